@@ -10,6 +10,7 @@ set(CAIRN_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
 include(CairnOptions)
+include(CairnLibrary)
 
 if(CAIRN_BUILD_TESTS)
     enable_testing()

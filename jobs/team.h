@@ -1,0 +1,42 @@
+// A team runs one piece of work, such as a step, on whichever threads turn up. One of them leads: it runs the serial
+// code and hands out ranges, which the others steal. The leader can always finish alone.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Team Team;
+
+// Does items begin to end. `worker` is below the team's size, and no two running jobs share it; the leader is 0.
+typedef void JobFunction(void *context, uint32_t begin, uint32_t end, uint32_t worker);
+
+#define JOB_NO_ID UINT32_MAX
+
+typedef struct Job {
+    const char *name; // a literal, for traces
+    JobFunction *run;
+    void *context;
+    uint32_t count;
+    uint32_t grain;         // the fewest items worth handing to another thread; 0 keeps the job on the leader
+    uint32_t island, color; // for traces; JOB_NO_ID where they do not apply
+} Job;
+
+// The rest is for the leader alone.
+
+// Names the part of the work that follows, for traces and profiles. `name` is a literal.
+void team_phase(Team *team, const char *name);
+
+// Runs a job by splitting it over the workers' deques, and returns when all of it is done.
+void team_run(Team *team, const Job *job);
+
+// Starts a job and returns at once; it runs after the job `after` (or JOB_NO_ID). Returns a ticket to wait for.
+uint32_t team_fork(Team *team, const Job *job, uint32_t after);
+void team_wait(Team *team, uint32_t ticket);
+
+// One of many short jobs in a row, such as a colour of the solver. Each worker starts on the same share of the range
+// every time, so that its data stays in that worker's cache. Returns when all of it is done.
+void team_stage(Team *team, const Job *job);
+
+// For a job to say which island it is on and how many constraints that has, if a trace is being recorded.
+void team_note_island(Team *team, uint32_t worker, uint32_t island, uint32_t items);

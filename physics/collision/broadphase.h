@@ -1,0 +1,46 @@
+// Finds the bodies whose fat boxes have come to overlap, and answers spatial queries. It is only a cache: what it
+// reports depends on the boxes alone, never on the shape of its trees or on the order of calls.
+#pragma once
+
+#include "physics/math/bounds.h"
+#include "physics/memory/heap.h"
+
+typedef struct Broadphase Broadphase;
+
+typedef enum ProxyLayer { LAYER_STATIC = 1, LAYER_KINEMATIC = 2, LAYER_DYNAMIC = 4, LAYER_ALL = 7 } ProxyLayer;
+
+Broadphase *broadphase_create(Heap *heap);
+void broadphase_destroy(Broadphase *broadphase, Heap *heap);
+
+// Room for proxy ids below `count`. Nothing else here allocates, but the two calls that take a heap.
+bool broadphase_reserve(Broadphase *broadphase, Heap *heap, uint32_t count);
+
+// Chooses between the trees and sweep-and-prune for finding pairs.
+bool broadphase_use_sweep(Broadphase *broadphase, Heap *heap, bool sweep);
+
+// Queries see the effect of these at once. A proxy that was just added overlapped nothing before.
+void broadphase_add(Broadphase *broadphase, uint32_t id, Bounds box, ProxyLayer layer);
+void broadphase_remove(Broadphase *broadphase, uint32_t id);
+
+// Moving takes two calls. The first may be made for different ids at once, and leaves queries undefined until the
+// second, which is serial and cheap, has been told of every such id.
+void broadphase_set_box(Broadphase *broadphase, uint32_t id, Bounds box);
+void broadphase_commit_boxes(Broadphase *broadphase, const uint32_t *ids, uint32_t count);
+
+// Upkeep before a search: plan, then run tasks 0 to the returned count in any order or at once, then finish.
+uint32_t broadphase_plan_upkeep(Broadphase *broadphase);
+void broadphase_run_upkeep(Broadphase *broadphase, uint32_t task);
+void broadphase_finish_upkeep(Broadphase *broadphase);
+
+// Takes pairs in bunches, each as (lower id << 32 | higher id).
+typedef void PairSink(void *context, uint64_t *pairs, uint32_t count);
+
+// The search: every pair that overlaps now and did not at the last broadphase_forget_moves(), once, unless both are
+// static. Ranges of the items below broadphase_search_size() may be searched at once, and searched again.
+uint32_t broadphase_search_size(const Broadphase *broadphase);
+void broadphase_search(const Broadphase *broadphase, uint32_t begin, uint32_t end, PairSink *sink, void *context);
+void broadphase_forget_moves(Broadphase *broadphase);
+
+// Visits the proxies of `layers` that overlap `box`, in no fixed order, until the visitor returns false.
+typedef bool ProxyVisitor(void *context, uint32_t id);
+void broadphase_query(const Broadphase *broadphase, Bounds box, uint32_t layers, ProxyVisitor *visit, void *context);

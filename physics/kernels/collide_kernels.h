@@ -1,0 +1,23 @@
+// Narrowphase tests that run one pair per lane.
+#pragma once
+
+#include "physics/collision/collide.h"
+
+// Pairs of one class are tested together. The class depends on the geometries alone.
+typedef enum PairClass {
+    PAIR_SPHERES,
+    PAIR_CAPSULES,   // two of spheres and untapered capsules
+    PAIR_BOX_SPHERE, // in either order
+    PAIR_BOXES,
+    PAIR_WIDE_CLASSES,
+    PAIR_GENERAL = PAIR_WIDE_CLASSES // goes through collide()
+} PairClass;
+
+PairClass pair_class(const Geometry *a, const Geometry *b);
+
+// Like collide(), for any number of tests. Test i gives patches[i], whose count is 0 if there is no contact.
+typedef void CollideKernel(PairTest *tests, Patch *patches, uint32_t count);
+
+typedef struct CollideKernels {
+    CollideKernel *collide[PAIR_WIDE_CLASSES];
+} CollideKernels;

@@ -1,0 +1,18 @@
+// The wide code, as one table per instruction set. Every table gives the same bits.
+#pragma once
+
+#include "physics/kernels/collide_kernels.h"
+#include "physics/kernels/solver_kernels.h"
+
+typedef enum InstructionSet { ISA_SCALAR, ISA_SSE2, ISA_AVX2, ISA_AVX512, ISA_NEON } InstructionSet;
+
+typedef struct Kernels {
+    InstructionSet isa;
+    uint32_t lanes;
+    const SolverKernels *solver;
+    const CollideKernels *collide;
+} Kernels;
+
+// Null if this build or this CPU lacks the instruction set.
+const Kernels *kernels_for(InstructionSet isa);
+const Kernels *kernels_fastest(void);

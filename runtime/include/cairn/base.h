@@ -1,0 +1,98 @@
+/* Numbers, handles and errors, and the rules that every call follows.
+ *
+ * Units     Metres, kilograms, seconds and radians. Axes are right-handed.
+ * Defaults  Start every definition from its *_defaults() function: later releases add fields.
+ * Errors    A call that fails returns a status other than CAIRN_OK and leaves the world as it was.
+ *           cairn_world_error() then says what was wrong, and where.
+ * Threads   Any number of threads may make calls that take a `const cairn_world *` at once. A call that takes a
+ *           `cairn_world *` needs that world to itself. During a step both kinds fail with CAIRN_ERROR_BUSY, unless
+ *           their comment says otherwise. Worlds share nothing. */
+#ifndef CAIRN_BASE_H
+#define CAIRN_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(CAIRN_BUILDING_DLL)
+#define CAIRN_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define CAIRN_API __attribute__((visibility("default")))
+#else
+#define CAIRN_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CAIRN_VERSION_MAJOR 1
+#define CAIRN_VERSION_MINOR 0
+#define CAIRN_VERSION_PATCH 0
+
+#define CAIRN_MAX_POSITION 1e7 /* m from the origin, on each axis */
+#define CAIRN_MAX_SPEED 1e5f   /* m/s or rad/s, on each axis */
+#define CAIRN_NONE 0xFFFFFFFFU /* in place of a part or triangle index */
+
+typedef enum cairn_status {
+    CAIRN_OK = 0,
+    CAIRN_ERROR_NULL,          /* a required pointer is null */
+    CAIRN_ERROR_BAD_HANDLE,    /* a handle is null, destroyed, or from another world */
+    CAIRN_ERROR_NOT_FINITE,    /* a NaN or an infinity */
+    CAIRN_ERROR_OUT_OF_RANGE,  /* a number or index outside what its comment allows */
+    CAIRN_ERROR_INVALID,       /* arguments that do not go together, such as a joint from a body to itself */
+    CAIRN_ERROR_DEGENERATE,    /* geometry with no volume or area */
+    CAIRN_ERROR_IN_USE,        /* a shape that a body or a compound still has */
+    CAIRN_ERROR_BUSY,          /* the world is in the middle of a step */
+    CAIRN_ERROR_OUT_OF_MEMORY, /* the allocator or the budget refused; see cairn_memory.needed_bytes */
+    CAIRN_ERROR_TOO_SMALL,     /* a result buffer is too small; the count says what it takes */
+    CAIRN_ERROR_UNSUPPORTED,   /* an instruction set, a file version or a feature that this build or CPU lacks */
+    CAIRN_ERROR_BAD_DATA,      /* a truncated or corrupt file or checkpoint */
+    CAIRN_ERROR_SYSTEM         /* the operating system refused a thread, a read or a write */
+} cairn_status;
+
+typedef struct cairn_vec3 {
+    float x, y, z;
+} cairn_vec3;
+
+/* A place in the world. Doubles keep it exact far from the origin. */
+typedef struct cairn_position {
+    double x, y, z;
+} cairn_position;
+
+/* A rotation. Any length from 0.5 to 2 is accepted and normalised; the identity is {0, 0, 0, 1}. */
+typedef struct cairn_quat {
+    float x, y, z, w;
+} cairn_quat;
+
+typedef struct cairn_pose {
+    cairn_position position;
+    cairn_quat rotation;
+} cairn_pose;
+
+typedef struct cairn_world cairn_world;
+
+/* Handles are values; all zeros is the null handle. `index` is small, dense and the same on every run, so it can
+ * index the caller's arrays. `stamp` tells a live handle from a stale or foreign one: see cairn_world_def.tag. */
+typedef struct cairn_body {
+    uint32_t index, stamp;
+} cairn_body;
+
+typedef struct cairn_shape {
+    uint32_t index, stamp;
+} cairn_shape;
+
+typedef struct cairn_joint {
+    uint32_t index, stamp;
+} cairn_joint;
+
+/* The linked library's version, as major * 10000 + minor * 100 + patch. */
+CAIRN_API uint32_t cairn_version(void);
+
+/* The enumerator's own name, such as "CAIRN_ERROR_NULL". */
+CAIRN_API const char *cairn_status_name(cairn_status status);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

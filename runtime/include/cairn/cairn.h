@@ -1,0 +1,14 @@
+/* Cairn, a multithreaded 3D rigid-body runtime. This header includes all the others; base.h states the rules that
+ * every call follows. */
+#ifndef CAIRN_CAIRN_H
+#define CAIRN_CAIRN_H
+
+#include <cairn/base.h>
+#include <cairn/body.h>
+#include <cairn/events.h>
+#include <cairn/jobs.h>
+#include <cairn/joint.h>
+#include <cairn/shape.h>
+#include <cairn/world.h>
+
+#endif

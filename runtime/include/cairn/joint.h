@@ -1,0 +1,111 @@
+/* Joints. There is one kind, which limits and drives frame B against frame A; the named joints are its presets. */
+#ifndef CAIRN_JOINT_H
+#define CAIRN_JOINT_H
+
+#include <cairn/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CAIRN_UNLIMITED 3e38f
+
+/* Keeps a measure (m or rad) from `min` to `max`: free by default, locked when they are equal. */
+typedef struct cairn_limit {
+    float min, max;  /* -CAIRN_UNLIMITED and CAIRN_UNLIMITED for no bound */
+    bool soft;       /* outside the range act as a spring, not as a wall */
+    float stiffness; /* N/m or N m/rad */
+    float damping;   /* N s/m or N m s/rad */
+} cairn_limit;
+
+typedef enum cairn_motor_mode {
+    CAIRN_MOTOR_OFF,
+    CAIRN_MOTOR_FORCE,       /* force = stiffness * position error + damping * velocity error */
+    CAIRN_MOTOR_ACCELERATION /* the same, times the mass that the axis moves */
+} cairn_motor_mode;
+
+typedef struct cairn_motor {
+    cairn_motor_mode mode;
+    float position; /* m or rad */
+    float velocity; /* m/s or rad/s */
+    float stiffness;
+    float damping;   /* CAIRN_UNLIMITED holds the velocity exactly, as far as `max_force` allows */
+    float max_force; /* N or N m; default CAIRN_UNLIMITED */
+} cairn_motor;
+
+enum { CAIRN_AXIS_X = 1, CAIRN_AXIS_Y = 2, CAIRN_AXIS_Z = 4, CAIRN_AXIS_ALL = 7 };
+
+typedef struct cairn_joint_def {
+    cairn_body body_a, body_b;   /* either may be null, for the world */
+    cairn_pose frame_a, frame_b; /* each in its body's axes, or in the world's */
+
+    cairn_limit linear[3];  /* B's offset along A's X, Y and Z */
+    cairn_limit angular[3]; /* B's twist about A's X, Y and Z, from -pi to pi */
+
+    cairn_limit distance;   /* the length of the offset within `distance_axes` */
+    uint32_t distance_axes; /* two or three CAIRN_AXIS bits; default all */
+
+    /* With two `swing_axes`, the angle between the frames' third axes: a cone. With three, the whole rotation. */
+    cairn_limit swing;
+    uint32_t swing_axes; /* default Y and Z: a cone around X */
+    float swing_ratio;   /* an elliptical cone: its reach about the second axis over that about the first. Default 1. */
+
+    cairn_motor linear_motor[3], angular_motor[3];
+
+    float break_force, break_torque; /* N and N m; default CAIRN_UNLIMITED */
+    bool collide;                    /* let the two bodies collide with each other. Default false. */
+    uint64_t user_data;
+} cairn_joint_def;
+
+/* A joint with everything free, and both frames at their bodies' origins. */
+CAIRN_API cairn_joint_def cairn_joint_defaults(cairn_body a, cairn_body b);
+
+/* These fill in a definition from the bodies' present poses; adjust it, then create it. Points and axes are in world
+ * space, and `axis` becomes X of both frames: a hinge's range is angular[0] and its motor angular_motor[0], a slider's
+ * are linear[0] and linear_motor[0], and a ball's limits are `swing` and angular[0]. */
+CAIRN_API cairn_status cairn_joint_def_ball(const cairn_world *world, cairn_body a, cairn_body b, cairn_position pivot,
+                                            cairn_vec3 axis, cairn_joint_def *def);
+CAIRN_API cairn_status cairn_joint_def_hinge(const cairn_world *world, cairn_body a, cairn_body b, cairn_position pivot,
+                                             cairn_vec3 axis, cairn_joint_def *def);
+CAIRN_API cairn_status cairn_joint_def_slider(const cairn_world *world, cairn_body a, cairn_body b,
+                                              cairn_position pivot, cairn_vec3 axis, cairn_joint_def *def);
+CAIRN_API cairn_status cairn_joint_def_fixed(const cairn_world *world, cairn_body a, cairn_body b, cairn_position pivot,
+                                             cairn_joint_def *def);
+
+/* A rod between two points. Set distance.min to 0 for a rope, or distance.soft for a spring. */
+CAIRN_API cairn_status cairn_joint_def_distance(const cairn_world *world, cairn_body a, cairn_body b,
+                                                cairn_position on_a, cairn_position on_b, cairn_joint_def *def);
+
+/* Pulls a point of a body toward a target, as a damped spring of limited force. See cairn_joint_set_target(). */
+CAIRN_API cairn_status cairn_joint_def_drag(const cairn_world *world, cairn_body body, cairn_position point,
+                                            cairn_joint_def *def);
+
+/* `joint` may be null. */
+CAIRN_API cairn_status cairn_joint_create(cairn_world *world, const cairn_joint_def *def, cairn_joint *joint);
+CAIRN_API cairn_status cairn_joint_destroy(cairn_world *world, cairn_joint joint);
+CAIRN_API bool cairn_joint_exists(const cairn_world *world, cairn_joint joint);
+
+/* Reads the definition, or changes anything in it but the bodies. A change wakes them. */
+CAIRN_API cairn_status cairn_joint_get_def(const cairn_world *world, cairn_joint joint, cairn_joint_def *def);
+CAIRN_API cairn_status cairn_joint_set_def(cairn_world *world, cairn_joint joint, const cairn_joint_def *def);
+
+/* Moves frame A of a joint whose body A is the world, such as a drag joint. */
+CAIRN_API cairn_status cairn_joint_set_target(cairn_world *world, cairn_joint joint, cairn_position target);
+
+typedef struct cairn_joint_state {
+    cairn_pose frame_a, frame_b; /* in world space */
+    cairn_vec3 offset, angles;   /* what `linear` and `angular` measure */
+    cairn_vec3 force, torque;    /* N and N m on B about its frame, in world axes, in the last step */
+    float gap;                   /* m by which the rigid linear limits are open */
+} cairn_joint_state;
+
+CAIRN_API cairn_status cairn_joint_get_state(const cairn_world *world, cairn_joint joint, cairn_joint_state *state);
+
+/* Lists the joints by index. `*count` is set in any case; with too little room it fails with CAIRN_ERROR_TOO_SMALL. */
+CAIRN_API cairn_status cairn_world_get_joints(const cairn_world *world, cairn_joint *joints, uint32_t capacity,
+                                              uint32_t *count);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

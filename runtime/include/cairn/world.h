@@ -1,0 +1,159 @@
+/* The world: its settings, its memory, its step, and figures about it. */
+#ifndef CAIRN_WORLD_H
+#define CAIRN_WORLD_H
+
+#include <cairn/jobs.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum cairn_simd {
+    CAIRN_SIMD_AUTO,
+    CAIRN_SIMD_SCALAR,
+    CAIRN_SIMD_SSE2,
+    CAIRN_SIMD_AVX2,
+    CAIRN_SIMD_AVX512,
+    CAIRN_SIMD_NEON
+} cairn_simd;
+
+/* "auto", "scalar", "sse2", "avx2", "avx512" or "neon"; null for any other value. */
+CAIRN_API const char *cairn_simd_name(cairn_simd simd);
+
+/* Whether this build and this CPU can run it. */
+CAIRN_API bool cairn_simd_available(cairn_simd simd);
+
+typedef enum cairn_broadphase { CAIRN_BROADPHASE_TREE, CAIRN_BROADPHASE_SWEEP } cairn_broadphase;
+
+/* What may change between any two steps. */
+typedef struct cairn_settings {
+    cairn_vec3 gravity; /* m/s^2; default {0, -9.81, 0} */
+
+    /* Each island picks its substeps from its load, within these bounds (1 to 65,536; defaults 1 and 256). It also
+     * takes enough to keep a substep at 1/240 s or less, as far as the maximum allows. */
+    uint32_t min_substeps, max_substeps;
+    /* The most extra work for one step, in constraints times substeps, beyond twice each island's minimum. */
+    uint32_t substep_budget;
+    /* 0 to 1; default 0. Toward 1, lever arms follow smaller turns and islands take more substeps, so tall stacks tip
+     * exactly when they should, at a cost in speed. */
+    float accuracy;
+
+    float contact_slop;    /* m of overlap that is left alone. Default 0: it adds up per layer of a stack. */
+    float push_out_speed;  /* m/s: the fastest that overlap is undone. Default 3. */
+    float bounce_speed;    /* m/s: slower impacts do not bounce. Default 0.5. */
+    float hit_event_speed; /* m/s: slower impacts report no hit. Default 1. */
+    bool continuous;       /* sweep fast bodies, so that they do not pass through walls. Default true. */
+
+    bool sleep;        /* default true */
+    float sleep_speed; /* m/s. An island sleeps once all of it stays slower than this; less for small bodies. */
+    float sleep_time;  /* s for which it must */
+
+    /* The rest decides how the work is done, and never changes the result. */
+    cairn_simd simd;
+    cairn_broadphase broadphase;
+    uint32_t thread_limit;             /* use at most this many of the world's threads; 0 for all */
+    uint32_t serial_below;             /* step on the calling thread while fewer bodies than this are awake */
+    uint32_t serial_below_moved;       /* likewise for finding pairs, by bodies that left their fat box */
+    uint32_t serial_below_pairs;       /* likewise for the narrowphase, by pairs */
+    uint32_t serial_below_constraints; /* solve an island with fewer constraints on one thread */
+} cairn_settings;
+
+/* Both functions are called from one thread at a time. */
+typedef struct cairn_allocator {
+    void *(*allocate)(void *context, size_t size, size_t alignment); /* may return null */
+    void (*release)(void *context, void *memory, size_t size);
+    void *context;
+} cairn_allocator;
+
+/* Room to set aside, so that the world need not grow while it runs. */
+typedef struct cairn_capacity {
+    uint32_t bodies, joints;
+    uint32_t pairs;    /* bodies whose bounds overlap */
+    uint32_t contacts; /* patches where they touch */
+} cairn_capacity;
+
+typedef struct cairn_world_def {
+    cairn_settings settings;
+    /* How many threads may work on a step, the caller included: 1 to 256; default 1. Without a `scheduler` the world
+     * starts threads - 1 of its own. */
+    uint32_t threads;
+    cairn_scheduler scheduler; /* optional: the host's job system, or a shared pool */
+    cairn_allocator allocator; /* optional */
+    size_t memory_budget;      /* bytes; 0 for no limit */
+    cairn_capacity capacity;
+    /* Mixed into the `stamp` of every handle, so that another world's handles are refused. The default, 0, picks one
+     * from the world's address. Give worlds the same tag for their handles and events to match byte for byte. */
+    uint32_t tag;
+} cairn_world_def;
+
+CAIRN_API cairn_world_def cairn_world_defaults(void);
+
+/* Why cairn_world_create() would refuse this definition, or null if it would not. */
+CAIRN_API const char *cairn_world_def_error(const cairn_world_def *def);
+
+CAIRN_API cairn_status cairn_world_create(const cairn_world_def *def, cairn_world **world);
+
+/* Frees everything in the world, after finishing a step that was begun. Null is allowed. */
+CAIRN_API void cairn_world_destroy(cairn_world *world);
+
+/* The message of the last call that failed, or "". It lasts until the next failure. Safe during a step. */
+CAIRN_API const char *cairn_world_error(const cairn_world *world);
+
+CAIRN_API cairn_status cairn_world_get_settings(const cairn_world *world, cairn_settings *settings);
+CAIRN_API cairn_status cairn_world_set_settings(cairn_world *world, const cairn_settings *settings);
+
+/* Advances by `dt` seconds: 0, which moves nothing, or 1e-6 to 1. Out of memory, it moves nothing, and can be called
+ * again once there is room. */
+CAIRN_API cairn_status cairn_world_step(cairn_world *world, float dt);
+
+/* A hash of the pose, velocity and sleep state of every body: equal on every thread count, CPU and platform. */
+CAIRN_API cairn_status cairn_world_get_hash(const cairn_world *world, uint64_t *hash);
+
+/* Lists the bodies by index. `*count` is set in any case; with too little room it fails with CAIRN_ERROR_TOO_SMALL. */
+CAIRN_API cairn_status cairn_world_get_bodies(const cairn_world *world, cairn_body *bodies, uint32_t capacity,
+                                              uint32_t *count);
+
+typedef struct cairn_stats {
+    uint64_t steps;
+    uint32_t bodies, awake_bodies, joints, islands, awake_islands;
+    uint32_t pairs;             /* bodies whose bounds overlap */
+    uint32_t contacts;          /* patches where they touch, or are about to */
+    uint32_t max_substeps;      /* of any island in the last step */
+    uint32_t saturated_islands; /* see cairn_island.saturated */
+    uint32_t threads;
+    cairn_simd simd; /* never CAIRN_SIMD_AUTO */
+} cairn_stats;
+
+CAIRN_API cairn_status cairn_world_get_stats(const cairn_world *world, cairn_stats *stats);
+
+/* Dynamic bodies that are linked by contacts or joints, as of their last step. */
+typedef struct cairn_island {
+    uint32_t id; /* as in traces; reused once the island is gone */
+    uint32_t bodies, contacts, joints, substeps;
+    float deepest_overlap; /* m */
+    bool asleep;
+    bool saturated; /* its load asks for more substeps than it may have, so it is softer than it should be */
+} cairn_island;
+
+/* Lists the islands by id, with `count` as for cairn_world_get_bodies(). */
+CAIRN_API cairn_status cairn_world_get_islands(const cairn_world *world, cairn_island *islands, uint32_t capacity,
+                                               uint32_t *count);
+
+/* The island of a body that is neither static nor disabled. A kinematic body is an island of its own. */
+CAIRN_API cairn_status cairn_body_get_island(const cairn_world *world, cairn_body body, cairn_island *island);
+
+typedef struct cairn_memory {
+    size_t used_bytes, peak_bytes; /* held from the allocator */
+    size_t budget_bytes;           /* 0 for no limit */
+    size_t needed_bytes;           /* the total that the last refused allocation would have taken */
+    uint64_t allocations;          /* calls to the allocator so far */
+} cairn_memory;
+
+CAIRN_API cairn_status cairn_world_get_memory(const cairn_world *world, cairn_memory *memory);
+CAIRN_API cairn_status cairn_world_set_memory_budget(cairn_world *world, size_t bytes);
+CAIRN_API cairn_status cairn_world_reserve(cairn_world *world, const cairn_capacity *capacity);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
