@@ -23,6 +23,13 @@ need_build_packages() {
     need_packages build-essential cmake pkg-config libck-dev libjansson-dev libcmocka-dev libtbb-dev
 }
 
+# Installs Node, then the packages of package-lock.json unless they are current.
+need_node_packages() {
+    command -v npm >/dev/null || need_packages nodejs npm
+    [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
+        (cd "$root" && npm ci --no-audit --no-fund >&2)
+}
+
 # build PRESET [TARGET...] configures and builds into build/PRESET. CI makes warnings errors.
 build() {
     local preset=$1 options=()
