@@ -34,7 +34,11 @@ typedef struct Geometry {
     MassData unit_mass; // at 1 kg/m^3; the three moments are exactly equal where symmetry makes them so
     bool has_solid, has_sensor, has_part_filters;
     bool only_static; // holds a plane or a height field, so no dynamic body may have it
+    size_t bytes;     // of the one block that holds the geometry and all its arrays
 } Geometry;
+
+// What a builder answers. On anything but BUILD_OK it has kept no memory.
+typedef enum BuildResult { BUILD_OK, BUILD_NO_MEMORY, BUILD_DEGENERATE } BuildResult;
 
 // A piece of a geometry. Either index is NONE where it does not apply. Triangles count as the caller gave them.
 typedef struct Feature {
@@ -46,3 +50,6 @@ const Material *geometry_material(const Geometry *geometry, Feature feature, con
 
 // How far the convex piece that holds `feature` reaches along a unit direction, in the geometry's axes.
 float geometry_feature_extent(const Geometry *geometry, Feature feature, Vec3 direction);
+
+// Frees a geometry of any kind, but not the parts of a compound.
+void geometry_free(Heap *heap, Geometry *geometry);
