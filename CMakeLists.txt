@@ -12,6 +12,10 @@ include(GNUInstallDirs)
 include(CairnOptions)
 include(CairnLibrary)
 
+if(CAIRN_BUILD_TOOLS OR CAIRN_BUILD_TESTS OR CAIRN_BUILD_BENCH)
+    add_subdirectory(runtime/scenes)
+endif()
+
 if(CAIRN_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -1,0 +1,5 @@
+# The trigonometry is compiled in again, because the library does not export it.
+add_library(cairn_scenes STATIC add_to_world.c builder.c catalog.c jointed.c measure.c piles.c stacks.c
+    ${PROJECT_SOURCE_DIR}/physics/math/trig.c)
+cairn_target_options(cairn_scenes)
+target_link_libraries(cairn_scenes PUBLIC cairn::cairn m)

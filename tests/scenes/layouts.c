@@ -1,0 +1,98 @@
+// The built-in scenes as data.
+#include "runtime/scenes/scene.h"
+#include "tests/check.h"
+
+#include <math.h>
+
+static Scene build(const char *spec)
+{
+    Scene scene;
+    char error[SCENE_ERROR_SIZE];
+    assert_true(scene_build(spec, &scene, error));
+    return scene;
+}
+
+TEST(scenes_have_the_bodies_that_their_formulas_give)
+{
+    const struct {
+        const char *spec;
+        uint32_t dynamic, fixed, joints;
+    } cases[] = {{"pyramid", 30 * 31 * 61 / 6, 1, 0},
+                 {"wall", 100 * 101 / 2, 1, 0},
+                 {"village", 14 * 14 * 55, 1, 0},
+                 {"city", 16 * 16 * 385, 1, 0},
+                 {"wreck", 25 * 26 * 51 / 6 + 1, 1, 0},
+                 {"spheres", 10000, 5, 0},
+                 {"debris", 5000, 1, 0},
+                 {"net", 99 * 100, 100, 99 * 100 + 99 * 99},
+                 {"tower:7", 7, 1, 0},
+                 {"anvil", 4, 1, 0},
+                 {"chain", 21, 1, 21},
+                 {"ragdolls", 5500, 1, 5000},
+                 {"shapes", 200, 2, 0}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        Scene scene = build(cases[i].spec);
+        uint32_t dynamic = 0;
+        for (uint32_t k = 0; k < scene.body_count; k++)
+            dynamic += scene.bodies[k].mass > 0;
+        assert_int_equal(dynamic, cases[i].dynamic);
+        assert_int_equal(scene.body_count - dynamic, cases[i].fixed);
+        assert_int_equal(scene.joint_count, cases[i].joints);
+        scene_free(&scene);
+    }
+}
+
+TEST(shapes_shows_every_kind)
+{
+    Scene scene = build("shapes:9");
+    uint32_t kinds = 0;
+    for (uint32_t i = 0; i < scene.body_count; i++)
+        kinds |= 1U << scene.shapes[scene.bodies[i].shape].kind;
+    assert_int_equal(kinds, (2U << CAIRN_SHAPE_COMPOUND) - 1);
+    scene_free(&scene);
+}
+
+TEST(a_wrong_name_or_size_is_refused)
+{
+    const char *specs[] = {"",        "pyr",      "pyramids", "wall:",    "wall:0", "wall:-1",
+                           "wall:3x", "wall:1.5", "wall: 3",  "wall:801", ":3",     "wall:18446744073709551617"};
+    for (size_t i = 0; i < sizeof specs / sizeof *specs; i++) {
+        Scene scene;
+        char error[SCENE_ERROR_SIZE] = "";
+        assert_false(scene_build(specs[i], &scene, error));
+        assert_true(error[0] != 0);
+        assert_int_equal(scene.body_count, 0);
+    }
+}
+
+TEST(drift_and_gap_measure_a_moved_and_a_turned_body)
+{
+    Scene scene = build("chain");
+    cairn_pose poses[22];
+    for (uint32_t i = 0; i < 22; i++)
+        poses[i] = scene.bodies[i].pose;
+    assert_near(scene_drift(&scene, poses), 0, 0);
+    assert_near(scene_joint_gap(&scene, poses), 0, 1e-6);
+
+    poses[5].position.z += 0.25;
+    assert_near(scene_drift(&scene, poses), 0.25, 1e-6);
+    assert_near(scene_joint_gap(&scene, poses), 0.25, 1e-6);
+
+    poses[21].rotation = (cairn_quat){0, 1, 0, 0}; // half a turn takes the ball's pivot to its far side
+    assert_near(scene_joint_gap(&scene, poses), 1.2, 1e-6);
+
+    poses[3].position.x = NAN;
+    assert_true(isinf(scene_drift(&scene, poses)));
+    scene_free(&scene);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(scenes_have_the_bodies_that_their_formulas_give),
+        cmocka_unit_test(shapes_shows_every_kind),
+        cmocka_unit_test(a_wrong_name_or_size_is_refused),
+        cmocka_unit_test(drift_and_gap_measure_a_moved_and_a_turned_body),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
