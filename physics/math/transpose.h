@@ -62,9 +62,11 @@ ALWAYS_INLINE Wide4 transpose_quads(Wide a, Wide b, Wide c, Wide d)
                    __builtin_shufflevector(ab_high, cd_high, EACH_QUAD(1, 3, 1, 3))};
 }
 
-ALWAYS_INLINE Quad *quad_of(const Records *records, int lane, size_t offset)
+typedef float UnalignedQuad __attribute__((vector_size(16), may_alias, aligned(4)));
+
+ALWAYS_INLINE UnalignedQuad *quad_of(const Records *records, int lane, size_t offset)
 {
-    return (Quad *)(void *)(records->at[lane] + offset);
+    return (UnalignedQuad *)(void *)(records->at[lane] + offset);
 }
 
 // The quads of lanes first, first + 4, and so on, side by side.
@@ -97,7 +99,6 @@ ALWAYS_INLINE void store_quads(const Records *records, int first, size_t offset,
 #endif
 }
 
-// Record plus offset must be a multiple of 16 bytes.
 ALWAYS_INLINE Wide4 wide_load(const Records *records, size_t offset)
 {
     return transpose_quads(load_quads(records, 0, offset), load_quads(records, 1, offset),

@@ -1,0 +1,115 @@
+// Support points of the convex pieces.
+#include "physics/collision/contact/convex.h"
+
+#include "physics/collision/contact/quads.h"
+#include "physics/collision/shapes/round.h"
+
+Convex convex_of(const Geometry *geometry, Transform pose)
+{
+    Convex convex = {.geometry = geometry, .axes = quat_to_matrix(pose.rotation), .position = pose.position};
+    const Round *round = as_round(geometry);
+    switch (geometry->kind) {
+    case GEOMETRY_SPHERE:
+        convex.kind = CONVEX_POINT;
+        convex.rounding = geometry->rounding;
+        break;
+    case GEOMETRY_CAPSULE:
+        convex.kind = round_is_tapered(round) ? CONVEX_TAPERED : CONVEX_SEGMENT;
+        convex.rounding = min_float(round->bottom_radius, round->top_radius);
+        break;
+    case GEOMETRY_CYLINDER:
+        convex.kind = CONVEX_CYLINDER;
+        break;
+    case GEOMETRY_PLANE:
+        convex.kind = CONVEX_PLANE;
+        break;
+    default:
+        convex.kind = CONVEX_HULL;
+    }
+    return convex;
+}
+
+Convex convex_of_triangle(Vec3 a, Vec3 b, Vec3 c)
+{
+    const Vec3 normal = vec_normalize_or(vec_cross(vec_sub(b, a), vec_sub(c, a)), (Vec3){0, 1, 0});
+    return (Convex){.kind = CONVEX_TRIANGLE, .corners = {a, b, c}, .normal = normal};
+}
+
+Convex convex_of_ball(Vec3 center, float radius)
+{
+    return (Convex){
+        .kind = CONVEX_POINT, .rounding = radius, .axes = quat_to_matrix(QUAT_IDENTITY), .position = center};
+}
+
+// The farther of the points at the two ends' radii along `outward`, which is unit or zero.
+static Vec3 farther_end(const Round *round, Vec3 direction, Vec3 outward, float rounding)
+{
+    const float widening = (round->top_radius - round->bottom_radius) * vec_dot(outward, direction);
+    const bool top = 2 * round->half_height * direction.y + widening > 0;
+    Vec3 point = vec_scale(outward, (top ? round->top_radius : round->bottom_radius) - rounding);
+    point.y += top ? round->half_height : -round->half_height;
+    return point;
+}
+
+static Vec3 local_support(const Convex *convex, Vec3 direction)
+{
+    const Round *round = as_round(convex->geometry);
+    switch (convex->kind) {
+    case CONVEX_SEGMENT:
+        return (Vec3){0, direction.y > 0 ? round->half_height : -round->half_height, 0};
+    case CONVEX_TAPERED:
+        return farther_end(round, direction, vec_normalize_or(direction, vec_splat(0)), convex->rounding);
+    case CONVEX_CYLINDER:
+        return farther_end(round, direction, vec_normalize_or((Vec3){direction.x, 0, direction.z}, vec_splat(0)), 0);
+    default:
+        return as_hull(convex->geometry)->vertices[hull_farthest(as_hull(convex->geometry), direction).index];
+    }
+}
+
+Vec3 convex_support(const Convex *convex, Vec3 direction)
+{
+    if (convex->kind == CONVEX_POINT)
+        return convex->position;
+    if (convex->kind != CONVEX_TRIANGLE)
+        return convex_place(convex, local_support(convex, mat_apply_transposed(convex->axes, direction)));
+    const Vec3 *c = convex->corners;
+    const int better = vec_dot(c[1], direction) > vec_dot(c[0], direction);
+    return c[vec_dot(c[2], direction) > vec_dot(c[better], direction) ? 2 : better];
+}
+
+float convex_extent(const Convex *convex, Vec3 direction)
+{
+    switch (convex->kind) {
+    case CONVEX_HULL:
+        return vec_dot(convex->position, direction) +
+               hull_extent(as_hull(convex->geometry), mat_apply_transposed(convex->axes, direction));
+    case CONVEX_TRIANGLE:
+        return max_float(max_float(vec_dot(convex->corners[0], direction), vec_dot(convex->corners[1], direction)),
+                         vec_dot(convex->corners[2], direction));
+    case CONVEX_PLANE:
+        return vec_dot(convex->axes.y, direction) > 0.99999f ? vec_dot(convex->position, convex->axes.y) : 1e30f;
+    default:
+        return vec_dot(convex_support(convex, direction), direction) + convex->rounding;
+    }
+}
+
+Vec3 convex_center(const Convex *convex)
+{
+    if (convex->kind == CONVEX_TRIANGLE)
+        return vec_scale(vec_add(vec_add(convex->corners[0], convex->corners[1]), convex->corners[2]), 1.0f / 3);
+    return convex->geometry ? convex_place(convex, convex->geometry->unit_mass.center) : convex->position;
+}
+
+float convex_size(const Convex *convex)
+{
+    if (convex->kind == CONVEX_PLANE)
+        return HUGE_FLOAT;
+    if (convex->kind == CONVEX_TRIANGLE) {
+        const Vec3 *c = convex->corners;
+        return 0.5f *
+               sqrtf(max_float(vec_length_squared(vec_sub(c[1], c[0])), vec_length_squared(vec_sub(c[2], c[0]))));
+    }
+    if (!convex->geometry)
+        return convex->rounding;
+    return min_float(convex->geometry->outer_radius, 3 * convex->geometry->inner_radius);
+}

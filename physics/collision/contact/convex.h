@@ -1,0 +1,69 @@
+// One convex piece, placed in the frame of a test: a core, and everything within `rounding` of it.
+#pragma once
+
+#include "physics/collision/geometry.h"
+
+typedef enum ConvexKind {
+    CONVEX_POINT,   // a sphere, or a bare point
+    CONVEX_SEGMENT, // a capsule with equal radii
+    CONVEX_TAPERED, // any other capsule; its core is a point and a ball
+    CONVEX_CYLINDER,
+    CONVEX_HULL, // a box too
+    CONVEX_TRIANGLE,
+    CONVEX_PLANE // has no support point, so it is not for gjk.h
+} ConvexKind;
+
+typedef struct Convex {
+    ConvexKind kind;
+    float rounding;           // m
+    const Geometry *geometry; // null for a triangle or a bare point
+    union {
+        struct {
+            Mat3 axes;
+            Vec3 position;
+        };
+        struct { // of a triangle
+            Vec3 corners[3];
+            Vec3 normal; // unit, toward the front
+        };
+    };
+} Convex;
+
+ALWAYS_INLINE bool geometry_is_convex(const Geometry *geometry)
+{
+    return geometry->kind <= GEOMETRY_HULL;
+}
+
+// For a convex geometry or a plane.
+Convex convex_of(const Geometry *geometry, Transform pose);
+Convex convex_of_triangle(Vec3 a, Vec3 b, Vec3 c);
+Convex convex_of_ball(Vec3 center, float radius);
+
+// These two are not for triangles.
+ALWAYS_INLINE Vec3 convex_place(const Convex *convex, Vec3 local)
+{
+    return vec_add(convex->position, mat_apply(convex->axes, local));
+}
+
+ALWAYS_INLINE Vec3 convex_localize(const Convex *convex, Vec3 point)
+{
+    return mat_apply_transposed(convex->axes, vec_sub(point, convex->position));
+}
+
+// The point of the core that lies farthest along a direction of any length.
+Vec3 convex_support(const Convex *convex, Vec3 direction);
+
+// The largest dot product of a unit direction with a point of the piece, rounding included.
+float convex_extent(const Convex *convex, Vec3 direction);
+
+// How far B lies beyond A along a unit direction.
+ALWAYS_INLINE float gap_along(const Convex *a, const Convex *b, Vec3 direction)
+{
+    return -convex_extent(b, vec_negate(direction)) - convex_extent(a, direction);
+}
+
+// A point inside.
+Vec3 convex_center(const Convex *convex);
+
+// m: a radius for tolerances to scale with. That of a long or flat piece is nearer to its thickness than its length.
+float convex_size(const Convex *convex);

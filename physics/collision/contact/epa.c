@@ -1,0 +1,199 @@
+// The depth of overlapping convex cores, by the expanding polytope (van den Bergen, 2001).
+#include "physics/collision/contact/simplex.h"
+
+#define MAX_CORNERS 80
+#define MAX_FACETS (2 * MAX_CORNERS)
+
+typedef struct Facet {
+    Double3 normal;  // unit, outward
+    double distance; // of its plane from the origin
+    uint8_t corners[3];
+} Facet;
+
+typedef struct Polytope {
+    Difference corners[MAX_CORNERS];
+    Facet facets[MAX_FACETS];
+    int corner_count, facet_count;
+} Polytope;
+
+// The edges of the hole that removed facets leave.
+typedef struct Rim {
+    uint8_t edges[3 * MAX_FACETS][2];
+    int count;
+} Rim;
+
+// The part of `offset` that leaves the point, line or plane of the simplex.
+static Double3 away_from(const Simplex *simplex, Double3 offset)
+{
+    if (simplex->count == 1)
+        return offset;
+    const Double3 edge = double3_sub(simplex->corners[1].at, simplex->corners[0].at);
+    if (simplex->count == 2)
+        return double3_sub(offset, double3_scale(edge, double3_dot(offset, edge) / double3_dot(edge, edge)));
+    const Double3 normal = double3_cross(edge, double3_sub(simplex->corners[2].at, simplex->corners[0].at));
+    return double3_scale(normal, double3_dot(offset, normal) / double3_dot(normal, normal));
+}
+
+// Adds a corner. If the differences have no further dimension, returns false and a direction in which they are flat.
+static bool grow_simplex(const Convex *a, const Convex *b, Simplex *simplex, Vec3 guess, Vec3 *flat)
+{
+    const Vec3 tries[4] = {guess, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const double tolerance = search_tolerance(a, b);
+    for (int i = 7; i >= 0; i--) {
+        const Double3 away = away_from(simplex, double3_of(i & 1 ? vec_negate(tries[i / 2]) : tries[i / 2]));
+        const double length = sqrt(double3_dot(away, away));
+        if (!(length > 0.01))
+            continue;
+        const Double3 direction = double3_scale(away, 1 / length);
+        *flat = double3_round(direction);
+        const Difference next = farthest_difference(a, b, *flat);
+        if (double3_dot(direction, double3_sub(next.at, simplex->corners[0].at)) > tolerance) {
+            simplex->corners[simplex->count++] = next;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool add_facet(Polytope *polytope, int i, int j, int k)
+{
+    const Double3 base = polytope->corners[i].at;
+    const Double3 cross =
+        double3_cross(double3_sub(polytope->corners[j].at, base), double3_sub(polytope->corners[k].at, base));
+    const double length = sqrt(double3_dot(cross, cross));
+    if (!(length > 0) || polytope->facet_count == MAX_FACETS)
+        return false;
+    const Double3 normal = double3_scale(cross, 1 / length);
+    polytope->facets[polytope->facet_count++] =
+        (Facet){normal, double3_dot(normal, base), {(uint8_t)i, (uint8_t)j, (uint8_t)k}};
+    return true;
+}
+
+static bool start_polytope(Polytope *polytope, const Simplex *simplex)
+{
+    const Difference *c = simplex->corners;
+    const Double3 base = double3_cross(double3_sub(c[1].at, c[0].at), double3_sub(c[2].at, c[0].at));
+    const bool mirrored = double3_dot(base, double3_sub(c[3].at, c[0].at)) > 0;
+    for (int i = 0; i < 4; i++)
+        polytope->corners[i] = c[mirrored && i < 2 ? 1 - i : i];
+    polytope->corner_count = 4;
+    polytope->facet_count = 0;
+    return add_facet(polytope, 0, 1, 2) && add_facet(polytope, 0, 3, 1) && add_facet(polytope, 1, 3, 2) &&
+           add_facet(polytope, 2, 3, 0);
+}
+
+// An edge that two removed facets share lies within the hole.
+static void toggle_edge(Rim *rim, uint8_t tail, uint8_t head)
+{
+    for (int i = 0; i < rim->count; i++) {
+        if (rim->edges[i][0] == head && rim->edges[i][1] == tail) {
+            rim->count--;
+            rim->edges[i][0] = rim->edges[rim->count][0];
+            rim->edges[i][1] = rim->edges[rim->count][1];
+            return;
+        }
+    }
+    rim->edges[rim->count][0] = tail;
+    rim->edges[rim->count++][1] = head;
+}
+
+static bool expand(Polytope *polytope, Difference corner, double tolerance)
+{
+    if (polytope->corner_count == MAX_CORNERS)
+        return false;
+    Rim rim;
+    rim.count = 0;
+    for (int i = polytope->facet_count - 1; i >= 0; i--) {
+        Facet *facet = &polytope->facets[i];
+        if (double3_dot(facet->normal, corner.at) - facet->distance > 1e-4 * tolerance) {
+            for (int k = 0; k < 3; k++)
+                toggle_edge(&rim, facet->corners[k], facet->corners[(k + 1) % 3]);
+            *facet = polytope->facets[--polytope->facet_count];
+        }
+    }
+    const int apex = polytope->corner_count++;
+    polytope->corners[apex] = corner;
+    for (int i = 0; i < rim.count; i++)
+        if (!add_facet(polytope, rim.edges[i][0], rim.edges[i][1], apex))
+            return false;
+    return rim.count > 0;
+}
+
+static const Facet *nearest_facet(const Polytope *polytope)
+{
+    const Facet *nearest = polytope->facets;
+    for (int i = 1; i < polytope->facet_count; i++)
+        if (polytope->facets[i].distance < nearest->distance)
+            nearest = &polytope->facets[i];
+    return nearest;
+}
+
+// The point of B that belongs to `target`, a point in the facet's plane. Returns the least of its
+// three weights, which is negative if it misses the facet itself.
+static double pierce(const Polytope *polytope, const Facet *facet, Double3 target, Vec3 *on_b)
+{
+    double weights[3];
+    for (int k = 0; k < 3; k++) {
+        const Double3 one = double3_sub(polytope->corners[facet->corners[(k + 1) % 3]].at, target);
+        const Double3 other = double3_sub(polytope->corners[facet->corners[(k + 2) % 3]].at, target);
+        weights[k] = double3_dot(facet->normal, double3_cross(one, other));
+    }
+    const double sum = weights[0] + weights[1] + weights[2];
+    if (!(sum > 0))
+        return -HUGE_FLOAT;
+    Double3 point = {0, 0, 0};
+    double least = 1;
+    for (int k = 0; k < 3; k++) {
+        const double weight = weights[k] / sum;
+        point = double3_sub(point, double3_scale(double3_of(polytope->corners[facet->corners[k]].on_b), -weight));
+        least = weight < least ? weight : least;
+    }
+    *on_b = double3_round(point);
+    return least;
+}
+
+// A flat side is cut into several facets, and the origin's foot may lie in any of them.
+static Vec3 witness(const Polytope *polytope, const Facet *nearest, double tolerance)
+{
+    const Double3 foot = double3_scale(nearest->normal, nearest->distance);
+    Vec3 best = polytope->corners[nearest->corners[0]].on_b;
+    double best_weight = pierce(polytope, nearest, foot, &best);
+    for (int i = 0; i < polytope->facet_count && best_weight < 0; i++) {
+        const Facet *facet = &polytope->facets[i];
+        if (facet->distance - double3_dot(facet->normal, foot) > 16 * tolerance)
+            continue;
+        Vec3 point = best;
+        const double weight = pierce(polytope, facet, foot, &point);
+        if (weight > best_weight) {
+            best_weight = weight;
+            best = point;
+        }
+    }
+    return best;
+}
+
+Separation epa_depth(const Convex *a, const Convex *b, Simplex simplex, Vec3 guess)
+{
+    Vec3 flat = guess;
+    while (simplex.count < 4 && grow_simplex(a, b, &simplex, guess, &flat))
+        continue;
+    Polytope polytope;
+    if (simplex.count < 4 || !start_polytope(&polytope, &simplex)) {
+        const Difference farthest = farthest_difference(a, b, flat);
+        const Vec3 center = convex_size(a) < convex_size(b) ? convex_center(a) : convex_center(b);
+        return (Separation){flat, -(float)double3_dot(double3_of(flat), farthest.at), center};
+    }
+
+    const double tolerance = 4 * search_tolerance(a, b);
+    Separation best = {guess, -HUGE_FLOAT, simplex.corners[0].on_b};
+    for (;;) {
+        const Facet *facet = nearest_facet(&polytope);
+        const Difference next = farthest_difference(a, b, double3_round(facet->normal));
+        const double depth = double3_dot(facet->normal, next.at);
+        const bool converged = depth - facet->distance <= tolerance;
+        if (-depth > best.gap)
+            best = (Separation){double3_round(facet->normal), -(float)depth, witness(&polytope, facet, tolerance)};
+        if (converged || !expand(&polytope, next, tolerance))
+            return best;
+    }
+}

@@ -1,0 +1,95 @@
+// Four of one shape's vertices, planes or edges at a time. The width is four on every CPU, so the results are the same.
+#pragma once
+
+#define LANES 4
+
+#include "physics/collision/shapes/hull.h"
+#include "physics/math/wide.h"
+
+// The three quads x, y and z that stand in a row at `quads`.
+ALWAYS_INLINE Wide3 quads_at(const Quad *quads)
+{
+    return (Wide3){quads[0], quads[1], quads[2]};
+}
+
+ALWAYS_INLINE Wide3 vertex_quad(const Hull *hull, uint32_t quad)
+{
+    const VertexQuad *vertices = &hull->vertex_quads[quad];
+    return (Wide3){vertices->x, vertices->y, vertices->z};
+}
+
+ALWAYS_INLINE Wide3 plane_normals(const PlaneQuad *planes)
+{
+    return (Wide3){planes->x, planes->y, planes->z};
+}
+
+ALWAYS_INLINE Wide largest_everywhere(Wide x)
+{
+    const Wide pairs = wide_max(x, __builtin_shufflevector(x, x, 2, 3, 0, 1));
+    return wide_max(pairs, __builtin_shufflevector(pairs, pairs, 1, 0, 3, 2));
+}
+
+// A search for the highest score, a quad at a time.
+typedef struct Leader {
+    Wide score;
+    WideInt quad;
+} Leader;
+
+typedef struct Winner {
+    float score;
+    uint32_t index;
+} Winner;
+
+ALWAYS_INLINE Leader leader_none(void)
+{
+    return (Leader){wide_splat(-HUGE_FLOAT), wide_splat_int(0)};
+}
+
+// Quads must come in rising order.
+ALWAYS_INLINE void leader_offer(Leader *leader, Wide score, uint32_t quad)
+{
+    const Mask better = wide_less(leader->score, score);
+    leader->quad ^= better & (leader->quad ^ (int32_t)quad);
+    leader->score = wide_max(score, leader->score);
+}
+
+// A tie goes to the lowest lane, so never to the copies that fill up the last quad.
+ALWAYS_INLINE Winner leader_winner(Leader leader)
+{
+    const Wide best = largest_everywhere(leader.score);
+    const uint32_t lane = (uint32_t)__builtin_ctz(mask_lanes(wide_equal(best, leader.score)) | 16U) & 3;
+    return (Winner){best[0], 4 * (uint32_t)leader.quad[lane] + lane};
+}
+
+// The vertex that lies farthest along a direction in the hull's axes, and how far.
+ALWAYS_INLINE Winner hull_farthest(const Hull *hull, Vec3 direction)
+{
+    const Wide3 along = wide3_splat(direction);
+    Leader leader = leader_none();
+    for (uint32_t quad = 0; 4 * quad < hull->vertex_count; quad++)
+        leader_offer(&leader, wide3_dot(vertex_quad(hull, quad), along), quad);
+    return leader_winner(leader);
+}
+
+ALWAYS_INLINE float hull_extent(const Hull *hull, Vec3 direction)
+{
+    const Wide3 along = wide3_splat(direction);
+    Wide extent = wide3_dot(vertex_quad(hull, 0), along);
+    for (uint32_t quad = 1; 4 * quad < hull->vertex_count; quad++)
+        extent = wide_max(extent, wide3_dot(vertex_quad(hull, quad), along));
+    return largest_everywhere(extent)[0];
+}
+
+// The face above whose plane all of the points stand highest, and how high.
+ALWAYS_INLINE Winner hull_face_below(const Hull *hull, const Wide3 *points, uint32_t count)
+{
+    Leader leader = leader_none();
+    for (uint32_t quad = 0; 4 * quad < hull->face_count; quad++) {
+        const Wide3 normals = plane_normals(&hull->plane_quads[quad]);
+        Wide lowest = wide3_dot(normals, points[0]);
+        for (uint32_t i = 1; i < count; i++)
+            lowest = wide_min(lowest, wide3_dot(normals, points[i]));
+        leader_offer(&leader, lowest - hull->plane_quads[quad].offset, quad);
+    }
+    return leader_winner(leader);
+}
