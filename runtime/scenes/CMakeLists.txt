@@ -3,3 +3,9 @@ add_library(cairn_scenes STATIC add_to_world.c builder.c catalog.c jointed.c mea
     ${PROJECT_SOURCE_DIR}/physics/math/trig.c)
 cairn_target_options(cairn_scenes)
 target_link_libraries(cairn_scenes PUBLIC cairn::cairn m)
+
+if(CAIRN_BUILD_TOOLS)
+    add_library(cairn_open STATIC open.c)
+    cairn_target_options(cairn_open)
+    target_link_libraries(cairn_open PUBLIC cairn_scenes)
+endif()

@@ -1,0 +1,21 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+# Flags, messages and output files, which the other programs share.
+add_library(cairn_command_line STATIC complain.c flags.c output.c progress.c)
+cairn_target_options(cairn_command_line)
+target_compile_definitions(cairn_command_line PUBLIC _GNU_SOURCE)
+target_link_libraries(cairn_command_line PUBLIC m)
+
+add_executable(cairn_cli
+    main.c
+    options.c
+    quality.c
+    run.c
+    state_csv.c
+    summary.c)
+cairn_target_options(cairn_cli)
+set_target_properties(cairn_cli PROPERTIES OUTPUT_NAME cairn)
+target_link_libraries(cairn_cli PRIVATE cairn_command_line cairn_open PkgConfig::JANSSON)
+
+set_target_properties(cairn_cli PROPERTIES EXCLUDE_FROM_ALL ON) # it links once the library can step

@@ -1,0 +1,28 @@
+// The options of `cairn run`.
+#pragma once
+
+#include "runtime/cli/flags.h"
+#include "runtime/scenes/open.h"
+
+typedef struct RunOptions {
+    const char *scene;
+    OpenOptions open;
+    uint32_t steps;
+    float dt; // s
+    bool bullets;
+    bool json;
+    bool peaks;
+    const char *state_path;
+    uint32_t state_every;
+    Arguments arguments;
+} RunOptions;
+
+// Complains and returns false on a wrong command line.
+bool run_options_read(char **argv, RunOptions *options);
+void run_options_print_help(void);
+
+// Changes the settings that the command line names, and leaves the others as the scene has them.
+void run_options_override(const RunOptions *options, cairn_settings *settings);
+
+// The cores that this process may run on.
+uint32_t available_cores(void);

@@ -1,0 +1,22 @@
+// Opens whatever a user may give as SCENE: a built-in scene or a file, whose kind is told from its content. In the
+// world that results, a body's user data is its glTF node, or its index in a built-in scene.
+#pragma once
+
+#include <cairn/cairn.h>
+
+#define DEFAULT_SCENE "wreck:12"
+#define OPEN_ERROR_SIZE 1024
+
+typedef struct OpenOptions {
+    cairn_world_def world;
+    bool allow_outside_files; // a glTF file may name buffers outside its folder
+} OpenOptions;
+
+typedef struct OpenScene {
+    cairn_world *world;
+    struct cairn_gltf *gltf; // null unless the scene is a glTF file
+} OpenScene;
+
+// On failure nothing stays open, and `error` gives the place and the cause; the caller names the scene.
+bool open_scene(const char *spec, const OpenOptions *options, OpenScene *scene, char error[OPEN_ERROR_SIZE]);
+void close_scene(OpenScene *scene);
