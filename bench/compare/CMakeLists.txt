@@ -1,0 +1,36 @@
+add_executable(cairn_bench cairn_engine.c lineup.c main.c rays.c report.c trial.c)
+cairn_target_options(cairn_bench)
+set_target_properties(cairn_bench PROPERTIES OUTPUT_NAME cairn-bench)
+target_link_libraries(cairn_bench PRIVATE cairn_command_line cairn_scenes)
+
+# Each peer is a library of its own, so that its compiler flags reach nothing else.
+function(cairn_peer name source definition)
+    add_library(${name} STATIC ${source})
+    cairn_target_options(${name})
+    target_link_libraries(${name} PRIVATE cairn_scenes ${ARGN})
+    target_link_libraries(cairn_bench PRIVATE ${name})
+    target_compile_definitions(cairn_bench PRIVATE ${definition})
+endfunction()
+
+find_package(box3d CONFIG QUIET)
+if(box3d_FOUND)
+    cairn_peer(cairn_peer_box3d peers/box3d.c WITH_BOX3D box3d::box3d)
+endif()
+
+find_package(Jolt CONFIG QUIET)
+if(Jolt_FOUND)
+    # Jolt's package picks its definitions by our configuration, but they must match the one that it was built in.
+    get_target_property(jolt_configurations Jolt::Jolt IMPORTED_CONFIGURATIONS)
+    get_target_property(jolt_definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+    if(jolt_configurations STREQUAL "DISTRIBUTION" AND jolt_definitions)
+        string(REGEX REPLACE "JPH_PROFILE_ENABLED|JPH_DEBUG_RENDERER" "" jolt_definitions "${jolt_definitions}")
+        set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${jolt_definitions}")
+    endif()
+    cairn_peer(cairn_peer_jolt peers/jolt.cpp WITH_JOLT Jolt::Jolt)
+    target_compile_options(cairn_peer_jolt PRIVATE -fno-rtti)
+endif()
+
+pkg_check_modules(BULLET QUIET IMPORTED_TARGET bullet)
+if(BULLET_FOUND)
+    cairn_peer(cairn_peer_bullet peers/bullet.cpp WITH_BULLET PkgConfig::BULLET)
+endif()

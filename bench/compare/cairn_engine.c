@@ -1,0 +1,61 @@
+// Cairn's side of the comparison.
+#include "bench/compare/engine.h"
+#include "runtime/cli/complain.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct CairnWorld {
+    cairn_world *world;
+    uint32_t body_count;
+    cairn_body bodies[];
+} CairnWorld;
+
+static void describe(char *text, size_t size)
+{
+    snprintf(text, size, "Cairn %d.%d.%d", CAIRN_VERSION_MAJOR, CAIRN_VERSION_MINOR, CAIRN_VERSION_PATCH);
+}
+
+static void destroy(void *context)
+{
+    CairnWorld *self = context;
+    cairn_world_destroy(self->world);
+    free(self);
+}
+
+static void *create(const Scene *scene, const EngineSetup *setup)
+{
+    CairnWorld *self = calloc(1, sizeof *self + scene->body_count * sizeof *self->bodies);
+    if (!self)
+        return NULL;
+    self->body_count = scene->body_count;
+    cairn_world_def def = cairn_world_defaults();
+    def.settings = setup->settings;
+    def.settings.sleep = false;
+    def.threads = setup->threads;
+    if (cairn_world_create(&def, &self->world) == CAIRN_OK &&
+        scene_add_to_world(scene, self->world, 0, self->bodies) == CAIRN_OK)
+        return self;
+    const char *error = self->world ? cairn_world_error(self->world) : cairn_world_def_error(&def);
+    complain("%s", error ? error : "cannot create the world");
+    destroy(self);
+    return NULL;
+}
+
+static bool step(void *context)
+{
+    const CairnWorld *self = context;
+    return cairn_world_step(self->world, STEP_SECONDS) == CAIRN_OK || complain("%s", cairn_world_error(self->world));
+}
+
+static void read_poses(void *context, cairn_pose *poses)
+{
+    const CairnWorld *self = context;
+    for (uint32_t i = 0; i < self->body_count; i++) {
+        cairn_body_state state = {0};
+        cairn_body_get_state(self->world, self->bodies[i], &state);
+        poses[i] = (cairn_pose){state.position, state.rotation};
+    }
+}
+
+const Engine cairn_engine = {"cairn", 256, describe, create, destroy, step, read_poses, NULL};

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Compare Cairn with its peers (--help lists the options); `bench micro` runs the small benchmarks.
+source "$(dirname "$0")/lib/setup.sh"
+
+need_build_packages
+need_packages libbenchmark-dev libbullet-dev
+if [[ ${1:-} == micro ]]; then
+    shift
+    build bench cairn_microbench
+    exec "$root/build/bench/cairn-microbench" "$@"
+fi
+build bench cairn_bench
+exec "$root/build/bench/cairn-bench" "$@"
