@@ -40,8 +40,6 @@ typedef struct Hull {
     const uint8_t *corners;         // 2 * edge_count vertex indices, face after face
     const VertexQuad *vertex_quads; // divide_up(vertex_count, 4)
     const PlaneQuad *plane_quads;   // divide_up(face_count, 4)
-    const Vec3 *seeds;              // hull_create() makes this very hull again from these; none for a box
-    uint32_t seed_count;
 } Hull;
 
 ALWAYS_INLINE const Hull *as_hull(const Geometry *geometry)
@@ -59,5 +57,6 @@ typedef struct Cloud {
     Vec3 scale;
 } Cloud;
 
-// The hull of at most `max_vertices` (4 to HULL_MAX_VERTICES) points of the cloud, taken farthest first.
+// The hull of at most `max_vertices` (4 to HULL_MAX_VERTICES) points of the cloud, taken farthest first. The
+// hull of a hull's own `vertices` is that hull again, bit for bit. A cloud with no thickness is degenerate.
 BuildResult hull_create(Heap *heap, Cloud cloud, uint32_t max_vertices, Geometry **hull);

@@ -24,7 +24,7 @@ typedef struct Mesh {
     const Material *materials;
     uint32_t vertex_count, triangle_count, slot_count, material_count;
     bool one_sided;
-    bool closed; // it encloses a volume, and has no boundary
+    bool closed; // it encloses a volume, and weighs as that solid; an open mesh weighs as a thin shell
 } Mesh;
 
 ALWAYS_INLINE const Mesh *as_mesh(const Geometry *geometry)
@@ -53,4 +53,6 @@ typedef struct MeshSource {
     bool one_sided;
 } MeshSource;
 
+// A mesh's own vertices and triangles, in the order of `slots`, make that mesh again. Degenerate if no triangle has
+// area.
 BuildResult mesh_create(Heap *heap, const MeshSource *source, Geometry **mesh);

@@ -34,6 +34,12 @@ ALWAYS_INLINE Vec3 triangle_normal(const Triangle *triangle)
     return vec_normalize_or(vec_cross(vec_sub(c[1], c[0]), vec_sub(c[2], c[0])), (Vec3){0, 1, 0});
 }
 
+ALWAYS_INLINE Bounds triangle_bounds(const Triangle *triangle)
+{
+    const Vec3 *c = triangle->corners;
+    return (Bounds){vec_min(vec_min(c[0], c[1]), c[2]), vec_max(vec_max(c[0], c[1]), c[2])};
+}
+
 // Visits each triangle whose own box overlaps `box`, in a fixed order, until `visit` returns false; then returns false.
 typedef bool TriangleVisitor(void *context, const Triangle *triangle);
 bool triangles_visit(const Geometry *geometry, Bounds box, TriangleVisitor *visit, void *context);
@@ -50,5 +56,9 @@ Vec3 triangles_neighbour_normal(const Geometry *geometry, const Triangle *triang
 // Whether bodies pass through from behind. A height field is not one-sided: its front is up.
 bool triangles_one_sided(const Geometry *geometry);
 
-// For the edge from `tail` to `head` of the triangle (tail, head, apex).
+// How far one turns about the edge from `tail` to `head`, through the front of the triangle (tail, head, apex), to meet
+// `wing`. It runs from 0 to 4, and is exact at each quarter turn.
+double edge_opening(Vec3 tail, Vec3 head, Vec3 apex, Vec3 wing);
+
+// A neighbour that is folded back onto the triangle leaves the edge a boundary.
 EdgeKind edge_classify(Vec3 tail, Vec3 head, Vec3 apex, Vec3 wing);
