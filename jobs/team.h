@@ -9,6 +9,7 @@
 typedef struct Team Team;
 
 // Does items begin to end. `worker` is below the team's size, and no two running jobs share it; the leader is 0.
+// The range is never empty, and `begin` is a multiple of the job's grain.
 typedef void JobFunction(void *context, uint32_t begin, uint32_t end, uint32_t worker);
 
 #define JOB_NO_ID UINT32_MAX
@@ -23,6 +24,9 @@ typedef struct Job {
 } Job;
 
 // The rest is for the leader alone.
+
+// The most workers that this run can have; 1 if the leader is alone.
+uint32_t team_workers(const Team *team);
 
 // Names the part of the work that follows, for traces and profiles. `name` is a literal.
 void team_phase(Team *team, const char *name);

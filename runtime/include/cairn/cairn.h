@@ -9,6 +9,7 @@
 #include <cairn/jobs.h>
 #include <cairn/joint.h>
 #include <cairn/shape.h>
+#include <cairn/trace.h>
 #include <cairn/world.h>
 
 #endif

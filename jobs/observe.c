@@ -1,0 +1,144 @@
+// Telling a run's observer what happens: records in the workers' buffers, and zones for the host's profiler.
+#include "jobs/team_state.h"
+
+static Span begin_span(const Observer *observer, const char *name)
+{
+    const uint64_t zone = observer->begin_zone ? observer->begin_zone(observer->zone_context, name) : 0;
+    return (Span){name, observer->buffers ? system_now() : 0, zone};
+}
+
+static void end_zone(const Observer *observer, const Span *span)
+{
+    if (observer->begin_zone)
+        observer->end_zone(observer->zone_context, span->zone);
+}
+
+static Record *add_to_leader(Team *team, const Record *record)
+{
+    return record_add(&team->observer->buffers[0], record);
+}
+
+Span observe_run_begin(Team *team)
+{
+    const Observer *observer = team->observer;
+    const Span run = begin_span(observer, "step");
+    team->phase.name = NULL;
+    if (observer->buffers) {
+        for (uint32_t worker = 0; worker < team->seat_count; worker++) {
+            observer->buffers[worker].count = 0;
+            observer->buffers[worker].dropped = 0;
+        }
+        add_to_leader(team,
+                      &(Record){.kind = RECORD_RUN, .name = run.name, .start = run.start, .count = team->workers});
+    }
+    return run;
+}
+
+static void end_phase(Team *team)
+{
+    if (!team->phase.name)
+        return;
+    observe_end(team->phase_record);
+    end_zone(team->observer, &team->phase);
+}
+
+void observe_phase(Team *team, const char *name)
+{
+    end_phase(team);
+    team->phase = begin_span(team->observer, name);
+    const Record phase = {.kind = RECORD_PHASE, .name = name, .start = team->phase.start};
+    team->phase_record = team->observer->buffers ? add_to_leader(team, &phase) : NULL;
+}
+
+// A helper cannot write once its last piece is done, so the leader notes where it went after that.
+static void record_last_absence(Team *team, uint32_t worker, uint64_t now)
+{
+    const Seat *seat = &team->seats[worker];
+    RecordBuffer *buffer = &team->observer->buffers[worker];
+    const uint64_t left_at = atomic_load_64_relaxed(&seat->left_at);
+    const uint64_t arrived_at = atomic_load_64_relaxed(&seat->arrived_at);
+    if (buffer->count && left_at < buffer->records[buffer->count - 1].end)
+        return;
+    const bool present = atomic_load_relaxed(&seat->taken);
+    if (!present || arrived_at)
+        record_add(buffer, &(Record){.kind = RECORD_AWAY, .start = left_at, .end = present ? arrived_at : now});
+}
+
+void observe_run_end(Team *team, const Span *run)
+{
+    end_phase(team);
+    if (team->observer->buffers) {
+        Record *whole = &team->observer->buffers[0].records[0];
+        observe_end(whole);
+        for (uint32_t worker = 1; worker < team->workers; worker++)
+            record_last_absence(team, worker, whole->end);
+    }
+    end_zone(team->observer, run);
+}
+
+Record *observe_job(Team *team, const Job *job, JobStyle style, uint32_t after)
+{
+    if (!team->observer->buffers)
+        return NULL;
+    return add_to_leader(team, &(Record){.kind = RECORD_JOB,
+                                         .style = (uint8_t)style,
+                                         .start = system_now(),
+                                         .name = job->name,
+                                         .job = team->next_ticket,
+                                         .count = job->count,
+                                         .grain = job->grain,
+                                         .after = after,
+                                         .island = job->island,
+                                         .color = job->color});
+}
+
+Record *observe_join(Team *team, uint32_t ticket)
+{
+    if (!team->observer->buffers)
+        return NULL;
+    return add_to_leader(team, &(Record){.kind = RECORD_JOIN, .start = system_now(), .job = ticket});
+}
+
+Span observe_piece_begin(Team *team, uint32_t worker, const Job *job)
+{
+    Seat *seat = &team->seats[worker];
+    const uint64_t arrived_at = atomic_load_64_relaxed(&seat->arrived_at);
+    if (arrived_at && team->observer->buffers) {
+        const uint64_t left_at = atomic_load_64_relaxed(&seat->left_at);
+        record_add(&team->observer->buffers[worker],
+                   &(Record){.kind = RECORD_AWAY, .start = left_at, .end = arrived_at});
+        atomic_store_64_relaxed(&seat->arrived_at, 0);
+    }
+    return begin_span(team->observer, job->name);
+}
+
+void observe_piece_end(Team *team, uint32_t worker, const Span *span, const Job *job, uint32_t ticket, uint32_t begin,
+                       uint32_t end, bool stolen)
+{
+    const Observer *observer = team->observer;
+    if (observer->buffers)
+        record_add(&observer->buffers[worker], &(Record){.kind = RECORD_PIECE,
+                                                         .start = span->start,
+                                                         .end = system_now(),
+                                                         .name = job->name,
+                                                         .job = ticket,
+                                                         .first = begin,
+                                                         .count = end - begin,
+                                                         .island = job->island,
+                                                         .color = job->color,
+                                                         .stolen = stolen});
+    end_zone(observer, span);
+}
+
+void team_note_island(Team *team, uint32_t worker, uint32_t island, uint32_t items)
+{
+    if (team->observer && team->observer->buffers)
+        record_add(&team->observer->buffers[worker],
+                   &(Record){.kind = RECORD_ISLAND, .island = island, .count = items});
+}
+
+void team_count(Team *team, const char *name, uint64_t value)
+{
+    if (team->observer && team->observer->buffers)
+        add_to_leader(team, &(Record){.kind = RECORD_COUNT, .name = name, .end = value});
+}

@@ -1,0 +1,216 @@
+// Jobs that are split over the deques. A worker halves its range, keeps the lower half and pushes the upper, so thieves
+// take the largest ranges, far from where the owner is working.
+#include "jobs/team_state.h"
+
+#include "jobs/spin.h"
+
+#define LEAVES_PER_WORKER 8
+#define BLOCK_BITS 29
+#define MAX_BLOCKS ((1U << BLOCK_BITS) - 1)
+
+// Blocks of an open job. It packs into one word, which a thief can read atomically.
+typedef struct Range {
+    uint32_t job, begin, end;
+} Range;
+
+static uint64_t pack(Range range)
+{
+    return (uint64_t)range.job << 2 * BLOCK_BITS | (uint64_t)range.begin << BLOCK_BITS | range.end;
+}
+
+static Range unpack(uint64_t word)
+{
+    return (Range){(uint32_t)(word >> 2 * BLOCK_BITS), (uint32_t)(word >> BLOCK_BITS) & MAX_BLOCKS,
+                   (uint32_t)word & MAX_BLOCKS};
+}
+
+static void run_range(Team *team, uint32_t worker, Range range, bool stolen);
+
+static void start_job(Team *team, uint32_t worker, uint32_t job)
+{
+    const Range whole = {job, 0, team->open_jobs[job].blocks};
+    if (!deque_push(&team->seats[worker].deque, pack(whole)))
+        run_range(team, worker, whole, false);
+}
+
+static void finish_job(Team *team, uint32_t worker, OpenJob *open)
+{
+    uint64_t followers;
+    do
+        followers = atomic_load_64_relaxed(&open->followers);
+    while (!atomic_replace_64_ordered(&open->followers, followers, JOB_DONE));
+    for (; followers; followers &= followers - 1)
+        start_job(team, worker, (uint32_t)__builtin_ctzll(followers));
+}
+
+static void run_range(Team *team, uint32_t worker, Range range, bool stolen)
+{
+    OpenJob *open = &team->open_jobs[range.job];
+    Deque *deque = &team->seats[worker].deque;
+    // Splitting goes on below a leaf while there is nothing else to steal, so pieces shrink toward the end of a job.
+    while (range.end - range.begin > (deque_looks_empty(deque) ? 1 : open->leaf)) {
+        const uint32_t middle = range.begin + (range.end - range.begin) / 2;
+        if (!deque_push(deque, pack((Range){range.job, middle, range.end})))
+            break;
+        range.end = middle;
+    }
+    if (worker == 0)
+        team_keep_staffed(team);
+
+    const Job *job = &open->job;
+    const uint32_t begin = block_start(job, range.begin), end = block_start(job, range.end);
+    if (begin < end) {
+        const Span span = team->observer ? observe_piece_begin(team, worker, job) : (Span){0};
+        job->run(job->context, begin, end, worker);
+        if (team->observer)
+            observe_piece_end(team, worker, &span, job, open->ticket, begin, end, stolen);
+    }
+    const uint32_t blocks = range.end - range.begin;
+    if (atomic_subtract_ordered(&open->blocks_left, blocks) == blocks)
+        finish_job(team, worker, open);
+}
+
+// Tries the last victim, then the next: a poll stays short however many workers there are.
+static bool steal(Team *team, uint32_t worker, uint32_t workers, uint64_t *word)
+{
+    uint32_t *victim = &team->seats[worker].next_victim;
+    for (uint32_t tries = 0; tries < 4 && tries < workers; tries++, ++*victim) {
+        if (*victim >= workers)
+            *victim = 0;
+        Deque *deque = &team->seats[*victim].deque;
+        if (*victim != worker && !deque_looks_empty(deque) && deque_steal(deque, word))
+            return true;
+    }
+    return false;
+}
+
+bool ranges_work(Team *team, uint32_t worker, uint32_t workers)
+{
+    uint64_t word;
+    const bool own = deque_pop(&team->seats[worker].deque, &word);
+    if (!own && !steal(team, worker, workers, &word))
+        return false;
+    run_range(team, worker, unpack(word), !own);
+    return true;
+}
+
+static bool is_done(const OpenJob *open)
+{
+    return atomic_load_64_acquire(&open->followers) == JOB_DONE;
+}
+
+static void work_until_done(Team *team, const OpenJob *open)
+{
+    for (Spin spin = {0}; !is_done(open);) {
+        if (ranges_work(team, 0, team->workers))
+            spin = (Spin){0};
+        else
+            spin_once(&spin);
+    }
+}
+
+static void join(Team *team, const OpenJob *open)
+{
+    Record *record = team->observer ? observe_join(team, open->ticket) : NULL;
+    work_until_done(team, open);
+    observe_end(record);
+}
+
+// Null if that job is done.
+static OpenJob *find_open_job(Team *team, uint32_t ticket)
+{
+    if (team->workers > 1 && ticket != JOB_NO_ID)
+        for (uint32_t i = 0; i < OPEN_JOBS; i++)
+            if (team->open_jobs[i].ticket == ticket && !is_done(&team->open_jobs[i]))
+                return &team->open_jobs[i];
+    return NULL;
+}
+
+static uint32_t vacate_open_job(Team *team)
+{
+    for (uint32_t i = 0; i < OPEN_JOBS; i++)
+        if (is_done(&team->open_jobs[i]))
+            return i;
+    uint32_t oldest = 0;
+    for (uint32_t i = 1; i < OPEN_JOBS; i++)
+        if (team->open_jobs[i].ticket < team->open_jobs[oldest].ticket)
+            oldest = i;
+    join(team, &team->open_jobs[oldest]);
+    return oldest;
+}
+
+static void open_job(Team *team, uint32_t index, const Job *job)
+{
+    OpenJob *open = &team->open_jobs[index];
+    open->job = *job;
+    open->job.grain *= job->count / job->grain / MAX_BLOCKS + 1;
+    open->ticket = team->next_ticket++;
+    open->blocks = job->count ? blocks_of(job->count, open->job.grain) : 1; // an empty job still has followers to start
+    open->leaf = blocks_of(open->blocks, team->workers * LEAVES_PER_WORKER);
+    atomic_store_relaxed(&open->blocks_left, open->blocks);
+    atomic_store_64_relaxed(&open->followers, 0);
+    if (index >= team->open_jobs_used)
+        team->open_jobs_used = index + 1;
+}
+
+// False if `earlier` turns out to be done.
+static bool follow(OpenJob *earlier, uint32_t job)
+{
+    for (;;) {
+        const uint64_t followers = atomic_load_64_acquire(&earlier->followers);
+        if (followers == JOB_DONE)
+            return false;
+        if (atomic_replace_64_ordered(&earlier->followers, followers, followers | (uint64_t)1 << job))
+            return true;
+    }
+}
+
+void team_run(Team *team, const Job *job)
+{
+    if (team->workers == 1 || !job->grain || job->count <= job->grain) {
+        team_run_alone(team, job, STYLE_RUN, JOB_NO_ID);
+        return;
+    }
+    const uint32_t index = vacate_open_job(team);
+    Record *record = team->observer ? observe_job(team, job, STYLE_RUN, JOB_NO_ID) : NULL;
+    open_job(team, index, job);
+    run_range(team, 0, (Range){index, 0, team->open_jobs[index].blocks}, false);
+    work_until_done(team, &team->open_jobs[index]);
+    observe_end(record);
+}
+
+uint32_t team_fork(Team *team, const Job *job, uint32_t after)
+{
+    const uint32_t ticket = team->next_ticket;
+    if (team->workers == 1 || !job->grain) {
+        team_wait(team, after);
+        team_run_alone(team, job, STYLE_FORK, after);
+        return ticket;
+    }
+    const uint32_t index = vacate_open_job(team);
+    OpenJob *earlier = find_open_job(team, after);
+    Record *record = team->observer ? observe_job(team, job, STYLE_FORK, after) : NULL;
+    open_job(team, index, job);
+    if (!earlier || !follow(earlier, index))
+        start_job(team, 0, index);
+    team_keep_staffed(team);
+    observe_end(record);
+    return ticket;
+}
+
+void team_wait(Team *team, uint32_t ticket)
+{
+    const OpenJob *open = find_open_job(team, ticket);
+    if (open)
+        join(team, open);
+    else if (team->observer && ticket != JOB_NO_ID)
+        observe_end(observe_join(team, ticket)); // With other workers, the leader might have had to wait here.
+}
+
+void ranges_finish_all(Team *team)
+{
+    for (uint32_t i = 0; i < team->open_jobs_used; i++)
+        if (!is_done(&team->open_jobs[i]))
+            join(team, &team->open_jobs[i]);
+    team->open_jobs_used = 0;
+}

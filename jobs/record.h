@@ -1,0 +1,57 @@
+// What a team notes about one run, in a buffer for each worker. A worker writes only while it holds unfinished work, so
+// once the run is over the leader may read every buffer. A full buffer counts what it drops.
+#pragma once
+
+#include "jobs/atomic.h"
+
+#include <stddef.h>
+
+typedef enum RecordKind {
+    RECORD_RUN,    // the whole run; the leader's first record
+    RECORD_PHASE,  // from one team_phase() to the next
+    RECORD_JOB,    // a job as the leader posted it, and how long the leader stayed with it
+    RECORD_JOIN,   // the leader in team_wait() for `job`
+    RECORD_PIECE,  // items of `job` that one worker did in one go
+    RECORD_ISLAND, // a team_note_island() of the piece that comes next in the buffer; it has no times
+    RECORD_AWAY,   // no thread was in this worker's seat
+    RECORD_COUNT   // a counter, whose value is in `end`
+} RecordKind;
+
+typedef enum JobStyle { STYLE_RUN, STYLE_FORK, STYLE_STAGE } JobStyle;
+
+typedef struct Record {
+    uint64_t start, end; // ns
+    const char *name;
+    uint32_t job;          // numbered from 0 in each run, in the order of posting
+    uint32_t first, count; // items
+    uint32_t island, color;
+    uint32_t grain, after; // of a job
+    uint8_t kind, style;
+    bool stolen;
+} Record;
+
+typedef struct RecordBuffer {
+    _Alignas(CACHE_LINE) Record *records;
+    uint32_t count, capacity;
+    uint64_t dropped;
+} RecordBuffer;
+
+// Null if the buffer is full.
+static inline Record *record_add(RecordBuffer *buffer, const Record *record)
+{
+    if (buffer->count == buffer->capacity) {
+        buffer->dropped++;
+        return NULL;
+    }
+    buffer->records[buffer->count] = *record;
+    return &buffer->records[buffer->count++];
+}
+
+// Who watches a run: the team's own records, a host's profiler, or both.
+typedef struct Observer {
+    RecordBuffer *buffers; // one for each seat, or null
+    bool samples_costs;    // cut jobs up even on one thread, to learn how their cost is spread over their items
+    uint64_t (*begin_zone)(void *context, const char *name); // or null
+    void (*end_zone)(void *context, uint64_t token);
+    void *zone_context;
+} Observer;

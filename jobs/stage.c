@@ -1,0 +1,142 @@
+// Stages: short jobs in a row, where the hand-over is what costs.
+//
+// A stage is cut into equal shares, one for each worker that is present, and each share into equal slices. A worker
+// takes its own slices from the front; one that runs out takes from the back of a neighbour's share. The leader writes
+// one cache line to post a stage and reads one to see it done. It does not reset the shares: a share that bears an
+// older stage's number is whole. Every share is claimed before its stage ends, so a worker that is late for a stage
+// finds them all empty or newer, and only a worker that holds slices reads the job.
+#include "jobs/team_state.h"
+
+#include "jobs/spin.h"
+
+#define MAX_SLICES 16    // in a share
+#define HELPER_VICTIMS 4 // neighbours that a helper tries; the leader tries all
+#define STAGE_NUMBER_SHIFT 16
+
+// Board.notice holds a stage's number, its shares less one, and the slices in each.
+typedef struct Notice {
+    uint64_t stage;
+    uint32_t shares, slices;
+} Notice;
+
+// Seat.share holds a stage's number and the slices that nobody has claimed.
+typedef struct Slices {
+    uint32_t begin, end;
+} Slices;
+
+static uint64_t pack(uint64_t stage, uint32_t high, uint32_t low)
+{
+    return stage << STAGE_NUMBER_SHIFT | high << 8 | low;
+}
+
+// Takes half of what is left of a share, from its front or its back. False if nothing is.
+static bool claim(Team *team, const Notice *notice, uint32_t share, bool from_back, Slices *claimed, bool *was_last)
+{
+    uint64_t *word = &team->seats[share].share;
+    for (;;) {
+        const uint64_t seen = atomic_load_64_relaxed(word), stage = seen >> STAGE_NUMBER_SHIFT;
+        Slices left = {0, notice->slices};
+        if (stage == notice->stage)
+            left = (Slices){(uint32_t)(seen >> 8) & 0xFF, (uint32_t)seen & 0xFF};
+        if (stage > notice->stage || left.begin == left.end)
+            return false;
+        const uint32_t half = (left.end - left.begin + 1) / 2;
+        *claimed = from_back ? (Slices){left.end - half, left.end} : (Slices){left.begin, left.begin + half};
+        left = from_back ? (Slices){left.begin, claimed->begin} : (Slices){claimed->end, left.end};
+        *was_last = left.begin == left.end;
+        if (atomic_replace_64_ordered(word, seen, pack(notice->stage, left.begin, left.end)))
+            return true;
+    }
+}
+
+static uint32_t slice_start(const Job *job, const Notice *notice, uint32_t share, uint32_t slice)
+{
+    const uint64_t blocks = blocks_of(job->count, job->grain);
+    return block_start(job, blocks * (share * notice->slices + slice) / (notice->shares * notice->slices));
+}
+
+// Does the slices that it has claimed, and goes on while the share has more. Returns how many it did.
+static uint32_t run_slices(Team *team, const Notice *notice, uint32_t share, uint32_t worker, Slices slices,
+                           bool was_last)
+{
+    const Job *job = &team->board.job;
+    const bool stolen = share != worker;
+    const Span span = team->observer ? observe_piece_begin(team, worker, job) : (Span){0};
+    const uint32_t first = slice_start(job, notice, share, slices.begin);
+    uint32_t done = 0, end = first;
+    do {
+        const uint32_t begin = end;
+        end = slice_start(job, notice, share, slices.end);
+        job->run(job->context, begin, end, worker);
+        done += slices.end - slices.begin;
+    } while (!stolen && !was_last && claim(team, notice, share, false, &slices, &was_last));
+    if (team->observer)
+        observe_piece_end(team, worker, &span, job, team->board.ticket, first, end, stolen);
+    return done;
+}
+
+static uint32_t work_on_share(Team *team, const Notice *notice, uint32_t share, uint32_t worker)
+{
+    Slices slices;
+    bool was_last;
+    if (!claim(team, notice, share, share != worker, &slices, &was_last))
+        return 0;
+    return run_slices(team, notice, share, worker, slices, was_last);
+}
+
+bool stage_help(Team *team, uint32_t worker, uint64_t *last_notice)
+{
+    const uint64_t word = atomic_load_64_acquire(&team->board.notice);
+    if (word == *last_notice)
+        return false;
+    *last_notice = word;
+    const Notice notice = {word >> STAGE_NUMBER_SHIFT, ((uint32_t)(word >> 8) & 0xFF) + 1, (uint32_t)word & 0xFF};
+    // Its own share first, then those before it: their backs lie next to its own front.
+    uint32_t share = worker % notice.shares;
+    for (uint32_t tried = 0; tried < notice.shares && tried <= HELPER_VICTIMS; tried++) {
+        for (uint32_t done; (done = work_on_share(team, &notice, share, worker));)
+            atomic_add_ordered(&team->stage_slices_helped, done);
+        share = (share ? share : notice.shares) - 1;
+    }
+    return true;
+}
+
+static Notice cut_stage(Team *team, const Job *job)
+{
+    const uint32_t blocks = blocks_of(job->count, job->grain);
+    uint32_t shares = atomic_load_relaxed(&team->helpers) + 1;
+    shares = shares < team->workers ? shares : team->workers;
+    shares = shares < blocks ? shares : blocks;
+    return (Notice){++team->stages, shares, blocks / shares < MAX_SLICES ? blocks / shares : MAX_SLICES};
+}
+
+static bool helpers_have_done(const Team *team, uint32_t slices)
+{
+    return atomic_load_acquire(&team->stage_slices_helped) == team->stage_slices_before + slices;
+}
+
+void team_stage(Team *team, const Job *job)
+{
+    if (team->workers == 1 || !job->grain || job->count <= job->grain) {
+        team_run_alone(team, job, STYLE_STAGE, JOB_NO_ID);
+        return;
+    }
+    Record *record = team->observer ? observe_job(team, job, STYLE_STAGE, JOB_NO_ID) : NULL;
+    const Notice notice = cut_stage(team, job);
+    const Slices first = {0, (notice.slices + 1) / 2};
+    // Nobody can claim before the notice is up, so the leader's first claim is a plain store, and it does not stall.
+    atomic_store_64_relaxed(&team->seats[0].share, pack(notice.stage, first.end, notice.slices));
+    team->board.job = *job;
+    team->board.ticket = team->next_ticket++;
+    atomic_store_64_release(&team->board.notice, pack(notice.stage, notice.shares - 1, notice.slices));
+    team_keep_staffed(team);
+
+    uint32_t others = notice.shares * notice.slices - run_slices(team, &notice, 0, 0, first, notice.slices == 1);
+    for (uint32_t share = notice.shares - 1; share > 0 && !helpers_have_done(team, others); share--)
+        for (uint32_t done; (done = work_on_share(team, &notice, share, 0));)
+            others -= done;
+    for (Spin spin = {0}; !helpers_have_done(team, others);)
+        spin_once(&spin);
+    team->stage_slices_before += others;
+    observe_end(record);
+}

@@ -1,0 +1,156 @@
+// A team's runs and seats: who leads, who helps, and when they come and go.
+//
+// Waits count finished work, never arrived threads, and a run ends without waiting for its helpers to leave. One that
+// lingers finds nothing to claim, or claims work of the next run, which is as good.
+#include "jobs/team_state.h"
+
+#include "jobs/spin.h"
+
+#include <string.h>
+
+// How many pieces a job on one thread is cut into when its costs are sampled. The items of a stage cost much the same.
+static const uint32_t cost_samples[] = {[STYLE_RUN] = 16, [STYLE_FORK] = 256, [STYLE_STAGE] = 1};
+
+size_t team_size(uint32_t seats)
+{
+    return sizeof(Team) + seats * sizeof(Seat);
+}
+
+Team *team_init(void *memory, uint32_t seats, Gate *gate, uint64_t patience)
+{
+    Team *team = memset(memory, 0, team_size(seats));
+    team->seat_count = seats;
+    team->gate = gate;
+    team->patience = patience;
+    for (uint32_t i = 0; i < OPEN_JOBS; i++)
+        team->open_jobs[i].followers = JOB_DONE;
+    return team;
+}
+
+void team_set_leader_is_guest(Team *team, bool guest)
+{
+    team->leader_is_guest = guest;
+}
+
+void team_invite(Team *team)
+{
+    const uint32_t wanted = team->workers - 1 + team->leader_is_guest, out = gate_calls_out(team->gate);
+    atomic_store_relaxed(&team->inviting, true);
+    team->host_declined = !gate_invite(team->gate, wanted - out);
+    atomic_store_relaxed(&team->inviting, false);
+}
+
+static void open_seats(Team *team)
+{
+    atomic_store_release(&team->open_seats, team->workers);
+    if (team->workers < team->last_open_seats) {
+        // A helper that lingers in a seat beyond this run's must be gone before there is work to claim.
+        fence_store_load(); // pairs with the fence in take_seat()
+        for (uint32_t seat = team->workers; seat < team->last_open_seats; seat++)
+            for (Spin spin = {0}; atomic_load_acquire(&team->seats[seat].taken);)
+                spin_once(&spin);
+    }
+    team->last_open_seats = team->workers;
+    team->host_declined = false;
+    team_keep_staffed(team); // now, so that waking overlaps the serial start of the run
+}
+
+void team_lead(Team *team, uint32_t workers, const Observer *observer, void (*lead)(void *context, Team *team),
+               void *context)
+{
+    team->workers = workers < 1 ? 1 : workers > team->seat_count ? team->seat_count : workers;
+    team->observer = observer;
+    team->next_ticket = 0;
+    const Span run = observer ? observe_run_begin(team) : (Span){0};
+    if (team->workers > 1)
+        open_seats(team);
+    lead(context, team);
+    if (team->workers > 1) {
+        ranges_finish_all(team);
+        atomic_store_relaxed(&team->open_seats, 0);
+    }
+    if (observer)
+        observe_run_end(team, &run);
+}
+
+void team_phase(Team *team, const char *name)
+{
+    team->host_declined = false; // It may have threads to spare by now.
+    if (team->observer)
+        observe_phase(team, name);
+}
+
+uint32_t team_workers(const Team *team)
+{
+    return team->workers;
+}
+
+static void run_alone_observed(Team *team, const Job *job, JobStyle style, uint32_t after)
+{
+    Record *record = observe_job(team, job, style, after);
+    const uint32_t blocks = job->grain ? blocks_of(job->count, job->grain) : job->count != 0;
+    const uint32_t most = team->observer->samples_costs ? cost_samples[style] : 1;
+    const uint32_t pieces = blocks < most ? blocks : most;
+    for (uint32_t piece = 1, begin = 0; piece <= pieces; piece++) {
+        const uint32_t end = piece == pieces ? job->count : block_start(job, (uint64_t)blocks * piece / pieces);
+        const Span span = observe_piece_begin(team, 0, job);
+        job->run(job->context, begin, end, 0);
+        observe_piece_end(team, 0, &span, job, team->next_ticket, begin, end, false);
+        begin = end;
+    }
+    observe_end(record);
+}
+
+void team_run_alone(Team *team, const Job *job, JobStyle style, uint32_t after)
+{
+    if (team->observer)
+        run_alone_observed(team, job, style, after);
+    else if (job->count)
+        job->run(job->context, 0, job->count, 0);
+    team->next_ticket++;
+}
+
+// The lowest free seat, or 0 if there is none.
+static uint32_t take_seat(Team *team)
+{
+    const uint32_t open = atomic_load_acquire(&team->open_seats);
+    for (uint32_t worker = 1; worker < open; worker++) {
+        uint32_t *taken = &team->seats[worker].taken;
+        if (!atomic_load_relaxed(taken) && atomic_replace_ordered(taken, false, true)) {
+            fence_store_load(); // Take the seat before reading `open_seats` again; pairs with open_seats().
+            return worker;
+        }
+    }
+    return 0;
+}
+
+static void work_until_idle(Team *team, uint32_t worker)
+{
+    uint64_t last_notice = 0;
+    for (Spin spin = {0}; spin.waited < team->patience;) {
+        const uint32_t workers = atomic_load_acquire(&team->open_seats);
+        if (worker >= workers)
+            return;
+        if (stage_help(team, worker, &last_notice) || ranges_work(team, worker, workers))
+            spin = (Spin){0};
+        else if (spin.turns >= SPINS_PER_CLOCK_READ && atomic_load_relaxed(&team->inviting))
+            return; // The host may be making this call on the leader's own thread, and then no more work can come.
+        else
+            spin_once(&spin);
+    }
+}
+
+void team_help(Team *team)
+{
+    const uint32_t worker = take_seat(team);
+    if (!worker)
+        return;
+    Seat *seat = &team->seats[worker];
+    atomic_store_64_relaxed(&seat->arrived_at, system_now());
+    atomic_add_relaxed(&team->helpers, 1);
+    work_until_idle(team, worker);
+    atomic_subtract_ordered(&team->helpers, 1);
+    if (!atomic_load_64_relaxed(&seat->arrived_at)) // A visit that found no work counts as part of the absence.
+        atomic_store_64_relaxed(&seat->left_at, system_now());
+    atomic_store_release(&seat->taken, false);
+}

@@ -1,0 +1,144 @@
+/* Where a step's time goes: traces of every job, a flight recorder, a profile, and zones for the host's profiler. All
+ * are in every build, cost nothing until they are started, and never change the result. Their memory comes from the
+ * world's allocator when they start; a step allocates none for them. Steps are numbered from 1, as cairn_stats.steps is
+ * once they are done. Names are string literals of the library. */
+#ifndef CAIRN_TRACE_H
+#define CAIRN_TRACE_H
+
+#include <cairn/jobs.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct cairn_trace_def {
+    uint64_t first_step, last_step; /* the steps to record, both included; default all */
+    uint32_t max_events;            /* room for so many in all, at 64 bytes each; default 500,000 */
+    uint32_t max_worker_events;     /* room for so many on one worker in one step; default 16,384 */
+    /* 0, the default, records until the room is full. Any other number makes a flight recorder, which keeps only so
+     * many of the latest steps, or as many as there is room for. */
+    uint32_t keep_steps;
+    /* Recording stops after a step that takes longer, and cairn_trace_info.slow_step says so. Default 0: no budget. */
+    float budget_ms;
+} cairn_trace_def;
+
+CAIRN_API cairn_trace_def cairn_trace_defaults(void);
+
+/* Starts to record, in place of any earlier trace. */
+CAIRN_API cairn_status cairn_trace_start(cairn_world *world, const cairn_trace_def *def);
+
+/* Forgets what was recorded, and records again if a slow step had stopped it. It allocates nothing. */
+CAIRN_API cairn_status cairn_trace_clear(cairn_world *world);
+
+/* Frees the trace, if there is one. The calls around this one fail with CAIRN_ERROR_INVALID when there is none. */
+CAIRN_API cairn_status cairn_trace_stop(cairn_world *world);
+
+typedef struct cairn_trace_info {
+    uint64_t first_step, last_step; /* of those that it holds; 0 if none */
+    uint32_t steps, events;
+    uint64_t dropped_events; /* for want of room. Steps that a flight recorder lets go are not counted. */
+    uint64_t slow_step;      /* the step that went over the budget; 0 if none has */
+    double slow_step_ms;
+} cairn_trace_info;
+
+CAIRN_API cairn_status cairn_trace_get_info(const cairn_world *world, cairn_trace_info *info);
+
+typedef enum cairn_trace_kind {
+    CAIRN_TRACE_STEP,
+    CAIRN_TRACE_PHASE,
+    CAIRN_TRACE_JOB,    /* the items of a job that one worker did in one go */
+    CAIRN_TRACE_WAIT,   /* a worker looks for work to steal, or waits for others to finish theirs */
+    CAIRN_TRACE_PARK,   /* a worker's thread is asleep, or back with its host */
+    CAIRN_TRACE_COUNTER /* a value at the end of a step */
+} cairn_trace_kind;
+
+/* Fields that do not apply to an event are CAIRN_NONE, or 0 for counts. */
+typedef struct cairn_trace_event {
+    const char *name;
+    const char *phase;         /* in which a job was posted; "" if in none */
+    uint64_t step;             /* its number */
+    uint64_t start_ns, end_ns; /* since the first step in the trace began */
+    uint64_t value;            /* of a counter */
+    cairn_trace_kind kind;
+    uint32_t worker;                       /* 0 runs the serial parts of the step */
+    uint32_t job;                          /* counts from 0 in each step; the events of one job share it */
+    uint32_t after;                        /* the job that had to end before this one could start */
+    uint32_t first_item, items, job_items; /* this event's part of the job, and the size of the whole */
+    uint32_t island;                       /* for a batch of small islands, the largest */
+    uint32_t color;
+    bool stolen; /* taken from another worker's deque or share */
+} cairn_trace_event;
+
+/* Lists the events by step, then by worker, then by start, each before those that it encloses. `*count` is set in any
+ * case; with too little room it fails with CAIRN_ERROR_TOO_SMALL. */
+CAIRN_API cairn_status cairn_trace_get_events(const cairn_world *world, cairn_trace_event *events, uint32_t capacity,
+                                              uint32_t *count);
+
+typedef enum cairn_trace_detail {
+    CAIRN_TRACE_FULL,
+    CAIRN_TRACE_NAMES_ONLY /* no arguments on slices: speedscope totals slices only if their arguments are equal */
+} cairn_trace_detail;
+
+/* Writes the trace as Chrome Trace Event JSON, a piece at a time. If `write` returns false, it stops and fails with
+ * CAIRN_ERROR_SYSTEM. */
+CAIRN_API cairn_status cairn_trace_write_json(const cairn_world *world, cairn_trace_detail detail,
+                                              bool (*write)(void *context, const void *bytes, size_t size),
+                                              void *context);
+
+#define CAIRN_PROFILE_PHASES 24
+#define CAIRN_PROFILE_ISLANDS 8
+#define CAIRN_PROFILE_PREDICTIONS 64
+
+/* Times are means for one step, over every step since the profile started. */
+typedef struct cairn_profile {
+    uint64_t steps;
+    double step_ms;
+    double slowest_step_ms;
+    uint64_t slowest_step;
+    double work_ms;          /* of all workers together, without their waits */
+    double serial_fraction;  /* the share of that work which only one thread can do */
+    double critical_path_ms; /* the step with unlimited cores and free hand-overs */
+    uint64_t dropped_events; /* if not 0, steps had too many jobs to record, and the rest counts as serial */
+
+    uint32_t phase_count, worker_count, island_count;
+    struct cairn_profile_phase {
+        const char *name;
+        double ms, serial_ms;
+    } phases[CAIRN_PROFILE_PHASES]; /* in the order of the step */
+    struct cairn_profile_worker {
+        float busy, stealing, idle; /* shares of the step that add up to 1: working, looking for work, parked */
+    } workers[CAIRN_MAX_THREADS];
+    struct cairn_profile_island {
+        uint32_t id; /* see cairn_island.id */
+        double ms;   /* of all workers together. A batch's time is split among its islands by their constraints. */
+    } islands[CAIRN_PROFILE_ISLANDS]; /* the costliest first */
+
+    /* Entry i is the speed-up on i + 1 cores over one. It is a prediction: each step's jobs are replayed on a simulated
+     * scheduler, cut as they would be for so many workers. It leaves out memory bandwidth and shared caches. */
+    double predicted_speedup[CAIRN_PROFILE_PREDICTIONS];
+} cairn_profile;
+
+/* Starts to sum up steps, from nothing. It keeps no events, so it can run for any time, with or without a trace. */
+CAIRN_API cairn_status cairn_profile_start(cairn_world *world);
+
+/* Frees the profile, if there is one. */
+CAIRN_API cairn_status cairn_profile_stop(cairn_world *world);
+
+/* Fails with CAIRN_ERROR_INVALID if no profile was started. */
+CAIRN_API cairn_status cairn_profile_get(const cairn_world *world, cairn_profile *profile);
+
+/* Called around the step, each phase and each job, on the thread that runs it, so from many threads at once. Zones nest
+ * on each thread. What `begin` returns is handed to `end`. Neither may call into the world. */
+typedef struct cairn_zone_hooks {
+    uint64_t (*begin)(void *context, const char *name);
+    void (*end)(void *context, uint64_t token);
+    void *context;
+} cairn_zone_hooks;
+
+/* Both functions are needed. Null `hooks` removes them. */
+CAIRN_API cairn_status cairn_world_set_zone_hooks(cairn_world *world, const cairn_zone_hooks *hooks);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
