@@ -44,3 +44,16 @@ void broadphase_forget_moves(Broadphase *broadphase);
 // Visits the proxies of `layers` that overlap `box`, in no fixed order, until the visitor returns false.
 typedef bool ProxyVisitor(void *context, uint32_t id);
 void broadphase_query(const Broadphase *broadphase, Bounds box, uint32_t layers, ProxyVisitor *visit, void *context);
+
+// A box, or a point if `half` is zero, that moves from `origin` to `origin + reach * direction`.
+typedef struct ProxyCast {
+    Position origin;
+    Vec3 direction, half;
+    float reach;
+} ProxyCast;
+
+// Visits at least the proxies of `layers` that the cast touches, roughly nearest first. The visitor returns the reach
+// that is still of interest; a negative one ends the cast.
+typedef float CastVisitor(void *context, uint32_t id);
+void broadphase_cast(const Broadphase *broadphase, const ProxyCast *cast, uint32_t layers, CastVisitor *visit,
+                     void *context);

@@ -1,0 +1,156 @@
+// Joins the two pair finders. The trees are always kept, because queries need them.
+#include "physics/collision/broadphase/forest.h"
+#include "physics/collision/broadphase/sweep_and_prune.h"
+
+struct Broadphase {
+    Forest forest;
+    SweepAndPrune sweep;
+    bool sweeping;
+    bool lists_stale;     // the sweep has changes that it has not sorted
+    uint32_t sweep_tasks; // in the upkeep under way; they come first, being the longest
+};
+
+Broadphase *broadphase_create(Heap *heap)
+{
+    Broadphase *broadphase = heap_allocate(heap, sizeof *broadphase);
+    if (broadphase)
+        *broadphase = (Broadphase){.forest = forest_empty()};
+    return broadphase;
+}
+
+void broadphase_destroy(Broadphase *broadphase, Heap *heap)
+{
+    if (!broadphase)
+        return;
+    forest_release(&broadphase->forest, heap);
+    sweep_release(&broadphase->sweep, heap);
+    heap_release(heap, broadphase, sizeof *broadphase);
+}
+
+bool broadphase_reserve(Broadphase *broadphase, Heap *heap, uint32_t count)
+{
+    return forest_reserve(&broadphase->forest, heap, count) &&
+           (!broadphase->sweeping || sweep_reserve(&broadphase->sweep, heap, broadphase->forest.capacity));
+}
+
+static void copy_to_sweep(Broadphase *broadphase, const Node *node, bool is_static)
+{
+    const Forest *forest = &broadphase->forest;
+    for (uint32_t slot = 0; slot < node->count; slot++) {
+        const Entry entry = node_entry(forest, node, slot);
+        if (node->level > 0)
+            copy_to_sweep(broadphase, &forest->nodes[entry.child], is_static);
+        else
+            sweep_add(&broadphase->sweep, entry.child, entry.box,
+                      entry.marked ? forest->proxies[entry.child].before : entry.box, is_static);
+    }
+}
+
+bool broadphase_use_sweep(Broadphase *broadphase, Heap *heap, bool sweep)
+{
+    const Forest *forest = &broadphase->forest;
+    if (!sweep) {
+        sweep_release(&broadphase->sweep, heap);
+    } else if (!broadphase->sweeping) {
+        if (!sweep_reserve(&broadphase->sweep, heap, forest->capacity))
+            return false;
+        for (uint32_t tree = 0; tree < TREE_COUNT; tree++)
+            if (forest->roots[tree] != NONE)
+                copy_to_sweep(broadphase, &forest->nodes[forest->roots[tree]], tree == STATIC_TREE);
+        broadphase->sweep.sorted = true; // the order of its lists says nothing of the past
+    }
+    broadphase->sweeping = broadphase->lists_stale = sweep;
+    return true;
+}
+
+void broadphase_add(Broadphase *broadphase, uint32_t id, Bounds box, ProxyLayer layer)
+{
+    forest_add(&broadphase->forest, id, box, (uint32_t)__builtin_ctz(layer));
+    if (broadphase->sweeping)
+        sweep_add(&broadphase->sweep, id, box, BOUNDS_EMPTY, layer == LAYER_STATIC);
+    broadphase->lists_stale = broadphase->sweeping;
+}
+
+void broadphase_remove(Broadphase *broadphase, uint32_t id)
+{
+    forest_remove(&broadphase->forest, id);
+    if (broadphase->sweeping)
+        sweep_remove(&broadphase->sweep, id);
+    broadphase->lists_stale = broadphase->sweeping;
+}
+
+void broadphase_set_box(Broadphase *broadphase, uint32_t id, Bounds box)
+{
+    forest_set_box(&broadphase->forest, id, box);
+    if (broadphase->sweeping)
+        broadphase->sweep.proxies[id].now = box;
+}
+
+void broadphase_commit_boxes(Broadphase *broadphase, const uint32_t *ids, uint32_t count)
+{
+    broadphase->forest.moves += count;
+    forest_rehome_strays(&broadphase->forest, ids, count);
+    for (uint32_t i = 0; broadphase->sweeping && i < count; i++) {
+        sweep_note_change(&broadphase->sweep, ids[i]);
+        broadphase->lists_stale = true;
+    }
+}
+
+uint32_t broadphase_plan_upkeep(Broadphase *broadphase)
+{
+    broadphase->sweep_tasks = broadphase->lists_stale && broadphase->sweep.changed_count ? SWEEP_AXES : 0;
+    return broadphase->sweep_tasks + forest_plan_upkeep(&broadphase->forest);
+}
+
+void broadphase_run_upkeep(Broadphase *broadphase, uint32_t task)
+{
+    if (task < broadphase->sweep_tasks)
+        sweep_sort_axis(&broadphase->sweep, (int)task);
+    else
+        forest_run_upkeep(&broadphase->forest, task - broadphase->sweep_tasks);
+}
+
+void broadphase_finish_upkeep(Broadphase *broadphase)
+{
+    forest_finish_upkeep(&broadphase->forest);
+    if (broadphase->sweep_tasks)
+        sweep_finish_sorting(&broadphase->sweep);
+    broadphase->lists_stale = false;
+}
+
+uint32_t broadphase_search_size(const Broadphase *broadphase)
+{
+    return broadphase->sweeping ? sweep_search_size(&broadphase->sweep) : forest_search_size(&broadphase->forest);
+}
+
+void broadphase_search(const Broadphase *broadphase, uint32_t begin, uint32_t end, PairSink *sink, void *context)
+{
+    if (broadphase->sweeping)
+        sweep_search(&broadphase->sweep, begin, end, sink, context);
+    else
+        forest_search(&broadphase->forest, begin, end, sink, context);
+}
+
+void broadphase_forget_moves(Broadphase *broadphase)
+{
+    // Moves may be forgotten without a search, as when a saved world is restored.
+    if (broadphase->lists_stale && broadphase->sweep.changed_count) {
+        for (int axis = 0; axis < SWEEP_AXES; axis++)
+            sweep_sort_axis(&broadphase->sweep, axis);
+        sweep_finish_sorting(&broadphase->sweep);
+    }
+    broadphase->lists_stale = false;
+    sweep_forget_moves(&broadphase->sweep);
+    broadphase->forest.epoch++;
+}
+
+void broadphase_query(const Broadphase *broadphase, Bounds box, uint32_t layers, ProxyVisitor *visit, void *context)
+{
+    forest_query(&broadphase->forest, box, layers, visit, context);
+}
+
+void broadphase_cast(const Broadphase *broadphase, const ProxyCast *cast, uint32_t layers, CastVisitor *visit,
+                     void *context)
+{
+    forest_cast(&broadphase->forest, cast, layers, visit, context);
+}

@@ -1,0 +1,1 @@
+cairn_test(broadphase SOURCES broadphase.c LIBRARIES cairn_core LABELS threads)
