@@ -113,3 +113,8 @@ float convex_size(const Convex *convex)
         return convex->rounding;
     return min_float(convex->geometry->outer_radius, 3 * convex->geometry->inner_radius);
 }
+
+bool hull_face_looks_along(const Convex *hull, uint32_t face, Vec3 direction)
+{
+    return same_direction(mat_apply(hull->axes, as_hull(hull->geometry)->faces[face].normal), direction);
+}

@@ -34,6 +34,12 @@ ALWAYS_INLINE bool geometry_is_convex(const Geometry *geometry)
     return geometry->kind <= GEOMETRY_HULL;
 }
 
+// Whether two unit vectors are equal but for rounding.
+ALWAYS_INLINE bool same_direction(Vec3 a, Vec3 b)
+{
+    return vec_length_squared(vec_sub(a, b)) < 1e-9f;
+}
+
 // For a convex geometry or a plane.
 Convex convex_of(const Geometry *geometry, Transform pose);
 Convex convex_of_triangle(Vec3 a, Vec3 b, Vec3 c);
@@ -67,3 +73,6 @@ Vec3 convex_center(const Convex *convex);
 
 // m: a radius for tolerances to scale with. That of a long or flat piece is nearer to its thickness than its length.
 float convex_size(const Convex *convex);
+
+// Whether a face of a hull has this unit normal, but for rounding.
+bool hull_face_looks_along(const Convex *hull, uint32_t face, Vec3 direction);

@@ -93,3 +93,10 @@ ALWAYS_INLINE Winner hull_face_below(const Hull *hull, const Wide3 *points, uint
     }
     return leader_winner(leader);
 }
+
+// Of an edge's two faces, the one that looks more nearly along a direction in the hull's axes.
+ALWAYS_INLINE uint32_t face_beside(const Hull *hull, uint32_t edge, Vec3 direction)
+{
+    const uint32_t left = hull->edges[edge].left, right = hull->edges[edge].right;
+    return vec_dot(vec_sub(hull->faces[left].normal, hull->faces[right].normal), direction) >= 0 ? left : right;
+}

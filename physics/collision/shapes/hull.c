@@ -20,6 +20,22 @@ static void fill_quads(const Hull *hull, VertexQuad *vertex_quads, PlaneQuad *pl
     }
 }
 
+static void fill_edge_quads(const Hull *hull, EdgeQuad *quads)
+{
+    for (uint32_t i = 0; i < 4 * divide_up(hull->edge_count, 4); i++) {
+        const HullEdge edge = hull->edges[i < hull->edge_count ? i : i / 4 * 4];
+        const Vec3 tail = hull->vertices[edge.tail], along = vec_sub(hull->vertices[edge.head], tail);
+        EdgeQuad *quad = &quads[i / 4];
+        quad->inverse_length_squared[i % 4] = inverse_or_zero(vec_length_squared(along));
+        for (int axis = 0; axis < 3; axis++) {
+            quad->tail[axis][i % 4] = vec_at(tail, axis);
+            quad->along[axis][i % 4] = vec_at(along, axis);
+            quad->left[axis][i % 4] = vec_at(hull->faces[edge.left].normal, axis);
+            quad->right[axis][i % 4] = vec_at(hull->faces[edge.right].normal, axis);
+        }
+    }
+}
+
 // An edge is made by the first face that has it, and completed by the second.
 static void fill_edges(const Hull *hull, HullEdge *edges)
 {
@@ -46,6 +62,7 @@ static Hull *complete_hull(Heap *heap, GeometryKind kind, const Hull *outline)
     size_t bytes = sizeof(Hull);
     const size_t vertex_quads = block_append(&bytes, divide_up(outline->vertex_count, 4), sizeof(VertexQuad));
     const size_t plane_quads = block_append(&bytes, divide_up(outline->face_count, 4), sizeof(PlaneQuad));
+    const size_t edge_quads = block_append(&bytes, divide_up(outline->edge_count, 4), sizeof(EdgeQuad));
     const size_t vertices = block_append(&bytes, outline->vertex_count, sizeof(Vec3));
     const size_t faces = block_append(&bytes, outline->face_count, sizeof(HullFace));
     const size_t edges = block_append(&bytes, outline->edge_count, sizeof(HullEdge));
@@ -62,7 +79,9 @@ static Hull *complete_hull(Heap *heap, GeometryKind kind, const Hull *outline)
     hull->edges = block_at(hull, edges);
     hull->vertex_quads = block_at(hull, vertex_quads);
     hull->plane_quads = block_at(hull, plane_quads);
+    hull->edge_quads = block_at(hull, edge_quads);
     fill_edges(hull, block_at(hull, edges));
+    fill_edge_quads(hull, block_at(hull, edge_quads));
     fill_quads(hull, block_at(hull, vertex_quads), block_at(hull, plane_quads));
     hull->geometry.core = bounds_of_points(hull->vertices, hull->vertex_count);
     return hull;

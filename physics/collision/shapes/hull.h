@@ -31,6 +31,13 @@ typedef struct PlaneQuad {
     Quad x, y, z, offset;
 } PlaneQuad;
 
+// Four edges, each field by axis.
+typedef struct EdgeQuad {
+    Quad tail[3], along[3]; // the head is tail + along
+    Quad inverse_length_squared;
+    Quad left[3], right[3]; // the normals of the two faces
+} EdgeQuad;
+
 typedef struct Hull {
     Geometry geometry;
     uint32_t vertex_count, face_count, edge_count;
@@ -40,6 +47,7 @@ typedef struct Hull {
     const uint8_t *corners;         // 2 * edge_count vertex indices, face after face
     const VertexQuad *vertex_quads; // divide_up(vertex_count, 4)
     const PlaneQuad *plane_quads;   // divide_up(face_count, 4)
+    const EdgeQuad *edge_quads;     // divide_up(edge_count, 4)
 } Hull;
 
 ALWAYS_INLINE const Hull *as_hull(const Geometry *geometry)

@@ -1,0 +1,104 @@
+// Picks the search that suits a pair of convex pieces. Those with no search of their own go through GJK and EPA.
+#include "physics/collision/contact/axis.h"
+
+#include "physics/collision/contact/gjk.h"
+#include "physics/collision/contact/outline.h"
+#include "physics/collision/shapes/hull.h"
+
+#define MAX_SAT_WORK 1600 // vertices times vertices: beyond this GJK is faster than trying every face
+#define CACHED_DIRECTION 0x80000000U
+
+static bool suits_separating_axes(const Convex *a, const Convex *b)
+{
+    return a->kind == CONVEX_HULL && b->kind == CONVEX_HULL &&
+           as_hull(a->geometry)->vertex_count * as_hull(b->geometry)->vertex_count <= MAX_SAT_WORK;
+}
+
+static bool is_round(const Convex *convex)
+{
+    return convex->kind == CONVEX_POINT || convex->kind == CONVEX_SEGMENT;
+}
+
+static uint32_t pack_direction(Vec3 unit)
+{
+    const Vec3 code = vec_add_scaled(vec_splat(511.5f), unit, 511);
+    return CACHED_DIRECTION | (uint32_t)code.x << 20 | (uint32_t)code.y << 10 | (uint32_t)code.z;
+}
+
+// Zero if the cache holds no direction.
+static Vec3 unpack_direction(uint32_t cache)
+{
+    const Vec3 code = {(float)(cache >> 20 & 1023), (float)(cache >> 10 & 1023), (float)(cache & 1023)};
+    return cache & CACHED_DIRECTION ? vec_normalize_or(vec_sub(code, vec_splat(511)), vec_splat(0)) : vec_splat(0);
+}
+
+// The normal of a flat face of either piece that looks along `direction` to within 3 degrees.
+static bool face_axis_near(const Convex *a, const Convex *b, Vec3 direction, Axis *axis)
+{
+    Outline of_a, of_b;
+    outline_toward(a, direction, NONE, &of_a);
+    outline_toward(b, vec_negate(direction), NONE, &of_b);
+    if (max_float(of_a.facing, of_b.facing) < 0.9986f)
+        return false;
+    const Vec3 normal = of_a.facing + 1e-6f >= of_b.facing ? of_a.normal : vec_negate(of_b.normal);
+    *axis = axis_along(normal, gap_along(a, b, normal));
+    return true;
+}
+
+// A search over a curved surface ends a little off the true normal, which would make a rolling cylinder veer. So a flat
+// face that does as well takes over.
+static Axis searched_axis(const Convex *a, const Convex *b, float margin, uint32_t *cache)
+{
+    const Separation found = convex_separation(a, b, unpack_direction(*cache), margin);
+    Axis axis = {found.normal, found.gap, NONE, NONE, found.point, true}, face;
+    if (found.gap <= margin && !is_round(a) && !is_round(b) && face_axis_near(a, b, found.normal, &face) &&
+        face.gap >= found.gap - 0.5f * AXIS_BIAS * pair_size(a, b)) {
+        axis.normal = face.normal;
+        axis.gap = face.gap;
+    }
+    *cache = pack_direction(axis.normal);
+    return axis;
+}
+
+// The same triangle with its front toward the other piece.
+static Convex triangle_facing(const Convex *triangle, const Convex *other)
+{
+    const Vec3 *c = triangle->corners;
+    if (vec_dot(triangle->normal, vec_sub(convex_center(other), c[0])) >= 0)
+        return *triangle;
+    return (Convex){.kind = CONVEX_TRIANGLE, .corners = {c[0], c[2], c[1]}, .normal = vec_negate(triangle->normal)};
+}
+
+// A's kind is not below B's.
+static Axis ordered_axis(const Convex *a, const Convex *b, float margin, uint32_t *cache)
+{
+    Axis axis;
+    if (a->kind == CONVEX_PLANE)
+        return axis_along(a->axes.y, gap_along(a, b, a->axes.y));
+    if (a->kind == CONVEX_HULL && is_round(b) && hull_round_axis(a, b, margin, &axis))
+        return axis;
+    if (a->kind == CONVEX_TRIANGLE) {
+        const Convex triangle = triangle_facing(a, b);
+        if (b->kind == CONVEX_HULL)
+            return triangle_hull_axis(&triangle, b, margin);
+        if (is_round(b) && triangle_round_axis(&triangle, b, &axis))
+            return axis;
+    }
+    return searched_axis(a, b, margin, cache);
+}
+
+Axis convex_axis(const Convex *a, const Convex *b, float margin, uint32_t *cache)
+{
+    if (suits_separating_axes(a, b))
+        return hulls_axis(a, b, margin, cache);
+    return a->kind >= b->kind ? ordered_axis(a, b, margin, cache) : axis_flip(ordered_axis(b, a, margin, cache));
+}
+
+bool convex_cached_axis(const Convex *a, const Convex *b, uint32_t cache, Axis *axis)
+{
+    if (!(cache & CACHED_DIRECTION))
+        return cache && suits_separating_axes(a, b) && hulls_cached_axis(a, b, cache, axis);
+    const Vec3 direction = unpack_direction(cache);
+    return !is_round(a) && !is_round(b) &&
+           face_axis_near(a, b, a->kind >= b->kind ? direction : vec_negate(direction), axis);
+}

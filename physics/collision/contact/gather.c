@@ -1,0 +1,274 @@
+// Turns the touches of many pairs of pieces into a few patches.
+//
+// The plane of a touch is a shelter: while its patch holds, nothing behind the plane can be reached. So a pair that is
+// no closer along a deeper touch's normal takes that normal in place of its own. This hides the seams between flush
+// parts, and those between triangles that do not share their vertices.
+#include "physics/collision/contact/gather.h"
+
+#include "physics/collision/contact/manifold.h"
+#include "physics/collision/contact/touch.h"
+
+#include <string.h>
+
+#define MAX_TOUCHES 64 // at a time; shelters and patches carry over from one batch to the next
+#define MAX_SHELTERS 8
+#define MERGE_COSINE 0.9986f // 3 degrees
+#define OPEN_OVERLAP 0.05f   // of the size: how deep one open mesh may be in another and still be pushed out
+
+typedef struct Touch {
+    Convex a, b;
+    Feature feature_a, feature_b;
+    Axis axis;
+    TouchKind kind;
+} Touch;
+
+typedef struct Shelter {
+    Vec3 normal;
+    float gap;
+} Shelter;
+
+// What a patch in the making needs besides its points.
+typedef struct Group {
+    const Material *material_a, *material_b; // null for the body's
+    float least_gap;
+} Group;
+
+typedef struct Gather {
+    PieceSearch search;
+    float size, clearance;
+    bool has_triangle_pairs;
+    uint32_t touch_count, shelter_count, patch_count;
+    Touch touches[MAX_TOUCHES];
+    float ranks[MAX_TOUCHES];
+    uint8_t order[MAX_TOUCHES];
+    Shelter shelters[MAX_SHELTERS];
+    Group groups[MAX_PATCHES];
+    Patch *patches;
+} Gather;
+
+static bool same_material(const Material *a, const Material *b)
+{
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a difference in the sign of zero only costs a patch
+    return a == b || (a && b && !memcmp(a, b, sizeof *a));
+}
+
+// The patch to merge into, or NONE for a new one.
+static uint32_t find_group(const Gather *gather, Vec3 normal, const Group *wanted)
+{
+    uint32_t best = NONE;
+    float best_likeness = gather->patch_count < MAX_PATCHES ? MERGE_COSINE : -HUGE_FLOAT;
+    for (uint32_t i = 0; i < gather->patch_count; i++) {
+        const Group *group = &gather->groups[i];
+        const bool alike = same_material(group->material_a, wanted->material_a) &&
+                           same_material(group->material_b, wanted->material_b);
+        const float likeness = vec_dot(normal, gather->patches[i].normal) - (alike ? 0 : 0.01f);
+        if (likeness > best_likeness) {
+            best_likeness = likeness;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static void merge_points(Patch *patch, const Patch *more, float size)
+{
+    Spot spots[8];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < patch->count; i++)
+        spots[count++] = (Spot){patch->points[i], patch->separations[i], patch->ids[i]};
+    for (uint32_t i = 0; i < more->count; i++)
+        spots[count++] = (Spot){more->points[i], more->separations[i], more->ids[i]};
+    choose_spots(spots, count, size, patch);
+}
+
+// A corner of B keeps its id as it slides from one piece of A to the next.
+static void tag_points(Patch *patch)
+{
+    const uint32_t of_b = (patch->feature_b.part + 1) * 0x9E3779B1U + (patch->feature_b.triangle + 1) * 0x85EBCA77U;
+    const uint32_t of_a = (patch->feature_a.part + 1) * 0xC2B2AE3DU + (patch->feature_a.triangle + 1) * 0x27D4EB2FU;
+    for (uint32_t i = 0; i < patch->count; i++)
+        patch->ids[i] ^= (of_b + ((patch->ids[i] & ~ID_SPARE) < ID_OF_A ? 0 : of_a)) << 10 & ~ID_SPARE;
+}
+
+static void add_patch(Gather *gather, Patch *patch, float least_gap)
+{
+    const Group wanted = {geometry_material(gather->search.a->geometry, patch->feature_a, NULL),
+                          geometry_material(gather->search.b->geometry, patch->feature_b, NULL), least_gap};
+    tag_points(patch);
+    const uint32_t index = find_group(gather, patch->normal, &wanted);
+    if (index == NONE) {
+        gather->groups[gather->patch_count] = wanted;
+        gather->patches[gather->patch_count++] = *patch;
+        return;
+    }
+    Patch *merged = &gather->patches[index];
+    if (least_gap < gather->groups[index].least_gap - AXIS_BIAS * gather->size) {
+        gather->groups[index] = wanted;
+        merged->normal = patch->normal;
+        merged->feature_a = patch->feature_a;
+        merged->feature_b = patch->feature_b;
+    }
+    merge_points(merged, patch, gather->size);
+}
+
+// Turns the touch to the normal of the first shelter that covers it.
+static bool take_shelter(const Gather *gather, Touch *touch)
+{
+    for (uint32_t i = 0; i < gather->shelter_count; i++) {
+        const Shelter *shelter = &gather->shelters[i];
+        if (same_direction(shelter->normal, touch->axis.normal))
+            return false;
+        const float gap = gap_along(&touch->a, &touch->b, shelter->normal);
+        if (gap >= shelter->gap - AXIS_BIAS * gather->size) {
+            touch->axis = axis_along(shelter->normal, gap);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_shelter(Gather *gather, const Axis *axis)
+{
+    for (uint32_t i = 0; i < gather->shelter_count; i++) {
+        Shelter *shelter = &gather->shelters[i];
+        if (same_direction(shelter->normal, axis->normal)) {
+            shelter->gap = min_float(shelter->gap, axis->gap);
+            return;
+        }
+    }
+    if (gather->shelter_count < MAX_SHELTERS)
+        gather->shelters[gather->shelter_count++] = (Shelter){axis->normal, axis->gap};
+}
+
+static void settle_touch(Gather *gather, Touch *touch)
+{
+    gather->clearance = min_float(gather->clearance, touch->axis.gap);
+    const bool is_own = !take_shelter(gather, touch);
+    const bool is_true = is_own && touch->kind == TOUCH_TRUE;
+    Patch patch;
+    const float least = is_true ? touch_pieces(&touch->a, &touch->b, &touch->axis, &patch)
+                                : clip_pieces(&touch->a, &touch->b, &touch->axis, &patch);
+    const float tolerance = AXIS_BIAS * gather->size;
+    if (least > gather->search.margin || (is_own && touch->kind == TOUCH_PASSING && least < -tolerance))
+        return;
+    if (is_own && touch->kind != TOUCH_PASSING && least <= touch->axis.gap + tolerance)
+        add_shelter(gather, &touch->axis);
+    patch.feature_a = touch->feature_a;
+    patch.feature_b = touch->feature_b;
+    add_patch(gather, &patch, least);
+}
+
+static void settle_touches(Gather *gather)
+{
+    for (uint32_t i = 0; i < gather->touch_count; i++)
+        settle_touch(gather, &gather->touches[gather->order[i]]);
+    gather->touch_count = 0;
+}
+
+static bool is_along_face(const Convex *convex, uint32_t face, Vec3 normal)
+{
+    if (convex->kind == CONVEX_TRIANGLE)
+        return same_direction(convex->normal, normal) || same_direction(convex->normal, vec_negate(normal));
+    return convex->kind == CONVEX_PLANE || (face != NONE && hull_face_looks_along(convex, face, normal));
+}
+
+// Deepest first, with faces ahead of edges that are about as deep, and stand-in normals last.
+static float rank_of(const Gather *gather, const Touch *touch)
+{
+    const Axis *axis = &touch->axis;
+    if (touch->kind != TOUCH_TRUE)
+        return gather->search.margin + gather->size + fabsf(axis->gap);
+    const bool on_face = is_along_face(&touch->a, axis->face_a, axis->normal) ||
+                         is_along_face(&touch->b, axis->face_b, vec_negate(axis->normal));
+    return axis->gap - (on_face ? AXIS_BIAS * gather->size : 0);
+}
+
+static TouchKind find_touch(Gather *gather, const Piece *a, const Piece *b, Axis *axis)
+{
+    const float margin = gather->search.margin;
+    if (a->triangle && b->triangle) {
+        gather->has_triangle_pairs = true;
+        return triangle_pair_touch(a, b, margin, axis, &gather->clearance);
+    }
+    if (a->triangle && b->convex.kind != CONVEX_PLANE)
+        return triangle_touch(a, &b->convex, margin, axis, &gather->clearance);
+    if (b->triangle && a->convex.kind != CONVEX_PLANE) {
+        const TouchKind kind = triangle_touch(b, &a->convex, margin, axis, &gather->clearance);
+        if (kind != TOUCH_NONE)
+            *axis = axis_flip(*axis);
+        return kind;
+    }
+    uint32_t cache = 0;
+    *axis = convex_axis(&a->convex, &b->convex, margin, &cache);
+    return axis->gap <= margin ? TOUCH_TRUE : TOUCH_NONE;
+}
+
+static bool visit_pieces(void *context, const Piece *a, const Piece *b)
+{
+    Gather *gather = context;
+    Touch *touch = &gather->touches[gather->touch_count];
+    touch->kind = find_touch(gather, a, b, &touch->axis);
+    if (touch->kind == TOUCH_NONE)
+        return true;
+    touch->a = a->convex;
+    touch->b = b->convex;
+    touch->feature_a = piece_feature(a);
+    touch->feature_b = piece_feature(b);
+
+    const float rank = rank_of(gather, touch);
+    uint32_t place = gather->touch_count;
+    for (; place && gather->ranks[place - 1] > rank; place--) {
+        gather->ranks[place] = gather->ranks[place - 1];
+        gather->order[place] = gather->order[place - 1];
+    }
+    gather->ranks[place] = rank;
+    gather->order[place] = (uint8_t)gather->touch_count++;
+    if (gather->touch_count == MAX_TOUCHES)
+        settle_touches(gather);
+    return true;
+}
+
+// Triangles of an open mesh that have sunk right through a surface touch it from behind, and would hold the mesh there.
+static bool holds_in_overlap(const Gather *gather, uint32_t index)
+{
+    const float gap = gather->groups[index].least_gap;
+    for (uint32_t i = 0; i < gather->patch_count && gap >= 0 && gap < OPEN_OVERLAP * gather->size; i++)
+        if (gather->groups[i].least_gap < 0 &&
+            vec_dot(gather->patches[i].normal, gather->patches[index].normal) < -0.9f)
+            return true;
+    return false;
+}
+
+static void release_overlap(Gather *gather)
+{
+    for (uint32_t i = gather->patch_count; i--;) {
+        if (holds_in_overlap(gather, i)) {
+            gather->patches[i] = gather->patches[--gather->patch_count];
+            gather->groups[i] = gather->groups[gather->patch_count];
+        }
+    }
+}
+
+// As convex_size(), for a geometry of any kind.
+static float geometry_size(const Geometry *geometry)
+{
+    const float outer = geometry->outer_radius;
+    return geometry->inner_radius > 0 ? min_float(outer, 3 * geometry->inner_radius) : 0.5f * outer;
+}
+
+uint32_t gather_patches(PairTest *test, Patch patches[MAX_PATCHES])
+{
+    Gather gather;
+    gather.search = (PieceSearch){&test->a, &test->b, SOLID_PARTS, test->margin, visit_pieces, &gather, NULL};
+    gather.size = min_float(geometry_size(test->a.geometry), geometry_size(test->b.geometry));
+    gather.clearance = test->margin;
+    gather.has_triangle_pairs = false;
+    gather.touch_count = gather.shelter_count = gather.patch_count = 0;
+    gather.patches = patches;
+    pieces_visit(&gather.search);
+    settle_touches(&gather);
+    if (gather.has_triangle_pairs)
+        release_overlap(&gather);
+    test->clearance = (Clearance){{0, 0, 0}, gather.clearance};
+    return gather.patch_count;
+}

@@ -1,0 +1,42 @@
+// Takes two geometries of any kinds apart into the pairs of convex pieces that may be near each other.
+#pragma once
+
+#include "physics/collision/collide.h"
+#include "physics/collision/contact/convex.h"
+#include "physics/collision/shapes/triangles.h"
+
+// A geometry that is no compound, or one part of a compound.
+typedef struct Member {
+    const Geometry *geometry;
+    Transform pose;
+    Mat3 axes;
+    uint32_t part; // NONE outside a compound
+} Member;
+
+typedef struct Piece {
+    Convex convex;
+    const Member *member;
+    const Triangle *triangle; // in the member's axes; null unless the piece is one
+} Piece;
+
+ALWAYS_INLINE Feature piece_feature(const Piece *piece)
+{
+    return (Feature){piece->member->part, piece->triangle ? piece->triangle->index : NONE};
+}
+
+typedef enum PartChoice { SOLID_PARTS, SENSOR_PARTS, ALL_PARTS } PartChoice;
+
+// Returns false to end the search.
+typedef bool PieceVisitor(void *context, const Piece *a, const Piece *b);
+
+typedef struct PieceSearch {
+    const Collider *a, *b;
+    PartChoice parts_of_a; // B's are always the solid ones
+    float margin;          // m
+    PieceVisitor *visit;
+    void *context;
+    bool (*visit_members)(void *context, const Member *a, const Member *b); // optional; comes before their pieces
+} PieceSearch;
+
+// Visits at least the pairs within `margin` that the parts' filters allow, in a fixed order. False if it was ended.
+bool pieces_visit(const PieceSearch *search);

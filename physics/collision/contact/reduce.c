@@ -1,0 +1,140 @@
+// Chooses the four points that stand for a contact area.
+#include "physics/collision/contact/manifold.h"
+#include "physics/collision/contact/quads.h"
+
+// Shares of the size.
+#define SLIVER 0.003f   // a point must widen the patch by this much
+#define NEAR_BAND 0.04f // points count for less once they are this much farther off than the deepest
+
+#define SPARE_WEIGHT 1e-4f
+
+// The spots as seen along the normal, from the first of them. The last quad is filled up with that one.
+typedef struct Plan {
+    Wide x[MAX_SPOTS / 4], y[MAX_SPOTS / 4], gap[MAX_SPOTS / 4], weight[MAX_SPOTS / 4];
+    uint32_t quads;
+} Plan;
+
+static void draw_plan(const Spot *spots, uint32_t count, Vec3 normal, Plan *plan)
+{
+    const Vec3 u = vec_perpendicular(normal), v = vec_cross(normal, u);
+    plan->quads = divide_up(count, 4);
+    for (uint32_t quad = 0; quad < plan->quads; quad++) {
+        Records records;
+        WideInt ids;
+        UNROLLED
+        for (uint32_t lane = 0; lane < 4; lane++) {
+            const Spot *spot = &spots[4 * quad + lane < count ? 4 * quad + lane : 0];
+            records.at[lane] = (char *)spot;
+            ids[lane] = (int32_t)spot->id;
+        }
+        const Wide4 loaded = wide_load(&records, 0);
+        const Wide3 offset = wide3_sub(wide3_of(loaded), wide3_splat(spots[0].point));
+        plan->x[quad] = wide3_dot(offset, wide3_splat(u));
+        plan->y[quad] = wide3_dot(offset, wide3_splat(v));
+        plan->gap[quad] = loaded.w;
+        plan->weight[quad] = wide_select(ids < 0, wide_splat(SPARE_WEIGHT), wide_splat(1));
+    }
+}
+
+typedef struct Mark {
+    float x, y;
+    uint32_t index;
+    bool found;
+} Mark;
+
+static Mark mark_of(const Plan *plan, Leader leader)
+{
+    const Winner winner = leader_winner(leader);
+    const uint32_t quad = winner.index / 4, lane = winner.index % 4;
+    return (Mark){plan->x[quad][lane], plan->y[quad][lane], winner.index, winner.score > 0};
+}
+
+// Twice the area by which points lie to the right of the line from p to q.
+ALWAYS_INLINE Wide right_of(Mark p, Mark q, Wide x, Wide y)
+{
+    return (q.y - p.y) * (x - p.x) - (q.x - p.x) * (y - p.y);
+}
+
+static float mark_right_of(Mark p, Mark q, Mark mark)
+{
+    return (q.y - p.y) * (mark.x - p.x) - (q.x - p.x) * (mark.y - p.y);
+}
+
+// A slight tilt settles which corner is deepest when the faces are flush.
+static Mark deepest_mark(const Plan *plan)
+{
+    Leader leader = leader_none();
+    for (uint32_t i = 0; i < plan->quads; i++)
+        leader_offer(&leader, 0.0005f * plan->x[i] + 0.0004f * plan->y[i] - plan->gap[i], i);
+    return mark_of(plan, leader);
+}
+
+// Also weighs the spots by how near they are to touching.
+static Mark farthest_mark(Plan *plan, Mark first, float level, float size)
+{
+    const float per_band = 1 / (NEAR_BAND * size);
+    Leader leader = leader_none();
+    for (uint32_t i = 0; i < plan->quads; i++) {
+        const Wide excess = wide_max(plan->gap[i] - level, wide_splat(0)) * per_band;
+        const Wide dx = plan->x[i] - first.x, dy = plan->y[i] - first.y;
+        plan->weight[i] /= 1.0f + excess * excess;
+        leader_offer(&leader, (dx * dx + dy * dy - square(SLIVER * size)) * plan->weight[i], i);
+    }
+    return mark_of(plan, leader);
+}
+
+static Mark widest_mark(const Plan *plan, Mark p, Mark q, float least)
+{
+    Leader leader = leader_none();
+    for (uint32_t i = 0; i < plan->quads; i++)
+        leader_offer(&leader, (wide_abs(right_of(p, q, plan->x[i], plan->y[i])) - least) * plan->weight[i], i);
+    return mark_of(plan, leader);
+}
+
+static Mark outermost_mark(const Plan *plan, Mark p, Mark q, Mark r, float least)
+{
+    Leader leader = leader_none();
+    for (uint32_t i = 0; i < plan->quads; i++) {
+        const Wide x = plan->x[i], y = plan->y[i];
+        const Wide area = wide_max(wide_max(right_of(p, q, x, y), right_of(q, r, x, y)), right_of(r, p, x, y));
+        leader_offer(&leader, (area - least) * plan->weight[i], i);
+    }
+    return mark_of(plan, leader);
+}
+
+void choose_spots(const Spot *spots, uint32_t count, float size, Patch *patch)
+{
+    Plan plan;
+    draw_plan(spots, count, patch->normal, &plan);
+    const Mark p = deepest_mark(&plan);
+    patch->count = 0;
+    append_spot(patch, spots[p.index]);
+    const Mark second = farthest_mark(&plan, p, max_float(spots[p.index].gap, 0), size);
+    if (!second.found)
+        return;
+
+    const float least = SLIVER * size * sqrtf(square(second.x - p.x) + square(second.y - p.y));
+    const Mark third = widest_mark(&plan, p, second, least);
+    if (!third.found) {
+        // All in a line: its two ends hold it, unless the deepest is clearly below them.
+        const Mark end = farthest_mark(&plan, second, HUGE_FLOAT, size);
+        if (end.found && spots[end.index].gap <= spots[p.index].gap + AXIS_BIAS * size) {
+            patch->count = 0;
+            append_spot(patch, spots[end.index]);
+        }
+        append_spot(patch, spots[second.index]);
+        return;
+    }
+
+    const bool clockwise = mark_right_of(p, second, third) > 0;
+    const Mark q = clockwise ? third : second, r = clockwise ? second : third;
+    const Mark fourth = outermost_mark(&plan, p, q, r, least);
+    const float past_pq = mark_right_of(p, q, fourth), past_qr = mark_right_of(q, r, fourth);
+    const uint32_t place = !fourth.found || mark_right_of(r, p, fourth) >= max_float(past_pq, past_qr) ? 3
+                           : past_pq > past_qr                                                         ? 1
+                                                                                                       : 2;
+    append_spot(patch, spots[place == 1 ? fourth.index : q.index]);
+    append_spot(patch, spots[place == 1 ? q.index : place == 2 ? fourth.index : r.index]);
+    append_spot(patch, spots[place == 3 ? fourth.index : r.index]);
+    patch->count = 3 + fourth.found;
+}

@@ -1,0 +1,22 @@
+// What one pair of pieces has to say about a contact between geometries that have many.
+#pragma once
+
+#include "physics/collision/contact/axis.h"
+#include "physics/collision/contact/pieces.h"
+
+typedef enum TouchKind {
+    TOUCH_NONE,
+    TOUCH_TRUE,   // along the best axis of the two pieces
+    TOUCH_INNER,  // the best axis belongs to an inner edge, so a triangle's own normal stands in for it
+    TOUCH_PASSING // the same, for pieces that are known to be apart: any depth along that normal is not real
+} TouchKind;
+
+// Each sets `axis` unless it returns TOUCH_NONE, and lowers `clearance` to what it knows of the pieces' distance.
+
+// The second piece is convex.
+TouchKind triangle_touch(const Piece *triangle, const Convex *convex, float margin, Axis *axis, float *clearance);
+
+TouchKind triangle_pair_touch(const Piece *a, const Piece *b, float margin, Axis *axis, float *clearance);
+
+// Whether the surface around a triangle, and not only the triangle itself, can be touched from a unit direction.
+bool surface_faces(const Piece *triangle, Vec3 direction);
