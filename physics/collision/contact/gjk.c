@@ -33,7 +33,7 @@ static Nearest nearest_on_triangle(const Difference *c, int i, int j, int k)
     const Double3 ki = double3_sub(c[i].at, c[k].at), kj = double3_sub(c[j].at, c[k].at);
     const Double3 normal = double3_cross(ki, kj), around = double3_cross(normal, c[k].at);
     const double area = double3_dot(normal, normal);
-    const double of_i = double3_dot(around, kj), of_j = -double3_dot(around, ki);
+    const double of_i = -double3_dot(around, kj), of_j = double3_dot(around, ki);
     if (!(of_i > 0 && of_j > 0 && of_i + of_j < area))
         return nearer(nearest_on_segment(c, k, i), nearest_on_segment(c, k, j));
 

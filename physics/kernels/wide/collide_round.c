@@ -91,11 +91,11 @@ typedef struct StretchEnd {
     Mask faces_normal;
 } StretchEnd;
 
-ALWAYS_INLINE StretchEnd stretch_end(const Segments *s, Wide place, Wide3 normal)
+ALWAYS_INLINE StretchEnd stretch_end(const Segments *s, Wide place, Wide3 normal, Wide thinner)
 {
     const Wide3 reach = reach_from_a(s, place);
     const Wide distance = wide3_length(reach);
-    return (StretchEnd){place, distance, wide_less(0.95f * distance, wide3_dot(reach, normal))};
+    return (StretchEnd){place, distance, wide_less(distance - 0.04f * thinner, wide3_dot(reach, normal))};
 }
 
 void PER_ISA(collide_capsules)(PairTest *tests, Patch *patches, uint32_t count)
@@ -124,9 +124,10 @@ void PER_ISA(collide_capsules)(PairTest *tests, Patch *patches, uint32_t count)
         // The second point is the far end of the stretch. The first moves to the near end if that is just as close.
         const Wide one = place_on_b(&s, -s.half_a), other = place_on_b(&s, s.half_a);
         const Mask one_is_near = wide_less(wide_abs(one - nearest), wide_abs(other - nearest));
-        const StretchEnd near = stretch_end(&s, wide_select(one_is_near, one, other), normal);
-        const StretchEnd far = stretch_end(&s, wide_select(one_is_near, other, one), normal);
         const Wide thinner = wide_min(a.rounding, b.rounding);
+        const StretchEnd near = stretch_end(&s, wide_select(one_is_near, one, other), normal, thinner);
+        const StretchEnd far = stretch_end(&s, wide_select(one_is_near, other, one), normal, thinner);
+
         const Mask has_far = far.faces_normal & wide_less(far.distance - radii, margin + 0.25f * thinner) &
                              wide_less(0.05f * thinner, wide_abs(far.place - nearest));
         const Mask use_near = has_far & near.faces_normal & wide_less(near.distance, distance + 0.002f * thinner);
