@@ -45,7 +45,8 @@ void broadphase_forget_moves(Broadphase *broadphase);
 typedef bool ProxyVisitor(void *context, uint32_t id);
 void broadphase_query(const Broadphase *broadphase, Bounds box, uint32_t layers, ProxyVisitor *visit, void *context);
 
-// A box, or a point if `half` is zero, that moves from `origin` to `origin + reach * direction`.
+// A box, or a point if `half` is zero, that moves from `origin` to `origin + reach * direction`. With no direction it
+// spreads instead, to everything within `reach`.
 typedef struct ProxyCast {
     Position origin;
     Vec3 direction, half;

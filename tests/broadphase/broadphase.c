@@ -234,6 +234,7 @@ static void check_queries(Trial *trial)
     }
     const Vec3 from = bounds_center(box);
     ProxyCast cast = {{from.x, from.y, from.z}, random_vector(trial, -0.25f, 0.375f), .reach = 50};
+    cast.direction.y += vec_is_zero(cast.direction) ? 1.0f : 0.0f;
     cast.half = chance(trial, 0.5f) ? random_vector(trial, 0, 1) : vec_splat(0);
     broadphase_cast(trial->broadphase, &cast, layers, see_cast, trial);
     for (Model *model = trial->models; model < trial->models + trial->count; model++) {

@@ -69,6 +69,25 @@ ALWAYS_INLINE uint32_t cast_slots(const Node *node, const Slabs *slabs, float re
     return slots;
 }
 
+// The same for a cast with no direction, whose slabs all count as running forward.
+static uint32_t spread_slots(const Node *node, const Slabs *slabs, float reach, float entries[NODE_SLOTS])
+{
+    uint32_t slots = 0;
+    for (int half = 0; half < 2; half++) {
+        Wide sum = wide_splat(0);
+        UNROLLED for (int axis = 0; axis < 3; axis++)
+        {
+            const Wide gap = wide_max(half_of(node->lower[axis], half) - slabs->enter_from[axis],
+                                      slabs->leave_from[axis] - half_of(node->upper[axis], half));
+            sum += wide_keep(wide_positive(gap), gap * gap);
+        }
+        const Wide distance = wide_sqrt(sum) * (1 - 8 * FLOAT_ROUNDING);
+        memcpy(entries + 4 * half, &distance, sizeof distance);
+        slots |= mask_lanes(distance <= reach) << 4 * half;
+    }
+    return slots;
+}
+
 #define IS_PROXY 0x80000000U
 
 typedef struct Pending {
@@ -81,6 +100,7 @@ void forest_cast(const Forest *forest, const ProxyCast *cast, uint32_t layers, C
     Slabs slabs;
     prepare_slabs(cast, &slabs);
     float reach = min_float(cast->reach, HUGE_FLOAT);
+    const bool spreads = vec_is_zero(cast->direction);
     Pending stack[STACK_SIZE];
     uint32_t depth = 0;
     for (uint32_t tree = 0; tree < TREE_COUNT; tree++)
@@ -97,7 +117,9 @@ void forest_cast(const Forest *forest, const ProxyCast *cast, uint32_t layers, C
         const Node *node = &forest->nodes[next.child];
         const uint32_t base = depth, kind = node->level ? 0 : IS_PROXY;
         float entries[NODE_SLOTS];
-        for (uint32_t slots = cast_slots(node, &slabs, reach, entries); slots;) {
+        uint32_t slots =
+            spreads ? spread_slots(node, &slabs, reach, entries) : cast_slots(node, &slabs, reach, entries);
+        while (slots) {
             const uint32_t slot = take_slot(&slots);
             uint32_t at = depth++;
             for (; at > base && stack[at - 1].entry < entries[slot]; at--)

@@ -1,0 +1,110 @@
+// The time of impact of two geometries: each piece of the smaller is swept against the pieces of the larger that lie
+// along its path.
+#include "physics/collision/cast/advance.h"
+#include "physics/collision/cast/pieces.h"
+
+typedef struct Race {
+    const Sweep *large, *small;
+    const Piece *runner; // of `small`
+    Probe path;          // of the runner, as `large` sees it at time 0
+    float depth, time;
+} Race;
+
+// m: the farthest that turning carries a point which is `radius` from the centre.
+static float swing(const Sweep *sweep, float radius)
+{
+    return vec_is_zero(sweep->turn) ? 0 : min_float(1.01f * vec_length(sweep->turn), 2) * radius;
+}
+
+// Holds everything in `box`, which goes with `mover`, wherever it comes to be as seen from `other`.
+static Probe path_of_box(Bounds box, const Sweep *mover, const Sweep *other)
+{
+    const Vec3 move = vec_sub(mover->move, other->move);
+    if (!vec_is_zero(mover->turn)) {
+        const float radius = vec_length(vec_add(vec_abs(vec_sub(bounds_center(box), mover->center)), bounds_half(box)));
+        const Geometry *whole = mover->start.geometry;
+        const Vec3 mass_center = transform_point(mover->start.pose, whole->unit_mass.center);
+        const float reach = min_float(radius, whole->outer_radius + vec_length(vec_sub(mass_center, mover->center)));
+        const Bounds swung = bounds_grow(box, swing(mover, reach)),
+                     ball = bounds_around(mover->center, vec_splat(reach));
+        box = (Bounds){vec_max(swung.lower, ball.lower), vec_min(swung.upper, ball.upper)};
+    }
+    if (!vec_is_zero(other->turn)) {
+        const float distance = vec_length(vec_sub(bounds_center(box), other->center));
+        box = bounds_grow(box, swing(other, distance + vec_length(bounds_half(box)) + vec_length(move)));
+    }
+    // A probe with no direction would spread instead.
+    return (Probe){bounds_center(box), bounds_half(box), vec_is_zero(move) ? (Vec3){1e-20f, 0, 0} : move};
+}
+
+// A triangle of the plane that is wide enough for everything on the path.
+static Convex stand_in_for_plane(const Convex *plane, const Probe *path)
+{
+    const Vec3 normal = plane->axes.y;
+    const Vec3 foot = vec_add_scaled(path->origin, normal, -vec_dot(vec_sub(path->origin, plane->position), normal));
+    const float radius = vec_length(path->half) + vec_length(path->direction);
+    const Vec3 x = vec_scale(plane->axes.x, 2 * radius), z = vec_scale(plane->axes.z, 2 * radius);
+    const Vec3 base = vec_sub(foot, z);
+    return (Convex){.kind = CONVEX_TRIANGLE,
+                    .corners = {vec_add(foot, z), vec_add_scaled(base, x, 1.5f), vec_add_scaled(base, x, -1.5f)},
+                    .normal = normal};
+}
+
+static bool may_collide(const Race *race, const Piece *obstacle)
+{
+    const bool any_parts = obstacle->feature.part != NONE || race->runner->feature.part != NONE;
+    if (obstacle->sensor || (any_parts && !filters_collide(obstacle->filter, race->runner->filter)))
+        return false;
+    return !(obstacle->one_sided && piece_faces_away(obstacle, convex_center(&race->runner->convex))) &&
+           !(race->runner->one_sided && piece_faces_away(race->runner, convex_center(&obstacle->convex)));
+}
+
+static void meet_obstacle(void *context, const Piece *obstacle)
+{
+    Race *race = context;
+    Piece flat;
+    if (obstacle->convex.kind == CONVEX_PLANE) {
+        flat = *obstacle;
+        flat.convex = stand_in_for_plane(&obstacle->convex, &race->path);
+        flat.one_sided = true;
+        obstacle = &flat;
+    }
+    if (may_collide(race, obstacle) && race->time > 0)
+        race->time = convex_impact((Mover){&obstacle->convex, race->large}, (Mover){&race->runner->convex, race->small},
+                                   race->depth, race->time);
+}
+
+static void run_piece(void *context, const Piece *runner)
+{
+    Race *race = context;
+    if (runner->sensor || runner->convex.kind == CONVEX_PLANE)
+        return;
+    race->runner = runner;
+    race->path = path_of_box(convex_bounds(&runner->convex), race->small, race->large);
+    pieces_visit(&race->large->start, &race->path, &race->time, meet_obstacle, race);
+}
+
+// A plane or a height field counts as larger than anything else.
+static bool is_larger(const Geometry *a, const Geometry *b)
+{
+    return a->only_static != b->only_static ? a->only_static : a->outer_radius >= b->outer_radius;
+}
+
+float time_of_impact(const Sweep *a, const Sweep *b, float depth, float limit)
+{
+    const bool in_order = is_larger(a->start.geometry, b->start.geometry);
+    Race race = {.large = in_order ? a : b, .small = in_order ? b : a, .depth = depth, .time = limit};
+    const Collider *large = &race.large->start, *small = &race.small->start;
+    if (!geometry_is_convex(small->geometry)) {
+        const Probe path = path_of_box(collider_bounds(large), race.large, race.small);
+        pieces_visit(small, &path, &race.time, run_piece, &race);
+        return race.time;
+    }
+    const Piece runner = {convex_of(small->geometry, small->pose), {NONE, NONE}, small->filter, false, false};
+    if (!geometry_is_convex(large->geometry)) {
+        run_piece(&race, &runner);
+        return race.time;
+    }
+    const Convex obstacle = convex_of(large->geometry, large->pose);
+    return convex_impact((Mover){&obstacle, race.large}, (Mover){&runner.convex, race.small}, depth, limit);
+}
