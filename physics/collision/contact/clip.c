@@ -6,9 +6,9 @@
 #include "physics/collision/contact/quads.h"
 
 // Shares of the smaller piece's size.
-#define SLACK 0.002f      // the window counts as this much wider, so that rounding does not clip flush corners
-#define SPARE_REACH 0.06f // a hull's vertices up to this far behind its leading one may fill free places
-#define SIDE_BY_SIDE 0.1f // two lines touch for as long as they are this near to each other sideways
+#define SLACK 0.0005f      // the window counts as this much wider, so that rounding does not clip flush corners
+#define SPARE_REACH 0.06f  // a hull's vertices up to this far behind its leading one may fill free places
+#define SIDE_BY_SIDE 0.02f // two lines touch for as long as they are this near to each other sideways
 
 #define LEAST_FACING 0.1f // a face that is seen more nearly edge-on is no window
 #define MAX_CLIPPED (2 * MAX_OUTLINE + 2)

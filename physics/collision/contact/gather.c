@@ -36,7 +36,7 @@ typedef struct Group {
 typedef struct Gather {
     PieceSearch search;
     float size, clearance;
-    bool has_triangle_pairs;
+    bool a_is_larger, has_triangle_pairs;
     uint32_t touch_count, shelter_count, patch_count;
     Touch touches[MAX_TOUCHES];
     float ranks[MAX_TOUCHES];
@@ -127,6 +127,26 @@ static bool take_shelter(const Gather *gather, Touch *touch)
     return false;
 }
 
+// Among touches that are about equally deep, order says little. So one also yields to a later one that covers it,
+// unless it covers that one as well.
+static bool yield_to_later(Gather *gather, uint32_t place)
+{
+    Touch *touch = &gather->touches[gather->order[place]];
+    const float tolerance = AXIS_BIAS * gather->size, last_rank = gather->ranks[place] + 3 * tolerance;
+    for (uint32_t i = place + 1; i < gather->touch_count && gather->ranks[i] <= last_rank; i++) {
+        const Touch *later = &gather->touches[gather->order[i]];
+        if (later->kind != TOUCH_TRUE || same_direction(later->axis.normal, touch->axis.normal))
+            continue;
+        const float gap = gap_along(&touch->a, &touch->b, later->axis.normal);
+        if (gap >= later->axis.gap - tolerance &&
+            gap_along(&later->a, &later->b, touch->axis.normal) < touch->axis.gap - tolerance) {
+            touch->axis = axis_along(later->axis.normal, gap);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_shelter(Gather *gather, const Axis *axis)
 {
     for (uint32_t i = 0; i < gather->shelter_count; i++) {
@@ -140,10 +160,11 @@ static void add_shelter(Gather *gather, const Axis *axis)
         gather->shelters[gather->shelter_count++] = (Shelter){axis->normal, axis->gap};
 }
 
-static void settle_touch(Gather *gather, Touch *touch)
+static void settle_touch(Gather *gather, uint32_t place)
 {
+    Touch *touch = &gather->touches[gather->order[place]];
     gather->clearance = min_float(gather->clearance, touch->axis.gap);
-    const bool is_own = !take_shelter(gather, touch);
+    const bool is_own = !take_shelter(gather, touch) && !yield_to_later(gather, place);
     const bool is_true = is_own && touch->kind == TOUCH_TRUE;
     Patch patch;
     const float least = is_true ? touch_pieces(&touch->a, &touch->b, &touch->axis, &patch)
@@ -161,7 +182,7 @@ static void settle_touch(Gather *gather, Touch *touch)
 static void settle_touches(Gather *gather)
 {
     for (uint32_t i = 0; i < gather->touch_count; i++)
-        settle_touch(gather, &gather->touches[gather->order[i]]);
+        settle_touch(gather, i);
     gather->touch_count = 0;
 }
 
@@ -172,35 +193,40 @@ static bool is_along_face(const Convex *convex, uint32_t face, Vec3 normal)
     return convex->kind == CONVEX_PLANE || (face != NONE && hull_face_looks_along(convex, face, normal));
 }
 
-// Deepest first, with faces ahead of edges that are about as deep, and stand-in normals last.
+// Deepest first, with the larger geometry's faces and then the other's ahead of what is about as deep, and stand-in
+// normals last.
 static float rank_of(const Gather *gather, const Touch *touch)
 {
     const Axis *axis = &touch->axis;
     if (touch->kind != TOUCH_TRUE)
         return gather->search.margin + gather->size + fabsf(axis->gap);
-    const bool on_face = is_along_face(&touch->a, axis->face_a, axis->normal) ||
-                         is_along_face(&touch->b, axis->face_b, vec_negate(axis->normal));
-    return axis->gap - (on_face ? AXIS_BIAS * gather->size : 0);
+    const bool on_a = is_along_face(&touch->a, axis->face_a, axis->normal);
+    const bool on_b = is_along_face(&touch->b, axis->face_b, vec_negate(axis->normal));
+    const bool on_larger = gather->a_is_larger ? on_a : on_b;
+    return axis->gap - (on_larger ? 1 : on_a || on_b ? 0.5f : 0) * AXIS_BIAS * gather->size;
+}
+
+// A is a triangle, and B is no plane.
+static TouchKind surface_touch(Gather *gather, const Piece *a, const Piece *b, Axis *axis)
+{
+    gather->has_triangle_pairs |= b->triangle != NULL;
+    return b->triangle ? triangle_pair_touch(a, b, gather->search.margin, axis, &gather->clearance)
+                       : triangle_touch(a, &b->convex, gather->search.margin, axis, &gather->clearance);
 }
 
 static TouchKind find_touch(Gather *gather, const Piece *a, const Piece *b, Axis *axis)
 {
-    const float margin = gather->search.margin;
-    if (a->triangle && b->triangle) {
-        gather->has_triangle_pairs = true;
-        return triangle_pair_touch(a, b, margin, axis, &gather->clearance);
+    if ((!a->triangle && !b->triangle) || a->convex.kind == CONVEX_PLANE || b->convex.kind == CONVEX_PLANE) {
+        uint32_t cache = 0;
+        *axis = convex_axis(&a->convex, &b->convex, gather->search.margin, &cache);
+        return axis->gap <= gather->search.margin ? TOUCH_TRUE : TOUCH_NONE;
     }
-    if (a->triangle && b->convex.kind != CONVEX_PLANE)
-        return triangle_touch(a, &b->convex, margin, axis, &gather->clearance);
-    if (b->triangle && a->convex.kind != CONVEX_PLANE) {
-        const TouchKind kind = triangle_touch(b, &a->convex, margin, axis, &gather->clearance);
-        if (kind != TOUCH_NONE)
-            *axis = axis_flip(*axis);
-        return kind;
-    }
-    uint32_t cache = 0;
-    *axis = convex_axis(&a->convex, &b->convex, margin, &cache);
-    return axis->gap <= margin ? TOUCH_TRUE : TOUCH_NONE;
+    if (!b->triangle || (a->triangle && a->member->geometry->outer_radius >= b->member->geometry->outer_radius))
+        return surface_touch(gather, a, b, axis);
+    const TouchKind kind = surface_touch(gather, b, a, axis);
+    if (kind != TOUCH_NONE)
+        *axis = axis_flip(*axis);
+    return kind;
 }
 
 static bool visit_pieces(void *context, const Piece *a, const Piece *b)
@@ -262,6 +288,7 @@ uint32_t gather_patches(PairTest *test, Patch patches[MAX_PATCHES])
     gather.search = (PieceSearch){&test->a, &test->b, SOLID_PARTS, test->margin, visit_pieces, &gather, NULL};
     gather.size = min_float(geometry_size(test->a.geometry), geometry_size(test->b.geometry));
     gather.clearance = test->margin;
+    gather.a_is_larger = test->a.geometry->outer_radius >= test->b.geometry->outer_radius;
     gather.has_triangle_pairs = false;
     gather.touch_count = gather.shelter_count = gather.patch_count = 0;
     gather.patches = patches;

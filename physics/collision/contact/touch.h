@@ -16,6 +16,7 @@ typedef enum TouchKind {
 // The second piece is convex.
 TouchKind triangle_touch(const Piece *triangle, const Convex *convex, float margin, Axis *axis, float *clearance);
 
+// A belongs to the larger surface.
 TouchKind triangle_pair_touch(const Piece *a, const Piece *b, float margin, Axis *axis, float *clearance);
 
 // Whether the surface around a triangle, and not only the triangle itself, can be touched from a unit direction.

@@ -114,7 +114,7 @@ TouchKind triangle_pair_touch(const Piece *a, const Piece *b, float margin, Axis
     if (axis->gap > 0) {
         if (is_sound)
             return TOUCH_TRUE;
-        *axis = face_b.gap > face_a.gap ? face_b : face_a;
+        *axis = face_a;
         return axis->gap > 0 && !comes_from_inside(a, b, axis->normal) ? TOUCH_PASSING : TOUCH_NONE;
     }
     if (edges_win && is_sound)

@@ -86,7 +86,8 @@ TouchKind triangle_touch(const Piece *piece, const Convex *convex, float margin,
 
     *axis = axis_along(normal, height);
     const bool shallow = height > -SHALLOW * size;
-    if (shallow && inset >= max_float(-height, 0)) {
+    // Near an edge there may be a shorter way out than straight up.
+    if (shallow && inset >= max_float(-4 * height, 0)) {
         axis->point = lowest;
         axis->has_point = true;
         return TOUCH_TRUE;

@@ -1,0 +1,2 @@
+cairn_test(contact_pairs SOURCES pairs.c reference.c LIBRARIES cairn_core)
+cairn_test(contact_surfaces SOURCES surfaces.c reference.c LIBRARIES cairn_core)
