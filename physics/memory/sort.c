@@ -28,7 +28,7 @@ static void sort_by_byte(const uint64_t *from, uint64_t *to, uint32_t count, int
         to[starts[from[i] >> shift & 255]++] = from[i];
 }
 
-void sort_keys(uint64_t *keys, uint64_t *scratch, uint32_t count)
+static void sort_from_bit(uint64_t *keys, uint64_t *scratch, uint32_t count, int lowest)
 {
     if (count <= 48) {
         insertion_sort(keys, count);
@@ -39,7 +39,7 @@ void sort_keys(uint64_t *keys, uint64_t *scratch, uint32_t count)
         differing |= keys[i] ^ keys[0];
 
     uint64_t *from = keys, *to = scratch;
-    for (int shift = 0; shift < 64; shift += 8) {
+    for (int shift = lowest; shift < 64; shift += 8) {
         if (!(differing >> shift & 255))
             continue;
         sort_by_byte(from, to, count, shift);
@@ -49,4 +49,14 @@ void sort_keys(uint64_t *keys, uint64_t *scratch, uint32_t count)
     }
     if (from != keys)
         memcpy(keys, from, count * sizeof *keys);
+}
+
+void sort_keys(uint64_t *keys, uint64_t *scratch, uint32_t count)
+{
+    sort_from_bit(keys, scratch, count, 0);
+}
+
+void sort_keys_by_high_half(uint64_t *keys, uint64_t *scratch, uint32_t count)
+{
+    sort_from_bit(keys, scratch, count, 32);
 }

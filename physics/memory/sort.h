@@ -6,6 +6,9 @@
 // Ascending. `scratch` has room for `count` keys.
 void sort_keys(uint64_t *keys, uint64_t *scratch, uint32_t count);
 
+// The same, for keys whose upper 32 bits all differ, or whose lower 32 bits ascend already.
+void sort_keys_by_high_half(uint64_t *keys, uint64_t *scratch, uint32_t count);
+
 // An integer that sorts as the float does.
 static inline uint32_t sortable_float(float x)
 {

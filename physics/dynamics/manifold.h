@@ -1,0 +1,91 @@
+// A contact patch as the solver wants it: in world axes, relative to the two centres of mass.
+//
+// It is made by the narrowphase and then recycled: the solver itself keeps the separations up to date, and adds up how
+// far the bodies have shifted and turned, until that calls for a new test. Meanwhile the normal and the lever arms stay
+// frozen, which is what keeps a tall stack from buckling under its own compliance.
+#pragma once
+
+#include "physics/collision/collide.h"
+
+#define ABSENT_POINT 1e6f // the separation of a point that a patch does not have
+
+typedef struct Manifold {
+    // A single point with plain friction uses only these two cache lines.
+    Vec3 normal; // from A to B
+    float friction;
+    Vec3 arm_a; // to the centre of the patch; zero if A is static
+    float static_friction;
+    Vec3 arm_b;
+    float size; // m, of the smaller body
+    Vec3 tangent;
+    float radius; // m from the centre to the points, for friction against twisting
+    float separations[4];
+    float forces[4]; // N along the normal. Forces, unlike impulses, outlast a change of step or substep.
+    Vec3 grip;       // friction on B: N along `tangent`, N along normal x tangent, and N m about the normal
+    float spare_0;   // a single point: m of drift so far. A rich patch: N m against rolling about `tangent`.
+    Vec3 slow_grip;  // a running mean of `grip`; the difference is what the friction damper acts on
+    float spare_1;   // a rich patch: N m against rolling about the other tangent
+
+    // Point i lies at centre - q[i] * tangent + p[i] * (normal x tangent).
+    float p[4], q[4];
+    Vec3 slide;  // m that B has shifted against A since the test, in the patch's axes
+    float reach; // m: turns `tilt` into a shift
+    Vec3 tilt;   // rad that B has turned against A
+    float approach_speed; // m/s at the start of the last step, for hits
+    Vec3 turn;   // rad that B has turned
+    float impulse; // N s over the last step, for hits
+
+    float restitution, rolling_resistance;
+    float belt[2]; // m/s along the tangents at which friction carries B over A
+    uint32_t ids[4];
+    Feature feature_a, feature_b;
+} Manifold;
+
+_Static_assert(sizeof(Manifold) == 256, "four cache lines");
+
+// What two materials make together.
+typedef struct Surface {
+    float friction, static_friction, restitution, rolling_resistance;
+    Vec3 belt; // m/s in world axes
+} Surface;
+
+// What all patches of one pair share. Their frame has its origin at B's centre of mass.
+typedef struct PairFrame {
+    Vec3 center_a;
+    bool a_is_static;
+    float size, reach;
+} PairFrame;
+
+// `belt` is left zero.
+Surface surface_between(const Material *a, const Material *b);
+bool surface_is_plain(const Surface *surface);
+
+// Replaces the geometry. With `carry`, the forces move to the nearest new points.
+void manifold_set_patch(Manifold *manifold, const Patch *patch, const PairFrame *frame, bool carry);
+
+// The same for one point and a manifold of KIND_POINT, touching only what that kind reads.
+void manifold_set_point(Manifold *manifold, const Patch *patch, const PairFrame *frame);
+
+void manifold_set_surface(Manifold *manifold, const Surface *surface);
+
+uint32_t manifold_point_count(const Manifold *manifold);
+Vec3 manifold_point(const Manifold *manifold, uint32_t index); // from B's centre of mass
+
+static inline float manifold_separation(const Manifold *manifold)
+{
+    const float *s = manifold->separations;
+    return min_float(min_float(s[0], s[1]), min_float(s[2], s[3]));
+}
+
+static inline float manifold_force(const Manifold *manifold)
+{
+    return (manifold->forces[0] + manifold->forces[1]) + (manifold->forces[2] + manifold->forces[3]);
+}
+
+static inline float patch_separation(const Patch *patch)
+{
+    float nearest = patch->separations[0];
+    for (uint32_t i = 1; i < patch->count; i++)
+        nearest = min_float(nearest, patch->separations[i]);
+    return nearest;
+}

@@ -1,0 +1,49 @@
+#include "physics/dynamics/space.h"
+
+bool space_create(Space *space, Heap *heap)
+{
+    *space = (Space){.dt = 1.0f / 60, .searches = 1, .first_free_pair = NONE, .first_free_island = NONE};
+    space->bodies.first_free = NONE;
+    for (int family = 0; family < LINK_FAMILIES; family++)
+        space->links[family].first_free = NONE;
+    space->broadphase = broadphase_create(heap);
+    return space->broadphase != NULL;
+}
+
+void space_destroy(Space *space, Heap *heap)
+{
+    if (space->broadphase)
+        broadphase_destroy(space->broadphase, heap);
+    bodies_release(&space->bodies, heap);
+    ARRAY_RELEASE(heap, space->targets);
+    ARRAY_RELEASE(heap, space->noted);
+    ARRAY_RELEASE(heap, space->ignored);
+    ARRAY_RELEASE(heap, space->pairs);
+    ARRAY_RELEASE(heap, space->pair_nodes);
+    ARRAY_RELEASE(heap, space->active_pairs);
+    for (int family = 0; family < LINK_FAMILIES; family++)
+        ARRAY_RELEASE(heap, space->links[family].slots);
+    ARRAY_RELEASE(heap, space->manifolds);
+    ARRAY_RELEASE(heap, space->islands);
+    ARRAY_RELEASE(heap, space->awake_islands);
+    ARRAY_RELEASE(heap, space->notices);
+}
+
+// Every body may become an island of its own, and that must never fail.
+bool space_reserve_bodies(Space *space, Heap *heap, size_t count)
+{
+    return ARRAY_RESERVE(heap, space->noted, count) && ARRAY_RESERVE(heap, space->islands, count) &&
+           ARRAY_RESERVE(heap, space->awake_islands, count) && bodies_reserve(&space->bodies, heap, (uint32_t)count) &&
+           broadphase_reserve(space->broadphase, heap, (uint32_t)count);
+}
+
+bool space_reserve_pairs(Space *space, Heap *heap, size_t count)
+{
+    return ARRAY_RESERVE(heap, space->pairs, count) && ARRAY_RESERVE(heap, space->pair_nodes, count) &&
+           ARRAY_RESERVE(heap, space->active_pairs, count);
+}
+
+bool space_reserve_contacts(Space *space, Heap *heap, size_t count)
+{
+    return ARRAY_RESERVE(heap, space->links[LINK_CONTACT].slots, count) && ARRAY_RESERVE(heap, space->manifolds, count);
+}

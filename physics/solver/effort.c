@@ -1,0 +1,179 @@
+#include "physics/solver/effort.h"
+
+#include "physics/dynamics/tolerances.h"
+
+#define SUBSTEP_RATE 240.0f // Hz, at least: the friction damper needs it
+#define SPRING_RATE 10.0f   // 1/s. Faster, and a compressed stack throws its top.
+#define DAMPER_RATE 30.0f   // 1/s
+#define DAMPER_GIVE 6.0f
+
+#define SAG_PER_CONTACT 0.003f // of a body's width
+#define SAG_PER_STACK 0.1f
+#define SMALL_ISLAND 100.0f // links: up to this many, an island may take the most substeps
+#define CALM_STEPS 30       // before a resting island's count starts to fall
+
+static float blend(float from, float to, float share)
+{
+    return from + (to - from) * share;
+}
+
+// Every count up to 8, then four rungs to each doubling.
+uint32_t rung_of(uint32_t substeps)
+{
+    if (substeps <= 8)
+        return substeps;
+    const uint32_t shift = 29 - (uint32_t)__builtin_clz(substeps - 1);
+    return 4 * shift + ((substeps - 1) >> shift) + 1;
+}
+
+static uint32_t substeps_on(uint32_t rung)
+{
+    return rung <= 8 ? rung : (5 + (rung - 5) % 4) << ((rung - 5) / 4);
+}
+
+uint32_t least_substeps(const Space *space)
+{
+    const uint32_t for_damper = (uint32_t)(SUBSTEP_RATE * space->dt + 0.99f);
+    return min_u32(max_u32(space->rules.min_substeps, for_damper), space->rules.max_substeps);
+}
+
+static uint32_t link_count(const Island *island)
+{
+    return island->links[LINK_CONTACT] + island->links[LINK_JOINT];
+}
+
+// One count for each rung, so that a rung is a batch.
+static uint32_t on_ladder(const Space *space, uint32_t substeps, uint32_t least)
+{
+    return rung_of(substeps) <= rung_of(least) ? least : min_u32(substeps_on(rung_of(substeps)), space->rules.max_substeps);
+}
+
+// The count that would hold the island's sag to its allowance.
+static float substeps_for_sag(const Space *space, const Island *island)
+{
+    const float allowance = min_float(SAG_PER_CONTACT, SAG_PER_STACK / max_float(island->height, 1));
+    return space->dt * sqrtf(island->strain.sag / (CONTACT_STIFFNESS * allowance));
+}
+
+static uint32_t wished_substeps(const Space *space, const Island *island, float for_sag)
+{
+    const Rules *rules = &space->rules;
+    const float most = (float)rules->max_substeps;
+    const float spare = most * min_float(blend(1, 4, rules->accuracy) * SMALL_ISLAND / (float)link_count(island), 1);
+    // Nobody sees a centimetre of sag in a heap that is tumbling, so a large island gets its full count only at rest.
+    const float calm = square(1 - min_float(3 * island->unrest, 1));
+    const float rate = blend(blend(SUBSTEP_RATE, 1200, calm), 2400, rules->accuracy);
+    // A column stays upright only while its bending stiffness outweighs the load that leans on it.
+    const float for_buckling = blend(1, 2, rules->accuracy) * island->height * space->dt * sqrtf(island->strain.buckle / CONTACT_STIFFNESS);
+    const float wish = max_float(min_float(for_sag * blend(1, 2, rules->accuracy), max_float(rate * space->dt, spare)), min_float(for_buckling, spare));
+    return (uint32_t)(min_float(wish, most) + 0.99f);
+}
+
+// A count rises at once, and falls slowly: each change disturbs a resting stack a little.
+static void choose_for_island(const Space *space, Island *island, uint32_t least)
+{
+    const float for_sag = substeps_for_sag(space, island);
+    const uint32_t wish = on_ladder(space, max_u32(wished_substeps(space, island, for_sag), least), least);
+    uint32_t substeps = on_ladder(space, max_u32(island->substeps, least), least);
+    const uint32_t lower = on_ladder(space, substeps_on(rung_of(substeps) - 1), least);
+    const bool too_many = wish < substeps && (wish < lower || for_sag < 0.9f * (float)lower || island->unrest > 0.1f);
+    island->calm_steps = too_many ? island->calm_steps + 1 : 0;
+    if (wish >= substeps) {
+        substeps = wish;
+    } else if (island->calm_steps >= (island->unrest > 0.1f || 4 * wish <= substeps ? 2 : CALM_STEPS)) {
+        substeps = lower;
+        island->calm_steps = 0;
+    }
+    island->substeps = substeps;
+    island->flags = for_sag > 1.5f * (float)substeps && (substeps == space->rules.max_substeps || island->unrest < 0.1f) ? island->flags | ISLAND_SATURATED : island->flags & ~(uint32_t)ISLAND_SATURATED;
+}
+
+// The highest common ceiling under which the extra work fits the budget.
+static uint32_t affordable_rung(const Space *space, const uint64_t links_on[EFFORT_RUNGS], uint32_t least)
+{
+    uint64_t links = 0, work = 0;
+    for (uint32_t rung = 0; rung < EFFORT_RUNGS; rung++)
+        links += links_on[rung];
+    uint32_t paid = 2 * least;
+    for (uint32_t rung = 0; rung < EFFORT_RUNGS && links; links -= links_on[rung++]) {
+        const uint32_t substeps = on_ladder(space, substeps_on(rung), least);
+        if (substeps <= paid)
+            continue;
+        work += links * (substeps - paid);
+        paid = substeps;
+        if (work > space->rules.substep_budget)
+            return rung - 1;
+    }
+    return EFFORT_RUNGS;
+}
+
+void choose_substeps(Space *space)
+{
+    const uint32_t least = least_substeps(space);
+    uint64_t links_on[EFFORT_RUNGS] = {0};
+    for (uint32_t i = 0; i < space->awake_islands.count; i++) {
+        Island *island = &space->islands.items[space->awake_islands.items[i]];
+        if (!link_count(island)) {
+            island->substeps = least;
+            island->flags &= ~(uint32_t)ISLAND_SATURATED;
+            continue;
+        }
+        choose_for_island(space, island, least);
+        links_on[rung_of(island->substeps)] += link_count(island);
+    }
+    const uint32_t ceiling = affordable_rung(space, links_on, least);
+    for (uint32_t i = 0; ceiling < EFFORT_RUNGS && i < space->awake_islands.count; i++) {
+        Island *island = &space->islands.items[space->awake_islands.items[i]];
+        if (rung_of(island->substeps) <= ceiling)
+            continue;
+        island->substeps = on_ladder(space, substeps_on(ceiling), least);
+        if (substeps_for_sag(space, island) > 1.5f * (float)island->substeps)
+            island->flags |= ISLAND_SATURATED;
+    }
+}
+
+Substep substep_constants(const Space *space, uint32_t count)
+{
+    const float h = space->dt / (float)count, accuracy = space->rules.accuracy;
+    // Where the maximum forces a long substep, the rates slow down with it, to stay stable.
+    const float rate_step = min_float(h, 1 / SUBSTEP_RATE);
+    return (Substep){
+        .h = h,
+        .inverse_h = 1 / h,
+        .rate = SPRING_RATE * rate_step / h,
+        .leak = SPRING_RATE * rate_step / CONTACT_STIFFNESS,
+        .follow = DAMPER_RATE * rate_step,
+        .give = DAMPER_GIVE * DAMPER_RATE * rate_step,
+        .freeze_angle = blend(0.03f, 0.001f, accuracy),
+        .recycle_drift = RECYCLE_DRIFT * blend(1, 0.1f, accuracy),
+        .count = count,
+    };
+}
+
+// Being slow is not enough: a column that has begun to topple is slow too. It must also have slowed down since.
+static bool has_come_to_rest(const Space *space, Island *island, float speed)
+{
+    if (speed >= 1) {
+        island->quiet_time = 0;
+        return false;
+    }
+    island->quiet_speed = island->quiet_time < 0.5f * space->rules.sleep_time ? max_float(speed, island->quiet_time > 0 ? island->quiet_speed : 0) : island->quiet_speed;
+    island->quiet_time += space->dt;
+    if (island->quiet_time < space->rules.sleep_time)
+        return false;
+    if (speed < 0.05f || speed < 0.9f * island->quiet_speed)
+        return true;
+    island->quiet_time = 0;
+    return false;
+}
+
+bool island_take_tally(const Space *space, Island *island, const Tally *tally)
+{
+    island->strain = (Strain){min_float(tally->strain.sag, 1e30f), min_float(tally->strain.buckle, 1e30f)};
+    island->deepest = min_float(tally->deepest, HUGE_FLOAT);
+    island->height = clamp_float(1 + (tally->top + tally->bottom) * tally->smallness, 1, (float)island->bodies);
+    const float unrest = (float)tally->stale_links / (float)max_u32(link_count(island), 1);
+    island->unrest = unrest + 0.875f * (island->unrest - unrest);
+    island->unrest = island->unrest > 1e-6f ? island->unrest : 0;
+    return has_come_to_rest(space, island, tally->speed) && space->rules.sleep;
+}

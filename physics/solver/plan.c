@@ -1,0 +1,107 @@
+#include "physics/solver/plan.h"
+
+#include "physics/solver/effort.h"
+
+// In links; a body counts as one. The larger keeps a batch's bundles and manifolds within half a megabyte.
+#define SMALLEST_BATCH 160
+#define LARGEST_BATCH 900
+
+static uint32_t weight_of(BatchSize size)
+{
+    return size.bodies + size.links[LINK_CONTACT] + size.links[LINK_JOINT];
+}
+
+static BatchSize size_of(const Island *island)
+{
+    return (BatchSize){1, island->bodies, {island->links[LINK_CONTACT], island->links[LINK_JOINT]}};
+}
+
+static uint32_t rank_of(const Island *island)
+{
+    return island->flags & ISLAND_KINEMATIC ? EFFORT_RUNGS : EFFORT_RUNGS - 1 - rung_of(island->substeps);
+}
+
+// Returns the whole step's work, in weight times substeps.
+static uint64_t sort_islands(Plan *plan, const Space *space)
+{
+    uint32_t starts[EFFORT_RUNGS + 2] = {0};
+    uint64_t work = 0;
+    plan->most_substeps = plan->saturated = 0;
+    for (uint32_t i = 0; i < space->awake_islands.count; i++) {
+        const Island *island = &space->islands.items[space->awake_islands.items[i]];
+        starts[rank_of(island) + 1]++;
+        work += (uint64_t)weight_of(size_of(island)) * island->substeps;
+        plan->most_substeps = max_u32(plan->most_substeps, island->substeps);
+        plan->saturated += (island->flags & ISLAND_SATURATED) != 0;
+    }
+    for (uint32_t rank = 0; rank <= EFFORT_RUNGS; rank++)
+        starts[rank + 1] += starts[rank];
+    for (uint32_t i = 0; i < space->awake_islands.count; i++) {
+        const uint32_t id = space->awake_islands.items[i];
+        plan->islands.items[starts[rank_of(&space->islands.items[id])]++] = id;
+    }
+    plan->islands.count = space->awake_islands.count;
+    return work;
+}
+
+static bool extend(BatchPlans *plans, const BatchPlan *next, uint32_t most_weight)
+{
+    BatchPlan *last = plans->count ? &plans->items[plans->count - 1] : NULL;
+    if (!last || last->substeps != next->substeps || last->first_island + last->size.islands != next->first_island ||
+        weight_of(last->size) + weight_of(next->size) > most_weight)
+        return false;
+    last->size.islands++;
+    last->size.bodies += next->size.bodies;
+    for (int family = 0; family < LINK_FAMILIES; family++)
+        last->size.links[family] += next->size.links[family];
+    return true;
+}
+
+static size_t most_scratch(const BatchPlans *plans, const Space *space, const Kernels *kernels, uint32_t chunks, uint32_t workers)
+{
+    size_t most = 0;
+    for (uint32_t i = 0; i < plans->count; i++) {
+        const size_t bytes = batch_scratch_bytes(space, kernels, plans->items[i].size, chunks, workers);
+        most = bytes > most ? bytes : most;
+    }
+    return most;
+}
+
+bool plan_batches(Plan *plan, Heap *heap, const Space *space, const Kernels *kernels, uint32_t workers, uint32_t share_from)
+{
+    if (!ARRAY_RESERVE(heap, plan->islands, space->bodies.live) || !ARRAY_RESERVE(heap, plan->bodies, space->bodies.live))
+        return false;
+    // Even one worker plans as for a few, so that its trace shows how more of them would fare.
+    const uint64_t fair_share = sort_islands(plan, space) / (4 * max_u32(workers, 4));
+    const uint32_t by_balance = (uint32_t)(fair_share * (workers > 1 ? 1 : 4) / least_substeps(space));
+    const uint32_t most_weight = max_u32(SMALLEST_BATCH, min_u32(by_balance, LARGEST_BATCH));
+    plan->whole.count = plan->shared.count = plan->kinematic.count = 0;
+
+    uint32_t first_body = 0;
+    for (uint32_t i = 0; i < plan->islands.count; i++) {
+        const Island *island = &space->islands.items[plan->islands.items[i]];
+        const BatchPlan next = {i, first_body, size_of(island), island->substeps};
+        const bool shared = weight_of(next.size) - next.size.bodies >= max_u32(share_from, 1) &&
+                            (uint64_t)weight_of(next.size) * next.substeps > fair_share;
+        BatchPlans *plans = shared ? &plan->shared : island->flags & ISLAND_KINEMATIC ? &plan->kinematic : &plan->whole;
+        first_body += island->bodies;
+        if (!shared && extend(plans, &next, most_weight))
+            continue;
+        if (!ARRAY_RESERVE(heap, *plans, plans->count + 1))
+            return false;
+        ARRAY_PUSH(*plans, next);
+    }
+    const size_t whole = most_scratch(&plan->whole, space, kernels, 1, 1), kinematic = most_scratch(&plan->kinematic, space, kernels, 1, 1);
+    plan->whole_bytes = whole > kinematic ? whole : kinematic;
+    plan->shared_bytes = most_scratch(&plan->shared, space, kernels, shared_chunks(workers), workers);
+    return true;
+}
+
+void plan_release(Plan *plan, Heap *heap)
+{
+    ARRAY_RELEASE(heap, plan->islands);
+    ARRAY_RELEASE(heap, plan->bodies);
+    ARRAY_RELEASE(heap, plan->whole);
+    ARRAY_RELEASE(heap, plan->shared);
+    ARRAY_RELEASE(heap, plan->kinematic);
+}

@@ -1,0 +1,33 @@
+// Cuts the awake islands into batches. Small islands of one substep count are packed until a batch fills a core's
+// cache, and one worker solves it whole. A large island is shared among all workers, colour by colour.
+#pragma once
+
+#include "physics/solver/batch.h"
+
+typedef struct BatchPlan {
+    uint32_t first_island, first_body; // in Plan.islands and Plan.bodies
+    BatchSize size;
+    uint32_t substeps;
+} BatchPlan;
+
+typedef ARRAY(BatchPlan) BatchPlans;
+
+typedef struct Plan {
+    IndexArray islands; // by falling substep count, the kinematic ones last
+    IndexArray bodies;  // theirs in that order, which does not depend on the workers; listed as the batches run
+    BatchPlans whole, shared;
+    BatchPlans kinematic; // these move last, because the others read where they were
+    size_t whole_bytes, shared_bytes; // of scratch, for the largest batch of each sort
+    uint32_t most_substeps, saturated;
+} Plan;
+
+// `share_from` is the fewest links for which an island may be shared.
+bool plan_batches(Plan *plan, Heap *heap, const Space *space, const Kernels *kernels, uint32_t workers, uint32_t share_from);
+
+void plan_release(Plan *plan, Heap *heap);
+
+// Into how many ranges a shared island's bodies are cut for listing its links.
+static inline uint32_t shared_chunks(uint32_t workers)
+{
+    return 4 * max_u32(workers, 4);
+}
