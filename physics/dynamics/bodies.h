@@ -30,11 +30,10 @@ enum {
     BODY_LOADED = 1 << 16,          // has a force or torque for the next step
     BODY_GYROSCOPIC = 1 << 17,      // its moments of inertia differ, so its spin changes by itself
     BODY_FRESH = 1 << 18,           // has not yet been through a step
-    BODY_ASLEEP = 1 << 19,          // as the caller sees it: a step that fails does not change this
-    BODY_REPORTED_ASLEEP = 1 << 20, // as the events have told it
-    BODY_IGNORES = 1 << 21,         // is in the list of ignored pairs
-    BODY_DRIVEN = 1 << 22, // is kinematic
-    BODY_SPECIAL_SURFACE = 1 << 23  // its contacts may need more than plain friction
+    BODY_REPORTED_ASLEEP = 1 << 19, // as the events have told it
+    BODY_IGNORES = 1 << 20,         // is in the list of ignored pairs
+    BODY_DRIVEN = 1 << 21, // is kinematic
+    BODY_SPECIAL_SURFACE = 1 << 22  // its contacts may need more than plain friction
 };
 
 // What the narrowphase must know of both bodies of every active pair: a byte each, to stay in the cache.
@@ -42,7 +41,8 @@ enum {
     MARK_AWAKE = 1,
     MARK_BOX_MOVED = 2, // its fat box changed since its pairs were last tested
     MARK_JUMPED = 4,    // it moved in a way that the solver did not see
-    MARK_NOTED = 8      // its slot is in Space.noted
+    MARK_ROUSED = 8, // woken by a step that has not ended
+    MARK_NOTED = 16      // its slot is in Space.noted
 };
 
 typedef struct BodyPose {
@@ -138,6 +138,7 @@ typedef struct BodyColumn {
     size_t stride;
 } BodyColumn;
 
+#define MAX_BODIES (1U << 24)
 #define BODY_COLUMNS 9
 extern const BodyColumn body_columns[BODY_COLUMNS];
 

@@ -143,7 +143,7 @@ uint32_t body_create(Space *space, const BodySetup *setup)
     bodies->poses[body].geometry = setup->geometry;
     bodies->motions[body] = (BodyMotion){0};
     bodies->responses[body] = (BodyResponse){.linear_damping = setup->linear_damping, .angular_damping = setup->angular_damping,
-        .flags = setup->flags | BODY_FRESH | (asleep ? BODY_ASLEEP | BODY_REPORTED_ASLEEP : 0)};
+        .flags = setup->flags | BODY_FRESH | (asleep ? BODY_REPORTED_ASLEEP : 0)};
     bodies->boxes[body] = (BodyBox){0};
     bodies->loads[body] = (BodyLoad){0};
     bodies->nodes[body] = (BodyNode){NONE, NONE, NONE, {NONE, NONE}, 0, NONE, setup->type};

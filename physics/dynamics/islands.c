@@ -125,7 +125,7 @@ void island_wake(Space *space, uint32_t id)
     island->quiet_time = 0;
     space->awake_bodies += island->bodies;
     for (uint32_t body = island->first_body; body != NONE; body = space->bodies.nodes[body].next) {
-        space->bodies.marks[body] |= MARK_AWAKE;
+        space->bodies.marks[body] |= space->stepping ? MARK_AWAKE | MARK_ROUSED : MARK_AWAKE;
         body_note(space, body);
         body_activate_pairs(space, body);
     }
@@ -146,19 +146,6 @@ void island_sleep(Space *space, uint32_t id)
         space->bodies.marks[body] &= (uint8_t)~MARK_AWAKE;
         body_note(space, body);
     }
-}
-
-static void show_sleep(Space *space, uint32_t body)
-{
-    uint32_t *flags = &space->bodies.responses[body].flags;
-    const bool asleep = space->bodies.nodes[body].island != NONE && !(space->bodies.marks[body] & MARK_AWAKE);
-    *flags = asleep ? *flags | BODY_ASLEEP : *flags & ~(uint32_t)BODY_ASLEEP;
-}
-
-void show_sleep_changes(Space *space, uint32_t first)
-{
-    for (uint32_t i = first; i < space->noted.count; i++)
-        show_sleep(space, space->noted.items[i]);
 }
 
 void body_wake(Space *space, uint32_t body)

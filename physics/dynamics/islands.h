@@ -22,8 +22,12 @@ void body_wake(Space *space, uint32_t body);
 // Puts the body on the list that the end of the step goes through.
 void body_note(Space *space, uint32_t body);
 
-// Lets the caller see what has woken or fallen asleep among the noted bodies from `first` on.
-void show_sleep_changes(Space *space, uint32_t first);
+// As the caller sees it: what a failed step woke still seems to sleep.
+static inline bool body_is_asleep(const Space *space, uint32_t body)
+{
+    const uint32_t marks = space->bodies.marks[body];
+    return space->bodies.nodes[body].island != NONE && (!(marks & MARK_AWAKE) || marks & MARK_ROUSED);
+}
 
 static inline bool island_is_awake(const Island *island)
 {

@@ -72,17 +72,17 @@ uint32_t count_watched_contacts(const Space *space)
 
 void notice_sleep_changes(Space *space)
 {
-    show_sleep_changes(space, 0);
     for (uint32_t i = 0; i < space->noted.count; i++) {
         const uint32_t body = space->noted.items[i];
         uint32_t *flags = &space->bodies.responses[body].flags;
-        space->bodies.marks[body] &= (uint8_t)~MARK_NOTED;
+        space->bodies.marks[body] &= (uint8_t) ~(MARK_NOTED | MARK_ROUSED);
+        const bool asleep = body_is_asleep(space, body);
         *flags &= ~(uint32_t)BODY_FRESH;
-        if (!body_is_live(&space->bodies, body) || !(*flags & BODY_ASLEEP) == !(*flags & BODY_REPORTED_ASLEEP))
+        if (!body_is_live(&space->bodies, body) || !asleep == !(*flags & BODY_REPORTED_ASLEEP))
             continue;
         *flags ^= BODY_REPORTED_ASLEEP;
         if (*flags & BODY_SLEEP_EVENTS)
-            notice_raise(space, *flags & BODY_ASLEEP ? NOTICE_SLEEP : NOTICE_WAKE, body, NONE);
+            notice_raise(space, asleep ? NOTICE_SLEEP : NOTICE_WAKE, body, NONE);
     }
     space->noted.count = 0;
 }

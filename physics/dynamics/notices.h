@@ -18,5 +18,5 @@ void notice_touches(Space *space);
 // How many notices notice_touches() may raise, and how many hits the step may have.
 uint32_t count_watched_contacts(const Space *space);
 
-// Ends the step for the noted bodies: shows and reports their sleep, and empties the list.
+// Ends the step for the noted bodies: reports their sleep, and empties the list.
 void notice_sleep_changes(Space *space);

@@ -137,6 +137,7 @@ typedef struct Target {
 typedef struct Space {
     Rules rules;
     float dt; // s, of the step in progress or else of the last
+    bool stepping;
 
     Bodies bodies;
     ARRAY(Target) targets;

@@ -33,10 +33,10 @@ static size_t bucket_bytes(const Kernels *kernels, uint32_t links, uint32_t firs
 size_t batch_scratch_bytes(const Space *space, const Kernels *kernels, BatchSize size, uint32_t chunks, uint32_t workers)
 {
     const size_t row_bytes = sizeof(Row) + sizeof(RowMass) + sizeof(Quad) + sizeof(uint32_t);
-    return most_rows(size, space) * row_bytes + size.islands * sizeof(Tally) + workers * sizeof(WorkerNotes) +
+    return aligned(most_rows(size, space) * row_bytes + size.islands * sizeof(Tally) + workers * sizeof(WorkerNotes) +
            chunks * sizeof(uint32_t[BUCKETS + 1]) + 8 * HEAP_ALIGNMENT +
            bucket_bytes(kernels, size.links[LINK_CONTACT], 0, CONTACT_KINDS) +
-           bucket_bytes(kernels, size.links[LINK_JOINT], CONTACT_KINDS, LINK_KINDS);
+           bucket_bytes(kernels, size.links[LINK_JOINT], CONTACT_KINDS, LINK_KINDS));
 }
 
 static void list_bodies(Batch *batch)

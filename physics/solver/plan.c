@@ -67,9 +67,15 @@ static size_t most_scratch(const BatchPlans *plans, const Space *space, const Ke
     return most;
 }
 
+bool plan_reserve(Plan *plan, Heap *heap, uint32_t bodies)
+{
+    return ARRAY_RESERVE(heap, plan->islands, bodies) && ARRAY_RESERVE(heap, plan->bodies, bodies) && ARRAY_RESERVE(heap, plan->whole, bodies / 32) &&
+           ARRAY_RESERVE(heap, plan->shared, bodies != 0) && ARRAY_RESERVE(heap, plan->kinematic, bodies != 0);
+}
+
 bool plan_batches(Plan *plan, Heap *heap, const Space *space, const Kernels *kernels, uint32_t workers, uint32_t share_from)
 {
-    if (!ARRAY_RESERVE(heap, plan->islands, space->bodies.live) || !ARRAY_RESERVE(heap, plan->bodies, space->bodies.live))
+    if (!plan_reserve(plan, heap, space->bodies.live))
         return false;
     // Even one worker plans as for a few, so that its trace shows how more of them would fare.
     const uint64_t fair_share = sort_islands(plan, space) / (4 * max_u32(workers, 4));

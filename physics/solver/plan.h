@@ -24,6 +24,7 @@ typedef struct Plan {
 // `share_from` is the fewest links for which an island may be shared.
 bool plan_batches(Plan *plan, Heap *heap, const Space *space, const Kernels *kernels, uint32_t workers, uint32_t share_from);
 
+bool plan_reserve(Plan *plan, Heap *heap, uint32_t bodies);
 void plan_release(Plan *plan, Heap *heap);
 
 // Into how many ranges a shared island's bodies are cut for listing its links.

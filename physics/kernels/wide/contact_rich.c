@@ -46,7 +46,7 @@ static void prepare_approach(const BundleRange *range, uint32_t index, RichBundl
         rich->total[i] = wide_splat(0);
         bounces |= wide_less(wide_splat(batch->space->rules.bounce_speed), rich->approach[i]);
     }
-    if (mask_lanes(bounces & wide_positive(rich->restitution)))
+    if (mask_lanes(bounces))
         batch_notes(batch, range->worker)->bounce_colors |= 1U << range->color;
 }
 
@@ -157,6 +157,7 @@ static void push(const BundleRange *range)
         push_patch(range, index, &bundle_at(range, index)->patch, &bundle_at(range, index)->axes);
 }
 
+// Also without restitution: it ends within this step an impact that began late in it, which makes it one hit.
 static void bounce_bundle(const BundleRange *range, uint32_t index)
 {
     RichBundle *rich = bundle_at(range, index);
@@ -167,7 +168,7 @@ static void bounce_bundle(const BundleRange *range, uint32_t index)
     const PatchTwist travel = relative_twist(&patch->frame, second_tangent(&patch->frame), &rows.a.travel, &rows.b.travel);
     const Records manifolds = manifold_records(range, index);
     const Wide near = 0.25f * CONTACT_MARGIN * wide_load(&manifolds, offsetof(Manifold, arm_b)).w;
-    const Mask landed = wide_positive(rich->restitution) & wide_positive(sum_of_points(rich->total));
+    const Mask landed = wide_positive(sum_of_points(rich->total));
 
     Wide wanted[4], impulses[4] = {0};
     Mask bounces = wide_splat_int(0);

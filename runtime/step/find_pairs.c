@@ -1,0 +1,67 @@
+// The broadphase: bodies that left their fat boxes look for new neighbours.
+#include "jobs/atomic.h"
+#include "physics/dynamics/pairs.h"
+#include "physics/memory/sort.h"
+#include "runtime/world/world.h"
+
+static void upkeep_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    for (uint32_t task = begin; task < end; task++)
+        broadphase_run_upkeep(context, task);
+}
+
+static void take_pairs(void *context, uint64_t *pairs, uint32_t count)
+{
+    Step *step = context;
+    const uint32_t kept = pairs_screen(&step->world->space, pairs, count);
+    SINK_ADD(atomic_add_relaxed, step->keys, pairs, kept);
+}
+
+static void search_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const Step *step = context;
+    broadphase_search(step->world->space.broadphase, begin, end, take_pairs, context);
+}
+
+// Leaves the new pairs in Step.keys, with as much room again behind them.
+static bool search(Step *step, uint32_t *found)
+{
+    cairn_world *world = step->world;
+    const Job job = step_job("find pairs", search_job, step, broadphase_search_size(world->space.broadphase), 32, world->settings.serial_below_moved);
+    for (;;) {
+        step->keys.count = 0;
+        team_run(step->team, &job);
+        *found = step->keys.count;
+        const bool complete = *found <= step->keys.capacity;
+        step->keys.count = complete ? *found : 0;
+        const bool has_room = ARRAY_RESERVE(&world->heap, step->keys, 2 * (size_t)*found);
+        step->keys.count = 0;
+        if (complete || !has_room)
+            return has_room;
+    }
+}
+
+bool find_pairs(Step *step)
+{
+    cairn_world *world = step->world;
+    Space *space = &world->space;
+    team_phase(step->team, "broadphase");
+    const Job upkeep = step_job("tend trees", upkeep_job, space->broadphase, broadphase_plan_upkeep(space->broadphase), 1, 2);
+    team_run(step->team, &upkeep);
+    broadphase_finish_upkeep(space->broadphase);
+
+    // Room for the pairs that new bodies usually bring saves searching twice.
+    uint32_t found;
+    if (!ARRAY_RESERVE(&world->heap, step->keys, 8 * (size_t)space->noted.count) || !search(step, &found) ||
+        !space_reserve_pairs(space, &world->heap, (size_t)space->live_pairs + found))
+        return step_lacks_memory(step);
+    if (found)
+        sort_keys(step->keys.items, step->keys.items + found, found);
+    for (uint32_t i = 0; i < found; i++)
+        pair_create(space, (uint32_t)(step->keys.items[i] >> 32), (uint32_t)step->keys.items[i]);
+    broadphase_forget_moves(space->broadphase);
+    space->searches++;
+    return true;
+}

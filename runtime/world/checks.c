@@ -1,0 +1,121 @@
+#include "runtime/world/checks.h"
+
+#include "jobs/atomic.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static void record(const Call *call, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
+
+static void record(const Call *call, const char *format, va_list arguments)
+{
+    ErrorLog *log = call->world->errors;
+    const uint32_t slot = (atomic_add_relaxed(&log->next, 1) + 1) % ERROR_SLOTS;
+    if (!atomic_replace_ordered(&log->writing[slot], 0, 1))
+        return; // the ring has gone round, so there is no lack of messages
+    char *text = log->text[slot];
+    int used = 0;
+    if (call->name)
+        used = call->item == NONE ? snprintf(text, ERROR_SIZE, "%s: ", call->name) : snprintf(text, ERROR_SIZE, "%s: item %u: ", call->name, call->item);
+    (void)vsnprintf(text + used, ERROR_SIZE - (size_t)used, format, arguments);
+    atomic_store_release(&log->writing[slot], 0);
+    atomic_store_release(&log->latest, slot);
+}
+
+cairn_status world_fail(const cairn_world *world, cairn_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    record(&(Call){.world = world}, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+cairn_status call_fail(const Call *call, cairn_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    record(call, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+const char *cairn_world_error(const cairn_world *world)
+{
+    return world ? world->errors->text[atomic_load_acquire(&world->errors->latest)] : "the world is null";
+}
+
+cairn_status call_out_of_memory(const Call *call)
+{
+    const Heap *heap = &call->world->heap;
+    return call_fail(call, CAIRN_ERROR_OUT_OF_MEMORY, "needs %.0f bytes in all, and the %s", (double)heap->needed,
+                     heap->budget && heap->needed > heap->budget ? "budget allows less" : "allocator refused");
+}
+
+cairn_status check_idle(const Call *call)
+{
+    if (!call->world)
+        return CAIRN_ERROR_NULL;
+    return atomic_load_acquire(&call->world->stepping) ? call_fail(call, CAIRN_ERROR_BUSY, "the world is in the middle of a step") : CAIRN_OK;
+}
+
+cairn_status check_pointer(const Call *call, const char *what, const void *pointer)
+{
+    return pointer ? CAIRN_OK : call_fail(call, CAIRN_ERROR_NULL, "%s is null", what);
+}
+
+cairn_status check_body(const Call *call, const char *what, cairn_body body)
+{
+    if (body_handle_is_live(call->world, body))
+        return CAIRN_OK;
+    if (!body.index && !body.stamp)
+        return call_fail(call, CAIRN_ERROR_BAD_HANDLE, "%s is the null handle", what);
+    return call_fail(call, CAIRN_ERROR_BAD_HANDLE, "%s (index %u) has been destroyed, or is from another world", what, body.index);
+}
+
+static cairn_status check_range(const Call *call, const char *what, double value, double low, double high)
+{
+    if (value >= low && value <= high)
+        return CAIRN_OK;
+    if (!isfinite(value))
+        return call_fail(call, CAIRN_ERROR_NOT_FINITE, "%s is not finite", what);
+    return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "%s has the value %g, outside %g to %g", what, value, low, high);
+}
+
+cairn_status check_number(const Call *call, const char *what, float value, float low, float high)
+{
+    return check_range(call, what, (double)value, (double)low, (double)high);
+}
+
+cairn_status check_vec(const Call *call, const char *what, cairn_vec3 v, float limit)
+{
+    TRY(check_number(call, what, v.x, -limit, limit));
+    TRY(check_number(call, what, v.y, -limit, limit));
+    return check_number(call, what, v.z, -limit, limit);
+}
+
+cairn_status check_position(const Call *call, const char *what, cairn_position position)
+{
+    TRY(check_range(call, what, position.x, -CAIRN_MAX_POSITION, CAIRN_MAX_POSITION));
+    TRY(check_range(call, what, position.y, -CAIRN_MAX_POSITION, CAIRN_MAX_POSITION));
+    return check_range(call, what, position.z, -CAIRN_MAX_POSITION, CAIRN_MAX_POSITION);
+}
+
+cairn_status check_rotation(const Call *call, const char *what, cairn_quat rotation)
+{
+    const double x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w, length = sqrt(x * x + y * y + z * z + w * w);
+    if (!isfinite(length))
+        return call_fail(call, CAIRN_ERROR_NOT_FINITE, "%s is not finite", what);
+    if (length < 0.5 || length > 2)
+        return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "%s has length %g, so it is no unit quaternion", what, length);
+    return CAIRN_OK;
+}
+
+cairn_status check_list(const Call *call, const void *items, uint32_t capacity, uint32_t needed, uint32_t *count)
+{
+    TRY(check_pointer(call, "count", count));
+    *count = needed;
+    if (needed > capacity)
+        return call_fail(call, CAIRN_ERROR_TOO_SMALL, "there are %u items, and room for %u", needed, capacity);
+    return needed ? check_pointer(call, "the array", items) : CAIRN_OK;
+}

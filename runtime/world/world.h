@@ -1,0 +1,56 @@
+// The world behind the public handle.
+#pragma once
+
+#include "physics/dynamics/space.h"
+#include "runtime/step/crew.h"
+#include "runtime/step/step.h"
+#include "runtime/world/shape_table.h"
+
+#include <cairn/cairn.h>
+
+#define ERROR_SLOTS 8
+#define ERROR_SIZE 200
+
+// Calls that only read the world may fail on several threads at once, so each message takes the next slot of a ring.
+typedef struct ErrorLog {
+    uint32_t next, latest;
+    uint32_t writing[ERROR_SLOTS];
+    char text[ERROR_SLOTS][ERROR_SIZE];
+} ErrorLog;
+
+struct cairn_world {
+    Heap heap;
+    uint32_t tag; // even; a handle's stamp is its slot's generation plus this
+    uint32_t threads;
+    uint32_t stepping; // atomic
+    uint64_t steps;
+    cairn_settings settings;
+    const Kernels *kernels;
+    Crew *crew;
+
+    ShapeTable shapes;
+    Space space;
+    Step step;
+
+    ARRAY(cairn_event) events;
+    ARRAY(cairn_hit_event) hits;
+    cairn_contact_editor *editor;
+    void *editor_context;
+
+    ErrorLog *errors; // points at `error_log`, so that a const world can be written to there
+    ErrorLog error_log;
+};
+
+// Checks the settings and makes them the world's. On failure `*why` says what is wrong, and nothing changes.
+cairn_status world_apply_settings(cairn_world *world, const cairn_settings *settings, const char **why);
+const char *settings_error(const cairn_settings *settings, cairn_status *status);
+
+static inline cairn_body body_handle(const cairn_world *world, uint32_t body)
+{
+    return body == NONE ? (cairn_body){0, 0} : (cairn_body){body, world->space.bodies.infos[body].generation + world->tag};
+}
+
+static inline bool body_handle_is_live(const cairn_world *world, cairn_body body)
+{
+    return body_is_live(&world->space.bodies, body.index) && body_handle(world, body.index).stamp == body.stamp;
+}
