@@ -3,10 +3,10 @@
 #include <string.h>
 
 const BodyColumn body_columns[BODY_COLUMNS] = {
-    {offsetof(Bodies, poses), sizeof(BodyPose)}, {offsetof(Bodies, motions), sizeof(BodyMotion)},
+    {offsetof(Bodies, poses), sizeof(BodyPose)},         {offsetof(Bodies, motions), sizeof(BodyMotion)},
     {offsetof(Bodies, responses), sizeof(BodyResponse)}, {offsetof(Bodies, boxes), sizeof(BodyBox)},
-    {offsetof(Bodies, loads), sizeof(BodyLoad)}, {offsetof(Bodies, nodes), sizeof(BodyNode)},
-    {offsetof(Bodies, infos), sizeof(BodyInfo)}, {offsetof(Bodies, rows), sizeof(uint32_t)},
+    {offsetof(Bodies, loads), sizeof(BodyLoad)},         {offsetof(Bodies, nodes), sizeof(BodyNode)},
+    {offsetof(Bodies, infos), sizeof(BodyInfo)},         {offsetof(Bodies, rows), sizeof(uint32_t)},
     {offsetof(Bodies, marks), sizeof(uint8_t)},
 };
 

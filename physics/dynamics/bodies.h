@@ -32,7 +32,7 @@ enum {
     BODY_FRESH = 1 << 18,           // has not yet been through a step
     BODY_REPORTED_ASLEEP = 1 << 19, // as the events have told it
     BODY_IGNORES = 1 << 20,         // is in the list of ignored pairs
-    BODY_DRIVEN = 1 << 21, // is kinematic
+    BODY_DRIVEN = 1 << 21,          // is kinematic
     BODY_SPECIAL_SURFACE = 1 << 22  // its contacts may need more than plain friction
 };
 
@@ -41,8 +41,8 @@ enum {
     MARK_AWAKE = 1,
     MARK_BOX_MOVED = 2, // its fat box changed since its pairs were last tested
     MARK_JUMPED = 4,    // it moved in a way that the solver did not see
-    MARK_ROUSED = 8, // woken by a step that has not ended
-    MARK_NOTED = 16      // its slot is in Space.noted
+    MARK_ROUSED = 8,    // woken by a step that has not ended
+    MARK_NOTED = 16     // its slot is in Space.noted
 };
 
 typedef struct BodyPose {
@@ -60,10 +60,10 @@ typedef struct BodyMotion {
     Vec3 velocity;
     float radius; // m from the centre of mass to its farthest point
     Vec3 spin;
-    float lever; // m that a radian of turning can bring its surface nearer to anything; 0 for a sphere
-    Vec3 move;   // of the centre in the last step
-    float swing; // m: `lever` times the angle of that step
-    Vec3 turn;   // of that step, for quat_from_turn()
+    float lever;     // m that a radian of turning can bring its surface nearer to anything; 0 for a sphere
+    Vec3 move;       // of the centre in the last step
+    float swing;     // m: `lever` times the angle of that step
+    Vec3 turn;       // of that step, for quat_from_turn()
     float thickness; // m: moving more than half of this in a step makes it fast
 } BodyMotion;
 

@@ -47,7 +47,8 @@ static void derive_response(Bodies *bodies, uint32_t body)
     const bool dynamic = bodies->nodes[body].type == BODY_DYNAMIC;
     const Vec3 moments = dynamic ? info->inertia : vec_splat(0);
     response->inverse_mass = dynamic ? inverse_or_zero(info->mass) : 0;
-    response->inverse_inertia = (Vec3){inverse_or_zero(moments.x), inverse_or_zero(moments.y), inverse_or_zero(moments.z)};
+    response->inverse_inertia =
+        (Vec3){inverse_or_zero(moments.x), inverse_or_zero(moments.y), inverse_or_zero(moments.z)};
     response->gravity_factor = response->inverse_mass > 0 ? info->gravity_factor : 0;
 
     const float least = min_float(moments.x, min_float(moments.y, moments.z));
@@ -55,7 +56,8 @@ static void derive_response(Bodies *bodies, uint32_t body)
     const bool gyroscopic = least > 0 && most > 1.0001f * least && !(response->flags & BODY_LOCKS_TURN);
     response->flags &= ~(uint32_t)(BODY_GYROSCOPIC | BODY_DRIVEN | BODY_SPECIAL_SURFACE);
     response->flags |= bodies->nodes[body].type == BODY_KINEMATIC ? BODY_DRIVEN : 0;
-    response->flags |= (gyroscopic ? BODY_GYROSCOPIC : 0) | (has_special_surface(bodies, body) ? BODY_SPECIAL_SURFACE : 0);
+    response->flags |=
+        (gyroscopic ? BODY_GYROSCOPIC : 0) | (has_special_surface(bodies, body) ? BODY_SPECIAL_SURFACE : 0);
 }
 
 static void store_mass(Bodies *bodies, uint32_t body, const MassData *mass)
@@ -142,13 +144,19 @@ uint32_t body_create(Space *space, const BodySetup *setup)
     bodies->poses[body] = (BodyPose){.geometry_room = 0};
     bodies->poses[body].geometry = setup->geometry;
     bodies->motions[body] = (BodyMotion){0};
-    bodies->responses[body] = (BodyResponse){.linear_damping = setup->linear_damping, .angular_damping = setup->angular_damping,
-        .flags = setup->flags | BODY_FRESH | (asleep ? BODY_REPORTED_ASLEEP : 0)};
+    bodies->responses[body] = (BodyResponse){.linear_damping = setup->linear_damping,
+                                             .angular_damping = setup->angular_damping,
+                                             .flags = setup->flags | BODY_FRESH | (asleep ? BODY_REPORTED_ASLEEP : 0)};
     bodies->boxes[body] = (BodyBox){0};
     bodies->loads[body] = (BodyLoad){0};
     bodies->nodes[body] = (BodyNode){NONE, NONE, NONE, {NONE, NONE}, 0, NONE, setup->type};
-    bodies->infos[body] = (BodyInfo){.generation = bodies->infos[body].generation, .shape = setup->shape, .user_data = setup->user_data,
-        .filter = setup->filter, .material = setup->material, .gravity_factor = setup->gravity_factor, .target = NONE};
+    bodies->infos[body] = (BodyInfo){.generation = bodies->infos[body].generation,
+                                     .shape = setup->shape,
+                                     .user_data = setup->user_data,
+                                     .filter = setup->filter,
+                                     .material = setup->material,
+                                     .gravity_factor = setup->gravity_factor,
+                                     .target = NONE};
     bodies->marks[body] &= MARK_NOTED;
 
     store_mass(bodies, body, &setup->mass);

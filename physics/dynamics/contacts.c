@@ -21,7 +21,8 @@ static Surface look_up_surface(const Bodies *bodies, const Pair *pair, const Pat
     }
     Surface surface = surface_between(a, b);
     if (!vec_is_zero(a->surface_velocity) || !vec_is_zero(b->surface_velocity))
-        surface.belt = vec_sub(quat_rotate(pose_a->rotation, a->surface_velocity), quat_rotate(pose_b->rotation, b->surface_velocity));
+        surface.belt = vec_sub(quat_rotate(pose_a->rotation, a->surface_velocity),
+                               quat_rotate(pose_b->rotation, b->surface_velocity));
     return surface;
 }
 
@@ -44,7 +45,8 @@ static void set_contact(const Narrowphase *narrowphase, const Pair *pair, uint32
     }
 
     Surface surface = look_up_surface(&space->bodies, pair, patch);
-    const uint32_t flags = pair->flags & PAIR_SPECIAL ? body_flags(&space->bodies, pair->a) | body_flags(&space->bodies, pair->b) : 0;
+    const uint32_t flags =
+        pair->flags & PAIR_SPECIAL ? body_flags(&space->bodies, pair->a) | body_flags(&space->bodies, pair->b) : 0;
     if (flags & BODY_EDIT_CONTACTS && narrowphase->edit) {
         const bool enabled = narrowphase->edit(narrowphase->edit_context, pair, patch, &surface);
         link->state = enabled ? LINK_STALE : LINK_STALE | LINK_MUTED;
@@ -60,7 +62,8 @@ static void set_contact(const Narrowphase *narrowphase, const Pair *pair, uint32
 static float mismatch(const Manifold *manifold, const Patch *patch)
 {
     const float cosine = vec_dot(manifold->normal, patch->normal);
-    if (cosine < 0.9f || manifold->feature_a.part != patch->feature_a.part || manifold->feature_b.part != patch->feature_b.part)
+    if (cosine < 0.9f || manifold->feature_a.part != patch->feature_a.part ||
+        manifold->feature_b.part != patch->feature_b.part)
         return HUGE_FLOAT;
     const float distance = vec_length_squared(vec_sub(patch->points[0], manifold_point(manifold, 0)));
     return 100 * (1 - cosine) + distance / square(manifold->reach);
@@ -98,7 +101,8 @@ void pair_set_patches(const Narrowphase *narrowphase, const Pair *pair, const Pa
 {
     const Space *space = narrowphase->space;
     if (pair->link_count == 1) {
-        set_contact(narrowphase, pair, pair->first_link, patches, !(contact_link(space, pair->first_link)->state & LINK_BLANK));
+        set_contact(narrowphase, pair, pair->first_link, patches,
+                    !(contact_link(space, pair->first_link)->state & LINK_BLANK));
         return;
     }
     uint32_t places[MAX_PATCHES], ids[MAX_PATCHES], count = 0;
@@ -118,6 +122,7 @@ void fill_changed_pairs(const Narrowphase *narrowphase, uint32_t begin, uint32_t
     for (uint32_t i = begin; i < end; i++) {
         const PairChange *change = &out->changes.items[i];
         if (change->patch_count)
-            pair_set_patches(narrowphase, &narrowphase->space->pairs.items[change->pair], out->patches.items + change->first_patch);
+            pair_set_patches(narrowphase, &narrowphase->space->pairs.items[change->pair],
+                             out->patches.items + change->first_patch);
     }
 }

@@ -29,7 +29,9 @@ static Sweep sweep_of(const Bodies *bodies, uint32_t body, Position origin)
 {
     const BodyPose start = pose_at(bodies, body, 0);
     return (Sweep){{start.geometry, &bodies->infos[body].filter, body_transform(&start, origin)},
-                   position_sub(start.center, origin), bodies->motions[body].move, bodies->motions[body].turn};
+                   position_sub(start.center, origin),
+                   bodies->motions[body].move,
+                   bodies->motions[body].turn};
 }
 
 static bool is_bullet(const Bodies *bodies, uint32_t body)
@@ -76,7 +78,8 @@ Impact find_impact(const Space *space, uint32_t body)
 {
     const Bodies *bodies = &space->bodies;
     const BodyMotion *motion = &bodies->motions[body];
-    Sweeper sweeper = {.space = space, .origin = pose_at(bodies, body, 0).center, .impact = {.body = body, .time = 1}, .hit = NONE};
+    Sweeper sweeper = {
+        .space = space, .origin = pose_at(bodies, body, 0).center, .impact = {.body = body, .time = 1}, .hit = NONE};
     sweeper.sweep = sweep_of(bodies, body, sweeper.origin);
     const Bounds near = bounds_grow(body_local_bounds(space, body), min_float(motion->swing, motion->lever));
     const Bounds path = bounds_at(bounds_sweep(near, vec_negate(motion->move)), bodies->poses[body].center);

@@ -56,7 +56,8 @@ static void make_change(Space *space, const PairChange *change)
     if (change->what & CHANGE_CONTACTS)
         change_contacts(space, pair, change);
     // An earlier change may have woken it since.
-    if (change->what & CHANGE_DEACTIVATE && !((space->bodies.marks[pair->a] | space->bodies.marks[pair->b]) & MARK_AWAKE))
+    if (change->what & CHANGE_DEACTIVATE &&
+        !((space->bodies.marks[pair->a] | space->bodies.marks[pair->b]) & MARK_AWAKE))
         pair_deactivate(space, change->pair);
 }
 

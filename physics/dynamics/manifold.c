@@ -104,8 +104,11 @@ static Corners corners_of(const Patch *patch)
     const Vec3 a = patch->points[0], b = patch->points[count > 1], c = patch->points[count > 2 ? 2 : 0],
                d = patch->points[count > 3 ? 3 : 0];
     const float *s = patch->separations;
-    return (Corners){{a.x, b.x, c.x, d.x}, {a.y, b.y, c.y, d.y}, {a.z, b.z, c.z, d.z},
-                     {s[0], count > 1 ? s[1] : ABSENT_POINT, count > 2 ? s[2] : ABSENT_POINT, count > 3 ? s[3] : ABSENT_POINT}};
+    return (Corners){
+        {a.x, b.x, c.x, d.x},
+        {a.y, b.y, c.y, d.y},
+        {a.z, b.z, c.z, d.z},
+        {s[0], count > 1 ? s[1] : ABSENT_POINT, count > 2 ? s[2] : ABSENT_POINT, count > 3 ? s[3] : ABSENT_POINT}};
 }
 
 static Quad carry_forces(const Manifold *manifold, const Corners *corners, uint32_t count)
@@ -150,7 +153,9 @@ void manifold_set_patch(Manifold *manifold, const Patch *patch, const PairFrame 
     set_axes(manifold, patch->normal);
 
     const Quad weights = friction_weights(&corners, patch_separation(patch), frame->size);
-    const Vec3 center = patch->count == 1 ? patch->points[0] : (Vec3){sum_of(weights * corners.x), sum_of(weights * corners.y), sum_of(weights * corners.z)};
+    const Vec3 center = patch->count == 1 ? patch->points[0]
+                                          : (Vec3){sum_of(weights * corners.x), sum_of(weights * corners.y),
+                                                   sum_of(weights * corners.z)};
     set_center(manifold, center, frame);
 
     const Vec3 t1 = manifold->tangent, t2 = vec_cross(patch->normal, t1);
@@ -181,5 +186,6 @@ uint32_t manifold_point_count(const Manifold *manifold)
 Vec3 manifold_point(const Manifold *manifold, uint32_t index)
 {
     const Vec3 second = vec_cross(manifold->normal, manifold->tangent);
-    return vec_add_scaled(vec_add_scaled(manifold->arm_b, second, manifold->p[index]), manifold->tangent, -manifold->q[index]);
+    return vec_add_scaled(vec_add_scaled(manifold->arm_b, second, manifold->p[index]), manifold->tangent,
+                          -manifold->q[index]);
 }

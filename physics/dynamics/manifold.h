@@ -28,12 +28,12 @@ typedef struct Manifold {
 
     // Point i lies at centre - q[i] * tangent + p[i] * (normal x tangent).
     float p[4], q[4];
-    Vec3 slide;  // m that B has shifted against A since the test, in the patch's axes
-    float reach; // m: turns `tilt` into a shift
-    Vec3 tilt;   // rad that B has turned against A
+    Vec3 slide;           // m that B has shifted against A since the test, in the patch's axes
+    float reach;          // m: turns `tilt` into a shift
+    Vec3 tilt;            // rad that B has turned against A
     float approach_speed; // m/s at the start of the last step, for hits
-    Vec3 turn;   // rad that B has turned
-    float impulse; // N s over the last step, for hits
+    Vec3 turn;            // rad that B has turned
+    float impulse;        // N s over the last step, for hits
 
     float restitution, rolling_resistance;
     float belt[2]; // m/s along the tangents at which friction carries B over A

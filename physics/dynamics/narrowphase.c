@@ -46,7 +46,8 @@ ALWAYS_INLINE Collider collider_of(const Bodies *bodies, uint32_t body, Position
 {
     const BodyPose *pose = &bodies->poses[body];
     const bool centered = vec_is_zero(pose->local_center) && pose->size < 1e3f;
-    const Transform transform = centered ? (Transform){position_sub(pose->center, origin), pose->rotation} : body_transform(pose, origin);
+    const Transform transform =
+        centered ? (Transform){position_sub(pose->center, origin), pose->rotation} : body_transform(pose, origin);
     return (Collider){pose->geometry, &bodies->infos[body].filter, transform};
 }
 
@@ -55,7 +56,8 @@ ALWAYS_INLINE void set_up_test(const Space *space, const Pair *pair, PairTest *t
     const Bodies *bodies = &space->bodies;
     const BodyMotion *a = &bodies->motions[pair->a], *b = &bodies->motions[pair->b];
     const float size = pair_size(bodies, pair);
-    const float travel = vec_length(vec_sub(b->velocity, a->velocity)) * space->dt + swing_in(a, space->dt) + swing_in(b, space->dt);
+    const float travel =
+        vec_length(vec_sub(b->velocity, a->velocity)) * space->dt + swing_in(a, space->dt) + swing_in(b, space->dt);
     float ahead = min_float(travel, LOOK_AHEAD * size);
     if (travel > ahead && bodies->nodes[pair->a].type == BODY_KINEMATIC)
         ahead = min_float(travel, ahead + vec_length(a->velocity) * space->dt + swing_in(a, space->dt));
@@ -87,7 +89,8 @@ static bool is_near_miss(const Space *space, const Pair *pair, const PairTest *t
     const BodyMotion *motions = space->bodies.motions;
     const Vec3 move = vec_scale(vec_sub(motions[pair->b].velocity, motions[pair->a].velocity), space->dt);
     const float closing = -vec_dot(move, patch->normal), separation = patch_separation(patch);
-    if (separation < PUSH_THRESHOLD * size || closing <= separation || vec_length_squared(move) - square(closing) < square(0.25f * size))
+    if (separation < PUSH_THRESHOLD * size || closing <= separation ||
+        vec_length_squared(move) - square(closing) < square(0.25f * size))
         return false;
     const Sweep still = {.start = test->a}, moving = {.start = test->b, .move = move};
     return time_of_impact(&still, &moving, min_float(0.01f * size, 0.5f * (closing - separation)), 1) >= 1;
@@ -126,14 +129,16 @@ static float impact_strain(const Space *space, const Pair *pair, const Patch *pa
         return 0;
     const Vec3 velocity = vec_sub(bodies->motions[pair->a].velocity, bodies->motions[pair->b].velocity);
     const float stopping_time = 0.1f; // s
-    const float deceleration = vec_length(space->rules.gravity) + max_float(vec_dot(velocity, patch->normal), 0) / stopping_time;
+    const float deceleration =
+        vec_length(space->rules.gravity) + max_float(vec_dot(velocity, patch->normal), 0) / stopping_time;
     return deceleration * (a + b) / min_float(a, b) / sag_length(pair_size(bodies, pair));
 }
 
 static bool should_wake(const Space *space, const Pair *pair, const Patch *patch)
 {
     const BodyMotion *a = &space->bodies.motions[pair->a];
-    return !(space->bodies.marks[pair->b] & MARK_AWAKE) && (!vec_is_zero(a->velocity) || !vec_is_zero(a->spin) ||
+    return !(space->bodies.marks[pair->b] & MARK_AWAKE) &&
+           (!vec_is_zero(a->velocity) || !vec_is_zero(a->spin) ||
             patch_separation(patch) < -CONTACT_MARGIN * pair_size(&space->bodies, pair));
 }
 
@@ -166,8 +171,10 @@ static void test_sensors(const Space *space, const Pair *pair, const PairTest *t
 {
     const Bodies *bodies = &space->bodies;
     const bool whole_a = body_flags(bodies, pair->a) & BODY_SENSOR, whole_b = body_flags(bodies, pair->b) & BODY_SENSOR;
-    const bool inside_a = !whole_b && (whole_a || test->a.geometry->has_sensor) && sensor_overlaps(&test->a, whole_a, &test->b, &change->parts[0]);
-    const bool inside_b = !whole_a && (whole_b || test->b.geometry->has_sensor) && bodies->nodes[pair->a].type != BODY_STATIC &&
+    const bool inside_a = !whole_b && (whole_a || test->a.geometry->has_sensor) &&
+                          sensor_overlaps(&test->a, whole_a, &test->b, &change->parts[0]);
+    const bool inside_b = !whole_a && (whole_b || test->b.geometry->has_sensor) &&
+                          bodies->nodes[pair->a].type != BODY_STATIC &&
                           sensor_overlaps(&test->b, whole_b, &test->a, &change->parts[1]);
     const uint32_t now = (inside_a ? PAIR_INSIDE_A : 0) | (inside_b ? PAIR_INSIDE_B : 0);
     change->what |= (pair->flags ^ now) & (PAIR_INSIDE_A | PAIR_INSIDE_B);
@@ -277,7 +284,8 @@ void collide_pairs(const Narrowphase *narrowphase, uint32_t begin, uint32_t end)
         __builtin_prefetch(&space->pairs.items[space->active_pairs.items[min_u32(i + 8, end - 1)]]);
         Pair *pair = &space->pairs.items[id];
         const uint32_t marks = bodies->marks[pair->a] | bodies->marks[pair->b];
-        if (marks & MARK_BOX_MOVED && !bounds_overlap(body_fat_box(&bodies->boxes[pair->a]), body_fat_box(&bodies->boxes[pair->b])))
+        if (marks & MARK_BOX_MOVED &&
+            !bounds_overlap(body_fat_box(&bodies->boxes[pair->a]), body_fat_box(&bodies->boxes[pair->b])))
             write_down(&work, (PairChange){.pair = id, .what = CHANGE_DESTROY}, NULL);
         else if (needs_test(narrowphase, pair, marks))
             enqueue(&work, id, pair);

@@ -73,7 +73,8 @@ uint32_t pairs_screen(const Space *space, uint64_t *keys, uint32_t count)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t a = (uint32_t)(keys[i] >> 32), b = (uint32_t)keys[i];
-        const bool may_exist = space->interrupted || infos[a].requeried_at == space->searches || infos[b].requeried_at == space->searches;
+        const bool may_exist =
+            space->interrupted || infos[a].requeried_at == space->searches || infos[b].requeried_at == space->searches;
         if (pair_is_allowed(space, a, b) && !(may_exist && pair_exists(space, a, b)))
             keys[kept++] = keys[i];
     }
@@ -143,8 +144,13 @@ void pair_create(Space *space, uint32_t body, uint32_t other)
     const uint32_t a = comes_first(bodies, body, other) ? body : other, b = body ^ other ^ a;
     const uint32_t ways = ways_to_meet(bodies, a, b);
     const bool special = (body_flags(bodies, a) | body_flags(bodies, b)) & BODY_SPECIAL_SURFACE;
-    const PairClass test_class = ways == PAIR_SOLID ? pair_class(bodies->poses[a].geometry, bodies->poses[b].geometry) : PAIR_GENERAL;
-    space->pairs.items[id] = (Pair){.a = a, .b = b, .first_link = NONE, .flags = (uint16_t)(ways | PAIR_STALE | (special ? PAIR_SPECIAL : 0)), .test_class = (uint8_t)test_class};
+    const PairClass test_class =
+        ways == PAIR_SOLID ? pair_class(bodies->poses[a].geometry, bodies->poses[b].geometry) : PAIR_GENERAL;
+    space->pairs.items[id] = (Pair){.a = a,
+                                    .b = b,
+                                    .first_link = NONE,
+                                    .flags = (uint16_t)(ways | PAIR_STALE | (special ? PAIR_SPECIAL : 0)),
+                                    .test_class = (uint8_t)test_class};
     space->pair_nodes.items[id] = (PairNode){.active_index = NONE};
     enlist(space, 2 * id, a);
     enlist(space, 2 * id + 1, b);

@@ -18,7 +18,8 @@ static bool lies_beneath(const Space *space, uint32_t obstacle_id, uint32_t floo
     const Link *link = contact_link(space, obstacle_id);
     const BodyPose *pose = &space->bodies.poses[link->a];
     const Transform transform = body_transform(pose, space->bodies.poses[link->b].center);
-    const float top = geometry_feature_extent(pose->geometry, obstacle->feature_a, quat_unrotate(pose->rotation, floor->normal));
+    const float top =
+        geometry_feature_extent(pose->geometry, obstacle->feature_a, quat_unrotate(pose->rotation, floor->normal));
     return top + vec_dot(floor->normal, transform.position) <= level;
 }
 

@@ -25,7 +25,8 @@ static uint32_t supported_body(const Seeder *seeder, uint32_t id)
     const Manifold *manifold = &space->manifolds.items[id];
     const float level = vec_dot(manifold->normal, seeder->up);
     const Vec3 velocity = vec_sub(space->bodies.motions[link->b].velocity, space->bodies.motions[link->a].velocity);
-    if (fabsf(level) < LEVEL_ENOUGH || link->state & LINK_MUTED || fabsf(vec_dot(velocity, manifold->normal)) > AT_REST ||
+    if (fabsf(level) < LEVEL_ENOUGH || link->state & LINK_MUTED ||
+        fabsf(vec_dot(velocity, manifold->normal)) > AT_REST ||
         manifold_separation(manifold) > PUSH_THRESHOLD * manifold->size)
         return NONE;
     if (link->a_type != BODY_DYNAMIC)
@@ -43,7 +44,8 @@ static uint32_t list_supports(const Seeder *seeder, uint64_t *keys)
         const uint32_t body = space->noted.items[i];
         if (!is_fresh(space, body))
             continue;
-        for (uint32_t id = space->bodies.nodes[body].first_link[LINK_CONTACT]; id != NONE; id = contact_link(space, id)->next_owned) {
+        for (uint32_t id = space->bodies.nodes[body].first_link[LINK_CONTACT]; id != NONE;
+             id = contact_link(space, id)->next_owned) {
             const uint32_t upper = supported_body(seeder, id);
             if (upper == NONE)
                 continue;
@@ -80,10 +82,12 @@ bool seed_fresh_stacks(Space *space, Heap *heap, KeyArray *keys)
         const uint32_t body = space->noted.items[i];
         space->bodies.rows[body] = 0;
         if (is_fresh(space, body))
-            for (uint32_t id = space->bodies.nodes[body].first_link[LINK_CONTACT]; id != NONE; id = contact_link(space, id)->next_owned)
+            for (uint32_t id = space->bodies.nodes[body].first_link[LINK_CONTACT]; id != NONE;
+                 id = contact_link(space, id)->next_owned)
                 contacts++;
     }
-    const Seeder seeder = {space, vec_normalize_or(vec_negate(space->rules.gravity), vec_splat(0)), vec_length(space->rules.gravity)};
+    const Seeder seeder = {space, vec_normalize_or(vec_negate(space->rules.gravity), vec_splat(0)),
+                           vec_length(space->rules.gravity)};
     if (!contacts)
         return true;
     if (!ARRAY_RESERVE(heap, *keys, 2 * contacts))
@@ -95,7 +99,8 @@ bool seed_fresh_stacks(Space *space, Heap *heap, KeyArray *keys)
         const uint32_t id = (uint32_t)keys->items[i] >> 1;
         const Link *link = contact_link(space, id);
         const uint32_t upper = keys->items[i] & 1 ? link->b : link->a, lower = link->a ^ link->b ^ upper;
-        const float weight = space->bodies.infos[upper].mass * space->bodies.responses[upper].gravity_factor * seeder.gravity;
+        const float weight =
+            space->bodies.infos[upper].mass * space->bodies.responses[upper].gravity_factor * seeder.gravity;
         const float share = max_float(weight + loads[upper].carried, 0) / (float)space->bodies.rows[upper];
         if (lower == link->b || link->a_type == BODY_DYNAMIC)
             loads[lower].carried += share;

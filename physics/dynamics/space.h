@@ -18,13 +18,13 @@ typedef struct Rules {
 } Rules;
 
 enum {
-    PAIR_STALE = 1,       // must be tested in the next step
-    PAIR_SOLID = 2,       // can have contacts
-    PAIR_SENSOR = 4,      // can have a sensor overlap
-    PAIR_TOUCHING = 8,    // a contact-begin event is waiting for its end
-    PAIR_INSIDE_A = 16,   // b overlaps a's sensor
-    PAIR_INSIDE_B = 32,   // a overlaps b's sensor
-    PAIR_SPECIAL = 64     // its surfaces must be looked up at every test
+    PAIR_STALE = 1,     // must be tested in the next step
+    PAIR_SOLID = 2,     // can have contacts
+    PAIR_SENSOR = 4,    // can have a sensor overlap
+    PAIR_TOUCHING = 8,  // a contact-begin event is waiting for its end
+    PAIR_INSIDE_A = 16, // b overlaps a's sensor
+    PAIR_INSIDE_B = 32, // a overlaps b's sensor
+    PAIR_SPECIAL = 64   // its surfaces must be looked up at every test
 };
 
 // Two bodies whose fat boxes overlap. If either is dynamic then b is, and is the smaller if both are.
@@ -95,11 +95,11 @@ typedef struct Island {
     uint32_t substeps;
     uint32_t calm_steps; // in a row for which fewer substeps would have done
     Strain strain;
-    float height;        // along gravity, in widths of its smallest body
-    float unrest;        // the share of its contacts that had to be tested again after its last step
-    float deepest;       // m of overlap
-    float quiet_time;    // s for which it has been slow enough to sleep
-    float quiet_speed;   // its speed when that time began, as a share of the sleep speed
+    float height;      // along gravity, in widths of its smallest body
+    float unrest;      // the share of its contacts that had to be tested again after its last step
+    float deepest;     // m of overlap
+    float quiet_time;  // s for which it has been slow enough to sleep
+    float quiet_speed; // its speed when that time began, as a share of the sleep speed
 } Island;
 
 // In the order of cairn_event_kind.

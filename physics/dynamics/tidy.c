@@ -62,7 +62,8 @@ static void sort_by_place(const Space *space, uint64_t *keys, uint64_t *scratch,
     }
     int axes[CELL_BITS], bits[CELL_BITS], cuts[3] = {0};
     float sides[3] = {box.upper.x - box.lower.x, box.upper.y - box.lower.y, box.upper.z - box.lower.z};
-    const Vec3 scale = {255 * inverse_or_zero(sides[0] + 1e-6f), 255 * inverse_or_zero(sides[1] + 1e-6f), 255 * inverse_or_zero(sides[2] + 1e-6f)};
+    const Vec3 scale = {255 * inverse_or_zero(sides[0] + 1e-6f), 255 * inverse_or_zero(sides[1] + 1e-6f),
+                        255 * inverse_or_zero(sides[2] + 1e-6f)};
     for (int level = 0; level < CELL_BITS; level++) {
         const int wider = sides[1] > sides[0], axis = sides[2] > sides[wider] ? 2 : wider;
         sides[axis] *= 0.5f;

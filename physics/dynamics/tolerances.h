@@ -1,4 +1,5 @@
-// The lengths by which collision detection works. Each is a share of a body's size, so scenes behave alike at any scale.
+// The lengths by which collision detection works. Each is a share of a body's size, so scenes behave alike at any
+// scale.
 #pragma once
 
 #include "physics/math/scalar.h"
@@ -22,8 +23,8 @@
 #define FAT_SIZE_LIMIT 2.0f // m: larger bodies get no more room, since they move no faster
 
 #define SMALLEST_MARGIN 0.003f // m
-#define MAX_POSITION 1e7 // m
-#define MAX_SPEED 1e5f   // m/s or rad/s
+#define MAX_POSITION 1e7       // m
+#define MAX_SPEED 1e5f         // m/s or rad/s
 
 // Small bodies need a wider share, because gravity moves them 3 mm in a step whatever their size.
 static inline float contact_margin(float size)

@@ -16,7 +16,10 @@ const Kernels *kernels_for(InstructionSet isa)
         return __builtin_cpu_supports("avx2") ? &kernels_avx2 : NULL;
     case ISA_AVX512:
         __builtin_cpu_init();
-        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") ? &kernels_avx512 : NULL;
+        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+                       __builtin_cpu_supports("avx512vl")
+                   ? &kernels_avx512
+                   : NULL;
 #elif defined(__aarch64__)
     case ISA_NEON:
         return &kernels_neon;

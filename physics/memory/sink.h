@@ -11,9 +11,11 @@ typedef uint32_t Claim(uint32_t *counter, uint32_t amount);
 
 // Copies items to the end of an ARRAY and returns where. Past its capacity it only counts, so that the caller can
 // grow it and do the work again.
-#define SINK_ADD(claim, array, source, amount) sink_add((claim), (array).items, &(array).count, (array).capacity, (source), (amount), sizeof *(array).items)
+#define SINK_ADD(claim, array, source, amount)                                                                         \
+    sink_add((claim), (array).items, &(array).count, (array).capacity, (source), (amount), sizeof *(array).items)
 
-static inline uint32_t sink_add(Claim *claim, void *items, uint32_t *count, uint32_t capacity, const void *source, uint32_t amount, size_t stride)
+static inline uint32_t sink_add(Claim *claim, void *items, uint32_t *count, uint32_t capacity, const void *source,
+                                uint32_t amount, size_t stride)
 {
     if (!amount)
         return 0;

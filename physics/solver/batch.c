@@ -16,7 +16,8 @@ static void *carve(Batch *batch, size_t bytes)
 
 static uint32_t most_rows(BatchSize size, const Space *space)
 {
-    return FIRST_BODY_ROW + size.bodies + (space->kinematic_bodies ? size.links[LINK_CONTACT] + size.links[LINK_JOINT] : 0);
+    return FIRST_BODY_ROW + size.bodies +
+           (space->kinematic_bodies ? size.links[LINK_CONTACT] + size.links[LINK_JOINT] : 0);
 }
 
 static size_t bucket_bytes(const Kernels *kernels, uint32_t links, uint32_t first_kind, uint32_t end_kind)
@@ -30,13 +31,14 @@ static size_t bucket_bytes(const Kernels *kernels, uint32_t links, uint32_t firs
     return (links + buckets * (kernels->lanes - 1)) * widest + buckets * 4 * HEAP_ALIGNMENT;
 }
 
-size_t batch_scratch_bytes(const Space *space, const Kernels *kernels, BatchSize size, uint32_t chunks, uint32_t workers)
+size_t batch_scratch_bytes(const Space *space, const Kernels *kernels, BatchSize size, uint32_t chunks,
+                           uint32_t workers)
 {
     const size_t row_bytes = sizeof(Row) + sizeof(RowMass) + sizeof(Quad) + sizeof(uint32_t);
     return aligned(most_rows(size, space) * row_bytes + size.islands * sizeof(Tally) + workers * sizeof(WorkerNotes) +
-           chunks * sizeof(uint32_t[BUCKETS + 1]) + 8 * HEAP_ALIGNMENT +
-           bucket_bytes(kernels, size.links[LINK_CONTACT], 0, CONTACT_KINDS) +
-           bucket_bytes(kernels, size.links[LINK_JOINT], CONTACT_KINDS, LINK_KINDS));
+                   chunks * sizeof(uint32_t[BUCKETS + 1]) + 8 * HEAP_ALIGNMENT +
+                   bucket_bytes(kernels, size.links[LINK_CONTACT], 0, CONTACT_KINDS) +
+                   bucket_bytes(kernels, size.links[LINK_JOINT], CONTACT_KINDS, LINK_KINDS));
 }
 
 static void list_bodies(Batch *batch)
@@ -45,7 +47,8 @@ static void list_bodies(Batch *batch)
     uint32_t count = 0;
     for (uint32_t i = 0; i < batch->island_count; i++) {
         batch->tallies[i] = TALLY_EMPTY;
-        for (uint32_t body = batch->space->islands.items[batch->islands[i]].first_body; body != NONE; body = bodies->nodes[body].next) {
+        for (uint32_t body = batch->space->islands.items[batch->islands[i]].first_body; body != NONE;
+             body = bodies->nodes[body].next) {
             batch->row_islands[FIRST_BODY_ROW + count] = i;
             batch->bodies[count++] = body;
         }
@@ -184,7 +187,8 @@ ALWAYS_INLINE void fill_owned(Batch *batch, LinkFamily family, uint32_t index, u
     const Space *space = batch->space;
     const Link *links = space->links[family].slots.items;
     const uint32_t row = FIRST_BODY_ROW + index;
-    for (uint32_t id = space->bodies.nodes[batch->bodies[index]].first_link[family]; id != NONE; id = links[id].next_owned) {
+    for (uint32_t id = space->bodies.nodes[batch->bodies[index]].first_link[family]; id != NONE;
+         id = links[id].next_owned) {
         const Link *link = &links[id];
         if (link->state & LINK_MUTED)
             continue;
@@ -226,13 +230,18 @@ void batch_pad_buckets(Batch *batch)
     }
 }
 
-void batch_run_pass(const Batch *batch, LinkPass pass, uint32_t color, uint32_t begin, uint32_t end, uint32_t shares, uint32_t worker)
+void batch_run_pass(const Batch *batch, LinkPass pass, uint32_t color, uint32_t begin, uint32_t end, uint32_t shares,
+                    uint32_t worker)
 {
     for (uint32_t kinds = batch->color_kinds[color]; kinds; kinds &= kinds - 1) {
         const Bucket *bucket = &batch->buckets[color][__builtin_ctz(kinds)];
         const uint64_t count = bucket->bundle_count;
-        const BundleRange range = {batch, bucket, begin ? (uint32_t)(count * begin / shares) : 0,
-                                   (uint32_t)(end < shares ? count * end / shares : count), color, worker};
+        const BundleRange range = {batch,
+                                   bucket,
+                                   begin ? (uint32_t)(count * begin / shares) : 0,
+                                   (uint32_t)(end < shares ? count * end / shares : count),
+                                   color,
+                                   worker};
         if (range.begin < range.end && bucket->kernel->passes[pass])
             bucket->kernel->passes[pass](&range);
     }

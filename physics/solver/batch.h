@@ -33,9 +33,9 @@ typedef struct RowMass {
 typedef struct Tally {
     Strain strain;
     float deepest;
-    float speed;           // as a share of the sleep speed
-    float top, bottom;     // m up, and m down
-    float smallness;       // 1 / width
+    float speed;       // as a share of the sleep speed
+    float top, bottom; // m up, and m down
+    float smallness;   // 1 / width
     uint32_t stale_links;
 } Tally;
 
@@ -92,7 +92,7 @@ struct Batch {
 
     Row *rows;
     RowMass *masses;
-    Quad *earlier_mixed; // by row
+    Quad *earlier_mixed;   // by row
     uint32_t *row_islands; // by row: the index in `islands`
     Tally *tallies;
     WorkerNotes *notes;
@@ -111,7 +111,8 @@ typedef struct BatchSize {
 } BatchSize;
 
 // Enough scratch for any batch of this size.
-size_t batch_scratch_bytes(const Space *space, const Kernels *kernels, BatchSize size, uint32_t chunks, uint32_t workers);
+size_t batch_scratch_bytes(const Space *space, const Kernels *kernels, BatchSize size, uint32_t chunks,
+                           uint32_t workers);
 
 // The stages of laying a batch out, in order. Those with a range of chunks may be split among workers.
 void batch_open(Batch *batch, BatchSize size, char *scratch, uint32_t workers);
@@ -121,7 +122,8 @@ void batch_fill_buckets(Batch *batch, uint32_t begin, uint32_t end, uint32_t wor
 void batch_pad_buckets(Batch *batch);
 
 // Runs a pass over shares `begin` to `end`, out of `shares`, of one colour. Each share has its part of every kind.
-void batch_run_pass(const Batch *batch, LinkPass pass, uint32_t color, uint32_t begin, uint32_t end, uint32_t shares, uint32_t worker);
+void batch_run_pass(const Batch *batch, LinkPass pass, uint32_t color, uint32_t begin, uint32_t end, uint32_t shares,
+                    uint32_t worker);
 
 static inline WorkerNotes *batch_notes(const Batch *batch, uint32_t worker)
 {

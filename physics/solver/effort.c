@@ -45,7 +45,8 @@ static uint32_t link_count(const Island *island)
 // One count for each rung, so that a rung is a batch.
 static uint32_t on_ladder(const Space *space, uint32_t substeps, uint32_t least)
 {
-    return rung_of(substeps) <= rung_of(least) ? least : min_u32(substeps_on(rung_of(substeps)), space->rules.max_substeps);
+    return rung_of(substeps) <= rung_of(least) ? least
+                                               : min_u32(substeps_on(rung_of(substeps)), space->rules.max_substeps);
 }
 
 // The count that would hold the island's sag to its allowance.
@@ -64,8 +65,10 @@ static uint32_t wished_substeps(const Space *space, const Island *island, float 
     const float calm = square(1 - min_float(3 * island->unrest, 1));
     const float rate = blend(blend(SUBSTEP_RATE, 1200, calm), 2400, rules->accuracy);
     // A column stays upright only while its bending stiffness outweighs the load that leans on it.
-    const float for_buckling = blend(1, 2, rules->accuracy) * island->height * space->dt * sqrtf(island->strain.buckle / CONTACT_STIFFNESS);
-    const float wish = max_float(min_float(for_sag * blend(1, 2, rules->accuracy), max_float(rate * space->dt, spare)), min_float(for_buckling, spare));
+    const float for_buckling =
+        blend(1, 2, rules->accuracy) * island->height * space->dt * sqrtf(island->strain.buckle / CONTACT_STIFFNESS);
+    const float wish = max_float(min_float(for_sag * blend(1, 2, rules->accuracy), max_float(rate * space->dt, spare)),
+                                 min_float(for_buckling, spare));
     return (uint32_t)(min_float(wish, most) + 0.99f);
 }
 
@@ -85,7 +88,9 @@ static void choose_for_island(const Space *space, Island *island, uint32_t least
         island->calm_steps = 0;
     }
     island->substeps = substeps;
-    island->flags = for_sag > 1.5f * (float)substeps && (substeps == space->rules.max_substeps || island->unrest < 0.1f) ? island->flags | ISLAND_SATURATED : island->flags & ~(uint32_t)ISLAND_SATURATED;
+    island->flags = for_sag > 1.5f * (float)substeps && (substeps == space->rules.max_substeps || island->unrest < 0.1f)
+                        ? island->flags | ISLAND_SATURATED
+                        : island->flags & ~(uint32_t)ISLAND_SATURATED;
 }
 
 // The highest common ceiling under which the extra work fits the budget.
@@ -157,7 +162,9 @@ static bool has_come_to_rest(const Space *space, Island *island, float speed)
         island->quiet_time = 0;
         return false;
     }
-    island->quiet_speed = island->quiet_time < 0.5f * space->rules.sleep_time ? max_float(speed, island->quiet_time > 0 ? island->quiet_speed : 0) : island->quiet_speed;
+    island->quiet_speed = island->quiet_time < 0.5f * space->rules.sleep_time
+                              ? max_float(speed, island->quiet_time > 0 ? island->quiet_speed : 0)
+                              : island->quiet_speed;
     island->quiet_time += space->dt;
     if (island->quiet_time < space->rules.sleep_time)
         return false;

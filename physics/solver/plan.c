@@ -57,7 +57,8 @@ static bool extend(BatchPlans *plans, const BatchPlan *next, uint32_t most_weigh
     return true;
 }
 
-static size_t most_scratch(const BatchPlans *plans, const Space *space, const Kernels *kernels, uint32_t chunks, uint32_t workers)
+static size_t most_scratch(const BatchPlans *plans, const Space *space, const Kernels *kernels, uint32_t chunks,
+                           uint32_t workers)
 {
     size_t most = 0;
     for (uint32_t i = 0; i < plans->count; i++) {
@@ -69,11 +70,13 @@ static size_t most_scratch(const BatchPlans *plans, const Space *space, const Ke
 
 bool plan_reserve(Plan *plan, Heap *heap, uint32_t bodies)
 {
-    return ARRAY_RESERVE(heap, plan->islands, bodies) && ARRAY_RESERVE(heap, plan->bodies, bodies) && ARRAY_RESERVE(heap, plan->whole, bodies / 32) &&
-           ARRAY_RESERVE(heap, plan->shared, bodies != 0) && ARRAY_RESERVE(heap, plan->kinematic, bodies != 0);
+    return ARRAY_RESERVE(heap, plan->islands, bodies) && ARRAY_RESERVE(heap, plan->bodies, bodies) &&
+           ARRAY_RESERVE(heap, plan->whole, bodies / 32) && ARRAY_RESERVE(heap, plan->shared, bodies != 0) &&
+           ARRAY_RESERVE(heap, plan->kinematic, bodies != 0);
 }
 
-bool plan_batches(Plan *plan, Heap *heap, const Space *space, const Kernels *kernels, uint32_t workers, uint32_t share_from)
+bool plan_batches(Plan *plan, Heap *heap, const Space *space, const Kernels *kernels, uint32_t workers,
+                  uint32_t share_from)
 {
     if (!plan_reserve(plan, heap, space->bodies.live))
         return false;
@@ -97,7 +100,8 @@ bool plan_batches(Plan *plan, Heap *heap, const Space *space, const Kernels *ker
             return false;
         ARRAY_PUSH(*plans, next);
     }
-    const size_t whole = most_scratch(&plan->whole, space, kernels, 1, 1), kinematic = most_scratch(&plan->kinematic, space, kernels, 1, 1);
+    const size_t whole = most_scratch(&plan->whole, space, kernels, 1, 1),
+                 kinematic = most_scratch(&plan->kinematic, space, kernels, 1, 1);
     plan->whole_bytes = whole > kinematic ? whole : kinematic;
     plan->shared_bytes = most_scratch(&plan->shared, space, kernels, shared_chunks(workers), workers);
     return true;

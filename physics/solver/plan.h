@@ -16,13 +16,14 @@ typedef struct Plan {
     IndexArray islands; // by falling substep count, the kinematic ones last
     IndexArray bodies;  // theirs in that order, which does not depend on the workers; listed as the batches run
     BatchPlans whole, shared;
-    BatchPlans kinematic; // these move last, because the others read where they were
+    BatchPlans kinematic;             // these move last, because the others read where they were
     size_t whole_bytes, shared_bytes; // of scratch, for the largest batch of each sort
     uint32_t most_substeps, saturated;
 } Plan;
 
 // `share_from` is the fewest links for which an island may be shared.
-bool plan_batches(Plan *plan, Heap *heap, const Space *space, const Kernels *kernels, uint32_t workers, uint32_t share_from);
+bool plan_batches(Plan *plan, Heap *heap, const Space *space, const Kernels *kernels, uint32_t workers,
+                  uint32_t share_from);
 
 bool plan_reserve(Plan *plan, Heap *heap, uint32_t bodies);
 void plan_release(Plan *plan, Heap *heap);

@@ -10,7 +10,8 @@ static Vec3 velocity_at(const Bodies *bodies, uint32_t body, Position point)
     return vec_add(motion->velocity, vec_cross(motion->spin, position_sub(point, bodies->poses[body].center)));
 }
 
-static cairn_contact_edit describe(const cairn_world *world, const Pair *pair, const Patch *patch, const Surface *surface)
+static cairn_contact_edit describe(const cairn_world *world, const Pair *pair, const Patch *patch,
+                                   const Surface *surface)
 {
     const Bodies *bodies = &world->space.bodies;
     uint32_t deepest = 0;

@@ -29,7 +29,8 @@ static void search_job(void *context, uint32_t begin, uint32_t end, uint32_t wor
 static bool search(Step *step, uint32_t *found)
 {
     cairn_world *world = step->world;
-    const Job job = step_job("find pairs", search_job, step, broadphase_search_size(world->space.broadphase), 32, world->settings.serial_below_moved);
+    const Job job = step_job("find pairs", search_job, step, broadphase_search_size(world->space.broadphase), 32,
+                             world->settings.serial_below_moved);
     for (;;) {
         step->keys.count = 0;
         team_run(step->team, &job);
@@ -48,7 +49,8 @@ bool find_pairs(Step *step)
     cairn_world *world = step->world;
     Space *space = &world->space;
     team_phase(step->team, "broadphase");
-    const Job upkeep = step_job("tend trees", upkeep_job, space->broadphase, broadphase_plan_upkeep(space->broadphase), 1, 2);
+    const Job upkeep =
+        step_job("tend trees", upkeep_job, space->broadphase, broadphase_plan_upkeep(space->broadphase), 1, 2);
     team_run(step->team, &upkeep);
     broadphase_finish_upkeep(space->broadphase);
 

@@ -7,7 +7,8 @@
 static bool reserve_per_body(Step *step, Heap *heap, size_t bodies)
 {
     Aftermath *aftermath = &step->aftermath;
-    aftermath->moved.count = aftermath->fast.count = aftermath->lost.count = step->sleepy.count = step->untidy.count = 0;
+    aftermath->moved.count = aftermath->fast.count = aftermath->lost.count = step->sleepy.count = step->untidy.count =
+        0;
     aftermath->claim = atomic_add_relaxed;
     return ARRAY_RESERVE(heap, aftermath->moved, bodies) && ARRAY_RESERVE(heap, aftermath->fast, bodies) &&
            ARRAY_RESERVE(heap, aftermath->lost, bodies) && ARRAY_RESERVE(heap, step->impacts, bodies) &&
@@ -32,7 +33,8 @@ bool plan_solve(Step *step)
         choose_substeps(space);
         step->progress = PROGRESS_WEIGHED;
     }
-    if (!plan_batches(plan, &world->heap, space, world->kernels, step->workers, world->settings.serial_below_constraints) ||
+    if (!plan_batches(plan, &world->heap, space, world->kernels, step->workers,
+                      world->settings.serial_below_constraints) ||
         !reserve_per_body(step, &world->heap, space->bodies.live) ||
         !reserve_scratch(step, &world->heap, plan->shared_bytes + step->workers * plan->whole_bytes))
         return step_lacks_memory(step);
@@ -47,9 +49,13 @@ bool step_reserve(cairn_world *world, const cairn_capacity *capacity)
     const size_t links = (size_t)capacity->contacts + capacity->joints;
     step->changes.changes.count = step->changes.patches.count = 0;
     return reserve_per_body(step, heap, capacity->bodies) && plan_reserve(&step->plan, heap, capacity->bodies) &&
-           ARRAY_RESERVE(heap, step->keys, 2 * (size_t)capacity->pairs) && ARRAY_RESERVE(heap, step->keys, 8 * (size_t)capacity->bodies) &&
-           ARRAY_RESERVE(heap, step->changes.changes, capacity->pairs) && ARRAY_RESERVE(heap, step->changes.patches, capacity->contacts) &&
-           (!links || reserve_scratch(step, heap, batch_scratch_bytes(&world->space, world->kernels, one_island, shared_chunks(world->threads), world->threads)));
+           ARRAY_RESERVE(heap, step->keys, 2 * (size_t)capacity->pairs) &&
+           ARRAY_RESERVE(heap, step->keys, 8 * (size_t)capacity->bodies) &&
+           ARRAY_RESERVE(heap, step->changes.changes, capacity->pairs) &&
+           ARRAY_RESERVE(heap, step->changes.patches, capacity->contacts) &&
+           (!links || reserve_scratch(step, heap,
+                                      batch_scratch_bytes(&world->space, world->kernels, one_island,
+                                                          shared_chunks(world->threads), world->threads)));
 }
 
 void step_release(Step *step, Heap *heap)

@@ -7,7 +7,8 @@ bool reserve_events(Step *step)
 {
     cairn_world *world = step->world;
     Space *space = &world->space;
-    const size_t contacts = count_watched_contacts(space), most = contacts + space->sleep_watchers + MOST_FROZEN_PER_STEP;
+    const size_t contacts = count_watched_contacts(space),
+                 most = contacts + space->sleep_watchers + MOST_FROZEN_PER_STEP;
     if (!notices_reserve(space, &world->heap, most) || !ARRAY_RESERVE(&world->heap, world->hits, contacts) ||
         !ARRAY_RESERVE(&world->heap, world->events, space->notices.capacity))
         return step_lacks_memory(step);
@@ -59,7 +60,8 @@ void collect_contact_events(Step *step)
     notice_touches(space);
     for (uint32_t i = 0; space->watchers && i < space->active_pairs.count; i++) {
         const Pair *pair = &space->pairs.items[space->active_pairs.items[i]];
-        if (pair->link_count && (body_flags(bodies, pair->a) | body_flags(bodies, pair->b)) & BODY_HIT_EVENTS && bodies->marks[pair->b] & MARK_AWAKE)
+        if (pair->link_count && (body_flags(bodies, pair->a) | body_flags(bodies, pair->b)) & BODY_HIT_EVENTS &&
+            bodies->marks[pair->b] & MARK_AWAKE)
             collect_hit(step->world, pair);
     }
 }

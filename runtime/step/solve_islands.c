@@ -41,14 +41,16 @@ static void fill_job(void *context, uint32_t begin, uint32_t end, uint32_t worke
 static void color_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     const Solve *solve = context;
-    batch_run_pass(&solve->batch, solve->pass, solve->color, begin, end, solve->batch.color_bundles[solve->color], worker);
+    batch_run_pass(&solve->batch, solve->pass, solve->color, begin, end, solve->batch.color_bundles[solve->color],
+                   worker);
 }
 
 static void advance_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
     const Solve *solve = context;
-    solve->batch.kernels->solver->advance_rows(&solve->batch, FIRST_BODY_ROW + begin, FIRST_BODY_ROW + end, solve->advance);
+    solve->batch.kernels->solver->advance_rows(&solve->batch, FIRST_BODY_ROW + begin, FIRST_BODY_ROW + end,
+                                               solve->advance);
 }
 
 // Joints read the bodies' old poses as they finish, so the links come first.
@@ -81,7 +83,9 @@ static void run_substeps(Solve *solve)
     sweep(solve, "prepare", PASS_START, batch->colors);
     for (uint32_t done = 1; done <= batch->substep.count; done++) {
         sweep(solve, "sweep", PASS_SOLVE, batch->colors);
-        solve->advance = done == batch->substep.count ? ADVANCE_LAST : done % RESTART_EVERY ? ADVANCE_EXTRAPOLATE : ADVANCE_RESTART;
+        solve->advance = done == batch->substep.count ? ADVANCE_LAST
+                         : done % RESTART_EVERY       ? ADVANCE_EXTRAPOLATE
+                                                      : ADVANCE_RESTART;
         stage(solve, "advance", advance_job, batch->row_count - FIRST_BODY_ROW, ROWS_PER_SHARE, JOB_NO_ID);
         if (solve->advance == ADVANCE_RESTART)
             sweep(solve, "warm start", PASS_WARM, batch->colors);
@@ -152,7 +156,8 @@ static void batches_job(void *context, uint32_t begin, uint32_t end, uint32_t wo
     Step *step = list->step;
     char *scratch = (char *)step->scratch.items + step->plan.shared_bytes + worker * step->plan.whole_bytes;
     for (const BatchPlan *plan = list->plans->items + begin; plan < list->plans->items + end; plan++) {
-        team_note_island(step->team, worker, step->plan.islands.items[plan->first_island], plan->size.links[LINK_CONTACT] + plan->size.links[LINK_JOINT]);
+        team_note_island(step->team, worker, step->plan.islands.items[plan->first_island],
+                         plan->size.links[LINK_CONTACT] + plan->size.links[LINK_JOINT]);
         solve_batch(step, plan, false, scratch);
     }
 }

@@ -84,7 +84,8 @@ cairn_status step_close(cairn_world *world, const char *caller)
     if (status == CAIRN_ERROR_OUT_OF_MEMORY)
         call_out_of_memory(&call);
     else if (status != CAIRN_OK)
-        call_fail(&call, status, "the contact editor gave a contact of body %u a value that no material could have", world->step.bad_edit - 1);
+        call_fail(&call, status, "the contact editor gave a contact of body %u a value that no material could have",
+                  world->step.bad_edit - 1);
     atomic_store_release(&world->stepping, 0);
     return status;
 }

@@ -56,7 +56,8 @@ void publish_events(Step *step);
 bool reserve_events(Step *step);
 
 // A job for the step's team. It stays on the leader while it has fewer than `serial_below` items.
-static inline Job step_job(const char *name, JobFunction *run, void *context, uint32_t count, uint32_t grain, uint32_t serial_below)
+static inline Job step_job(const char *name, JobFunction *run, void *context, uint32_t count, uint32_t grain,
+                           uint32_t serial_below)
 {
     return (Job){name, run, context, count, count < serial_below ? 0 : grain, JOB_NO_ID, JOB_NO_ID};
 }

@@ -19,7 +19,8 @@ void sweep_fast_bodies(Step *step)
     if (!step->aftermath.fast.count)
         return;
     team_phase(step->team, "continuous");
-    const Job job = step_job("sweep fast bodies", sweep_job, step, step->aftermath.fast.count, 32, step->world->settings.serial_below_moved);
+    const Job job = step_job("sweep fast bodies", sweep_job, step, step->aftermath.fast.count, 32,
+                             step->world->settings.serial_below_moved);
     team_run(step->team, &job);
 
     uint32_t *rewound = step->aftermath.fast.items;

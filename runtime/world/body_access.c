@@ -32,10 +32,12 @@ cairn_status cairn_body_get_info(const cairn_world *world, cairn_body body, cair
     const Bodies *bodies = &world->space.bodies;
     const BodyInfo *stored = &bodies->infos[body.index];
     const BodyResponse *response = &bodies->responses[body.index];
-    const MassData mass = {stored->mass, bodies->poses[body.index].local_center, stored->inertia, response->inertia_axes};
+    const MassData mass = {stored->mass, bodies->poses[body.index].local_center, stored->inertia,
+                           response->inertia_axes};
     *info = (cairn_body_info){
         .type = (cairn_body_type)bodies->nodes[body.index].type,
-        .shape = stored->shape == NONE ? (cairn_shape){0, 0} : shape_table_handle(&world->shapes, world->tag, stored->shape),
+        .shape =
+            stored->shape == NONE ? (cairn_shape){0, 0} : shape_table_handle(&world->shapes, world->tag, stored->shape),
         .mass = mass_to_api(&mass),
         .gravity_factor = stored->gravity_factor,
         .linear_damping = response->linear_damping,
@@ -148,7 +150,8 @@ cairn_status cairn_body_set_asleep(cairn_world *world, cairn_body body, bool asl
     TRY(check_body(&call, "body", body));
     const uint32_t island = world->space.bodies.nodes[body.index].island;
     if (island == NONE)
-        return call_fail(&call, CAIRN_ERROR_INVALID, "body %u is static or disabled, so it neither wakes nor sleeps", body.index);
+        return call_fail(&call, CAIRN_ERROR_INVALID, "body %u is static or disabled, so it neither wakes nor sleeps",
+                         body.index);
     if (asleep && !world->settings.sleep)
         return call_fail(&call, CAIRN_ERROR_INVALID, "sleep is switched off in the world's settings");
     if (asleep)
@@ -165,5 +168,6 @@ cairn_status cairn_body_ignore(cairn_world *world, cairn_body a, cairn_body b, b
     TRY(check_body(&call, "b", b));
     if (a.index == b.index)
         return call_fail(&call, CAIRN_ERROR_INVALID, "a and b are the same body");
-    return bodies_set_ignored(&world->space, &world->heap, a.index, b.index, ignore) ? CAIRN_OK : call_out_of_memory(&call);
+    return bodies_set_ignored(&world->space, &world->heap, a.index, b.index, ignore) ? CAIRN_OK
+                                                                                     : call_out_of_memory(&call);
 }

@@ -26,7 +26,9 @@ cairn_status check_material(const Call *call, const cairn_material *material)
 
 cairn_status check_flags(const Call *call, uint32_t flags)
 {
-    return flags & ~(uint32_t)BODY_CALLER_FLAGS ? call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "flags has unknown bits: 0x%x", flags) : CAIRN_OK;
+    return flags & ~(uint32_t)BODY_CALLER_FLAGS
+               ? call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "flags has unknown bits: 0x%x", flags)
+               : CAIRN_OK;
 }
 
 cairn_status check_type_for(const Call *call, cairn_body_type type, const Geometry *geometry)
@@ -42,6 +44,7 @@ cairn_status check_shape_for(const Call *call, cairn_shape shape, cairn_body_typ
 {
     *geometry = shape_table_find(&call->world->shapes, call->world->tag, shape);
     if (!*geometry && (shape.index || shape.stamp))
-        return call_fail(call, CAIRN_ERROR_BAD_HANDLE, "shape (index %u) has been destroyed, or is from another world", shape.index);
+        return call_fail(call, CAIRN_ERROR_BAD_HANDLE, "shape (index %u) has been destroyed, or is from another world",
+                         shape.index);
     return check_type_for(call, type, *geometry);
 }

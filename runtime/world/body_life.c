@@ -86,7 +86,8 @@ static cairn_body create(cairn_world *world, const cairn_body_def *def)
     return body_handle(world, body_create(&world->space, &setup));
 }
 
-static cairn_status create_all(cairn_world *world, Call *call, const cairn_body_def *defs, uint32_t count, cairn_body *bodies)
+static cairn_status create_all(cairn_world *world, Call *call, const cairn_body_def *defs, uint32_t count,
+                               cairn_body *bodies)
 {
     if (count)
         TRY(check_pointer(call, "the definition", defs));

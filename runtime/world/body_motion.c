@@ -10,7 +10,9 @@ static cairn_status check_type(const Call *call, cairn_body body, BodyType least
     static const char names[][10] = {"static", "kinematic", "dynamic"};
     TRY(check_body(call, "body", body));
     const uint32_t type = call->world->space.bodies.nodes[body.index].type;
-    return type >= least && type <= most ? CAIRN_OK : call_fail(call, CAIRN_ERROR_INVALID, "body %u is %s", body.index, names[type]);
+    return type >= least && type <= most
+               ? CAIRN_OK
+               : call_fail(call, CAIRN_ERROR_INVALID, "body %u is %s", body.index, names[type]);
 }
 
 cairn_status cairn_body_set_pose(cairn_world *world, cairn_body body, cairn_position position, cairn_quat rotation)
@@ -37,7 +39,8 @@ cairn_status cairn_body_set_target(cairn_world *world, cairn_body body, cairn_po
     return CAIRN_OK;
 }
 
-cairn_status cairn_body_set_velocity(cairn_world *world, cairn_body body, cairn_vec3 velocity, cairn_vec3 angular_velocity)
+cairn_status cairn_body_set_velocity(cairn_world *world, cairn_body body, cairn_vec3 velocity,
+                                     cairn_vec3 angular_velocity)
 {
     BEGIN_EDIT(world);
     TRY(check_type(&call, body, BODY_KINEMATIC, BODY_DYNAMIC));
@@ -57,7 +60,8 @@ static cairn_status check_load(const Call *call, cairn_body body, const char *wh
 
 static Vec3 moment_about_center(const cairn_world *world, cairn_body body, cairn_vec3 load, cairn_position point)
 {
-    return vec_cross(position_sub(position_from_api(point), world->space.bodies.poses[body.index].center), vec_from_api(load));
+    return vec_cross(position_sub(position_from_api(point), world->space.bodies.poses[body.index].center),
+                     vec_from_api(load));
 }
 
 static cairn_status add_load(cairn_world *world, const Call *call, uint32_t body, Vec3 force, Vec3 torque)
@@ -96,7 +100,8 @@ cairn_status cairn_body_apply_force_at(cairn_world *world, cairn_body body, cair
     return add_load(world, &call, body.index, vec_from_api(force), moment_about_center(world, body, force, point));
 }
 
-cairn_status cairn_body_apply_impulse(cairn_world *world, cairn_body body, cairn_vec3 impulse, cairn_vec3 angular_impulse)
+cairn_status cairn_body_apply_impulse(cairn_world *world, cairn_body body, cairn_vec3 impulse,
+                                      cairn_vec3 angular_impulse)
 {
     BEGIN_EDIT(world);
     TRY(check_load(&call, body, "impulse", impulse));
@@ -109,5 +114,6 @@ cairn_status cairn_body_apply_impulse_at(cairn_world *world, cairn_body body, ca
     BEGIN_EDIT(world);
     TRY(check_load(&call, body, "impulse", impulse));
     TRY(check_position(&call, "point", point));
-    return add_impulse(world, &call, body.index, vec_from_api(impulse), moment_about_center(world, body, impulse, point));
+    return add_impulse(world, &call, body.index, vec_from_api(impulse),
+                       moment_about_center(world, body, impulse, point));
 }

@@ -16,7 +16,8 @@ static void record(const Call *call, const char *format, va_list arguments)
     char *text = log->text[slot];
     int used = 0;
     if (call->name)
-        used = call->item == NONE ? snprintf(text, ERROR_SIZE, "%s: ", call->name) : snprintf(text, ERROR_SIZE, "%s: item %u: ", call->name, call->item);
+        used = call->item == NONE ? snprintf(text, ERROR_SIZE, "%s: ", call->name)
+                                  : snprintf(text, ERROR_SIZE, "%s: item %u: ", call->name, call->item);
     (void)vsnprintf(text + used, ERROR_SIZE - (size_t)used, format, arguments);
     atomic_store_release(&log->writing[slot], 0);
     atomic_store_release(&log->latest, slot);
@@ -56,7 +57,9 @@ cairn_status check_idle(const Call *call)
 {
     if (!call->world)
         return CAIRN_ERROR_NULL;
-    return atomic_load_acquire(&call->world->stepping) ? call_fail(call, CAIRN_ERROR_BUSY, "the world is in the middle of a step") : CAIRN_OK;
+    return atomic_load_acquire(&call->world->stepping)
+               ? call_fail(call, CAIRN_ERROR_BUSY, "the world is in the middle of a step")
+               : CAIRN_OK;
 }
 
 cairn_status check_pointer(const Call *call, const char *what, const void *pointer)
@@ -70,7 +73,8 @@ cairn_status check_body(const Call *call, const char *what, cairn_body body)
         return CAIRN_OK;
     if (!body.index && !body.stamp)
         return call_fail(call, CAIRN_ERROR_BAD_HANDLE, "%s is the null handle", what);
-    return call_fail(call, CAIRN_ERROR_BAD_HANDLE, "%s (index %u) has been destroyed, or is from another world", what, body.index);
+    return call_fail(call, CAIRN_ERROR_BAD_HANDLE, "%s (index %u) has been destroyed, or is from another world", what,
+                     body.index);
 }
 
 static cairn_status check_range(const Call *call, const char *what, double value, double low, double high)
@@ -103,7 +107,8 @@ cairn_status check_position(const Call *call, const char *what, cairn_position p
 
 cairn_status check_rotation(const Call *call, const char *what, cairn_quat rotation)
 {
-    const double x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w, length = sqrt(x * x + y * y + z * z + w * w);
+    const double x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w,
+                 length = sqrt(x * x + y * y + z * z + w * w);
     if (!isfinite(length))
         return call_fail(call, CAIRN_ERROR_NOT_FINITE, "%s is not finite", what);
     if (length < 0.5 || length > 2)

@@ -20,17 +20,28 @@ static inline void call_end(Call *call)
     float_mode_leave(call->host_mode);
 }
 
-#define TRY(expression) do { const cairn_status tried = (expression); if (tried != CAIRN_OK) return tried; } while (0)
+#define TRY(expression)                                                                                                \
+    do {                                                                                                               \
+        const cairn_status tried = (expression);                                                                       \
+        if (tried != CAIRN_OK)                                                                                         \
+            return tried;                                                                                              \
+    } while (0)
 
 // Declares `call`, and returns an error if the world is null or in a step.
-#define BEGIN_CALL(the_world) Call call __attribute__((cleanup(call_end))) = {(the_world), __func__, NONE, float_mode_enter()}; TRY(check_idle(&call))
+#define BEGIN_CALL(the_world)                                                                                          \
+    Call call __attribute__((cleanup(call_end))) = {(the_world), __func__, NONE, float_mode_enter()};                  \
+    TRY(check_idle(&call))
 
 // The same for a call that changes what is simulated: a step that ran out of memory cannot then go on where it stopped.
-#define BEGIN_EDIT(the_world) BEGIN_CALL(the_world); (the_world)->step.progress = PROGRESS_NONE
+#define BEGIN_EDIT(the_world)                                                                                          \
+    BEGIN_CALL(the_world);                                                                                             \
+    (the_world)->step.progress = PROGRESS_NONE
 
 // Both record a message and return `status`. The second puts the function's name in front.
-cairn_status world_fail(const cairn_world *world, cairn_status status, const char *format, ...) __attribute__((format(printf, 3, 4)));
-cairn_status call_fail(const Call *call, cairn_status status, const char *format, ...) __attribute__((format(printf, 3, 4)));
+cairn_status world_fail(const cairn_world *world, cairn_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+cairn_status call_fail(const Call *call, cairn_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 // After the heap has refused.
 cairn_status call_out_of_memory(const Call *call);

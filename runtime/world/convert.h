@@ -39,7 +39,8 @@ static inline cairn_quat quat_to_api(Quat q)
 
 static inline MassData mass_from_api(const cairn_mass *mass)
 {
-    return (MassData){mass->mass, vec_from_api(mass->center), vec_from_api(mass->inertia), quat_from_api(mass->inertia_axes)};
+    return (MassData){mass->mass, vec_from_api(mass->center), vec_from_api(mass->inertia),
+                      quat_from_api(mass->inertia_axes)};
 }
 
 static inline cairn_mass mass_to_api(const MassData *mass)

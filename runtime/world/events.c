@@ -21,8 +21,9 @@ cairn_status cairn_world_get_moves(const cairn_world *world, cairn_move *moves, 
     for (uint32_t i = 0; i < stepped->count; i++) {
         const uint32_t body = stepped->items[i];
         if (was_stepped(bodies, body))
-            *moves++ = (cairn_move){position_to_api(body_origin(&bodies->poses[body])), quat_to_api(bodies->poses[body].rotation),
-                                    body_handle(world, body), bodies->infos[body].user_data};
+            *moves++ = (cairn_move){position_to_api(body_origin(&bodies->poses[body])),
+                                    quat_to_api(bodies->poses[body].rotation), body_handle(world, body),
+                                    bodies->infos[body].user_data};
     }
     return CAIRN_OK;
 }
@@ -55,7 +56,8 @@ static cairn_contact describe_contact(const cairn_world *world, uint32_t id, boo
         .color = link->color,
     };
     for (uint32_t i = 0; i < contact.point_count; i++) {
-        contact.points[i] = position_to_api(position_add(space->bodies.poses[link->b].center, manifold_point(manifold, i)));
+        contact.points[i] =
+            position_to_api(position_add(space->bodies.poses[link->b].center, manifold_point(manifold, i)));
         contact.separations[i] = manifold->separations[i];
     }
     return contact;
@@ -97,7 +99,8 @@ static uint32_t list_all_contacts(const cairn_world *world, cairn_contact *conta
     return count;
 }
 
-cairn_status cairn_body_get_contacts(const cairn_world *world, cairn_body body, cairn_contact *contacts, uint32_t capacity, uint32_t *count)
+cairn_status cairn_body_get_contacts(const cairn_world *world, cairn_body body, cairn_contact *contacts,
+                                     uint32_t capacity, uint32_t *count)
 {
     BEGIN_CALL(world);
     TRY(check_body(&call, "body", body));
@@ -106,7 +109,8 @@ cairn_status cairn_body_get_contacts(const cairn_world *world, cairn_body body, 
     return CAIRN_OK;
 }
 
-cairn_status cairn_world_get_contacts(const cairn_world *world, cairn_contact *contacts, uint32_t capacity, uint32_t *count)
+cairn_status cairn_world_get_contacts(const cairn_world *world, cairn_contact *contacts, uint32_t capacity,
+                                      uint32_t *count)
 {
     BEGIN_CALL(world);
     TRY(check_list(&call, contacts, capacity, list_all_contacts(world, NULL), count));

@@ -39,7 +39,8 @@ static cairn_island describe_island(const Space *space, uint32_t id)
     };
 }
 
-cairn_status cairn_world_get_islands(const cairn_world *world, cairn_island *islands, uint32_t capacity, uint32_t *count)
+cairn_status cairn_world_get_islands(const cairn_world *world, cairn_island *islands, uint32_t capacity,
+                                     uint32_t *count)
 {
     BEGIN_CALL(world);
     const Space *space = &world->space;
@@ -57,7 +58,8 @@ cairn_status cairn_body_get_island(const cairn_world *world, cairn_body body, ca
     TRY(check_pointer(&call, "island", island));
     const uint32_t id = world->space.bodies.nodes[body.index].island;
     if (id == NONE)
-        return call_fail(&call, CAIRN_ERROR_INVALID, "body %u is static or disabled, so it is in no island", body.index);
+        return call_fail(&call, CAIRN_ERROR_INVALID, "body %u is static or disabled, so it is in no island",
+                         body.index);
     *island = describe_island(&world->space, id);
     return CAIRN_OK;
 }

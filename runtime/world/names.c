@@ -6,7 +6,9 @@ uint32_t cairn_version(void)
     return CAIRN_VERSION_MAJOR * 10000 + CAIRN_VERSION_MINOR * 100 + CAIRN_VERSION_PATCH;
 }
 
-#define NAME(status) case status: return #status
+#define NAME(status)                                                                                                   \
+    case status:                                                                                                       \
+        return #status
 
 const char *cairn_status_name(cairn_status status)
 {

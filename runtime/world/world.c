@@ -24,7 +24,8 @@ const char *cairn_world_def_error(const cairn_world_def *def)
 static bool reserve(cairn_world *world, const cairn_capacity *capacity)
 {
     Space *space = &world->space;
-    return space_reserve_bodies(space, &world->heap, capacity->bodies) && space_reserve_pairs(space, &world->heap, capacity->pairs) &&
+    return space_reserve_bodies(space, &world->heap, capacity->bodies) &&
+           space_reserve_pairs(space, &world->heap, capacity->pairs) &&
            space_reserve_contacts(space, &world->heap, capacity->contacts) && step_reserve(world, capacity);
 }
 
@@ -55,12 +56,14 @@ cairn_status cairn_world_create(const cairn_world_def *def, cairn_world **world)
         return status;
     Heap heap = heap_of_c_library();
     if (def->allocator.allocate)
-        heap = (Heap){.allocate = def->allocator.allocate, .release = def->allocator.release, .context = def->allocator.context};
+        heap = (Heap){
+            .allocate = def->allocator.allocate, .release = def->allocator.release, .context = def->allocator.context};
     heap.budget = def->memory_budget;
     cairn_world *made = heap_allocate(&heap, sizeof *made);
     if (!made)
         return CAIRN_ERROR_OUT_OF_MEMORY;
-    *made = (cairn_world){.heap = heap, .tag = tag_for(made, def->tag), .threads = def->threads, .errors = &made->error_log};
+    *made = (cairn_world){
+        .heap = heap, .tag = tag_for(made, def->tag), .threads = def->threads, .errors = &made->error_log};
 
     status = furnish(made, def);
     if (status == CAIRN_OK)

@@ -47,7 +47,8 @@ const char *settings_error(const cairn_settings *settings, cairn_status *status)
 
 static inline cairn_body body_handle(const cairn_world *world, uint32_t body)
 {
-    return body == NONE ? (cairn_body){0, 0} : (cairn_body){body, world->space.bodies.infos[body].generation + world->tag};
+    return body == NONE ? (cairn_body){0, 0}
+                        : (cairn_body){body, world->space.bodies.infos[body].generation + world->tag};
 }
 
 static inline bool body_handle_is_live(const cairn_world *world, cairn_body body)

@@ -5,7 +5,8 @@
 
 ALWAYS_INLINE WideSym3 world_inverse_inertia(const WideMat3 *axes, Wide3 moments)
 {
-    const Wide3 x = {axes->x.x, axes->y.x, axes->z.x}, y = {axes->x.y, axes->y.y, axes->z.y}, z = {axes->x.z, axes->y.z, axes->z.z};
+    const Wide3 x = {axes->x.x, axes->y.x, axes->z.x}, y = {axes->x.y, axes->y.y, axes->z.y},
+                z = {axes->x.z, axes->y.z, axes->z.z};
     const Wide3 scaled_x = wide3_mul(x, moments), scaled_y = wide3_mul(y, moments);
     return (WideSym3){wide3_dot(scaled_x, x), wide3_dot(scaled_y, y), wide3_dot(wide3_mul(z, moments), z),
                       wide3_dot(scaled_x, y), wide3_dot(scaled_x, z), wide3_dot(scaled_y, z)};
@@ -32,19 +33,24 @@ static WideSym3 lock_turns(WideSym3 m, WideInt flags)
 }
 
 // Damping is taken as steady over the step, at the implicit rate, so that it never reverses a body.
-ALWAYS_INLINE Twist accelerations(const Space *space, const BodyLanes *lanes, const Twist *velocity, const WideMass *mass, Wide4 settings)
+ALWAYS_INLINE Twist accelerations(const Space *space, const BodyLanes *lanes, const Twist *velocity,
+                                  const WideMass *mass, Wide4 settings)
 {
     const WideInt flags = wide_bits(settings.w);
     const Mask dynamic = ~wide_has_bits(flags, BODY_DRIVEN);
     const Wide drag = wide_keep(dynamic, -settings.y / (1.0f + settings.y * space->dt));
     const Wide spin_drag = wide_keep(dynamic, -settings.z / (1.0f + settings.z * space->dt));
-    Twist result = {wide3_add_scaled(wide3_scale(wide3_splat(space->rules.gravity), settings.x), velocity->linear, drag),
-                    wide3_scale(velocity->angular, spin_drag)};
+    Twist result = {
+        wide3_add_scaled(wide3_scale(wide3_splat(space->rules.gravity), settings.x), velocity->linear, drag),
+        wide3_scale(velocity->angular, spin_drag)};
     const Mask loaded = wide_has_bits(flags, BODY_LOADED);
     if (mask_lanes(loaded)) {
         const Records loads = BODY_RECORDS(space->bodies.loads, lanes);
-        const Wide3 linear = wide3_add_scaled(result.linear, wide3_of(wide_load(&loads, offsetof(BodyLoad, force))), mass->inverse_mass);
-        const Wide3 angular = wide3_add(result.angular, wide_sym_apply(&mass->inverse_inertia, wide3_of(wide_load(&loads, offsetof(BodyLoad, torque)))));
+        const Wide3 linear =
+            wide3_add_scaled(result.linear, wide3_of(wide_load(&loads, offsetof(BodyLoad, force))), mass->inverse_mass);
+        const Wide3 angular =
+            wide3_add(result.angular,
+                      wide_sym_apply(&mass->inverse_inertia, wide3_of(wide_load(&loads, offsetof(BodyLoad, torque)))));
         const Wide limit = wide_splat(MAX_SPEED / space->dt);
         result.linear = wide3_select(loaded, wide3_limit(linear, limit), result.linear);
         result.angular = wide3_select(loaded, wide3_limit(angular, limit), result.angular);
@@ -56,7 +62,8 @@ ALWAYS_INLINE Twist accelerations(const Space *space, const BodyLanes *lanes, co
 // Returns the half step, which is zero where nothing was done.
 ALWAYS_INLINE Wide begin_precession(Wide3 *spin, const WideMat3 *axes, Wide3 inverse_inertia, WideInt flags, float dt)
 {
-    const Mask precesses = wide_has_bits(flags, BODY_GYROSCOPIC) & wide_less(wide_splat(1e-6f), wide3_dot(*spin, *spin));
+    const Mask precesses =
+        wide_has_bits(flags, BODY_GYROSCOPIC) & wide_less(wide_splat(1e-6f), wide3_dot(*spin, *spin));
     if (!mask_lanes(precesses))
         return wide_splat(0);
     const Wide3 c = euler_coefficients(inverse_inertia), local = wide_mat_apply_transposed(axes, *spin);
@@ -66,7 +73,8 @@ ALWAYS_INLINE Wide begin_precession(Wide3 *spin, const WideMat3 *axes, Wide3 inv
     return wide_keep(precesses, half_step);
 }
 
-ALWAYS_INLINE void write_rows(const Batch *batch, const BodyLanes *lanes, const Twist *velocity, const Twist *kick, Wide half_step)
+ALWAYS_INLINE void write_rows(const Batch *batch, const BodyLanes *lanes, const Twist *velocity, const Twist *kick,
+                              Wide half_step)
 {
     const Wide zero = wide_splat(0);
     const Records rows = records_at(batch->rows, 1, lanes->rows), masses = records_at(batch->masses, 1, lanes->rows);
@@ -87,7 +95,8 @@ ALWAYS_INLINE void write_rows(const Batch *batch, const BodyLanes *lanes, const 
 ALWAYS_INLINE void begin_lanes(const Batch *batch, const BodyLanes *lanes)
 {
     const Space *space = batch->space;
-    const Records poses = BODY_RECORDS(space->bodies.poses, lanes), motions = BODY_RECORDS(space->bodies.motions, lanes);
+    const Records poses = BODY_RECORDS(space->bodies.poses, lanes),
+                  motions = BODY_RECORDS(space->bodies.motions, lanes);
     const Records responses = BODY_RECORDS(space->bodies.responses, lanes);
     const Wide4 inverses = wide_load(&responses, offsetof(BodyResponse, inverse_inertia));
     const Wide4 settings = wide_load(&responses, offsetof(BodyResponse, gravity_factor));
@@ -102,7 +111,8 @@ ALWAYS_INLINE void begin_lanes(const Batch *batch, const BodyLanes *lanes)
     wide_store(&masses, offsetof(RowMass, diagonal), (Wide4){m->xx, m->yy, m->zz, mass.inverse_mass});
     wide_store(&masses, offsetof(RowMass, off), (Wide4){m->xy, m->xz, m->yz, settings.w});
 
-    Twist velocity = {wide3_of(wide_load(&motions, offsetof(BodyMotion, velocity))), wide3_of(wide_load(&motions, offsetof(BodyMotion, spin)))};
+    Twist velocity = {wide3_of(wide_load(&motions, offsetof(BodyMotion, velocity))),
+                      wide3_of(wide_load(&motions, offsetof(BodyMotion, spin)))};
     const Twist acceleration = accelerations(space, lanes, &velocity, &mass, settings);
     const Wide half_step = begin_precession(&velocity.angular, &axes, wide3_of(inverses), flags, space->dt);
     const Wide h = wide_splat(batch->substep.h);
@@ -134,15 +144,18 @@ ALWAYS_INLINE void advance_range(const Batch *batch, uint32_t begin, uint32_t en
     const float h = batch->substep.h;
     for (uint32_t i = begin; i < end; i++) {
         const Quad velocity = rows[i].velocity, mixed = rows[i].mixed;
-        Quad change = {0};
-        rows[i].travel += velocity * h;
-        if (advance != ADVANCE_LAST) {
-            rows[i].velocity = velocity + (advance == ADVANCE_RESTART ? batch->masses[i].kick : velocity - rows[i].earlier);
-            change = advance == ADVANCE_RESTART ? batch->masses[i].kick_mixed : mixed - earlier_mixed[i];
-            rows[i].earlier = velocity;
-            earlier_mixed[i] = mixed;
+        Quad change = velocity - rows[i].earlier, change_mixed = mixed - earlier_mixed[i];
+        if (advance == ADVANCE_RESTART) {
+            change = batch->masses[i].kick;
+            change_mixed = batch->masses[i].kick_mixed;
+        } else if (advance == ADVANCE_LAST) {
+            change = change_mixed = (Quad){0};
         }
-        rows[i].mixed = mixed + __builtin_shufflevector(change, mixed * h, 0, 1, 4, 5);
+        rows[i].earlier = velocity;
+        earlier_mixed[i] = mixed;
+        rows[i].velocity = velocity + change;
+        rows[i].travel += velocity * h;
+        rows[i].mixed = mixed + __builtin_shufflevector(change_mixed, mixed * h, 0, 1, 4, 5);
     }
 }
 

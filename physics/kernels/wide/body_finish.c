@@ -33,7 +33,8 @@ ALWAYS_INLINE void move_centers(const Bodies *bodies, const BodyLanes *lanes, Ou
         Position *center = &bodies->poses[lanes->ids[lane]].center;
         const Position moved = position_add(*center, wide3_lane(&outcome->row.travel.linear, lane));
         const Vec3 place = position_round(moved);
-        const bool in_range = max_float(fabsf(place.x), max_float(fabsf(place.y), fabsf(place.z))) < 1.5f * (float)MAX_POSITION;
+        const bool in_range =
+            max_float(fabsf(place.x), max_float(fabsf(place.y), fabsf(place.z))) < 1.5f * (float)MAX_POSITION;
         if (in_range && LANE(outcome->sound, lane))
             *center = moved;
         else
@@ -47,7 +48,8 @@ ALWAYS_INLINE void move_centers(const Bodies *bodies, const BodyLanes *lanes, Ou
         LANE(outcome->sound, lane) = LANE(outcome->sound, lanes->count - 1);
 }
 
-ALWAYS_INLINE void finish_precession(const Batch *batch, const BodyLanes *lanes, const Records *responses, Outcome *outcome)
+ALWAYS_INLINE void finish_precession(const Batch *batch, const BodyLanes *lanes, const Records *responses,
+                                     Outcome *outcome)
 {
     if (!mask_lanes(wide_has_bits(outcome->flags, BODY_GYROSCOPIC)))
         return;
@@ -72,7 +74,8 @@ ALWAYS_INLINE void turn_bodies(const Records *poses, Outcome *outcome)
     const Wide3 turn = wide3_limit(outcome->row.travel.angular, wide_splat(1e4f));
     const WideQuat turned = wide_quat_normalize(wide_quat_mul(wide_quat_from_turn(turn), old));
     const Mask turns = wide_positive(wide3_dot(turn, turn));
-    outcome->rotation = (WideQuat){wide3_select(turns, wide3_without_dust(turned.v), old.v), wide_select(turns, turned.w, old.w)};
+    outcome->rotation =
+        (WideQuat){wide3_select(turns, wide3_without_dust(turned.v), old.v), wide_select(turns, turned.w, old.w)};
     wide_store(poses, offsetof(BodyPose, rotation), wide4_of(outcome->rotation.v, outcome->rotation.w));
 }
 
@@ -88,21 +91,28 @@ ALWAYS_INLINE Mask needs_new_box(const Space *space, const BodyLanes *lanes, con
     const Wide4 core = wide_load(&boxes, offsetof(BodyBox, core_center));
     const WideMat3 axes = wide_quat_to_matrix(outcome->rotation);
     const WideMat3 spread = {wide3_abs(axes.x), wide3_abs(axes.y), wide3_abs(axes.z)};
-    const Wide3 center = wide_mat_apply(&axes, wide3_of(core)), ball = {outcome->radius, outcome->radius, outcome->radius};
-    const Wide3 half = wide3_add(wide_mat_apply(&spread, wide3_of(wide_load(&boxes, offsetof(BodyBox, core_half)))), (Wide3){core.w, core.w, core.w});
+    const Wide3 center = wide_mat_apply(&axes, wide3_of(core)),
+                ball = {outcome->radius, outcome->radius, outcome->radius};
+    const Wide3 half = wide3_add(wide_mat_apply(&spread, wide3_of(wide_load(&boxes, offsetof(BodyBox, core_half)))),
+                                 (Wide3){core.w, core.w, core.w});
 
     const Wide size = wide_min(outcome->size, wide_splat(FAT_SIZE_LIMIT));
     const Wide swing = outcome->lever * wide_min(spin * space->dt, wide_splat(0.25f));
-    const Wide margin = 0.5f * wide_max(CONTACT_MARGIN * size, wide_min(wide_splat(SMALLEST_MARGIN), 0.5f * size)) + swing;
-    const Wide reach = wide_select(wide_has_bits(outcome->flags, BODY_DRIVEN), wide_splat(HUGE_FLOAT), LOOK_AHEAD * outcome->size);
-    const Wide3 move = wide3_limit(wide3_scale(outcome->row.velocity.linear, wide_splat(space->dt)), reach), zero = wide3_splat(vec_splat(0));
+    const Wide margin =
+        0.5f * wide_max(CONTACT_MARGIN * size, wide_min(wide_splat(SMALLEST_MARGIN), 0.5f * size)) + swing;
+    const Wide reach =
+        wide_select(wide_has_bits(outcome->flags, BODY_DRIVEN), wide_splat(HUGE_FLOAT), LOOK_AHEAD * outcome->size);
+    const Wide3 move = wide3_limit(wide3_scale(outcome->row.velocity.linear, wide_splat(space->dt)), reach),
+                zero = wide3_splat(vec_splat(0));
     const Wide3 rounding = wide3_scale(wide3_abs(outcome->place), wide_splat(0.25f * FLOAT_ROUNDING));
     const Wide3 pad = wide3_add(rounding, (Wide3){margin, margin, margin});
     const Wide3 above = wide3_add(wide3_add(wide3_min(wide3_add(center, half), ball), pad), wide3_max(move, zero));
     const Wide3 below = wide3_sub(wide3_add(wide3_min(wide3_sub(half, center), ball), pad), wide3_min(move, zero));
 
-    const Wide3 room_above = wide3_sub(wide3_sub(wide3_of(wide_load(&boxes, offsetof(BodyBox, fat_upper))), outcome->place), above);
-    const Wide3 room_below = wide3_sub(wide3_sub(outcome->place, wide3_of(wide_load(&boxes, offsetof(BodyBox, fat_lower)))), below);
+    const Wide3 room_above =
+        wide3_sub(wide3_sub(wide3_of(wide_load(&boxes, offsetof(BodyBox, fat_upper))), outcome->place), above);
+    const Wide3 room_below =
+        wide3_sub(wide3_sub(outcome->place, wide3_of(wide_load(&boxes, offsetof(BodyBox, fat_lower)))), below);
     const Wide shortfall = largest_of(wide3_negate(wide3_min(room_above, room_below)));
     const Wide excess = largest_of(wide3_sub(wide3_add(room_above, room_below), wide3_scale(rounding, wide_splat(12))));
     const Wide allowed = 0.4f * outcome->size + 4.0f * swing + 2 * FAT_STEPS * largest_of(wide3_abs(move));
@@ -113,7 +123,8 @@ ALWAYS_INLINE void tally_bodies(const Finisher *finisher, const BodyLanes *lanes
 {
     const Space *space = finisher->batch->space;
     const Wide limit = space->rules.sleep_speed * wide_sqrt(wide_min(2.0f * outcome->size, wide_splat(1))) + 1e-20f;
-    const Mask restless = wide_has_bits(outcome->flags, BODY_NEVER_SLEEPS) | (wide_has_bits(outcome->flags, BODY_DRIVEN) & wide_positive(speed));
+    const Mask restless = wide_has_bits(outcome->flags, BODY_NEVER_SLEEPS) |
+                          (wide_has_bits(outcome->flags, BODY_DRIVEN) & wide_positive(speed));
     const Wide share = wide_select(restless, wide_splat(HUGE_FLOAT), speed / limit);
     const Wide height = wide3_dot(outcome->place, wide3_splat(finisher->up)), smallness = 0.5f / outcome->size;
     for (int lane = 0; lane < lanes->count; lane++) {
@@ -155,14 +166,16 @@ ALWAYS_INLINE void finish_lanes(Finisher *finisher, const BodyLanes *lanes)
 {
     const Batch *batch = finisher->batch;
     const Space *space = batch->space;
-    const Records poses = BODY_RECORDS(space->bodies.poses, lanes), motions = BODY_RECORDS(space->bodies.motions, lanes);
+    const Records poses = BODY_RECORDS(space->bodies.poses, lanes),
+                  motions = BODY_RECORDS(space->bodies.motions, lanes);
     const Records responses = BODY_RECORDS(space->bodies.responses, lanes);
     Outcome outcome = {.row = load_row(batch->rows, lanes->rows)};
     outcome.flags = wide_bits(wide_load(&responses, offsetof(BodyResponse, gravity_factor)).w);
     outcome.size = wide_load(&poses, offsetof(BodyPose, local_center)).w;
     outcome.radius = wide_load(&motions, offsetof(BodyMotion, velocity)).w;
     outcome.lever = wide_load(&motions, offsetof(BodyMotion, spin)).w;
-    outcome.sound = wide_less(sum_of_sizes(&outcome.row.velocity) + sum_of_sizes(&outcome.row.travel), wide_splat(1e18f));
+    outcome.sound =
+        wide_less(sum_of_sizes(&outcome.row.velocity) + sum_of_sizes(&outcome.row.travel), wide_splat(1e18f));
     move_centers(&space->bodies, lanes, &outcome);
 
     Twist *velocity = &outcome.row.velocity, *travel = &outcome.row.travel;
@@ -179,7 +192,8 @@ ALWAYS_INLINE void finish_lanes(Finisher *finisher, const BodyLanes *lanes)
     wide_store(&motions, offsetof(BodyMotion, turn), wide4_of(travel->angular, thickness));
 
     const Wide spin = wide3_length(velocity->angular);
-    const Wide speed = wide_max(wide3_length(velocity->linear) + spin * outcome.radius, (distance + angle * outcome.radius) / space->dt);
+    const Wide speed = wide_max(wide3_length(velocity->linear) + spin * outcome.radius,
+                                (distance + angle * outcome.radius) / space->dt);
     tally_bodies(finisher, lanes, &outcome, speed);
 
     const uint32_t new_box = mask_lanes(needs_new_box(space, lanes, &outcome, spin)), lost = mask_lanes(~outcome.sound);

@@ -25,7 +25,8 @@ ALWAYS_INLINE BodyLanes body_lanes(const Batch *batch, uint32_t first, uint32_t 
 
 ALWAYS_INLINE WideMat3 principal_axes(WideQuat rotation, const Records *responses)
 {
-    return wide_quat_to_matrix(wide_quat_mul(rotation, wide_quat_of(wide_load(responses, offsetof(BodyResponse, inertia_axes)))));
+    return wide_quat_to_matrix(
+        wide_quat_mul(rotation, wide_quat_of(wide_load(responses, offsetof(BodyResponse, inertia_axes)))));
 }
 
 ALWAYS_INLINE Wide3 wide3_limit(Wide3 v, Wide limit)

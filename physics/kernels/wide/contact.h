@@ -68,7 +68,8 @@ ALWAYS_INLINE PatchTwist relative_twist(const ContactFrame *frame, Wide3 second,
 ALWAYS_INLINE Lever lever_along(const ContactFrame *frame, Wide3 direction)
 {
     const Wide3 arm_a = wide3_cross(frame->arm_a, direction), arm_b = wide3_cross(frame->arm_b, direction);
-    return (Lever){arm_a, arm_b, wide_sym_apply(&frame->a.inverse_inertia, arm_a), wide_sym_apply(&frame->b.inverse_inertia, arm_b)};
+    return (Lever){arm_a, arm_b, wide_sym_apply(&frame->a.inverse_inertia, arm_a),
+                   wide_sym_apply(&frame->b.inverse_inertia, arm_b)};
 }
 
 // The speed along one lever's direction that a unit impulse along the other's gives through turning.
@@ -84,7 +85,8 @@ ALWAYS_INLINE TangentMass invert_tangent_block(Wide xx, Wide xy, Wide yy)
     const Wide a = xx * scale, b = xy * scale, c = yy * scale, determinant = a * c - b * b;
     const Mask regular = wide_less(wide_splat(1e-5f), determinant);
     const Wide inverse = scale / wide_select(regular, determinant, wide_splat(1));
-    return (TangentMass){wide_select(regular, c, a) * inverse, wide_select(regular, -b, b) * inverse, wide_select(regular, a, c) * inverse};
+    return (TangentMass){wide_select(regular, c, a) * inverse, wide_select(regular, -b, b) * inverse,
+                         wide_select(regular, a, c) * inverse};
 }
 
 // A closed contact is a spring, but it is shown only as much of its overlap as its force accounts for, and half as
@@ -153,10 +155,12 @@ ALWAYS_INLINE void select_twist(Mask mask, Twist *twist, const Twist *changed)
 }
 
 // `acceleration` is the contact's force over the mass that it moves.
-ALWAYS_INLINE void tally_contacts(const BundleRange *range, uint32_t bundle, Wide acceleration, Wide size, Wide separation, Mask stale)
+ALWAYS_INLINE void tally_contacts(const BundleRange *range, uint32_t bundle, Wide acceleration, Wide size,
+                                  Wide separation, Mask stale)
 {
     const Batch *batch = range->batch;
-    const Wide sag = acceleration / wide_sqrt(wide_min(2.0f * size, wide_splat(1))), buckle = acceleration / (2.0f * size);
+    const Wide sag = acceleration / wide_sqrt(wide_min(2.0f * size, wide_splat(1))),
+               buckle = acceleration / (2.0f * size);
     const uint32_t *rows = lanes_of(range->bucket->rows_b, bundle), *links = lanes_of(range->bucket->links, bundle);
     const int count = live_lanes(range->bucket, bundle);
     for (int lane = 0; lane < count; lane++) {

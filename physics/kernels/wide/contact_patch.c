@@ -56,7 +56,8 @@ ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, Visit *visi
 
 ALWAYS_INLINE void respond(const BundleRange *range, uint32_t index, const Visit *visit)
 {
-    RowPair rows = {{visit->rows.a.velocity, {.angular = visit->rows.a.travel.angular}}, {visit->rows.b.velocity, {.angular = visit->rows.b.travel.angular}}};
+    RowPair rows = {{visit->rows.a.velocity, {.angular = visit->rows.a.travel.angular}},
+                    {visit->rows.b.velocity, {.angular = visit->rows.b.travel.angular}}};
     const PatchTwist impulse = patch_impulse(visit->moments, visit->grip);
     apply_to_bodies(&bundle_at(range, index)->frame, visit->second, NULL, &rows.a.velocity, &rows.b.velocity, &impulse);
     store_rows(range, index, &rows, ROW_VELOCITY);
@@ -77,10 +78,12 @@ static void solve(const BundleRange *shared_range)
         }
         for (uint32_t i = 0; i < count; i++) {
             prefetch_bytes(next + i * sizeof(PatchBundle) + third, third);
-            visits[i].moments = solve_normals(bundle_at(&range, first + i), &visits[i].speed, &visits[i].travel, &substep);
+            visits[i].moments =
+                solve_normals(bundle_at(&range, first + i), &visits[i].speed, &visits[i].travel, &substep);
         }
         for (uint32_t i = 0; i < count; i++)
-            visits[i].grip = solve_friction(bundle_at(&range, first + i), &visits[i].speed, visits[i].moments, &substep);
+            visits[i].grip =
+                solve_friction(bundle_at(&range, first + i), &visits[i].speed, visits[i].moments, &substep);
         for (uint32_t i = 0; i < count; i++) {
             prefetch_bytes(next + i * sizeof(PatchBundle) + 2 * third, sizeof(PatchBundle) - 2 * third);
             respond(&range, first + i, &visits[i]);

@@ -26,7 +26,8 @@ ALWAYS_INLINE void prepare(const BundleRange *range, uint32_t index)
     const Batch *batch = range->batch;
     PointBundle *bundle = bundle_at(range, index);
     const Records manifolds = manifold_records(range, index);
-    const Wide4 normal = wide_load(&manifolds, offsetof(Manifold, normal)), arm_b = wide_load(&manifolds, offsetof(Manifold, arm_b));
+    const Wide4 normal = wide_load(&manifolds, offsetof(Manifold, normal)),
+                arm_b = wide_load(&manifolds, offsetof(Manifold, arm_b));
     ContactFrame *frame = &bundle->frame;
     frame->normal = wide3_of(normal);
     frame->tangent = wide3_of(wide_load(&manifolds, offsetof(Manifold, tangent)));
@@ -36,16 +37,19 @@ ALWAYS_INLINE void prepare(const BundleRange *range, uint32_t index)
     frame->b = load_mass(batch, lanes_of(range->bucket->rows_b, index));
 
     const Wide linear = frame->a.inverse_mass + frame->b.inverse_mass;
-    const Lever push = lever_along(frame, frame->normal), x = lever_along(frame, frame->tangent), y = lever_along(frame, second_tangent(frame));
+    const Lever push = lever_along(frame, frame->normal), x = lever_along(frame, frame->tangent),
+                y = lever_along(frame, second_tangent(frame));
     const Wide inverse_mass = linear + lever_coupling(&push, &push);
     bundle->mass = wide_inverse_or_zero(inverse_mass);
     bundle->friction = normal.w;
     bundle->slip_per_push[0] = lever_coupling(&x, &push);
     bundle->slip_per_push[1] = lever_coupling(&y, &push);
-    bundle->tangent_mass = invert_tangent_block(linear + lever_coupling(&x, &x), lever_coupling(&x, &y), linear + lever_coupling(&y, &y));
+    bundle->tangent_mass =
+        invert_tangent_block(linear + lever_coupling(&x, &x), lever_coupling(&x, &y), linear + lever_coupling(&y, &y));
 
     const float h = batch->substep.h;
-    const Wide4 grip = wide_load(&manifolds, offsetof(Manifold, grip)), slow = wide_load(&manifolds, offsetof(Manifold, slow_grip));
+    const Wide4 grip = wide_load(&manifolds, offsetof(Manifold, grip)),
+                slow = wide_load(&manifolds, offsetof(Manifold, slow_grip));
     bundle->impulse = wide_load(&manifolds, offsetof(Manifold, forces)).x * h;
     bundle->grip[0] = grip.x * h;
     bundle->grip[1] = grip.y * h;
@@ -64,7 +68,8 @@ static void warm_bundle(const BundleRange *range, uint32_t index)
     const PointBundle *bundle = bundle_at(range, index);
     const ContactFrame *frame = &bundle->frame;
     RowPair rows = load_rows(range, index);
-    apply(frame, &rows.a.velocity, &rows.b.velocity, from_patch_axes(frame, second_tangent(frame), (Wide3){bundle->grip[0], bundle->grip[1], bundle->impulse}));
+    apply(frame, &rows.a.velocity, &rows.b.velocity,
+          from_patch_axes(frame, second_tangent(frame), (Wide3){bundle->grip[0], bundle->grip[1], bundle->impulse}));
     store_rows(range, index, &rows, ROW_VELOCITY);
 }
 
@@ -101,15 +106,18 @@ ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, Visit *visi
     visit->rows.a.travel.angular = rows.a.travel.angular;
     visit->rows.b.travel.angular = rows.b.travel.angular;
     visit->second = second_tangent(frame);
-    visit->separation = bundle->separation + relative_twist(frame, visit->second, &rows.a.travel, &rows.b.travel).linear.z;
+    visit->separation =
+        bundle->separation + relative_twist(frame, visit->second, &rows.a.travel, &rows.b.travel).linear.z;
     visit->speed = relative_twist(frame, visit->second, &rows.a.velocity, &rows.b.velocity).linear;
 }
 
 ALWAYS_INLINE void resolve(PointBundle *bundle, Visit *visit, const Substep *substep)
 {
     const Wide aim = normal_aim(bundle->impulse, bundle->mass, visit->separation, substep);
-    const Wide impulse = wide_max(aim - bundle->mass * visit->speed.z, wide_splat(0)), change = impulse - bundle->impulse;
-    const Wide slip_x = visit->speed.x + bundle->slip_per_push[0] * change, slip_y = visit->speed.y + bundle->slip_per_push[1] * change;
+    const Wide impulse = wide_max(aim - bundle->mass * visit->speed.z, wide_splat(0)),
+               change = impulse - bundle->impulse;
+    const Wide slip_x = visit->speed.x + bundle->slip_per_push[0] * change,
+               slip_y = visit->speed.y + bundle->slip_per_push[1] * change;
     const TangentMass *mass = &bundle->tangent_mass;
     Wide x = damp_friction(bundle->grip[0], &bundle->slow_grip[0], substep) - (mass->xx * slip_x + mass->xy * slip_y);
     Wide y = damp_friction(bundle->grip[1], &bundle->slow_grip[1], substep) - (mass->xy * slip_x + mass->yy * slip_y);
@@ -123,7 +131,8 @@ ALWAYS_INLINE void resolve(PointBundle *bundle, Visit *visit, const Substep *sub
 ALWAYS_INLINE void respond(const BundleRange *range, uint32_t index, const Visit *visit)
 {
     const ContactFrame *frame = &bundle_at(range, index)->frame;
-    RowPair rows = {{visit->rows.a.velocity, {.angular = visit->rows.a.travel.angular}}, {visit->rows.b.velocity, {.angular = visit->rows.b.travel.angular}}};
+    RowPair rows = {{visit->rows.a.velocity, {.angular = visit->rows.a.travel.angular}},
+                    {visit->rows.b.velocity, {.angular = visit->rows.b.travel.angular}}};
     apply(frame, &rows.a.velocity, &rows.b.velocity, from_patch_axes(frame, visit->second, visit->speed));
     store_rows(range, index, &rows, ROW_VELOCITY);
 }
@@ -174,18 +183,26 @@ static void finish(const BundleRange *range)
         const PointBundle *bundle = bundle_at(range, index);
         const Records manifolds = manifold_records(range, index);
         const RowPair rows = load_rows(range, index);
-        const Wide3 shift = wide3_sub(twist_at(&rows.b.travel, bundle->frame.arm_b), twist_at(&rows.a.travel, bundle->frame.arm_a));
-        const Wide turn = wide_sqrt(wide_max(wide3_dot(rows.a.travel.angular, rows.a.travel.angular), wide3_dot(rows.b.travel.angular, rows.b.travel.angular)));
+        const Wide3 shift =
+            wide3_sub(twist_at(&rows.b.travel, bundle->frame.arm_b), twist_at(&rows.a.travel, bundle->frame.arm_a));
+        const Wide turn = wide_sqrt(wide_max(wide3_dot(rows.a.travel.angular, rows.a.travel.angular),
+                                             wide3_dot(rows.b.travel.angular, rows.b.travel.angular)));
         const Wide size = wide_load(&manifolds, offsetof(Manifold, arm_b)).w;
-        const Wide drift = wide_load(&manifolds, offsetof(Manifold, grip)).w + wide3_length(shift) + turn * wide3_length(bundle->frame.arm_b) * 2.0f;
-        const Wide separation = wide_load(&manifolds, offsetof(Manifold, separations)).x + wide3_dot(shift, bundle->frame.normal);
+        const Wide drift = wide_load(&manifolds, offsetof(Manifold, grip)).w + wide3_length(shift) +
+                           turn * wide3_length(bundle->frame.arm_b) * 2.0f;
+        const Wide separation =
+            wide_load(&manifolds, offsetof(Manifold, separations)).x + wide3_dot(shift, bundle->frame.normal);
         const Wide force = as_force(bundle->impulse, substep);
 
         wide_store(&manifolds, offsetof(Manifold, separations), (Wide4){separation, absent, absent, absent});
         wide_store(&manifolds, offsetof(Manifold, forces), (Wide4){force, zero, zero, zero});
-        wide_store(&manifolds, offsetof(Manifold, grip), (Wide4){as_force(bundle->grip[0], substep), as_force(bundle->grip[1], substep), zero, drift});
-        wide_store(&manifolds, offsetof(Manifold, slow_grip), (Wide4){as_force(bundle->slow_grip[0], substep), as_force(bundle->slow_grip[1], substep), zero, zero});
-        tally_contacts(range, index, force * wide_inverse_or_zero(bundle->mass), size, separation, ~wide_less(drift, substep->recycle_drift * size));
+        wide_store(&manifolds, offsetof(Manifold, grip),
+                   (Wide4){as_force(bundle->grip[0], substep), as_force(bundle->grip[1], substep), zero, drift});
+        wide_store(
+            &manifolds, offsetof(Manifold, slow_grip),
+            (Wide4){as_force(bundle->slow_grip[0], substep), as_force(bundle->slow_grip[1], substep), zero, zero});
+        tally_contacts(range, index, force * wide_inverse_or_zero(bundle->mass), size, separation,
+                       ~wide_less(drift, substep->recycle_drift * size));
     }
 }
 

@@ -33,16 +33,19 @@ static Wide3 load_kick(const Batch *batch, const uint32_t *offsets)
 static void prepare_approach(const BundleRange *range, uint32_t index, RichBundle *rich, const PatchTwist *speed)
 {
     const Batch *batch = range->batch;
-    const Wide3 kick = wide3_sub(load_kick(batch, lanes_of(range->bucket->rows_a, index)), load_kick(batch, lanes_of(range->bucket->rows_b, index)));
+    const Wide3 kick = wide3_sub(load_kick(batch, lanes_of(range->bucket->rows_a, index)),
+                                 load_kick(batch, lanes_of(range->bucket->rows_b, index)));
     const Wide pull = wide3_dot(kick, rich->patch.frame.normal) * batch->substep.inverse_h;
     const Records manifolds = manifold_records(range, index);
     Wide separations[4];
     Mask bounces = wide_splat_int(0);
     load_points(&manifolds, offsetof(Manifold, separations), separations);
-    EACH_POINT(i) {
+    EACH_POINT(i)
+    {
         const Wide closing = -opening_at(&rich->patch, i, speed);
         const Wide landing = wide_sqrt(wide_max(closing * closing + 2.0f * pull * separations[i], wide_splat(0)));
-        rich->approach[i] = wide_keep(wide_positive(closing) & wide_less(separations[i], wide_splat(0.5f * ABSENT_POINT)), landing);
+        rich->approach[i] =
+            wide_keep(wide_positive(closing) & wide_less(separations[i], wide_splat(0.5f * ABSENT_POINT)), landing);
         rich->total[i] = wide_splat(0);
         bounces |= wide_less(wide_splat(batch->space->rules.bounce_speed), rich->approach[i]);
     }
@@ -72,7 +75,8 @@ static void prepare(const BundleRange *range, uint32_t index)
     const Wide3 second = second_tangent(&patch->frame);
     const WideSym3 inertia = wide_sym_add(&patch->frame.a.inverse_inertia, &patch->frame.b.inverse_inertia);
     const Wide3 about_x = to_patch_axes(&patch->frame, second, wide_sym_apply(&inertia, patch->frame.tangent));
-    rich->roll_mass = wide_inverse_or_zero(wide_max(about_x.x, wide3_dot(second, wide_sym_apply(&inertia, second))) + wide_abs(about_x.y));
+    rich->roll_mass = wide_inverse_or_zero(wide_max(about_x.x, wide3_dot(second, wide_sym_apply(&inertia, second))) +
+                                           wide_abs(about_x.y));
 
     const Twist first_a = load_first_velocity(batch, rows_a), first_b = load_first_velocity(batch, rows_b);
     const PatchTwist speed = relative_twist(&patch->frame, second, &first_a, &first_b);
@@ -145,7 +149,8 @@ static void solve(const BundleRange *range)
         const PatchTwist impulse = patch_impulse(moments, solve_friction(patch, &speed, moments, &substep));
         apply_to_bodies(&patch->frame, second, &rich->axes, &rows.a.velocity, &rows.b.velocity, &impulse);
         store_rows(range, index, &rows, ROW_VELOCITY);
-        EACH_POINT(i) {
+        EACH_POINT(i)
+        {
             rich->total[i] += patch->impulse[i];
         }
     }
@@ -165,17 +170,22 @@ static void bounce_bundle(const BundleRange *range, uint32_t index)
     RowPair rows = load_rows(range, index);
     Twist a = rows.a.velocity, b = rows.b.velocity;
     const PatchTwist speed = relative_twist(&patch->frame, second_tangent(&patch->frame), &a, &b);
-    const PatchTwist travel = relative_twist(&patch->frame, second_tangent(&patch->frame), &rows.a.travel, &rows.b.travel);
+    const PatchTwist travel =
+        relative_twist(&patch->frame, second_tangent(&patch->frame), &rows.a.travel, &rows.b.travel);
     const Records manifolds = manifold_records(range, index);
     const Wide near = 0.25f * CONTACT_MARGIN * wide_load(&manifolds, offsetof(Manifold, arm_b)).w;
     const Mask landed = wide_positive(sum_of_points(rich->total));
 
     Wide wanted[4], impulses[4] = {0};
     Mask bounces = wide_splat_int(0);
-    EACH_POINT(i) {
-        const Mask touches = wide_positive(rich->total[i]) | wide_less(patch->separation[i] + opening_at(patch, i, &travel), near);
-        const Mask hit = landed & touches & wide_less(wide_splat(range->batch->space->rules.bounce_speed), rich->approach[i]);
-        wanted[i] = wide_select(hit, rich->restitution * rich->approach[i] - opening_at(patch, i, &speed), wide_splat(NOTHING_WANTED));
+    EACH_POINT(i)
+    {
+        const Mask touches =
+            wide_positive(rich->total[i]) | wide_less(patch->separation[i] + opening_at(patch, i, &travel), near);
+        const Mask hit =
+            landed & touches & wide_less(wide_splat(range->batch->space->rules.bounce_speed), rich->approach[i]);
+        wanted[i] = wide_select(hit, rich->restitution * rich->approach[i] - opening_at(patch, i, &speed),
+                                wide_splat(NOTHING_WANTED));
         bounces |= hit;
     }
     if (!mask_lanes(bounces))
@@ -189,7 +199,8 @@ static void bounce_bundle(const BundleRange *range, uint32_t index)
     store_rows(range, index, &rows, ROW_VELOCITY);
 
     // The bodies part now, so the next step must not start by pressing them apart again.
-    EACH_POINT(i) {
+    EACH_POINT(i)
+    {
         rich->total[i] = wide_select(bounces, rich->total[i] + impulses[i], rich->total[i]);
         patch->impulse[i] = wide_keep(~bounces, patch->impulse[i]);
     }
@@ -208,9 +219,13 @@ static void finish(const BundleRange *range)
     for (uint32_t index = range->begin; index < range->end; index++) {
         prefetch_manifolds(range, index, 0, sizeof(Manifold));
         const RichBundle *rich = bundle_at(range, index);
-        RichResults results = {{as_force(rich->roll[0], substep), as_force(rich->roll[1], substep)}, wide_splat(0), sum_of_points(rich->total)};
-        EACH_POINT(i) {
-            results.approach_speed = wide_max(results.approach_speed, wide_keep(wide_positive(rich->total[i]), rich->approach[i]));
+        RichResults results = {{as_force(rich->roll[0], substep), as_force(rich->roll[1], substep)},
+                               wide_splat(0),
+                               sum_of_points(rich->total)};
+        EACH_POINT(i)
+        {
+            results.approach_speed =
+                wide_max(results.approach_speed, wide_keep(wide_positive(rich->total[i]), rich->approach[i]));
         }
         finish_patch(range, index, &rich->patch, &results);
     }
@@ -218,5 +233,10 @@ static void finish(const BundleRange *range)
 
 const LinkKernel PER_ISA(rich_kernel) = {
     sizeof(RichBundle),
-    {[PASS_START] = start, [PASS_WARM] = warm, [PASS_SOLVE] = solve, [PASS_PUSH] = push, [PASS_BOUNCE] = bounce, [PASS_FINISH] = finish},
+    {[PASS_START] = start,
+     [PASS_WARM] = warm,
+     [PASS_SOLVE] = solve,
+     [PASS_PUSH] = push,
+     [PASS_BOUNCE] = bounce,
+     [PASS_FINISH] = finish},
 };

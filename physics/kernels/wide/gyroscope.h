@@ -8,7 +8,8 @@
 // Euler's equations are d(spin)/dt = (c.x spin.y spin.z, c.y spin.z spin.x, c.z spin.x spin.y).
 ALWAYS_INLINE Wide3 euler_coefficients(Wide3 inverse_inertia)
 {
-    const Wide3 i = inverse_inertia, inertia = {wide_inverse_or_zero(i.x), wide_inverse_or_zero(i.y), wide_inverse_or_zero(i.z)};
+    const Wide3 i = inverse_inertia,
+                inertia = {wide_inverse_or_zero(i.x), wide_inverse_or_zero(i.y), wide_inverse_or_zero(i.z)};
     return (Wide3){(inertia.y - inertia.z) * i.x, (inertia.z - inertia.x) * i.y, (inertia.x - inertia.y) * i.z};
 }
 
@@ -40,7 +41,8 @@ ALWAYS_INLINE Wide3 implicit_half_step(Wide3 c, Wide3 spin, Wide half_step)
     Wide3 x = spin;
     for (int i = 0; i < 3; i++) {
         const Wide3 residual = wide3_sub(wide3_add(spin, euler_change(k, x)), x);
-        const Wide3 row_x = {minus_one, k.x * x.z, k.x * x.y}, row_y = {k.y * x.z, minus_one, k.y * x.x}, row_z = {k.z * x.y, k.z * x.x, minus_one};
+        const Wide3 row_x = {minus_one, k.x * x.z, k.x * x.y}, row_y = {k.y * x.z, minus_one, k.y * x.x},
+                    row_z = {k.z * x.y, k.z * x.x, minus_one};
         const WideMat3 adjugate = {wide3_cross(row_y, row_z), wide3_cross(row_z, row_x), wide3_cross(row_x, row_y)};
         x = wide3_add_scaled(x, wide_mat_apply(&adjugate, residual), -1.0f / wide3_dot(row_x, adjugate.x));
     }

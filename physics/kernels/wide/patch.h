@@ -10,7 +10,7 @@ typedef struct PatchBundle {
     ContactFrame frame;
     Wide p[4], q[4]; // point i opens at linear.z + p[i] angular.x + q[i] angular.y
     Wide separation[4], mass[4];
-    Wide cross[6];         // the speed at point i per impulse at an earlier point j, at i (i - 1) / 2 + j
+    Wide cross[6];          // the speed at point i per impulse at an earlier point j, at i (i - 1) / 2 + j
     Wide3 slip_per_push[3]; // slip x, slip y and twist, per normal impulse and per torque about each tangent
     Wide slip_per_twist[2];
     TangentMass tangent_mass;
@@ -53,7 +53,8 @@ ALWAYS_INLINE Wide opening_at(const PatchBundle *patch, int i, const PatchTwist 
 ALWAYS_INLINE Wide3 moments_of(const PatchBundle *patch, const Wide impulses[4])
 {
     const Wide *p = patch->p, *q = patch->q, *x = impulses;
-    return (Wide3){sum_of_points(x), (p[0] * x[0] + p[1] * x[1]) + (p[2] * x[2] + p[3] * x[3]), (q[0] * x[0] + q[1] * x[1]) + (q[2] * x[2] + q[3] * x[3])};
+    return (Wide3){sum_of_points(x), (p[0] * x[0] + p[1] * x[1]) + (p[2] * x[2] + p[3] * x[3]),
+                   (q[0] * x[0] + q[1] * x[1]) + (q[2] * x[2] + q[3] * x[3])};
 }
 
 ALWAYS_INLINE PatchTwist patch_impulse(Wide3 moments, Wide3 grip)
@@ -61,16 +62,19 @@ ALWAYS_INLINE PatchTwist patch_impulse(Wide3 moments, Wide3 grip)
     return (PatchTwist){{grip.x, grip.y, moments.x}, {moments.y, moments.z, grip.z}};
 }
 
-ALWAYS_INLINE void apply_to_bodies(const ContactFrame *frame, Wide3 second, const AxisMasses *axes, Twist *a, Twist *b, const PatchTwist *impulse)
+ALWAYS_INLINE void apply_to_bodies(const ContactFrame *frame, Wide3 second, const AxisMasses *axes, Twist *a, Twist *b,
+                                   const PatchTwist *impulse)
 {
-    const Wide3 linear = from_patch_axes(frame, second, impulse->linear), angular = from_patch_axes(frame, second, impulse->angular);
+    const Wide3 linear = from_patch_axes(frame, second, impulse->linear),
+                angular = from_patch_axes(frame, second, impulse->angular);
     if (axes) {
         a->linear = wide3_sub(a->linear, wide3_mul(linear, axes->a));
         b->linear = wide3_add(b->linear, wide3_mul(linear, axes->b));
     } else {
         push_both(frame, a, b, linear);
     }
-    turn_both(frame, a, b, wide3_add(wide3_cross(frame->arm_a, linear), angular), wide3_add(wide3_cross(frame->arm_b, linear), angular));
+    turn_both(frame, a, b, wide3_add(wide3_cross(frame->arm_a, linear), angular),
+              wide3_add(wide3_cross(frame->arm_b, linear), angular));
 }
 
 // The linear part of the inverse mass, in the patch's axes.
@@ -80,9 +84,14 @@ ALWAYS_INLINE WideSym3 linear_response(const ContactFrame *frame, Wide3 second, 
         const Wide mass = frame->a.inverse_mass + frame->b.inverse_mass;
         return (WideSym3){.xx = mass, .yy = mass, .zz = mass};
     }
-    const Wide3 masses = wide3_add(axes->a, axes->b), x = wide3_mul(masses, frame->tangent), y = wide3_mul(masses, second);
-    return (WideSym3){wide3_dot(x, frame->tangent), wide3_dot(y, second), wide3_dot(wide3_mul(masses, frame->normal), frame->normal),
-                      wide3_dot(x, second), wide3_dot(x, frame->normal), wide3_dot(y, frame->normal)};
+    const Wide3 masses = wide3_add(axes->a, axes->b), x = wide3_mul(masses, frame->tangent),
+                y = wide3_mul(masses, second);
+    return (WideSym3){wide3_dot(x, frame->tangent),
+                      wide3_dot(y, second),
+                      wide3_dot(wide3_mul(masses, frame->normal), frame->normal),
+                      wide3_dot(x, second),
+                      wide3_dot(x, frame->normal),
+                      wide3_dot(y, frame->normal)};
 }
 
 // Fills in everything that follows from the frame and the points. Gives each point's inverse mass.
@@ -92,14 +101,16 @@ ALWAYS_INLINE void prepare_masses(PatchBundle *patch, const AxisMasses *axes, Wi
     const Wide3 second = second_tangent(frame);
     const WideSym3 linear = linear_response(frame, second, axes);
     const WideSym3 inertia = wide_sym_add(&frame->a.inverse_inertia, &frame->b.inverse_inertia);
-    const Lever push = lever_along(frame, frame->normal), x = lever_along(frame, frame->tangent), y = lever_along(frame, second);
+    const Lever push = lever_along(frame, frame->normal), x = lever_along(frame, frame->tangent),
+                y = lever_along(frame, second);
     const Wide3 push_spin = to_patch_axes(frame, second, wide3_add(push.spin_a, push.spin_b));
     const Wide3 x_spin = to_patch_axes(frame, second, wide3_add(x.spin_a, x.spin_b));
     const Wide3 y_spin = to_patch_axes(frame, second, wide3_add(y.spin_a, y.spin_b));
     const Wide3 about_x = to_patch_axes(frame, second, wide_sym_apply(&inertia, frame->tangent));
     const Wide3 about_y = to_patch_axes(frame, second, wide_sym_apply(&inertia, second));
 
-    patch->tangent_mass = invert_tangent_block(linear.xx + lever_coupling(&x, &x), linear.xy + lever_coupling(&x, &y), linear.yy + lever_coupling(&y, &y));
+    patch->tangent_mass = invert_tangent_block(linear.xx + lever_coupling(&x, &x), linear.xy + lever_coupling(&x, &y),
+                                               linear.yy + lever_coupling(&y, &y));
     patch->twist_mass = wide_inverse_or_zero(wide3_dot(frame->normal, wide_sym_apply(&inertia, frame->normal)));
     patch->slip_per_twist[0] = x_spin.z;
     patch->slip_per_twist[1] = y_spin.z;
@@ -107,12 +118,15 @@ ALWAYS_INLINE void prepare_masses(PatchBundle *patch, const AxisMasses *axes, Wi
     patch->slip_per_push[1] = (Wide3){linear.yz + lever_coupling(&y, &push), y_spin.x, y_spin.y};
     patch->slip_per_push[2] = (Wide3){push_spin.z, about_x.z, about_y.z};
 
-    const WideSym3 normal = {linear.zz + lever_coupling(&push, &push), about_x.x, about_y.y, push_spin.x, push_spin.y, about_x.y};
-    EACH_POINT(i) {
+    const WideSym3 normal = {
+        linear.zz + lever_coupling(&push, &push), about_x.x, about_y.y, push_spin.x, push_spin.y, about_x.y};
+    EACH_POINT(i)
+    {
         const Wide3 answer = wide_sym_apply(&normal, (Wide3){wide_splat(1), patch->p[i], patch->q[i]});
         inverse_masses[i] = answer.x + answer.y * patch->p[i] + answer.z * patch->q[i];
         patch->mass[i] = wide_inverse_or_zero(inverse_masses[i]);
-        EACH_POINT(j) {
+        EACH_POINT(j)
+        {
             if (j < i)
                 patch->cross[i * (i - 1) / 2 + j] = answer.x + answer.y * patch->p[j] + answer.z * patch->q[j];
         }
@@ -123,7 +137,8 @@ ALWAYS_INLINE void prepare_patch(const BundleRange *range, uint32_t index, Patch
 {
     const Batch *batch = range->batch;
     const Records manifolds = manifold_records(range, index);
-    const Wide4 normal = wide_load(&manifolds, offsetof(Manifold, normal)), tangent = wide_load(&manifolds, offsetof(Manifold, tangent));
+    const Wide4 normal = wide_load(&manifolds, offsetof(Manifold, normal)),
+                tangent = wide_load(&manifolds, offsetof(Manifold, tangent));
     const Wide4 arm_b = wide_load(&manifolds, offsetof(Manifold, arm_b));
     patch->frame.normal = wide3_of(normal);
     patch->frame.tangent = wide3_of(tangent);
@@ -144,7 +159,8 @@ ALWAYS_INLINE void prepare_patch(const BundleRange *range, uint32_t index, Patch
     load_points(&manifolds, offsetof(Manifold, forces), forces);
     load_points(&manifolds, offsetof(Manifold, separations), separations);
     Wide hidden = wide_splat(0);
-    EACH_POINT(i) {
+    EACH_POINT(i)
+    {
         patch->impulse[i] = forces[i] * h;
         patch->separation[i] = visible_separation(separations[i], patch->impulse[i], inverse_masses[i], batch);
         hidden = wide_max(hidden, patch->separation[i] - separations[i]);
@@ -157,7 +173,8 @@ ALWAYS_INLINE void prepare_patch(const BundleRange *range, uint32_t index, Patch
 // The speed at point i, once the earlier points have made their changes.
 ALWAYS_INLINE Wide after_changes(const PatchBundle *patch, int i, Wide speed, const Wide changes[4])
 {
-    EACH_POINT(j) {
+    EACH_POINT(j)
+    {
         if (j < i)
             speed += patch->cross[i * (i - 1) / 2 + j] * changes[j];
     }
@@ -165,12 +182,16 @@ ALWAYS_INLINE Wide after_changes(const PatchBundle *patch, int i, Wide speed, co
 }
 
 // Returns the moments of the changes.
-ALWAYS_INLINE Wide3 solve_normals(PatchBundle *patch, const PatchTwist *speed, const PatchTwist *travel, const Substep *substep)
+ALWAYS_INLINE Wide3 solve_normals(PatchBundle *patch, const PatchTwist *speed, const PatchTwist *travel,
+                                  const Substep *substep)
 {
     Wide changes[4];
-    EACH_POINT(i) {
-        const Wide aim = normal_aim(patch->impulse[i], patch->mass[i], patch->separation[i] + opening_at(patch, i, travel), substep);
-        const Wide impulse = wide_max(aim - patch->mass[i] * after_changes(patch, i, opening_at(patch, i, speed), changes), wide_splat(0));
+    EACH_POINT(i)
+    {
+        const Wide aim =
+            normal_aim(patch->impulse[i], patch->mass[i], patch->separation[i] + opening_at(patch, i, travel), substep);
+        const Wide impulse = wide_max(
+            aim - patch->mass[i] * after_changes(patch, i, opening_at(patch, i, speed), changes), wide_splat(0));
         changes[i] = impulse - patch->impulse[i];
         patch->impulse[i] = impulse;
     }
@@ -183,9 +204,12 @@ ALWAYS_INLINE Wide3 solve_friction(PatchBundle *patch, const PatchTwist *speed, 
     const Wide load = sum_of_points(patch->impulse), most_twist = patch->twist_friction * load;
     const Wide3 old = patch->grip;
     const Wide twisting = speed->angular.z + wide3_dot(patch->slip_per_push[2], moments);
-    const Wide twist = wide_clamp(damp_friction(old.z, &patch->slow_grip.z, substep) - patch->twist_mass * twisting, -most_twist, most_twist);
-    const Wide slip_x = speed->linear.x + wide3_dot(patch->slip_per_push[0], moments) + patch->slip_per_twist[0] * (twist - old.z);
-    const Wide slip_y = speed->linear.y + wide3_dot(patch->slip_per_push[1], moments) + patch->slip_per_twist[1] * (twist - old.z);
+    const Wide twist = wide_clamp(damp_friction(old.z, &patch->slow_grip.z, substep) - patch->twist_mass * twisting,
+                                  -most_twist, most_twist);
+    const Wide slip_x =
+        speed->linear.x + wide3_dot(patch->slip_per_push[0], moments) + patch->slip_per_twist[0] * (twist - old.z);
+    const Wide slip_y =
+        speed->linear.y + wide3_dot(patch->slip_per_push[1], moments) + patch->slip_per_twist[1] * (twist - old.z);
     const TangentMass *mass = &patch->tangent_mass;
     Wide x = damp_friction(old.x, &patch->slow_grip.x, substep) - (mass->xx * slip_x + mass->xy * slip_y);
     Wide y = damp_friction(old.y, &patch->slow_grip.y, substep) - (mass->xy * slip_x + mass->yy * slip_y);
@@ -197,9 +221,11 @@ ALWAYS_INLINE Wide3 solve_friction(PatchBundle *patch, const PatchTwist *speed, 
 // One more round toward impulses, none negative, that open each point by at least what is wanted there.
 ALWAYS_INLINE void relax_points(const PatchBundle *patch, const Wide wanted[4], Wide impulses[4])
 {
-    EACH_POINT(i) {
+    EACH_POINT(i)
+    {
         Wide lacking = wanted[i];
-        EACH_POINT(j) {
+        EACH_POINT(j)
+        {
             if (j != i)
                 lacking -= patch->cross[j < i ? i * (i - 1) / 2 + j : j * (j - 1) / 2 + i] * impulses[j];
         }
@@ -209,7 +235,8 @@ ALWAYS_INLINE void relax_points(const PatchBundle *patch, const Wide wanted[4], 
 
 #define NOTHING_WANTED (-1e12f)
 
-ALWAYS_INLINE void push_patch(const BundleRange *range, uint32_t index, const PatchBundle *patch, const AxisMasses *axes)
+ALWAYS_INLINE void push_patch(const BundleRange *range, uint32_t index, const PatchBundle *patch,
+                              const AxisMasses *axes)
 {
     const Mask overlaps = wide_positive(patch->overlaps);
     if (!mask_lanes(overlaps))
@@ -223,9 +250,12 @@ ALWAYS_INLINE void push_patch(const BundleRange *range, uint32_t index, const Pa
 
     Wide separations[4], distances[4], impulses[4] = {0};
     load_points(&manifolds, offsetof(Manifold, separations), separations);
-    EACH_POINT(i) {
+    EACH_POINT(i)
+    {
         const Wide distance = push_distance(separations[i], patch->separation[i], size, range->batch);
-        distances[i] = wide_select(wide_positive(distance), wide_min(distance - opening_at(patch, i, &travel), distance), wide_splat(NOTHING_WANTED));
+        distances[i] =
+            wide_select(wide_positive(distance), wide_min(distance - opening_at(patch, i, &travel), distance),
+                        wide_splat(NOTHING_WANTED));
     }
     // One round would tilt the body toward the last point, and nothing later takes that back.
     for (int round = 0; round < 3; round++)
@@ -250,16 +280,19 @@ typedef struct RichResults {
     Wide roll[2], approach_speed, impulse;
 } RichResults;
 
-ALWAYS_INLINE void finish_patch(const BundleRange *range, uint32_t index, const PatchBundle *patch, const RichResults *rich)
+ALWAYS_INLINE void finish_patch(const BundleRange *range, uint32_t index, const PatchBundle *patch,
+                                const RichResults *rich)
 {
     const Substep *substep = &range->batch->substep;
     const Records manifolds = manifold_records(range, index);
     const RowPair rows = load_rows(range, index);
-    const PatchTwist travel = relative_twist(&patch->frame, second_tangent(&patch->frame), &rows.a.travel, &rows.b.travel);
+    const PatchTwist travel =
+        relative_twist(&patch->frame, second_tangent(&patch->frame), &rows.a.travel, &rows.b.travel);
 
     Wide separations[4], forces[4], mass = wide_splat(0), deepest = wide_splat(0);
     load_points(&manifolds, offsetof(Manifold, separations), separations);
-    EACH_POINT(i) {
+    EACH_POINT(i)
+    {
         mass += wide_keep(wide_less(separations[i], wide_splat(0.5f * ABSENT_POINT)), patch->mass[i]);
         separations[i] += opening_at(patch, i, &travel);
         deepest = wide_min(separations[i], deepest);
@@ -268,13 +301,17 @@ ALWAYS_INLINE void finish_patch(const BundleRange *range, uint32_t index, const 
     store_points(&manifolds, offsetof(Manifold, separations), separations);
     store_points(&manifolds, offsetof(Manifold, forces), forces);
     wide_store(&manifolds, offsetof(Manifold, grip), wide4_of(wide3_as_force(patch->grip, substep), rich->roll[0]));
-    wide_store(&manifolds, offsetof(Manifold, slow_grip), wide4_of(wide3_as_force(patch->slow_grip, substep), rich->roll[1]));
+    wide_store(&manifolds, offsetof(Manifold, slow_grip),
+               wide4_of(wide3_as_force(patch->slow_grip, substep), rich->roll[1]));
 
     const Wide4 slide = add_to_quad(&manifolds, offsetof(Manifold, slide), travel.linear, NULL);
-    const Wide3 tilt = wide3_of(add_to_quad(&manifolds, offsetof(Manifold, tilt), travel.angular, &rich->approach_speed));
-    const Wide3 turn = wide3_of(add_to_quad(&manifolds, offsetof(Manifold, turn), rows.b.travel.angular, &rich->impulse));
+    const Wide3 tilt =
+        wide3_of(add_to_quad(&manifolds, offsetof(Manifold, tilt), travel.angular, &rich->approach_speed));
+    const Wide3 turn =
+        wide3_of(add_to_quad(&manifolds, offsetof(Manifold, turn), rows.b.travel.angular, &rich->impulse));
     const Wide size = wide_load(&manifolds, offsetof(Manifold, arm_b)).w;
-    const Mask fresh = wide_less(wide3_length(wide3_of(slide)) + wide3_length(tilt) * slide.w, substep->recycle_drift * size) &
-                       wide_less(wide3_dot(turn, turn), wide_splat(square(substep->freeze_angle)));
+    const Mask fresh =
+        wide_less(wide3_length(wide3_of(slide)) + wide3_length(tilt) * slide.w, substep->recycle_drift * size) &
+        wide_less(wide3_dot(turn, turn), wide_splat(square(substep->freeze_angle)));
     tally_contacts(range, index, sum_of_points(forces) * wide_inverse_or_zero(mass), size, deepest, ~fresh);
 }

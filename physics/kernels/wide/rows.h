@@ -44,7 +44,8 @@ ALWAYS_INLINE WideRow load_row(const Row *rows, const uint32_t *offsets)
     const Wide4 velocity = wide_load(&records, offsetof(Row, velocity));
     const Wide4 mixed = wide_load(&records, offsetof(Row, mixed));
     const Wide4 travel = wide_load(&records, offsetof(Row, travel));
-    return (WideRow){{wide3_of(velocity), {velocity.w, mixed.x, mixed.y}}, {wide3_of(travel), {travel.w, mixed.z, mixed.w}}};
+    return (WideRow){{wide3_of(velocity), {velocity.w, mixed.x, mixed.y}},
+                     {wide3_of(travel), {travel.w, mixed.z, mixed.w}}};
 }
 
 ALWAYS_INLINE RowPair load_rows(const BundleRange *range, uint32_t bundle)
@@ -86,7 +87,8 @@ ALWAYS_INLINE void store_rows(const BundleRange *range, uint32_t bundle, const R
 ALWAYS_INLINE WideMass load_mass(const Batch *batch, const uint32_t *offsets)
 {
     const Records records = records_at(batch->masses, 1, offsets);
-    const Wide4 diagonal = wide_load(&records, offsetof(RowMass, diagonal)), off = wide_load(&records, offsetof(RowMass, off));
+    const Wide4 diagonal = wide_load(&records, offsetof(RowMass, diagonal)),
+                off = wide_load(&records, offsetof(RowMass, off));
     return (WideMass){diagonal.w, {diagonal.x, diagonal.y, diagonal.z, off.x, off.y, off.z}};
 }
 
@@ -111,7 +113,8 @@ ALWAYS_INLINE Twist load_first_velocity(const Batch *batch, const uint32_t *offs
     uint32_t indices[LANES];
     for (int lane = 0; lane < LANES; lane++)
         indices[lane] = offsets[lane] / sizeof(Row);
-    const Records rows = records_at(batch->rows, 1, offsets), rest = records_at(batch->earlier_mixed, sizeof(Quad), indices);
+    const Records rows = records_at(batch->rows, 1, offsets),
+                  rest = records_at(batch->earlier_mixed, sizeof(Quad), indices);
     const Wide4 velocity = wide_load(&rows, offsetof(Row, earlier)), mixed = wide_load(&rest, 0);
     return (Twist){wide3_of(velocity), {velocity.w, mixed.x, mixed.y}};
 }

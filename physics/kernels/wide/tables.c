@@ -16,11 +16,12 @@ static const SolverKernels solver = {
     .begin_bodies = PER_ISA(begin_bodies),
     .finish_bodies = PER_ISA(finish_bodies),
     .advance_rows = PER_ISA(advance_rows),
-    .links = {
-        [KIND_POINT] = &PER_ISA(point_kernel),
-        [KIND_PATCH] = &PER_ISA(patch_kernel),
-        [KIND_RICH] = &PER_ISA(rich_kernel),
-    },
+    .links =
+        {
+            [KIND_POINT] = &PER_ISA(point_kernel),
+            [KIND_PATCH] = &PER_ISA(patch_kernel),
+            [KIND_RICH] = &PER_ISA(rich_kernel),
+        },
 };
 
 const Kernels PER_ISA(kernels) = {THIS_ISA, LANES, &solver, &PER_ISA(collide_kernels)};
