@@ -75,7 +75,7 @@ static Axis ordered_axis(const Convex *a, const Convex *b, float margin, uint32_
     Axis axis;
     if (a->kind == CONVEX_PLANE)
         return axis_along(a->axes.y, gap_along(a, b, a->axes.y));
-    if (a->kind == CONVEX_HULL && is_round(b) && hull_round_axis(a, b, margin, &axis))
+    if (a->kind == CONVEX_HULL && is_round(b) && hull_round_axis(a, b, margin, cache, &axis))
         return axis;
     if (a->kind == CONVEX_TRIANGLE) {
         const Convex triangle = triangle_facing(a, b);

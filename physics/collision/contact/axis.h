@@ -47,5 +47,5 @@ bool hulls_cached_axis(const Convex *a, const Convex *b, uint32_t cache, Axis *a
 Axis triangle_hull_axis(const Convex *triangle, const Convex *hull, float margin);
 
 // For a sphere or an untapered capsule. False if its core reaches into the other piece.
-bool hull_round_axis(const Convex *hull, const Convex *round, float margin, Axis *axis);
+bool hull_round_axis(const Convex *hull, const Convex *round, float margin, uint32_t *cache, Axis *axis);
 bool triangle_round_axis(const Convex *triangle, const Convex *round, Axis *axis);

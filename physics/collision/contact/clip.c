@@ -1,9 +1,9 @@
 // Clips one piece's outline against the other's, as seen along the axis. The outline that faces the axis more squarely
-// is the window; the other is cut down to what shows through it (Sutherland and Hodgman, 1974).
+// is the window. The overlap's corners are the ends of what shows of the other's edges, and the window's own corners
+// where the other covers them.
 #include "physics/collision/contact/gjk.h"
 #include "physics/collision/contact/manifold.h"
 #include "physics/collision/contact/outline.h"
-#include "physics/collision/contact/quads.h"
 
 // Shares of the smaller piece's size.
 #define SLACK 0.0005f      // the window counts as this much wider, so that rounding does not clip flush corners
@@ -11,12 +11,20 @@
 #define SIDE_BY_SIDE 0.02f // two lines touch for as long as they are this near to each other sideways
 
 #define LEAST_FACING 0.1f // a face that is seen more nearly edge-on is no window
-#define MAX_CLIPPED (2 * MAX_OUTLINE + 2)
+#define OUTLINE_QUADS (MAX_OUTLINE / 4)
 
-_Static_assert(MAX_CLIPPED < MAX_SPOTS, "there is room for the axis's own point");
+_Static_assert(3 * MAX_OUTLINE + 4 <= MAX_SPOTS, "each edge gives up to two spots, and each corner one");
+
+// The sides of an outline. A point is within them where dot(outward, point) <= limit for all.
+typedef struct Sides {
+    Wide3 outward[OUTLINE_QUADS];
+    Wide limit[OUTLINE_QUADS];
+    uint32_t quads;
+} Sides;
 
 typedef struct Window {
     const Outline *outline;
+    Sides sides;
     Vec3 toward; // unit, from the window to the other piece
     Vec3 rise;   // the gap grows by the dot product of this with a step
     bool is_a;
@@ -26,90 +34,153 @@ typedef struct Window {
 typedef struct Spots {
     Spot at[MAX_SPOTS];
     uint32_t count;
+    bool in_order;
 } Spots;
 
-// One side of the window. Points inside have dot(outward, point - through) <= slack.
-typedef struct Side {
-    Vec3 outward, through;
-    float slack;
-    uint32_t id;
-} Side;
-
-ALWAYS_INLINE Side window_side(const Window *window, uint32_t tail, uint32_t head)
+ALWAYS_INLINE uint32_t next_quad(const Outline *outline, uint32_t quad)
 {
-    const Corner *corners = window->outline->corners;
-    const Vec3 outward = vec_cross(vec_sub(corners[head].at, corners[tail].at), window->toward);
-    return (Side){outward, corners[tail].at, SLACK * window->size * vec_length(outward), corners[tail].id};
+    return 4 * quad + 4 < outline->count ? quad + 1 : 0;
 }
 
-ALWAYS_INLINE float beyond(const Side *side, Vec3 point)
+ALWAYS_INLINE Wide3 outline_edges(const Outline *outline, uint32_t quad)
 {
-    return vec_dot(side->outward, vec_sub(point, side->through)) - side->slack;
+    const Wide3 *tails = &outline->corners[quad];
+    return wide3_sub(shift_points(tails, &outline->corners[next_quad(outline, quad)]), *tails);
 }
 
-ALWAYS_INLINE Corner crossing(const Side *side, Corner from, float from_beyond, Corner to, float to_beyond)
+// The lanes that fill up the last quad have no length, and let everything pass.
+ALWAYS_INLINE void find_sides(const Outline *outline, Vec3 facing, float slack, Sides *sides)
 {
-    const Vec3 at = vec_add_scaled(from.at, vec_sub(to.at, from.at), from_beyond / (from_beyond - to_beyond));
-    return (Corner){at, (((from.id * 61 + to.id) * 1021 + side->id) * 1024 | ID_CROSSING) & ~ID_SPARE};
-}
-
-// A line is left open, so that it crosses a side only once.
-static uint32_t clip_by_side(const Side *side, const Corner *corners, uint32_t count, bool closed, Corner *clipped)
-{
-    uint32_t kept = 0;
-    Corner previous = corners[closed ? count - 1 : 0];
-    float previous_beyond = beyond(side, previous.at);
-    for (uint32_t i = 0; i < count && kept + 2 <= MAX_CLIPPED; i++) {
-        const float next_beyond = beyond(side, corners[i].at);
-        if ((previous_beyond > 0) != (next_beyond > 0))
-            clipped[kept++] = crossing(side, previous, previous_beyond, corners[i], next_beyond);
-        clipped[kept] = previous = corners[i];
-        kept += !(next_beyond > 0);
-        previous_beyond = next_beyond;
+    sides->quads = divide_up(outline->count, 4);
+    for (uint32_t quad = 0; quad < sides->quads; quad++) {
+        const Wide3 outward = wide3_cross(outline_edges(outline, quad), wide3_splat(facing));
+        sides->outward[quad] = outward;
+        sides->limit[quad] = wide3_dot(outward, outline->corners[quad]) + slack * wide3_length(outward);
     }
-    return kept;
 }
 
-ALWAYS_INLINE Spot spot_through(const Window *window, Corner corner)
+ALWAYS_INLINE Wide beyond_side(const Sides *sides, uint32_t quad, int lane, Wide3 points)
 {
-    const float height = vec_dot(window->rise, vec_sub(corner.at, window->outline->corners[0].at));
-    const float gap = max_float(height, window->least_gap);
-    if (window->is_a)
-        return (Spot){corner.at, gap, corner.id};
-    return (Spot){vec_add_scaled(corner.at, window->toward, -height), gap, corner.id | ID_OF_A};
+    return wide3_dot(wide3_splat(wide3_lane(&sides->outward[quad], lane)), points) - sides->limit[quad][lane];
 }
 
-static void clip_outline(const Window *window, const Outline *other, Spots *spots)
+ALWAYS_INLINE uint32_t lanes_within(const Sides *sides, Wide3 points)
 {
-    Corner buffers[2][MAX_CLIPPED];
-    const Corner *corners = other->corners;
-    uint32_t count = other->count;
-    for (uint32_t head = 0, tail = window->outline->count - 1; head < window->outline->count && count; tail = head++) {
-        const Side side = window_side(window, tail, head);
-        count = clip_by_side(&side, corners, count, other->count > 2, buffers[head % 2]);
-        corners = buffers[head % 2];
+    Wide beyond = wide_splat(0);
+    for (uint32_t quad = 0; quad < sides->quads; quad++) {
+        UNROLLED
+        for (int lane = 0; lane < 4; lane++)
+            beyond = wide_max(beyond, beyond_side(sides, quad, lane, points));
     }
-    for (uint32_t i = 0; i < count; i++)
-        spots->at[i] = spot_through(window, corners[i]);
+    return mask_lanes(~wide_positive(beyond));
+}
+
+// Four spots, one to a quad, of which those with a bit in `lanes` exist.
+typedef struct SpotQuad {
+    Wide4 spots;
+    WideInt ids;
+    uint32_t lanes;
+} SpotQuad;
+
+// For points of one outline that are `height` from the other.
+ALWAYS_INLINE SpotQuad spot_quad(const Window *window, bool of_window, Wide3 points, Wide height, WideInt ids,
+                                 uint32_t lanes)
+{
+    const bool of_a = of_window == window->is_a;
+    const Wide3 on_b =
+        wide3_add_scaled(points, wide3_splat(window->toward), height * (float)(window->is_a - !of_window));
+    return (SpotQuad){transpose_quads(on_b.x, on_b.y, on_b.z, wide_max(height, wide_splat(window->least_gap))),
+                      ids | (int32_t)(of_a * ID_OF_A), lanes};
+}
+
+ALWAYS_INLINE SpotQuad spots_seen(const Window *window, Wide3 points, WideInt ids, uint32_t lanes)
+{
+    const Wide3 offsets = wide3_sub(points, wide3_splat(outline_corner(window->outline, 0)));
+    return spot_quad(window, false, points, wide3_dot(wide3_splat(window->rise), offsets), ids, lanes);
+}
+
+// Writes the spot in any case, which is cheaper than a branch.
+ALWAYS_INLINE uint32_t put_spot(Spots *spots, uint32_t count, const SpotQuad *quad, int lane)
+{
+    const Wide spot = lane == 0 ? quad->spots.x : lane == 1 ? quad->spots.y : lane == 2 ? quad->spots.z : quad->spots.w;
+    memcpy(&spots->at[count], &spot, sizeof spot);
+    spots->at[count].id = (uint32_t)quad->ids[lane];
+    return count + (quad->lanes >> lane & 1);
+}
+
+ALWAYS_INLINE void put_spots(Spots *spots, const SpotQuad *quad)
+{
+    uint32_t count = spots->count;
+    UNROLLED
+    for (int lane = 0; lane < 4; lane++)
+        count = put_spot(spots, count, quad, lane);
     spots->count = count;
 }
 
-static bool shows_through(const Window *window, Vec3 point)
+// The stretch of each edge that is within the sides, from 0 at its tail to 1 at its head. Empty if `low` > `high`.
+typedef struct Stretch {
+    Wide low, high;
+} Stretch;
+
+ALWAYS_INLINE Stretch clip_edges(const Sides *sides, Wide3 tails, Wide3 edges)
 {
-    for (uint32_t head = 0, tail = window->outline->count - 1; head < window->outline->count; tail = head++) {
-        const Side side = window_side(window, tail, head);
-        if (beyond(&side, point) > 0)
-            return false;
+    Stretch stretch = {wide_splat(0), wide_splat(1)};
+    for (uint32_t quad = 0; quad < sides->quads; quad++) {
+        UNROLLED
+        for (int lane = 0; lane < 4; lane++) {
+            const Wide beyond = beyond_side(sides, quad, lane, tails);
+            const Wide rate = wide3_dot(wide3_splat(wide3_lane(&sides->outward[quad], lane)), edges);
+            // An edge that stays beyond the side without nearing it enters at infinity.
+            const Wide entry = beyond / wide_max(-rate, wide_splat(1e-30f));
+            const Wide exit = -beyond / rate;
+            stretch.low = wide_max(entry, stretch.low);
+            stretch.high = wide_min(wide_select(wide_positive(rate), exit, stretch.high), stretch.high);
+        }
     }
-    return true;
+    return stretch;
 }
 
-static bool has_corner(const Outline *outline, uint32_t id)
+static void add_edge_spots(const Window *window, const Outline *seen, Spots *spots)
 {
-    bool found = false;
-    for (uint32_t i = 0; i < outline->count; i++)
-        found |= outline->corners[i].id == id;
-    return found;
+    const bool is_line = seen->count == 2;
+    uint32_t count = 0;
+    for (uint32_t quad = 0; 4 * quad < seen->count; quad++) {
+        const Wide3 tails = seen->corners[quad], edges = outline_edges(seen, quad);
+        const Stretch stretch = clip_edges(&window->sides, tails, edges);
+        const uint32_t shown =
+            mask_lanes(lanes_below(quad, seen->count - is_line) & ~wide_less(stretch.high, stretch.low));
+        const WideInt tail_ids = seen->ids[quad];
+        const WideInt head_ids =
+            wide_bits(shift_lanes(wide_from_bits(tail_ids), wide_from_bits(seen->ids[next_quad(seen, quad)])));
+        const WideInt crossings = tail_ids | head_ids << 11 | (int32_t)ID_CROSSING;
+        const Mask enters = wide_positive(stretch.low), leaves = wide_less(stretch.high, wide_splat(1));
+        const SpotQuad first =
+            spots_seen(window, wide3_add_scaled(tails, edges, stretch.low), tail_ids | (enters & crossings), shown);
+        const SpotQuad last =
+            spots_seen(window, wide3_add_scaled(tails, edges, stretch.high),
+                       (leaves & (crossings | 0x400)) | (~leaves & head_ids), shown & (mask_lanes(leaves) | is_line));
+        UNROLLED
+        for (int lane = 0; lane < 4; lane++)
+            count = put_spot(spots, put_spot(spots, count, &first, lane), &last, lane);
+    }
+    spots->count = count;
+}
+
+static void add_window_corners(const Window *window, const Outline *seen, Spots *spots)
+{
+    Sides sides;
+    find_sides(seen, vec_negate(window->toward), -SLACK * window->size, &sides);
+    for (uint32_t quad = 0; quad < window->sides.quads; quad++) {
+        const Wide3 corners = window->outline->corners[quad];
+        const uint32_t lanes = lanes_within(&sides, corners) & mask_lanes(lanes_below(quad, window->outline->count));
+        if (!lanes)
+            continue;
+        const Wide height = wide3_dot(wide3_splat(vec_scale(seen->normal, 1 / seen->facing)),
+                                      wide3_sub(corners, wide3_splat(outline_corner(seen, 0))));
+        const SpotQuad found = spot_quad(window, true, corners, height, window->outline->ids[quad], lanes);
+        spots->in_order &= !spots->count;
+        put_spots(spots, &found);
+    }
 }
 
 // A hull whose faces are nearly in one plane would rock from one to the next if it stood on the leading face alone.
@@ -118,95 +189,105 @@ static void add_spare_vertices(const Window *window, const Convex *convex, const
     const Hull *hull = as_hull(convex->geometry);
     const Wide3 up = wide3_splat(mat_apply_transposed(convex->axes, window->toward));
     const float ceiling = window->least_gap + SPARE_REACH * window->size +
-                          vec_dot(window->toward, vec_sub(window->outline->corners[0].at, convex->position));
-    for (uint32_t quad = 0; 4 * quad < hull->vertex_count; quad++) {
-        uint32_t lanes = mask_lanes(wide_less(wide3_dot(vertex_quad(hull, quad), up), wide_splat(ceiling)));
-        for (; lanes && spots->count < MAX_CLIPPED; lanes &= lanes - 1) {
-            const uint32_t vertex = 4 * quad + (uint32_t)__builtin_ctz(lanes);
-            if (vertex >= hull->vertex_count || has_corner(leading, vertex))
-                continue;
-            const Vec3 at = convex_place(convex, hull->vertices[vertex]);
-            if (shows_through(window, at))
-                spots->at[spots->count++] = spot_through(window, (Corner){at, vertex | ID_SPARE});
-        }
+                          vec_dot(window->toward, vec_sub(outline_corner(window->outline, 0), convex->position));
+    const WideInt taken = leading->ids[0];
+    for (uint32_t quad = 0; 4 * quad < hull->vertex_count && spots->count + 5 <= MAX_SPOTS; quad++) {
+        const WideInt ids = (WideInt){0, 1, 2, 3} + (int32_t)(4 * quad);
+        const Mask is_new = (ids != taken[0]) & (ids != taken[1]) & (ids != taken[2]) & (ids != taken[3]);
+        const Mask is_near = wide_less(wide3_dot(vertex_quad(hull, quad), up), wide_splat(ceiling));
+        const uint32_t lanes = mask_lanes(is_new & is_near & lanes_below(quad, hull->vertex_count));
+        if (!lanes)
+            continue;
+        const WideMat3 axes = {wide3_splat(convex->axes.x), wide3_splat(convex->axes.y), wide3_splat(convex->axes.z)};
+        const Wide3 points = wide3_add(wide3_splat(convex->position), wide_mat_apply(&axes, vertex_quad(hull, quad)));
+        const SpotQuad found =
+            spots_seen(window, points, ids | INT32_MIN, lanes & lanes_within(&window->sides, points));
+        spots->in_order &= !found.lanes;
+        put_spots(spots, &found);
     }
 }
+
+typedef struct Line {
+    Vec3 start, along;
+} Line;
 
 // The edge of an outline that reaches farthest in a direction with both its ends.
-static void leading_edge(const Outline *outline, Vec3 direction, Corner ends[2])
+static Line leading_edge(const Outline *outline, Vec3 direction)
 {
-    float best = -HUGE_FLOAT;
-    ends[0] = ends[1] = outline->corners[0];
-    for (uint32_t head = 0, tail = outline->count - 1; head < outline->count; tail = head++) {
-        const float reach = vec_dot(direction, vec_add(outline->corners[tail].at, outline->corners[head].at));
-        if (reach > best) {
-            best = reach;
-            ends[0] = outline->corners[tail];
-            ends[1] = outline->corners[head];
+    Line best = {outline_corner(outline, 0), {0, 0, 0}};
+    float best_reach = -HUGE_FLOAT;
+    for (uint32_t i = 0; i < outline->count; i++) {
+        const Vec3 tail = outline_corner(outline, i), head = outline_corner(outline, (i + 1) % outline->count);
+        const float reach = vec_dot(direction, vec_add(tail, head));
+        if (reach > best_reach) {
+            best_reach = reach;
+            best = (Line){tail, vec_sub(head, tail)};
         }
     }
+    return best;
 }
 
-// Where neither outline is a face: the stretch of B's line that runs beside A's.
+// Where neither outline is a face: the ends of the stretch along which B's line runs beside A's.
 static void clip_lines(const Outline *of_a, const Outline *of_b, const Axis *axis, float size, Spots *spots)
 {
-    Corner a[2], b[2], cut[3], stretch[3];
-    leading_edge(of_a, axis->normal, a);
-    leading_edge(of_b, vec_negate(axis->normal), b);
-    const Vec3 along = vec_sub(a[1].at, a[0].at), sideways = vec_cross(along, axis->normal);
-    const Vec3 forward = vec_cross(axis->normal, sideways);
-    const float length_squared = vec_dot(forward, along);
-    if (!(length_squared > 0.5f * vec_length_squared(along)))
+    const Line a = leading_edge(of_a, axis->normal), b = leading_edge(of_b, vec_negate(axis->normal));
+    const Vec3 sideways = vec_cross(a.along, axis->normal), forward = vec_cross(axis->normal, sideways);
+    const float length_squared = vec_dot(forward, a.along), rate = vec_dot(forward, b.along);
+    if (!(length_squared > 0.5f * vec_length_squared(a.along)) || rate == 0)
         return;
-    uint32_t count = clip_by_side(&(Side){forward, a[1].at, 0, a[1].id}, b, 2, false, cut);
-    if (count)
-        count = clip_by_side(&(Side){vec_negate(forward), a[0].at, 0, a[0].id}, cut, count, false, stretch);
-    for (uint32_t i = 0; i < count; i++) {
-        const Vec3 offset = vec_sub(stretch[i].at, a[0].at);
-        const float aside_squared = square(vec_dot(offset, sideways)) / length_squared;
-        if (aside_squared > square(SIDE_BY_SIDE * size))
-            continue;
-        const Vec3 above = vec_add_scaled(offset, along, -vec_dot(offset, forward) / length_squared);
-        const float gap = vec_dot(above, axis->normal) + aside_squared / (4 * size); // round sides fall away
-        spots->at[spots->count++] = (Spot){stretch[i].at, max_float(gap, axis->gap), stretch[i].id};
+    const float start = vec_dot(forward, vec_sub(a.start, b.start)) / rate, end = start + length_squared / rate;
+    const float shares[2] = {max_float(min_float(start, end), 0), min_float(max_float(start, end), 1)};
+    for (uint32_t i = 0; i < 2 && shares[0] <= shares[1]; i++) {
+        const Vec3 point = vec_add_scaled(b.start, b.along, shares[i]), offset = vec_sub(point, a.start);
+        const Vec3 above = vec_add_scaled(offset, a.along, -vec_dot(offset, forward) / length_squared);
+        if (square(vec_dot(offset, sideways)) <= square(SIDE_BY_SIDE * size) * length_squared)
+            spots->at[spots->count++] = (Spot){point, max_float(vec_dot(above, axis->normal), axis->gap), i};
     }
 }
 
 static void find_spots(const Convex *a, const Convex *b, const Axis *axis, float size, Spots *spots)
 {
-    Outline of_a, of_b;
-    outline_toward(a, axis->normal, axis->face_a, &of_a);
-    outline_toward(b, vec_negate(axis->normal), axis->face_b, &of_b);
+    Outline outlines[2];
+    outline_toward(a, axis->normal, axis->face_a, &outlines[0]);
+    outline_toward(b, vec_negate(axis->normal), axis->face_b, &outlines[1]);
     spots->count = 0;
-    if (max_float(of_a.facing, of_b.facing) < LEAST_FACING) {
-        clip_lines(&of_a, &of_b, axis, size, spots);
+    spots->in_order = true;
+    if (max_float(outlines[0].facing, outlines[1].facing) < LEAST_FACING) {
+        clip_lines(&outlines[0], &outlines[1], axis, size, spots);
         return;
     }
-    const bool is_a = of_a.facing + 1e-4f >= of_b.facing;
-    const Outline *face = is_a ? &of_a : &of_b, *other = is_a ? &of_b : &of_a;
-    const Vec3 toward = is_a ? axis->normal : vec_negate(axis->normal);
-    const Window window = {face, toward, vec_scale(face->normal, 1 / vec_dot(face->normal, toward)),
-                           is_a, size,   axis->gap};
-    clip_outline(&window, other, spots);
-    const Convex *seen = is_a ? b : a;
-    if (spots->count < 4 && face->facing > 0.999f && seen->kind == CONVEX_HULL && seen->geometry->kind != GEOMETRY_BOX)
-        add_spare_vertices(&window, seen, other, spots);
+    Window window;
+    window.is_a = outlines[0].facing + 1e-4f >= outlines[1].facing;
+    const Outline *face = &outlines[!window.is_a], *seen = &outlines[window.is_a];
+    window.outline = face;
+    window.toward = vec_scale(axis->normal, (float)(2 * window.is_a - 1));
+    window.rise = vec_scale(face->normal, 1 / min_float(face->facing, 1));
+    window.size = size;
+    window.least_gap = axis->gap;
+    find_sides(face, window.toward, SLACK * size, &window.sides);
+    add_edge_spots(&window, seen, spots);
+    if (seen->facing > 0.01f)
+        add_window_corners(&window, seen, spots);
+    const Convex *piece = window.is_a ? b : a;
+    if (face->facing > 0.999f && seen->count == 3 && spots->count < 4 && piece->kind == CONVEX_HULL)
+        add_spare_vertices(&window, piece, seen, spots);
 }
 
-// Whether clipping has left a few well-spaced points, which are then in order already.
+// Whether clipping has left a few well-spaced points that are in order already.
 static bool is_patch_as_it_stands(const Spots *spots, float size)
 {
-    if (spots->count > 4 || spots->at[spots->count - 1].id & ID_SPARE)
+    const uint32_t count = spots->count;
+    if (count > 4 || (count == 4 && !spots->in_order))
         return false;
-    float nearest = HUGE_FLOAT;
-    for (uint32_t i = 0, previous = spots->count - 1; i < spots->count; previous = i++)
-        nearest = min_float(nearest, vec_length_squared(vec_sub(spots->at[i].point, spots->at[previous].point)));
-    return spots->count == 1 || nearest > square(0.01f * size);
+    const Records records =
+        records_at(spots->at, sizeof(Spot), (uint32_t[4]){0, count > 1, 2 * (count > 2), 3 * (count > 3)});
+    const Wide3 points = wide3_of(wide_load(&records, 0)), steps = wide3_sub(shift_points(&points, &points), points);
+    const Mask crowded = wide_less(wide3_dot(steps, steps), wide_splat(square(0.01f * size))) & lanes_below(0, count);
+    return count == 1 || !mask_lanes(crowded);
 }
 
 float clip_pieces(const Convex *a, const Convex *b, const Axis *axis, Patch *patch)
 {
-    const Spot own = {axis->point, axis->gap, ID_CROSSING};
     patch->normal = axis->normal;
     patch->count = 0;
     if (axis->has_point && (a->kind == CONVEX_POINT || b->kind == CONVEX_POINT)) {
@@ -220,19 +301,21 @@ float clip_pieces(const Convex *a, const Convex *b, const Axis *axis, Patch *pat
     float least = HUGE_FLOAT;
     for (uint32_t i = 0; i < spots.count; i++)
         least = min_float(least, spots.at[i].gap);
-    const bool needs_own = axis->has_point && least > axis->gap + AXIS_BIAS * size;
-    if (needs_own) {
-        spots.at[spots.count++] = own;
+    if (axis->has_point && least > axis->gap + AXIS_BIAS * size) {
+        spots.at[spots.count++] = (Spot){axis->point, axis->gap, ID_CROSSING};
+        spots.in_order = false;
         least = axis->gap;
     }
     if (!spots.count)
         return HUGE_FLOAT;
-    if ((needs_own && spots.count > 2) || !is_patch_as_it_stands(&spots, size)) {
+    if (!is_patch_as_it_stands(&spots, size)) {
         choose_spots(spots.at, spots.count, size, patch);
         return least;
     }
-    for (uint32_t i = 0; i < spots.count; i++)
-        append_spot(patch, spots.at[i]);
+    UNROLLED
+    for (uint32_t i = 0; i < 4; i++)
+        append_spot(patch, spots.at[i * (i < spots.count)]);
+    patch->count = spots.count;
     return least;
 }
 

@@ -2,32 +2,6 @@
 #include "physics/collision/contact/convex.h"
 
 #include "physics/collision/contact/quads.h"
-#include "physics/collision/shapes/round.h"
-
-Convex convex_of(const Geometry *geometry, Transform pose)
-{
-    Convex convex = {.geometry = geometry, .axes = quat_to_matrix(pose.rotation), .position = pose.position};
-    const Round *round = as_round(geometry);
-    switch (geometry->kind) {
-    case GEOMETRY_SPHERE:
-        convex.kind = CONVEX_POINT;
-        convex.rounding = geometry->rounding;
-        break;
-    case GEOMETRY_CAPSULE:
-        convex.kind = round_is_tapered(round) ? CONVEX_TAPERED : CONVEX_SEGMENT;
-        convex.rounding = min_float(round->bottom_radius, round->top_radius);
-        break;
-    case GEOMETRY_CYLINDER:
-        convex.kind = CONVEX_CYLINDER;
-        break;
-    case GEOMETRY_PLANE:
-        convex.kind = CONVEX_PLANE;
-        break;
-    default:
-        convex.kind = CONVEX_HULL;
-    }
-    return convex;
-}
 
 Convex convex_of_triangle(Vec3 a, Vec3 b, Vec3 c)
 {
@@ -98,20 +72,6 @@ Vec3 convex_center(const Convex *convex)
     if (convex->kind == CONVEX_TRIANGLE)
         return vec_scale(vec_add(vec_add(convex->corners[0], convex->corners[1]), convex->corners[2]), 1.0f / 3);
     return convex->geometry ? convex_place(convex, convex->geometry->unit_mass.center) : convex->position;
-}
-
-float convex_size(const Convex *convex)
-{
-    if (convex->kind == CONVEX_PLANE)
-        return HUGE_FLOAT;
-    if (convex->kind == CONVEX_TRIANGLE) {
-        const Vec3 *c = convex->corners;
-        return 0.5f *
-               sqrtf(max_float(vec_length_squared(vec_sub(c[1], c[0])), vec_length_squared(vec_sub(c[2], c[0]))));
-    }
-    if (!convex->geometry)
-        return convex->rounding;
-    return min_float(convex->geometry->outer_radius, 3 * convex->geometry->inner_radius);
 }
 
 bool hull_face_looks_along(const Convex *hull, uint32_t face, Vec3 direction)

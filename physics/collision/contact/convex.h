@@ -1,7 +1,7 @@
 // One convex piece, placed in the frame of a test: a core, and everything within `rounding` of it.
 #pragma once
 
-#include "physics/collision/geometry.h"
+#include "physics/collision/shapes/round.h"
 
 typedef enum ConvexKind {
     CONVEX_POINT,   // a sphere, or a bare point
@@ -41,7 +41,20 @@ ALWAYS_INLINE bool same_direction(Vec3 a, Vec3 b)
 }
 
 // For a convex geometry or a plane.
-Convex convex_of(const Geometry *geometry, Transform pose);
+ALWAYS_INLINE Convex convex_of(const Geometry *geometry, Transform pose)
+{
+    static const ConvexKind kinds[] = {
+        [GEOMETRY_SPHERE] = CONVEX_POINT,      [GEOMETRY_CAPSULE] = CONVEX_SEGMENT, [GEOMETRY_BOX] = CONVEX_HULL,
+        [GEOMETRY_CYLINDER] = CONVEX_CYLINDER, [GEOMETRY_HULL] = CONVEX_HULL,       [GEOMETRY_PLANE] = CONVEX_PLANE};
+    ConvexKind kind = kinds[geometry->kind];
+    float rounding = geometry->rounding;
+    if (kind == CONVEX_SEGMENT && round_is_tapered(as_round(geometry))) {
+        kind = CONVEX_TAPERED;
+        rounding = min_float(as_round(geometry)->bottom_radius, as_round(geometry)->top_radius);
+    }
+    return (Convex){kind, rounding, geometry, {{quat_to_matrix(pose.rotation), pose.position}}};
+}
+
 Convex convex_of_triangle(Vec3 a, Vec3 b, Vec3 c);
 Convex convex_of_ball(Vec3 center, float radius);
 
@@ -72,7 +85,19 @@ ALWAYS_INLINE float gap_along(const Convex *a, const Convex *b, Vec3 direction)
 Vec3 convex_center(const Convex *convex);
 
 // m: a radius for tolerances to scale with. That of a long or flat piece is nearer to its thickness than its length.
-float convex_size(const Convex *convex);
+ALWAYS_INLINE float convex_size(const Convex *convex)
+{
+    if (convex->kind == CONVEX_PLANE)
+        return HUGE_FLOAT;
+    if (convex->kind == CONVEX_TRIANGLE) {
+        const Vec3 *c = convex->corners;
+        return 0.5f *
+               sqrtf(max_float(vec_length_squared(vec_sub(c[1], c[0])), vec_length_squared(vec_sub(c[2], c[0]))));
+    }
+    if (!convex->geometry)
+        return convex->rounding;
+    return min_float(convex->geometry->outer_radius, 3 * convex->geometry->inner_radius);
+}
 
 // Whether a face of a hull has this unit normal, but for rounding.
 bool hull_face_looks_along(const Convex *hull, uint32_t face, Vec3 direction);

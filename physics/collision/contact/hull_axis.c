@@ -143,46 +143,82 @@ static Axis edge_axis(const Convex *a, uint32_t edge_a, const Convex *b, uint32_
     return axis;
 }
 
+// Two hulls, and the best face of each.
+typedef struct HullPair {
+    const Hull *a, *b;
+    Placement a_in_b, b_in_a;
+    Winner face_a, face_b;
+} HullPair;
+
+// Whether the other hull's lowest vertex is above or below the face itself, which no axis nearby can then better.
+static bool face_holds_contact(const Hull *hull, Winner face, const Hull *other, const Placement *other_in_hull,
+                               float size)
+{
+    if (face.score < -SHALLOW * size)
+        return false;
+    const Vec3 normal = hull->faces[face.index].normal;
+    const uint32_t lowest = hull_farthest(other, mat_apply_transposed(other_in_hull->axes, vec_negate(normal))).index;
+    const Vec3 vertex = vec_add(other_in_hull->position, mat_apply(other_in_hull->axes, other->vertices[lowest]));
+    const Wide3 foot = wide3_splat(vec_add_scaled(vertex, normal, -face.score));
+    return hull_face_below(hull, &foot, 1).score <= 1e-5f * size;
+}
+
+// The two points of a contact are |gap| apart, so each is no higher than that above any face of the other hull. This
+// finds every contact whose |gap| is within `reach`.
+static void pair_edges(const HullPair *pair, float reach, EdgePair *best)
+{
+    EdgeList edges_a, edges_b;
+    list_edges_near(pair->a, &pair->b->faces[pair->face_b.index], &pair->a_in_b, reach, &edges_a);
+    list_edges_near(pair->b, &pair->a->faces[pair->face_a.index], &pair->b_in_a, reach, &edges_b);
+    uint16_t blades[4 * MAX_EDGE_QUADS + 1];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < edges_b.count; i++) {
+        UNROLLED
+        for (uint32_t lane = 0; lane < 4; lane++) {
+            blades[count] = (uint16_t)(4 * edges_b.quads[i] + lane);
+            count += edges_b.lanes[i] >> lane & (blades[count] < pair->b->edge_count);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const Blade blade = blade_of(pair->b, blades[i], &pair->b_in_a);
+        try_blade(pair->a, &edges_a, &blade, blades[i], best);
+    }
+}
+
 Axis hulls_axis(const Convex *a, const Convex *b, float margin, uint32_t *cache)
 {
-    const Hull *hull_a = as_hull(a->geometry), *hull_b = as_hull(b->geometry);
-    const Placement b_in_a = placement_in(a, b);
-    const Winner face_a = best_face(hull_a, hull_b, &b_in_a);
-    *cache = cache_of(CACHED_FACE_A, face_a.index, 0);
-    if (face_a.score > margin)
-        return face_axis(a, face_a.index, face_a.score);
+    const float size = pair_size(a, b), bias = 0.5f * AXIS_BIAS * size;
+    HullPair pair;
+    pair.a = as_hull(a->geometry);
+    pair.b = as_hull(b->geometry);
+    pair.b_in_a = placement_in(a, b);
+    pair.face_a = best_face(pair.a, pair.b, &pair.b_in_a);
+    *cache = cache_of(CACHED_FACE_A, pair.face_a.index, 0);
+    if (pair.face_a.score > margin)
+        return face_axis(a, pair.face_a.index, pair.face_a.score);
 
-    const Placement a_in_b = placement_in(b, a);
-    const Winner face_b = best_face(hull_b, hull_a, &a_in_b);
-    const float bias = 0.5f * AXIS_BIAS * pair_size(a, b);
-    const bool b_wins = face_b.score > face_a.score + bias;
-    const float face_gap = b_wins ? face_b.score : face_a.score;
-
+    pair.a_in_b = placement_in(b, a);
+    pair.face_b = best_face(pair.b, pair.a, &pair.a_in_b);
+    const bool b_wins = pair.face_b.score > pair.face_a.score + bias;
+    const float face_gap = b_wins ? pair.face_b.score : pair.face_a.score;
+    const bool is_settled =
+        face_gap > margin || (b_wins ? face_holds_contact(pair.b, pair.face_b, pair.a, &pair.a_in_b, size)
+                                     : face_holds_contact(pair.a, pair.face_a, pair.b, &pair.b_in_a, size));
     EdgePair best = {.gap = face_gap + bias, .edge_a = NONE};
-    if (face_gap <= margin) {
-        // The two points of a contact are |gap| apart, so each is no higher than that above any face of the other hull.
-        const float reach = max_float(-face_gap, margin) + bias;
-        EdgeList edges_a, edges_b;
-        list_edges_near(hull_a, &hull_b->faces[face_b.index], &a_in_b, reach, &edges_a);
-        list_edges_near(hull_b, &hull_a->faces[face_a.index], &b_in_a, reach, &edges_b);
-        for (uint32_t i = 0; i < edges_b.count; i++) {
-            for (uint32_t lanes = edges_b.lanes[i]; lanes; lanes &= lanes - 1) {
-                const uint32_t edge = 4 * edges_b.quads[i] + (uint32_t)__builtin_ctz(lanes);
-                if (edge >= hull_b->edge_count)
-                    break;
-                const Blade blade = blade_of(hull_b, edge, &b_in_a);
-                try_blade(hull_a, &edges_a, &blade, edge, &best);
-            }
-        }
+    if (!is_settled) {
+        const float reach = max_float(margin, SHALLOW * size);
+        pair_edges(&pair, reach, &best);
+        if (best.gap < -reach)
+            pair_edges(&pair, -best.gap, &best);
     }
     if (best.edge_a != NONE) {
         *cache = cache_of(CACHED_EDGES, best.edge_a, best.edge_b);
         return edge_axis(a, best.edge_a, b, best.edge_b, mat_apply(a->axes, best.normal), best.gap);
     }
     if (!b_wins)
-        return face_axis(a, face_a.index, face_a.score);
-    *cache = cache_of(CACHED_FACE_B, 0, face_b.index);
-    return axis_flip(face_axis(b, face_b.index, face_b.score));
+        return face_axis(a, pair.face_a.index, pair.face_a.score);
+    *cache = cache_of(CACHED_FACE_B, 0, pair.face_b.index);
+    return axis_flip(face_axis(b, pair.face_b.index, pair.face_b.score));
 }
 
 static Axis measured_face_axis(const Convex *convex, uint32_t face, const Convex *other)

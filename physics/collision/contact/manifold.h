@@ -15,7 +15,7 @@ typedef struct Spot {
     uint32_t id;
 } Spot;
 
-#define MAX_SPOTS 80
+#define MAX_SPOTS 100
 
 // Sets the normal and the points of the patch, and returns the least of their gaps; HUGE_FLOAT if there is none.
 float clip_pieces(const Convex *a, const Convex *b, const Axis *axis, Patch *patch);

@@ -1,10 +1,6 @@
 // Outlines of each kind of convex piece.
 #include "physics/collision/contact/outline.h"
 
-#include "physics/collision/contact/quads.h"
-#include "physics/collision/shapes/round.h"
-
-#define CAP_CORNERS 16
 #define LEVEL_SINE 1e-3f // a cap that is tilted less has its corners at fixed places, so that they keep their ids
 
 // Of the faces around the farthest vertex, the one that looks most nearly along the direction.
@@ -23,19 +19,16 @@ static uint32_t leading_face(const Hull *hull, Vec3 direction)
 }
 
 // Keeps the farthest corner and its two neighbours, and spreads the rest evenly.
-static void thin_out_face(const Convex *convex, const HullFace *face, Vec3 direction, Outline *outline)
+static void thin_out_face(const Hull *hull, const HullFace *face, Vec3 direction, uint8_t kept[MAX_OUTLINE])
 {
-    const Hull *hull = as_hull(convex->geometry);
     const uint8_t *corners = &hull->corners[face->first];
     uint32_t farthest = 0;
     for (uint32_t i = 1; i < face->count; i++)
         if (vec_dot(vec_sub(hull->vertices[corners[i]], hull->vertices[corners[farthest]]), direction) > 0)
             farthest = i;
-    outline->count = MAX_OUTLINE;
     for (uint32_t i = 0; i < MAX_OUTLINE; i++) {
         const uint32_t step = i < 2 ? i : 2 + (i - 2) * (face->count - 2U) / (MAX_OUTLINE - 2);
-        const uint32_t vertex = corners[(farthest + face->count - 1 + step) % face->count];
-        outline->corners[i] = (Corner){convex_place(convex, hull->vertices[vertex]), vertex};
+        kept[i] = corners[(farthest + face->count - 1 + step) % face->count];
     }
 }
 
@@ -44,34 +37,69 @@ static void hull_outline(const Convex *convex, Vec3 direction, uint32_t index, O
     const Hull *hull = as_hull(convex->geometry);
     const Vec3 local = mat_apply_transposed(convex->axes, direction);
     const HullFace *face = &hull->faces[index == NONE ? leading_face(hull, local) : index];
+    const uint32_t count = min_u32(face->count, MAX_OUTLINE);
+    const uint8_t *corners = &hull->corners[face->first];
+    uint8_t kept[MAX_OUTLINE];
+    if (face->count > MAX_OUTLINE) {
+        thin_out_face(hull, face, local, kept);
+        corners = kept;
+    }
     outline->normal = mat_apply(convex->axes, face->normal);
     outline->facing = vec_dot(face->normal, local);
-    if (face->count > MAX_OUTLINE) {
-        thin_out_face(convex, face, local, outline);
-        return;
+    outline->count = count;
+    const WideMat3 axes = {wide3_splat(convex->axes.x), wide3_splat(convex->axes.y), wide3_splat(convex->axes.z)};
+    for (uint32_t quad = 0; 4 * quad < count; quad++) {
+        uint32_t ids[4];
+        UNROLLED
+        for (uint32_t lane = 0; lane < 4; lane++)
+            ids[lane] = corners[(4 * quad + lane) * (4 * quad + lane < count)];
+        // The fourth float of the last vertex is the start of the next array in the hull's block.
+        const Records vertices = records_at(hull->vertices, sizeof(Vec3), ids);
+        outline->corners[quad] =
+            wide3_add(wide3_splat(convex->position), wide_mat_apply(&axes, wide3_of(wide_load(&vertices, 0))));
+        outline->ids[quad] = (WideInt){(int32_t)ids[0], (int32_t)ids[1], (int32_t)ids[2], (int32_t)ids[3]};
     }
-    outline->count = face->count;
-    for (uint32_t i = 0; i < face->count; i++) {
-        const uint32_t vertex = hull->corners[face->first + i];
-        outline->corners[i] = (Corner){convex_place(convex, hull->vertices[vertex]), vertex};
-    }
+}
+
+static void point_outline(Vec3 point, uint32_t count, Outline *outline)
+{
+    outline->count = count;
+    outline->corners[0] = wide3_splat(point);
+    outline->ids[0] = wide_splat_int(0);
 }
 
 // The line from the bottom end to the top one, each moved out by its radius.
 static void side_outline(const Convex *convex, Vec3 outward, Outline *outline)
 {
     const Round *round = as_round(convex->geometry);
-    const Vec3 half = vec_scale(convex->axes.y, round->half_height);
+    const Wide heights = round->half_height * (Wide){-1, 1, -1, -1};
+    const Wide radii = {round->bottom_radius, round->top_radius, round->bottom_radius, round->bottom_radius};
+    const Wide3 ends = wide3_add_scaled(wide3_splat(convex->position), wide3_splat(convex->axes.y), heights);
     outline->count = 2;
-    outline->corners[0] = (Corner){vec_add_scaled(vec_sub(convex->position, half), outward, round->bottom_radius), 0};
-    outline->corners[1] = (Corner){vec_add_scaled(vec_add(convex->position, half), outward, round->top_radius), 1};
+    outline->corners[0] = wide3_add_scaled(ends, wide3_splat(outward), radii);
+    outline->ids[0] = (WideInt){0, 1, 0, 0};
+}
+
+// Each quarter turn is one quad.
+static void cap_outline(const Convex *convex, Vec3 outward, bool top, Outline *outline)
+{
+    const Wide cosines = {1, 0.92387953f, 0.70710678f, 0.38268343f}, sines = {0, 0.38268343f, 0.70710678f, 0.92387953f};
+    const Round *round = as_round(convex->geometry);
+    outline->normal = top ? convex->axes.y : vec_negate(convex->axes.y);
+    outline->count = 16;
+    const Wide3 center = wide3_splat(vec_add_scaled(convex->position, outline->normal, round->half_height));
+    Vec3 u = vec_scale(outward, top ? round->top_radius : round->bottom_radius);
+    for (int quad = 0; quad < 4; quad++) {
+        const Vec3 v = vec_cross(outline->normal, u);
+        outline->corners[quad] =
+            wide3_add_scaled(wide3_add_scaled(center, wide3_splat(u), cosines), wide3_splat(v), sines);
+        outline->ids[quad] = (WideInt){0, 2, 4, 6} + (8 * quad + top);
+        u = v;
+    }
 }
 
 static void cylinder_outline(const Convex *convex, Vec3 direction, Outline *outline)
 {
-    static const float cosines[CAP_CORNERS] = {
-        1,  0.92387953f,  0.70710678f,  0.38268343f,  0, -0.38268343f, -0.70710678f, -0.92387953f,
-        -1, -0.92387953f, -0.70710678f, -0.38268343f, 0, 0.38268343f,  0.70710678f,  0.92387953f};
     const Round *round = as_round(convex->geometry);
     const Vec3 local = mat_apply_transposed(convex->axes, direction);
     const float sine = sqrtf(square(local.x) + square(local.z));
@@ -86,28 +114,20 @@ static void cylinder_outline(const Convex *convex, Vec3 direction, Outline *outl
         side_outline(convex, outward, outline);
         return;
     }
-
-    outline->normal = top ? convex->axes.y : vec_negate(convex->axes.y);
+    cap_outline(convex, outward, top, outline);
     outline->facing = fabsf(local.y);
-    outline->count = CAP_CORNERS;
-    const Vec3 center = vec_add_scaled(convex->position, outline->normal, round->half_height);
-    const Vec3 u = vec_scale(outward, radius), v = vec_cross(outline->normal, u);
-    for (uint32_t i = 0; i < CAP_CORNERS; i++) {
-        const Vec3 at = vec_add_scaled(vec_add_scaled(center, u, cosines[i]), v, cosines[(i + 12) % CAP_CORNERS]);
-        outline->corners[i] = (Corner){at, 2 * i + top};
-    }
 }
 
 static void triangle_outline(const Convex *triangle, Vec3 direction, Outline *outline)
 {
     const float facing = vec_dot(triangle->normal, direction);
-    const uint32_t second = facing >= 0 ? 1 : 2;
+    const int32_t second = facing >= 0 ? 1 : 2;
     outline->normal = vec_scale(triangle->normal, facing >= 0 ? 1.0f : -1.0f);
     outline->facing = fabsf(facing);
     outline->count = 3;
-    outline->corners[0] = (Corner){triangle->corners[0], 0};
-    outline->corners[1] = (Corner){triangle->corners[second], second};
-    outline->corners[2] = (Corner){triangle->corners[3 - second], 3 - second};
+    const Vec3 *c = triangle->corners;
+    outline->corners[0] = quad_of_points(c[0], c[second], c[3 - second], c[0]);
+    outline->ids[0] = (WideInt){0, second, 3 - second, 0};
 }
 
 void outline_toward(const Convex *convex, Vec3 direction, uint32_t face, Outline *outline)
@@ -116,8 +136,7 @@ void outline_toward(const Convex *convex, Vec3 direction, uint32_t face, Outline
     outline->facing = 0;
     switch (convex->kind) {
     case CONVEX_POINT:
-        outline->count = 1;
-        outline->corners[0] = (Corner){vec_add_scaled(convex->position, direction, convex->rounding), 0};
+        point_outline(vec_add_scaled(convex->position, direction, convex->rounding), 1, outline);
         break;
     case CONVEX_SEGMENT:
     case CONVEX_TAPERED:
@@ -135,7 +154,6 @@ void outline_toward(const Convex *convex, Vec3 direction, uint32_t face, Outline
     case CONVEX_PLANE:
         outline->normal = convex->axes.y;
         outline->facing = 2; // a plane cannot be clipped, so it must be the one that clips
-        outline->count = 0;
-        outline->corners[0] = (Corner){convex->position, 0};
+        point_outline(convex->position, 0, outline);
     }
 }

@@ -2,21 +2,23 @@
 #pragma once
 
 #include "physics/collision/contact/convex.h"
+#include "physics/collision/contact/quads.h"
 
 #define MAX_OUTLINE 32 // a face with more corners gives an even choice of them
 
-typedef struct Corner {
-    Vec3 at;
-    uint32_t id; // below 256; the same for as long as it is the same corner of the piece
-} Corner;
-
-// It holds the piece's farthest point in that direction. A plane has `count` 0, and a point of it in corners[0].
+// It holds the piece's farthest point in that direction. A plane has `count` 0, and a point of it as its first corner.
 typedef struct Outline {
     Vec3 normal;  // of a face: unit, outward
     float facing; // the cosine between that normal and the direction; 0 for a line or a point
     uint32_t count;
-    Corner corners[MAX_OUTLINE]; // anticlockwise from outside
+    Wide3 corners[MAX_OUTLINE / 4]; // anticlockwise from outside; the last quad is filled up with the first corner
+    WideInt ids[MAX_OUTLINE / 4];   // below 256; the same for as long as it is the same corner of the piece
 } Outline;
 
 // `direction` is unit. `face` is the one to take of a hull, or NONE to find it.
 void outline_toward(const Convex *convex, Vec3 direction, uint32_t face, Outline *outline);
+
+ALWAYS_INLINE Vec3 outline_corner(const Outline *outline, uint32_t index)
+{
+    return wide3_lane(&outline->corners[index / 4], (int)(index % 4));
+}

@@ -100,3 +100,26 @@ ALWAYS_INLINE uint32_t face_beside(const Hull *hull, uint32_t edge, Vec3 directi
     const uint32_t left = hull->edges[edge].left, right = hull->edges[edge].right;
     return vec_dot(vec_sub(hull->faces[left].normal, hull->faces[right].normal), direction) >= 0 ? left : right;
 }
+
+ALWAYS_INLINE Wide3 quad_of_points(Vec3 a, Vec3 b, Vec3 c, Vec3 d)
+{
+    return (Wide3){{a.x, b.x, c.x, d.x}, {a.y, b.y, c.y, d.y}, {a.z, b.z, c.z, d.z}};
+}
+
+// Each lane gets its successor, and the last lane the first of `next`.
+ALWAYS_INLINE Wide shift_lanes(Wide quad, Wide next)
+{
+    const Wide seam = __builtin_shufflevector(quad, next, 3, 3, 4, 4);
+    return __builtin_shufflevector(quad, seam, 1, 2, 4, 6);
+}
+
+ALWAYS_INLINE Wide3 shift_points(const Wide3 *quad, const Wide3 *next)
+{
+    return (Wide3){shift_lanes(quad->x, next->x), shift_lanes(quad->y, next->y), shift_lanes(quad->z, next->z)};
+}
+
+// The lanes of a quad whose index in the whole array is below `count`.
+ALWAYS_INLINE Mask lanes_below(uint32_t quad, uint32_t count)
+{
+    return (WideInt){0, 1, 2, 3} < (int32_t)(count - 4 * quad);
+}

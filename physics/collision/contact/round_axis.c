@@ -86,30 +86,54 @@ static bool stands_over(const Hull *hull, const HullFace *face, Vec3 point, floa
     return hull_face_below(hull, &foot, 1).score <= noise;
 }
 
-bool hull_round_axis(const Convex *convex, const Convex *round, float margin, Axis *axis)
+// By how much the hull reaches past an edge's nearest point. Only the nearest edge of all has nothing in front of it.
+static float overhang(const Hull *hull, const NearestEdge *edge)
+{
+    return hull_extent(hull, edge->normal) - (vec_dot(edge->normal, edge->on_core) - edge->distance);
+}
+
+static Axis axis_from_edge(const Convex *convex, const NearestEdge *edge, uint32_t index, float radius)
+{
+    return axis_to_core(mat_apply(convex->axes, edge->normal), edge->distance, convex_place(convex, edge->on_core),
+                        radius, face_beside(as_hull(convex->geometry), index, edge->normal));
+}
+
+bool hull_round_axis(const Convex *convex, const Convex *round, float margin, uint32_t *cache, Axis *axis)
 {
     const Hull *hull = as_hull(convex->geometry);
     const Core placed = core_of(round);
     const Core core = {convex_localize(convex, placed.start), mat_apply_transposed(convex->axes, placed.along)};
+    const float least_distance = 1e-3f * round->rounding;
+
+    // The cache is one more than the quad that held the nearest edge.
+    const uint32_t quad = *cache - 1;
+    if (quad < divide_up(hull->edge_count, 4)) {
+        const NearestEdge edge = nearest_edge(&hull->edge_quads[quad], 4, core);
+        if (edge.distance >= least_distance && overhang(hull, &edge) <= 1e-5f * convex_size(convex)) {
+            *axis = axis_from_edge(convex, &edge, 4 * quad + edge.index, round->rounding);
+            return true;
+        }
+    }
+
+    *cache = 0;
     const Wide3 ends[2] = {wide3_splat(core.start), wide3_splat(vec_add(core.start, core.along))};
     const bool is_point = round->kind == CONVEX_POINT;
     const Winner top = is_point ? hull_face_below(hull, ends, 1) : hull_face_below(hull, ends, 2);
     const HullFace *face = &hull->faces[top.index];
     const float lower_end = vec_dot(face->normal, core.along) < 0 ? 1.0f : 0.0f;
-    *axis = axis_to_core(mat_apply(convex->axes, face->normal), top.score,
-                         vec_add_scaled(placed.start, placed.along, lower_end), round->rounding, top.index);
-    if (axis->gap > margin || (is_point && top.score <= 0))
+    if (top.score - round->rounding > margin ||
+        (top.score <= 0 ? is_point
+                        : stands_over(hull, face, vec_add_scaled(core.start, core.along, lower_end), top.score))) {
+        *axis = axis_to_core(mat_apply(convex->axes, face->normal), top.score,
+                             vec_add_scaled(placed.start, placed.along, lower_end), round->rounding, top.index);
         return true;
-    if (top.score > 0 && stands_over(hull, face, vec_add_scaled(core.start, core.along, lower_end), top.score))
-        return true;
+    }
 
     const NearestEdge edge = nearest_edge(hull->edge_quads, hull->edge_count, core);
-    const float lowest = vec_dot(edge.normal, core.start) + min_float(vec_dot(edge.normal, core.along), 0);
-    if (edge.distance < 1e-3f * round->rounding ||
-        (top.score <= 0 && lowest - hull_extent(hull, edge.normal) < 0.99f * edge.distance))
+    if (edge.distance < least_distance || (top.score <= 0 && overhang(hull, &edge) > 0.01f * edge.distance))
         return false;
-    *axis = axis_to_core(mat_apply(convex->axes, edge.normal), edge.distance, convex_place(convex, edge.on_core),
-                         round->rounding, face_beside(hull, edge.index, edge.normal));
+    *cache = edge.index / 4 + 1;
+    *axis = axis_from_edge(convex, &edge, edge.index, round->rounding);
     return true;
 }
 
@@ -122,10 +146,7 @@ bool triangle_round_axis(const Convex *triangle, const Convex *round, Axis *axis
     if (height <= 0)
         return false;
 
-    const Wide3 tail = {
-        {c[0].x, c[1].x, c[2].x, c[0].x}, {c[0].y, c[1].y, c[2].y, c[0].y}, {c[0].z, c[1].z, c[2].z, c[0].z}};
-    const Wide3 head = {
-        {c[1].x, c[2].x, c[0].x, c[1].x}, {c[1].y, c[2].y, c[0].y, c[1].y}, {c[1].z, c[2].z, c[0].z, c[1].z}};
+    const Wide3 tail = quad_of_points(c[0], c[1], c[2], c[0]), head = quad_of_points(c[1], c[2], c[0], c[1]);
     const Wide3 along = wide3_sub(head, tail), inward = wide3_cross(wide3_splat(triangle->normal), along);
     if (!mask_lanes(wide_less(wide3_dot(inward, wide3_sub(wide3_splat(lower), tail)), wide_splat(0)))) {
         *axis = axis_to_core(triangle->normal, height, lower, round->rounding, NONE);
