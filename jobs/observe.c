@@ -1,6 +1,8 @@
 // Telling a run's observer what happens: records in the workers' buffers, and zones for the host's profiler.
 #include "jobs/team_state.h"
 
+#define NOTES_PER_PIECE 4 // a piece may hold thousands of islands, and only the largest are of interest
+
 static Span begin_span(const Observer *observer, const char *name)
 {
     const uint64_t zone = observer->begin_zone ? observer->begin_zone(observer->zone_context, name) : 0;
@@ -116,25 +118,41 @@ void observe_piece_end(Team *team, uint32_t worker, const Span *span, const Job 
                        uint32_t end, bool stolen)
 {
     const Observer *observer = team->observer;
-    if (observer->buffers)
-        record_add(&observer->buffers[worker], &(Record){.kind = RECORD_PIECE,
-                                                         .start = span->start,
-                                                         .end = system_now(),
-                                                         .name = job->name,
-                                                         .job = ticket,
-                                                         .first = begin,
-                                                         .count = end - begin,
-                                                         .island = job->island,
-                                                         .color = job->color,
-                                                         .stolen = stolen});
+    if (observer->buffers) {
+        RecordBuffer *buffer = &observer->buffers[worker];
+        record_add(buffer, &(Record){.kind = RECORD_PIECE,
+                                     .start = span->start,
+                                     .end = system_now(),
+                                     .name = job->name,
+                                     .job = ticket,
+                                     .first = begin,
+                                     .count = end - begin,
+                                     .island = job->island,
+                                     .color = job->color,
+                                     .island_items = buffer->noted_items,
+                                     .stolen = stolen});
+        buffer->notes = buffer->noted_items = 0;
+    }
     end_zone(observer, span);
 }
 
 void team_note_island(Team *team, uint32_t worker, uint32_t island, uint32_t items)
 {
-    if (team->observer && team->observer->buffers)
-        record_add(&team->observer->buffers[worker],
-                   &(Record){.kind = RECORD_ISLAND, .island = island, .count = items});
+    if (!team->observer || !team->observer->buffers)
+        return;
+    RecordBuffer *buffer = &team->observer->buffers[worker];
+    const Record note = {.kind = RECORD_ISLAND, .island = island, .count = items};
+    buffer->noted_items += items;
+    if (buffer->notes < NOTES_PER_PIECE) {
+        buffer->notes += record_add(buffer, &note) != NULL;
+        return;
+    }
+    Record *notes = &buffer->records[buffer->count - NOTES_PER_PIECE], *smallest = notes;
+    for (uint32_t i = 1; i < NOTES_PER_PIECE; i++)
+        if (notes[i].count < smallest->count)
+            smallest = &notes[i];
+    if (smallest->count < items)
+        *smallest = note;
 }
 
 void team_count(Team *team, const char *name, uint64_t value)

@@ -12,7 +12,7 @@ typedef enum RecordKind {
     RECORD_JOB,    // a job as the leader posted it, and how long the leader stayed with it
     RECORD_JOIN,   // the leader in team_wait() for `job`
     RECORD_PIECE,  // items of `job` that one worker did in one go
-    RECORD_ISLAND, // a team_note_island() of the piece that comes next in the buffer; it has no times
+    RECORD_ISLAND, // one of the largest team_note_island() of the next piece; it has no times
     RECORD_AWAY,   // no thread was in this worker's seat
     RECORD_COUNT   // a counter, whose value is in `end`
 } RecordKind;
@@ -26,14 +26,22 @@ typedef struct Record {
     uint32_t first, count; // items
     uint32_t island, color;
     uint32_t grain, after; // of a job
+    uint32_t island_items; // of a piece: the sum of all its notes
     uint8_t kind, style;
     bool stolen;
 } Record;
+
+// How many parts a range can be cut into. A grain of 0 leaves it whole.
+static inline uint32_t blocks_of(uint32_t count, uint32_t grain)
+{
+    return grain ? count / grain + (count % grain != 0) : count != 0;
+}
 
 typedef struct RecordBuffer {
     _Alignas(CACHE_LINE) Record *records;
     uint32_t count, capacity;
     uint64_t dropped;
+    uint32_t notes, noted_items; // of the piece that is running
 } RecordBuffer;
 
 // Null if the buffer is full.

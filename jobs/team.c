@@ -88,7 +88,7 @@ uint32_t team_workers(const Team *team)
 static void run_alone_observed(Team *team, const Job *job, JobStyle style, uint32_t after)
 {
     Record *record = observe_job(team, job, style, after);
-    const uint32_t blocks = job->grain ? blocks_of(job->count, job->grain) : job->count != 0;
+    const uint32_t blocks = blocks_of(job->count, job->grain);
     const uint32_t most = team->observer->samples_costs ? cost_samples[style] : 1;
     const uint32_t pieces = blocks < most ? blocks : most;
     for (uint32_t piece = 1, begin = 0; piece <= pieces; piece++) {

@@ -68,11 +68,6 @@ struct Team {
     Seat seats[];
 };
 
-static inline uint32_t blocks_of(uint32_t count, uint32_t grain)
-{
-    return count / grain + (count % grain != 0);
-}
-
 // The first item of a block, or the count for the block past the last.
 static inline uint32_t block_start(const Job *job, uint64_t block)
 {

@@ -5,6 +5,7 @@
 #include "jobs/spin.h"
 #include "jobs/team_host.h"
 #include "runtime/step/float_mode.h"
+#include "runtime/trace/watch.h"
 
 #include <stdlib.h>
 
@@ -22,6 +23,8 @@ struct Crew {
     Pool *own_pool;
     uint32_t own_threads;
     Gate own_gate; // The crew's pool stops before the crew is freed, so this one need not outlive it.
+
+    Watch watch;
 
     uint32_t errand_state;
     void (*errand)(void *context);
@@ -127,6 +130,7 @@ cairn_status crew_create(Heap *heap, uint32_t threads, const cairn_scheduler *sc
         return CAIRN_ERROR_OUT_OF_MEMORY;
     *made = (Crew){0};
     plan_seats(made, threads, scheduler);
+    made->watch.seats = made->seats;
     const cairn_status status = assemble(made, heap);
     if (status == CAIRN_OK)
         *crew = made;
@@ -143,6 +147,8 @@ void crew_destroy(Crew *crew, Heap *heap)
         gate_close(crew->gate);
     if (crew->own_pool)
         pool_stop(crew->own_pool);
+    watch_stop_trace(&crew->watch, heap);
+    watch_stop_profile(&crew->watch, heap);
     heap_release(heap, crew->own_pool, pool_size(crew->own_threads, OWN_POOL_CAPACITY));
     heap_release(heap, crew->team, team_size(crew->seats));
     heap_release(heap, crew, sizeof *crew);
@@ -151,8 +157,20 @@ void crew_destroy(Crew *crew, Heap *heap)
 void crew_run(Crew *crew, uint32_t workers, void (*lead)(void *context, Team *team), void *context)
 {
     const FloatMode host_mode = float_mode_enter();
-    team_lead(crew->team, workers, NULL, lead, context);
+    team_lead(crew->team, workers, watch_begin_step(&crew->watch), lead, context);
+    watch_end_step(&crew->watch);
     float_mode_leave(host_mode);
+}
+
+void crew_describe_step(Crew *crew, uint64_t number, bool serial)
+{
+    crew->watch.step = number;
+    crew->watch.step_is_serial = serial;
+}
+
+Watch *crew_watch(Crew *crew)
+{
+    return &crew->watch;
 }
 
 void crew_count(Crew *crew, const char *name, uint64_t value)

@@ -18,6 +18,12 @@ void crew_destroy(Crew *crew, Heap *heap);
 // nobody is woken and every job runs inline.
 void crew_run(Crew *crew, uint32_t workers, void (*lead)(void *context, Team *team), void *context);
 
+// Before crew_run(), for traces and profiles: the step's number, and whether it would stay on one thread however many
+// there were.
+void crew_describe_step(Crew *crew, uint64_t number, bool serial);
+
+struct Watch *crew_watch(Crew *crew);
+
 // A counter for traces; `name` is a literal. For the leader, during crew_run().
 void crew_count(Crew *crew, const char *name, uint64_t value);
 

@@ -13,8 +13,8 @@ extern "C" {
 
 typedef struct cairn_trace_def {
     uint64_t first_step, last_step; /* the steps to record, both included; default all */
-    uint32_t max_events;            /* room for so many in all, at 64 bytes each; default 500,000 */
-    uint32_t max_worker_events;     /* room for so many on one worker in one step; default 16,384 */
+    uint32_t max_events;            /* room for so many in all, at 96 bytes each; default 500,000 */
+    uint32_t max_worker_events;     /* room for so many on one worker in one step, at least 16; default 16,384 */
     /* 0, the default, records until the room is full. Any other number makes a flight recorder, which keeps only so
      * many of the latest steps, or as many as there is room for. */
     uint32_t keep_steps;
@@ -47,7 +47,7 @@ typedef enum cairn_trace_kind {
     CAIRN_TRACE_STEP,
     CAIRN_TRACE_PHASE,
     CAIRN_TRACE_JOB,    /* the items of a job that one worker did in one go */
-    CAIRN_TRACE_WAIT,   /* a worker looks for work to steal, or waits for others to finish theirs */
+    CAIRN_TRACE_WAIT,   /* a worker looks for work, or waits for others to finish theirs, for 0.5 us or more */
     CAIRN_TRACE_PARK,   /* a worker's thread is asleep, or back with its host */
     CAIRN_TRACE_COUNTER /* a value at the end of a step */
 } cairn_trace_kind;
@@ -62,7 +62,7 @@ typedef struct cairn_trace_event {
     cairn_trace_kind kind;
     uint32_t worker;                       /* 0 runs the serial parts of the step */
     uint32_t job;                          /* counts from 0 in each step; the events of one job share it */
-    uint32_t after;                        /* the job that had to end before this one could start */
+    uint32_t after;                        /* the last job that had to end before this one could start */
     uint32_t first_item, items, job_items; /* this event's part of the job, and the size of the whole */
     uint32_t island;                       /* for a batch of small islands, the largest */
     uint32_t color;
@@ -114,7 +114,8 @@ typedef struct cairn_profile {
     } islands[CAIRN_PROFILE_ISLANDS]; /* the costliest first */
 
     /* Entry i is the speed-up on i + 1 cores over one. It is a prediction: each step's jobs are replayed on a simulated
-     * scheduler, cut as they would be for so many workers. It leaves out memory bandwidth and shared caches. */
+     * scheduler, cut as they would be for 2, 3, 4, 6, 8, 12 ... 64 workers, and the entries between are interpolated.
+     * It leaves out memory bandwidth, and the cost of moving data from one core's cache to another's. */
     double predicted_speedup[CAIRN_PROFILE_PREDICTIONS];
 } cairn_profile;
 

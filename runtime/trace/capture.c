@@ -1,0 +1,210 @@
+// Turning a step's records into events. Workers record only their pieces and absences; waits are the gaps between.
+#include "runtime/trace/capture.h"
+
+#define SHORTEST_WAIT 500 // ns; shorter gaps are the scheduler's own work, and would double the size of a trace
+
+static uint32_t place_of(const Capture *capture, uint32_t index)
+{
+    const uint32_t to_end = capture->def.max_events - capture->oldest;
+    return index < to_end ? capture->oldest + index : index - to_end;
+}
+
+// The oldest step's entry holds, as its `value`, how many entries that step has.
+static void forget_oldest_step(Capture *capture)
+{
+    const uint32_t count = (uint32_t)capture->entries[capture->oldest].event.value;
+    capture->oldest = place_of(capture, count);
+    capture->info.events -= count;
+    capture->info.steps--;
+}
+
+// One worker's events, in the order of time.
+typedef struct Track {
+    Capture *capture;
+    const StepLog *log;
+    uint32_t worker;
+    uint64_t done_until;  // ns: the end of its last job, wait or absence
+    uint64_t waits_until; // ns: up to here a gap is a wait. The leader's other gaps are the serial part of the step.
+    const Record *largest_island;
+    Entry spill; // takes what there is no room for
+} Track;
+
+static Entry *add_entry(Track *track, cairn_trace_kind kind, const char *name, uint64_t start, uint64_t end)
+{
+    Capture *capture = track->capture;
+    if (capture->full || capture->info.events + capture->pending == capture->def.max_events) {
+        if (capture->def.keep_steps && capture->info.steps) {
+            forget_oldest_step(capture);
+        } else {
+            capture->full = !capture->def.keep_steps;
+            capture->info.dropped_events++;
+            return &track->spill;
+        }
+    }
+    Entry *entry = &capture->entries[place_of(capture, capture->info.events + capture->pending++)];
+    *entry = (Entry){.event = {.name = name,
+                               .phase = "",
+                               .step = track->log->number,
+                               .start_ns = start,
+                               .end_ns = end,
+                               .kind = kind,
+                               .worker = track->worker,
+                               .job = CAIRN_NONE,
+                               .after = CAIRN_NONE,
+                               .island = CAIRN_NONE,
+                               .color = CAIRN_NONE},
+                     .arrow_worker = CAIRN_NONE};
+    return entry;
+}
+
+static void wait_until(Track *track, uint64_t time)
+{
+    const uint64_t end = time < track->waits_until ? time : track->waits_until;
+    if (end >= track->done_until + SHORTEST_WAIT)
+        add_entry(track, CAIRN_TRACE_WAIT, "wait", track->done_until, end);
+    if (time > track->done_until)
+        track->done_until = time;
+}
+
+static void add_absence(Track *track, const Record *away)
+{
+    const uint64_t start = away->start > track->done_until ? away->start : track->done_until;
+    const uint64_t end = away->end < track->log->run->end ? away->end : track->log->run->end;
+    if (start >= end)
+        return;
+    wait_until(track, start);
+    add_entry(track, CAIRN_TRACE_PARK, "parked", start, end);
+    track->done_until = end;
+}
+
+// An arrow goes to a job's first piece on each worker, unless that same worker ended the job before.
+static void add_arrow(Track *track, JobTally *job, Entry *entry)
+{
+    if (job->after == JOB_NO_ID || job->arrow_worker == track->worker)
+        return;
+    job->arrow_worker = track->worker;
+    const JobTally *earlier = &track->log->jobs[job->after];
+    const uint64_t length = entry->event.start_ns - earlier->last_end;
+    if (earlier->last_end && earlier->last_worker != track->worker && length <= UINT32_MAX) {
+        entry->arrow_worker = earlier->last_worker;
+        entry->arrow_length = (uint32_t)length;
+    }
+}
+
+static void add_piece(Track *track, const Record *piece)
+{
+    wait_until(track, piece->start);
+    Entry *entry = add_entry(track, CAIRN_TRACE_JOB, piece->name, piece->start, piece->end);
+    cairn_trace_event *event = &entry->event;
+    event->job = piece->job;
+    event->first_item = piece->first;
+    event->items = piece->count;
+    event->island = track->largest_island ? track->largest_island->island : piece->island;
+    event->color = piece->color;
+    event->stolen = piece->stolen;
+    if (piece->job < track->log->job_count) {
+        JobTally *job = &track->log->jobs[piece->job];
+        event->phase = job->phase;
+        event->after = job->after;
+        event->job_items = job->posted->count;
+        add_arrow(track, job, entry);
+    }
+    track->done_until = piece->end;
+    track->largest_island = NULL;
+}
+
+static void add_record(Track *track, const Record *record)
+{
+    switch ((RecordKind)record->kind) {
+    case RECORD_RUN:
+    case RECORD_PHASE:
+        wait_until(track, record->start);
+        add_entry(track, record->kind == RECORD_RUN ? CAIRN_TRACE_STEP : CAIRN_TRACE_PHASE, record->name, record->start,
+                  record->end);
+        break;
+    case RECORD_JOB:
+    case RECORD_JOIN:
+        wait_until(track, record->start);
+        track->waits_until = record->end;
+        break;
+    case RECORD_PIECE:
+        add_piece(track, record);
+        break;
+    case RECORD_ISLAND:
+        if (!track->largest_island || record->count > track->largest_island->count)
+            track->largest_island = record;
+        break;
+    case RECORD_AWAY:
+        add_absence(track, record);
+        break;
+    case RECORD_COUNT:
+        break;
+    }
+}
+
+static void add_track(Capture *capture, const StepLog *log, uint32_t worker)
+{
+    const RecordBuffer *buffer = &log->buffers[worker];
+    const Record *last = buffer->records + buffer->count;
+    Track track = {.capture = capture,
+                   .log = log,
+                   .worker = worker,
+                   .done_until = log->run->start,
+                   .waits_until = worker ? log->run->end : 0};
+    for (const Record *record = buffer->records; record < last; record++)
+        add_record(&track, record);
+    if (!buffer->dropped)
+        wait_until(&track, log->run->end);
+    for (const Record *record = buffer->records; record < last && worker == 0; record++)
+        if (record->kind == RECORD_COUNT)
+            add_entry(&track, CAIRN_TRACE_COUNTER, record->name, log->run->end, log->run->end)->event.value =
+                record->end;
+}
+
+void capture_clear(Capture *capture)
+{
+    *capture = (Capture){.def = capture->def};
+}
+
+bool capture_wants(const Capture *capture, uint64_t step)
+{
+    return step >= capture->def.first_step && step <= capture->def.last_step && !capture->info.slow_step;
+}
+
+void capture_add_step(Capture *capture, const StepLog *log)
+{
+    cairn_trace_info *info = &capture->info;
+    if (capture->def.keep_steps && info->steps == capture->def.keep_steps)
+        forget_oldest_step(capture);
+    capture->pending = 0;
+    for (uint32_t worker = 0; worker < log->workers; worker++)
+        add_track(capture, log, worker);
+    info->dropped_events += log->dropped;
+
+    if (capture->full && info->steps) { // Part of a step would mislead, unless it is all that there is.
+        info->dropped_events += capture->pending;
+    } else {
+        capture->entries[place_of(capture, info->events)].event.value = capture->pending;
+        info->events += capture->pending;
+        info->steps++;
+        info->first_step = capture->entries[capture->oldest].event.step;
+        info->last_step = log->number;
+    }
+
+    const double ms = (double)duration_of(log->run) * 1e-6;
+    if (capture->def.budget_ms > 0 && ms > capture->def.budget_ms) {
+        info->slow_step = log->number;
+        info->slow_step_ms = ms;
+    }
+}
+
+Entry capture_read(const Capture *capture, uint32_t index)
+{
+    const uint64_t origin = capture->entries[capture->oldest].event.start_ns;
+    Entry entry = capture->entries[place_of(capture, index)];
+    entry.event.start_ns -= origin;
+    entry.event.end_ns -= origin;
+    if (entry.event.kind == CAIRN_TRACE_STEP)
+        entry.event.value = 0;
+    return entry;
+}

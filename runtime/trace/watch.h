@@ -1,0 +1,32 @@
+// Everything that watches a world's steps: the trace, the profile and the host's zones, and the record buffers that the
+// first two share.
+#pragma once
+
+#include "physics/memory/heap.h"
+#include "runtime/trace/capture.h"
+#include "runtime/trace/profiler.h"
+
+#define DEFAULT_WORKER_EVENTS 16384
+#define MIN_WORKER_EVENTS 16
+
+// Starts as all zeros but for `seats`.
+typedef struct Watch {
+    uint32_t seats;
+    uint64_t step; // the number of the one that is running, or about to
+    bool step_is_serial;
+    Observer observer; // its `buffers` are set only for a step that is recorded
+    RecordBuffer *buffers;
+    JobTally *tallies;
+    Capture *capture;
+    Profiler *profiler;
+} Watch;
+
+// Out of memory, starting returns false and changes nothing.
+bool watch_start_trace(Watch *watch, Heap *heap, const cairn_trace_def *def);
+bool watch_start_profile(Watch *watch, Heap *heap);
+void watch_stop_trace(Watch *watch, Heap *heap);
+void watch_stop_profile(Watch *watch, Heap *heap);
+
+// Null if nobody is watching this step.
+const Observer *watch_begin_step(Watch *watch);
+void watch_end_step(Watch *watch);
