@@ -119,7 +119,7 @@ double reference_height(const Collider *collider, Vec3 point)
         return height;
     }
     const Round *round = as_round(geometry);
-    const double h = round->half_height, bottom = round->bottom_radius, top = round->top_radius, out = hypot(p.x, p.z);
+    const double h = round->half_height, bottom = round->bottom_radius, top = round->top_radius, out = hypotf(p.x, p.z);
     if (geometry->kind == GEOMETRY_CYLINDER)
         return fmax(fabsf(p.y) - h, (2 * h * (out - bottom) + (bottom - top) * (p.y + h)) / hypot(2 * h, bottom - top));
     height = 1e300;

@@ -44,8 +44,8 @@ bool convex_cached_axis(const Convex *a, const Convex *b, uint32_t cache, Axis *
 // By separating axes. Where corners are nearest to each other, the gap is less than the distance.
 Axis hulls_axis(const Convex *a, const Convex *b, float margin, uint32_t *cache);
 bool hulls_cached_axis(const Convex *a, const Convex *b, uint32_t cache, Axis *axis);
-Axis triangle_hull_axis(const Convex *triangle, const Convex *hull, float margin);
+Axis triangle_hull_axis(const Convex *triangle, const Convex *convex, float margin);
 
 // For a sphere or an untapered capsule. False if its core reaches into the other piece.
-bool hull_round_axis(const Convex *hull, const Convex *round, float margin, uint32_t *cache, Axis *axis);
+bool hull_round_axis(const Convex *convex, const Convex *round, float margin, uint32_t *cache, Axis *axis);
 bool triangle_round_axis(const Convex *triangle, const Convex *round, Axis *axis);

@@ -13,11 +13,11 @@ typedef enum TouchKind {
 
 // Each sets `axis` unless it returns TOUCH_NONE, and lowers `clearance` to what it knows of the pieces' distance.
 
-// The second piece is convex.
-TouchKind triangle_touch(const Piece *triangle, const Convex *convex, float margin, Axis *axis, float *clearance);
+// `piece` is a triangle.
+TouchKind triangle_touch(const Piece *piece, const Convex *convex, float margin, Axis *axis, float *clearance);
 
 // A belongs to the larger surface.
 TouchKind triangle_pair_touch(const Piece *a, const Piece *b, float margin, Axis *axis, float *clearance);
 
 // Whether the surface around a triangle, and not only the triangle itself, can be touched from a unit direction.
-bool surface_faces(const Piece *triangle, Vec3 direction);
+bool surface_faces(const Piece *piece, Vec3 direction);
