@@ -12,7 +12,7 @@
 #define HOST_PATIENCE_MICROSECONDS 50
 #define OWN_POOL_CAPACITY TEAM_MAX_SEATS
 
-typedef enum ErrandState { ERRAND_DONE, ERRAND_OFFERED, ERRAND_TAKEN } ErrandState;
+typedef enum ErrandState { ERRAND_NONE, ERRAND_OFFERED, ERRAND_TAKEN, ERRAND_DONE } ErrandState;
 
 struct Crew {
     Team *team;
@@ -191,7 +191,8 @@ void crew_begin_errand(Crew *crew, void (*run)(void *context), void *context)
 
 bool crew_errand_is_done(const Crew *crew)
 {
-    return atomic_load_acquire(&crew->errand_state) == ERRAND_DONE;
+    const uint32_t state = atomic_load_acquire(&crew->errand_state);
+    return state == ERRAND_DONE || state == ERRAND_NONE;
 }
 
 void crew_help(Crew *crew)
@@ -199,8 +200,9 @@ void crew_help(Crew *crew)
     help(crew, false);
 }
 
-void crew_finish_errand(Crew *crew)
+bool crew_finish_errand(Crew *crew)
 {
     for (Spin spin = {0}; !crew_errand_is_done(crew); spin_once(&spin))
         crew_help(crew);
+    return atomic_replace_ordered(&crew->errand_state, ERRAND_DONE, ERRAND_NONE);
 }

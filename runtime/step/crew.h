@@ -31,8 +31,8 @@ void crew_count(Crew *crew, const char *name, uint64_t value);
 void crew_begin_errand(Crew *crew, void (*run)(void *context), void *context);
 bool crew_errand_is_done(const Crew *crew);
 
-// Runs the errand if nobody has yet; else helps with it, and waits for it.
-void crew_finish_errand(Crew *crew);
+// Runs the errand if nobody has yet; else helps with it, and waits for it. False if there was none.
+bool crew_finish_errand(Crew *crew);
 
 // Runs the errand if nobody has yet; else helps with the current step while it has work. Any thread, at any time.
 void crew_help(Crew *crew);

@@ -74,7 +74,9 @@ void step_execute(cairn_world *world)
         return;
     const cairn_settings *settings = &world->settings;
     const uint32_t allowed = settings->thread_limit ? min_u32(settings->thread_limit, world->threads) : world->threads;
-    crew_run(world->crew, world->space.awake_bodies < settings->serial_below ? 1 : allowed, lead, world);
+    const bool serial = world->space.awake_bodies < settings->serial_below;
+    crew_describe_step(world->crew, world->steps + 1, serial);
+    crew_run(world->crew, serial ? 1 : allowed, lead, world);
 }
 
 cairn_status step_close(cairn_world *world, const char *caller)
