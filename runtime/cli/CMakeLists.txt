@@ -12,8 +12,11 @@ add_executable(cairn_cli
     options.c
     quality.c
     run.c
+    scale.c
+    scale_report.c
     state_csv.c
-    summary.c)
+    summary.c
+    tracing.c)
 cairn_target_options(cairn_cli)
 set_target_properties(cairn_cli PROPERTIES OUTPUT_NAME cairn)
 target_link_libraries(cairn_cli PRIVATE cairn_command_line cairn_open PkgConfig::JANSSON)

@@ -1,6 +1,7 @@
 // The `cairn` program: picks the command.
 #include "runtime/cli/complain.h"
 #include "runtime/cli/run.h"
+#include "runtime/cli/scale.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,7 @@ typedef struct Command {
 
 static const Command commands[] = {
     {"run", run_command, "step a scene, and report on it"},
+    {"scale", scale_command, "measure and predict how a scene gains from more threads"},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };

@@ -3,12 +3,10 @@
 #include "runtime/cli/complain.h"
 #include "runtime/scenes/scene.h"
 
-#include <sched.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { MAX_THREADS = 256, MAX_SUBSTEPS = 65536 };
+enum { MAX_SUBSTEPS = 65536 };
 
 #define FIELD(name) offsetof(RunOptions, name)
 #define SETTING(name) FIELD(open.world.settings.name)
@@ -27,7 +25,8 @@ static const Flag flags[] = {
     {"--accuracy", "A", FLAG_REAL, SETTING(accuracy), 0, 1, "0 for speed, to 1 for exact tipping"},
     {"--slop", "M", FLAG_REAL, SETTING(contact_slop), 0, 1, "metres of overlap that are left alone"},
 
-    {"--threads", "N", FLAG_COUNT, FIELD(open.world.threads), 1, MAX_THREADS, "threads, the caller's included (cores)"},
+    {"--threads", "N", FLAG_COUNT, FIELD(open.world.threads), 1, CAIRN_MAX_THREADS,
+     "threads, the caller's included (cores)"},
     {"--simd", "auto|scalar|sse2|avx2|avx512|neon", FLAG_CHOICE, SETTING(simd), 0, 0, "instruction set (auto)"},
     {"--broadphase", "tree|sweep", FLAG_CHOICE, SETTING(broadphase), 0, 0, "how pairs are found"},
     {"--serial-below", "N", FLAG_COUNT, SETTING(serial_below), 0, UINT32_MAX,
@@ -45,20 +44,19 @@ static const Flag flags[] = {
     {"--peaks", NULL, FLAG_ON, FIELD(peaks), 0, 0, "measure drift and joint gaps after every step"},
     {"--state", "FILE.csv", FLAG_OUTPUT, FIELD(state_path), 0, 0, "write the state after the last step"},
     {"--state-every", "K", FLAG_COUNT, FIELD(state_every), 1, UINT32_MAX, "and after every K-th step"},
+    {"--profile", NULL, FLAG_ON, FIELD(profile), 0, 0, "say where the time went, and what more cores would gain"},
+    {"--trace", "FILE.json", FLAG_OUTPUT, FIELD(trace_path), 0, 0, "write every job, for Perfetto or speedscope"},
+    {"--trace-from", "STEP", FLAG_COUNT, FIELD(trace_from), 1, UINT32_MAX, "the first step to trace (1)"},
+    {"--trace-to", "STEP", FLAG_COUNT, FIELD(trace_to), 1, UINT32_MAX, "the last step to trace"},
+    {"--trace-last", "N", FLAG_COUNT, FIELD(trace.keep_steps), 1, UINT32_MAX, "keep only the latest N steps"},
+    {"--trace-budget", "MS", FLAG_REAL, FIELD(trace.budget_ms), 1e-6, 1e6,
+     "stop tracing after a step that takes longer"},
+    {"--trace-events", "N", FLAG_COUNT, FIELD(trace.max_events), 1, 1e9, "room for so many events (500000)"},
+    {"--trace-detail", "full|names", FLAG_CHOICE, FIELD(trace_detail), 0, 0,
+     "names alone let speedscope total jobs (full)"},
     {0}};
 
 _Static_assert(sizeof flags / sizeof *flags <= MAX_FLAGS, "raise MAX_FLAGS");
-
-uint32_t available_cores(void)
-{
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        cores = CPU_COUNT(&allowed);
-#endif
-    return cores < 1 ? 1 : cores > MAX_THREADS ? MAX_THREADS : (uint32_t)cores;
-}
 
 // A bound on substeps that the command line gives takes the other one with it.
 static void order_substeps(const RunOptions *options, cairn_settings *settings)
@@ -83,11 +81,26 @@ void run_options_override(const RunOptions *options, cairn_settings *settings)
     order_substeps(options, settings);
 }
 
+static bool check_trace_flags(const RunOptions *options)
+{
+    for (size_t i = 0; flags[i].name && !options->trace_path; i++)
+        if (options->arguments.given[i] && strstr(flags[i].name, "--trace-"))
+            return complain("%s needs --trace FILE.json", flags[i].name);
+    if (options->trace_from > options->trace_to)
+        return complain("--trace-from is after --trace-to");
+    if (flag_given(flags, &options->arguments, "--trace-from") && options->trace_from > options->steps)
+        return complain("--trace-from is after the last step, %u", (unsigned)options->steps);
+    return true;
+}
+
 bool run_options_read(char **argv, RunOptions *options)
 {
     *options = (RunOptions){.open.world = cairn_world_defaults(), .steps = 600, .dt = 1.0f / 60};
     cairn_world_def *world = &options->open.world;
-    world->threads = available_cores();
+    world->threads = cairn_core_count() < CAIRN_MAX_THREADS ? cairn_core_count() : CAIRN_MAX_THREADS;
+    options->trace = cairn_trace_defaults();
+    options->trace_from = 1;
+    options->trace_to = UINT32_MAX;
     if (!flags_read(flags, argv, options, &options->arguments))
         return false;
     options->scene = options->arguments.operand ? options->arguments.operand : DEFAULT_SCENE;
@@ -95,6 +108,8 @@ bool run_options_read(char **argv, RunOptions *options)
 
     if (options->state_every && !options->state_path)
         return complain("--state-every needs --state FILE.csv");
+    if (!check_trace_flags(options))
+        return false;
     if (!cairn_simd_available(world->settings.simd))
         return complain("--simd: this CPU or build lacks %s", cairn_simd_name(world->settings.simd));
     const char *error = cairn_world_def_error(world);

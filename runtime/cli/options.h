@@ -14,6 +14,11 @@ typedef struct RunOptions {
     bool peaks;
     const char *state_path;
     uint32_t state_every;
+    bool profile;
+    const char *trace_path;
+    uint32_t trace_from, trace_to; // steps of this run, from 1
+    cairn_trace_def trace;
+    cairn_trace_detail trace_detail;
     Arguments arguments;
 } RunOptions;
 
@@ -23,6 +28,3 @@ void run_options_print_help(void);
 
 // Changes the settings that the command line names, and leaves the others as the scene has them.
 void run_options_override(const RunOptions *options, cairn_settings *settings);
-
-// The cores that this process may run on.
-uint32_t available_cores(void);

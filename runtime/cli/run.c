@@ -9,9 +9,7 @@
 #include <string.h>
 
 static const Reporter *const reporters[] = {
-    &summary_reporter,
-    &quality_reporter,
-    &state_reporter,
+    &summary_reporter, &quality_reporter, &state_reporter, &trace_reporter, &profile_reporter,
 };
 
 typedef struct Watchers {

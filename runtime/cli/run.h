@@ -34,6 +34,7 @@ typedef struct Reporter {
 } Reporter;
 
 extern const Reporter summary_reporter, quality_reporter, state_reporter;
+extern const Reporter trace_reporter, profile_reporter;
 
 // Whether a call on the run's world succeeded. If not, it complains with the world's message.
 bool run_check(const Run *run, cairn_status status);
