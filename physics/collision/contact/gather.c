@@ -292,7 +292,7 @@ uint32_t gather_patches(PairTest *test, Patch patches[MAX_PATCHES])
     gather.has_triangle_pairs = false;
     gather.touch_count = gather.shelter_count = gather.patch_count = 0;
     gather.patches = patches;
-    pieces_visit(&gather.search);
+    piece_pairs_visit(&gather.search);
     settle_touches(&gather);
     if (gather.has_triangle_pairs)
         release_overlap(&gather);

@@ -227,7 +227,7 @@ static bool visit_part_of_a(void *context, const Part *part, uint32_t index)
     return visit_member_of_a(search, &member, part_filter(part, search->a->filter));
 }
 
-bool pieces_visit(const PieceSearch *search)
+bool piece_pairs_visit(const PieceSearch *search)
 {
     const Collider *a = search->a, *b = search->b;
     if (a->geometry->kind == GEOMETRY_COMPOUND) {

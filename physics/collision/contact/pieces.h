@@ -39,4 +39,4 @@ typedef struct PieceSearch {
 } PieceSearch;
 
 // Visits at least the pairs within `margin` that the parts' filters allow, in a fixed order. False if it was ended.
-bool pieces_visit(const PieceSearch *search);
+bool piece_pairs_visit(const PieceSearch *search);
