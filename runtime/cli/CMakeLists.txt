@@ -8,6 +8,8 @@ target_compile_definitions(cairn_command_line PUBLIC _GNU_SOURCE)
 target_link_libraries(cairn_command_line PUBLIC m)
 
 add_executable(cairn_cli
+    bake.c
+    caveats.c
     main.c
     options.c
     quality.c

@@ -54,6 +54,8 @@ static const Flag flags[] = {
     {"--trace-events", "N", FLAG_COUNT, FIELD(trace.max_events), 1, 1e9, "room for so many events (500000)"},
     {"--trace-detail", "full|names", FLAG_CHOICE, FIELD(trace_detail), 0, 0,
      "names alone let speedscope total jobs (full)"},
+    {"--bake", "FILE.glb", FLAG_OUTPUT, FIELD(bake_path), 0, 0, "write the scene with its motion as a glTF animation"},
+    {"--bake-every", "K", FLAG_COUNT, FIELD(bake_every), 1, UINT32_MAX, "with a key frame for every K-th step (1)"},
     {0}};
 
 _Static_assert(sizeof flags / sizeof *flags <= MAX_FLAGS, "raise MAX_FLAGS");
@@ -95,7 +97,7 @@ static bool check_trace_flags(const RunOptions *options)
 
 bool run_options_read(char **argv, RunOptions *options)
 {
-    *options = (RunOptions){.open.world = cairn_world_defaults(), .steps = 600, .dt = 1.0f / 60};
+    *options = (RunOptions){.open.world = cairn_world_defaults(), .steps = 600, .dt = 1.0f / 60, .bake_every = 1};
     cairn_world_def *world = &options->open.world;
     world->threads = cairn_core_count() < CAIRN_MAX_THREADS ? cairn_core_count() : CAIRN_MAX_THREADS;
     options->trace = cairn_trace_defaults();
@@ -104,12 +106,15 @@ bool run_options_read(char **argv, RunOptions *options)
     if (!flags_read(flags, argv, options, &options->arguments))
         return false;
     options->scene = options->arguments.operand ? options->arguments.operand : DEFAULT_SCENE;
+    options->open.keep_source = options->bake_path;
     order_substeps(options, &world->settings);
 
     if (options->state_every && !options->state_path)
         return complain("--state-every needs --state FILE.csv");
     if (!check_trace_flags(options))
         return false;
+    if (flag_given(flags, &options->arguments, "--bake-every") && !options->bake_path)
+        return complain("--bake-every needs --bake FILE.glb");
     if (!cairn_simd_available(world->settings.simd))
         return complain("--simd: this CPU or build lacks %s", cairn_simd_name(world->settings.simd));
     const char *error = cairn_world_def_error(world);

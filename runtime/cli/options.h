@@ -19,6 +19,8 @@ typedef struct RunOptions {
     uint32_t trace_from, trace_to; // steps of this run, from 1
     cairn_trace_def trace;
     cairn_trace_detail trace_detail;
+    const char *bake_path;
+    uint32_t bake_every;
     Arguments arguments;
 } RunOptions;
 

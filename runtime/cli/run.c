@@ -9,7 +9,8 @@
 #include <string.h>
 
 static const Reporter *const reporters[] = {
-    &summary_reporter, &quality_reporter, &state_reporter, &trace_reporter, &profile_reporter,
+    &summary_reporter, &quality_reporter, &caveats_reporter, &state_reporter,
+    &bake_reporter,    &trace_reporter,   &profile_reporter,
 };
 
 typedef struct Watchers {

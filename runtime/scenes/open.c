@@ -2,7 +2,10 @@
 #include "runtime/scenes/open.h"
 #include "runtime/scenes/scene.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
 
 static bool open_built_in(const char *spec, cairn_world *world, char error[OPEN_ERROR_SIZE])
 {
@@ -16,6 +19,23 @@ static bool open_built_in(const char *spec, cairn_world *world, char error[OPEN_
     return status == CAIRN_OK;
 }
 
+static bool open_gltf(const char *path, const OpenOptions *options, OpenScene *scene, char error[OPEN_ERROR_SIZE])
+{
+    struct stat info;
+    if (!strpbrk(path, "./") && stat(path, &info) != 0 && errno == ENOENT) {
+        snprintf(error, OPEN_ERROR_SIZE, "no such file or built-in scene; `cairn run --help` lists the scenes");
+        return false;
+    }
+    cairn_gltf_def def = cairn_gltf_defaults();
+    def.allow_outside_files = options->allow_outside_files;
+    def.keep_source = options->keep_source;
+    cairn_gltf_error cause;
+    const cairn_status status = cairn_gltf_load(scene->world, path, &def, &scene->gltf, &cause);
+    const bool refused_outside = status == CAIRN_ERROR_INVALID && strstr(cause.message, "/uri: ");
+    snprintf(error, OPEN_ERROR_SIZE, "%s%s", cause.message, refused_outside ? " (--allow-outside-files)" : "");
+    return status == CAIRN_OK;
+}
+
 bool open_scene(const char *spec, const OpenOptions *options, OpenScene *scene, char error[OPEN_ERROR_SIZE])
 {
     *scene = (OpenScene){0};
@@ -24,7 +44,8 @@ bool open_scene(const char *spec, const OpenOptions *options, OpenScene *scene, 
         snprintf(error, OPEN_ERROR_SIZE, "cannot create the world: %s", cairn_status_name(status));
         return false;
     }
-    const bool opened = open_built_in(spec, scene->world, error);
+    const bool opened =
+        scene_find(spec) ? open_built_in(spec, scene->world, error) : open_gltf(spec, options, scene, error);
     if (!opened)
         close_scene(scene);
     return opened;
@@ -32,6 +53,7 @@ bool open_scene(const char *spec, const OpenOptions *options, OpenScene *scene, 
 
 void close_scene(OpenScene *scene)
 {
+    cairn_gltf_destroy(scene->gltf);
     cairn_world_destroy(scene->world);
     *scene = (OpenScene){0};
 }

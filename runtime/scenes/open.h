@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cairn/cairn.h>
+#include <cairn/gltf.h>
 
 #define DEFAULT_SCENE "wreck:12"
 #define OPEN_ERROR_SIZE 1024
@@ -10,11 +11,12 @@
 typedef struct OpenOptions {
     cairn_world_def world;
     bool allow_outside_files; // a glTF file may name buffers outside its folder
+    bool keep_source;         // of a glTF file, for baking
 } OpenOptions;
 
 typedef struct OpenScene {
     cairn_world *world;
-    struct cairn_gltf *gltf; // null unless the scene is a glTF file
+    cairn_gltf *gltf; // null unless the scene is a glTF file
 } OpenScene;
 
 // On failure nothing stays open, and `error` gives the place and the cause; the caller names the scene.

@@ -1,5 +1,5 @@
-/* Cairn, a multithreaded 3D rigid-body runtime. This header includes all the others; base.h states the rules that
- * every call follows. */
+/* Cairn, a multithreaded 3D rigid-body runtime. This header includes all the others but gltf.h; base.h states the rules
+ * that every call follows. */
 #ifndef CAIRN_CAIRN_H
 #define CAIRN_CAIRN_H
 
