@@ -6,6 +6,7 @@
 #define SPRING_RATE 10.0f   // 1/s. Faster, and a compressed stack throws its top.
 #define DAMPER_RATE 30.0f   // 1/s
 #define DAMPER_GIVE 6.0f
+#define DAMPER_MOST_GIVE 0.4f // per substep. From 0.5, a row that is solved exactly swings wider at each substep.
 
 #define SAG_PER_CONTACT 0.003f // of a body's width
 #define SAG_PER_STACK 0.1f
@@ -148,7 +149,7 @@ Substep substep_constants(const Space *space, uint32_t count)
         .rate = SPRING_RATE * rate_step / h,
         .leak = SPRING_RATE * rate_step / CONTACT_STIFFNESS,
         .follow = DAMPER_RATE * rate_step,
-        .give = DAMPER_GIVE * DAMPER_RATE * rate_step,
+        .give = min_float(DAMPER_GIVE * DAMPER_RATE * rate_step, DAMPER_MOST_GIVE),
         .freeze_angle = blend(0.03f, 0.001f, accuracy),
         .recycle_drift = RECYCLE_DRIFT * blend(1, 0.1f, accuracy),
         .count = count,
