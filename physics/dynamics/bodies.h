@@ -116,7 +116,7 @@ typedef struct BodyInfo {
     Vec3 inertia;
     uint32_t target;       // in Space.targets, or NONE
     uint32_t requeried_at; // the search in which pairs that it already has may be found again
-    uint32_t unused;
+    uint32_t first_joint;  // an entry of its list; see Joint
 } BodyInfo;
 
 typedef struct Bodies {

@@ -2,6 +2,7 @@
 
 #include "physics/dynamics/fat_box.h"
 #include "physics/dynamics/islands.h"
+#include "physics/dynamics/joints.h"
 #include "physics/dynamics/pairs.h"
 #include "physics/dynamics/tolerances.h"
 #include "physics/math/trig.h"
@@ -117,6 +118,7 @@ static void body_enter(Space *space, uint32_t body, bool awake)
         body_refatten(space, body);
         broadphase_add(space->broadphase, body, body_fat_box(&bodies->boxes[body]), body_layer(space, body));
     }
+    body_attach_joints(space, body);
 }
 
 static void body_leave(Space *space, uint32_t body)
@@ -124,6 +126,7 @@ static void body_leave(Space *space, uint32_t body)
     Bodies *bodies = &space->bodies;
     drop_target(space, body);
     body_destroy_pairs(space, body);
+    body_detach_joints(space, body);
     if (body_has_proxy(space, body))
         broadphase_remove(space->broadphase, body);
     if (bodies->nodes[body].island != NONE) {
@@ -156,7 +159,8 @@ uint32_t body_create(Space *space, const BodySetup *setup)
                                      .filter = setup->filter,
                                      .material = setup->material,
                                      .gravity_factor = setup->gravity_factor,
-                                     .target = NONE};
+                                     .target = NONE,
+                                     .first_joint = NONE};
     bodies->marks[body] &= MARK_NOTED;
 
     store_mass(bodies, body, &setup->mass);
@@ -173,6 +177,7 @@ uint32_t body_create(Space *space, const BodySetup *setup)
 void body_destroy(Space *space, uint32_t body)
 {
     body_leave(space, body);
+    body_destroy_joints(space, body);
     body_forget_ignored(space, body);
     count_watcher(space, body_flags(&space->bodies, body), UINT32_MAX);
     space->bodies.poses[body].geometry = NULL;
@@ -195,6 +200,7 @@ static void disturb(Space *space, uint32_t body)
 {
     body_wake(space, body);
     body_disturb_pairs(space, body);
+    body_refresh_joints(space, body);
     refit(space, body);
 }
 

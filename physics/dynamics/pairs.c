@@ -1,6 +1,7 @@
 #include "physics/dynamics/pairs.h"
 
 #include "physics/dynamics/islands.h"
+#include "physics/dynamics/joints.h"
 #include "physics/dynamics/links.h"
 #include "physics/dynamics/notices.h"
 #include "physics/kernels/collide_kernels.h"
@@ -52,7 +53,7 @@ bool pair_is_allowed(const Space *space, uint32_t a, uint32_t b)
     const Bodies *bodies = &space->bodies;
     const bool by_parts = bodies->poses[a].geometry->has_part_filters || bodies->poses[b].geometry->has_part_filters;
     return (by_parts || filters_collide(&bodies->infos[a].filter, &bodies->infos[b].filter)) &&
-           ways_to_meet(bodies, a, b) && !is_ignored(space, a, b);
+           ways_to_meet(bodies, a, b) && !is_ignored(space, a, b) && !joints_keep_apart(space, a, b);
 }
 
 // Walks both lists in step, so that the shorter one sets the cost.
@@ -220,6 +221,7 @@ void body_wake_touching(Space *space, uint32_t body)
     for (uint32_t entry = space->bodies.nodes[body].first_pair; entry != NONE; entry = next_pair_entry(space, entry))
         if (space->pairs.items[entry / 2].link_count)
             body_wake(space, space->pairs.items[entry / 2].b);
+    body_wake_joined(space, body);
 }
 
 void body_disturb_pairs(Space *space, uint32_t body)

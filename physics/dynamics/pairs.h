@@ -25,6 +25,7 @@ void pair_remove_links(Space *space, Pair *pair, uint32_t keep);
 void body_activate_pairs(Space *space, uint32_t body);
 void body_destroy_pairs(Space *space, uint32_t body);
 
+// Wakes what it touches or is joined to.
 void body_wake_touching(Space *space, uint32_t body);
 
 // Has all of the body's pairs tested afresh in the next step, and wakes what it touches.

@@ -24,6 +24,9 @@ void space_destroy(Space *space, Heap *heap)
     for (int family = 0; family < LINK_FAMILIES; family++)
         ARRAY_RELEASE(heap, space->links[family].slots);
     ARRAY_RELEASE(heap, space->manifolds);
+    ARRAY_RELEASE(heap, space->joints);
+    ARRAY_RELEASE(heap, space->joint_cores);
+    ARRAY_RELEASE(heap, space->joint_rigs);
     ARRAY_RELEASE(heap, space->islands);
     ARRAY_RELEASE(heap, space->awake_islands);
     ARRAY_RELEASE(heap, space->notices);
@@ -46,4 +49,10 @@ bool space_reserve_pairs(Space *space, Heap *heap, size_t count)
 bool space_reserve_contacts(Space *space, Heap *heap, size_t count)
 {
     return ARRAY_RESERVE(heap, space->links[LINK_CONTACT].slots, count) && ARRAY_RESERVE(heap, space->manifolds, count);
+}
+
+bool space_reserve_joints(Space *space, Heap *heap, size_t count)
+{
+    return ARRAY_RESERVE(heap, space->links[LINK_JOINT].slots, count) && ARRAY_RESERVE(heap, space->joints, count) &&
+           ARRAY_RESERVE(heap, space->joint_cores, count) && ARRAY_RESERVE(heap, space->joint_rigs, count);
 }

@@ -4,6 +4,7 @@
 
 #include "physics/collision/broadphase.h"
 #include "physics/dynamics/bodies.h"
+#include "physics/dynamics/joint.h"
 #include "physics/dynamics/manifold.h"
 #include "physics/memory/sink.h"
 
@@ -46,9 +47,12 @@ typedef struct PairNode {
 
 // Which kernel solves a link.
 typedef enum LinkKind {
-    KIND_POINT, // one point, plain friction
-    KIND_PATCH, // up to four
-    KIND_RICH,  // a patch with restitution, static friction, rolling resistance, a belt, locks or hit events
+    KIND_POINT,   // one point, plain friction
+    KIND_PATCH,   // up to four
+    KIND_RICH,    // a patch with restitution, static friction, rolling resistance, a belt, locks or hit events
+    KIND_BALL,    // a joint that holds two points together
+    KIND_SOCKET,  // the same with limits or motors on its turns
+    KIND_GENERAL, // any joint
     LINK_KINDS,
     CONTACT_KINDS = KIND_RICH + 1
 } LinkKind;
@@ -158,6 +162,10 @@ typedef struct Space {
 
     LinkPool links[LINK_FAMILIES];
     ARRAY(Manifold) manifolds; // by contact link
+    ARRAY(Joint) joints;       // by joint link, as the next two are
+    ARRAY(JointCore) joint_cores;
+    ARRAY(JointRig) joint_rigs;
+    uint32_t joints_of_kind[LINK_KINDS - CONTACT_KINDS], breakable_joints;
 
     ARRAY(Island) islands;
     uint32_t first_free_island, live_islands;
@@ -175,6 +183,7 @@ void space_destroy(Space *space, Heap *heap);
 bool space_reserve_bodies(Space *space, Heap *heap, size_t count);
 bool space_reserve_pairs(Space *space, Heap *heap, size_t count);
 bool space_reserve_contacts(Space *space, Heap *heap, size_t count);
+bool space_reserve_joints(Space *space, Heap *heap, size_t count);
 
 static inline Link *contact_link(const Space *space, uint32_t link)
 {

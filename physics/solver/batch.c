@@ -31,6 +31,16 @@ static size_t bucket_bytes(const Kernels *kernels, uint32_t links, uint32_t firs
     return (links + buckets * (kernels->lanes - 1)) * widest + buckets * 4 * HEAP_ALIGNMENT;
 }
 
+// The kinds differ much in size, so each counts only as often as the world has it. Joints to come may be of any kind.
+static size_t joint_bytes(const Space *space, const Kernels *kernels, uint32_t links)
+{
+    const size_t any = bucket_bytes(kernels, links, CONTACT_KINDS, LINK_KINDS);
+    size_t by_kind = 0;
+    for (uint32_t kind = CONTACT_KINDS; kind < LINK_KINDS; kind++)
+        by_kind += bucket_bytes(kernels, min_u32(links, space->joints_of_kind[kind - CONTACT_KINDS]), kind, kind + 1);
+    return links <= space->links[LINK_JOINT].live && by_kind < any ? by_kind : any;
+}
+
 size_t batch_scratch_bytes(const Space *space, const Kernels *kernels, BatchSize size, uint32_t chunks,
                            uint32_t workers)
 {
@@ -38,7 +48,7 @@ size_t batch_scratch_bytes(const Space *space, const Kernels *kernels, BatchSize
     return aligned(most_rows(size, space) * row_bytes + size.islands * sizeof(Tally) + workers * sizeof(WorkerNotes) +
                    chunks * sizeof(uint32_t[BUCKETS + 1]) + 8 * HEAP_ALIGNMENT +
                    bucket_bytes(kernels, size.links[LINK_CONTACT], 0, CONTACT_KINDS) +
-                   bucket_bytes(kernels, size.links[LINK_JOINT], CONTACT_KINDS, LINK_KINDS));
+                   joint_bytes(space, kernels, size.links[LINK_JOINT]));
 }
 
 static void list_bodies(Batch *batch)

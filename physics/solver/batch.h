@@ -63,9 +63,10 @@ typedef struct Bucket {
 
 // Where the bodies go that need more work after the solve.
 typedef struct Aftermath {
-    IndexArray moved; // got a new fat box
-    IndexArray fast;  // need a sweep
-    IndexArray lost;  // went non-finite or out of range
+    IndexArray moved;  // got a new fat box
+    IndexArray fast;   // need a sweep
+    IndexArray lost;   // went non-finite or out of range
+    IndexArray broken; // joints that bore too much
     Claim *claim;
 } Aftermath;
 

@@ -16,6 +16,12 @@ static bool reserve_per_body(Step *step, Heap *heap, size_t bodies)
            ARRAY_RESERVE(heap, step->keys, 2 * bodies);
 }
 
+static bool reserve_breaks(Step *step, Heap *heap, size_t joints)
+{
+    step->aftermath.broken.count = 0;
+    return ARRAY_RESERVE(heap, step->aftermath.broken, joints) && ARRAY_RESERVE(heap, step->keys, 2 * joints);
+}
+
 static bool reserve_scratch(Step *step, Heap *heap, size_t bytes)
 {
     return ARRAY_RESERVE(heap, step->scratch, bytes / sizeof *step->scratch.items);
@@ -36,6 +42,7 @@ bool plan_solve(Step *step)
     if (!plan_batches(plan, &world->heap, space, world->kernels, step->workers,
                       world->settings.serial_below_constraints) ||
         !reserve_per_body(step, &world->heap, space->bodies.live) ||
+        !reserve_breaks(step, &world->heap, space->breakable_joints) ||
         !reserve_scratch(step, &world->heap, plan->shared_bytes + step->workers * plan->whole_bytes))
         return step_lacks_memory(step);
     return true;
@@ -48,7 +55,8 @@ bool step_reserve(cairn_world *world, const cairn_capacity *capacity)
     const BatchSize one_island = {1, capacity->bodies, {capacity->contacts, capacity->joints}};
     const size_t links = (size_t)capacity->contacts + capacity->joints;
     step->changes.changes.count = step->changes.patches.count = 0;
-    return reserve_per_body(step, heap, capacity->bodies) && plan_reserve(&step->plan, heap, capacity->bodies) &&
+    return reserve_per_body(step, heap, capacity->bodies) && reserve_breaks(step, heap, capacity->joints) &&
+           plan_reserve(&step->plan, heap, capacity->bodies) &&
            ARRAY_RESERVE(heap, step->keys, 2 * (size_t)capacity->pairs) &&
            ARRAY_RESERVE(heap, step->keys, 8 * (size_t)capacity->bodies) &&
            ARRAY_RESERVE(heap, step->changes.changes, capacity->pairs) &&
@@ -68,6 +76,7 @@ void step_release(Step *step, Heap *heap)
     ARRAY_RELEASE(heap, step->aftermath.moved);
     ARRAY_RELEASE(heap, step->aftermath.fast);
     ARRAY_RELEASE(heap, step->aftermath.lost);
+    ARRAY_RELEASE(heap, step->aftermath.broken);
     ARRAY_RELEASE(heap, step->impacts);
     ARRAY_RELEASE(heap, step->sleepy);
     ARRAY_RELEASE(heap, step->untidy);

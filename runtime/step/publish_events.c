@@ -8,7 +8,7 @@ bool reserve_events(Step *step)
     cairn_world *world = step->world;
     Space *space = &world->space;
     const size_t contacts = count_watched_contacts(space),
-                 most = contacts + space->sleep_watchers + MOST_FROZEN_PER_STEP;
+                 most = contacts + space->sleep_watchers + space->breakable_joints + MOST_FROZEN_PER_STEP;
     if (!notices_reserve(space, &world->heap, most) || !ARRAY_RESERVE(&world->heap, world->hits, contacts) ||
         !ARRAY_RESERVE(&world->heap, world->events, space->notices.capacity))
         return step_lacks_memory(step);

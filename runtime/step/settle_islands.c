@@ -1,6 +1,7 @@
 // The end of the step for islands: some sleep, some are split, and lost bodies leave theirs.
 #include "physics/dynamics/body_edits.h"
 #include "physics/dynamics/islands.h"
+#include "physics/dynamics/joints.h"
 #include "physics/dynamics/notices.h"
 #include "physics/dynamics/tidy.h"
 #include "runtime/world/world.h"
@@ -39,6 +40,14 @@ static void split_islands(Step *step)
     }
 }
 
+static void break_joints(Step *step)
+{
+    IndexArray *broken = &step->aftermath.broken;
+    sort_indices(step, broken);
+    for (uint32_t i = 0; i < broken->count; i++)
+        joint_break(&step->world->space, broken->items[i]);
+}
+
 // Any beyond the limit stand still for now, and are found again in the next step.
 static void freeze_lost_bodies(Step *step)
 {
@@ -59,5 +68,6 @@ void settle_islands(Step *step)
     for (uint32_t i = 0; i < step->sleepy.count; i++)
         island_sleep(&step->world->space, step->sleepy.items[i]);
     split_islands(step);
+    break_joints(step);
     freeze_lost_bodies(step);
 }

@@ -26,7 +26,8 @@ static bool reserve(cairn_world *world, const cairn_capacity *capacity)
     Space *space = &world->space;
     return space_reserve_bodies(space, &world->heap, capacity->bodies) &&
            space_reserve_pairs(space, &world->heap, capacity->pairs) &&
-           space_reserve_contacts(space, &world->heap, capacity->contacts) && step_reserve(world, capacity);
+           space_reserve_contacts(space, &world->heap, capacity->contacts) &&
+           space_reserve_joints(space, &world->heap, capacity->joints) && step_reserve(world, capacity);
 }
 
 static uint32_t tag_for(const cairn_world *world, uint32_t wanted)

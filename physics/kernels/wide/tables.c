@@ -21,6 +21,9 @@ static const SolverKernels solver = {
             [KIND_POINT] = &PER_ISA(point_kernel),
             [KIND_PATCH] = &PER_ISA(patch_kernel),
             [KIND_RICH] = &PER_ISA(rich_kernel),
+            [KIND_BALL] = &PER_ISA(ball_kernel),
+            [KIND_SOCKET] = &PER_ISA(socket_kernel),
+            [KIND_GENERAL] = &PER_ISA(general_kernel),
         },
 };
 
