@@ -1,0 +1,150 @@
+// Handles, bulk calls, filters, and crowds that must not break the solver.
+#include "tests/world/rig.h"
+
+#include <string.h>
+
+TEST(stale_and_foreign_handles_are_refused)
+{
+    cairn_world *world = world_of(restless_def()), *other = world_of(restless_def());
+    const cairn_body gone = add_cube(world, 0, 0, 0), foreign = add_cube(other, 0, 0, 0);
+    assert_false(cairn_body_exists(world, foreign));
+    OK(cairn_body_destroy(world, gone));
+    const cairn_body heir = add_cube(world, 0, 0, 0);
+    assert_int_equal(heir.index, gone.index);
+    assert_int_equal(cairn_body_destroy(world, gone), CAIRN_ERROR_BAD_HANDLE);
+    assert_non_null(strstr(cairn_world_error(world), "cairn_body_destroy"));
+    assert_true(cairn_body_exists(world, heir));
+    cairn_world_destroy(world);
+    cairn_world_destroy(other);
+}
+
+TEST(bulk_calls_do_all_or_nothing)
+{
+    cairn_world *world = world_of(restless_def());
+    const cairn_shape shape = box_shape(world, 1, 1, 1);
+    cairn_body_def defs[3] = {def_at(shape, 0, 0, 0), def_at(shape, 2, 0, 0), def_at(shape, NAN, 0, 0)};
+    cairn_body bodies[3];
+    assert_int_equal(cairn_bodies_create(world, defs, 3, bodies), CAIRN_ERROR_NOT_FINITE);
+    assert_non_null(strstr(cairn_world_error(world), "item 2: position"));
+    assert_int_equal(stats_of(world).bodies, 0);
+    OK(cairn_bodies_create(world, defs, 2, bodies));
+    bodies[2] = bodies[0];
+    assert_int_equal(cairn_bodies_destroy(world, bodies, 3), CAIRN_ERROR_INVALID);
+    assert_int_equal(stats_of(world).bodies, 2);
+    OK(cairn_bodies_destroy(world, bodies, 2));
+    OK(cairn_shape_destroy(world, shape));
+    cairn_world_destroy(world);
+}
+
+TEST(moves_list_what_moved_with_its_pose_and_user_data)
+{
+    cairn_world *world = floored(cairn_world_defaults());
+    add_cube(world, 0, 0.5, 0);
+    run(world, 60);
+    cairn_body_def def = def_at(ball_shape(world, 0.5f), 9, 9, 0);
+    def.user_data = UINT64_MAX - 1;
+    const cairn_body ball = add(world, def);
+    run(world, 1);
+    cairn_move moves[3];
+    uint32_t count;
+    OK(cairn_world_get_moves(world, moves, 3, &count));
+    assert_int_equal(count, 1);
+    assert_true(moves[0].user_data == def.user_data && moves[0].position.y == state_of(world, ball).position.y);
+    cairn_world_destroy(world);
+}
+
+TEST(step_of_zero_length_moves_nothing)
+{
+    cairn_world *world = floored(restless_def());
+    add_cube(world, 0, 0.3, 0);
+    run(world, 2);
+    const uint64_t hash = hash_of(world);
+    OK(cairn_world_step(world, 0));
+    assert_true(hash_of(world) == hash);
+    cairn_world_destroy(world);
+}
+
+static bool is_held_up(cairn_filter lower, cairn_filter upper, bool ignore)
+{
+    cairn_world *world = world_of(restless_def());
+    cairn_body_def ground = floor_def(world), def = def_at(box_shape(world, 1, 1, 1), 0, 0.5, 0);
+    ground.filter = lower;
+    def.filter = upper;
+    const cairn_body floor = add(world, ground), cube = add(world, def);
+    run(world, 2);
+    OK(cairn_body_ignore(world, floor, cube, true));
+    OK(cairn_body_ignore(world, cube, floor, ignore));
+    run(world, 30);
+    const bool held = state_of(world, cube).position.y > 0.45;
+    assert_below(stats_of(world).pairs, 1);
+    cairn_world_destroy(world);
+    return held;
+}
+
+TEST(masks_groups_and_ignored_pairs_decide_what_collides)
+{
+    const uint64_t high = 1ULL << 63;
+    assert_true(is_held_up((cairn_filter){high, 1, 0}, (cairn_filter){1, high, 0}, false));
+    assert_false(is_held_up((cairn_filter){high, 1, 0}, (cairn_filter){1, high, 0}, true));
+    assert_false(is_held_up((cairn_filter){high, 2, 0}, (cairn_filter){1, high, 0}, false));
+    assert_true(is_held_up((cairn_filter){1, 0, 3}, (cairn_filter){1, 0, 3}, false));
+    assert_false(is_held_up((cairn_filter){1, 1, -3}, (cairn_filter){1, 1, -3}, false));
+}
+
+TEST(offset_center_of_mass_is_what_a_body_turns_about)
+{
+    cairn_world *world = world_of(weightless_def());
+    const cairn_mass mass = {1, {1, 0, 0}, {1, 1, 1}, no_turn};
+    cairn_body_def def = def_at(box_shape(world, 1, 1, 1), 0, 0, 0);
+    def.mass_properties = &mass;
+    def.angular_velocity.z = 3.14159265f;
+    const cairn_body body = add(world, def);
+    run(world, 60);
+    assert_below(distance_between(state_of(world, body).position, (cairn_position){2, 0, 0}), 1e-4);
+    cairn_world_destroy(world);
+}
+
+TEST(slab_rests_on_five_thousand_balls)
+{
+    cairn_world *world = floored(restless_def());
+    const cairn_shape ball = ball_shape(world, 0.1f);
+    for (int i = 0; i < 5000; i++) {
+        const int row = i / 100;
+        add(world, def_at(ball, 0.25 * (i % 100 - 49.5), 0.1, 0.25 * (row - 24.5)));
+    }
+    cairn_body_def def = def_at(box_shape(world, 26, 1, 14), 0, 0.7, 0);
+    def.mass = 5000;
+    const cairn_body slab = add(world, def);
+    run(world, 30);
+    assert_int_equal(stats_of(world).contacts, 10000);
+    assert_below(distance_between(state_of(world, slab).position, def.position), 0.005);
+    cairn_world_destroy(world);
+}
+
+TEST(bodies_made_at_one_point_come_apart_without_exploding)
+{
+    cairn_world *world = floored(restless_def());
+    const cairn_shape shapes[] = {box_shape(world, 1, 1, 1), ball_shape(world, 0.5f)};
+    cairn_body bodies[100];
+    for (int i = 0; i < 100; i++)
+        bodies[i] = add(world, def_at(shapes[i % 2], 0, 1, 0));
+    run(world, 120);
+    for (int i = 0; i < 100; i++)
+        assert_below(length_of(state_of(world, bodies[i]).velocity), 30);
+    cairn_world_destroy(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(stale_and_foreign_handles_are_refused),
+        cmocka_unit_test(bulk_calls_do_all_or_nothing),
+        cmocka_unit_test(moves_list_what_moved_with_its_pose_and_user_data),
+        cmocka_unit_test(step_of_zero_length_moves_nothing),
+        cmocka_unit_test(masks_groups_and_ignored_pairs_decide_what_collides),
+        cmocka_unit_test(offset_center_of_mass_is_what_a_body_turns_about),
+        cmocka_unit_test(slab_rests_on_five_thousand_balls),
+        cmocka_unit_test(bodies_made_at_one_point_come_apart_without_exploding),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
