@@ -129,9 +129,9 @@ TEST(slow_platform_carries_its_cube_by_velocity_or_by_target)
             OK(cairn_body_set_velocity(world, slab, velocity, no_vector));
         for (int step = 1; step <= 600; step++) {
             if (way >= 2)
-                OK(cairn_body_set_target(world, slab,
-                                         (cairn_position){velocity.x * step / 60.0, velocity.y * step / 60.0 - 0.1, 0},
-                                         no_turn));
+                OK(cairn_body_set_target(
+                    world, slab, (cairn_position){velocity.x * (step / 60.0), velocity.y * (step / 60.0) - 0.1, 0},
+                    no_turn));
             run(world, 1);
         }
         assert_below(distance_between(state_of(world, slab).position,
