@@ -5,6 +5,8 @@
 #include "physics/dynamics/pairs.h"
 #include "physics/memory/sort.h"
 
+#define STRUCK_STEPS 3 // a contact is made up to two steps before it closes
+
 bool graph_reserve(Space *space, Heap *heap, const PairChanges *changes, KeyArray *keys)
 {
     size_t sensed = 0;
@@ -37,6 +39,8 @@ static void change_contacts(Space *space, Pair *pair, const PairChange *change)
         body_wake(space, pair->b);
     if (change->strain > 0) {
         Island *island = island_of(space, pair->b);
+        if (change->what & CHANGE_IMPACT && change->strain > 2 * island->strain.sag)
+            island->struck_steps = STRUCK_STEPS;
         island->strain.sag = max_float(island->strain.sag, change->strain);
     }
 }

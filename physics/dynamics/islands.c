@@ -87,6 +87,7 @@ static void absorb(Space *space, uint32_t kept_id, uint32_t gone_id)
     kept->strain.buckle = max_float(kept->strain.buckle, gone->strain.buckle);
     kept->height = max_float(kept->height, gone->height);
     kept->quiet_time = min_float(kept->quiet_time, gone->quiet_time);
+    kept->struck_steps = max_u32(kept->struck_steps, gone->struck_steps);
     kept->untidy = max_u32(kept->untidy, gone->untidy);
     island_mark_untidy(kept);
     island_destroy(space, gone_id);

@@ -1,5 +1,6 @@
 #include "physics/dynamics/manifold.h"
 
+#include "physics/dynamics/tolerances.h"
 #include "physics/math/quad.h"
 
 #include <string.h>
@@ -81,34 +82,30 @@ void manifold_set_point(Manifold *manifold, const Patch *patch, const PairFrame 
     manifold->spare_0 = 0;
 }
 
-static Quad load_quad(const float values[4])
-{
-    Quad quad;
-    memcpy(&quad, values, sizeof quad);
-    return quad;
-}
-
 static float sum_of(Quad quad)
 {
     return (quad[0] + quad[1]) + (quad[2] + quad[3]);
 }
 
-// A patch's four points side by side. Absent ones repeat the first, at ABSENT_POINT.
+// A patch's four points side by side, opposite ones together. Absent ones repeat the first, at ABSENT_POINT.
 typedef struct Corners {
     Quad x, y, z, separation;
+    uint32_t ids[4];
 } Corners;
 
 static Corners corners_of(const Patch *patch)
 {
-    const uint32_t count = patch->count;
-    const Vec3 a = patch->points[0], b = patch->points[count > 1], c = patch->points[count > 2 ? 2 : 0],
-               d = patch->points[count > 3 ? 3 : 0];
+    static const uint8_t orders[4][4] = {{0, 0, 0, 0}, {0, 1, 0, 0}, {0, 1, 2, 0}, {0, 2, 1, 3}};
+    const uint32_t count = patch->count, *ids = patch->ids;
+    const uint8_t *at = orders[count - 1];
+    const Vec3 a = patch->points[0], b = patch->points[at[1]], c = patch->points[at[2]], d = patch->points[at[3]];
     const float *s = patch->separations;
-    return (Corners){
-        {a.x, b.x, c.x, d.x},
-        {a.y, b.y, c.y, d.y},
-        {a.z, b.z, c.z, d.z},
-        {s[0], count > 1 ? s[1] : ABSENT_POINT, count > 2 ? s[2] : ABSENT_POINT, count > 3 ? s[3] : ABSENT_POINT}};
+    return (Corners){{a.x, b.x, c.x, d.x},
+                     {a.y, b.y, c.y, d.y},
+                     {a.z, b.z, c.z, d.z},
+                     {s[0], count > 1 ? s[at[1]] : ABSENT_POINT, count > 2 ? s[at[2]] : ABSENT_POINT,
+                      count > 3 ? s[3] : ABSENT_POINT},
+                     {ids[0], count > 1 ? ids[at[1]] : NONE, count > 2 ? ids[at[2]] : NONE, count > 3 ? ids[3] : NONE}};
 }
 
 static Quad carry_forces(const Manifold *manifold, const Corners *corners, uint32_t count)
@@ -128,25 +125,22 @@ static Quad carry_forces(const Manifold *manifold, const Corners *corners, uint3
     return forces;
 }
 
-// Friction acts at one place, so that place must be among the points that touch, not those that are only near.
+// Friction acts at one place, so that place must be among the points that may touch before the next test.
 static Quad friction_weights(const Corners *corners, float nearest, float size)
 {
-    const Quad height = (corners->separation - nearest) * (100 / size);
-    const Quad weights = 1 / (1 + height * height);
+    const Quad height = (corners->separation - nearest) * (0.5f / (CONTACT_MARGIN * size));
+    const Quad weights = 1 / (1 + (height * height) * (height * height));
     return weights / sum_of(weights);
 }
 
 void manifold_set_patch(Manifold *manifold, const Patch *patch, const PairFrame *frame, bool carry)
 {
     const Corners corners = corners_of(patch);
-    uint32_t ids[4];
-    for (uint32_t i = 0; i < 4; i++)
-        ids[i] = i < patch->count ? patch->ids[i] : NONE;
 
     if (!carry || vec_dot(manifold->normal, patch->normal) < SAME_CONTACT) {
         memset(manifold->forces, 0, sizeof manifold->forces);
         manifold->tangent = manifold->grip = manifold->slow_grip = vec_splat(0);
-    } else if (memcmp(ids, manifold->ids, sizeof ids) != 0) {
+    } else if (memcmp(corners.ids, manifold->ids, sizeof corners.ids) != 0) {
         const Quad forces = carry_forces(manifold, &corners, patch->count);
         memcpy(manifold->forces, &forces, sizeof forces);
     }
@@ -164,8 +158,8 @@ void manifold_set_patch(Manifold *manifold, const Patch *patch, const PairFrame 
     memcpy(manifold->p, &p, sizeof p);
     memcpy(manifold->q, &q, sizeof q);
     memcpy(manifold->separations, &corners.separation, sizeof corners.separation);
-    memcpy(manifold->ids, ids, sizeof ids);
-    const Quad squares = load_quad(manifold->p) * p + load_quad(manifold->q) * q;
+    memcpy(manifold->ids, corners.ids, sizeof corners.ids);
+    const Quad squares = p * p + q * q;
     manifold->radius = patch->count == 1 ? 0 : sqrtf(sum_of(weights * squares));
 
     manifold->slide = manifold->tilt = manifold->turn = vec_splat(0);

@@ -7,6 +7,9 @@
 #define QUEUE_SIZE 32
 #define CHANGE_BUFFER 32
 
+#define STOPPING_TIME 0.03f // s in which an impact should be over
+#define IMPACT_SPEED 0.2f   // m/s
+
 // One job's work in progress: pairs wait by class until there are enough to fill the lanes.
 typedef struct Worklist {
     const Narrowphase *narrowphase;
@@ -121,17 +124,18 @@ static uint32_t keep_near_patches(const Space *space, Pair *pair, const PairTest
 }
 
 // An impact is over before the island's measured strain could ask for substeps.
-static float impact_strain(const Space *space, const Pair *pair, const Patch *patch)
+static void foresee_impact(const Space *space, const Pair *pair, const Patch *patch, PairChange *change)
 {
     const Bodies *bodies = &space->bodies;
     const float a = bodies->responses[pair->a].inverse_mass, b = bodies->responses[pair->b].inverse_mass;
     if (a == 0 || b == 0)
-        return 0;
-    const Vec3 velocity = vec_sub(bodies->motions[pair->a].velocity, bodies->motions[pair->b].velocity);
-    const float stopping_time = 0.1f; // s
-    const float deceleration =
-        vec_length(space->rules.gravity) + max_float(vec_dot(velocity, patch->normal), 0) / stopping_time;
-    return deceleration * (a + b) / min_float(a, b) / sag_length(pair_size(bodies, pair));
+        return;
+    const float approach =
+        vec_dot(vec_sub(bodies->motions[pair->a].velocity, bodies->motions[pair->b].velocity), patch->normal);
+    const float deceleration = vec_length(space->rules.gravity) + max_float(approach, 0) / STOPPING_TIME;
+    change->strain =
+        max_float(change->strain, deceleration * (a + b) / min_float(a, b) / sag_length(pair_size(bodies, pair)));
+    change->what |= approach > IMPACT_SPEED ? CHANGE_IMPACT : 0;
 }
 
 static bool should_wake(const Space *space, const Pair *pair, const Patch *patch)
@@ -156,7 +160,8 @@ static void take_result(Worklist *work, PairChange change, const PairTest *test,
         change.keep = pair->link_count && count ? pair_match_links(space, pair, patches, count) : 0;
         for (uint32_t i = 0; i < count; i++) {
             change.what |= should_wake(space, pair, &patches[i]) ? CHANGE_WAKE : 0;
-            change.strain = max_float(change.strain, pair->link_count ? 0 : impact_strain(space, pair, &patches[i]));
+            if (!pair->link_count)
+                foresee_impact(space, pair, &patches[i], &change);
         }
     } else if (count) {
         pair_set_patches(work->narrowphase, pair, patches);

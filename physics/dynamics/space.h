@@ -97,7 +97,8 @@ typedef struct Island {
     uint32_t untidy;      // steps since it first gained bodies or lost a link; 0 while it has not
     uint32_t flags;
     uint32_t substeps;
-    uint32_t calm_steps; // in a row for which fewer substeps would have done
+    uint32_t calm_steps;   // in a row for which fewer substeps would have done
+    uint32_t struck_steps; // left in which it soaks up an impact
     Strain strain;
     float height;      // along gravity, in widths of its smallest body
     float unrest;      // the share of its contacts that had to be tested again after its last step

@@ -6,7 +6,8 @@
 #define SPRING_RATE 10.0f   // 1/s. Faster, and a compressed stack throws its top.
 #define DAMPER_RATE 30.0f   // 1/s
 #define DAMPER_GIVE 6.0f
-#define DAMPER_MOST_GIVE 0.4f // per substep. From 0.5, a row that is solved exactly swings wider at each substep.
+#define STRUCK_LEAK_RATE 500.0f // 1/s: about critical for an impact that has the substeps it asked for
+#define DAMPER_MOST_GIVE 0.4f   // per substep. From 0.5, a row that is solved exactly swings wider at each substep.
 
 #define SAG_PER_CONTACT 0.003f // of a body's width
 #define SAG_PER_STACK 0.1f
@@ -53,7 +54,9 @@ static uint32_t on_ladder(const Space *space, uint32_t substeps, uint32_t least)
 // The count that would hold the island's sag to its allowance.
 static float substeps_for_sag(const Space *space, const Island *island)
 {
-    const float allowance = min_float(SAG_PER_CONTACT, SAG_PER_STACK / max_float(island->height, 1));
+    // A few bodies cost little, and each one's sag shows: an overhang multiplies it.
+    const float strictness = sqrtf(clamp_float((float)link_count(island) / 48, 0.125f, 1));
+    const float allowance = min_float(SAG_PER_CONTACT * strictness, SAG_PER_STACK / max_float(island->height, 1));
     return space->dt * sqrtf(island->strain.sag / (CONTACT_STIFFNESS * allowance));
 }
 
@@ -138,7 +141,7 @@ void choose_substeps(Space *space)
     }
 }
 
-Substep substep_constants(const Space *space, uint32_t count)
+Substep substep_constants(const Space *space, uint32_t count, bool struck)
 {
     const float h = space->dt / (float)count, accuracy = space->rules.accuracy;
     // Where the maximum forces a long substep, the rates slow down with it, to stay stable.
@@ -147,7 +150,7 @@ Substep substep_constants(const Space *space, uint32_t count)
         .h = h,
         .inverse_h = 1 / h,
         .rate = SPRING_RATE * rate_step / h,
-        .leak = SPRING_RATE * rate_step / CONTACT_STIFFNESS,
+        .leak = struck ? min_float(STRUCK_LEAK_RATE * h, 0.15f) : SPRING_RATE * rate_step / CONTACT_STIFFNESS,
         .follow = DAMPER_RATE * rate_step,
         .give = min_float(DAMPER_GIVE * DAMPER_RATE * rate_step, DAMPER_MOST_GIVE),
         .freeze_angle = blend(0.03f, 0.001f, accuracy),
@@ -178,6 +181,7 @@ static bool has_come_to_rest(const Space *space, Island *island, float speed)
 bool island_take_tally(const Space *space, Island *island, const Tally *tally)
 {
     island->strain = (Strain){min_float(tally->strain.sag, 1e30f), min_float(tally->strain.buckle, 1e30f)};
+    island->struck_steps -= island->struck_steps > 0;
     island->deepest = min_float(tally->deepest, HUGE_FLOAT);
     island->height = clamp_float(1 + (tally->top + tally->bottom) * tally->smallness, 1, (float)island->bodies);
     const float unrest = (float)tally->stale_links / (float)max_u32(link_count(island), 1);

@@ -21,7 +21,8 @@ uint32_t least_substeps(const Space *space);
 // Sets Island.substeps and the saturated flag of every awake island, within the world's budget.
 void choose_substeps(Space *space);
 
-Substep substep_constants(const Space *space, uint32_t count);
+// A struck island's contacts give way like putty, where springs would throw a heavy body back.
+Substep substep_constants(const Space *space, uint32_t count, bool struck);
 
 // Takes in what a step found. Returns whether the island may now sleep.
 bool island_take_tally(const Space *space, Island *island, const Tally *tally);

@@ -16,15 +16,19 @@ static BatchSize size_of(const Island *island)
     return (BatchSize){1, island->bodies, {island->links[LINK_CONTACT], island->links[LINK_JOINT]}};
 }
 
+#define RANKS (2 * EFFORT_RUNGS + 1)
+
 static uint32_t rank_of(const Island *island)
 {
-    return island->flags & ISLAND_KINEMATIC ? EFFORT_RUNGS : EFFORT_RUNGS - 1 - rung_of(island->substeps);
+    return island->flags & ISLAND_KINEMATIC
+               ? RANKS - 1
+               : 2 * (EFFORT_RUNGS - 1 - rung_of(island->substeps)) + !island->struck_steps;
 }
 
 // Returns the whole step's work, in weight times substeps.
 static uint64_t sort_islands(Plan *plan, const Space *space)
 {
-    uint32_t starts[EFFORT_RUNGS + 2] = {0};
+    uint32_t starts[RANKS + 1] = {0};
     uint64_t work = 0;
     plan->most_substeps = plan->saturated = 0;
     for (uint32_t i = 0; i < space->awake_islands.count; i++) {
@@ -34,7 +38,7 @@ static uint64_t sort_islands(Plan *plan, const Space *space)
         plan->most_substeps = max_u32(plan->most_substeps, island->substeps);
         plan->saturated += (island->flags & ISLAND_SATURATED) != 0;
     }
-    for (uint32_t rank = 0; rank <= EFFORT_RUNGS; rank++)
+    for (uint32_t rank = 0; rank < RANKS; rank++)
         starts[rank + 1] += starts[rank];
     for (uint32_t i = 0; i < space->awake_islands.count; i++) {
         const uint32_t id = space->awake_islands.items[i];
@@ -47,7 +51,8 @@ static uint64_t sort_islands(Plan *plan, const Space *space)
 static bool extend(BatchPlans *plans, const BatchPlan *next, uint32_t most_weight)
 {
     BatchPlan *last = plans->count ? &plans->items[plans->count - 1] : NULL;
-    if (!last || last->substeps != next->substeps || last->first_island + last->size.islands != next->first_island ||
+    if (!last || last->substeps != next->substeps || last->struck != next->struck ||
+        last->first_island + last->size.islands != next->first_island ||
         weight_of(last->size) + weight_of(next->size) > most_weight)
         return false;
     last->size.islands++;
@@ -89,7 +94,7 @@ bool plan_batches(Plan *plan, Heap *heap, const Space *space, const Kernels *ker
     uint32_t first_body = 0;
     for (uint32_t i = 0; i < plan->islands.count; i++) {
         const Island *island = &space->islands.items[plan->islands.items[i]];
-        const BatchPlan next = {i, first_body, size_of(island), island->substeps};
+        const BatchPlan next = {i, first_body, size_of(island), island->substeps, island->struck_steps > 0};
         const bool shared = weight_of(next.size) - next.size.bodies >= max_u32(share_from, 1) &&
                             (uint64_t)weight_of(next.size) * next.substeps > fair_share;
         BatchPlans *plans = shared ? &plan->shared : island->flags & ISLAND_KINEMATIC ? &plan->kinematic : &plan->whole;

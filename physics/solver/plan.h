@@ -8,6 +8,7 @@ typedef struct BatchPlan {
     uint32_t first_island, first_body; // in Plan.islands and Plan.bodies
     BatchSize size;
     uint32_t substeps;
+    bool struck;
 } BatchPlan;
 
 typedef ARRAY(BatchPlan) BatchPlans;

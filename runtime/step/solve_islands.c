@@ -127,7 +127,7 @@ static void solve_batch(Step *step, const BatchPlan *plan, bool shared, char *sc
     batch->space = &step->world->space;
     batch->kernels = step->world->kernels;
     batch->aftermath = &step->aftermath;
-    batch->substep = substep_constants(batch->space, plan->substeps);
+    batch->substep = substep_constants(batch->space, plan->substeps, plan->struck);
     batch->islands = step->plan.islands.items + plan->first_island;
     batch->island_count = plan->size.islands;
     batch->bodies = step->plan.bodies.items + plan->first_body;

@@ -113,11 +113,12 @@ ALWAYS_INLINE Wide push_impulse(Wide distance, Wide opened, Wide mass)
     return mass * wide_clamp(distance - opened, wide_splat(0), distance);
 }
 
-// The new impulse of a normal row is max(0, aim - mass * speed). An open contact lets the gap just close.
-ALWAYS_INLINE Wide normal_aim(Wide impulse, Wide mass, Wide separation, const Substep *substep)
+// The change of impulse that one point asks for, before it is kept from pulling. An open contact lets the gap just
+// close.
+ALWAYS_INLINE Wide normal_change(Wide impulse, Wide mass, Wide opening, Wide separation, const Substep *substep)
 {
     const Wide allowed = wide_max(separation * substep->inverse_h, separation * substep->rate);
-    return impulse - wide_keep(~wide_positive(separation), impulse * substep->leak) - mass * allowed;
+    return wide_keep(~wide_positive(separation), impulse * -substep->leak) - mass * (opening + allowed);
 }
 
 // Friction alone is a spring with no damping, which makes stacks shiver. This lets it give way to quick changes.

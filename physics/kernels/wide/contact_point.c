@@ -113,9 +113,8 @@ ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, Visit *visi
 
 ALWAYS_INLINE void resolve(PointBundle *bundle, Visit *visit, const Substep *substep)
 {
-    const Wide aim = normal_aim(bundle->impulse, bundle->mass, visit->separation, substep);
-    const Wide impulse = wide_max(aim - bundle->mass * visit->speed.z, wide_splat(0)),
-               change = impulse - bundle->impulse;
+    const Wide wanted = normal_change(bundle->impulse, bundle->mass, visit->speed.z, visit->separation, substep);
+    const Wide change = wide_max(wanted, -bundle->impulse), impulse = bundle->impulse + change;
     const Wide slip_x = visit->speed.x + bundle->slip_per_push[0] * change,
                slip_y = visit->speed.y + bundle->slip_per_push[1] * change;
     const TangentMass *mass = &bundle->tangent_mass;

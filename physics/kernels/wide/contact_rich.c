@@ -190,7 +190,7 @@ static void bounce_bundle(const BundleRange *range, uint32_t index)
     }
     if (!mask_lanes(bounces))
         return;
-    for (int round = 0; round < 8; round++)
+    for (int round = 0; round < 4; round++)
         relax_points(patch, wanted, impulses);
     const PatchTwist impulse = patch_impulse(moments_of(patch, impulses), wide3_splat(vec_splat(0)));
     apply(rich, &a, &b, &impulse);

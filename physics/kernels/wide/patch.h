@@ -11,6 +11,7 @@ typedef struct PatchBundle {
     Wide p[4], q[4]; // point i opens at linear.z + p[i] angular.x + q[i] angular.y
     Wide separation[4], mass[4];
     Wide cross[6];          // the speed at point i per impulse at an earlier point j, at i (i - 1) / 2 + j
+    Wide pair_gain[2];      // how much more a diagonal's two points must change together than each alone
     Wide3 slip_per_push[3]; // slip x, slip y and twist, per normal impulse and per torque about each tangent
     Wide slip_per_twist[2];
     TangentMass tangent_mass;
@@ -153,6 +154,12 @@ ALWAYS_INLINE void prepare_patch(const BundleRange *range, uint32_t index, Patch
 
     Wide inverse_masses[4], forces[4], separations[4];
     prepare_masses(patch, axes, inverse_masses);
+    for (int i = 0; i < 4; i += 2) {
+        // Two points that nearly coincide are held back, or the leak would be amplified until it overshoots.
+        const Wide cross = patch->cross[i ? 5 : 0],
+                   independence = 1.0f - (patch->mass[i] * cross) * (patch->mass[i + 1] * cross);
+        patch->pair_gain[i / 2] = 1.0f / wide_max(independence, wide_splat(max_float(2 * batch->substep.leak, 0.03f)));
+    }
     const Wide h = wide_splat(batch->substep.h);
     patch->grip = wide3_scale(wide3_of(wide_load(&manifolds, offsetof(Manifold, grip))), h);
     patch->slow_grip = wide3_scale(wide3_of(wide_load(&manifolds, offsetof(Manifold, slow_grip))), h);
@@ -170,30 +177,41 @@ ALWAYS_INLINE void prepare_patch(const BundleRange *range, uint32_t index, Patch
         batch_notes(batch, range->worker)->push_colors |= 1U << range->color;
 }
 
-// The speed at point i, once the earlier points have made their changes.
-ALWAYS_INLINE Wide after_changes(const PatchBundle *patch, int i, Wide speed, const Wide changes[4])
+ALWAYS_INLINE Wide coupling(const PatchBundle *patch, int i, int j)
 {
-    EACH_POINT(j)
-    {
-        if (j < i)
-            speed += patch->cross[i * (i - 1) / 2 + j] * changes[j];
-    }
-    return speed;
+    return patch->cross[j < i ? i * (i - 1) / 2 + j : j * (j - 1) / 2 + i];
+}
+
+// Two opposite points at once, exactly. `alone` is the change that each would make by itself. Taking the four points
+// one by one would set a box spinning as it lands flat, and makes a narrow one chatter.
+ALWAYS_INLINE void solve_diagonal(const PatchBundle *patch, int i, const Wide impulses[4], const Wide alone[2],
+                                  Wide changes[4])
+{
+    const Wide first = patch->mass[i] * coupling(patch, i, i + 1),
+               second = patch->mass[i + 1] * coupling(patch, i, i + 1);
+    const Wide together = wide_max((alone[1] - second * alone[0]) * patch->pair_gain[i / 2], -impulses[i + 1]);
+    changes[i] = wide_max(alone[0] - first * together, -impulses[i]);
+    changes[i + 1] = wide_max(alone[1] - second * changes[i], -impulses[i + 1]);
 }
 
 // Returns the moments of the changes.
 ALWAYS_INLINE Wide3 solve_normals(PatchBundle *patch, const PatchTwist *speed, const PatchTwist *travel,
                                   const Substep *substep)
 {
-    Wide changes[4];
+    Wide changes[4], alone[4];
     EACH_POINT(i)
     {
-        const Wide aim =
-            normal_aim(patch->impulse[i], patch->mass[i], patch->separation[i] + opening_at(patch, i, travel), substep);
-        const Wide impulse = wide_max(
-            aim - patch->mass[i] * after_changes(patch, i, opening_at(patch, i, speed), changes), wide_splat(0));
-        changes[i] = impulse - patch->impulse[i];
-        patch->impulse[i] = impulse;
+        Wide opening = opening_at(patch, i, speed);
+        if (i >= 2)
+            opening += coupling(patch, i, 0) * changes[0] + coupling(patch, i, 1) * changes[1];
+        alone[i] = normal_change(patch->impulse[i], patch->mass[i], opening,
+                                 patch->separation[i] + opening_at(patch, i, travel), substep);
+        if (i % 2)
+            solve_diagonal(patch, i - 1, patch->impulse, &alone[i - 1], changes);
+    }
+    EACH_POINT(i)
+    {
+        patch->impulse[i] += changes[i];
     }
     return moments_of(patch, changes);
 }
@@ -221,15 +239,21 @@ ALWAYS_INLINE Wide3 solve_friction(PatchBundle *patch, const PatchTwist *speed, 
 // One more round toward impulses, none negative, that open each point by at least what is wanted there.
 ALWAYS_INLINE void relax_points(const PatchBundle *patch, const Wide wanted[4], Wide impulses[4])
 {
+    Wide changes[4], alone[4];
     EACH_POINT(i)
     {
         Wide lacking = wanted[i];
         EACH_POINT(j)
         {
             if (j != i)
-                lacking -= patch->cross[j < i ? i * (i - 1) / 2 + j : j * (j - 1) / 2 + i] * impulses[j];
+                lacking -= coupling(patch, i, j) * impulses[j];
         }
-        impulses[i] = wide_max(patch->mass[i] * lacking, wide_splat(0));
+        alone[i] = patch->mass[i] * lacking - impulses[i];
+        if (i % 2) {
+            solve_diagonal(patch, i - 1, impulses, &alone[i - 1], changes);
+            impulses[i - 1] += changes[i - 1];
+            impulses[i] += changes[i];
+        }
     }
 }
 
@@ -257,8 +281,7 @@ ALWAYS_INLINE void push_patch(const BundleRange *range, uint32_t index, const Pa
             wide_select(wide_positive(distance), wide_min(distance - opening_at(patch, i, &travel), distance),
                         wide_splat(NOTHING_WANTED));
     }
-    // One round would tilt the body toward the last point, and nothing later takes that back.
-    for (int round = 0; round < 3; round++)
+    for (int round = 0; round < 2; round++)
         relax_points(patch, distances, impulses);
     const PatchTwist impulse = patch_impulse(moments_of(patch, impulses), wide3_splat(vec_splat(0)));
     apply_to_bodies(&patch->frame, second, axes, &a, &b, &impulse);
