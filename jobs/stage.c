@@ -9,7 +9,7 @@
 
 #include "jobs/spin.h"
 
-#define MAX_SLICES 16    // in a share
+#define MAX_SLICES 64    // in a share
 #define HELPER_VICTIMS 4 // neighbours that a helper tries; the leader tries all
 #define STAGE_NUMBER_SHIFT 16
 
@@ -29,7 +29,8 @@ static uint64_t pack(uint64_t stage, uint32_t high, uint32_t low)
     return stage << STAGE_NUMBER_SHIFT | high << 8 | low;
 }
 
-// Takes half of what is left of a share, from its front or its back. False if nothing is.
+// The owner takes half of what is left of a share, from the front. A thief, whose cache is cold for it, takes a quarter
+// from the back. False if nothing is left.
 static bool claim(Team *team, const Notice *notice, uint32_t share, bool from_back, Slices *claimed, bool *was_last)
 {
     uint64_t *word = &team->seats[share].share;
@@ -40,8 +41,8 @@ static bool claim(Team *team, const Notice *notice, uint32_t share, bool from_ba
             left = (Slices){(uint32_t)(seen >> 8) & 0xFF, (uint32_t)seen & 0xFF};
         if (stage > notice->stage || left.begin == left.end)
             return false;
-        const uint32_t half = (left.end - left.begin + 1) / 2;
-        *claimed = from_back ? (Slices){left.end - half, left.end} : (Slices){left.begin, left.begin + half};
+        const uint32_t part = blocks_of(left.end - left.begin, from_back ? 4 : 2);
+        *claimed = from_back ? (Slices){left.end - part, left.end} : (Slices){left.begin, left.begin + part};
         left = from_back ? (Slices){left.begin, claimed->begin} : (Slices){claimed->end, left.end};
         *was_last = left.begin == left.end;
         if (atomic_replace_64_ordered(word, seen, pack(notice->stage, left.begin, left.end)))

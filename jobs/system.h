@@ -27,7 +27,8 @@ typedef struct Monitor {
 // Nanoseconds on a clock that never goes back and that all threads share.
 uint64_t system_now(void);
 
-// How many cores this process may run on; at least 1.
+// How many cores the machine has, and how many of them a thread started from this one may run on; at least 1.
+uint32_t system_machine_cores(void);
 uint32_t system_cores(void);
 
 // Offers this core to another thread. A nap does so even to threads of lower priority.

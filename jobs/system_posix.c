@@ -16,6 +16,12 @@ uint64_t system_now(void)
     return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }
 
+uint32_t system_machine_cores(void)
+{
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 1 ? (uint32_t)online : 1;
+}
+
 uint32_t system_cores(void)
 {
 #ifdef __linux__
@@ -23,8 +29,7 @@ uint32_t system_cores(void)
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
         return (uint32_t)CPU_COUNT(&allowed);
 #endif
-    const long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 1 ? (uint32_t)online : 1;
+    return system_machine_cores();
 }
 
 void system_yield(void)

@@ -13,6 +13,11 @@ uint64_t system_now(void)
     return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }
 
+uint32_t system_machine_cores(void)
+{
+    return 1;
+}
+
 uint32_t system_cores(void)
 {
     return 1;

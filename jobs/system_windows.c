@@ -17,13 +17,18 @@ uint64_t system_now(void)
     return ticks / per_second * 1000000000U + ticks % per_second * 1000000000U / per_second;
 }
 
+uint32_t system_machine_cores(void)
+{
+    const DWORD cores = GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+    return cores ? cores : 1;
+}
+
 uint32_t system_cores(void)
 {
     DWORD_PTR allowed, present;
     if (GetProcessAffinityMask(GetCurrentProcess(), &allowed, &present) && allowed != present && allowed)
         return (uint32_t)__builtin_popcountll(allowed);
-    const DWORD cores = GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
-    return cores ? cores : 1;
+    return system_machine_cores();
 }
 
 void system_yield(void)

@@ -79,7 +79,7 @@ static cairn_status start_own_pool(Crew *crew, Heap *heap)
         heap_release(heap, memory, size);
         return CAIRN_ERROR_SYSTEM;
     }
-    crew->host = (cairn_scheduler){pool_request, crew->own_pool, POOL_PATIENCE_MICROSECONDS};
+    crew->host = (cairn_scheduler){pool_request, crew->own_pool, POOL_PATIENCE_MICROSECONDS, crew->seats};
     return CAIRN_OK;
 }
 
@@ -87,11 +87,12 @@ static void plan_seats(Crew *crew, uint32_t threads, const cairn_scheduler *sche
 {
     crew->seats = threads;
     if (scheduler && scheduler->request) {
+        // Not this thread's affinity: a host may pin each of its threads to a core of its own.
         crew->host = *scheduler;
+        crew->seats = min_u32(threads, scheduler->concurrency ? scheduler->concurrency : system_machine_cores());
     } else if (threads > 1) {
         // Threads beyond the cores would only take turns. Even on one core, a step that was begun needs a thread.
-        const uint32_t cores = system_cores();
-        crew->seats = threads < cores ? threads : cores;
+        crew->seats = min_u32(threads, system_cores());
 #ifndef SYSTEM_HAS_NO_THREADS
         crew->own_threads = crew->seats > 1 ? crew->seats - 1 : 1;
 #endif

@@ -10,6 +10,7 @@
 struct cairn_pool {
     Pool *pool;
     size_t size;
+    uint32_t cores;
 };
 
 uint32_t cairn_core_count(void)
@@ -29,7 +30,7 @@ cairn_status cairn_pool_create(uint32_t threads, cairn_pool **pool)
     cairn_pool *made = heap_allocate(&heap, size);
     if (!made)
         return CAIRN_ERROR_OUT_OF_MEMORY;
-    *made = (cairn_pool){pool_start((char *)made + HEAP_ALIGNMENT, threads, POOL_CAPACITY), size};
+    *made = (cairn_pool){pool_start((char *)made + HEAP_ALIGNMENT, threads, POOL_CAPACITY), size, system_cores()};
     if (!made->pool) {
         heap_release(&heap, made, size);
         return CAIRN_ERROR_SYSTEM;
@@ -49,5 +50,7 @@ void cairn_pool_destroy(cairn_pool *pool)
 
 cairn_scheduler cairn_pool_scheduler(cairn_pool *pool)
 {
-    return pool ? (cairn_scheduler){pool_request, pool->pool, POOL_PATIENCE_MICROSECONDS} : (cairn_scheduler){0};
+    if (!pool)
+        return (cairn_scheduler){0};
+    return (cairn_scheduler){pool_request, pool->pool, POOL_PATIENCE_MICROSECONDS, pool->cores};
 }

@@ -5,16 +5,20 @@
 
 static const uint32_t core_counts[REPLAYED_CORE_COUNTS] = {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64};
 
-// Null if there is no room for another phase.
-static struct PhaseSum *find_phase(Profiler *profiler, const char *name)
+// A phase that earlier steps skipped goes in after `previous`. Null if there is no room for another.
+static struct PhaseSum *find_phase(Profiler *profiler, const char *name, struct PhaseSum *previous)
 {
-    for (uint32_t i = 0; i < profiler->phase_count; i++)
-        if (strcmp(profiler->phases[i].name, name) == 0)
-            return &profiler->phases[i];
+    struct PhaseSum *end = profiler->phases + profiler->phase_count;
+    for (struct PhaseSum *phase = profiler->phases; phase < end; phase++)
+        if (strcmp(phase->name, name) == 0)
+            return phase;
     if (profiler->phase_count == CAIRN_PROFILE_PHASES)
         return NULL;
-    profiler->phases[profiler->phase_count].name = name;
-    return &profiler->phases[profiler->phase_count++];
+    struct PhaseSum *place = previous ? previous + 1 : profiler->phases;
+    memmove(place + 1, place, (size_t)(end - place) * sizeof *place);
+    *place = (struct PhaseSum){.name = name};
+    profiler->phase_count++;
+    return place;
 }
 
 // Adds up the phases and the serial work, and returns how long the leader spent outside jobs.
@@ -25,9 +29,12 @@ static double add_leader(Profiler *profiler, const StepLog *log)
     double outside_jobs = (double)duration_of(log->run);
     for (const Record *record = leader->records; record < leader->records + leader->count; record++) {
         const double time = (double)duration_of(record);
-        if (record->kind == RECORD_PHASE && (phase = find_phase(profiler, record->name)) != NULL) {
-            phase->time += time;
-            phase->serial += time;
+        if (record->kind == RECORD_PHASE) {
+            phase = find_phase(profiler, record->name, phase);
+            if (phase) {
+                phase->time += time;
+                phase->serial += time;
+            }
         } else if (record->kind == RECORD_JOB || record->kind == RECORD_JOIN) {
             const JobTally *job = record->kind == RECORD_JOB ? &log->jobs[record->job] : NULL;
             const double unshared = job && (log->serial || blocks_in(job) < 2) ? (double)job->work : 0;

@@ -130,7 +130,7 @@ cairn_scheduler host_scheduler(Host *host)
 {
     if (host->kind == HOST_OWN_POOL)
         return (cairn_scheduler){0};
-    return (cairn_scheduler){request, host, host->kind == HOST_JITTERY ? 1 : 0};
+    return (cairn_scheduler){request, host, host->kind == HOST_JITTERY ? 1 : 0, CAIRN_MAX_THREADS};
 }
 
 uint32_t host_calls(const Host *host)

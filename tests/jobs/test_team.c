@@ -233,6 +233,30 @@ TEST(host_that_sits_on_its_calls_is_not_asked_for_more)
     rig_stop(&rig);
 }
 
+static void note_workers(void *context, Team *team)
+{
+    *(uint32_t *)context = team_workers(team);
+}
+
+TEST(team_has_no_more_workers_than_can_run_at_once)
+{
+    Heap heap = heap_of_c_library();
+    Host *host = host_create(HOST_NEVER, 1);
+    cairn_scheduler schedulers[] = {{0}, host_scheduler(host), host_scheduler(host)};
+    schedulers[1].concurrency = 0;
+    schedulers[2].concurrency = 5;
+    const uint32_t expected[] = {system_cores(), system_machine_cores(), 5};
+    for (int i = 0; i < 3; i++) {
+        Crew *crew;
+        uint32_t workers = 0;
+        assert_int_equal(crew_create(&heap, CAIRN_MAX_THREADS, &schedulers[i], &crew), CAIRN_OK);
+        crew_run(crew, CAIRN_MAX_THREADS, note_workers, &workers);
+        assert_int_equal(workers, min_u32(expected[i], CAIRN_MAX_THREADS));
+        crew_destroy(crew, &heap);
+    }
+    host_destroy(host);
+}
+
 static void hold_meeting(void *context, Team *team)
 {
     team_run(team, &(Job){"meet", meet, context, 2, 1, JOB_NO_ID, JOB_NO_ID});
@@ -245,6 +269,7 @@ TEST(two_items_run_at_the_same_time)
     assert_int_equal(cairn_pool_create(1, &pool), CAIRN_OK);
     cairn_scheduler scheduler = cairn_pool_scheduler(pool);
     scheduler.spin_microseconds = 10000000;
+    scheduler.concurrency = 2;
     Crew *crew;
     assert_int_equal(crew_create(&heap, 2, &scheduler, &crew), CAIRN_OK);
     Meeting meeting = {0};
@@ -295,6 +320,7 @@ int main(void)
         cmocka_unit_test(largest_count_does_not_overflow),
         cmocka_unit_test(one_worker_asks_the_host_for_nothing),
         cmocka_unit_test(host_that_sits_on_its_calls_is_not_asked_for_more),
+        cmocka_unit_test(team_has_no_more_workers_than_can_run_at_once),
         cmocka_unit_test(two_items_run_at_the_same_time),
         cmocka_unit_test(errand_is_finished_on_any_host),
     };

@@ -42,7 +42,7 @@ inline uint32_t enqueue_on_tbb(void *arena, void (*work)(void *argument), void *
 // any thread, or from one of the arena's own tasks.
 inline cairn_scheduler tbb_scheduler(tbb::task_arena &arena)
 {
-    return cairn_scheduler{detail::enqueue_on_tbb, &arena, 0};
+    return cairn_scheduler{detail::enqueue_on_tbb, &arena, 0, 0};
 }
 
 } // namespace cairn
