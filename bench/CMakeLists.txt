@@ -18,3 +18,4 @@ set_target_properties(cairn_microbench PROPERTIES OUTPUT_NAME cairn-microbench)
 target_link_libraries(cairn_microbench PRIVATE cairn_bench_harness cairn_scenes cairn_core)
 
 add_subdirectory(compare)
+add_subdirectory(hosts)

@@ -1,1 +1,10 @@
 cairn_test(profile SOURCES test_profile.c LIBRARIES cairn_core)
+cairn_test(trace SOURCES test_trace.c LIBRARIES cairn_test_hosts LABELS threads)
+
+if(CAIRN_BUILD_TOOLS)
+    pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+    cairn_test(trace_json SOURCES test_json.c LIBRARIES cairn_core PkgConfig::JANSSON)
+    cairn_test(trace_commands SOURCES test_commands.c LIBRARIES PkgConfig::JANSSON)
+    target_compile_definitions(test_trace_commands PRIVATE CAIRN_PROGRAM="$<TARGET_FILE:cairn_cli>")
+    add_dependencies(test_trace_commands cairn_cli)
+endif()

@@ -1,0 +1,5 @@
+find_package(TBB REQUIRED)
+add_executable(cairn_hostbench main.cpp)
+cairn_target_options(cairn_hostbench)
+set_target_properties(cairn_hostbench PROPERTIES OUTPUT_NAME cairn-hostbench)
+target_link_libraries(cairn_hostbench PRIVATE cairn_scenes TBB::tbb)
