@@ -85,6 +85,7 @@ static void absorb(Space *space, uint32_t kept_id, uint32_t gone_id)
         kept->links[family] += gone->links[family];
     kept->strain.sag = max_float(kept->strain.sag, gone->strain.sag);
     kept->strain.buckle = max_float(kept->strain.buckle, gone->strain.buckle);
+    kept->strain.stretch = max_float(kept->strain.stretch, gone->strain.stretch);
     kept->height = max_float(kept->height, gone->height);
     kept->quiet_time = min_float(kept->quiet_time, gone->quiet_time);
     kept->struck_steps = max_u32(kept->struck_steps, gone->struck_steps);

@@ -53,13 +53,14 @@ enum {
     JOINT_WELDED = 8   // no turn is free, so a column of such joints can buckle
 };
 
-// All that a ball joint needs in a step: one cache line.
+// All that a ball joint needs in a step: one cache line. Here and in the rig, the sides are in the order of the link,
+// and forces are those on its b.
 typedef struct JointCore {
     struct {
         Vec3 arm;      // from the centre of mass to the anchor, in the body's axes; zero for a static side
         uint32_t body; // NONE for a static side
     } sides[2];
-    Vec3 force; // N on B in the last substep
+    Vec3 force; // N in the last substep
     uint32_t flags;
     Vec3 mean_force;  // over the last step
     float strictness; // 1/m: the inverse of the length that its gap is judged against
@@ -87,7 +88,7 @@ typedef struct AxisSets {
 // The rest, for joints that are more than a ball. The axes are renamed so that a cone is always around X.
 typedef struct JointRig {
     Quat rotations[2]; // of the frames, in the body's axes; in the world's for a static side
-    Vec3 torque;       // N m on B about its anchor, in the last substep
+    Vec3 torque;       // N m about B's anchor, in the last substep
     float unused_0;
     Vec3 mean_torque;
     float unused_1;

@@ -169,18 +169,19 @@ void joint_derive_rig(Space *space, uint32_t id)
     float width = 1;
     for (int side = 0; side < 2; side++) {
         const uint32_t body = joint->bodies[side];
+        const int end = core->flags & JOINT_FLIPPED ? 1 - side : side;
         JointFrame frame = rig_frame(joint, rig, side);
         if (body == NONE || bodies->nodes[body].type == BODY_STATIC) {
             frame = frame_in_world(bodies, body, frame);
             joint->ground = frame.position;
-            core->sides[side].arm = vec_splat(0);
-            core->sides[side].body = NONE;
+            core->sides[end].arm = vec_splat(0);
+            core->sides[end].body = NONE;
         } else {
-            core->sides[side].arm = vec_sub(position_round(frame.position), bodies->poses[body].local_center);
-            core->sides[side].body = body;
+            core->sides[end].arm = vec_sub(position_round(frame.position), bodies->poses[body].local_center);
+            core->sides[end].body = body;
             width = min_float(width, 2 * bodies->motions[body].radius);
         }
-        rig->rotations[side] = frame.rotation;
+        rig->rotations[end] = frame.rotation;
     }
     core->strictness = 1 / sqrtf(width);
 }

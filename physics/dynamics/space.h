@@ -85,7 +85,7 @@ enum { ISLAND_KINEMATIC = 1, ISLAND_SATURATED = 2 };
 
 // How hard an island's most loaded constraints are pressed, in 1/s^2; see physics/solver/effort.h.
 typedef struct Strain {
-    float sag, buckle;
+    float sag, buckle, stretch;
 } Strain;
 
 // Dynamic bodies that links hold together, or once did; or one kinematic body.

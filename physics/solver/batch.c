@@ -264,6 +264,7 @@ Tally batch_total(const Batch *batch, uint32_t index)
         const Tally *part = &batch->notes[worker].tally;
         total.strain.sag = max_float(total.strain.sag, part->strain.sag);
         total.strain.buckle = max_float(total.strain.buckle, part->strain.buckle);
+        total.strain.stretch = max_float(total.strain.stretch, part->strain.stretch);
         total.deepest = max_float(total.deepest, part->deepest);
         total.speed = max_float(total.speed, part->speed);
         total.top = max_float(total.top, part->top);

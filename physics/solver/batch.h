@@ -43,10 +43,11 @@ typedef struct Tally {
 
 typedef struct Substep {
     float h, inverse_h;
-    float rate;   // 1/s at which a contact's spring undoes its compression
-    float leak;   // the share of its impulse that a closed contact loses in a substep
-    float follow; // the share of the way that the friction damper's mean moves in a substep
-    float give;   // the share of its lead over that mean that friction loses
+    float rate;                   // 1/s at which a contact's spring undoes its compression
+    float leak;                   // the share of its impulse that a closed contact loses in a substep
+    float follow;                 // the share of the way that the friction damper's mean moves in a substep
+    float give;                   // the share of its lead over that mean that friction loses
+    float joint_rate, joint_leak; // as `rate` and `leak`, for joints
     float freeze_angle, recycle_drift;
     uint32_t count;
 } Substep;

@@ -9,6 +9,9 @@
 #define STRUCK_LEAK_RATE 500.0f // 1/s: about critical for an impact that has the substeps it asked for
 #define DAMPER_MOST_GIVE 0.4f   // per substep. From 0.5, a row that is solved exactly swings wider at each substep.
 
+#define JOINT_RATE 40.0f          // 1/s at which a joint closes
+#define JOINT_SUBSTEP_RATE 480.0f // Hz: what the joints of a large island may ask for
+
 #define SAG_PER_CONTACT 0.003f // of a body's width
 #define SAG_PER_STACK 0.1f
 #define SMALL_ISLAND 100.0f // links: up to this many, an island may take the most substeps
@@ -60,6 +63,12 @@ static float substeps_for_sag(const Space *space, const Island *island)
     return space->dt * sqrtf(island->strain.sag / (CONTACT_STIFFNESS * allowance));
 }
 
+// The same for the gaps of its joints.
+static float substeps_for_stretch(const Space *space, const Island *island)
+{
+    return space->dt * sqrtf(island->strain.stretch / (JOINT_STIFFNESS * JOINT_GAP));
+}
+
 static uint32_t wished_substeps(const Space *space, const Island *island, float for_sag)
 {
     const Rules *rules = &space->rules;
@@ -73,7 +82,9 @@ static uint32_t wished_substeps(const Space *space, const Island *island, float 
         blend(1, 2, rules->accuracy) * island->height * space->dt * sqrtf(island->strain.buckle / CONTACT_STIFFNESS);
     const float wish = max_float(min_float(for_sag * blend(1, 2, rules->accuracy), max_float(rate * space->dt, spare)),
                                  min_float(for_buckling, spare));
-    return (uint32_t)(min_float(wish, most) + 0.99f);
+    const float for_joints = blend(1, 2, rules->accuracy) * min_float(substeps_for_stretch(space, island),
+                                                                      max_float(JOINT_SUBSTEP_RATE * space->dt, spare));
+    return (uint32_t)(min_float(max_float(wish, for_joints), most) + 0.99f);
 }
 
 // A count rises at once, and falls slowly: each change disturbs a resting stack a little.
@@ -151,6 +162,8 @@ Substep substep_constants(const Space *space, uint32_t count, bool struck)
         .inverse_h = 1 / h,
         .rate = SPRING_RATE * rate_step / h,
         .leak = struck ? min_float(STRUCK_LEAK_RATE * h, 0.15f) : SPRING_RATE * rate_step / CONTACT_STIFFNESS,
+        .joint_rate = JOINT_RATE * rate_step / h,
+        .joint_leak = JOINT_RATE * rate_step / JOINT_STIFFNESS,
         .follow = DAMPER_RATE * rate_step,
         .give = min_float(DAMPER_GIVE * DAMPER_RATE * rate_step, DAMPER_MOST_GIVE),
         .freeze_angle = blend(0.03f, 0.001f, accuracy),
@@ -180,7 +193,8 @@ static bool has_come_to_rest(const Space *space, Island *island, float speed)
 
 bool island_take_tally(const Space *space, Island *island, const Tally *tally)
 {
-    island->strain = (Strain){min_float(tally->strain.sag, 1e30f), min_float(tally->strain.buckle, 1e30f)};
+    island->strain = (Strain){min_float(tally->strain.sag, 1e30f), min_float(tally->strain.buckle, 1e30f),
+                              min_float(tally->strain.stretch, 1e30f)};
     island->struck_steps -= island->struck_steps > 0;
     island->deepest = min_float(tally->deepest, HUGE_FLOAT);
     island->height = clamp_float(1 + (tally->top + tally->bottom) * tally->smallness, 1, (float)island->bodies);

@@ -9,6 +9,12 @@
 // A contact's stiffness, in units of its mass over the substep squared. Much above this, large stacks shiver.
 #define CONTACT_STIFFNESS 0.35f
 
+// The same for a joint, which has no friction to make it shiver.
+#define JOINT_STIFFNESS 1.0f
+
+#define JOINT_GAP 0.002f // m that a joint between bodies a metre wide may open
+#define JOINT_BEND 0.25f // m of gap that count as much as a radian of bending
+
 #define PUSH_RATE 15.0f // 1/s at which the push pass undoes overlap
 
 // Counts are rounded up to a ladder, so that islands of like load can share a batch.

@@ -154,13 +154,15 @@ cairn_status cairn_joint_get_state(const cairn_world *world, cairn_joint joint, 
     TRY(check_pointer(&call, "state", state));
     const Space *space = &world->space;
     const JointMeasures measures = joint_measure(&space->bodies, &space->joints.items[joint.index]);
+    const JointCore *core = &space->joint_cores.items[joint.index];
+    const float sign = core->flags & JOINT_FLIPPED ? -1 : 1;
     *state = (cairn_joint_state){
         .frame_a = frame_to_api(measures.frames[0]),
         .frame_b = frame_to_api(measures.frames[1]),
         .offset = vec_to_api(measures.offset),
         .angles = vec_to_api(measures.angles),
-        .force = vec_to_api(space->joint_cores.items[joint.index].mean_force),
-        .torque = vec_to_api(space->joint_rigs.items[joint.index].mean_torque),
+        .force = vec_to_api(vec_scale(core->mean_force, sign)),
+        .torque = vec_to_api(vec_scale(space->joint_rigs.items[joint.index].mean_torque, sign)),
         .gap = measures.gap,
     };
     return CAIRN_OK;

@@ -1,0 +1,112 @@
+// Fills a bundle's ends from the joints' cores as a step begins, and writes them back as it ends.
+#include "physics/kernels/wide/joint_ends.h"
+
+// A taut joint pulls its bodies straight like a spring that no row solves. Its frequency times the substep stays below
+// this.
+#define TAUTNESS 0.7f
+
+ALWAYS_INLINE void prefetch_cores(const BundleRange *range, uint32_t bundle)
+{
+    const uint32_t ahead = bundle + (LANES < 8 ? 16 / LANES : 2);
+    if (ahead >= range->end)
+        return;
+    const Records cores = core_records(range, ahead);
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
+        __builtin_prefetch(cores.at[lane]);
+}
+
+ALWAYS_INLINE void open_end(JointEnd *end, const Batch *batch, const uint32_t *rows, WideQuat rotation, Wide4 arm)
+{
+    end->arm = wide_quat_rotate(rotation, wide3_of(arm));
+    end->inverse_mass = load_mass_by_axis(batch, rows);
+    end->inverse_inertia = load_mass(batch, rows).inverse_inertia;
+}
+
+// The centres are subtracted in double, so a joint is as exact far from the origin as near it.
+ALWAYS_INLINE EndRotations read_poses(const Space *space, const uint32_t *joints, Wide3 *centers)
+{
+    static const Quat unturned = {{0, 0, 0}, 1};
+    Records rotations_a, rotations_b;
+    for (int lane = 0; lane < LANES; lane++) {
+        const JointCore *core = &space->joint_cores.items[joints[lane]];
+        const BodyPose *b = &space->bodies.poses[core->sides[1].body],
+                       *a = core->sides[0].body == NONE ? NULL : &space->bodies.poses[core->sides[0].body];
+        const Vec3 between = position_sub(b->center, *(a ? &a->center : &space->joints.items[joints[lane]].ground));
+        LANE(centers->x, lane) = between.x;
+        LANE(centers->y, lane) = between.y;
+        LANE(centers->z, lane) = between.z;
+        rotations_a.at[lane] = (char *)(a ? &a->rotation : &unturned);
+        rotations_b.at[lane] = (char *)&b->rotation;
+    }
+    return (EndRotations){wide_quat_of(wide_load(&rotations_a, 0)), wide_quat_of(wide_load(&rotations_b, 0))};
+}
+
+EndRotations PER_ISA(open_joint_ends)(const BundleRange *range, uint32_t bundle, JointEnds *ends)
+{
+    const Batch *batch = range->batch;
+    prefetch_cores(range, bundle);
+    const Records cores = core_records(range, bundle);
+    const EndRotations rotations = read_poses(batch->space, lanes_of(range->bucket->links, bundle), &ends->centers);
+    open_end(&ends->a, batch, lanes_of(range->bucket->rows_a, bundle), rotations.a,
+             wide_load(&cores, offsetof(JointCore, sides[0])));
+    open_end(&ends->b, batch, lanes_of(range->bucket->rows_b, bundle), rotations.b,
+             wide_load(&cores, offsetof(JointCore, sides[1])));
+    ends->impulse = wide3_scale(wide3_of(wide_load(&cores, offsetof(JointCore, force))), wide_splat(batch->substep.h));
+    ends->impulse_sum = wide3_splat(vec_splat(0));
+    ends->regular = all_positive(wide3_add(ends->a.inverse_mass, ends->b.inverse_mass));
+
+    const Wide gap = wide3_length(wide3_add(ends->centers, wide3_sub(ends->b.arm, ends->a.arm)));
+    ends->rate = wide_min(MEND_RATE + MEND_SPEED / (gap + 1e-9f), wide_splat(batch->substep.joint_rate));
+    return rotations;
+}
+
+// The squared frequency at which a unit force on the anchor rocks the body across its arm.
+ALWAYS_INLINE Wide rocking(const JointEnd *end)
+{
+    const Wide squared = wide3_dot(end->arm, end->arm);
+    const Wide along = wide3_dot(end->arm, wide_sym_apply(&end->inverse_inertia, end->arm));
+    return 0.5f * (trace_of(&end->inverse_inertia) * squared - along) / wide_sqrt(squared + 1e-12f);
+}
+
+ALWAYS_INLINE Wide stretch_of(const JointEnds *ends, Wide strictness, const Substep *substep)
+{
+    const Twist effect = last_effect(ends, &(Stance){.arm_a = ends->a.arm, .arm_b = ends->b.arm});
+    const Wide opening = wide_max(wide3_length(effect.linear) * strictness, JOINT_BEND * wide3_length(effect.angular));
+    const Wide taut = wide3_length(ends->impulse) * (rocking(&ends->a) + rocking(&ends->b));
+    return as_force(wide_max(opening, taut * (JOINT_STIFFNESS * JOINT_GAP / (TAUTNESS * TAUTNESS))), substep);
+}
+
+static void follow_up(const Batch *batch, uint32_t joint, uint32_t flags, float stretch, Tally *tally)
+{
+    if (flags & JOINT_RUNNING)
+        tally->speed = HUGE_FLOAT;
+    if (flags & JOINT_WELDED)
+        tally->strain.buckle = max_float(stretch * (CONTACT_STIFFNESS / JOINT_STIFFNESS), tally->strain.buckle);
+    if (flags & JOINT_BREAKABLE && joint_is_overloaded(batch->space, joint))
+        SINK_ADD(batch->aftermath->claim, batch->aftermath->broken, &joint, 1);
+}
+
+void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const JointEnds *ends)
+{
+    const Batch *batch = range->batch;
+    const Substep *substep = &batch->substep;
+    prefetch_cores(range, bundle);
+    const Records cores = core_records(range, bundle);
+    const Wide flag_bits = wide_load(&cores, offsetof(JointCore, force)).w,
+               strictness = wide_load(&cores, offsetof(JointCore, mean_force)).w;
+    const Wide3 mean = wide3_scale(ends->impulse_sum, wide_splat(1 / (float)substep->count));
+    wide_store(&cores, offsetof(JointCore, force), wide4_of(wide3_as_force(ends->impulse, substep), flag_bits));
+    wide_store(&cores, offsetof(JointCore, mean_force), wide4_of(wide3_as_force(mean, substep), strictness));
+
+    const Wide stretch = stretch_of(ends, strictness, substep);
+    const WideInt flags = wide_bits(flag_bits);
+    const uint32_t *rows = lanes_of(range->bucket->rows_b, bundle), *joints = lanes_of(range->bucket->links, bundle);
+    const int count = live_lanes(range->bucket, bundle);
+    for (int lane = 0; lane < count; lane++) {
+        Tally *tally = batch_tally(batch, rows[lane] / sizeof(Row), range->worker);
+        tally->strain.stretch = max_float(LANE(stretch, lane), tally->strain.stretch);
+        if (LANE(flags, lane) & ~JOINT_FLIPPED)
+            follow_up(batch, joints[lane], (uint32_t)LANE(flags, lane), LANE(stretch, lane), tally);
+    }
+}
