@@ -2,6 +2,7 @@
 #include "bench/compare/engine.h"
 #include "runtime/cli/complain.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -58,4 +59,18 @@ static void read_poses(void *context, cairn_pose *poses)
     }
 }
 
-const Engine cairn_engine = {"cairn", 256, describe, create, destroy, step, read_poses, NULL};
+static void cast_rays(void *context, const Ray *rays, uint32_t count, float *fractions)
+{
+    const CairnWorld *self = context;
+    for (uint32_t i = 0; i < count; i++) {
+        const cairn_vec3 from = rays[i].origin, way = rays[i].translation;
+        const float length = sqrtf(way.x * way.x + way.y * way.y + way.z * way.z);
+        const cairn_query query = cairn_query_ray((cairn_position){from.x, from.y, from.z}, way, length);
+        cairn_hit hit;
+        uint32_t found = 0;
+        cairn_world_query(self->world, &query, &hit, 1, &found);
+        fractions[i] = found ? hit.distance / length : 1;
+    }
+}
+
+const Engine cairn_engine = {"cairn", 256, describe, create, destroy, step, read_poses, cast_rays};

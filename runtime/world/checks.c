@@ -2,6 +2,7 @@
 
 #include "jobs/atomic.h"
 
+#include <float.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -96,6 +97,17 @@ cairn_status check_vec(const Call *call, const char *what, cairn_vec3 v, float l
     TRY(check_number(call, what, v.x, -limit, limit));
     TRY(check_number(call, what, v.y, -limit, limit));
     return check_number(call, what, v.z, -limit, limit);
+}
+
+cairn_status check_direction(const Call *call, const char *what, cairn_vec3 v)
+{
+    TRY(check_vec(call, what, v, FLT_MAX));
+    return v.x != 0 || v.y != 0 || v.z != 0 ? CAIRN_OK : call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "%s is zero", what);
+}
+
+cairn_status check_step_length(const Call *call, float dt)
+{
+    return dt == 0 ? CAIRN_OK : check_number(call, "dt", dt, 1e-6f, 1);
 }
 
 cairn_status check_position(const Call *call, const char *what, cairn_position position)

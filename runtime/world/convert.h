@@ -15,6 +15,13 @@ static inline cairn_vec3 vec_to_api(Vec3 v)
     return (cairn_vec3){v.x, v.y, v.z};
 }
 
+// Of unit length, from any finite vector but zero. No square of a float leaves the range of doubles.
+static inline Vec3 direction_from_api(cairn_vec3 v)
+{
+    const double x = v.x, y = v.y, z = v.z, scale = 1 / sqrt(x * x + y * y + z * z);
+    return (Vec3){(float)(x * scale), (float)(y * scale), (float)(z * scale)};
+}
+
 static inline Position position_from_api(cairn_position p)
 {
     return (Position){p.x, p.y, p.z};

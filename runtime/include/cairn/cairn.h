@@ -5,11 +5,15 @@
 
 #include <cairn/base.h>
 #include <cairn/body.h>
+#include <cairn/character.h>
+#include <cairn/effects.h>
 #include <cairn/events.h>
 #include <cairn/jobs.h>
 #include <cairn/joint.h>
+#include <cairn/query.h>
 #include <cairn/shape.h>
 #include <cairn/trace.h>
+#include <cairn/vehicle.h>
 #include <cairn/world.h>
 
 #endif

@@ -1,0 +1,73 @@
+// Radial impulses.
+#include "runtime/gameplay/rigid.h"
+#include "runtime/world/checks.h"
+
+#include <cairn/effects.h>
+
+#define SHIELD_SLACK 0.01f // m at either end of the line of sight, so that the floor under a charge shields nothing
+
+cairn_explosion cairn_explosion_defaults(cairn_position center, float radius, float impulse)
+{
+    return (cairn_explosion){.center = center, .radius = radius, .impulse = impulse, .falloff = 1, .max_speed = 100, .filter = cairn_filter_defaults()};
+}
+
+static bool is_shielded(const cairn_world *world, const cairn_explosion *explosion, const cairn_hit *hit)
+{
+    if (!explosion->shielded || hit->distance <= 2 * SHIELD_SLACK)
+        return false;
+    // The line ends a little way toward the body's centre: its nearest point often lies on the floor.
+    Rigid body;
+    rigid_read(world, hit->body, &body);
+    const Position center = position_from_api(explosion->center), point = position_from_api(hit->point);
+    const Vec3 line = vec_add_scaled(position_sub(point, center), position_sub(body.center, point), 0.1f);
+    const Vec3 direction = vec_normalize_or(line, vec_from_api(hit->normal));
+    cairn_query sight = cairn_query_ray(position_to_api(position_add(center, vec_scale(direction, SHIELD_SLACK))),
+                                        vec_to_api(direction), max_float(vec_length(line) - 2 * SHIELD_SLACK, 0));
+    sight.mode = CAIRN_QUERY_ANY;
+    sight.flags = CAIRN_QUERY_SKIP_DYNAMIC | CAIRN_QUERY_SKIP_INSIDE;
+    sight.filter = explosion->filter;
+    uint32_t count = 0;
+    cairn_world_query(world, &sight, NULL, 0, &count);
+    return count > 0;
+}
+
+static cairn_status push(cairn_world *world, const cairn_explosion *explosion, const cairn_hit *hit)
+{
+    Rigid body;
+    rigid_read(world, hit->body, &body);
+    // A body around the centre has no side that faces it, and is pushed at its centre of mass.
+    const bool around = hit->distance <= 0;
+    const Position point = around ? body.center : position_from_api(hit->point);
+    const Vec3 outward = vec_negate(vec_from_api(hit->normal));
+    const Vec3 direction = around ? vec_normalize_or(position_sub(point, position_from_api(explosion->center)), outward) : outward;
+    const float share = 1 - explosion->falloff * clamp_float(hit->distance / explosion->radius, 0, 1);
+    const float most = explosion->max_speed * inverse_or_zero(rigid_mobility(&body, position_sub(point, body.center), direction));
+    const Vec3 impulse = vec_scale(direction, clamp_float(share * explosion->impulse, -most, most));
+    return cairn_body_apply_impulse_at(world, hit->body, vec_to_api(impulse), position_to_api(point));
+}
+
+cairn_status cairn_world_explode(cairn_world *world, const cairn_explosion *explosion, cairn_hit *hits,
+                                 uint32_t capacity, uint32_t *count)
+{
+    BEGIN_CALL(world);
+    TRY(check_pointer(&call, "explosion", explosion));
+    TRY(check_position(&call, "center", explosion->center));
+    TRY(check_number(&call, "radius", explosion->radius, 1e-6f, 1e8f));
+    TRY(check_number(&call, "impulse", explosion->impulse, -1e12f, 1e12f));
+    TRY(check_number(&call, "falloff", explosion->falloff, 0, 1));
+    TRY(check_number(&call, "max_speed", explosion->max_speed, 0, 1e4f));
+    cairn_query query = cairn_query_closest_point(explosion->center, explosion->radius);
+    query.mode = CAIRN_QUERY_EACH_BODY;
+    query.flags = CAIRN_QUERY_SKIP_STATIC | CAIRN_QUERY_SKIP_KINEMATIC;
+    query.filter = explosion->filter;
+    TRY(cairn_world_query(world, &query, hits, capacity, count));
+
+    const uint32_t near = *count;
+    *count = 0;
+    for (uint32_t i = 0; i < near; i++)
+        if (!is_shielded(world, explosion, &hits[i]))
+            hits[(*count)++] = hits[i];
+    for (uint32_t i = 0; i < *count; i++)
+        TRY(push(world, explosion, &hits[i]));
+    return CAIRN_OK;
+}

@@ -1,0 +1,94 @@
+/* Ray casts, shape casts, overlaps and closest points.
+ *
+ * Answers depend on the bodies alone: they are the same on every thread and CPU, and after a restore. Hits come nearest
+ * first; equal distances go by body index, then part, then triangle.
+ *
+ * Convex shapes and planes are solid. A cast that starts inside one hits it at distance 0, with `started_inside` set.
+ * A cast that starts on a surface hits it only if it heads in. Meshes and height fields are surfaces, with no inside;
+ * rays and shapes pass through a one-sided mesh from behind. */
+#ifndef CAIRN_QUERY_H
+#define CAIRN_QUERY_H
+
+#include <cairn/shape.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum cairn_query_kind {
+    CAIRN_QUERY_RAY,
+    CAIRN_QUERY_SHAPE_CAST,
+    CAIRN_QUERY_OVERLAP,
+    CAIRN_QUERY_CLOSEST_POINT
+} cairn_query_kind;
+
+typedef enum cairn_query_mode {
+    CAIRN_QUERY_CLOSEST,   /* the nearest hit; for overlaps, the deepest */
+    CAIRN_QUERY_ANY,       /* only whether there is one, which is quickest: the count is 0 or 1, and no hit is written */
+    CAIRN_QUERY_EACH_BODY, /* the nearest hit on each body */
+    CAIRN_QUERY_ALL        /* one hit on each convex shape, part and triangle */
+} cairn_query_mode;
+
+/* Bits of cairn_query.flags. */
+enum {
+    CAIRN_QUERY_SKIP_STATIC = 1 << 0,
+    CAIRN_QUERY_SKIP_KINEMATIC = 1 << 1,
+    CAIRN_QUERY_SKIP_DYNAMIC = 1 << 2,
+    CAIRN_QUERY_SKIP_INSIDE = 1 << 3, /* a cast passes over the shapes, parts and triangles that it starts in */
+    CAIRN_QUERY_SENSORS = 1 << 4,     /* sensor bodies and parts are hit too */
+    CAIRN_QUERY_TRUNCATE = 1 << 5     /* only the nearest hits that there is room for are wanted, and counted */
+};
+
+/* Start from one of the four functions below. */
+typedef struct cairn_query {
+    cairn_query_kind kind;
+    cairn_query_mode mode; /* default closest; for an overlap, each body */
+    cairn_position position;
+    cairn_vec3 direction; /* of a cast: any length but zero */
+    float max_distance;   /* m, finite and not negative: how far to cast, or to look around. 0 for a plain overlap. */
+    cairn_shape shape;    /* of a shape cast or overlap: anything without a plane or height field in it */
+    cairn_quat rotation;  /* of that shape */
+    cairn_filter filter;  /* meets a body's or part's as another body's would. Default: every category and mask bit. */
+    uint32_t flags;
+    uint32_t ignored_count;
+    const cairn_body *ignored; /* optional; null and stale handles in it match nothing */
+    /* Optional: asked about bodies near the query, in no fixed order, before they are tested. It may make calls that
+     * take a const world. In a batch it runs on several threads at once. */
+    bool (*accept)(void *context, cairn_body body, uint64_t user_data);
+    void *context;
+} cairn_query;
+
+CAIRN_API cairn_query cairn_query_ray(cairn_position origin, cairn_vec3 direction, float max_distance);
+CAIRN_API cairn_query cairn_query_shape_cast(cairn_shape shape, cairn_position position, cairn_quat rotation,
+                                             cairn_vec3 direction, float max_distance);
+CAIRN_API cairn_query cairn_query_overlap(cairn_shape shape, cairn_position position, cairn_quat rotation);
+CAIRN_API cairn_query cairn_query_closest_point(cairn_position point, float max_distance);
+
+typedef struct cairn_hit {
+    cairn_body body;
+    uint64_t user_data;
+    cairn_position point; /* on the body's surface; for a ray that started inside, its origin */
+    cairn_vec3 normal;    /* unit, out of the body; for a ray that started inside, against the ray */
+    /* m along a cast; a shape stops about 0.1 mm per metre of its radius short of touching. For the other kinds, the
+     * distance between the surfaces, which is negative where they overlap. */
+    float distance;
+    float depth;             /* m that a shape or point which started inside must move along the normal to get out */
+    uint32_t part, triangle; /* or CAIRN_NONE */
+    cairn_material material; /* of that triangle, part or body */
+    bool started_inside;
+} cairn_hit;
+
+/* `*count` is the number of hits. With too little room it fails with CAIRN_ERROR_TOO_SMALL, but still sets the count
+ * and writes the nearest hits that fit. `hits` may be null if `capacity` is 0. */
+CAIRN_API cairn_status cairn_world_query(const cairn_world *world, const cairn_query *query, cairn_hit *hits,
+                                         uint32_t capacity, uint32_t *count);
+
+/* Runs many queries on the world's threads. Query i gets counts[i], and up to `capacity_each` hits from
+ * hits[i * capacity_each] on. If one of them is bad, none is run. */
+CAIRN_API cairn_status cairn_world_query_batch(cairn_world *world, const cairn_query *queries, uint32_t query_count,
+                                               cairn_hit *hits, uint32_t capacity_each, uint32_t *counts);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,184 @@
+// The broadphase names the bodies near a query, in an order that depends on its trees. Each body is then tested in a
+// frame that depends on it and the query alone, and the hits are ranked, so that order never shows.
+#include "runtime/query/answer.h"
+
+#include "physics/collision/cast/pieces.h"
+#include "physics/collision/cast/seek.h"
+#include "runtime/query/ranking.h"
+#include "runtime/world/convert.h"
+#include "runtime/world/surfaces.h"
+
+typedef struct Asking {
+    Seeker seeker; // first, so that its address leads back here
+    const cairn_world *world;
+    const cairn_query *query;
+    Position origin;
+    Vec3 direction; // zero unless it is a cast
+    Filter filter;
+    Collider shape;
+    float shape_radius; // m from its origin
+    float reach;        // m within which hits still matter; negative once none do
+    bool counts_all;    // or else only the hits that are kept
+    uint32_t count;
+    Ranking ranking;
+
+    // The body in hand.
+    uint32_t body;
+    Position frame; // the origin of its test
+    float skipped;  // m of the cast that lie before that
+    bool has_nearest;
+    cairn_hit nearest;
+} Asking;
+
+// A little more than a distance, so that rounding never hides a hit which ties with it.
+static float with_slack(float distance)
+{
+    return clamp_float(distance, 0, 1e9f) * 1.0001f + 1e-3f;
+}
+
+static void rank(Asking *asking, const cairn_hit *hit)
+{
+    Ranking *ranking = &asking->ranking;
+    asking->count++;
+    ranking_offer(ranking, hit);
+    if (!asking->counts_all && ranking->kept == ranking->capacity)
+        asking->reach = ranking->kept ? min_float(asking->reach, with_slack(ranking->hits[0].distance)) : -1;
+}
+
+static void take_finding(Seeker *seeker, const Finding *finding)
+{
+    Asking *asking = (Asking *)seeker;
+    const float distance = asking->skipped + finding->distance;
+    if (distance > asking->query->max_distance)
+        return;
+    cairn_hit hit;
+    memset(&hit, 0, sizeof hit);
+    hit.body.index = asking->body;
+    hit.point = position_to_api(position_add(asking->frame, finding->point));
+    hit.normal = vec_to_api(finding->normal);
+    hit.distance = distance;
+    hit.depth = finding->depth;
+    hit.part = finding->feature.part;
+    hit.triangle = finding->feature.triangle;
+    hit.started_inside = finding->inside;
+    float reach;
+    if (asking->query->mode == CAIRN_QUERY_EACH_BODY) {
+        if (!asking->has_nearest || hit_precedes(&hit, &asking->nearest))
+            asking->nearest = hit;
+        asking->has_nearest = true;
+        reach = with_slack(distance);
+    } else {
+        rank(asking, &hit);
+        reach = asking->reach;
+    }
+    seeker->reach = min_float(seeker->reach, reach - asking->skipped);
+}
+
+static bool is_wanted(const Asking *asking, uint32_t body, const Geometry *geometry)
+{
+    const cairn_query *query = asking->query;
+    const Bodies *bodies = &asking->world->space.bodies;
+    if ((body_flags(bodies, body) & BODY_SENSOR && !asking->seeker.sensors) ||
+        (geometry->kind != GEOMETRY_COMPOUND && !filters_collide(&asking->filter, &bodies->infos[body].filter)))
+        return false;
+    const cairn_body handle = body_handle(asking->world, body);
+    for (uint32_t i = 0; i < query->ignored_count; i++)
+        if (query->ignored[i].index == body && query->ignored[i].stamp == handle.stamp)
+            return false;
+    return !query->accept || query->accept(query->context, handle, bodies->infos[body].user_data);
+}
+
+// Moves the frame along a cast to just before the body's bounding sphere, where floats are fine enough. False if the
+// cast misses that sphere.
+static bool approach(Asking *asking, Position center, float body_radius)
+{
+    const Vec3 to_center = position_sub(center, asking->origin), d = asking->direction;
+    const float along = vec_dot(to_center, d);
+    const float radius = with_slack(body_radius + asking->shape_radius) + 8 * FLOAT_ROUNDING * fabsf(along);
+    const double skipped = asking->skipped = max_float(along - radius, 0);
+    asking->frame = (Position){asking->origin.x + skipped * d.x, asking->origin.y + skipped * d.y, asking->origin.z + skipped * d.z};
+    return vec_length_squared(vec_add_scaled(to_center, d, -along)) <= square(radius) && asking->skipped <= asking->reach;
+}
+
+static float test_body(void *context, uint32_t body)
+{
+    Asking *asking = context;
+    const Bodies *bodies = &asking->world->space.bodies;
+    const BodyPose *pose = &bodies->poses[body];
+    const cairn_query_kind kind = asking->query->kind;
+    const bool is_cast = kind == CAIRN_QUERY_RAY || kind == CAIRN_QUERY_SHAPE_CAST;
+    if (!pose->geometry || (is_cast && !approach(asking, pose->center, bodies->motions[body].radius)) || !is_wanted(asking, body, pose->geometry))
+        return asking->reach;
+
+    const Collider target = {pose->geometry, &bodies->infos[body].filter, body_transform(pose, asking->frame)};
+    asking->body = body;
+    asking->has_nearest = false;
+    asking->seeker.reach = asking->reach - asking->skipped;
+    if (kind == CAIRN_QUERY_RAY)
+        seek_along_ray(&target, asking->direction, &asking->seeker);
+    else if (kind == CAIRN_QUERY_SHAPE_CAST)
+        seek_along_sweep(&target, &asking->shape, asking->direction, &asking->seeker);
+    else
+        seek_near(&target, kind == CAIRN_QUERY_OVERLAP ? &asking->shape : NULL, &asking->seeker);
+    if (asking->has_nearest)
+        rank(asking, &asking->nearest);
+    return asking->reach;
+}
+
+// Sets up the shape, if there is one, and returns the path for the broadphase.
+static ProxyCast set_up_path(Asking *asking)
+{
+    const cairn_query *query = asking->query;
+    if (query->kind == CAIRN_QUERY_RAY || query->kind == CAIRN_QUERY_SHAPE_CAST)
+        asking->direction = direction_from_api(query->direction);
+    ProxyCast path = {asking->origin, asking->direction, vec_splat(0), asking->reach};
+    if (query->kind == CAIRN_QUERY_SHAPE_CAST || query->kind == CAIRN_QUERY_OVERLAP) {
+        const Geometry *geometry = shape_table_find(&asking->world->shapes, asking->world->tag, query->shape);
+        const float tolerance = 2 * sweep_tolerance(geometry);
+        asking->shape = (Collider){geometry, &asking->filter, {vec_splat(0), quat_from_api(query->rotation)}};
+        asking->shape_radius = vec_length(geometry->unit_mass.center) + geometry->outer_radius + tolerance;
+        const Bounds box = bounds_grow(collider_bounds(&asking->shape), tolerance);
+        path.origin = position_add(path.origin, bounds_center(box));
+        path.half = bounds_half(box);
+    }
+    return path;
+}
+
+// What does not rank a hit is looked up only for those that are kept.
+static void complete_hit(const cairn_world *world, cairn_hit *hit)
+{
+    const Bodies *bodies = &world->space.bodies;
+    const uint32_t body = hit->body.index;
+    const Feature feature = {hit->part, hit->triangle};
+    hit->body = body_handle(world, body);
+    hit->user_data = bodies->infos[body].user_data;
+    hit->material = material_to_api(geometry_material(bodies->poses[body].geometry, feature, &bodies->infos[body].material));
+}
+
+uint32_t answer_query(const cairn_world *world, const cairn_query *query, cairn_hit *hits, uint32_t capacity)
+{
+    _Static_assert((int)CAIRN_QUERY_SKIP_STATIC == LAYER_STATIC && (int)CAIRN_QUERY_SKIP_DYNAMIC == LAYER_DYNAMIC, "flags name layers");
+    const bool single = query->mode == CAIRN_QUERY_CLOSEST || query->mode == CAIRN_QUERY_ANY;
+    const bool truncates = query->flags & CAIRN_QUERY_TRUNCATE;
+    Asking asking;
+    asking.seeker = (Seeker){&asking.filter, query->flags & CAIRN_QUERY_SENSORS, query->flags & CAIRN_QUERY_SKIP_INSIDE, 0, take_finding};
+    asking.world = world;
+    asking.query = query;
+    asking.origin = asking.frame = position_from_api(query->position);
+    asking.direction = vec_splat(0);
+    asking.filter = filter_from_api(&query->filter);
+    asking.shape_radius = asking.skipped = 0;
+    asking.reach = with_slack(query->max_distance);
+    asking.counts_all = !single && !truncates;
+    asking.count = 0;
+    asking.ranking = (Ranking){hits, 0, query->mode == CAIRN_QUERY_ANY ? 0 : single ? min_u32(capacity, 1) : capacity};
+
+    const ProxyCast path = set_up_path(&asking);
+    broadphase_cast(world->space.broadphase, &path, LAYER_ALL & ~query->flags, test_body, &asking);
+    ranking_sort(&asking.ranking);
+    for (uint32_t i = 0; i < asking.ranking.kept; i++)
+        complete_hit(world, &hits[i]);
+    if (truncates && query->mode != CAIRN_QUERY_ANY)
+        return asking.ranking.kept;
+    return single ? min_u32(asking.count, 1) : asking.count;
+}
