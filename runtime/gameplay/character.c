@@ -137,7 +137,8 @@ static Vec3 fall(Move *move, Vec3 velocity)
     Rigid ground = {.velocity = {0, 0, 0}};
     if (move->footing.kind != CAIRN_FOOTING_AIR)
         rigid_read(move->world, move->footing.hit.body, &ground);
-    const Vec3 under = rigid_velocity_at(&ground, position_sub(position_from_api(move->footing.hit.point), ground.center));
+    const Vec3 under =
+        rigid_velocity_at(&ground, position_sub(position_from_api(move->footing.hit.point), ground.center));
     if (move->footing.kind == CAIRN_FOOTING_GROUND && vec_dot(vec_sub(velocity, under), walker->up) <= 0) {
         move->character->ground_velocity = vec_to_api(under);
         return vec_add_scaled(vec_across(velocity, walker->up), walker->up, vec_dot(under, walker->up));
@@ -161,7 +162,8 @@ static void push_obstacles(const Move *move, Vec3 velocity)
         const float shortfall = vec_dot(vec_sub(velocity, rigid_velocity_at(&body, arm)), direction);
         const float impulse = min_float(shortfall * inverse_or_zero(rigid_mobility(&body, arm, direction)), strength);
         if (impulse > 0) {
-            cairn_body_apply_impulse_at(move->world, body.handle, vec_to_api(vec_scale(direction, impulse)), wall->hit.point);
+            cairn_body_apply_impulse_at(move->world, body.handle, vec_to_api(vec_scale(direction, impulse)),
+                                        wall->hit.point);
             strength -= impulse;
         }
     }
@@ -184,7 +186,8 @@ static void note_ground(const Move *move)
     character->ground_pose = (cairn_pose){position_to_api(ground.position), quat_to_api(ground.rotation)};
     const float burden = min_float(character->mass, MAX_BURDEN * ground.mass) * character->gravity_factor;
     if (footing->kind == CAIRN_FOOTING_GROUND && burden != 0)
-        cairn_body_apply_force_at(move->world, ground.handle, vec_to_api(vec_scale(move->gravity, burden)), footing->hit.point);
+        cairn_body_apply_force_at(move->world, ground.handle, vec_to_api(vec_scale(move->gravity, burden)),
+                                  footing->hit.point);
 }
 
 static void run_move(Move *move, Vec3 walk, float jump_speed)
@@ -209,7 +212,8 @@ static void run_move(Move *move, Vec3 walk, float jump_speed)
     push_obstacles(move, wanted);
     note_ground(move);
     character->position = position_to_api(move->footing.position);
-    character->velocity = vec_to_api(vec_max(vec_min(velocity, vec_splat(CAIRN_MAX_SPEED)), vec_splat(-CAIRN_MAX_SPEED)));
+    character->velocity =
+        vec_to_api(vec_max(vec_min(velocity, vec_splat(CAIRN_MAX_SPEED)), vec_splat(-CAIRN_MAX_SPEED)));
     if (!is_null_body(character->body))
         cairn_body_set_target(move->world, character->body, character->position, move->walker.query.rotation);
 }
@@ -232,7 +236,8 @@ static cairn_status check_character(const Call *call, const cairn_character *cha
         return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "footing is no cairn_footing");
     if (character->footing != CAIRN_FOOTING_AIR) {
         TRY(check_vec(call, "ground_normal", character->ground_normal, 2));
-        TRY(check_vec(call, "ground_material.surface_velocity", character->ground_material.surface_velocity, CAIRN_MAX_SPEED));
+        TRY(check_vec(call, "ground_material.surface_velocity", character->ground_material.surface_velocity,
+                      CAIRN_MAX_SPEED));
         TRY(check_position(call, "ground_pose.position", character->ground_pose.position));
         TRY(check_rotation(call, "ground_pose.rotation", character->ground_pose.rotation));
     }
@@ -243,11 +248,13 @@ static cairn_status check_character(const Call *call, const cairn_character *cha
     return info.type == CAIRN_BODY_KINEMATIC ? CAIRN_OK : call_fail(call, CAIRN_ERROR_INVALID, "body is not kinematic");
 }
 
-static void set_up_walker(Walker *walker, const cairn_world *world, const cairn_character *character, const cairn_shape_info *shape)
+static void set_up_walker(Walker *walker, const cairn_world *world, const cairn_character *character,
+                          const cairn_shape_info *shape)
 {
     const Vec3 up = direction_from_api(character->up);
     *walker = (Walker){.world = world,
-                       .query = cairn_query_shape_cast(character->shape, character->position, quat_to_api(quat_from_y_to(up)), character->up, 0),
+                       .query = cairn_query_shape_cast(character->shape, character->position,
+                                                       quat_to_api(quat_from_y_to(up)), character->up, 0),
                        .ignored = {character->body},
                        .up = up,
                        .standable = sin_cos(character->max_slope).cos - 1e-5f,
@@ -276,7 +283,11 @@ cairn_status cairn_character_move(cairn_world *world, cairn_character *character
     if (dt == 0)
         return CAIRN_OK;
 
-    Move move = {.world = world, .character = character, .position = position_from_api(character->position), .gravity = gravity_of(world), .dt = dt};
+    Move move = {.world = world,
+                 .character = character,
+                 .position = position_from_api(character->position),
+                 .gravity = gravity_of(world),
+                 .dt = dt};
     set_up_walker(&move.walker, world, character, &shape);
     run_move(&move, vec_across(vec_from_api(walk), move.walker.up), jump_speed);
     return CAIRN_OK;

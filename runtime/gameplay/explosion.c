@@ -8,7 +8,12 @@
 
 cairn_explosion cairn_explosion_defaults(cairn_position center, float radius, float impulse)
 {
-    return (cairn_explosion){.center = center, .radius = radius, .impulse = impulse, .falloff = 1, .max_speed = 100, .filter = cairn_filter_defaults()};
+    return (cairn_explosion){.center = center,
+                             .radius = radius,
+                             .impulse = impulse,
+                             .falloff = 1,
+                             .max_speed = 100,
+                             .filter = cairn_filter_defaults()};
 }
 
 static bool is_shielded(const cairn_world *world, const cairn_explosion *explosion, const cairn_hit *hit)
@@ -39,9 +44,11 @@ static cairn_status push(cairn_world *world, const cairn_explosion *explosion, c
     const bool around = hit->distance <= 0;
     const Position point = around ? body.center : position_from_api(hit->point);
     const Vec3 outward = vec_negate(vec_from_api(hit->normal));
-    const Vec3 direction = around ? vec_normalize_or(position_sub(point, position_from_api(explosion->center)), outward) : outward;
+    const Vec3 direction =
+        around ? vec_normalize_or(position_sub(point, position_from_api(explosion->center)), outward) : outward;
     const float share = 1 - explosion->falloff * clamp_float(hit->distance / explosion->radius, 0, 1);
-    const float most = explosion->max_speed * inverse_or_zero(rigid_mobility(&body, position_sub(point, body.center), direction));
+    const float most =
+        explosion->max_speed * inverse_or_zero(rigid_mobility(&body, position_sub(point, body.center), direction));
     const Vec3 impulse = vec_scale(direction, clamp_float(share * explosion->impulse, -most, most));
     return cairn_body_apply_impulse_at(world, hit->body, vec_to_api(impulse), position_to_api(point));
 }

@@ -27,7 +27,8 @@ cairn_status rigid_read(const cairn_world *world, cairn_body body, Rigid *rigid)
         rigid->mass = info.mass.mass;
         rigid->inverse_mass = inverse_or_zero(info.mass.mass);
         rigid->gravity_factor = info.gravity_factor;
-        rigid->inverse_inertia = (Vec3){inverse_or_zero(inertia.x), inverse_or_zero(inertia.y), inverse_or_zero(inertia.z)};
+        rigid->inverse_inertia =
+            (Vec3){inverse_or_zero(inertia.x), inverse_or_zero(inertia.y), inverse_or_zero(inertia.z)};
         rigid->inertia_axes = quat_mul(rigid->rotation, quat_from_api(info.mass.inertia_axes));
     }
     return CAIRN_OK;

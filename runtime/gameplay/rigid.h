@@ -35,7 +35,8 @@ ALWAYS_INLINE Vec3 rigid_velocity_at(const Rigid *rigid, Vec3 arm)
 // The change of spin from an angular impulse.
 ALWAYS_INLINE Vec3 rigid_spin_from(const Rigid *rigid, Vec3 impulse)
 {
-    return quat_rotate(rigid->inertia_axes, vec_mul(rigid->inverse_inertia, quat_unrotate(rigid->inertia_axes, impulse)));
+    return quat_rotate(rigid->inertia_axes,
+                       vec_mul(rigid->inverse_inertia, quat_unrotate(rigid->inertia_axes, impulse)));
 }
 
 // 1/kg: the speed that the point at `arm` gains along a unit direction from a unit impulse along it.

@@ -1,15 +1,16 @@
-// Gauss-Seidel sweeps over each wheel's spring and tyre. A tyre's force is in proportion to its load and its slip, up to
-// a circle of friction. Slip is a share of the rolling speed, so at rest the tyre holds like a contact.
+// Gauss-Seidel sweeps over each wheel's spring and tyre. A tyre's force is in proportion to its load and its slip, up
+// to a circle of friction. Slip is a share of the rolling speed, so at rest the tyre holds like a contact.
 #include "runtime/gameplay/tyres.h"
 
 #define SWEEPS 24
-#define BUMP_STOP_RATE 0.2f // of the overshoot is undone in a step
+#define BUMP_STOP_RATE 0.2f  // of the overshoot is undone in a step
 #define BUMP_STOP_SPEED 1.0f // m/s, at most
 
 TyreAxis tyre_axis(const Rigid *chassis, Vec3 arm, Vec3 direction, Vec3 ground_velocity)
 {
     const Vec3 moment = vec_cross(arm, direction), turn = rigid_spin_from(chassis, moment);
-    return (TyreAxis){direction, moment, turn, chassis->inverse_mass + vec_dot(moment, turn), vec_dot(ground_velocity, direction), 0};
+    return (TyreAxis){
+        direction, moment, turn, chassis->inverse_mass + vec_dot(moment, turn), vec_dot(ground_velocity, direction), 0};
 }
 
 static void set_impulse(Rigid *chassis, TyreAxis *axis, float impulse)

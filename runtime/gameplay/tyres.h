@@ -1,5 +1,5 @@
-// The forces of a vehicle's wheels, found together and implicitly, so that stiff springs and light wheels are stable and
-// a braked vehicle does not creep.
+// The forces of a vehicle's wheels, found together and implicitly, so that stiff springs and light wheels are stable
+// and a braked vehicle does not creep.
 #pragma once
 
 #include "runtime/gameplay/rigid.h"

@@ -6,8 +6,9 @@
 #include <cairn/world.h>
 
 #define MAX_HITS 8
-#define LEAST_COSINE 0.3f // between the suspension and a normal; anything steeper is a wall, and left to the chassis
-#define STIR_SPEED 0.002f // m/s or rad/s: a vehicle that ends its steps slower than this stands still
+#define LEAST_COSINE 0.3f  // between the suspension and a normal; anything steeper is a wall, and left to the chassis
+#define LOOK_BELOW 0.02f   // of the radius past full droop, or a stiff spring would hop on ground that it keeps losing
+#define STIR_SPEED 0.002f  // m/s or rad/s: a vehicle that ends its steps slower than this stands still
 #define MAX_REST_TIME 1e4f // s
 
 cairn_vehicle cairn_vehicle_defaults(cairn_body body)
@@ -17,7 +18,16 @@ cairn_vehicle cairn_vehicle_defaults(cairn_body body)
 
 cairn_wheel cairn_wheel_defaults(cairn_shape shape, cairn_vec3 mount)
 {
-    return (cairn_wheel){.shape = shape, .mount = mount, .rest_length = 0.3f, .stiffness = 30000, .damping = 3000, .inertia = 1, .grip = 1.6f, .slip_stiffness = 20, .cornering_stiffness = 12, .length = 0.3f};
+    return (cairn_wheel){.shape = shape,
+                         .mount = mount,
+                         .rest_length = 0.3f,
+                         .stiffness = 30000,
+                         .damping = 3000,
+                         .inertia = 1,
+                         .grip = 1.6f,
+                         .slip_stiffness = 20,
+                         .cornering_stiffness = 12,
+                         .length = 0.3f};
 }
 
 // A wheel's place and axes in the world.
@@ -33,7 +43,8 @@ static Hub hub_of(const cairn_vehicle *vehicle, const cairn_wheel *wheel, const 
     const Vec3 left = vec_normalize_or(vec_cross(up, direction_from_api(vehicle->forward)), up);
     const Quat steered = quat_mul(chassis->rotation, quat_from_axis_angle(up, wheel->steer));
     return (Hub){position_add(chassis->position, quat_rotate(chassis->rotation, vec_from_api(wheel->mount))),
-                 quat_rotate(chassis->rotation, up), quat_rotate(steered, left), quat_mul(steered, quat_from_y_to(left))};
+                 quat_rotate(chassis->rotation, up), quat_rotate(steered, left),
+                 quat_mul(steered, quat_from_y_to(left))};
 }
 
 static float wheel_radius(const cairn_shape_info *shape)
@@ -42,12 +53,14 @@ static float wheel_radius(const cairn_shape_info *shape)
 }
 
 // The cast starts above the mount, to see ground that has come up past the bump stop.
-static bool cast_wheel(const cairn_world *world, const cairn_vehicle *vehicle, const Hub *hub, Tyre *tyre, cairn_hit *ground)
+static bool cast_wheel(const cairn_world *world, const cairn_vehicle *vehicle, const Hub *hub, Tyre *tyre,
+                       cairn_hit *ground)
 {
     const float head_start = 0.5f * tyre->radius;
     const Position start = position_add(hub->mount, vec_scale(hub->up, head_start));
     cairn_query query = cairn_query_shape_cast(tyre->wheel->shape, position_to_api(start), quat_to_api(hub->rotation),
-                                               vec_to_api(vec_negate(hub->up)), head_start + tyre->wheel->rest_length);
+                                               vec_to_api(vec_negate(hub->up)),
+                                               head_start + tyre->wheel->rest_length + LOOK_BELOW * tyre->radius);
     query.filter = vehicle->filter;
     query.ignored = &vehicle->body;
     query.ignored_count = 1;
@@ -70,7 +83,8 @@ static bool cast_wheel(const cairn_world *world, const cairn_vehicle *vehicle, c
 }
 
 // Fills in the tyre, and what the wheel reports of the ground.
-static bool touch_ground(const cairn_world *world, const cairn_vehicle *vehicle, cairn_wheel *wheel, const Rigid *chassis, Tyre *tyre)
+static bool touch_ground(const cairn_world *world, const cairn_vehicle *vehicle, cairn_wheel *wheel,
+                         const Rigid *chassis, Tyre *tyre)
 {
     cairn_shape_info shape;
     cairn_shape_get_info(world, wheel->shape, &shape);
@@ -93,7 +107,7 @@ static bool touch_ground(const cairn_world *world, const cairn_vehicle *vehicle,
     tyre->across = tyre_axis(chassis, arm, vec_cross(normal, along), under);
     tyre->friction = wheel->grip * hit.material.friction;
     tyre->speed = speed_along(&tyre->along, chassis);
-    wheel->length = max_float(tyre->length, 0);
+    wheel->length = clamp_float(tyre->length, 0, wheel->rest_length);
     wheel->ground = hit.body;
     wheel->point = position_to_api(point);
     wheel->normal = hit.normal;
@@ -145,7 +159,8 @@ static cairn_status apply_forces(cairn_world *world, const Rigid *chassis, const
     Vec3 force = vec_splat(0), torque = vec_splat(0);
     for (const Tyre *tyre = tyres; tyre < tyres + count; tyre++) {
         const Vec3 load = vec_scale(tyre->normal.direction, tyre->normal.impulse / dt);
-        const Vec3 grip = vec_add_scaled(vec_scale(tyre->along.direction, tyre->along.impulse / dt), tyre->across.direction, tyre->across.impulse / dt);
+        const Vec3 grip = vec_add_scaled(vec_scale(tyre->along.direction, tyre->along.impulse / dt),
+                                         tyre->across.direction, tyre->across.impulse / dt);
         const Vec3 arm = position_sub(position_from_api(tyre->wheel->point), chassis->center);
         force = vec_add(force, vec_add(load, grip));
         torque = vec_add(torque, vec_cross(arm, vec_add(load, grip)));
@@ -156,7 +171,8 @@ static cairn_status apply_forces(cairn_world *world, const Rigid *chassis, const
 
 // Any force keeps a body awake, so the vehicle has to put itself to sleep. It does so only where nothing else is in its
 // island, and it stands on ground that is not dynamic.
-static bool comes_to_rest(const cairn_world *world, cairn_vehicle *vehicle, const Rigid *chassis, uint32_t touching, float dt)
+static bool comes_to_rest(const cairn_world *world, cairn_vehicle *vehicle, const Rigid *chassis, uint32_t touching,
+                          float dt)
 {
     bool still = touching > 0 && vec_length(chassis->velocity) < STIR_SPEED && vec_length(chassis->spin) < STIR_SPEED;
     for (const cairn_wheel *wheel = vehicle->wheels; still && wheel < vehicle->wheels + vehicle->wheel_count; wheel++) {
@@ -171,8 +187,9 @@ static bool comes_to_rest(const cairn_world *world, cairn_vehicle *vehicle, cons
     cairn_settings settings;
     cairn_body_info info;
     cairn_island island;
-    return cairn_world_get_settings(world, &settings) == CAIRN_OK && settings.sleep && vehicle->rest_time > settings.sleep_time &&
-           cairn_body_get_info(world, chassis->handle, &info) == CAIRN_OK && !(info.flags & CAIRN_BODY_NEVER_SLEEPS) &&
+    return cairn_world_get_settings(world, &settings) == CAIRN_OK && settings.sleep &&
+           vehicle->rest_time > settings.sleep_time && cairn_body_get_info(world, chassis->handle, &info) == CAIRN_OK &&
+           !(info.flags & CAIRN_BODY_NEVER_SLEEPS) &&
            cairn_body_get_island(world, chassis->handle, &island) == CAIRN_OK && island.bodies == 1;
 }
 
@@ -193,6 +210,7 @@ static cairn_status update(cairn_world *world, cairn_vehicle *vehicle, Rigid *ch
 
     if (comes_to_rest(world, vehicle, chassis, count, dt))
         return chassis->asleep ? CAIRN_OK : cairn_body_set_asleep(world, chassis->handle, true);
+    TRY(cairn_body_set_asleep(world, chassis->handle, false));
     return apply_forces(world, chassis, tyres, count, dt);
 }
 

@@ -35,7 +35,7 @@ static uint32_t find_near(const Walker *walker, Position at, float margin, cairn
     cairn_query query = walker->query;
     query.kind = CAIRN_QUERY_OVERLAP;
     query.mode = CAIRN_QUERY_ALL;
-        query.flags |= CAIRN_QUERY_TRUNCATE;
+    query.flags |= CAIRN_QUERY_TRUNCATE;
     query.position = position_to_api(at);
     query.max_distance = margin;
     return nearest_hits(walker->world, &query, hits, MAX_HITS);
@@ -113,7 +113,8 @@ static Vec3 along_ground(const Walker *walker, Vec3 v, Vec3 normal)
 static Vec3 deflect(const Walker *walker, Hem *hem, Vec3 velocity, Vec3 normal, Gait gait)
 {
     const float upward = vec_dot(normal, walker->up);
-    const Vec3 level = vec_across(velocity, walker->up), wall = vec_normalize_or(vec_across(normal, walker->up), normal);
+    const Vec3 level = vec_across(velocity, walker->up),
+               wall = vec_normalize_or(vec_across(normal, walker->up), normal);
     if (upward >= walker->standable) {
         const Vec3 onward = along_ground(walker, velocity, normal);
         return hem->count && enters_any(hem, onward) ? vec_splat(0) : onward;
@@ -213,7 +214,8 @@ Footing walker_find_footing(const Walker *walker, Position from, float drop, boo
     float travel = is_ground ? touch.travel : max_float(touch.travel, 0);
     if (travel < -0.1f * walker->skin && walker_sweep(walker, from, walker->up, -travel, &ceiling))
         travel = -max_float(ceiling.travel, 0);
-    Footing footing = {CAIRN_FOOTING_GROUND, position_add(from, vec_scale(walker->up, -travel)), touch.hit, touch.normal};
+    Footing footing = {CAIRN_FOOTING_GROUND, position_add(from, vec_scale(walker->up, -travel)), touch.hit,
+                       touch.normal};
     if (!is_ground && !(stairs && stand_on_stair(walker, &footing)) && !stand_in_hollow(walker, &footing))
         footing.kind = CAIRN_FOOTING_STEEP;
     return footing;

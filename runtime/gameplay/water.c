@@ -17,7 +17,13 @@ typedef struct Pool {
 
 cairn_water cairn_water_defaults(cairn_shape shape, cairn_position position)
 {
-    return (cairn_water){.shape = shape, .position = position, .rotation = {0, 0, 0, 1}, .density = 1000, .linear_drag = 1, .angular_drag = 1, .filter = cairn_filter_defaults()};
+    return (cairn_water){.shape = shape,
+                         .position = position,
+                         .rotation = {0, 0, 0, 1},
+                         .density = 1000,
+                         .linear_drag = 1,
+                         .angular_drag = 1,
+                         .filter = cairn_filter_defaults()};
 }
 
 // 1/s at which drag takes speed away, such that a step never takes more than there is.
@@ -32,7 +38,8 @@ static cairn_status float_body(cairn_world *world, const Pool *pool, const Rigid
     const Transform pose = {position_sub(body->position, body->center), body->rotation};
     const float level = vec_dot(position_sub(pool->surface, body->center), pool->up);
     const bool has_shape = body->shape.index || body->shape.stamp;
-    const Displacement under = has_shape ? displacement_of(world, body->shape, pose, pool->up, level) : (Displacement){0};
+    const Displacement under =
+        has_shape ? displacement_of(world, body->shape, pose, pool->up, level) : (Displacement){0};
     *volume = under.volume;
     const float lightness = water->density * under.volume * body->inverse_mass;
     const Vec3 current = vec_sub(vec_from_api(water->flow), body->velocity);
@@ -42,9 +49,12 @@ static cairn_status float_body(cairn_world *world, const Pool *pool, const Rigid
 
     const Vec3 lift = vec_scale(pool->gravity, -water->density * body->gravity_factor);
     const Vec3 drag = vec_scale(current, body->mass * stable_rate(water->linear_drag * lightness, pool->dt));
-    const Vec3 momentum = quat_rotate(body->inertia_axes, vec_mul(body->inertia, quat_unrotate(body->inertia_axes, body->spin)));
-    const Vec3 torque = vec_add_scaled(vec_cross(under.moment, lift), momentum, -stable_rate(water->angular_drag * lightness, pool->dt));
-    return cairn_body_apply_force(world, body->handle, vec_to_api(vec_add_scaled(drag, lift, under.volume)), vec_to_api(torque));
+    const Vec3 momentum =
+        quat_rotate(body->inertia_axes, vec_mul(body->inertia, quat_unrotate(body->inertia_axes, body->spin)));
+    const Vec3 torque = vec_add_scaled(vec_cross(under.moment, lift), momentum,
+                                       -stable_rate(water->angular_drag * lightness, pool->dt));
+    return cairn_body_apply_force(world, body->handle, vec_to_api(vec_add_scaled(drag, lift, under.volume)),
+                                  vec_to_api(torque));
 }
 
 static cairn_status open_pool(const Call *call, const cairn_water *water, float dt, Pool *pool)
@@ -61,7 +71,8 @@ static cairn_status open_pool(const Call *call, const cairn_water *water, float 
     TRY(check_vec(call, "flow", water->flow, CAIRN_MAX_SPEED));
     TRY(check_step_length(call, dt));
     const Vec3 up = quat_rotate(quat_from_api(water->rotation), (Vec3){0, 1, 0});
-    *pool = (Pool){water, position_add(position_from_api(water->position), vec_scale(up, shape.upper.y)), up, gravity_of(call->world), dt};
+    *pool = (Pool){water, position_add(position_from_api(water->position), vec_scale(up, shape.upper.y)), up,
+                   gravity_of(call->world), dt};
     return CAIRN_OK;
 }
 

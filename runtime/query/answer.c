@@ -96,8 +96,10 @@ static bool approach(Asking *asking, Position center, float body_radius)
     const float along = vec_dot(to_center, d);
     const float radius = with_slack(body_radius + asking->shape_radius) + 8 * FLOAT_ROUNDING * fabsf(along);
     const double skipped = asking->skipped = max_float(along - radius, 0);
-    asking->frame = (Position){asking->origin.x + skipped * d.x, asking->origin.y + skipped * d.y, asking->origin.z + skipped * d.z};
-    return vec_length_squared(vec_add_scaled(to_center, d, -along)) <= square(radius) && asking->skipped <= asking->reach;
+    asking->frame = (Position){asking->origin.x + skipped * d.x, asking->origin.y + skipped * d.y,
+                               asking->origin.z + skipped * d.z};
+    return vec_length_squared(vec_add_scaled(to_center, d, -along)) <= square(radius) &&
+           asking->skipped <= asking->reach;
 }
 
 static float test_body(void *context, uint32_t body)
@@ -107,7 +109,8 @@ static float test_body(void *context, uint32_t body)
     const BodyPose *pose = &bodies->poses[body];
     const cairn_query_kind kind = asking->query->kind;
     const bool is_cast = kind == CAIRN_QUERY_RAY || kind == CAIRN_QUERY_SHAPE_CAST;
-    if (!pose->geometry || (is_cast && !approach(asking, pose->center, bodies->motions[body].radius)) || !is_wanted(asking, body, pose->geometry))
+    if (!pose->geometry || (is_cast && !approach(asking, pose->center, bodies->motions[body].radius)) ||
+        !is_wanted(asking, body, pose->geometry))
         return asking->reach;
 
     const Collider target = {pose->geometry, &bodies->infos[body].filter, body_transform(pose, asking->frame)};
@@ -152,16 +155,19 @@ static void complete_hit(const cairn_world *world, cairn_hit *hit)
     const Feature feature = {hit->part, hit->triangle};
     hit->body = body_handle(world, body);
     hit->user_data = bodies->infos[body].user_data;
-    hit->material = material_to_api(geometry_material(bodies->poses[body].geometry, feature, &bodies->infos[body].material));
+    hit->material =
+        material_to_api(geometry_material(bodies->poses[body].geometry, feature, &bodies->infos[body].material));
 }
 
 uint32_t answer_query(const cairn_world *world, const cairn_query *query, cairn_hit *hits, uint32_t capacity)
 {
-    _Static_assert((int)CAIRN_QUERY_SKIP_STATIC == LAYER_STATIC && (int)CAIRN_QUERY_SKIP_DYNAMIC == LAYER_DYNAMIC, "flags name layers");
+    _Static_assert((int)CAIRN_QUERY_SKIP_STATIC == LAYER_STATIC && (int)CAIRN_QUERY_SKIP_DYNAMIC == LAYER_DYNAMIC,
+                   "flags name layers");
     const bool single = query->mode == CAIRN_QUERY_CLOSEST || query->mode == CAIRN_QUERY_ANY;
     const bool truncates = query->flags & CAIRN_QUERY_TRUNCATE;
     Asking asking;
-    asking.seeker = (Seeker){&asking.filter, query->flags & CAIRN_QUERY_SENSORS, query->flags & CAIRN_QUERY_SKIP_INSIDE, 0, take_finding};
+    asking.seeker = (Seeker){&asking.filter, query->flags & CAIRN_QUERY_SENSORS, query->flags & CAIRN_QUERY_SKIP_INSIDE,
+                             0, take_finding};
     asking.world = world;
     asking.query = query;
     asking.origin = asking.frame = position_from_api(query->position);

@@ -9,7 +9,11 @@
 
 static cairn_query query_defaults(cairn_query_kind kind, cairn_position position, float max_distance)
 {
-    return (cairn_query){.kind = kind, .position = position, .max_distance = max_distance, .rotation = {0, 0, 0, 1}, .filter = {UINT64_MAX, UINT64_MAX, 0}};
+    return (cairn_query){.kind = kind,
+                         .position = position,
+                         .max_distance = max_distance,
+                         .rotation = {0, 0, 0, 1},
+                         .filter = {UINT64_MAX, UINT64_MAX, 0}};
 }
 
 cairn_query cairn_query_ray(cairn_position origin, cairn_vec3 direction, float max_distance)
@@ -90,18 +94,18 @@ cairn_status cairn_world_query(const cairn_world *world, const cairn_query *quer
     return check_room(&call, query, *count, capacity);
 }
 
-typedef struct Batch {
+typedef struct QueryBatch {
     const cairn_world *world;
     const cairn_query *queries;
     cairn_hit *hits;
     uint32_t *counts;
     uint32_t count, capacity_each;
-} Batch;
+} QueryBatch;
 
 static void answer_range(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
-    const Batch *batch = context;
+    const QueryBatch *batch = context;
     for (uint32_t i = begin; i < end; i++) {
         cairn_hit *hits = batch->capacity_each ? batch->hits + (size_t)i * batch->capacity_each : NULL;
         batch->counts[i] = answer_query(batch->world, &batch->queries[i], hits, batch->capacity_each);
@@ -110,7 +114,7 @@ static void answer_range(void *context, uint32_t begin, uint32_t end, uint32_t w
 
 static void lead_batch(void *context, Team *team)
 {
-    const Batch *batch = context;
+    const QueryBatch *batch = context;
     team_run(team, &(Job){"queries", answer_range, context, batch->count, BATCH_GRAIN, JOB_NO_ID, JOB_NO_ID});
 }
 
@@ -129,7 +133,7 @@ cairn_status cairn_world_query_batch(cairn_world *world, const cairn_query *quer
 
     const uint32_t limit = world->settings.thread_limit ? world->settings.thread_limit : world->threads;
     const uint32_t workers = min_u32(min_u32(limit, world->threads), divide_up(query_count, 2 * BATCH_GRAIN));
-    Batch batch = {world, queries, hits, counts, query_count, capacity_each};
+    QueryBatch batch = {world, queries, hits, counts, query_count, capacity_each};
     crew_run(world->crew, workers, lead_batch, &batch);
     for (call.item = 0; call.item < query_count; call.item++)
         TRY(check_room(&call, &queries[call.item], counts[call.item], capacity_each));

@@ -53,7 +53,7 @@ cairn_status check_pointer(const Call *call, const char *what, const void *point
 cairn_status check_body(const Call *call, const char *what, cairn_body body);
 cairn_status check_number(const Call *call, const char *what, float value, float low, float high);
 cairn_status check_vec(const Call *call, const char *what, cairn_vec3 v, float limit); // on each axis
-cairn_status check_direction(const Call *call, const char *what, cairn_vec3 v);         // finite, and not zero
+cairn_status check_direction(const Call *call, const char *what, cairn_vec3 v);        // finite, and not zero
 cairn_status check_step_length(const Call *call, float dt);
 cairn_status check_position(const Call *call, const char *what, cairn_position position);
 cairn_status check_rotation(const Call *call, const char *what, cairn_quat rotation);

@@ -47,8 +47,8 @@ typedef struct cairn_character {
 
 CAIRN_API cairn_character cairn_character_defaults(cairn_shape shape, cairn_position position);
 
-/* Call it once after each step, with the same `dt` (0, or 1e-6 to 1 s). `walk` is the wanted velocity over the ground, in
- * m/s; its part along `up` is dropped. A `jump_speed` above 0 is a jump, if the character stands. */
+/* Call it once after each step, with the same `dt` (0, or 1e-6 to 1 s). `walk` is the wanted velocity over the ground,
+ * in m/s; its part along `up` is dropped. A `jump_speed` above 0 is a jump, if the character stands. */
 CAIRN_API cairn_status cairn_character_move(cairn_world *world, cairn_character *character, cairn_vec3 walk,
                                             float jump_speed, float dt);
 

@@ -14,7 +14,8 @@ typedef struct cairn_explosion {
     float radius;    /* m, above 0 */
     float impulse;   /* N s on a body at the centre; a negative one pulls */
     float falloff;   /* 0 to 1: the share of it that is lost, evenly, by `radius`. Default 1. */
-    float max_speed; /* m/s: the most that the point which is hit gains, so that light things stay in sight. Default 100. */
+    float max_speed; /* m/s: the most that the point which is hit gains, so that light things stay in sight. Default
+                        100. */
     bool shielded;   /* static and kinematic bodies shield the points behind them */
     cairn_filter filter;
 } cairn_explosion;
@@ -25,7 +26,8 @@ CAIRN_API cairn_explosion cairn_explosion_defaults(cairn_position center, float 
 CAIRN_API cairn_status cairn_world_explode(cairn_world *world, const cairn_explosion *explosion, cairn_hit *hits,
                                            uint32_t capacity, uint32_t *count);
 
-/* The surface is the plane across the top of the shape, along its own Y. With a null shape it goes through `position`. */
+/* The surface is the plane across the top of the shape, along its own Y. With a null shape it goes through `position`.
+ */
 typedef struct cairn_water {
     cairn_shape shape;
     cairn_position position;
@@ -44,8 +46,8 @@ CAIRN_API cairn_water cairn_water_defaults(cairn_shape shape, cairn_position pos
  * wherever it is. `volume` is optional, and gets the m^3 displaced. */
 CAIRN_API cairn_status cairn_world_apply_buoyancy(cairn_world *world, const cairn_water *water, float dt,
                                                   cairn_hit *hits, uint32_t capacity, uint32_t *count);
-CAIRN_API cairn_status cairn_body_apply_buoyancy(cairn_world *world, cairn_body body, const cairn_water *water, float dt,
-                                                 float *volume);
+CAIRN_API cairn_status cairn_body_apply_buoyancy(cairn_world *world, cairn_body body, const cairn_water *water,
+                                                 float dt, float *volume);
 
 #ifdef __cplusplus
 }

@@ -23,8 +23,8 @@ typedef enum cairn_query_kind {
 } cairn_query_kind;
 
 typedef enum cairn_query_mode {
-    CAIRN_QUERY_CLOSEST,   /* the nearest hit; for overlaps, the deepest */
-    CAIRN_QUERY_ANY,       /* only whether there is one, which is quickest: the count is 0 or 1, and no hit is written */
+    CAIRN_QUERY_CLOSEST, /* the nearest hit; for overlaps, the deepest */
+    CAIRN_QUERY_ANY,     /* only whether there is one, which is quickest: the count is 0 or 1, and no hit is written */
     CAIRN_QUERY_EACH_BODY, /* the nearest hit on each body */
     CAIRN_QUERY_ALL        /* one hit on each convex shape, part and triangle */
 } cairn_query_mode;

@@ -13,13 +13,13 @@ extern "C" {
 
 typedef struct cairn_wheel {
     /* Settings. The defaults suit a car of about 1,200 kg on four wheels. */
-    cairn_shape shape;  /* a sphere, or a cylinder or capsule whose Y is the axle; its radius is the wheel's */
-    cairn_vec3 mount;   /* the wheel's centre at full compression, in the body's axes */
-    float rest_length;  /* m below the mount at which the spring is slack. Default 0.3. */
-    float stiffness;    /* N/m; default 30,000 */
-    float damping;      /* N s/m; default 3,000 */
-    float inertia;      /* kg m^2 about the axle, above 0; default 1 */
-    float grip;         /* times the ground's friction, it gives the tyre's Coulomb coefficient. Default 1.6. */
+    cairn_shape shape;         /* a sphere, or a cylinder or capsule whose Y is the axle; its radius is the wheel's */
+    cairn_vec3 mount;          /* the wheel's centre at full compression, in the body's axes */
+    float rest_length;         /* m below the mount at which the spring is slack. Default 0.3. */
+    float stiffness;           /* N/m; default 30,000 */
+    float damping;             /* N s/m; default 3,000 */
+    float inertia;             /* kg m^2 about the axle, above 0; default 1 */
+    float grip;                /* times the ground's friction, it gives the tyre's Coulomb coefficient. Default 1.6. */
     float slip_stiffness;      /* force along the wheel, per unit of load and of slip ratio; above 0. Default 20. */
     float cornering_stiffness; /* force across it, per unit of load and radian of slip angle; above 0. Default 12. */
 
@@ -57,7 +57,8 @@ typedef struct cairn_vehicle {
 CAIRN_API cairn_vehicle cairn_vehicle_defaults(cairn_body body);
 CAIRN_API cairn_wheel cairn_wheel_defaults(cairn_shape shape, cairn_vec3 mount);
 
-/* Call it once before each step, with the same `dt` (0, or 1e-6 to 1 s). It applies the wheels' forces for that step. */
+/* Call it once before each step, with the same `dt` (0, or 1e-6 to 1 s). It applies the wheels' forces for that step.
+ */
 CAIRN_API cairn_status cairn_vehicle_update(cairn_world *world, cairn_vehicle *vehicle, float dt);
 
 /* Where to draw a wheel's shape, with its suspension, steering and roll. */
