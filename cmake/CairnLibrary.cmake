@@ -27,6 +27,10 @@ function(cairn_kernels suffix lanes)
         cairn_core_objects(cairn_kernels_${suffix} ${wide_sources})
         target_compile_definitions(cairn_kernels_${suffix} PRIVATE ISA_SUFFIX=${suffix} LANES=${lanes})
         target_compile_options(cairn_kernels_${suffix} PRIVATE -Wno-psabi ${ARGN})
+        # Instrumenting every width takes minutes, so fuzz targets run the scalar kernels.
+        if(CAIRN_SANITIZE MATCHES fuzzer AND lanes GREATER 1)
+            target_compile_options(cairn_kernels_${suffix} PRIVATE -fno-sanitize=all -O0)
+        endif()
     endif()
 endfunction()
 

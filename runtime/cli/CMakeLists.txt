@@ -22,5 +22,3 @@ add_executable(cairn_cli
 cairn_target_options(cairn_cli)
 set_target_properties(cairn_cli PROPERTIES OUTPUT_NAME cairn)
 target_link_libraries(cairn_cli PRIVATE cairn_command_line cairn_open PkgConfig::JANSSON)
-
-set_target_properties(cairn_cli PROPERTIES EXCLUDE_FROM_ALL ON) # it links once the library can step

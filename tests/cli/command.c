@@ -1,0 +1,260 @@
+// What scripts may rely on from the `cairn` command.
+#include "tests/scratch.h"
+
+#include <dirent.h>
+#include <jansson.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+enum { TEXT_SIZE = 1 << 15 };
+
+static char out[TEXT_SIZE], err[TEXT_SIZE];
+
+static const char *read_text(const char *path, char text[TEXT_SIZE])
+{
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    text[fread(text, 1, TEXT_SIZE - 1, file)] = '\0';
+    fclose(file);
+    return text;
+}
+
+// Returns the exit status of a shell line in which $cairn is the program, and fills `out` and `err`.
+static int shell(const char *line)
+{
+    char command[8192];
+    snprintf(command, sizeof command, "cairn='%s'; { %s; } >out.txt 2>err.txt", CAIRN_PROGRAM, line);
+    const int status = system(command);
+    read_text("out.txt", out);
+    read_text("err.txt", err);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+static json_t *summary_of(const char *arguments)
+{
+    char line[4096];
+    snprintf(line, sizeof line, "\"$cairn\" run %s --json", arguments);
+    const int status = shell(line);
+    assert_string_equal(err, "");
+    assert_int_equal(status, 0);
+    json_t *summary = json_loads(out, 0, NULL);
+    assert_true(json_is_object(summary));
+    return summary;
+}
+
+static double figure(const json_t *object, const char *key)
+{
+    assert_true(json_is_number(json_object_get(object, key)));
+    return json_number_value(json_object_get(object, key));
+}
+
+static void assert_fails(const char *line, int status, const char *cause)
+{
+    const int actual = shell(line);
+    if (actual != status || !strstr(err, cause) || strchr(err, '\n') != err + strlen(err) - 1 || *out)
+        fail_msg("%s: expected %d and one line with \"%s\", but got %d: %s%s", line, status, cause, actual, err, out);
+}
+
+static bool drafts_exist(void)
+{
+    DIR *folder = opendir(".");
+    bool found = false;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        found |= strncmp(entry->d_name, ".cairn-", 7) == 0;
+    closedir(folder);
+    return found;
+}
+
+TEST(the_summary_has_every_promised_key)
+{
+    json_t *summary = summary_of("wall:4 --steps 40 --threads 3 --simd scalar --no-sleep --peaks");
+    assert_near(figure(summary, "bodies"), 11, 0);
+    assert_near(figure(summary, "awake"), 10, 0);
+    assert_near(figure(summary, "steps"), 40, 0);
+    assert_near(figure(summary, "threads"), 3, 0);
+    assert_above(figure(summary, "contacts"), 16);
+    assert_above(figure(summary, "memory_bytes"), 1000);
+    assert_near(figure(summary, "steady_allocations"), 0, 0);
+    assert_between(figure(summary, "drift"), 0, figure(summary, "peak_drift"));
+    assert_string_equal(json_string_value(json_object_get(summary, "simd")), "scalar");
+    assert_int_equal(strspn(json_string_value(json_object_get(summary, "state_hash")), "0123456789abcdef"), 16);
+    const json_t *times = json_object_get(summary, "step_ms");
+    assert_between(figure(times, "mean"), 1e-9, figure(times, "max"));
+    assert_between(figure(times, "p99"), figure(times, "median"), figure(times, "max"));
+    json_decref(summary);
+}
+
+TEST(every_built_in_scene_runs_with_one_hash_however_the_work_is_done)
+{
+    const char *scenes[] = {"pyramid:3", "wall:4",  "village:1", "wreck:3", "spheres:20", "debris:12",
+                            "net:4",     "tower:3", "anvil:10",  "chain",   "ragdolls:2", "shapes:9"};
+    for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) {
+        char arguments[256];
+        snprintf(arguments, sizeof arguments, "%s --steps 70 --threads 1 --simd scalar", scenes[i]);
+        json_t *plain = summary_of(arguments);
+        snprintf(arguments, sizeof arguments, "--steps=70 --threads=2 --serial-below 0 --broadphase sweep %s",
+                 scenes[i]);
+        json_t *other = summary_of(arguments);
+        assert_true(json_equal(json_object_get(plain, "state_hash"), json_object_get(other, "state_hash")));
+        json_decref(plain);
+        json_decref(other);
+    }
+}
+
+TEST(any_number_of_substeps_is_accepted)
+{
+    json_t *summary = summary_of("tower:1 --steps 2 --substeps 300 --bullets");
+    assert_above(figure(summary, "max_substeps"), 300);
+    json_decref(summary);
+}
+
+TEST(the_state_file_follows_free_fall_at_the_asked_steps)
+{
+    json_decref(summary_of("spheres:1 --steps 5 --dt 1/50 --gravity 2,0,0 --state s.csv --state-every 2"));
+    char text[TEXT_SIZE], *rest;
+    read_text("s.csv", text);
+    assert_string_equal(strtok_r(text, "\n", &rest), "step,node,px,py,pz,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,asleep");
+    const int steps[] = {2, 4, 5};
+    for (int row = 0; row < 3; row++) {
+        double fields[16];
+        for (int i = 0; i < 16; i++)
+            fields[i] = strtod(strtok_r(NULL, i < 15 ? "," : "\n", &rest), NULL);
+        assert_near(fields[0], steps[row], 0);
+        assert_near(fields[1], 5, 0); // after the ground and four walls
+        assert_near(fields[3], 1, 0);
+        assert_near(fields[8], 1, 0);
+        assert_near(fields[9], 2 * 0.02 * steps[row], 1e-6);
+        assert_near(fields[15], 0, 0);
+    }
+    assert_null(strtok_r(NULL, "\n", &rest));
+}
+
+TEST(a_files_kind_is_told_from_its_content)
+{
+    assert_int_equal(shell("\"$cairn\" run '" SCENES_DIR "/workshop.gltf' --steps 3 --bake baked.txt"), 0);
+    assert_non_null(strstr(out, "hash"));
+    json_t *summary = summary_of("baked.txt --steps 3");
+    assert_near(figure(summary, "joints"), 2, 0);
+    assert_above(figure(summary, "animated_nodes"), 1);
+    json_decref(summary);
+    assert_int_equal(shell("cat baked.txt | \"$cairn\" run /dev/stdin --steps 1"), 0);
+}
+
+TEST(a_wrong_command_line_exits_with_2)
+{
+    const char *cases[][2] = {{"", "no command"},
+                              {"walk", "walk"},
+                              {"run --step 3", "--step"},
+                              {"run --steps", "needs a value"},
+                              {"run --steps -1", "--steps"},
+                              {"run --steps 1.5", "--steps"},
+                              {"run --threads 0", "--threads"},
+                              {"run --substeps 0", "--substeps"},
+                              {"run --dt 0", "--dt"},
+                              {"run --dt nan", "--dt"},
+                              {"run --dt 1/0", "--dt"},
+                              {"run --gravity 1,2", "--gravity"},
+                              {"run --gravity 1,2,3,4", "--gravity"},
+                              {"run --simd mmx", "mmx"},
+                              {"run --broadphase grid", "grid"},
+                              {"run --json=yes", "--json"},
+                              {"run wall net", "net"},
+                              {"run --state --json", "needs a value"},
+                              {"run --state-every 2", "--state"},
+                              {"run --state a --bake a", "both"},
+                              {"run --substeps 9 --max-substeps 8", "substeps"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char line[256];
+        snprintf(line, sizeof line, "\"$cairn\" %s", cases[i][0]);
+        assert_fails(line, 2, cases[i][1]);
+    }
+    assert_fails("\"$cairn\" run wall:2 --simd sse2 >/dev/null && \"$cairn\" run --simd neon", 2, "lacks");
+    assert_int_equal(shell("\"$cairn\" --help && \"$cairn\" run --help && \"$cairn\" --version"), 0);
+    assert_true(strstr(out, "--state-every") && strstr(out, "ragdolls") && strstr(out, "\ncairn 1."));
+}
+
+TEST(a_scene_that_cannot_be_used_exits_with_1_and_spares_old_outputs)
+{
+    const char *broken = "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"rotation\":[0,0,0,0]}]}";
+    write_file("broken.gltf", broken, strlen(broken));
+    write_file("old.csv", "old", 3);
+    assert_fails("\"$cairn\" run broken.gltf --json --state old.csv", 1, "broken.gltf: /nodes/0/rotation: ");
+    assert_fails("\"$cairn\" run gone.glb", 1, "gone.glb: ");
+    assert_fails("\"$cairn\" run pyramids", 1, "built-in scene");
+    assert_fails("\"$cairn\" run wall:0", 1, "wall:0: ");
+    assert_fails("\"$cairn\" run .", 1, "folder");
+    assert_string_equal(read_text("old.csv", out), "old");
+}
+
+TEST(an_unwritable_path_is_reported_before_the_run)
+{
+    write_file("old.csv", "old", 3);
+    assert_fails("\"$cairn\" run tower:1 --steps 100000000 --state old.csv --bake no/such.glb", 1, "no/such.glb: ");
+    assert_fails("\"$cairn\" run tower:1 --steps 100000000 --state .", 1, "cannot write");
+    assert_fails("\"$cairn\" run wall --steps 100000 --bake big.glb", 1, "--bake-every");
+    assert_string_equal(read_text("old.csv", out), "old");
+    assert_false(drafts_exist());
+}
+
+TEST(a_full_disk_leaves_no_output)
+{
+    write_file("old.csv", "old", 3);
+    assert_fails("ulimit -f 2; \"$cairn\" run wall:10 --steps 9 --state old.csv --state-every 1", 1, "old.csv: ");
+    assert_fails("ulimit -f 8; \"$cairn\" run tower:1 --state old.csv --bake new.glb", 1, "new.glb: ");
+    assert_string_equal(read_text("old.csv", out), "old");
+    assert_int_not_equal(access("new.glb", F_OK), 0);
+    assert_false(drafts_exist());
+}
+
+TEST(an_interrupted_run_leaves_no_output)
+{
+    write_file("old.csv", "old", 3);
+    const pid_t child = fork();
+    if (child == 0) {
+        execl(CAIRN_PROGRAM, "cairn", "run", "wall:10", "--no-sleep", "--steps", "10000000", "--state", "old.csv",
+              NULL);
+        _exit(127);
+    }
+    for (int waited = 0; waited < 20000 && !drafts_exist(); waited++)
+        usleep(1000);
+    int status;
+    assert_int_equal(kill(child, SIGINT), 0);
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
+    assert_string_equal(read_text("old.csv", out), "old");
+    assert_false(drafts_exist());
+}
+
+TEST(an_output_keeps_its_link_and_its_permissions)
+{
+    assert_int_equal(shell("echo old >real.csv; chmod 640 real.csv; ln -s real.csv link.csv; "
+                           "\"$cairn\" run tower:1 --steps 1 --state link.csv && test -L link.csv"),
+                     0);
+    struct stat info;
+    assert_int_equal(stat("real.csv", &info), 0);
+    assert_int_equal(info.st_mode & 0777, 0640);
+    assert_non_null(strstr(read_text("real.csv", out), "step,node"));
+    assert_int_equal(shell("\"$cairn\" run tower:1 --steps 1 --state /dev/stdout"), 0);
+    assert_true(strstr(out, "step,node") == out && strstr(out, "hash"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_summary_has_every_promised_key),
+        cmocka_unit_test(every_built_in_scene_runs_with_one_hash_however_the_work_is_done),
+        cmocka_unit_test(any_number_of_substeps_is_accepted),
+        cmocka_unit_test(the_state_file_follows_free_fall_at_the_asked_steps),
+        cmocka_unit_test(a_files_kind_is_told_from_its_content),
+        cmocka_unit_test(a_wrong_command_line_exits_with_2),
+        cmocka_unit_test(a_scene_that_cannot_be_used_exits_with_1_and_spares_old_outputs),
+        cmocka_unit_test(an_unwritable_path_is_reported_before_the_run),
+        cmocka_unit_test(a_full_disk_leaves_no_output),
+        cmocka_unit_test(an_interrupted_run_leaves_no_output),
+        cmocka_unit_test(an_output_keeps_its_link_and_its_permissions),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
+}

@@ -1,0 +1,15 @@
+# cairn_fuzz(NAME LIBRARY...) adds the fuzz target NAME.c: see fuzz.h.
+function(cairn_fuzz name)
+    cairn_test(fuzz_${name} SOURCES ${name}.c replay.c LIBRARIES ${ARGN})
+    target_compile_definitions(test_fuzz_${name} PRIVATE FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/inputs/${name}")
+    if(CAIRN_SANITIZE MATCHES fuzzer)
+        add_executable(fuzz_${name} ${name}.c)
+        cairn_target_options(fuzz_${name})
+        target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    endif()
+endfunction()
+
+if(CAIRN_BUILD_TOOLS)
+    cairn_fuzz(gltf cairn::gltf)
+endif()

@@ -1,0 +1,15 @@
+if(NOT CAIRN_BUILD_TOOLS)
+    return()
+endif()
+
+add_library(gltf_fixture STATIC fixture.c)
+cairn_target_options(gltf_fixture)
+target_compile_definitions(gltf_fixture PUBLIC _GNU_SOURCE SCENES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/scenes")
+target_link_libraries(gltf_fixture PUBLIC cairn::gltf PkgConfig::CMOCKA m)
+
+foreach(name bodies files meshes refusals public_bodies public_samples)
+    cairn_test(gltf_${name} SOURCES ${name}.c LIBRARIES gltf_fixture)
+endforeach()
+
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+cairn_test(gltf_bake SOURCES bake.c LIBRARIES gltf_fixture PkgConfig::JANSSON)
