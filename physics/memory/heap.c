@@ -1,7 +1,25 @@
+#define _DEFAULT_SOURCE // madvise
 #include "physics/memory/heap.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+// The solver reads its records out of order, and on small pages nearly every one of them misses the TLB.
+static void ask_for_huge_pages(unsigned char *block, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t huge = (size_t)2 << 20, page = 65536, skipped = page - (uintptr_t)block % page;
+    if (size >= huge)
+        (void)madvise(block + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
+#else
+    (void)block;
+    (void)size;
+#endif
+}
 
 // malloc, aligned by hand because Windows has no aligned_alloc. The byte before the block says how far it was moved.
 static void *allocate_from_c_library(void *context, size_t size, size_t alignment)
@@ -10,6 +28,7 @@ static void *allocate_from_c_library(void *context, size_t size, size_t alignmen
     unsigned char *raw = size <= SIZE_MAX - alignment ? malloc(size + alignment) : NULL;
     if (!raw)
         return NULL;
+    ask_for_huge_pages(raw, size);
     const size_t shift = alignment - (uintptr_t)raw % alignment;
     raw[shift - 1] = (unsigned char)shift;
     return raw + shift;

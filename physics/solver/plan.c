@@ -4,7 +4,7 @@
 
 // In links; a body counts as one. The larger keeps a batch's bundles and manifolds within half a megabyte.
 #define SMALLEST_BATCH 160
-#define LARGEST_BATCH 900
+#define LARGEST_BATCH 640
 
 static uint32_t weight_of(BatchSize size)
 {
