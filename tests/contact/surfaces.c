@@ -70,6 +70,13 @@ static Geometry *tiled(Heap *heap, const Geometry *tile, float cell)
     return compound_create(heap, parts, 36);
 }
 
+// With its top at y = 0, and its centre far off to one side.
+static Geometry *slab_under_grid(Heap *heap, const Geometry *slab, float cell)
+{
+    return compound_create(heap,
+                           &(Part){.geometry = slab, .pose = {vec_scale((Vec3){80, -1, -60}, cell), QUAT_IDENTITY}}, 1);
+}
+
 static float reach_down(const Geometry *shape, Quat rotation)
 {
     return geometry_feature_extent(shape, (Feature){NONE, NONE}, quat_unrotate(rotation, (Vec3){0, -1, 0}));
@@ -94,7 +101,9 @@ static void check_level_contact(const Geometry *floor, float cell, const Geometr
     Patch patches[MAX_PATCHES];
     const uint32_t count = collide(&test, patches);
     assert_in_range(count, 1, 2);
-    assert_near(least_separation(patches, count), gap, 0.003f * size);
+    // A mesh's depth is that of the triangles that cut the floor; smaller ones may have sunk right through.
+    assert_between(least_separation(patches, count), gap - 0.003f * size,
+                   (shape == solid ? gap : fmaxf(gap, gap / 2)) + 0.003f * size);
     for (uint32_t i = 0; i < count; i++)
         assert_below(vec_length(vec_sub(quat_unrotate(frame, patches[i].normal), (Vec3){0, swapped ? -1 : 1, 0})),
                      1e-3);
@@ -107,27 +116,30 @@ TEST(level_floors_of_many_pieces_push_straight_up)
     for (int scale = 0; scale < 5; scale++) {
         const float cell = 0.01f * powf(10, (float)scale);
         Geometry *box = box_create(&heap, vec_splat(2 * cell)), *crate = cube_mesh(&heap, vec_splat(2 * cell), 12);
+        Geometry *slab = box_create(&heap, vec_scale((Vec3){100, 1, 100}, cell));
         Geometry *floors[] = {grid_mesh(&heap, cell, false),
                               level_field(&heap, cell),
                               plane_create(&heap),
+                              slab_under_grid(&heap, slab, cell),
                               tiled(&heap, box, cell),
                               tiled(&heap, crate, cell),
                               box,
-                              crate};
+                              crate,
+                              slab};
         for (int round = 0; round < 800; round++) {
             const Sample sample = (Sample)(random_bits(&seed) % SAMPLE_COUNT);
             Geometry *shape = random_geometry(&heap, sample, cell * powf(10, random_between(&seed, -1, 0.3f)), &seed);
-            for (int i = 0; i < 5; i++)
+            for (int i = 0; i < 6; i++)
                 check_level_contact(floors[i], cell, shape, shape, round, &seed);
             if (sample == BOX || sample == BOULDER) {
                 Geometry *mesh = hull_as_mesh(&heap, as_hull(shape));
-                for (int i = 0; i < 3; i++)
+                for (int i = 0; i < 4; i++)
                     check_level_contact(floors[i], cell, mesh, shape, round, &seed);
                 geometry_free(&heap, mesh);
             }
             geometry_free(&heap, shape);
         }
-        for (int i = 0; i < 7; i++)
+        for (int i = 0; i < 9; i++)
             geometry_free(&heap, floors[i]);
     }
 }
@@ -172,6 +184,33 @@ TEST(mesh_of_a_rock_is_touched_as_the_rock_is)
         geometry_free(&heap, shape);
         geometry_free(&heap, rock);
     }
+}
+
+TEST(clearance_from_a_mesh_is_never_more_than_the_distance)
+{
+    Heap heap = heap_of_c_library();
+    uint64_t seed = 7;
+    double claimed = 0, real = 0;
+    for (uint32_t round = 0; round < 1000; round++) {
+        Geometry *rock = random_geometry(&heap, BOULDER, 4, &seed), *mesh = hull_as_mesh(&heap, as_hull(rock));
+        Geometry *shape = random_geometry(&heap, round % SAMPLE_COUNT, 0.5f, &seed);
+        const Quat turn_a = random_rotation(&seed), turn_b = random_rotation(&seed);
+        PairTest test = {.a = collider_at(rock, vec_scale(random_direction(&seed), 4), turn_a),
+                         .b = collider_at(shape, vec_splat(0), turn_b),
+                         .margin = 0.02f};
+        const float gap = random_between(&seed, 0.03f, 2);
+        bring_together(&test, gap);
+        test.a.geometry = mesh;
+        Patch patches[MAX_PATCHES];
+        assert_int_equal(collide(&test, patches), 0);
+        assert_below(test.clearance.gap, gap + 1e-4);
+        claimed += test.clearance.gap;
+        real += gap;
+        geometry_free(&heap, shape);
+        geometry_free(&heap, mesh);
+        geometry_free(&heap, rock);
+    }
+    assert_above(claimed, 0.1 * real); // the margin alone would be a fiftieth
 }
 
 static uint32_t collide_at(const Geometry *a, const Geometry *b, Vec3 position, float margin, Patch *patches)
@@ -317,6 +356,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(level_floors_of_many_pieces_push_straight_up),
         cmocka_unit_test(mesh_of_a_rock_is_touched_as_the_rock_is),
+        cmocka_unit_test(clearance_from_a_mesh_is_never_more_than_the_distance),
         cmocka_unit_test(cube_slides_off_a_table_without_catching_its_side),
         cmocka_unit_test(ball_in_the_corner_of_a_room_touches_three_walls),
         cmocka_unit_test(open_mesh_that_has_sunk_in_is_only_pushed_out),

@@ -95,7 +95,7 @@ static cairn_vec3 bowl(float x, float z)
     return (cairn_vec3){x, 0.5f * (x * x + z * z), z};
 }
 
-// Closed: the seam and the poles weld.
+// Closed, since the seam and the poles weld, and wound inside out.
 static cairn_vec3 globe(float x, float z)
 {
     const SinCos around = sin_cos(z == 1 ? -PI : PI * z), up = sin_cos(PI / 2 * x);
@@ -302,11 +302,13 @@ TEST(hull_of_ten_thousand_points_on_a_sphere_rests_at_its_radius)
     }
 }
 
-TEST(dropped_meshes_come_to_rest_on_meshes)
+TEST(dropped_meshes_fall_asleep_on_meshes)
 {
     uint64_t seed = 2;
     for (int round = 0; round < 12; round++) {
-        cairn_world *world = new_world();
+        const cairn_world_def def = cairn_world_defaults();
+        cairn_world *world = NULL;
+        OK(cairn_world_create(&def, &world));
         add_static(world, round % 2 ? sheet(world, 40, level, 10) : crate_mesh(world, 4, 12),
                    (cairn_position){0, round % 2 ? 0 : -4, 0}, 0.6f);
         const cairn_shape shape =
@@ -315,9 +317,9 @@ TEST(dropped_meshes_come_to_rest_on_meshes)
         const cairn_body body =
             drop(world, shape, (cairn_position){0.1, 2, 0.2}, turn_about(axis, random_between(&seed, 0, PI)));
         OK(cairn_body_set_damping(world, body, 0, 2));
-        const cairn_body_state now = step(world, 300, body);
+        const cairn_body_state now = step(world, 600, body);
         assert_near(now.position.y, 0.5, 0.01);
-        assert_below(length(now.velocity), 0.02);
+        assert_true(now.asleep);
         cairn_world_destroy(world);
     }
 }
@@ -365,7 +367,7 @@ int main(void)
         cmocka_unit_test(marbles_roll_in_a_thin_bowl_and_stay_in_it),
         cmocka_unit_test(columns_of_hulls_cylinders_and_meshes_stand),
         cmocka_unit_test(hull_of_ten_thousand_points_on_a_sphere_rests_at_its_radius),
-        cmocka_unit_test(dropped_meshes_come_to_rest_on_meshes),
+        cmocka_unit_test(dropped_meshes_fall_asleep_on_meshes),
         cmocka_unit_test(dynamic_bowl_stays_concave),
         cmocka_unit_test(no_debris_falls_through_the_terrain),
     };

@@ -73,8 +73,3 @@ Vec3 convex_center(const Convex *convex)
         return vec_scale(vec_add(vec_add(convex->corners[0], convex->corners[1]), convex->corners[2]), 1.0f / 3);
     return convex->geometry ? convex_place(convex, convex->geometry->unit_mass.center) : convex->position;
 }
-
-bool hull_face_looks_along(const Convex *hull, uint32_t face, Vec3 direction)
-{
-    return same_direction(mat_apply(hull->axes, as_hull(hull->geometry)->faces[face].normal), direction);
-}

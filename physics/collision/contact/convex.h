@@ -98,6 +98,3 @@ ALWAYS_INLINE float convex_size(const Convex *convex)
         return convex->rounding;
     return min_float(convex->geometry->outer_radius, 3 * convex->geometry->inner_radius);
 }
-
-// Whether a face of a hull has this unit normal, but for rounding.
-bool hull_face_looks_along(const Convex *hull, uint32_t face, Vec3 direction);

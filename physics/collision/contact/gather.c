@@ -165,14 +165,15 @@ static void settle_touch(Gather *gather, uint32_t place)
     Touch *touch = &gather->touches[gather->order[place]];
     gather->clearance = min_float(gather->clearance, touch->axis.gap);
     const bool is_own = !take_shelter(gather, touch) && !yield_to_later(gather, place);
-    const bool is_true = is_own && touch->kind == TOUCH_TRUE;
+    // What a triangle only grazes is left to its neighbours.
+    const bool must_touch = is_own && touch->a.kind != CONVEX_TRIANGLE && touch->b.kind != CONVEX_TRIANGLE;
     Patch patch;
-    const float least = is_true ? touch_pieces(&touch->a, &touch->b, &touch->axis, &patch)
-                                : clip_pieces(&touch->a, &touch->b, &touch->axis, &patch);
+    const float least = must_touch ? touch_pieces(&touch->a, &touch->b, &touch->axis, &patch)
+                                   : clip_pieces(&touch->a, &touch->b, &touch->axis, &patch);
     const float tolerance = AXIS_BIAS * gather->size;
     if (least > gather->search.margin || (is_own && touch->kind == TOUCH_PASSING && least < -tolerance))
         return;
-    if (is_own && touch->kind != TOUCH_PASSING && least <= touch->axis.gap + tolerance)
+    if (is_own && touch->kind <= TOUCH_INNER && least <= touch->axis.gap + tolerance)
         add_shelter(gather, &touch->axis);
     patch.feature_a = touch->feature_a;
     patch.feature_b = touch->feature_b;
@@ -184,13 +185,6 @@ static void settle_touches(Gather *gather)
     for (uint32_t i = 0; i < gather->touch_count; i++)
         settle_touch(gather, i);
     gather->touch_count = 0;
-}
-
-static bool is_along_face(const Convex *convex, uint32_t face, Vec3 normal)
-{
-    if (convex->kind == CONVEX_TRIANGLE)
-        return same_direction(convex->normal, normal) || same_direction(convex->normal, vec_negate(normal));
-    return convex->kind == CONVEX_PLANE || (face != NONE && hull_face_looks_along(convex, face, normal));
 }
 
 // Deepest first, with the larger geometry's faces and then the other's ahead of what is about as deep, and stand-in
@@ -285,9 +279,10 @@ static float geometry_size(const Geometry *geometry)
 uint32_t gather_patches(PairTest *test, Patch patches[MAX_PATCHES])
 {
     Gather gather;
-    gather.search = (PieceSearch){&test->a, &test->b, SOLID_PARTS, test->margin, visit_pieces, &gather, NULL};
+    gather.search =
+        (PieceSearch){&test->a, &test->b, SOLID_PARTS, test->margin, &gather.clearance, visit_pieces, &gather, NULL};
     gather.size = min_float(geometry_size(test->a.geometry), geometry_size(test->b.geometry));
-    gather.clearance = test->margin;
+    gather.clearance = HUGE_FLOAT;
     gather.a_is_larger = test->a.geometry->outer_radius >= test->b.geometry->outer_radius;
     gather.has_triangle_pairs = false;
     gather.touch_count = gather.shelter_count = gather.patch_count = 0;

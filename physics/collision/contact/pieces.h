@@ -33,6 +33,7 @@ typedef struct PieceSearch {
     const Collider *a, *b;
     PartChoice parts_of_a; // B's are always the solid ones
     float margin;          // m
+    float *clearance;      // lowered to a distance that the pairs which are not visited keep
     PieceVisitor *visit;
     void *context;
     bool (*visit_members)(void *context, const Member *a, const Member *b); // optional; comes before their pieces

@@ -2,10 +2,12 @@
 #include "physics/collision/contact/manifold.h"
 #include "physics/collision/contact/quads.h"
 
-// Shares of the size.
-#define SLIVER 0.003f   // a point must widen the patch by this much
-#define NEAR_BAND 0.04f // points count for less once they are this much farther off than the deepest
+#define SLIVER 0.003f // of the size: a point must widen the patch by this much
 
+// A patch is kept while its body tilts by about NEAR_TILT, so it needs the points that so small a tilt brings to touch.
+// Without them a finely faceted body sinks a little at each roll, is pushed out again, and never comes to rest.
+#define NEAR_TILT 0.03f // rad
+#define FAR_WEIGHT 1e-3f
 #define SPARE_WEIGHT 1e-4f
 
 // The spots as seen along the normal, from the first of them. The last quad is filled up with that one.
@@ -72,13 +74,14 @@ static Mark deepest_mark(const Plan *plan)
 // Also weighs the spots by how near they are to touching.
 static Mark farthest_mark(Plan *plan, Mark first, float level, float size)
 {
-    const float per_band = 1 / (NEAR_BAND * size);
+    const float least = square(SLIVER * size);
     Leader leader = leader_none();
     for (uint32_t i = 0; i < plan->quads; i++) {
-        const Wide excess = wide_max(plan->gap[i] - level, wide_splat(0)) * per_band;
+        const Wide excess = wide_max(plan->gap[i] - level, wide_splat(0)) * (1 / NEAR_TILT);
         const Wide dx = plan->x[i] - first.x, dy = plan->y[i] - first.y;
-        plan->weight[i] /= 1.0f + excess * excess;
-        leader_offer(&leader, (dx * dx + dy * dy - square(SLIVER * size)) * plan->weight[i], i);
+        const Wide distance_squared = dx * dx + dy * dy, tilt_squared = excess * excess / (distance_squared + least);
+        plan->weight[i] *= wide_max(1.0f / (1.0f + tilt_squared * tilt_squared), wide_splat(FAR_WEIGHT));
+        leader_offer(&leader, (distance_squared - least) * plan->weight[i], i);
     }
     return mark_of(plan, leader);
 }
@@ -118,7 +121,7 @@ void choose_spots(const Spot *spots, uint32_t count, float size, Patch *patch)
     if (!third.found) {
         // All in a line: its two ends hold it, unless the deepest is clearly below them.
         const Mark end = farthest_mark(&plan, second, HUGE_FLOAT, size);
-        if (end.found && spots[end.index].gap <= spots[p.index].gap + AXIS_BIAS * size) {
+        if (end.found && spots[end.index].gap <= spots[p.index].gap + 0.25f * AXIS_BIAS * size) {
             patch->count = 0;
             append_spot(patch, spots[end.index]);
         }

@@ -71,7 +71,8 @@ static bool visitor_is_outside(void *context, const Member *sensor, const Member
 
 bool sensor_overlaps(const Collider *sensor, bool whole, const Collider *visitor, uint32_t *part)
 {
+    float clearance = 0;
     *part = NONE;
-    return !piece_pairs_visit(&(PieceSearch){sensor, visitor, whole ? ALL_PARTS : SENSOR_PARTS, 0, pieces_are_apart,
-                                             part, visitor_is_outside});
+    return !piece_pairs_visit(&(PieceSearch){sensor, visitor, whole ? ALL_PARTS : SENSOR_PARTS, 0, &clearance,
+                                             pieces_are_apart, part, visitor_is_outside});
 }

@@ -27,12 +27,17 @@ static Axis better_way(Vec3 direction, Gaps gaps)
                                       : axis_along(vec_negate(direction), gaps.against);
 }
 
-// Whether the front of its triangles is its outside. A closed mesh may be a room, unless it is the smaller of the two.
-static bool has_outside(const Piece *piece, const Piece *other)
+// 1 if the front of its triangles is its outside, -1 if the back is, and 0 if it has none. A closed mesh may be a room
+// if it is much the larger of the two.
+static float outside_of(const Piece *piece, const Piece *other)
 {
     const Geometry *geometry = piece->member->geometry;
-    return triangles_one_sided(geometry) || (geometry->kind == GEOMETRY_MESH && as_mesh(geometry)->closed &&
-                                             geometry->outer_radius < 2 * other->member->geometry->outer_radius);
+    if (triangles_one_sided(geometry))
+        return 1;
+    if (geometry->kind != GEOMETRY_MESH || !as_mesh(geometry)->closed ||
+        geometry->outer_radius >= 2 * other->member->geometry->outer_radius)
+        return 0;
+    return as_mesh(geometry)->inside_out ? -1 : 1;
 }
 
 static Vec3 member_center(const Piece *piece)
@@ -44,11 +49,12 @@ static Vec3 member_center(const Piece *piece)
 static Axis side_of_face(const Piece *face, const Piece *cutter, Gaps gaps, float clearly)
 {
     const Vec3 normal = face->convex.normal;
-    const float facing = vec_dot(normal, cutter->convex.normal);
+    const float outside = outside_of(face, cutter);
+    const float facing = vec_dot(normal, cutter->convex.normal) * outside_of(cutter, face);
     bool front;
-    if (has_outside(face, cutter))
-        front = true;
-    else if (has_outside(cutter, face) && fabsf(facing) > 0.2f)
+    if (outside != 0)
+        front = outside > 0;
+    else if (fabsf(facing) > 0.2f)
         front = facing < 0;
     else if (min_float(gaps.along, gaps.against) < -clearly && max_float(gaps.along, gaps.against) > -clearly)
         front = gaps.along > gaps.against;
@@ -66,8 +72,8 @@ static bool suits_both(const Piece *a, const Piece *b, Vec3 normal)
 
 static bool comes_from_inside(const Piece *a, const Piece *b, Vec3 normal)
 {
-    return (vec_dot(normal, a->convex.normal) < -0.2f && has_outside(a, b)) ||
-           (vec_dot(normal, b->convex.normal) > 0.2f && has_outside(b, a));
+    return vec_dot(normal, a->convex.normal) * outside_of(a, b) < -0.2f ||
+           vec_dot(normal, b->convex.normal) * outside_of(b, a) > 0.2f;
 }
 
 // The best axis across an edge of each, if it beats `least`.

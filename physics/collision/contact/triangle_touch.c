@@ -1,5 +1,6 @@
 // A convex piece against one triangle of a surface. A normal that comes from an edge or a corner counts only if the
 // neighbouring triangles fall away from it; otherwise a body that slides along the surface would stumble there.
+#include "physics/collision/contact/quads.h"
 #include "physics/collision/contact/touch.h"
 
 #define FACE_COSINE 0.99999f // wider than EDGE_FLAT_SINE, so that no direction is lost between two flat neighbours
@@ -50,57 +51,106 @@ bool surface_faces(const Piece *piece, Vec3 direction)
            neighbour_falls_away(piece, previous, c[top], local);
 }
 
+bool is_along_face(const Convex *convex, uint32_t face, Vec3 direction)
+{
+    if (convex->kind == CONVEX_HULL)
+        return face != NONE &&
+               same_direction(mat_apply(convex->axes, as_hull(convex->geometry)->faces[face].normal), direction);
+    const Vec3 normal = convex->kind == CONVEX_TRIANGLE ? convex->normal : convex->axes.y;
+    return convex->kind >= CONVEX_CYLINDER &&
+           (same_direction(normal, direction) || same_direction(vec_negate(normal), direction));
+}
+
+// A convex piece over the side of a triangle that it belongs on.
+typedef struct Stance {
+    const Piece *piece;
+    const Convex *convex;
+    bool front;
+    bool is_ground; // it is larger than the whole surface, which so rests on it
+    Vec3 normal, lowest;
+    float height, size;
+} Stance;
+
+ALWAYS_INLINE Stance stance_of(const Piece *piece, const Convex *convex)
+{
+    const Vec3 up = piece->convex.normal, corner = piece->convex.corners[0];
+    const float surface_radius = piece->member->geometry->outer_radius;
+    const bool is_ground = convex->geometry->outer_radius > surface_radius;
+    // The ground's centre may be far off to one side, and then says nothing.
+    const bool front = is_ground
+                           ? gap_along(&piece->convex, convex, up) >= gap_along(&piece->convex, convex, vec_negate(up))
+                           : vec_dot(up, vec_sub(convex_center(convex), corner)) >= 0;
+    const Vec3 normal = front ? up : vec_negate(up);
+    const Vec3 lowest = vec_add_scaled(convex_support(convex, vec_negate(normal)), normal, -convex->rounding);
+    return (Stance){piece,
+                    convex,
+                    front,
+                    is_ground,
+                    normal,
+                    lowest,
+                    vec_dot(normal, vec_sub(lowest, corner)),
+                    min_float(convex_size(convex), surface_radius)};
+}
+
+static TouchKind searched_touch(const Stance *stance, float margin, Axis *axis, float *clearance)
+{
+    uint32_t cache = 0;
+    const Axis best = convex_axis(&stance->piece->convex, stance->convex, margin, &cache);
+    *clearance = min_float(*clearance, best.gap);
+    if (best.gap > margin)
+        return TOUCH_NONE;
+    if (surface_faces(stance->piece, best.normal) ||
+        (stance->is_ground && is_along_face(stance->convex, best.face_b, vec_negate(best.normal)))) {
+        *axis = best;
+        return TOUCH_TRUE;
+    }
+    if (!stance->front && triangles_one_sided(stance->piece->member->geometry))
+        return TOUCH_NONE;
+    if (best.gap > 0)
+        return TOUCH_PASSING;
+    const float deepest = 4 * best.gap - SHALLOW * stance->size;
+    axis->gap = max_float(axis->gap, deepest);
+    return stance->height < deepest ? TOUCH_SUNK : TOUCH_INNER;
+}
+
+static TouchKind no_touch(float distance, float *clearance)
+{
+    *clearance = min_float(*clearance, distance);
+    return TOUCH_NONE;
+}
+
 TouchKind triangle_touch(const Piece *piece, const Convex *convex, float margin, Axis *axis, float *clearance)
 {
-    const Convex *triangle = &piece->convex;
-    const Vec3 *c = triangle->corners;
-    const bool front = vec_dot(triangle->normal, vec_sub(convex_center(convex), c[0])) >= 0;
-    const Vec3 normal = front ? triangle->normal : vec_negate(triangle->normal);
-    const Vec3 lowest = vec_add_scaled(convex_support(convex, vec_negate(normal)), normal, -convex->rounding);
-    const float height = vec_dot(normal, vec_sub(lowest, c[0]));
-    if (height > margin)
-        return TOUCH_NONE;
-    if (!front && triangles_one_sided(piece->member->geometry)) {
-        *clearance = min_float(*clearance, max_float(height, 0));
-        return TOUCH_NONE;
-    }
+    const Stance stance = stance_of(piece, convex);
+    if (stance.height > margin || (!stance.front && !stance.is_ground && triangles_one_sided(piece->member->geometry)))
+        return no_touch(stance.height, clearance);
 
-    const float size = convex_size(convex);
-    float inset = HUGE_FLOAT;
-    bool has_exposed_edge = false;
-    for (int i = 0; i < 3; i++) {
-        const Vec3 inward = vec_normalize_or(vec_cross(triangle->normal, vec_sub(c[(i + 1) % 3], c[i])), normal);
-        const float lowest_inset = vec_dot(inward, vec_sub(lowest, c[i]));
-        const bool exposed = is_exposed(triangle_edge_kind(piece->triangle, i), front);
-        inset = min_float(inset, lowest_inset);
-        has_exposed_edge |= exposed;
-        if (lowest_inset >= 0)
-            continue;
+    const Vec3 *c = piece->convex.corners;
+    const Wide3 tails = quad_of_points(c[0], c[1], c[2], c[0]);
+    const Wide3 across = wide3_cross(wide3_splat(piece->convex.normal), wide3_sub(shift_points(&tails, &tails), tails));
+    const Wide3 inward = wide3_scale(across, wide_inverse_or_zero(wide3_length(across)));
+    const Wide insets = wide3_dot(inward, wide3_sub(wide3_splat(stance.lowest), tails));
+    for (uint32_t edges = mask_lanes(wide_less(insets, wide_splat(0))); edges; edges &= edges - 1) {
         // What lies wholly beyond an inner edge is the neighbour's affair.
-        const float outside = vec_dot(inward, c[i]) - convex_extent(convex, inward);
-        if (outside > (exposed ? margin : AXIS_BIAS * size)) {
-            *clearance = min_float(*clearance, max_float(outside, height));
-            return TOUCH_NONE;
-        }
+        const int edge = __builtin_ctz(edges);
+        const Vec3 direction = wide3_lane(&inward, edge);
+        const float outside = vec_dot(direction, c[edge]) - convex_extent(convex, direction);
+        if (outside >
+            (is_exposed(triangle_edge_kind(piece->triangle, edge), stance.front) ? margin : AXIS_BIAS * stance.size))
+            return no_touch(max_float(outside, stance.height), clearance);
     }
 
-    *axis = axis_along(normal, height);
-    const bool shallow = height > -SHALLOW * size;
+    *axis = axis_along(stance.normal, stance.height);
+    if (stance.height < -SHALLOW * stance.size || stance.is_ground)
+        return searched_touch(&stance, margin, axis, clearance);
     // Near an edge there may be a shorter way out than straight up.
-    if (shallow && inset >= max_float(-4 * height, 0)) {
-        axis->point = lowest;
+    if (!(mask_lanes(wide_less(insets, wide_splat(max_float(-4 * stance.height, 0)))) & 7)) {
+        axis->point = stance.lowest;
         axis->has_point = true;
         return TOUCH_TRUE;
     }
-    if (shallow && !has_exposed_edge)
-        return TOUCH_INNER;
-
-    uint32_t cache = 0;
-    const Axis best = convex_axis(triangle, convex, margin, &cache);
-    if (best.gap > margin)
-        return TOUCH_NONE;
-    if (!surface_faces(piece, best.normal))
-        return best.gap > 0 ? TOUCH_PASSING : TOUCH_INNER;
-    *axis = best;
-    return TOUCH_TRUE;
+    for (int edge = 0; edge < 3; edge++)
+        if (is_exposed(triangle_edge_kind(piece->triangle, edge), stance.front))
+            return searched_touch(&stance, margin, axis, clearance);
+    return TOUCH_INNER;
 }

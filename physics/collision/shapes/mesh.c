@@ -49,6 +49,7 @@ static void weigh_mesh(Mesh *mesh)
     if (encloses(mesh, solid.origin, solid.mass, diagonal)) {
         geometry->unit_mass = moments_resolve(&solid);
         mesh->closed = is_possible(&geometry->unit_mass, geometry->core);
+        mesh->inside_out = mesh->closed && solid.mass < 0;
     }
     if (!mesh->closed)
         geometry->unit_mass = moments_resolve(&shell);

@@ -24,7 +24,8 @@ typedef struct Mesh {
     const Material *materials;
     uint32_t vertex_count, triangle_count, slot_count, material_count;
     bool one_sided;
-    bool closed; // it encloses a volume, and weighs as that solid; an open mesh weighs as a thin shell
+    bool closed;     // it encloses a volume, and weighs as that solid; an open mesh weighs as a thin shell
+    bool inside_out; // closed, with the fronts of its triangles inside
 } Mesh;
 
 ALWAYS_INLINE const Mesh *as_mesh(const Geometry *geometry)

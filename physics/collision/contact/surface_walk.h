@@ -1,0 +1,36 @@
+// The part of a search for pairs of pieces that deals with meshes and height fields.
+#pragma once
+
+#include "physics/collision/contact/pieces.h"
+#include "physics/collision/shapes/plane.h"
+
+static inline bool has_triangles(const Geometry *geometry)
+{
+    return geometry->kind == GEOMETRY_MESH || geometry->kind == GEOMETRY_HEIGHT_FIELD;
+}
+
+// The part of `frame`'s own bounds that `geometry` can come within `margin` of. `pose` is in the axes of `frame`.
+static inline Bounds bounds_in(const Geometry *frame, const Geometry *geometry, Transform pose, float margin)
+{
+    if (geometry->core.lower.y <= -PLANE_REACH / 2)
+        return bounds_grow(frame->core, frame->rounding); // turning a box that large would round away its top
+    const Bounds box = bounds_grow(bounds_transform(geometry->core, pose), geometry->rounding + margin);
+    if (!geometry_is_convex(geometry))
+        return box;
+    const Bounds ball =
+        bounds_around(transform_point(pose, geometry->unit_mass.center), vec_splat(geometry->outer_radius + margin));
+    return (Bounds){vec_max(box.lower, ball.lower), vec_min(box.upper, ball.upper)};
+}
+
+static inline void lower_clearance(const PieceSearch *search, float distance)
+{
+    *search->clearance = min_float(*search->clearance, distance);
+}
+
+static inline Piece whole_piece(const Member *member)
+{
+    return (Piece){convex_of(member->geometry, member->pose), member, NULL};
+}
+
+// Visits the triangles of `surface` that may be near `other`, which is of any kind but a compound.
+bool surface_pairs_visit(const PieceSearch *search, const Member *surface, const Member *other, bool surface_is_a);
