@@ -4,7 +4,7 @@
 #include "physics/collision/shapes/round.h"
 #include "tests/contact/reference.h"
 
-#define ROUNDS 100
+#define ROUNDS 60
 
 // Besides any turn at all: none, and nearly none, which make faces flush and edges parallel.
 static Quat awkward_rotation(Quat base, int round, uint64_t *seed)

@@ -6,9 +6,9 @@
 
 // A patch is kept while its body tilts by about NEAR_TILT, so it needs the points that so small a tilt brings to touch.
 // Without them a finely faceted body sinks a little at each roll, is pushed out again, and never comes to rest.
-#define NEAR_TILT 0.03f // rad
-#define FAR_WEIGHT 1e-3f
-#define SPARE_WEIGHT 1e-4f
+#define NEAR_TILT 0.02f // rad
+#define FAR_WEIGHT 1e-4f
+#define SPARE_WEIGHT 1e-5f
 
 // The spots as seen along the normal, from the first of them. The last quad is filled up with that one.
 typedef struct Plan {
@@ -112,7 +112,7 @@ void choose_spots(const Spot *spots, uint32_t count, float size, Patch *patch)
     const Mark p = deepest_mark(&plan);
     patch->count = 0;
     append_spot(patch, spots[p.index]);
-    const Mark second = farthest_mark(&plan, p, max_float(spots[p.index].gap, 0), size);
+    const Mark second = farthest_mark(&plan, p, spots[p.index].gap, size);
     if (!second.found)
         return;
 
