@@ -21,9 +21,13 @@ if(CAIRN_BUILD_TOOLS)
 endif()
 if(CAIRN_BUILD_BENCH)
     add_subdirectory(bench)
+    add_subdirectory(bench/pebble)
 endif()
+
+add_subdirectory(physics/pebble)
 
 if(CAIRN_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)
+    add_subdirectory(examples/pebble)
 endif()
