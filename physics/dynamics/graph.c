@@ -12,7 +12,8 @@ bool graph_reserve(Space *space, Heap *heap, const PairChanges *changes, KeyArra
     size_t sensed = 0;
     for (uint32_t i = 0; i < changes->changes.count; i++)
         sensed += changes->changes.items[i].what & (CHANGE_INSIDE_A | CHANGE_INSIDE_B) ? 2 : 0;
-    return ARRAY_RESERVE(heap, *keys, 2 * (size_t)changes->changes.count) && notices_reserve(space, heap, sensed) &&
+    return ARRAY_RESERVE(heap, *keys, 2 * (size_t)max_u32(changes->changes.count, changes->parted.count)) &&
+           notices_reserve(space, heap, sensed) &&
            space_reserve_contacts(space, heap, (size_t)space->links[LINK_CONTACT].live + changes->patches.count);
 }
 
@@ -65,6 +66,23 @@ static void make_change(Space *space, const PairChange *change)
         pair_deactivate(space, change->pair);
 }
 
+// A change reaches its records through a chain of indices, so each link of the chain is fetched some changes ahead.
+static void prefetch_changes(const Space *space, const PairChanges *changes, const uint64_t *keys, uint32_t at,
+                             uint32_t last)
+{
+    const uint64_t far = keys[min_u32(at + 12, last)];
+    __builtin_prefetch(&changes->changes.items[(uint32_t)far]);
+    __builtin_prefetch(&space->pairs.items[far >> 32]);
+    const Pair *middle = &space->pairs.items[keys[min_u32(at + 6, last)] >> 32],
+               *near = &space->pairs.items[keys[min_u32(at + 3, last)] >> 32];
+    __builtin_prefetch(&space->bodies.nodes[middle->a]);
+    __builtin_prefetch(&space->bodies.nodes[middle->b]);
+    if (middle->first_link != NONE)
+        __builtin_prefetch(contact_link(space, middle->first_link));
+    if (space->bodies.nodes[near->b].first_link[LINK_CONTACT] != NONE)
+        __builtin_prefetch(contact_link(space, space->bodies.nodes[near->b].first_link[LINK_CONTACT]));
+}
+
 void graph_update(Space *space, const PairChanges *changes, KeyArray *keys)
 {
     const uint32_t count = changes->changes.count;
@@ -73,6 +91,8 @@ void graph_update(Space *space, const PairChanges *changes, KeyArray *keys)
     for (uint32_t i = 0; i < count; i++)
         keys->items[i] = (uint64_t)changes->changes.items[i].pair << 32 | i;
     sort_keys_by_high_half(keys->items, keys->items + count, count);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_changes(space, changes, keys->items, i, count - 1);
         make_change(space, &changes->changes.items[(uint32_t)keys->items[i]]);
+    }
 }

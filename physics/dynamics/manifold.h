@@ -26,19 +26,20 @@ typedef struct Manifold {
     Vec3 slow_grip;  // a running mean of `grip`; the difference is what the friction damper acts on
     float spare_1;   // a rich patch: N m against rolling about the other tangent
 
-    // Point i lies at centre - q[i] * tangent + p[i] * (normal x tangent).
-    float p[4], q[4];
+    // The solver writes only this line and the one above, and builds its bundles without this one.
     Vec3 slide;           // m that B has shifted against A since the test, in the patch's axes
     float reach;          // m: turns `tilt` into a shift
     Vec3 tilt;            // rad that B has turned against A
     float approach_speed; // m/s at the start of the last step, for hits
     Vec3 turn;            // rad that B has turned
     float impulse;        // N s over the last step, for hits
+    Feature feature_a, feature_b;
 
+    // Point i lies at centre - q[i] * tangent + p[i] * (normal x tangent).
+    float p[4], q[4];
     float restitution, rolling_resistance;
     float belt[2]; // m/s along the tangents at which friction carries B over A
     uint32_t ids[4];
-    Feature feature_a, feature_b;
 } Manifold;
 
 _Static_assert(sizeof(Manifold) == 256, "four cache lines");

@@ -3,6 +3,7 @@
 #include "physics/collision/impact.h"
 #include "physics/dynamics/contacts.h"
 #include "physics/dynamics/tolerances.h"
+#include "physics/dynamics/triage.h"
 
 #define QUEUE_SIZE 32
 #define CHANGE_BUFFER 32
@@ -132,10 +133,12 @@ static void foresee_impact(const Space *space, const Pair *pair, const Patch *pa
         return;
     const float approach =
         vec_dot(vec_sub(bodies->motions[pair->a].velocity, bodies->motions[pair->b].velocity), patch->normal);
-    const float deceleration = vec_length(space->rules.gravity) + max_float(approach, 0) / STOPPING_TIME;
-    change->strain =
-        max_float(change->strain, deceleration * (a + b) / min_float(a, b) / sag_length(pair_size(bodies, pair)));
-    change->what |= approach > IMPACT_SPEED ? CHANGE_IMPACT : 0;
+    // Bodies of like mass stop each other at any count; the trouble is a light one caught under a heavy one.
+    const float ratio = max_float(a, b) / min_float(a, b), excess = max_float(ratio - 2, 0);
+    const float strain =
+        (1 + ratio) * vec_length(space->rules.gravity) + excess * max_float(approach, 0) / STOPPING_TIME;
+    change->strain = max_float(change->strain, strain / sag_length(pair_size(bodies, pair)));
+    change->what |= excess > 0 && approach > IMPACT_SPEED ? CHANGE_IMPACT : 0;
 }
 
 static bool should_wake(const Space *space, const Pair *pair, const Patch *patch)
@@ -228,11 +231,14 @@ static void flush_queue(Worklist *work, PairClass test_class)
     work->queued[test_class] = 0;
 }
 
-static void enqueue(Worklist *work, uint32_t id, Pair *pair)
+static void enqueue(Worklist *work, uint32_t id)
 {
     const Space *space = work->narrowphase->space;
+    Pair *pair = &space->pairs.items[id];
     __builtin_prefetch(&space->bodies.poses[pair->a]);
     __builtin_prefetch(&space->bodies.poses[pair->b]);
+    __builtin_prefetch(&space->bodies.motions[pair->a]);
+    __builtin_prefetch(&space->bodies.motions[pair->b]);
     if (pair->first_link != NONE) {
         const char *manifold = (const char *)&space->manifolds.items[pair->first_link];
         for (int line = 0; line < (pair->test_class == PAIR_SPHERES ? 2 : 4); line++)
@@ -244,60 +250,36 @@ static void enqueue(Worklist *work, uint32_t id, Pair *pair)
         flush_queue(work, (PairClass)pair->test_class);
 }
 
-static bool has_drifted(const Space *space, const Pair *pair)
+static void part(Worklist *work, uint32_t id, IndexBuffer *parted)
 {
-    for (uint32_t id = pair->first_link; id != NONE; id = contact_link(space, id)->next_in_pair)
-        if (contact_link(space, id)->state & LINK_STALE)
-            return true;
-    return pair->clearance.gap < 0;
-}
-
-// Takes the last step's moves off the clearance, and tells whether the next step could use up the rest.
-static bool may_close_in(const Space *space, Pair *pair)
-{
-    const BodyMotion *a = &space->bodies.motions[pair->a], *b = &space->bodies.motions[pair->b];
-    const Vec3 axis = pair->clearance.axis, move = vec_sub(b->move, a->move);
-    const Vec3 next = vec_scale(vec_sub(b->velocity, a->velocity), space->dt);
-    const float swing = a->swing + b->swing;
-    const bool any_way = vec_is_zero(axis);
-    pair->clearance.gap += (any_way ? -vec_length(move) : vec_dot(axis, move)) - swing;
-    return pair->clearance.gap < (any_way ? vec_length(next) : max_float(-vec_dot(axis, next), 0)) + swing;
-}
-
-static bool needs_test(const Narrowphase *narrowphase, Pair *pair, uint32_t marks)
-{
-    if (pair->flags & PAIR_STALE)
-        return true;
-    if (narrowphase->repeat || !(marks & MARK_AWAKE))
-        return false;
-    if (pair->flags & PAIR_SENSOR || marks & MARK_JUMPED)
-        return true;
-    return pair->link_count ? has_drifted(narrowphase->space, pair) : may_close_in(narrowphase->space, pair);
+    const Pair *pair = &work->narrowphase->space->pairs.items[id];
+    if (pair->link_count || pair->flags & (PAIR_TOUCHING | PAIR_INSIDE_A | PAIR_INSIDE_B))
+        write_down(work, (PairChange){.pair = id, .what = CHANGE_DESTROY}, NULL);
+    else
+        index_buffer_add(parted, id);
 }
 
 void collide_pairs(const Narrowphase *narrowphase, uint32_t begin, uint32_t end)
 {
-    const Space *space = narrowphase->space;
-    const Bodies *bodies = &space->bodies;
     Worklist work;
     work.narrowphase = narrowphase;
     work.change_count = work.patch_count = 0;
     memset(work.queued, 0, sizeof work.queued);
+    IndexBuffer parted;
+    index_buffer_open(&parted, &narrowphase->out->parted, narrowphase->claim);
 
-    for (uint32_t i = begin; i < end; i++) {
-        const uint32_t id = space->active_pairs.items[i];
-        __builtin_prefetch(&space->pairs.items[space->active_pairs.items[min_u32(i + 8, end - 1)]]);
-        Pair *pair = &space->pairs.items[id];
-        const uint32_t marks = bodies->marks[pair->a] | bodies->marks[pair->b];
-        if (marks & MARK_BOX_MOVED &&
-            !bounds_overlap(body_fat_box(&bodies->boxes[pair->a]), body_fat_box(&bodies->boxes[pair->b])))
-            write_down(&work, (PairChange){.pair = id, .what = CHANGE_DESTROY}, NULL);
-        else if (needs_test(narrowphase, pair, marks))
-            enqueue(&work, id, pair);
-        else if (!(marks & MARK_AWAKE))
-            write_down(&work, (PairChange){.pair = id, .what = CHANGE_DEACTIVATE}, NULL);
+    for (uint32_t first = begin; first < end; first += TRIAGE_SIZE) {
+        Triage triage;
+        triage_pairs(narrowphase->space, first, end, narrowphase->repeat, &triage);
+        for (uint32_t i = 0; i < triage.parted.count; i++)
+            part(&work, triage.parted.items[i], &parted);
+        for (uint32_t i = 0; i < triage.asleep.count; i++)
+            write_down(&work, (PairChange){.pair = triage.asleep.items[i], .what = CHANGE_DEACTIVATE}, NULL);
+        for (uint32_t i = 0; i < triage.to_test.count; i++)
+            enqueue(&work, triage.to_test.items[i]);
     }
     for (int test_class = 0; test_class <= PAIR_GENERAL; test_class++)
         flush_queue(&work, (PairClass)test_class);
     flush_changes(&work);
+    index_buffer_flush(&parted);
 }

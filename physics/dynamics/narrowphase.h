@@ -28,6 +28,7 @@ typedef struct PairChange {
 typedef struct PairChanges {
     ARRAY(PairChange) changes;
     ARRAY(Patch) patches;
+    IndexArray parted; // pairs to destroy that have no contact or event to end, so that nothing waits for them
 } PairChanges;
 
 // A contact as the caller's editor sees it. Returns false to leave it out of the step.

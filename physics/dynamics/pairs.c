@@ -130,7 +130,7 @@ static bool comes_first(const Bodies *bodies, uint32_t a, uint32_t b)
     return bodies->motions[a].radius >= bodies->motions[b].radius;
 }
 
-void pair_create(Space *space, uint32_t body, uint32_t other)
+static void pair_create(Space *space, uint32_t body, uint32_t other)
 {
     uint32_t id = space->first_free_pair;
     if (id == NONE) {
@@ -156,6 +156,24 @@ void pair_create(Space *space, uint32_t body, uint32_t other)
     enlist(space, 2 * id, a);
     enlist(space, 2 * id + 1, b);
     pair_activate(space, id);
+}
+
+static void prefetch_for_creation(const Bodies *bodies, uint32_t body)
+{
+    __builtin_prefetch(&bodies->nodes[body]);
+    __builtin_prefetch(&bodies->poses[body]);
+    __builtin_prefetch(&bodies->motions[body]);
+    __builtin_prefetch(&bodies->responses[body].flags);
+}
+
+void pairs_create(Space *space, const uint64_t *keys, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t ahead = keys[min_u32(i + 6, count - 1)];
+        prefetch_for_creation(&space->bodies, (uint32_t)(ahead >> 32));
+        prefetch_for_creation(&space->bodies, (uint32_t)ahead);
+        pair_create(space, (uint32_t)(keys[i] >> 32), (uint32_t)keys[i]);
+    }
 }
 
 void pair_add_link(Space *space, Pair *pair)
@@ -202,6 +220,16 @@ void pair_destroy(Space *space, uint32_t id)
     space->pair_nodes.items[id].next[0] = space->first_free_pair;
     space->first_free_pair = id;
     space->live_pairs--;
+}
+
+// From the top down, so that the free slots are then taken in rising order.
+void pairs_destroy(Space *space, const uint32_t *pairs, uint32_t count)
+{
+    for (uint32_t i = count; i-- > 0;) {
+        __builtin_prefetch(&space->pairs.items[pairs[i > 8 ? i - 8 : 0]]);
+        __builtin_prefetch(&space->pair_nodes.items[pairs[i > 8 ? i - 8 : 0]]);
+        pair_destroy(space, pairs[i]);
+    }
 }
 
 void body_activate_pairs(Space *space, uint32_t body)

@@ -10,11 +10,12 @@ bool pair_is_allowed(const Space *space, uint32_t a, uint32_t b);
 // Drops from the broadphase's finds those that must not become pairs. Returns how many are left.
 uint32_t pairs_screen(const Space *space, uint64_t *keys, uint32_t count);
 
-// There must be room.
-void pair_create(Space *space, uint32_t body, uint32_t other);
+// There must be room. The narrowphase may work on the older pairs meanwhile.
+void pairs_create(Space *space, const uint64_t *keys, uint32_t count);
 
 // Ends its events, and wakes what its contacts held.
 void pair_destroy(Space *space, uint32_t pair);
+void pairs_destroy(Space *space, const uint32_t *pairs, uint32_t count);
 
 void pair_deactivate(Space *space, uint32_t pair);
 

@@ -76,7 +76,7 @@ void heap_release(Heap *heap, void *memory, size_t size)
 uint32_t heap_next_capacity(uint32_t capacity, size_t wanted)
 {
     // Small arrays are generous, so that a count which wavers settles soon; large ones are thrifty.
-    const uint64_t spare = wanted < 65536 ? wanted + 64 : wanted / 8 + 65536;
+    const uint64_t spare = wanted < 16384 ? wanted + 64 : wanted / 16 + 15360;
     const uint64_t stepped = (uint64_t)capacity + capacity / 2;
     const uint64_t next = wanted + spare > stepped ? wanted + spare : stepped;
     return next < INT32_MAX ? (uint32_t)next : INT32_MAX;

@@ -51,7 +51,8 @@ size_t batch_scratch_bytes(const Space *space, const Kernels *kernels, BatchSize
                    joint_bytes(space, kernels, size.links[LINK_JOINT]));
 }
 
-static void list_bodies(Batch *batch)
+// The list still holds the last step's order, which is nearly this one's, and so tells which bodies are coming up.
+static void list_bodies(Batch *batch, uint32_t total)
 {
     const Bodies *bodies = &batch->space->bodies;
     uint32_t count = 0;
@@ -59,6 +60,7 @@ static void list_bodies(Batch *batch)
         batch->tallies[i] = TALLY_EMPTY;
         for (uint32_t body = batch->space->islands.items[batch->islands[i]].first_body; body != NONE;
              body = bodies->nodes[body].next) {
+            __builtin_prefetch(&bodies->nodes[batch->bodies[min_u32(count + 24, total - 1)]]);
             batch->row_islands[FIRST_BODY_ROW + count] = i;
             batch->bodies[count++] = body;
         }
@@ -83,7 +85,7 @@ void batch_open(Batch *batch, BatchSize size, char *scratch, uint32_t workers)
     batch->rows[0] = (Row){0};
     batch->masses[0] = (RowMass){0};
     batch->earlier_mixed[0] = (Quad){0};
-    list_bodies(batch);
+    list_bodies(batch, size.bodies);
 }
 
 static uint32_t chunk_start(const Batch *batch, uint32_t chunk)

@@ -75,9 +75,15 @@ static size_t most_scratch(const BatchPlans *plans, const Space *space, const Ke
 
 bool plan_reserve(Plan *plan, Heap *heap, uint32_t bodies)
 {
-    return ARRAY_RESERVE(heap, plan->islands, bodies) && ARRAY_RESERVE(heap, plan->bodies, bodies) &&
-           ARRAY_RESERVE(heap, plan->whole, bodies / 32) && ARRAY_RESERVE(heap, plan->shared, bodies != 0) &&
-           ARRAY_RESERVE(heap, plan->kinematic, bodies != 0);
+    const uint32_t known = plan->bodies.capacity;
+    if (!ARRAY_RESERVE(heap, plan->bodies, bodies))
+        return false;
+    // Batches read the stale part of this list as a hint of what to fetch.
+    if (plan->bodies.capacity > known)
+        memset(plan->bodies.items + plan->bodies.count, 0,
+               (plan->bodies.capacity - plan->bodies.count) * sizeof(uint32_t));
+    return ARRAY_RESERVE(heap, plan->islands, bodies) && ARRAY_RESERVE(heap, plan->whole, bodies / 32) &&
+           ARRAY_RESERVE(heap, plan->shared, bodies != 0) && ARRAY_RESERVE(heap, plan->kinematic, bodies != 0);
 }
 
 bool plan_batches(Plan *plan, Heap *heap, const Space *space, const Kernels *kernels, uint32_t workers,

@@ -59,11 +59,41 @@ bool find_pairs(Step *step)
     if (!ARRAY_RESERVE(&world->heap, step->keys, 8 * (size_t)space->noted.count) || !search(step, &found) ||
         !space_reserve_pairs(space, &world->heap, (size_t)space->live_pairs + found))
         return step_lacks_memory(step);
-    if (found)
-        sort_keys(step->keys.items, step->keys.items + found, found);
-    for (uint32_t i = 0; i < found; i++)
-        pair_create(space, (uint32_t)(step->keys.items[i] >> 32), (uint32_t)step->keys.items[i]);
+    step->new_pairs = found;
     broadphase_forget_moves(space->broadphase);
     space->searches++;
     return true;
+}
+
+static void create_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)begin, (void)end, (void)worker;
+    Step *step = context;
+    sort_keys(step->keys.items, step->keys.items + step->new_pairs, step->new_pairs);
+    pairs_create(&step->world->space, step->keys.items, step->new_pairs);
+}
+
+uint32_t start_creating_pairs(Step *step)
+{
+    const Job job = step_job("create pairs", create_job, step, step->new_pairs > 0,
+                             step->new_pairs >= step->world->settings.serial_below_moved, 0);
+    return team_fork(step->team, &job, JOB_NO_ID);
+}
+
+static void drop_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)begin, (void)end, (void)worker;
+    Step *step = context;
+    IndexArray *parted = &step->changes.parted;
+    sort_indices(step, parted);
+    pairs_destroy(&step->world->space, parted->items, parted->count);
+    parted->count = 0;
+}
+
+uint32_t start_dropping_pairs(Step *step)
+{
+    const uint32_t count = step->changes.parted.count;
+    const Job job =
+        step_job("drop pairs", drop_job, step, count > 0, count >= step->world->settings.serial_below_moved, 0);
+    return team_fork(step->team, &job, JOB_NO_ID);
 }

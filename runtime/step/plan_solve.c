@@ -60,6 +60,7 @@ bool step_reserve(cairn_world *world, const cairn_capacity *capacity)
            ARRAY_RESERVE(heap, step->keys, 2 * (size_t)capacity->pairs) &&
            ARRAY_RESERVE(heap, step->keys, 8 * (size_t)capacity->bodies) &&
            ARRAY_RESERVE(heap, step->changes.changes, capacity->pairs) &&
+           ARRAY_RESERVE(heap, step->changes.parted, world->space.pairs.capacity) &&
            ARRAY_RESERVE(heap, step->changes.patches, capacity->contacts) &&
            (!links || reserve_scratch(step, heap,
                                       batch_scratch_bytes(&world->space, world->kernels, one_island,
@@ -71,6 +72,7 @@ void step_release(Step *step, Heap *heap)
     ARRAY_RELEASE(heap, step->keys);
     ARRAY_RELEASE(heap, step->changes.changes);
     ARRAY_RELEASE(heap, step->changes.patches);
+    ARRAY_RELEASE(heap, step->changes.parted);
     plan_release(&step->plan, heap);
     ARRAY_RELEASE(heap, step->scratch);
     ARRAY_RELEASE(heap, step->aftermath.moved);

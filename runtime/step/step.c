@@ -15,12 +15,16 @@ static void run_step(Step *step)
 {
     Space *space = &step->world->space;
     targets_begin(space);
-    if (!prepare_step(step)) {
+    const bool prepared = prepare_step(step);
+    const uint32_t dropping = start_dropping_pairs(step);
+    if (!prepared) {
+        team_wait(step->team, dropping);
         targets_end(space, false);
         space->interrupted = true;
         return;
     }
     solve_islands(step);
+    team_wait(step->team, dropping);
     sweep_fast_bodies(step);
     targets_end(space, true);
     collect_contact_events(step);

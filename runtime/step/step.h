@@ -26,7 +26,8 @@ typedef struct Step {
     bool moves_spent;  // the last step's moves have been taken off the pairs' clearances
     uint32_t bad_edit; // atomic: a body whose contact the editor spoilt, plus one
 
-    KeyArray keys; // for sorting
+    KeyArray keys;      // for sorting
+    uint32_t new_pairs; // found, and waiting in `keys`
     PairChanges changes;
     Plan plan;
     ARRAY(uint64_t) scratch; // the shared batch's, then each worker's
@@ -54,6 +55,10 @@ void settle_islands(Step *step);
 void publish_events(Step *step);
 
 bool reserve_events(Step *step);
+
+// Making and destroying pairs is serial, so each is one job beside the narrowphase or the solve. Both return a ticket.
+uint32_t start_creating_pairs(Step *step);
+uint32_t start_dropping_pairs(Step *step);
 
 // A job for the step's team. It stays on the leader while it has fewer than `serial_below` items.
 static inline Job step_job(const char *name, JobFunction *run, void *context, uint32_t count, uint32_t grain,

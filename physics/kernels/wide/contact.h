@@ -32,15 +32,22 @@ ALWAYS_INLINE Records manifold_records(const BundleRange *range, uint32_t bundle
     return records_at(range->batch->space->manifolds.items, sizeof(Manifold), lanes_of(range->bucket->links, bundle));
 }
 
-ALWAYS_INLINE void prefetch_manifolds(const BundleRange *range, uint32_t bundle, size_t from, size_t to)
+// A manifold's cache lines.
+enum { LINE_FRAME = 1, LINE_FORCES = 2, LINE_DRIFT = 4, LINE_POINTS = 8 };
+
+ALWAYS_INLINE void prefetch_manifolds(const BundleRange *range, uint32_t bundle, uint32_t lines)
 {
-    const uint32_t ahead = bundle + (LANES < 8 ? 16 / LANES : 1);
-    if (ahead >= range->end)
-        return;
-    const Records records = manifold_records(range, ahead);
-    UNROLLED
-    for (int lane = 0; lane < LANES; lane++)
-        prefetch_bytes(records.at[lane] + from, to - from);
+    const uint32_t ahead = bundle + (LANES < 16 ? 16 / LANES : 1);
+    for (uint32_t index = bundle == range->begin ? bundle + 1 : ahead; index <= ahead && index < range->end; index++) {
+        const Records records = manifold_records(range, index);
+        UNROLLED
+        for (int lane = 0; lane < LANES; lane++) {
+            UNROLLED
+            for (int line = 0; line < 4; line++)
+                if (lines >> line & 1)
+                    __builtin_prefetch(records.at[lane] + 64 * line);
+        }
+    }
 }
 
 ALWAYS_INLINE Wide3 second_tangent(const ContactFrame *frame)

@@ -18,7 +18,7 @@ static void warm_bundle(const BundleRange *range, uint32_t index)
 static void start(const BundleRange *range)
 {
     for (uint32_t index = range->begin; index < range->end; index++) {
-        prefetch_manifolds(range, index, 0, offsetof(Manifold, slide));
+        prefetch_manifolds(range, index, LINE_FRAME | LINE_FORCES | LINE_POINTS);
         prepare_patch(range, index, bundle_at(range, index), NULL);
         warm_bundle(range, index);
     }
@@ -101,7 +101,7 @@ static void finish(const BundleRange *range)
 {
     const RichResults none = {0};
     for (uint32_t index = range->begin; index < range->end; index++) {
-        prefetch_manifolds(range, index, 0, sizeof(Manifold));
+        prefetch_manifolds(range, index, LINE_FORCES | LINE_DRIFT);
         finish_patch(range, index, bundle_at(range, index), &none);
     }
 }

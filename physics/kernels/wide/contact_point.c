@@ -7,7 +7,7 @@ typedef struct PointBundle {
     Wide slip_per_push[2]; // the slip along each tangent that a unit normal impulse makes
     TangentMass tangent_mass;
     Wide impulse, grip[2], slow_grip[2];
-    Wide push;
+    Wide push, size;
 } PointBundle;
 
 static PointBundle *bundle_at(const BundleRange *range, uint32_t index)
@@ -58,6 +58,7 @@ ALWAYS_INLINE void prepare(const BundleRange *range, uint32_t index)
 
     const Wide separation = wide_load(&manifolds, offsetof(Manifold, separations)).x;
     bundle->separation = visible_separation(separation, bundle->impulse, inverse_mass, batch);
+    bundle->size = arm_b.w;
     bundle->push = push_distance(separation, bundle->separation, arm_b.w, batch);
     if (mask_lanes(wide_positive(bundle->push)))
         batch_notes(batch, range->worker)->push_colors |= 1U << range->color;
@@ -76,7 +77,7 @@ static void warm_bundle(const BundleRange *range, uint32_t index)
 static void start(const BundleRange *range)
 {
     for (uint32_t index = range->begin; index < range->end; index++) {
-        prefetch_manifolds(range, index, 0, offsetof(Manifold, p));
+        prefetch_manifolds(range, index, LINE_FRAME | LINE_FORCES);
         prepare(range, index);
         warm_bundle(range, index);
     }
@@ -178,7 +179,7 @@ static void finish(const BundleRange *range)
     const Substep *substep = &range->batch->substep;
     const Wide zero = wide_splat(0), absent = wide_splat(ABSENT_POINT);
     for (uint32_t index = range->begin; index < range->end; index++) {
-        prefetch_manifolds(range, index, 0, offsetof(Manifold, p));
+        prefetch_manifolds(range, index, LINE_FORCES);
         const PointBundle *bundle = bundle_at(range, index);
         const Records manifolds = manifold_records(range, index);
         const RowPair rows = load_rows(range, index);
@@ -186,7 +187,7 @@ static void finish(const BundleRange *range)
             wide3_sub(twist_at(&rows.b.travel, bundle->frame.arm_b), twist_at(&rows.a.travel, bundle->frame.arm_a));
         const Wide turn = wide_sqrt(wide_max(wide3_dot(rows.a.travel.angular, rows.a.travel.angular),
                                              wide3_dot(rows.b.travel.angular, rows.b.travel.angular)));
-        const Wide size = wide_load(&manifolds, offsetof(Manifold, arm_b)).w;
+        const Wide size = bundle->size;
         const Wide drift = wide_load(&manifolds, offsetof(Manifold, grip)).w + wide3_length(shift) +
                            turn * wide3_length(bundle->frame.arm_b) * 2.0f;
         const Wide separation =

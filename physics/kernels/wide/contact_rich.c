@@ -101,7 +101,7 @@ static void warm_bundle(const BundleRange *range, uint32_t index)
 static void start(const BundleRange *range)
 {
     for (uint32_t index = range->begin; index < range->end; index++) {
-        prefetch_manifolds(range, index, 0, sizeof(Manifold));
+        prefetch_manifolds(range, index, LINE_FRAME | LINE_FORCES | LINE_POINTS);
         prepare(range, index);
         warm_bundle(range, index);
     }
@@ -172,8 +172,7 @@ static void bounce_bundle(const BundleRange *range, uint32_t index)
     const PatchTwist speed = relative_twist(&patch->frame, second_tangent(&patch->frame), &a, &b);
     const PatchTwist travel =
         relative_twist(&patch->frame, second_tangent(&patch->frame), &rows.a.travel, &rows.b.travel);
-    const Records manifolds = manifold_records(range, index);
-    const Wide near = 0.25f * CONTACT_MARGIN * wide_load(&manifolds, offsetof(Manifold, arm_b)).w;
+    const Wide near = 0.25f * CONTACT_MARGIN * patch->size;
     const Mask landed = wide_positive(sum_of_points(rich->total));
 
     Wide wanted[4], impulses[4] = {0};
@@ -217,7 +216,7 @@ static void finish(const BundleRange *range)
 {
     const Substep *substep = &range->batch->substep;
     for (uint32_t index = range->begin; index < range->end; index++) {
-        prefetch_manifolds(range, index, 0, sizeof(Manifold));
+        prefetch_manifolds(range, index, LINE_FORCES | LINE_DRIFT);
         const RichBundle *rich = bundle_at(range, index);
         RichResults results = {{as_force(rich->roll[0], substep), as_force(rich->roll[1], substep)},
                                wide_splat(0),

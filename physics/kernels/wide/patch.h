@@ -19,6 +19,7 @@ typedef struct PatchBundle {
     Wide impulse[4];
     Wide3 grip, slow_grip; // x and y along the tangents, z about the normal
     Wide overlaps;         // positive where the push pass has work
+    Wide size;
 } PatchBundle;
 
 // The inverse masses along the world axes, where locks may make them differ; else null.
@@ -172,6 +173,7 @@ ALWAYS_INLINE void prepare_patch(const BundleRange *range, uint32_t index, Patch
         patch->separation[i] = visible_separation(separations[i], patch->impulse[i], inverse_masses[i], batch);
         hidden = wide_max(hidden, patch->separation[i] - separations[i]);
     }
+    patch->size = arm_b.w;
     patch->overlaps = push_distance(wide_splat(0), hidden, arm_b.w, batch);
     if (mask_lanes(wide_positive(patch->overlaps)))
         batch_notes(batch, range->worker)->push_colors |= 1U << range->color;
@@ -266,7 +268,7 @@ ALWAYS_INLINE void push_patch(const BundleRange *range, uint32_t index, const Pa
     if (!mask_lanes(overlaps))
         return;
     const Records manifolds = manifold_records(range, index);
-    const Wide size = wide_load(&manifolds, offsetof(Manifold, arm_b)).w;
+    const Wide size = patch->size;
     const Wide3 second = second_tangent(&patch->frame);
     RowPair rows = load_rows(range, index);
     Twist a = rows.a.travel, b = rows.b.travel;
@@ -332,7 +334,7 @@ ALWAYS_INLINE void finish_patch(const BundleRange *range, uint32_t index, const 
         wide3_of(add_to_quad(&manifolds, offsetof(Manifold, tilt), travel.angular, &rich->approach_speed));
     const Wide3 turn =
         wide3_of(add_to_quad(&manifolds, offsetof(Manifold, turn), rows.b.travel.angular, &rich->impulse));
-    const Wide size = wide_load(&manifolds, offsetof(Manifold, arm_b)).w;
+    const Wide size = patch->size;
     const Mask fresh =
         wide_less(wide3_length(wide3_of(slide)) + wide3_length(tilt) * slide.w, substep->recycle_drift * size) &
         wide_less(wide3_dot(turn, turn), wide_splat(square(substep->freeze_angle)));
