@@ -7,6 +7,7 @@
 #include <cairn/body.h>
 #include <cairn/character.h>
 #include <cairn/effects.h>
+#include <cairn/debug.h>
 #include <cairn/events.h>
 #include <cairn/jobs.h>
 #include <cairn/joint.h>

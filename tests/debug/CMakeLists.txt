@@ -1,0 +1,1 @@
+cairn_test(debug SOURCES drawing.c LIBRARIES cairn_scenes)
