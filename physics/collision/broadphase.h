@@ -41,6 +41,10 @@ uint32_t broadphase_search_size(const Broadphase *broadphase);
 void broadphase_search(const Broadphase *broadphase, uint32_t begin, uint32_t end, PairSink *sink, void *context);
 void broadphase_forget_moves(Broadphase *broadphase);
 
+// Visits the proxies that have moved since then, with the box that each had; BOUNDS_EMPTY for one that was added.
+typedef void MoveVisitor(void *context, uint32_t id, Bounds before);
+void broadphase_visit_moves(const Broadphase *broadphase, MoveVisitor *visit, void *context);
+
 // Visits the proxies of `layers` that overlap `box`, in no fixed order, until the visitor returns false.
 typedef bool ProxyVisitor(void *context, uint32_t id);
 void broadphase_query(const Broadphase *broadphase, Bounds box, uint32_t layers, ProxyVisitor *visit, void *context);

@@ -3,6 +3,7 @@
 #include "physics/dynamics/fat_box.h"
 #include "physics/dynamics/islands.h"
 #include "physics/dynamics/joints.h"
+#include "physics/dynamics/pages.h"
 #include "physics/dynamics/pairs.h"
 #include "physics/dynamics/tolerances.h"
 #include "physics/math/trig.h"
@@ -361,6 +362,7 @@ void targets_end(Space *space, bool stepped)
         space->bodies.poses[target->body].center = target->center;
         space->bodies.poses[target->body].rotation = target->rotation;
         space->bodies.infos[target->body].target = NONE;
+        touch_body(space, target->body);
     }
     if (stepped)
         space->targets.count = 0;

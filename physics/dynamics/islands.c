@@ -1,5 +1,6 @@
 #include "physics/dynamics/islands.h"
 
+#include "physics/dynamics/pages.h"
 #include "physics/dynamics/pairs.h"
 
 static void list_as_awake(Space *space, uint32_t id)
@@ -10,6 +11,7 @@ static void list_as_awake(Space *space, uint32_t id)
 
 static void unlist(Space *space, Island *island)
 {
+    touch(space, PAGES_ISLANDS, space->awake_islands.items[island->awake_index]);
     const uint32_t last = space->awake_islands.items[--space->awake_islands.count];
     space->awake_islands.items[island->awake_index] = last;
     space->islands.items[last].awake_index = island->awake_index;
@@ -38,6 +40,7 @@ static void island_destroy(Space *space, uint32_t id)
     *island = (Island){.first_body = space->first_free_island, .last_body = NONE, .awake_index = NONE};
     space->first_free_island = id;
     space->live_islands--;
+    touch(space, PAGES_ISLANDS, id);
 }
 
 void island_append(Space *space, uint32_t id, uint32_t body)
@@ -59,6 +62,9 @@ void island_remove(Space *space, uint32_t body)
 {
     BodyNode *nodes = space->bodies.nodes, *node = &nodes[body];
     Island *island = &space->islands.items[node->island];
+    touch(space, PAGES_ISLANDS, node->island);
+    touch(space, PAGES_BODIES, node->previous);
+    touch(space, PAGES_BODIES, node->next);
     *(node->previous == NONE ? &island->first_body : &nodes[node->previous].next) = node->next;
     *(node->next == NONE ? &island->last_body : &nodes[node->next].previous) = node->previous;
     if (island_is_awake(island))
@@ -74,8 +80,11 @@ static void absorb(Space *space, uint32_t kept_id, uint32_t gone_id)
     Island *kept = &space->islands.items[kept_id];
     const Island *gone = &space->islands.items[gone_id];
     BodyNode *nodes = space->bodies.nodes;
-    for (uint32_t body = gone->first_body; body != NONE; body = nodes[body].next)
+    for (uint32_t body = gone->first_body; body != NONE; body = nodes[body].next) {
         nodes[body].island = kept_id;
+        touch(space, PAGES_BODIES, body);
+    }
+    touch_body(space, kept->last_body);
     nodes[kept->last_body].next = gone->first_body;
     nodes[gone->first_body].previous = kept->last_body;
     kept->last_body = gone->last_body;

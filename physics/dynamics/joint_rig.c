@@ -1,6 +1,7 @@
 #include "physics/dynamics/joint_rig.h"
 
 #include "physics/dynamics/joint_frames.h"
+#include "physics/dynamics/pages.h"
 #include "physics/math/trig.h"
 
 #include <string.h>
@@ -162,6 +163,7 @@ void joint_derive_rig(Space *space, uint32_t id)
     Joint *joint = &space->joints.items[id];
     JointCore *core = &space->joint_cores.items[id];
     JointRig *rig = &space->joint_rigs.items[id];
+    touch(space, PAGES_JOINTS, id);
     set_axes(rig, &joint->spec);
     joint->kind = kind_for(&rig->sets);
     core->flags = flags_for(space, joint, rig);

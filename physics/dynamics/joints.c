@@ -4,6 +4,7 @@
 #include "physics/dynamics/joint_rig.h"
 #include "physics/dynamics/links.h"
 #include "physics/dynamics/notices.h"
+#include "physics/dynamics/pages.h"
 #include "physics/dynamics/pairs.h"
 
 static uint32_t first_entry(const Space *space, uint32_t body)
@@ -26,6 +27,8 @@ static void enlist(Space *space, uint32_t entry, uint32_t body)
         joints[first / 2].previous[first % 2] = entry;
     if (body != NONE)
         space->bodies.infos[body].first_joint = entry;
+    touch(space, PAGES_JOINTS, first / 2);
+    touch(space, PAGES_BODIES, body);
 }
 
 static void delist(Space *space, uint32_t entry, uint32_t body)
@@ -37,6 +40,9 @@ static void delist(Space *space, uint32_t entry, uint32_t body)
     *(previous == NONE ? &space->bodies.infos[body].first_joint : &joints[previous / 2].next[previous % 2]) = next;
     if (next != NONE)
         joints[next / 2].previous[next % 2] = previous;
+    touch(space, PAGES_JOINTS, previous / 2);
+    touch(space, PAGES_JOINTS, next / 2);
+    touch(space, PAGES_BODIES, body);
 }
 
 static bool is_dynamic(const Space *space, uint32_t body)
@@ -68,6 +74,7 @@ static void forget_forces(Space *space, uint32_t id)
     core->force = core->mean_force = rig->torque = rig->mean_torque = vec_splat(0);
     for (int axis = 0; axis < JOINT_AXES; axis++)
         rig->axes[axis].force = 0;
+    touch(space, PAGES_JOINTS, id);
 }
 
 // Bodies that were made asleep stay so while they are being joined, unless the other side is on the move.

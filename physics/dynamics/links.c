@@ -1,6 +1,7 @@
 #include "physics/dynamics/links.h"
 
 #include "physics/dynamics/islands.h"
+#include "physics/dynamics/pages.h"
 
 uint32_t link_take_slot(LinkPool *pool)
 {
@@ -47,6 +48,10 @@ void link_attach(Space *space, LinkFamily family, uint32_t id, uint32_t a, uint3
     if (link->a_type == BODY_DYNAMIC)
         islands_merge(space, a, b);
     island_of(space, b)->links[family]++;
+    touch_link(space, family, id);
+    touch(space, PAGES_BODIES, a);
+    touch(space, PAGES_BODIES, b);
+    touch(space, PAGES_ISLANDS, nodes[b].island);
 }
 
 void link_detach(Space *space, LinkFamily family, uint32_t id)
@@ -66,4 +71,5 @@ void link_detach(Space *space, LinkFamily family, uint32_t id)
         island_mark_untidy(island);
     island_wake(space, nodes[link->b].island);
     link->a = link->b = link->next_owned = NONE;
+    touch_link(space, family, id);
 }

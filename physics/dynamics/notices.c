@@ -1,6 +1,7 @@
 #include "physics/dynamics/notices.h"
 
 #include "physics/dynamics/islands.h"
+#include "physics/dynamics/pages.h"
 #include "physics/dynamics/tolerances.h"
 
 Notice *notice_raise(Space *space, NoticeKind kind, uint32_t a, uint32_t b)
@@ -74,6 +75,7 @@ void notice_sleep_changes(Space *space)
 {
     for (uint32_t i = 0; i < space->noted.count; i++) {
         const uint32_t body = space->noted.items[i];
+        touch_body(space, body);
         uint32_t *flags = &space->bodies.responses[body].flags;
         space->bodies.marks[body] &= (uint8_t) ~(MARK_NOTED | MARK_ROUSED);
         const bool asleep = body_is_asleep(space, body);

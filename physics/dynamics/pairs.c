@@ -4,6 +4,7 @@
 #include "physics/dynamics/joints.h"
 #include "physics/dynamics/links.h"
 #include "physics/dynamics/notices.h"
+#include "physics/dynamics/pages.h"
 #include "physics/kernels/collide_kernels.h"
 
 static bool has_sensor(const Bodies *bodies, uint32_t body)
@@ -97,6 +98,7 @@ void pair_deactivate(Space *space, uint32_t pair)
     const uint32_t index = nodes[pair].active_index;
     if (index == NONE)
         return;
+    touch_pair(space, pair);
     const uint32_t last = space->active_pairs.items[--space->active_pairs.count];
     space->active_pairs.items[index] = last;
     nodes[last].active_index = index;
@@ -112,6 +114,8 @@ static void enlist(Space *space, uint32_t entry, uint32_t body)
     if (first != NONE)
         nodes[first / 2].previous[first % 2] = entry;
     space->bodies.nodes[body].first_pair = entry;
+    touch(space, PAGES_PAIRS, first / 2);
+    touch(space, PAGES_BODIES, body);
 }
 
 static void delist(Space *space, uint32_t entry, uint32_t body)
@@ -121,6 +125,10 @@ static void delist(Space *space, uint32_t entry, uint32_t body)
     *(previous == NONE ? &space->bodies.nodes[body].first_pair : &nodes[previous / 2].next[previous % 2]) = next;
     if (next != NONE)
         nodes[next / 2].previous[next % 2] = previous;
+    touch(space, PAGES_PAIRS, entry / 2);
+    touch(space, PAGES_PAIRS, previous / 2);
+    touch(space, PAGES_PAIRS, next / 2);
+    touch(space, PAGES_BODIES, body);
 }
 
 static bool comes_first(const Bodies *bodies, uint32_t a, uint32_t b)
@@ -274,6 +282,7 @@ void body_refilter_pairs(Space *space, uint32_t body)
     broadphase_remove(space->broadphase, body);
     broadphase_add(space->broadphase, body, body_fat_box(&space->bodies.boxes[body]), body_layer(space, body));
     space->bodies.infos[body].requeried_at = space->searches;
+    touch(space, PAGES_BODIES, body);
 }
 
 bool bodies_set_ignored(Space *space, Heap *heap, uint32_t a, uint32_t b, bool ignore)

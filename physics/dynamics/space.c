@@ -30,6 +30,8 @@ void space_destroy(Space *space, Heap *heap)
     ARRAY_RELEASE(heap, space->islands);
     ARRAY_RELEASE(heap, space->awake_islands);
     ARRAY_RELEASE(heap, space->notices);
+    for (int kind = 0; kind < PAGE_KINDS; kind++)
+        ARRAY_RELEASE(heap, space->stamps[kind]);
 }
 
 // Every body may become an island of its own, and that must never fail.

@@ -139,6 +139,10 @@ typedef struct Target {
     uint32_t body, unused;
 } Target;
 
+// Records are checkpointed in pages: see pages.h.
+#define PAGE_RECORDS 8
+typedef enum PageKind { PAGES_BODIES, PAGES_PAIRS, PAGES_CONTACTS, PAGES_JOINTS, PAGES_ISLANDS, PAGE_KINDS } PageKind;
+
 typedef struct Space {
     Rules rules;
     float dt; // s, of the step in progress or else of the last
@@ -175,6 +179,8 @@ typedef struct Space {
 
     ARRAY(Notice) notices; // always has room for the ends of the `open_notices`
     uint32_t open_notices;
+
+    KeyArray stamps[PAGE_KINDS]; // by page; 0 once it has changed
 } Space;
 
 bool space_create(Space *space, Heap *heap);

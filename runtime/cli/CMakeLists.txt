@@ -14,6 +14,7 @@ add_executable(cairn_cli
     options.c
     quality.c
     run.c
+    saving.c
     scale.c
     scale_report.c
     state_csv.c

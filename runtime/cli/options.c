@@ -45,6 +45,7 @@ static const Flag flags[] = {
     {"--state", "FILE.csv", FLAG_OUTPUT, FIELD(state_path), 0, 0, "write the state after the last step"},
     {"--state-every", "K", FLAG_COUNT, FIELD(state_every), 1, UINT32_MAX, "and after every K-th step"},
     {"--profile", NULL, FLAG_ON, FIELD(profile), 0, 0, "say where the time went, and what more cores would gain"},
+    {"--save", "FILE", FLAG_OUTPUT, FIELD(save_path), 0, 0, "write the world after the last step, to run on from"},
     {"--trace", "FILE.json", FLAG_OUTPUT, FIELD(trace_path), 0, 0, "write every job, for Perfetto or speedscope"},
     {"--trace-from", "STEP", FLAG_COUNT, FIELD(trace_from), 1, UINT32_MAX, "the first step to trace (1)"},
     {"--trace-to", "STEP", FLAG_COUNT, FIELD(trace_to), 1, UINT32_MAX, "the last step to trace"},
@@ -98,6 +99,7 @@ static bool check_trace_flags(const RunOptions *options)
 bool run_options_read(char **argv, RunOptions *options)
 {
     *options = (RunOptions){.open.world = cairn_world_defaults(), .steps = 600, .dt = 1.0f / 60, .bake_every = 1};
+    options->open.world.tag = 1; // or else it would come from an address, and two runs would save different files
     cairn_world_def *world = &options->open.world;
     world->threads = cairn_core_count() < CAIRN_MAX_THREADS ? cairn_core_count() : CAIRN_MAX_THREADS;
     options->trace = cairn_trace_defaults();

@@ -15,6 +15,7 @@ typedef struct RunOptions {
     const char *state_path;
     uint32_t state_every;
     bool profile;
+    const char *save_path;
     const char *trace_path;
     uint32_t trace_from, trace_to; // steps of this run, from 1
     cairn_trace_def trace;

@@ -10,7 +10,7 @@
 
 static const Reporter *const reporters[] = {
     &summary_reporter, &quality_reporter, &caveats_reporter, &state_reporter,
-    &bake_reporter,    &trace_reporter,   &profile_reporter,
+    &save_reporter,    &bake_reporter,    &trace_reporter,   &profile_reporter,
 };
 
 typedef struct Watchers {

@@ -34,7 +34,8 @@ typedef struct Reporter {
 } Reporter;
 
 extern const Reporter trace_reporter, profile_reporter;
-extern const Reporter summary_reporter, quality_reporter, caveats_reporter, state_reporter, bake_reporter;
+extern const Reporter summary_reporter, quality_reporter, caveats_reporter, state_reporter, save_reporter,
+    bake_reporter;
 
 // Whether a call on the run's world succeeded. If not, it complains with the world's message.
 bool run_check(const Run *run, cairn_status status);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -36,6 +37,48 @@ static bool open_gltf(const char *path, const OpenOptions *options, OpenScene *s
     return status == CAIRN_OK;
 }
 
+// Null unless the path names a plain file that starts as a saved world does. A pipe could not be read a second time.
+static FILE *open_if_saved(const char *path, size_t *size)
+{
+    struct stat info;
+    FILE *file = stat(path, &info) == 0 && S_ISREG(info.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return NULL;
+    char magic[sizeof CAIRN_SAVE_MAGIC - 1];
+    const size_t length = fread(magic, 1, sizeof magic, file);
+    *size = (size_t)info.st_size;
+    if (length && memcmp(magic, CAIRN_SAVE_MAGIC, length) == 0 && fseek(file, 0, SEEK_SET) == 0)
+        return file;
+    fclose(file);
+    return NULL;
+}
+
+static bool load_saved(FILE *file, size_t size, cairn_world *world, char error[OPEN_ERROR_SIZE])
+{
+    void *bytes = malloc(size);
+    size = bytes ? fread(bytes, 1, size, file) : 0;
+    cairn_status status = CAIRN_ERROR_SYSTEM;
+    if (!bytes || ferror(file)) {
+        snprintf(error, OPEN_ERROR_SIZE, "cannot read: %s", strerror(errno));
+    } else {
+        status = cairn_world_load(world, bytes, size);
+        snprintf(error, OPEN_ERROR_SIZE, "%s: %s", cairn_status_name(status), cairn_world_error(world));
+    }
+    free(bytes);
+    return status == CAIRN_OK;
+}
+
+static bool open_file(const char *path, const OpenOptions *options, OpenScene *scene, char error[OPEN_ERROR_SIZE])
+{
+    size_t size;
+    FILE *saved = open_if_saved(path, &size);
+    if (!saved)
+        return open_gltf(path, options, scene, error);
+    const bool loaded = load_saved(saved, size, scene->world, error);
+    fclose(saved);
+    return loaded;
+}
+
 bool open_scene(const char *spec, const OpenOptions *options, OpenScene *scene, char error[OPEN_ERROR_SIZE])
 {
     *scene = (OpenScene){0};
@@ -45,7 +88,7 @@ bool open_scene(const char *spec, const OpenOptions *options, OpenScene *scene, 
         return false;
     }
     const bool opened =
-        scene_find(spec) ? open_built_in(spec, scene->world, error) : open_gltf(spec, options, scene, error);
+        scene_find(spec) ? open_built_in(spec, scene->world, error) : open_file(spec, options, scene, error);
     if (!opened)
         close_scene(scene);
     return opened;

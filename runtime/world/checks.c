@@ -1,6 +1,7 @@
 #include "runtime/world/checks.h"
 
 #include "jobs/atomic.h"
+#include "physics/dynamics/pages.h"
 
 #include <float.h>
 #include <stdarg.h>
@@ -70,8 +71,11 @@ cairn_status check_pointer(const Call *call, const char *what, const void *point
 
 cairn_status check_body(const Call *call, const char *what, cairn_body body)
 {
-    if (body_handle_is_live(call->world, body))
+    if (body_handle_is_live(call->world, body)) {
+        if (call->edited)
+            touch_body(call->edited, body.index);
         return CAIRN_OK;
+    }
     if (!body.index && !body.stamp)
         return call_fail(call, CAIRN_ERROR_BAD_HANDLE, "%s is the null handle", what);
     return call_fail(call, CAIRN_ERROR_BAD_HANDLE, "%s (index %u) has been destroyed, or is from another world", what,
@@ -135,4 +139,14 @@ cairn_status check_list(const Call *call, const void *items, uint32_t capacity, 
     if (needed > capacity)
         return call_fail(call, CAIRN_ERROR_TOO_SMALL, "there are %u items, and room for %u", needed, capacity);
     return needed ? check_pointer(call, "the array", items) : CAIRN_OK;
+}
+
+cairn_status check_buffer(const Call *call, const void *buffer, size_t capacity, uint64_t needed, size_t *size)
+{
+    TRY(check_pointer(call, "size", size));
+    *size = needed < SIZE_MAX ? (size_t)needed : SIZE_MAX;
+    if (needed > capacity)
+        return call_fail(call, CAIRN_ERROR_TOO_SMALL, "it takes %.0f bytes, and there is room for %.0f", (double)needed,
+                         (double)capacity);
+    return check_pointer(call, "buffer", buffer);
 }

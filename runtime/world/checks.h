@@ -13,6 +13,7 @@ typedef struct Call {
     const char *name;
     uint32_t item; // of a bulk call, or NONE
     FloatMode host_mode;
+    Space *edited; // if the call may change the bodies that it checks
 } Call;
 
 static inline void call_end(Call *call)
@@ -29,12 +30,13 @@ static inline void call_end(Call *call)
 
 // Declares `call`, and returns an error if the world is null or in a step.
 #define BEGIN_CALL(the_world)                                                                                          \
-    Call call __attribute__((cleanup(call_end))) = {(the_world), __func__, NONE, float_mode_enter()};                  \
+    Call call __attribute__((cleanup(call_end))) = {(the_world), __func__, NONE, float_mode_enter(), NULL};            \
     TRY(check_idle(&call))
 
 // The same for a call that changes what is simulated: a step that ran out of memory cannot then go on where it stopped.
 #define BEGIN_EDIT(the_world)                                                                                          \
     BEGIN_CALL(the_world);                                                                                             \
+    call.edited = &(the_world)->space;                                                                                 \
     (the_world)->step.progress = PROGRESS_NONE
 
 // Both record a message and return `status`. The second puts the function's name in front.
@@ -60,3 +62,6 @@ cairn_status check_rotation(const Call *call, const char *what, cairn_quat rotat
 
 // For a call that lists `needed` items: checks its arguments and sets `*count`.
 cairn_status check_list(const Call *call, const void *items, uint32_t capacity, uint32_t needed, uint32_t *count);
+
+// The same for a call that fills `needed` bytes.
+cairn_status check_buffer(const Call *call, const void *buffer, size_t capacity, uint64_t needed, size_t *size);

@@ -85,7 +85,7 @@ const char *settings_error(const cairn_settings *settings, cairn_status *status)
     return NULL;
 }
 
-static Rules rules_of(const cairn_settings *settings)
+Rules rules_of(const cairn_settings *settings)
 {
     return (Rules){
         .gravity = vec_from_api(settings->gravity),

@@ -63,8 +63,11 @@ cairn_status cairn_world_create(const cairn_world_def *def, cairn_world **world)
     cairn_world *made = heap_allocate(&heap, sizeof *made);
     if (!made)
         return CAIRN_ERROR_OUT_OF_MEMORY;
-    *made = (cairn_world){
-        .heap = heap, .tag = tag_for(made, def->tag), .threads = def->threads, .errors = &made->error_log};
+    *made = (cairn_world){.heap = heap,
+                          .tag = tag_for(made, def->tag),
+                          .threads = def->threads,
+                          .snapshots = SNAPSHOTS_EMPTY,
+                          .errors = &made->error_log};
 
     status = furnish(made, def);
     if (status == CAIRN_OK)
@@ -72,6 +75,15 @@ cairn_status cairn_world_create(const cairn_world_def *def, cairn_world **world)
     else
         cairn_world_destroy(made);
     return status;
+}
+
+void world_release_contents(cairn_world *world, Heap *heap)
+{
+    step_release(&world->step, heap);
+    space_destroy(&world->space, heap);
+    shape_table_free(&world->shapes, heap);
+    ARRAY_RELEASE(heap, world->events);
+    ARRAY_RELEASE(heap, world->hits);
 }
 
 void cairn_world_destroy(cairn_world *world)
@@ -82,11 +94,8 @@ void cairn_world_destroy(cairn_world *world)
         crew_finish_errand(world->crew);
     Heap *heap = &world->heap;
     crew_destroy(world->crew, heap);
-    step_release(&world->step, heap);
-    space_destroy(&world->space, heap);
-    shape_table_free(&world->shapes, heap);
-    ARRAY_RELEASE(heap, world->events);
-    ARRAY_RELEASE(heap, world->hits);
+    world_release_contents(world, heap);
+    snapshots_release(&world->snapshots, heap);
     Heap last = *heap;
     heap_release(&last, world, sizeof *world);
 }

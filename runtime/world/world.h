@@ -2,6 +2,8 @@
 #pragma once
 
 #include "physics/dynamics/space.h"
+#include "runtime/state/history.h"
+#include "runtime/state/snapshot.h"
 #include "runtime/step/crew.h"
 #include "runtime/step/step.h"
 #include "runtime/world/shape_table.h"
@@ -37,6 +39,9 @@ struct cairn_world {
     cairn_contact_editor *editor;
     void *editor_context;
 
+    History history;
+    Snapshots snapshots;
+
     ErrorLog *errors; // points at `error_log`, so that a const world can be written to there
     ErrorLog error_log;
 };
@@ -44,6 +49,10 @@ struct cairn_world {
 // Checks the settings and makes them the world's. On failure `*why` says what is wrong, and nothing changes.
 cairn_status world_apply_settings(cairn_world *world, const cairn_settings *settings, const char **why);
 const char *settings_error(const cairn_settings *settings, cairn_status *status);
+Rules rules_of(const cairn_settings *settings);
+
+// Frees what cairn_world_load() replaces.
+void world_release_contents(cairn_world *world, Heap *heap);
 
 static inline cairn_body body_handle(const cairn_world *world, uint32_t body)
 {

@@ -104,6 +104,17 @@ TEST(every_built_in_scene_runs_with_one_hash_however_the_work_is_done)
     }
 }
 
+TEST(a_saved_run_goes_on_as_the_whole_run_does_with_the_same_nodes)
+{
+    assert_int_equal(shell("\"$cairn\" run wreck:5 --steps 300 --gravity 0,-8,0 --state whole.csv"), 0);
+    assert_int_equal(shell("\"$cairn\" run wreck:5 --steps 150 --gravity 0,-8,0 --threads 2 --save half.bin"), 0);
+    assert_int_equal(shell("\"$cairn\" run half.bin --steps 150 --simd scalar --state rest.csv"), 0);
+    assert_int_equal(shell("cut -d, -f2- whole.csv >whole.txt && cut -d, -f2- rest.csv | cmp - whole.txt"), 0);
+    assert_int_equal(shell("\"$cairn\" run wreck:5 --steps 150 --gravity 0,-8,0 --simd scalar --save again.bin"), 0);
+    assert_int_equal(shell("cmp half.bin again.bin && head -c 5000 half.bin >cut.bin"), 0);
+    assert_fails("\"$cairn\" run cut.bin", 1, "truncated");
+}
+
 TEST(any_number_of_substeps_is_accepted)
 {
     json_t *summary = summary_of("tower:1 --steps 2 --substeps 300 --bullets");
@@ -246,6 +257,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_summary_has_every_promised_key),
         cmocka_unit_test(every_built_in_scene_runs_with_one_hash_however_the_work_is_done),
+        cmocka_unit_test(a_saved_run_goes_on_as_the_whole_run_does_with_the_same_nodes),
         cmocka_unit_test(any_number_of_substeps_is_accepted),
         cmocka_unit_test(the_state_file_follows_free_fall_at_the_asked_steps),
         cmocka_unit_test(a_files_kind_is_told_from_its_content),

@@ -144,6 +144,25 @@ void broadphase_forget_moves(Broadphase *broadphase)
     broadphase->forest.epoch++;
 }
 
+static void visit_marked(const Forest *forest, const Node *node, MoveVisitor *visit, void *context)
+{
+    for (uint32_t slots = node_marks(forest, node); slots;) {
+        const uint32_t child = node->child[take_slot(&slots)];
+        if (node->level > 0)
+            visit_marked(forest, &forest->nodes[child], visit, context);
+        else
+            visit(context, child, forest->proxies[child].before);
+    }
+}
+
+void broadphase_visit_moves(const Broadphase *broadphase, MoveVisitor *visit, void *context)
+{
+    const Forest *forest = &broadphase->forest;
+    for (uint32_t tree = 0; tree < TREE_COUNT; tree++)
+        if (forest->roots[tree] != NONE)
+            visit_marked(forest, &forest->nodes[forest->roots[tree]], visit, context);
+}
+
 void broadphase_query(const Broadphase *broadphase, Bounds box, uint32_t layers, ProxyVisitor *visit, void *context)
 {
     forest_query(&broadphase->forest, box, layers, visit, context);

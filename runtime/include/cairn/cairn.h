@@ -9,10 +9,12 @@
 #include <cairn/effects.h>
 #include <cairn/debug.h>
 #include <cairn/events.h>
+#include <cairn/frame.h>
 #include <cairn/jobs.h>
 #include <cairn/joint.h>
 #include <cairn/query.h>
 #include <cairn/shape.h>
+#include <cairn/state.h>
 #include <cairn/trace.h>
 #include <cairn/vehicle.h>
 #include <cairn/world.h>

@@ -1,0 +1,214 @@
+// Goes back to a checkpoint. The tables are copied where they differ; the shapes' use counts and the broadphase follow
+// from the bodies, and are brought into line as those change.
+#include "physics/dynamics/pages.h"
+#include "physics/dynamics/pairs.h"
+#include "runtime/state/checkpoint.h"
+#include "runtime/world/checks.h"
+
+#define BODY_PAGES_AT_ONCE 16 // few enough that they are still in the cache when their proxies are compared
+
+typedef struct Restorer {
+    cairn_world *world;
+    const unsigned char *bytes;
+    CheckpointHeader header;
+    CheckpointMap map;
+    uint32_t moved; // proxies that have a new box and are listed in Bodies.rows
+} Restorer;
+
+// What others keep of a body.
+typedef struct Presence {
+    uint32_t shape; // or NONE
+    uint32_t layer; // 0 without a proxy
+    Bounds box;
+} Presence;
+
+static PageDiff diff_of(const Restorer *restorer, PageKind kind)
+{
+    return (PageDiff){restorer->world->space.stamps[kind].items, restorer->bytes + restorer->map.stamps[kind],
+                      UINT32_MAX, checkpoint_records(&restorer->header, kind), 0};
+}
+
+static void copy_rows(const Restorer *restorer, uint32_t t, uint32_t first, uint32_t count)
+{
+    const size_t stride = state_tables[t].layout.size;
+    if (count)
+        memcpy(table_items(&state_tables[t], restorer->world) + first * stride,
+               restorer->bytes + restorer->map.tables[t] + first * stride, count * stride);
+}
+
+static void copy_pages(const Restorer *restorer, PageKind kind, uint32_t first, uint32_t count)
+{
+    for (uint32_t t = 0; t < state_table_count; t++)
+        if (state_tables[t].pages == kind)
+            copy_rows(restorer, t, first, count);
+    memcpy(&restorer->world->space.stamps[kind].items[first / PAGE_RECORDS],
+           restorer->bytes + restorer->map.stamps[kind] + first / PAGE_RECORDS * sizeof(uint64_t),
+           divide_up(count, PAGE_RECORDS) * sizeof(uint64_t));
+}
+
+static cairn_status check_shapes(const Restorer *restorer, const Call *call)
+{
+    const ShapeTable *shapes = &restorer->world->shapes;
+    if (shapes->serials - shapes->live == restorer->header.destroyed_shapes)
+        return CAIRN_OK;
+    uint32_t t = 0;
+    while (state_tables[t].items != offsetof(cairn_world, space.bodies.infos))
+        t++;
+    const unsigned char *infos = restorer->bytes + restorer->map.tables[t];
+    PageDiff diff = diff_of(restorer, PAGES_BODIES);
+    for (uint32_t first, count; page_diff_next(&diff, UINT32_MAX, &first, &count);)
+        for (uint32_t body = first; body < first + count; body++) {
+            uint32_t shape;
+            memcpy(&shape, infos + body * sizeof(BodyInfo) + offsetof(BodyInfo, shape), sizeof shape);
+            if (shape != NONE && (!shapes->slots.items[shape].geometry ||
+                                  shapes->slots.items[shape].serial > restorer->header.shape_serials))
+                return call_fail(call, CAIRN_ERROR_BAD_HANDLE,
+                                 "the shape of the checkpoint's body %u (index %u) has been destroyed since", body,
+                                 shape);
+        }
+    return CAIRN_OK;
+}
+
+static Presence presence_of(const Space *space, uint32_t body, uint32_t slots)
+{
+    if (body >= slots)
+        return (Presence){.shape = NONE};
+    return (Presence){space->bodies.infos[body].shape, body_has_proxy(space, body) ? body_layer(space, body) : 0,
+                      body_fat_box(&space->bodies.boxes[body])};
+}
+
+static void move_proxy(Restorer *restorer, uint32_t body, Bounds box)
+{
+    Space *space = &restorer->world->space;
+    broadphase_set_box(space->broadphase, body, box);
+    space->bodies.rows[restorer->moved++] = body;
+}
+
+static void commit_moves(Restorer *restorer)
+{
+    Space *space = &restorer->world->space;
+    broadphase_commit_boxes(space->broadphase, space->bodies.rows, restorer->moved);
+    restorer->moved = 0;
+}
+
+static void change_presence(Restorer *restorer, uint32_t body, const Presence *from, const Presence *to)
+{
+    cairn_world *world = restorer->world;
+    if (from->shape != to->shape && from->shape != NONE)
+        shape_table_release(&world->shapes, from->shape);
+    if (from->shape != to->shape && to->shape != NONE)
+        shape_table_retain(&world->shapes, to->shape);
+    if (from->layer != to->layer && from->layer)
+        broadphase_remove(world->space.broadphase, body);
+    if (from->layer != to->layer && to->layer)
+        broadphase_add(world->space.broadphase, body, to->box, (ProxyLayer)to->layer);
+    else if (to->layer && !(bounds_contain(from->box, to->box) && bounds_contain(to->box, from->box)))
+        move_proxy(restorer, body, to->box);
+}
+
+static void restore_bodies(Restorer *restorer)
+{
+    const Space *space = &restorer->world->space;
+    const uint32_t old_slots = space->bodies.slots;
+    PageDiff diff = diff_of(restorer, PAGES_BODIES);
+    for (uint32_t body = diff.records; body < old_slots; body++) {
+        const Presence gone = presence_of(space, body, old_slots);
+        change_presence(restorer, body, &gone, &(Presence){.shape = NONE});
+    }
+    for (uint32_t first, count; page_diff_next(&diff, BODY_PAGES_AT_ONCE, &first, &count);) {
+        Presence before[BODY_PAGES_AT_ONCE * PAGE_RECORDS];
+        for (uint32_t i = 0; i < count; i++)
+            before[i] = presence_of(space, first + i, old_slots);
+        copy_pages(restorer, PAGES_BODIES, first, count);
+        for (uint32_t i = 0; i < count; i++) {
+            const Presence after = presence_of(space, first + i, diff.records);
+            change_presence(restorer, first + i, &before[i], &after);
+        }
+    }
+}
+
+static ProxyMove move_at(const Restorer *restorer, size_t index)
+{
+    ProxyMove move;
+    memcpy(&move, restorer->bytes + restorer->map.moves + index * sizeof move, sizeof move);
+    return move;
+}
+
+static bool is_new(const ProxyMove *move)
+{
+    return move->before.lower.x > move->before.upper.x;
+}
+
+// The next search must find what it would have. So the proxies go back to where the last search saw them, and move
+// again.
+static void replay_moves(Restorer *restorer)
+{
+    const Space *space = &restorer->world->space;
+    commit_moves(restorer);
+    for (size_t i = 0; i < restorer->header.move_count; i++) {
+        const ProxyMove move = move_at(restorer, i);
+        if (is_new(&move))
+            broadphase_remove(space->broadphase, move.body);
+        else
+            move_proxy(restorer, move.body, move.before);
+    }
+    commit_moves(restorer);
+    broadphase_forget_moves(space->broadphase);
+    for (size_t i = 0; i < restorer->header.move_count; i++) {
+        const ProxyMove move = move_at(restorer, i);
+        const Bounds box = body_fat_box(&space->bodies.boxes[move.body]);
+        if (is_new(&move))
+            broadphase_add(space->broadphase, move.body, box, body_layer(space, move.body));
+        else
+            move_proxy(restorer, move.body, box);
+    }
+    commit_moves(restorer);
+}
+
+// A table keeps only its used rows when it grows, so pages beyond them lose their stamps.
+static void forget_pages_from(Space *space, PageKind kind, uint32_t records, uint32_t old_records)
+{
+    for (uint32_t page = divide_up(records, PAGE_RECORDS); page < divide_up(old_records, PAGE_RECORDS); page++)
+        touch(space, kind, page * PAGE_RECORDS);
+}
+
+// A world never gives memory back, so there is room for all that it once held.
+static void restore(Restorer *restorer)
+{
+    cairn_world *world = restorer->world;
+    restore_bodies(restorer);
+    for (PageKind kind = 0; kind < PAGE_KINDS; kind++) {
+        PageDiff diff = diff_of(restorer, kind);
+        for (uint32_t first, count; kind != PAGES_BODIES && page_diff_next(&diff, UINT32_MAX, &first, &count);)
+            copy_pages(restorer, kind, first, count);
+        forget_pages_from(&world->space, kind, diff.records, table_count(table_of_pages(kind), world));
+    }
+    for (uint32_t t = 0; t < state_table_count; t++) {
+        if (state_tables[t].pages == UNPAGED)
+            copy_rows(restorer, t, 0, restorer->header.counts[t]);
+        table_set_count(&state_tables[t], world, restorer->header.counts[t]);
+    }
+    read_record(&(Reader){restorer->header.fields, sizeof restorer->header.fields, false}, &world_layout, world);
+    world->space.rules = rules_of(&world->settings);
+    replay_moves(restorer);
+}
+
+cairn_status cairn_world_restore(cairn_world *world, const void *checkpoint, size_t size)
+{
+    BEGIN_CALL(world);
+    TRY(check_pointer(&call, "checkpoint", checkpoint));
+    Restorer restorer = {.world = world, .bytes = checkpoint};
+    if (!checkpoint_read_header(checkpoint, size, &restorer.header))
+        return call_fail(&call, CAIRN_ERROR_BAD_DATA, "the buffer does not start with a checkpoint");
+    if (restorer.header.lineage != world->history.lineage)
+        return call_fail(&call, CAIRN_ERROR_INVALID,
+                         "the checkpoint is of another world, or from before cairn_world_load");
+    restorer.map = checkpoint_map(&restorer.header);
+    if (size < restorer.map.end)
+        return call_fail(&call, CAIRN_ERROR_BAD_DATA, "the checkpoint is cut off after %.0f of its %.0f bytes",
+                         (double)size, (double)restorer.map.end);
+    history_touch_all_in_play(&world->space);
+    TRY(check_shapes(&restorer, &call));
+    restore(&restorer);
+    return CAIRN_OK;
+}

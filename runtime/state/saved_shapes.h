@@ -1,0 +1,13 @@
+// Shapes in a saved world. Each is stored as the definition that makes it again, so a file's shapes pass through the
+// same checks and builders as a caller's.
+#pragma once
+
+#include "runtime/state/stream.h"
+#include "runtime/world/checks.h"
+
+enum { SAVED_PART_SENSOR = 1, SAVED_PART_MATERIAL = 2, SAVED_PART_FILTER = 4 };
+
+void write_shapes(Writer *writer, const ShapeTable *table);
+
+// Into the world's table, which is empty. After a failure it is fit only to be freed.
+cairn_status read_shapes(const Call *call, cairn_world *world, Reader *reader);

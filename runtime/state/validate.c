@@ -1,0 +1,117 @@
+// The validator's order, and the checks that all tables share.
+#include "runtime/state/validate.h"
+
+#include "runtime/state/fields.h"
+
+uint32_t *fresh_tally(const Validator *validator)
+{
+    return memset(validator->tally, 0, validator->tally_size * sizeof *validator->tally);
+}
+
+cairn_status validate_pool(const Validator *validator, SlotPool pool)
+{
+    uint32_t free_count = 0, next;
+    for (uint32_t slot = 0; slot < pool.count; slot++)
+        free_count += pool.is_free(validator->world, slot, &next);
+    REQUIRE(pool.live == pool.count - free_count, pool.record, pool.count, "the count of live slots is wrong");
+    for (uint32_t slot = pool.first_free; slot != NONE; slot = next)
+        REQUIRE(free_count-- && slot < pool.count && pool.is_free(validator->world, slot, &next), pool.record, slot,
+                "it is not a free slot, or is listed as one twice");
+    REQUIRE(!free_count, pool.record, pool.count, "free slots are missing from their list");
+    return CAIRN_OK;
+}
+
+// The first field that holds a NaN or an infinity, or null.
+static const Field *find_non_finite(const Layout *layout, const char *record)
+{
+    for (const Field *field = layout->fields; field < layout->fields + layout->field_count; field++) {
+        const void *values = record + field->offset;
+        for (uint32_t at = 0; field->inner && at < field->size; at += field->inner->size)
+            if (find_non_finite(field->inner, record + field->offset + at))
+                return field;
+        for (uint32_t i = 0; field->type == FIELD_F32 && i < field->size / sizeof(float); i++)
+            if (!isfinite(((const float *)values)[i]))
+                return field;
+        for (uint32_t i = 0; field->type == FIELD_F64 && i < field->size / sizeof(double); i++)
+            if (!isfinite(((const double *)values)[i]))
+                return field;
+    }
+    return NULL;
+}
+
+static cairn_status validate_table(const Validator *validator, const Table *table)
+{
+    const cairn_world *world = validator->world;
+    const uint32_t count = table_count(table, world);
+    REQUIRE(table->pages == UNPAGED || count == table_count(table_of_pages(table->pages), world), table->name, count,
+            "its columns differ in length");
+    for (uint32_t row = 0; row < count; row++) {
+        const char *record = table_items(table, world) + (size_t)row * table->layout.size;
+        const Field *field = table_row_is_used(table, world, row) ? find_non_finite(&table->layout, record) : NULL;
+        if (field)
+            return call_fail(validator->call, CAIRN_ERROR_BAD_DATA, "row %u of \"%s\": %s is not finite", row,
+                             table->name, field->name);
+    }
+    return CAIRN_OK;
+}
+
+static cairn_status validate_settings(const Validator *validator)
+{
+    const cairn_world *world = validator->world;
+    cairn_status status;
+    const char *error = settings_error(&world->settings, &status);
+    if (!error && !(world->space.dt >= 1e-6f && world->space.dt <= 1))
+        error = "dt is out of range";
+    if (!error && (world->tag % 2 || world->step.progress > PROGRESS_WEIGHED))
+        error = "the tag or the step's progress is impossible";
+    return error ? call_fail(validator->call, CAIRN_ERROR_BAD_DATA, "the world: %s", error) : CAIRN_OK;
+}
+
+static cairn_status validate_events(const Validator *validator)
+{
+    const cairn_world *world = validator->world;
+    for (uint32_t i = 0; i < world->space.notices.count; i++)
+        REQUIRE(world->space.notices.items[i].kind <= NOTICE_FROZEN, "notice", i, "its kind is unknown");
+    for (uint32_t i = 0; i < world->events.count; i++)
+        REQUIRE((uint32_t)world->events.items[i].kind <= CAIRN_EVENT_FROZEN, "event", i, "its kind is unknown");
+    uint32_t *listed = fresh_tally(validator);
+    for (uint32_t i = 0; i < world->step.plan.bodies.count; i++) {
+        const uint32_t body = world->step.plan.bodies.items[i];
+        REQUIRE(body < world->space.bodies.slots && !listed[body]++, "move", i, "it names no body, or one twice");
+    }
+    return CAIRN_OK;
+}
+
+static cairn_status run_checks(const Validator *validator)
+{
+    TRY(validate_settings(validator));
+    for (uint32_t t = 0; t < state_table_count; t++)
+        TRY(validate_table(validator, &state_tables[t]));
+    TRY(validate_shapes(validator));
+    TRY(validate_bodies(validator));
+    TRY(validate_islands(validator));
+    TRY(validate_links(validator));
+    TRY(validate_joints(validator));
+    TRY(validate_pairs(validator));
+    return validate_events(validator);
+}
+
+cairn_status validate_world(const Call *call, cairn_world *world)
+{
+    uint32_t longest = max_u32(world->shapes.slots.count, 1);
+    for (uint32_t t = 0; t < state_table_count; t++)
+        longest = max_u32(longest, table_count(&state_tables[t], world));
+    const Validator validator = {call, world, &world->space, heap_allocate(&world->heap, longest * sizeof(uint32_t)),
+                                 longest};
+    if (!validator.tally)
+        return call_out_of_memory(call);
+    const cairn_status status = run_checks(&validator);
+    heap_release(&world->heap, validator.tally, longest * sizeof(uint32_t));
+    return status;
+}
+
+cairn_status cairn_world_validate(cairn_world *world)
+{
+    BEGIN_CALL(world);
+    return validate_world(&call, world);
+}

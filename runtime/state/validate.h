@@ -1,0 +1,42 @@
+// The checks behind cairn_world_validate(). Each relies on those before it and on nothing else: they are all that
+// stands between a file's bytes and the step.
+#pragma once
+
+#include "runtime/world/checks.h"
+
+// Borrows its scratch from the world's heap.
+cairn_status validate_world(const Call *call, cairn_world *world);
+
+typedef struct Validator {
+    const Call *call;
+    const cairn_world *world;
+    const Space *space;
+    uint32_t *tally; // scratch: a number for each row of the longest table
+    uint32_t tally_size;
+} Validator;
+
+// Fails the calling check, which has a `validator`, with the record and the rule that it breaks.
+#define REQUIRE(condition, record, index, rule)                                                                        \
+    do {                                                                                                               \
+        if (!(condition))                                                                                              \
+            return call_fail(validator->call, CAIRN_ERROR_BAD_DATA, "%s %u: %s", record, index, rule);                 \
+    } while (0)
+
+// Zeros.
+uint32_t *fresh_tally(const Validator *validator);
+
+// Slots that are either live or on a list of free ones.
+typedef struct SlotPool {
+    const char *record;
+    uint32_t count, live, first_free;
+    bool (*is_free)(const cairn_world *world, uint32_t slot, uint32_t *next);
+} SlotPool;
+
+cairn_status validate_pool(const Validator *validator, SlotPool pool);
+
+cairn_status validate_shapes(const Validator *validator);
+cairn_status validate_bodies(const Validator *validator);
+cairn_status validate_islands(const Validator *validator);
+cairn_status validate_links(const Validator *validator);
+cairn_status validate_joints(const Validator *validator);
+cairn_status validate_pairs(const Validator *validator);

@@ -1,0 +1,118 @@
+// Pairs, and their contacts.
+#include "physics/collision/shapes/compound.h"
+#include "physics/collision/shapes/triangles.h"
+#include "physics/dynamics/pairs.h"
+#include "physics/kernels/collide_kernels.h"
+#include "runtime/state/validate.h"
+
+static bool has_feature(const Geometry *geometry, Feature feature)
+{
+    if (geometry->kind == GEOMETRY_COMPOUND && feature.part != NONE) {
+        if (feature.part >= as_compound(geometry)->part_count)
+            return false;
+        geometry = as_compound(geometry)->parts[feature.part].geometry;
+    }
+    Triangle triangle;
+    const bool of_triangles = geometry->kind == GEOMETRY_MESH || geometry->kind == GEOMETRY_HEIGHT_FIELD;
+    return feature.triangle == NONE || (of_triangles && triangles_find(geometry, feature.triangle, &triangle));
+}
+
+static cairn_status validate_contacts(const Validator *validator, uint32_t index, uint32_t *claimed)
+{
+    const Space *space = validator->space;
+    const Pair *pair = &space->pairs.items[index];
+    uint32_t count = 0;
+    for (uint32_t id = pair->first_link; id != NONE; id = contact_link(space, id)->next_in_pair, count++) {
+        REQUIRE(id < space->manifolds.count && !claimed[id]++ && contact_link(space, id)->a == pair->a &&
+                    contact_link(space, id)->b == pair->b,
+                "pair", index, "its list of contacts is broken");
+        const Manifold *manifold = &space->manifolds.items[id];
+        REQUIRE(has_feature(space->bodies.poses[pair->a].geometry, manifold->feature_a) &&
+                    has_feature(space->bodies.poses[pair->b].geometry, manifold->feature_b),
+                "contact", id, "it names a part or triangle that is not there");
+        REQUIRE(fabsf(vec_length_squared(manifold->normal) - 1) < 0.01f && manifold->size > 0, "contact", id,
+                "its normal or its size is impossible");
+    }
+    REQUIRE(count == pair->link_count && count <= MAX_PATCHES && (!count || pair->flags & PAIR_SOLID), "pair", index,
+            "its count of contacts is wrong");
+    return CAIRN_OK;
+}
+
+static cairn_status validate_pair(const Validator *validator, uint32_t index)
+{
+    const Space *space = validator->space;
+    const Bodies *bodies = &space->bodies;
+    const Pair *pair = &space->pairs.items[index];
+    REQUIRE(pair->a < bodies->slots && pair->b < bodies->slots && pair->a != pair->b &&
+                body_has_proxy(space, pair->a) && body_has_proxy(space, pair->b),
+            "pair", index, "its bodies cannot touch");
+    const uint32_t type_b = bodies->nodes[pair->b].type;
+    REQUIRE(bodies->nodes[pair->a].type <= type_b && type_b != BODY_STATIC &&
+                (type_b == BODY_DYNAMIC || !(pair->flags & PAIR_SOLID)),
+            "pair", index, "its bodies' types are wrong");
+    REQUIRE(pair->test_class == PAIR_GENERAL ||
+                (pair->flags & PAIR_SOLID &&
+                 pair->test_class == pair_class(bodies->poses[pair->a].geometry, bodies->poses[pair->b].geometry)),
+            "pair", index, "its test does not suit its shapes");
+    const uint32_t place = space->pair_nodes.items[index].active_index;
+    REQUIRE(place == NONE ? !((bodies->marks[pair->a] | bodies->marks[pair->b]) & MARK_AWAKE)
+                          : place < space->active_pairs.count && space->active_pairs.items[place] == index,
+            "pair", index, "it is not where it should be among the active ones");
+    return CAIRN_OK;
+}
+
+// Each entry points back at the one before it, so no walk can go round.
+static cairn_status validate_pair_lists(const Validator *validator)
+{
+    const Space *space = validator->space;
+    uint32_t entries = 0;
+    for (uint32_t body = 0; body < space->bodies.slots; body++) {
+        uint32_t previous = NONE;
+        for (uint32_t entry = space->bodies.nodes[body].first_pair; entry != NONE;
+             previous = entry, entry = next_pair_entry(space, entry), entries++) {
+            const Pair *pair = entry / 2 < space->pairs.count ? &space->pairs.items[entry / 2] : NULL;
+            REQUIRE(pair && pair->a != NONE && (entry % 2 ? pair->b : pair->a) == body &&
+                        space->pair_nodes.items[entry / 2].previous[entry % 2] == previous,
+                    "body", body, "its list of pairs is broken");
+        }
+    }
+    REQUIRE(entries == 2 * space->live_pairs, "pair", space->pairs.count, "some are missing from a body's list");
+    return CAIRN_OK;
+}
+
+static bool pair_is_free(const cairn_world *world, uint32_t index, uint32_t *next)
+{
+    *next = world->space.pair_nodes.items[index].next[0];
+    return world->space.pairs.items[index].a == NONE;
+}
+
+static bool contact_is_free(const cairn_world *world, uint32_t id, uint32_t *next)
+{
+    *next = contact_link(&world->space, id)->next_in_pair;
+    return contact_link(&world->space, id)->b == NONE;
+}
+
+cairn_status validate_pairs(const Validator *validator)
+{
+    const Space *space = validator->space;
+    const LinkPool *pool = &space->links[LINK_CONTACT];
+    TRY(validate_pool(validator,
+                      (SlotPool){"contact", pool->slots.count, pool->live, pool->first_free, contact_is_free}));
+    TRY(validate_pool(validator,
+                      (SlotPool){"pair", space->pairs.count, space->live_pairs, space->first_free_pair, pair_is_free}));
+    uint32_t *claimed = fresh_tally(validator), active = 0, contacts = 0, open = 0;
+    for (uint32_t index = 0; index < space->pairs.count; index++) {
+        const Pair *pair = &space->pairs.items[index];
+        if (pair->a == NONE)
+            continue;
+        TRY(validate_pair(validator, index));
+        TRY(validate_contacts(validator, index, claimed));
+        active += space->pair_nodes.items[index].active_index != NONE;
+        contacts += pair->link_count;
+        open += (uint32_t)__builtin_popcount(pair->flags & (PAIR_TOUCHING | PAIR_INSIDE_A | PAIR_INSIDE_B));
+    }
+    REQUIRE(active == space->active_pairs.count && contacts == space->links[LINK_CONTACT].live &&
+                open == space->open_notices,
+            "pair", space->pairs.count, "the counts of active pairs, contacts or open events are wrong");
+    return validate_pair_lists(validator);
+}

@@ -1,0 +1,47 @@
+// The loader of saved worlds. The size and the checksum are put right first, so that damage reaches what lies behind
+// them.
+#include "runtime/state/saved_file.h"
+#include "runtime/state/stream.h"
+#include "tests/fuzz/fuzz.h"
+
+static void mend(unsigned char *bytes, size_t size)
+{
+    if (size < PREAMBLE_BYTES + CHECKSUM_BYTES)
+        return;
+    write_numbers(&(Writer){bytes, size, PREAMBLE_BYTES - sizeof(uint64_t)}, &(uint64_t){size}, sizeof(uint64_t), 1);
+    write_u32(&(Writer){bytes, size, size - CHECKSUM_BYTES}, checksum(bytes, size - CHECKSUM_BYTES));
+}
+
+// Whatever loads must also bear being stepped and taken apart. A file may ask for any number of substeps.
+static void exercise(cairn_world *world)
+{
+    cairn_settings settings;
+    cairn_world_get_settings(world, &settings);
+    settings.min_substeps = 1;
+    settings.max_substeps = 4;
+    fuzz_check(cairn_world_set_settings(world, &settings) == CAIRN_OK);
+    for (int step = 0; step < 2; step++)
+        fuzz_check(cairn_world_step(world, 1.0f / 60) == CAIRN_OK);
+    for (uint32_t body = 0; body < world->space.bodies.slots; body++)
+        cairn_body_destroy(world, body_handle(world, body));
+    fuzz_check(cairn_world_step(world, 1.0f / 60) == CAIRN_OK);
+    fuzz_check(cairn_world_validate(world) == CAIRN_OK);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    cairn_world_def def = cairn_world_defaults();
+    def.settings.simd = CAIRN_SIMD_SCALAR;
+    cairn_world *world;
+    unsigned char *file = malloc(size ? size : 1);
+    fuzz_check(file && cairn_world_create(&def, &world) == CAIRN_OK);
+    memcpy(file, bytes, size);
+    mend(file, size);
+    const cairn_status status = cairn_world_load(world, file, size);
+    fuzz_check(status == CAIRN_OK || status == CAIRN_ERROR_BAD_DATA || status == CAIRN_ERROR_UNSUPPORTED);
+    if (status == CAIRN_OK)
+        exercise(world);
+    cairn_world_destroy(world);
+    free(file);
+    return 0;
+}

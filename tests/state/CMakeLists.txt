@@ -1,0 +1,13 @@
+set(CAIRN_SOAK_STEPS 3000 CACHE STRING "The length of the soak test; a release is tried with 100000")
+
+add_library(cairn_playground STATIC playground.c)
+cairn_target_options(cairn_playground)
+target_link_libraries(cairn_playground PUBLIC cairn_core PkgConfig::CMOCKA)
+
+cairn_test(rollback SOURCES rollback.c LIBRARIES cairn_playground)
+cairn_test(saved_worlds SOURCES saved_worlds.c LIBRARIES cairn_playground)
+cairn_test(state_fields SOURCES fields.c LIBRARIES cairn_playground)
+cairn_test(endurance SOURCES endurance.c LIBRARIES cairn_playground)
+cairn_test(frame SOURCES frame.c LIBRARIES cairn_playground LABELS threads)
+target_compile_definitions(test_saved_worlds PRIVATE GOLDEN_DIR="${CMAKE_CURRENT_SOURCE_DIR}/golden")
+target_compile_definitions(test_endurance PRIVATE SOAK_STEPS=${CAIRN_SOAK_STEPS})
