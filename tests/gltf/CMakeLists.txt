@@ -7,7 +7,7 @@ cairn_target_options(gltf_fixture)
 target_compile_definitions(gltf_fixture PUBLIC _GNU_SOURCE SCENES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/scenes")
 target_link_libraries(gltf_fixture PUBLIC cairn::gltf PkgConfig::CMOCKA m)
 
-foreach(name bodies files joints meshes refusals public_bodies public_samples)
+foreach(name bodies files joints meshes refusals public_bodies public_joints public_samples)
     cairn_test(gltf_${name} SOURCES ${name}.c LIBRARIES gltf_fixture)
 endforeach()
 
