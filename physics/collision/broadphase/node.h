@@ -129,6 +129,19 @@ ALWAYS_INLINE uint32_t node_overlaps(const Node *node, const WideBounds *box)
     return slots;
 }
 
+// As bounds_overlap(), without a branch. The loads stay within the boxes.
+ALWAYS_INLINE bool boxes_overlap(const Bounds *a, const Bounds *b)
+{
+    Wide a_lower, a_upper, b_lower, b_upper;
+    memcpy(&a_lower, a, sizeof(Wide));
+    memcpy(&b_lower, b, sizeof(Wide));
+    memcpy(&a_upper, (const char *)(a + 1) - sizeof(Wide), sizeof(Wide));
+    memcpy(&b_upper, (const char *)(b + 1) - sizeof(Wide), sizeof(Wide));
+    const Mask inside = (a_lower <= __builtin_shufflevector(b_upper, b_upper, 1, 2, 3, 3)) &
+                        (b_lower <= __builtin_shufflevector(a_upper, a_upper, 1, 2, 3, 3));
+    return (mask_lanes(inside) & 7) == 7;
+}
+
 ALWAYS_INLINE float bounds_area(Bounds box)
 {
     const Vec3 size = vec_sub(box.upper, box.lower);

@@ -15,15 +15,6 @@ typedef struct Search {
     WideBounds now[NODE_SLOTS], before[NODE_SLOTS];
 } Search;
 
-// Whether the lower corner of `a` is nowhere above the upper corner of `b`, in the low three bits.
-ALWAYS_INLINE uint32_t starts_below(const Proxy *a, const Proxy *b)
-{
-    Wide lower, upper;
-    memcpy(&lower, &a->before, sizeof lower);
-    memcpy(&upper, (const char *)&b->before + offsetof(Bounds, lower.z), sizeof upper);
-    return mask_lanes(lower <= (Wide){upper[1], upper[2], upper[3], upper[3]});
-}
-
 ALWAYS_INLINE void pair_leaves(Search *search, const Node *other, uint32_t movers)
 {
     const Node *leaf = search->leaf;
@@ -36,8 +27,7 @@ ALWAYS_INLINE void pair_leaves(Search *search, const Node *other, uint32_t mover
         const uint32_t later = other > leaf ? 255 : other < leaf ? 0 : 254U << slot;
         for (uint32_t both = touched & moved & later; both;) {
             const uint32_t theirs = take_slot(&both);
-            const Proxy *a = &proxies[id], *b = &proxies[other->child[theirs]];
-            fresh |= (uint32_t)((starts_below(a, b) & starts_below(b, a) & 7) != 7) << theirs;
+            fresh |= (uint32_t)!boxes_overlap(&proxies[id].before, &proxies[other->child[theirs]].before) << theirs;
         }
         while (fresh)
             pair_buffer_add(&search->found, pair_of_ids(id, other->child[take_slot(&fresh)]));

@@ -2,6 +2,7 @@
 // sweeps along the whole of one list instead.
 #include "physics/collision/broadphase/sweep_and_prune.h"
 
+#include "physics/collision/broadphase/node.h"
 #include "physics/collision/broadphase/pair_buffer.h"
 #include "physics/memory/sort.h"
 
@@ -9,10 +10,12 @@
 
 #define UPPER_END 0x80000000U
 #define SWAPS_PER_END 256 // beyond which sorting anew and sweeping is quicker
+#define WORDS_PER_AXIS 5 // of 64 bits, for each proxy: two ends, two pairs, and two ranks in one
+#define PASSED_ROOM 128
 
 static size_t memory_size(uint32_t capacity)
 {
-    const uint64_t size = (uint64_t)capacity * (SWEEP_AXES * 4 * sizeof(uint64_t) + sizeof(SweptProxy) + 4);
+    const uint64_t size = (uint64_t)capacity * (sizeof(uint64_t) * SWEEP_AXES * WORDS_PER_AXIS + sizeof(SweptProxy) + 4);
     return size == (size_t)size ? (size_t)size : SIZE_MAX;
 }
 
@@ -25,9 +28,10 @@ bool sweep_reserve(SweepAndPrune *sweep, Heap *heap, uint32_t capacity)
         return false;
     SweepAndPrune grown = *sweep;
     grown.capacity = capacity;
-    for (int axis = 0; axis < SWEEP_AXES; axis++, memory += 4 * (size_t)capacity) {
+    for (int axis = 0; axis < SWEEP_AXES; axis++, memory += WORDS_PER_AXIS * (size_t)capacity) {
         grown.axes[axis].ends = memory;
         grown.axes[axis].pairs = memory + 2 * (size_t)capacity;
+grown.axes[axis].ranks = (uint32_t *)(memory + 4 * (size_t)capacity);
     }
     grown.proxies = (SweptProxy *)memory;
     grown.changed = (uint32_t *)(grown.proxies + capacity);
@@ -36,7 +40,8 @@ bool sweep_reserve(SweepAndPrune *sweep, Heap *heap, uint32_t capacity)
         for (int axis = 0; axis < SWEEP_AXES; axis++) {
             const SweepAxis *old = &sweep->axes[axis];
             memcpy(grown.axes[axis].ends, old->ends, old->end_count * sizeof(uint64_t));
-            memcpy(grown.axes[axis].pairs, old->pairs, old->pair_count * sizeof(uint64_t));
+            memcpy(grown.axes[axis].ranks, old->ranks, 2 * sizeof(uint32_t) * sweep->capacity);
+memcpy(grown.axes[axis].pairs, old->pairs, old->pair_count * sizeof(uint64_t));
         }
         memcpy(grown.proxies, sweep->proxies, sweep->capacity * sizeof(SweptProxy));
         memcpy(grown.changed, sweep->changed, sweep->changed_count * sizeof(uint32_t));
@@ -69,6 +74,7 @@ void sweep_remove(SweepAndPrune *sweep, uint32_t id)
 {
     sweep_note_change(sweep, id);
     sweep->proxies[id].present = sweep->proxies[id].listed = false;
+sweep->removed = true;
 }
 
 ALWAYS_INLINE uint32_t id_of_end(uint64_t end)
@@ -83,23 +89,33 @@ ALWAYS_INLINE uint64_t end_at(const SweptProxy *proxy, int axis, uint32_t tag)
     return (uint64_t)sortable_float((tag & UPPER_END ? upper : lower) + 0.0f) << 32 | tag;
 }
 
-// Drops the ends of proxies that have gone, renews the rest, and puts new ones last, apart from all others.
-static void refresh_ends(const SweepAndPrune *sweep, SweepAxis *list, int axis)
+ALWAYS_INLINE void put_end(const SweepAxis *list, uint32_t rank, uint64_t end)
+{
+    list->ends[rank] = end;
+    list->ranks[(uint32_t)end << 1 | (uint32_t)end >> 31] = rank;
+}
+
+static void drop_removed_ends(const SweepAndPrune *sweep, SweepAxis *list)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < list->end_count; i++) {
-        const SweptProxy *proxy = &sweep->proxies[id_of_end(list->ends[i])];
-        if (proxy->listed)
-            list->ends[count++] = end_at(proxy, axis, (uint32_t)list->ends[i]);
-    }
-    for (uint32_t i = 0; i < sweep->changed_count; i++) {
-        const uint32_t id = sweep->changed[i];
-        if (sweep->proxies[id].present && !sweep->proxies[id].listed) {
-            list->ends[count++] = end_at(&sweep->proxies[id], axis, id);
-            list->ends[count++] = end_at(&sweep->proxies[id], axis, id | UPPER_END);
+    for (uint32_t i = 0; i < list->end_count; i++)
+        if (sweep->proxies[id_of_end(list->ends[i])].listed)
+            put_end(list, count++, list->ends[i]);
+    list->end_count = count;
+}
+
+static void sort_anew(const SweepAndPrune *sweep, SweepAxis *list, int axis)
+{
+    list->end_count = list->pair_count = 0;
+    for (uint32_t id = 0; id < sweep->capacity; id++) {
+        if (sweep->proxies[id].present) {
+            list->ends[list->end_count++] = end_at(&sweep->proxies[id], axis, id);
+            list->ends[list->end_count++] = end_at(&sweep->proxies[id], axis, id | UPPER_END);
         }
     }
-    list->end_count = count;
+    sort_keys(list->ends, list->pairs, list->end_count);
+    for (uint32_t i = 0; i < list->end_count; i++)
+        put_end(list, i, list->ends[i]);
 }
 
 // The first axis on which two boxes are apart, or SWEEP_AXES.
@@ -112,49 +128,101 @@ static int first_gap(Bounds a, Bounds b)
     return axis;
 }
 
-// Most candidates fail, and on no telling which axis, so this takes one branch instead of six.
 ALWAYS_INLINE bool may_pair(const SweptProxy *a, const SweptProxy *b)
 {
-    const Bounds p = a->now, q = b->now;
-    const int tests = (p.lower.x <= q.upper.x) + (q.lower.x <= p.upper.x) + (p.lower.y <= q.upper.y) +
-                      (q.lower.y <= p.upper.y) + (p.lower.z <= q.upper.z) + (q.lower.z <= p.upper.z);
-    return tests == 6 && !(a->is_static && b->is_static);
+    return boxes_overlap(&a->now, &b->now) && !(a->is_static && b->is_static);
 }
 
-// An insertion sort that notes new pairs. Returns false if it gave up, with the ends in no order.
-static bool follow_ends(const SweepAndPrune *sweep, SweepAxis *list, int axis)
+// One axis while it follows the changes.
+typedef struct Follower {
+    const SweepAndPrune *sweep;
+    SweepAxis *list;
+    int axis;
+    int64_t swaps_left;
+} Follower;
+
+// `end` has passed the opposite ends of these proxies. Ends move one by one, so a pair may pass there and back; it counts
+// only for the gap that it really had.
+static void note_pairs(Follower *follower, uint64_t end, const uint32_t *passed, uint32_t count)
 {
-    uint64_t *ends = list->ends, swaps = 0;
-    for (uint32_t i = 1; i < list->end_count; i++) {
-        const uint64_t end = ends[i];
-        const SweptProxy *proxy = &sweep->proxies[id_of_end(end)];
-        uint32_t at = i;
-        for (; at > 0 && ends[at - 1] > end && list->pair_count < 2 * sweep->capacity; at--) {
-            const uint64_t passed = ends[at] = ends[at - 1];
-            const SweptProxy *other = &sweep->proxies[id_of_end(passed)];
-            if (passed & ~end & UPPER_END && may_pair(proxy, other) && first_gap(proxy->before, other->before) == axis)
-                list->pairs[list->pair_count++] = pair_of_ids(id_of_end(end), id_of_end(passed));
-        }
-        ends[at] = end;
-        swaps += i - at;
-        if (swaps > (uint64_t)SWAPS_PER_END * list->end_count || list->pair_count == 2 * sweep->capacity)
-            return false;
+    const SweptProxy *proxies = follower->sweep->proxies, *own = &proxies[id_of_end(end)];
+    SweepAxis *list = follower->list;
+    const int axis = follower->axis;
+    for (uint32_t i = 0; i < count; i++) {
+        const SweptProxy *other = &proxies[passed[i]];
+        if (!may_pair(own, other) || first_gap(own->before, other->before) != axis)
+            continue;
+        const SweptProxy *below = end & UPPER_END ? own : other, *above = end & UPPER_END ? other : own;
+        if (vec_at(below->before.upper, axis) >= vec_at(above->before.lower, axis))
+            continue;
+        if (list->pair_count < 2 * follower->sweep->capacity)
+            list->pairs[list->pair_count++] = pair_of_ids(id_of_end(end), passed[i]);
+        else
+            follower->swaps_left = -1;
     }
-    return true;
+}
+
+// Carries an end from `rank` to its place, by steps of 1 or -1. Only an end that moves outward can make pairs.
+ALWAYS_INLINE void carry_end(Follower *follower, uint64_t end, uint32_t rank, int step)
+{
+    const SweepAxis list = *follower->list;
+    const uint32_t start = rank, last = step > 0 ? list.end_count - 1 : 0;
+    const uint32_t outward = (step > 0) == ((end & UPPER_END) != 0) ? UPPER_END : 0;
+    uint32_t passed[PASSED_ROOM], count = 0;
+    for (; rank != last && (step > 0) == (list.ends[rank + step] < end); rank += step) {
+        const uint64_t other = list.ends[rank + step];
+        put_end(&list, rank, other);
+        passed[count] = id_of_end(other);
+        count += ((uint32_t)(other ^ end) & outward) >> 31;
+        if (count == PASSED_ROOM) {
+            note_pairs(follower, end, passed, count);
+            count = 0;
+        }
+    }
+    put_end(&list, rank, end);
+    note_pairs(follower, end, passed, count);
+    follower->swaps_left -= step > 0 ? rank - start : start - rank;
+}
+
+// A proxy that is not listed yet comes in from beyond all the others.
+static void follow_proxy(Follower *follower, uint32_t id)
+{
+    const SweptProxy *proxy = &follower->sweep->proxies[id];
+    SweepAxis *list = follower->list;
+    for (uint32_t upper = 0; upper < 2; upper++) {
+        const uint64_t end = end_at(proxy, follower->axis, id | upper << 31);
+        const uint32_t rank = proxy->listed ? list->ranks[2 * id + upper] : list->end_count++;
+        if (proxy->listed && end > list->ends[rank])
+            carry_end(follower, end, rank, 1);
+        else
+            carry_end(follower, end, rank, -1);
+    }
+}
+
+// Moves first, then additions. Returns false if it gave up.
+static bool follow_changes(const SweepAndPrune *sweep, SweepAxis *list, int axis)
+{
+    Follower follower = {sweep, list, axis, (int64_t)SWAPS_PER_END * (list->end_count + 64)};
+    list->pair_count = 0;
+    if (sweep->removed)
+        drop_removed_ends(sweep, list);
+    for (int adding = 0; adding < 2; adding++) {
+        for (uint32_t i = 0; i < sweep->changed_count && follower.swaps_left >= 0; i++) {
+            const SweptProxy *proxy = &sweep->proxies[sweep->changed[i]];
+            if (proxy->present && proxy->listed != adding)
+                follow_proxy(&follower, sweep->changed[i]);
+        }
+    }
+    return follower.swaps_left >= 0;
 }
 
 void sweep_sort_axis(SweepAndPrune *sweep, int axis)
 {
     SweepAxis *list = &sweep->axes[axis];
-    const uint32_t listed = list->end_count;
-    refresh_ends(sweep, list, axis);
-    list->pair_count = 0;
-    // After a first sort the order no longer tells what was apart before. A new end passes half of the others.
-    list->gave_up = sweep->sorted || list->end_count > listed + SWAPS_PER_END || !follow_ends(sweep, list, axis);
-    if (list->gave_up) {
-        list->pair_count = 0;
-        sort_keys(list->ends, list->pairs, list->end_count);
-    }
+    // After a first sort the order no longer tells what was apart before.
+    list->gave_up = sweep->sorted || !follow_changes(sweep, list, axis);
+    if (list->gave_up)
+        sort_anew(sweep, list, axis);
 }
 
 void sweep_finish_sorting(SweepAndPrune *sweep)
@@ -162,6 +230,7 @@ void sweep_finish_sorting(SweepAndPrune *sweep)
     for (uint32_t i = 0; i < sweep->changed_count; i++)
         sweep->proxies[sweep->changed[i]].listed = sweep->proxies[sweep->changed[i]].present;
     sweep->sorted = sweep->changed_count > 0;
+sweep->removed = false;
 }
 
 static bool needs_full_sweep(const SweepAndPrune *sweep)

@@ -1,5 +1,5 @@
 // Incremental sweep-and-prune on three axes (Baraff, 1992). The ends of the boxes stay sorted on each axis, and a pair
-// is new when the sort carries a lower end down past an upper one and the boxes now overlap.
+// is new when the lower end of one comes to lie below the upper end of the other and the boxes now overlap.
 #pragma once
 
 #include "physics/collision/broadphase.h"
@@ -14,7 +14,8 @@ typedef struct SweptProxy {
 } SweptProxy;
 
 typedef struct SweepAxis {
-    uint64_t *ends;  // sortable value << 32 | upper << 31 | id
+    uint64_t *ends; // sortable value << 32 | upper << 31 | id
+    uint32_t *ranks; // where in `ends` each proxy has its lower end and its upper one
     uint64_t *pairs; // that were apart on this axis and on no earlier one; also room for a full sort
     uint32_t end_count, pair_count;
     bool gave_up; // too much changed to follow, so `pairs` is not complete
@@ -25,6 +26,7 @@ typedef struct SweepAndPrune {
     SweptProxy *proxies;
     uint32_t *changed;
     uint32_t capacity, changed_count;
+    bool removed; // some ends in the lists are of proxies that have gone
     bool sorted; // at least once since moves were last forgotten
 } SweepAndPrune;
 
