@@ -39,7 +39,8 @@ static Vec3 random_offset(uint32_t *seed, float limit)
 static bool swarm_create(Swarm *swarm, uint32_t count, float stir)
 {
     const uint32_t side = (uint32_t)ceilf(cbrtf((float)count));
-    *swarm = (Swarm){calloc(count, sizeof(Bounds)), calloc(count, sizeof(Vec3)), calloc(count, sizeof(uint32_t)), count, .width = SPACING * (float)side};
+    *swarm = (Swarm){calloc(count, sizeof(Bounds)), calloc(count, sizeof(Vec3)), calloc(count, sizeof(uint32_t)), count,
+                     .width = SPACING * (float)side};
     if (!swarm->boxes || !swarm->moves || !swarm->moved)
         return false;
     for (uint32_t i = 0, seed = 1; i < count; i++) {
@@ -61,7 +62,8 @@ static void swarm_stir(Swarm *swarm, uint32_t first, uint32_t stride)
     swarm->moved_count = 0;
     for (uint32_t i = first; i < swarm->count; i += stride) {
         const Vec3 at = bounds_center(swarm->boxes[i]), move = swarm->moves[i];
-        swarm->moves[i] = (Vec3){kept_inside(move.x, at.x, swarm->width), kept_inside(move.y, at.y, swarm->width), kept_inside(move.z, at.z, swarm->width)};
+        swarm->moves[i] = (Vec3){kept_inside(move.x, at.x, swarm->width), kept_inside(move.y, at.y, swarm->width),
+                                 kept_inside(move.z, at.z, swarm->width)};
         swarm->boxes[i] = bounds_around(vec_add(at, swarm->moves[i]), vec_splat(HALF_SIZE));
         swarm->moved[swarm->moved_count++] = i;
     }

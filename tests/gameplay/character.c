@@ -246,6 +246,52 @@ TEST(does_not_snag_on_the_seams_of_floors_or_walls)
     cairn_world_destroy(world);
 }
 
+static void add_wilderness(cairn_world *world, uint64_t *seed)
+{
+    static float heights[41 * 41];
+    for (int i = 0; i < 41 * 41; i++)
+        heights[i] = i < 41 || i >= 40 * 41 || i % 41 % 40 == 0 ? 30 : random_between(seed, 0, 0.8f);
+    const cairn_height_field_def field = cairn_height_field_defaults(heights, 41, 41);
+    cairn_body_def def = def_at((cairn_shape){0, 0}, -20, 0, -20);
+    def.type = CAIRN_BODY_STATIC;
+    OK(cairn_shape_height_field(world, &field, &def.shape));
+    add(world, def);
+    for (int i = 0; i < 150; i++) {
+        const float size = random_between(seed, 0.2f, 2), x = random_between(seed, -19, 19),
+                    z = random_between(seed, -19, 19);
+        def.shape = i % 3 ? box_shape(world, size, 0.5f * size, 3) : ball_shape(world, 0.5f * size);
+        def.position = (cairn_position){x, random_between(seed, 0, 2.5f), z};
+        def.rotation = turn_about((cairn_vec3){0.48f, 0.8f, 0.36f}, random_between(seed, 0, 6));
+        add(world, def);
+    }
+}
+
+TEST(random_runs_through_a_wilderness_never_overlap_it_or_hang_in_the_air)
+{
+    uint64_t seed = 3;
+    cairn_world *world = world_of(restless_def());
+    add_wilderness(world, &seed);
+    cairn_character character = character_at(world, 0, 6, 0);
+    cairn_vec3 way = no_vector;
+    for (int i = 0, airborne = 0; i < 20000; i++) {
+        if (i % 40 == 0) {
+            const float speed = i % 200 ? 5 : 30;
+            way.x = random_between(&seed, -speed, speed);
+            way.z = random_between(&seed, -speed, speed);
+        }
+        OK(cairn_character_move(world, &character, way, i % 130 ? 0 : 5, DT));
+        const cairn_query overlap = cairn_query_overlap(character.shape, character.position, no_turn);
+        cairn_hit hits[8];
+        uint32_t count;
+        OK(cairn_world_query(world, &overlap, hits, 8, &count));
+        assert_below(count ? hits[0].depth : 0, 0.005);
+        airborne = character.footing == CAIRN_FOOTING_GROUND ? 0 : airborne + 1;
+        assert_below(airborne, 180);
+        assert_between(character.position.y, 0.9, 7);
+    }
+    cairn_world_destroy(world);
+}
+
 TEST(pushes_what_its_strength_allows_and_weighs_on_what_it_stands_on)
 {
     for (int heavy = 0; heavy < 2; heavy++) {
@@ -329,6 +375,7 @@ int main(void)
         cmocka_unit_test(conveyor_carries_it_and_a_moving_wall_shoves_it),
         cmocka_unit_test(stays_out_of_thin_walls_and_sharp_corners_at_fifty_metres_a_second),
         cmocka_unit_test(does_not_snag_on_the_seams_of_floors_or_walls),
+        cmocka_unit_test(random_runs_through_a_wilderness_never_overlap_it_or_hang_in_the_air),
         cmocka_unit_test(pushes_what_its_strength_allows_and_weighs_on_what_it_stands_on),
         cmocka_unit_test(its_body_follows_and_up_may_point_anywhere),
         cmocka_unit_test(a_copy_of_the_struct_replays_the_same_walk),

@@ -178,6 +178,29 @@ TEST(braked_car_rides_a_moving_deck_and_weighs_on_a_dynamic_one)
     cairn_world_destroy(world);
 }
 
+TEST(a_copy_of_the_struct_drives_an_equal_world_to_the_same_bits)
+{
+    cairn_world *worlds[2];
+    cairn_vehicle cars[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        cairn_world_def def = restless_def();
+        def.tag = 2;
+        def.threads = 1 + 2 * i;
+        worlds[i] = floored(def);
+        add_block(worlds[i], (cairn_vec3){50, 0.2f, 1}, 0, 0, 8);
+        cars[i] = add_car(worlds[i], no_turn, false);
+        cars[i].wheels[0].steer = cars[i].wheels[1].steer = 0.1f;
+        drive(worlds[i], &cars[i], 500, 0, 90);
+    }
+    cairn_vehicle copy = cars[0];
+    drive(worlds[0], &cars[0], 500, 0, 120);
+    drive(worlds[1], &copy, 500, 0, 120);
+    assert_above(state_of(worlds[0], copy.body).position.z, 12);
+    assert_int_equal(hash_of(worlds[0]), hash_of(worlds[1]));
+    cairn_world_destroy(worlds[0]);
+    cairn_world_destroy(worlds[1]);
+}
+
 TEST(bad_input_is_named_and_pushes_nothing)
 {
     cairn_world *world = floored(weightless_def());
@@ -205,6 +228,7 @@ int main(void)
         cmocka_unit_test(sleeping_car_falls_when_its_ground_goes),
         cmocka_unit_test(coasts_over_terrain_seams_without_a_bump),
         cmocka_unit_test(braked_car_rides_a_moving_deck_and_weighs_on_a_dynamic_one),
+        cmocka_unit_test(a_copy_of_the_struct_drives_an_equal_world_to_the_same_bits),
         cmocka_unit_test(bad_input_is_named_and_pushes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

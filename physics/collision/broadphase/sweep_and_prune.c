@@ -10,12 +10,13 @@
 
 #define UPPER_END 0x80000000U
 #define SWAPS_PER_END 256 // beyond which sorting anew and sweeping is quicker
-#define WORDS_PER_AXIS 5 // of 64 bits, for each proxy: two ends, two pairs, and two ranks in one
+#define WORDS_PER_AXIS 5  // of 64 bits, for each proxy: two ends, two pairs, and two ranks in one
 #define PASSED_ROOM 128
 
 static size_t memory_size(uint32_t capacity)
 {
-    const uint64_t size = (uint64_t)capacity * (sizeof(uint64_t) * SWEEP_AXES * WORDS_PER_AXIS + sizeof(SweptProxy) + 4);
+    const uint64_t size =
+        (uint64_t)capacity * (sizeof(uint64_t) * SWEEP_AXES * WORDS_PER_AXIS + sizeof(SweptProxy) + 4);
     return size == (size_t)size ? (size_t)size : SIZE_MAX;
 }
 
@@ -31,7 +32,7 @@ bool sweep_reserve(SweepAndPrune *sweep, Heap *heap, uint32_t capacity)
     for (int axis = 0; axis < SWEEP_AXES; axis++, memory += WORDS_PER_AXIS * (size_t)capacity) {
         grown.axes[axis].ends = memory;
         grown.axes[axis].pairs = memory + 2 * (size_t)capacity;
-grown.axes[axis].ranks = (uint32_t *)(memory + 4 * (size_t)capacity);
+        grown.axes[axis].ranks = (uint32_t *)(memory + 4 * (size_t)capacity);
     }
     grown.proxies = (SweptProxy *)memory;
     grown.changed = (uint32_t *)(grown.proxies + capacity);
@@ -41,7 +42,7 @@ grown.axes[axis].ranks = (uint32_t *)(memory + 4 * (size_t)capacity);
             const SweepAxis *old = &sweep->axes[axis];
             memcpy(grown.axes[axis].ends, old->ends, old->end_count * sizeof(uint64_t));
             memcpy(grown.axes[axis].ranks, old->ranks, 2 * sizeof(uint32_t) * sweep->capacity);
-memcpy(grown.axes[axis].pairs, old->pairs, old->pair_count * sizeof(uint64_t));
+            memcpy(grown.axes[axis].pairs, old->pairs, old->pair_count * sizeof(uint64_t));
         }
         memcpy(grown.proxies, sweep->proxies, sweep->capacity * sizeof(SweptProxy));
         memcpy(grown.changed, sweep->changed, sweep->changed_count * sizeof(uint32_t));
@@ -74,7 +75,7 @@ void sweep_remove(SweepAndPrune *sweep, uint32_t id)
 {
     sweep_note_change(sweep, id);
     sweep->proxies[id].present = sweep->proxies[id].listed = false;
-sweep->removed = true;
+    sweep->removed = true;
 }
 
 ALWAYS_INLINE uint32_t id_of_end(uint64_t end)
@@ -141,8 +142,8 @@ typedef struct Follower {
     int64_t swaps_left;
 } Follower;
 
-// `end` has passed the opposite ends of these proxies. Ends move one by one, so a pair may pass there and back; it counts
-// only for the gap that it really had.
+// `end` has passed the opposite ends of these proxies. Ends move one by one, so a pair may pass there and back; it
+// counts only for the gap that it really had.
 static void note_pairs(Follower *follower, uint64_t end, const uint32_t *passed, uint32_t count)
 {
     const SweptProxy *proxies = follower->sweep->proxies, *own = &proxies[id_of_end(end)];
@@ -163,24 +164,27 @@ static void note_pairs(Follower *follower, uint64_t end, const uint32_t *passed,
 }
 
 // Carries an end from `rank` to its place, by steps of 1 or -1. Only an end that moves outward can make pairs.
-ALWAYS_INLINE void carry_end(Follower *follower, uint64_t end, uint32_t rank, int step)
+ALWAYS_INLINE void carry_end(Follower *follower, uint64_t end, uint32_t rank, int step, bool outward)
 {
     const SweepAxis list = *follower->list;
     const uint32_t start = rank, last = step > 0 ? list.end_count - 1 : 0;
-    const uint32_t outward = (step > 0) == ((end & UPPER_END) != 0) ? UPPER_END : 0;
+
     uint32_t passed[PASSED_ROOM], count = 0;
     for (; rank != last && (step > 0) == (list.ends[rank + step] < end); rank += step) {
         const uint64_t other = list.ends[rank + step];
         put_end(&list, rank, other);
+        if (!outward)
+            continue;
         passed[count] = id_of_end(other);
-        count += ((uint32_t)(other ^ end) & outward) >> 31;
+        count += (uint32_t)(other ^ end) >> 31;
         if (count == PASSED_ROOM) {
             note_pairs(follower, end, passed, count);
             count = 0;
         }
     }
     put_end(&list, rank, end);
-    note_pairs(follower, end, passed, count);
+    if (outward)
+        note_pairs(follower, end, passed, count);
     follower->swaps_left -= step > 0 ? rank - start : start - rank;
 }
 
@@ -189,13 +193,14 @@ static void follow_proxy(Follower *follower, uint32_t id)
 {
     const SweptProxy *proxy = &follower->sweep->proxies[id];
     SweepAxis *list = follower->list;
-    for (uint32_t upper = 0; upper < 2; upper++) {
+    UNROLLED for (uint32_t upper = 0; upper < 2; upper++)
+    {
         const uint64_t end = end_at(proxy, follower->axis, id | upper << 31);
         const uint32_t rank = proxy->listed ? list->ranks[2 * id + upper] : list->end_count++;
         if (proxy->listed && end > list->ends[rank])
-            carry_end(follower, end, rank, 1);
+            carry_end(follower, end, rank, 1, upper);
         else
-            carry_end(follower, end, rank, -1);
+            carry_end(follower, end, rank, -1, !upper);
     }
 }
 
@@ -230,7 +235,7 @@ void sweep_finish_sorting(SweepAndPrune *sweep)
     for (uint32_t i = 0; i < sweep->changed_count; i++)
         sweep->proxies[sweep->changed[i]].listed = sweep->proxies[sweep->changed[i]].present;
     sweep->sorted = sweep->changed_count > 0;
-sweep->removed = false;
+    sweep->removed = false;
 }
 
 static bool needs_full_sweep(const SweepAndPrune *sweep)

@@ -14,7 +14,7 @@ typedef struct SweptProxy {
 } SweptProxy;
 
 typedef struct SweepAxis {
-    uint64_t *ends; // sortable value << 32 | upper << 31 | id
+    uint64_t *ends;  // sortable value << 32 | upper << 31 | id
     uint32_t *ranks; // where in `ends` each proxy has its lower end and its upper one
     uint64_t *pairs; // that were apart on this axis and on no earlier one; also room for a full sort
     uint32_t end_count, pair_count;
@@ -27,7 +27,7 @@ typedef struct SweepAndPrune {
     uint32_t *changed;
     uint32_t capacity, changed_count;
     bool removed; // some ends in the lists are of proxies that have gone
-    bool sorted; // at least once since moves were last forgotten
+    bool sorted;  // at least once since moves were last forgotten
 } SweepAndPrune;
 
 bool sweep_reserve(SweepAndPrune *sweep, Heap *heap, uint32_t capacity);
