@@ -67,8 +67,8 @@ static void make_change(Space *space, const PairChange *change)
 }
 
 // A change reaches its records through a chain of indices, so each link of the chain is fetched some changes ahead.
-static void prefetch_changes(const Space *space, const PairChanges *changes, const uint64_t *keys, uint32_t at,
-                             uint32_t last)
+ALWAYS_INLINE void prefetch_changes(const Space *space, const PairChanges *changes, const uint64_t *keys, uint32_t at,
+                                    uint32_t last)
 {
     const uint64_t far = keys[min_u32(at + 12, last)];
     __builtin_prefetch(&changes->changes.items[(uint32_t)far]);

@@ -7,6 +7,7 @@
 
 #define QUEUE_SIZE 32
 #define CHANGE_BUFFER 32
+#define MANIFOLDS_AHEAD 5
 
 #define STOPPING_TIME 0.03f // s in which an impact should be over
 #define IMPACT_SPEED 0.2f   // m/s
@@ -207,24 +208,57 @@ static void test_general(Worklist *work, uint32_t id)
         space->pair_nodes.items[id].cache = test.cache;
 }
 
+ALWAYS_INLINE void prefetch_bodies(const Space *space, uint32_t id)
+{
+    const Pair *pair = &space->pairs.items[id];
+    __builtin_prefetch(&space->bodies.poses[pair->a]);
+    __builtin_prefetch(&space->bodies.poses[pair->b]);
+    __builtin_prefetch(&space->bodies.motions[pair->a]);
+    __builtin_prefetch(&space->bodies.motions[pair->b]);
+}
+
+// A pair with no contact fetches the first manifold, which is cheaper than a branch.
+ALWAYS_INLINE void prefetch_manifold(const Space *space, uint32_t id)
+{
+    const Pair *pair = &space->pairs.items[id];
+    const uintptr_t manifold =
+        (uintptr_t)space->manifolds.items + (pair->link_count ? pair->first_link : 0) * sizeof(Manifold);
+    UNROLLED
+    for (int line = 0; line < 4; line++)
+        if (line < 2 || pair->test_class != PAIR_SPHERES)
+            __builtin_prefetch((const void *)(manifold + 64 * line),
+                               1); // NOLINT(performance-no-int-to-ptr): may be null
+}
+
+// Prefetches that come in a burst are dropped, so they are spread over the loops.
 static void test_wide(Worklist *work, PairClass test_class)
 {
     const Space *space = work->narrowphase->space;
     const uint32_t *queue = work->queues[test_class], count = work->queued[test_class];
     PairTest tests[QUEUE_SIZE];
     Patch patches[QUEUE_SIZE];
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_bodies(space, queue[min_u32(i + 4, count - 1)]);
+        if (i < MANIFOLDS_AHEAD)
+            prefetch_manifold(space, queue[i]);
         set_up_test(space, &space->pairs.items[queue[i]], &tests[i]);
+    }
     work->narrowphase->kernels->collide[test_class](tests, patches, count);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_manifold(space, queue[min_u32(i + MANIFOLDS_AHEAD, count - 1)]);
         take_result(work, (PairChange){.pair = queue[i]}, &tests[i], &patches[i], patches[i].count > 0);
+    }
 }
 
 static void flush_queue(Worklist *work, PairClass test_class)
 {
     if (test_class == PAIR_GENERAL) {
-        for (uint32_t i = 0; i < work->queued[test_class]; i++)
-            test_general(work, work->queues[test_class][i]);
+        const uint32_t *queue = work->queues[test_class], count = work->queued[test_class];
+        for (uint32_t i = 0; i < count; i++) {
+            prefetch_bodies(work->narrowphase->space, queue[min_u32(i + 1, count - 1)]);
+            prefetch_manifold(work->narrowphase->space, queue[i]);
+            test_general(work, queue[i]);
+        }
     } else if (work->queued[test_class]) {
         test_wide(work, test_class);
     }
@@ -235,15 +269,6 @@ static void enqueue(Worklist *work, uint32_t id)
 {
     const Space *space = work->narrowphase->space;
     Pair *pair = &space->pairs.items[id];
-    __builtin_prefetch(&space->bodies.poses[pair->a]);
-    __builtin_prefetch(&space->bodies.poses[pair->b]);
-    __builtin_prefetch(&space->bodies.motions[pair->a]);
-    __builtin_prefetch(&space->bodies.motions[pair->b]);
-    if (pair->first_link != NONE) {
-        const char *manifold = (const char *)&space->manifolds.items[pair->first_link];
-        for (int line = 0; line < (pair->test_class == PAIR_SPHERES ? 2 : 4); line++)
-            __builtin_prefetch(manifold + 64 * line, 1);
-    }
     pair->flags |= PAIR_STALE;
     work->queues[pair->test_class][work->queued[pair->test_class]++] = id;
     if (work->queued[pair->test_class] == QUEUE_SIZE)

@@ -166,7 +166,8 @@ static void pair_create(Space *space, uint32_t body, uint32_t other)
     pair_activate(space, id);
 }
 
-static void prefetch_for_creation(const Bodies *bodies, uint32_t body)
+// GCC deletes calls to a function that only prefetches, unless it is inlined first.
+ALWAYS_INLINE void prefetch_for_creation(const Bodies *bodies, uint32_t body)
 {
     __builtin_prefetch(&bodies->nodes[body]);
     __builtin_prefetch(&bodies->poses[body]);

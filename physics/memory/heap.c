@@ -77,7 +77,7 @@ uint32_t heap_next_capacity(uint32_t capacity, size_t wanted)
 {
     // Small arrays are generous, so that a count which wavers settles soon; large ones are thrifty.
     const uint64_t spare = wanted < 16384 ? wanted + 64 : wanted / 16 + 15360;
-    const uint64_t stepped = (uint64_t)capacity + capacity / 2;
+    const uint64_t stepped = (uint64_t)capacity + capacity / 4;
     const uint64_t next = wanted + spare > stepped ? wanted + spare : stepped;
     return next < INT32_MAX ? (uint32_t)next : INT32_MAX;
 }

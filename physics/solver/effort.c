@@ -14,8 +14,9 @@
 
 #define SAG_PER_CONTACT 0.003f // of a body's width
 #define SAG_PER_STACK 0.1f
-#define SMALL_ISLAND 100.0f // links: up to this many, an island may take the most substeps
-#define CALM_STEPS 30       // before a resting island's count starts to fall
+#define SMALL_ISLAND 100.0f  // links: up to this many, an island may take the most substeps
+#define SUDDEN_STRAIN 200.0f // 1/s^2: about twenty cubes' weight
+#define CALM_STEPS 30        // before a resting island's count starts to fall
 
 static float blend(float from, float to, float share)
 {
@@ -191,10 +192,17 @@ static bool has_come_to_rest(const Space *space, Island *island, float speed)
     return false;
 }
 
+// The spike of a blow is gone by the time that substeps could answer it, so only a load that lasts is believed in full.
+static float limit_rise(float measured, float before)
+{
+    return min_float(min_float(measured, max_float(4 * before, SUDDEN_STRAIN)), 1e30f);
+}
+
 bool island_take_tally(const Space *space, Island *island, const Tally *tally)
 {
-    island->strain = (Strain){min_float(tally->strain.sag, 1e30f), min_float(tally->strain.buckle, 1e30f),
-                              min_float(tally->strain.stretch, 1e30f)};
+    island->strain =
+        (Strain){limit_rise(tally->strain.sag, island->strain.sag),
+                 limit_rise(tally->strain.buckle, island->strain.buckle), min_float(tally->strain.stretch, 1e30f)};
     island->struck_steps -= island->struck_steps > 0;
     island->deepest = min_float(tally->deepest, HUGE_FLOAT);
     island->height = clamp_float(1 + (tally->top + tally->bottom) * tally->smallness, 1, (float)island->bodies);

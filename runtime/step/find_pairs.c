@@ -56,7 +56,7 @@ bool find_pairs(Step *step)
 
     // Room for the pairs that new bodies usually bring saves searching twice.
     uint32_t found;
-    if (!ARRAY_RESERVE(&world->heap, step->keys, 8 * (size_t)space->noted.count) || !search(step, &found) ||
+    if (!ARRAY_RESERVE(&world->heap, step->keys, 4 * (size_t)space->noted.count) || !search(step, &found) ||
         !space_reserve_pairs(space, &world->heap, (size_t)space->live_pairs + found))
         return step_lacks_memory(step);
     step->new_pairs = found;
