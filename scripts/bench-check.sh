@@ -5,10 +5,9 @@ source "$(dirname "$0")/lib/setup.sh"
 need_build_packages
 need_packages libbenchmark-dev libbullet-dev
 
-# conda-forge's Jolt keeps that side compiling. It is a slow build, so it stays out of the bench preset.
 jolt=$root/build/jolt
 if command -v micromamba >/dev/null; then
-    [[ -d $jolt/include/Jolt ]] || micromamba create -y -q -p "$jolt" -c conda-forge jolt-physics >&2
+    need_jolt
 else
     echo "Skipping Jolt, for want of micromamba" >&2
 fi

@@ -43,5 +43,4 @@ clang --target=wasm32-wasi -Oz -mbulk-memory "${fixed[@]}" tests/pebble/golden.c
 node --no-warnings examples/pebble/run-wasi.js $out/pebble-golden.wasm
 node --no-warnings examples/pebble/run-wasi.js $out/pebble-topple.wasm
 
-npm run --silent lint
 node --test --test-reporter=spec tests/pebble/*.test.js

@@ -3,18 +3,20 @@
 function(pebble_library target)
     add_library(${target} STATIC pebble.c)
     add_library(cairn::${target} ALIAS ${target})
-    cairn_target_options(${target})
+    cairn_library_options(${target})
     # Without these two, a compiler may call into libc for a loop that copies, or for a stack check.
     target_compile_options(${target} PRIVATE -ffreestanding -fno-stack-protector)
     target_include_directories(${target} PUBLIC
         $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-    install(TARGETS ${target} EXPORT cairn-targets)
 endfunction()
 
 pebble_library(pebble)
 pebble_library(pebble_fixed)
 target_compile_definitions(pebble_fixed PUBLIC PEBBLE_FIXED)
-install(FILES include/pebble.h TYPE INCLUDE)
+if(CAIRN_INSTALL)
+    install(TARGETS pebble pebble_fixed EXPORT cairn-targets)
+    install(FILES include/pebble.h TYPE INCLUDE)
+endif()
 
 find_program(PEBBLE_CLANG clang)
 find_program(PEBBLE_WASM_LD wasm-ld)

@@ -1,11 +1,10 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(CAIRN_JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 # The trigonometry is compiled in again, because the core does not export it.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(cairn_gltf STATIC ${sources} ${PROJECT_SOURCE_DIR}/physics/math/trig.c)
-add_library(cairn::gltf ALIAS cairn_gltf)
-cairn_target_options(cairn_gltf)
-set_target_properties(cairn_gltf PROPERTIES C_VISIBILITY_PRESET hidden EXPORT_NAME gltf)
-target_compile_definitions(cairn_gltf PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
-target_link_libraries(cairn_gltf PUBLIC cairn::cairn PRIVATE PkgConfig::JANSSON m)
+cairn_add_objects(cairn_gltf_objects ${sources} ${PROJECT_SOURCE_DIR}/physics/math/trig.c)
+target_compile_definitions(cairn_gltf_objects PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
+target_link_libraries(cairn_gltf_objects PRIVATE PkgConfig::CAIRN_JANSSON)
+cairn_publish(cairn_gltf FILE cairn-gltf ALIAS gltf PREFIX gltf_
+    OBJECTS cairn_gltf_objects USES cairn LINKS PkgConfig::CAIRN_JANSSON m)

@@ -7,7 +7,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static void record(const Call *call, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
+static void record(const Call *call, const char *format, va_list arguments)
+    __attribute__((format(MESSAGE_FORMAT, 2, 0)));
 
 static void record(const Call *call, const char *format, va_list arguments)
 {

@@ -39,11 +39,18 @@ static inline void call_end(Call *call)
     call.edited = &(the_world)->space;                                                                                 \
     (the_world)->step.progress = PROGRESS_NONE
 
+// To MinGW's GCC, "printf" means Microsoft's, which lacks %zu; the build links MinGW's own.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define MESSAGE_FORMAT gnu_printf
+#else
+#define MESSAGE_FORMAT printf
+#endif
+
 // Both record a message and return `status`. The second puts the function's name in front.
 cairn_status world_fail(const cairn_world *world, cairn_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((format(MESSAGE_FORMAT, 3, 4)));
 cairn_status call_fail(const Call *call, cairn_status status, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((format(MESSAGE_FORMAT, 3, 4)));
 
 // After the heap has refused.
 cairn_status call_out_of_memory(const Call *call);

@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# Run the linters: includes, shell, javascript and c, or those named. After `c`, paths pick the files.
+source "$(dirname "$0")/lib/setup.sh"
+cd "$root"
+
+# may_include FOLDER PATTERN: the folder's files include no file of the project outside the pattern.
+may_include() {
+    local folder=$1 pattern=$2
+    if project_files "$folder/*.[ch]" "$folder/*.[ch]pp" |
+        xargs grep -HnE '^\s*#\s*include\s*("|<(cairn/|pebble|ck_))' | grep -vE "include\s*[\"<]($pattern)"; then
+        echo "$folder may not include the above" >&2
+        return 1
+    fi
+}
+
+lint_includes() {
+    local below='physics/(math|memory)/'
+    may_include jobs 'jobs/|ck_'
+    may_include physics/math physics/math/
+    may_include physics/memory "$below"
+    may_include physics/collision "$below|physics/collision/"
+    may_include physics/dynamics "$below|physics/(collision|dynamics|kernels)/"
+    may_include physics/solver "$below|physics/(collision|dynamics|kernels|solver)/"
+    may_include physics/kernels "$below|physics/(collision|dynamics|kernels|solver)/"
+    may_include physics/pebble 'physics/pebble/|pebble\.h'
+    may_include runtime 'runtime/|physics/|jobs/|cairn/'
+    may_include runtime/include cairn/
+    may_include runtime/gltf 'runtime/gltf/|physics/math/|cairn/'
+}
+
+lint_shell() {
+    need_packages shellcheck
+    project_files '*.sh' dev .ci/run | xargs shellcheck --external-sources --source-path=SCRIPTDIR --source-path=.
+}
+
+lint_javascript() {
+    need_node_packages
+    npm run --silent lint
+}
+
+lint_c() {
+    local options=()
+    need_viewer_packages
+    need_packages clang clang-tidy libbenchmark-dev libbullet-dev libchipmunk-dev libbox2d-dev
+    command -v node >/dev/null || need_packages nodejs
+    if command -v micromamba >/dev/null; then
+        need_jolt
+        need_trace_packages
+        options=(-DJolt_DIR="$root/build/jolt/lib/cmake/Jolt")
+    fi
+    cmake --preset lint "${options[@]}" >/dev/null
+    (($#)) || set -- '*.c' '*.cpp'
+    project_files "$@" | node scripts/lib/tidy-commands.js build/lint |
+        xargs -r -P "$cores" -n 4 clang-tidy --quiet -p build/lint/tidy 2> >(grep -v ' generated\.$' >&2)
+}
+
+(($#)) || set -- includes shell javascript c
+while (($#)); do
+    case $1 in
+    includes) lint_includes ;;
+    shell) lint_shell ;;
+    javascript) lint_javascript ;;
+    c)
+        lint_c "${@:2}"
+        break
+        ;;
+    *) fail_usage "./dev lint [includes] [shell] [javascript] [c [PATH...]]" ;;
+    esac
+    shift
+done

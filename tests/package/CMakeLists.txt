@@ -1,0 +1,33 @@
+# A game's project, which scripts/package-check.sh builds outside the checkout.
+cmake_minimum_required(VERSION 3.21)
+project(game LANGUAGES C)
+set(CMAKE_C_STANDARD 99)
+enable_testing()
+
+# game_program(NAME SOURCE LIBRARIES [ARGUMENT...])
+function(game_program name source libraries)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE ${libraries})
+    add_test(NAME ${name} COMMAND ${name} ${ARGN})
+endfunction()
+
+if(CAIRN_URL)
+    include(FetchContent)
+    FetchContent_Declare(cairn GIT_REPOSITORY ${CAIRN_URL} GIT_TAG ${CAIRN_COMMIT})
+    set(CAIRN_BUILD_PLATFORM_TESTS ON CACHE BOOL "The golden hashes, under this project's flags")
+    FetchContent_MakeAvailable(cairn)
+else()
+    find_package(cairn 1.0 REQUIRED COMPONENTS gltf)
+    game_program(stack_shared stack.c cairn::shared)
+    game_program(load load.c cairn::gltf ${PROJECT_SOURCE_DIR}/workshop.gltf)
+    game_program(load_shared load.c cairn::gltf_shared ${PROJECT_SOURCE_DIR}/workshop.gltf)
+
+    enable_language(CXX)
+    set(CMAKE_CXX_STANDARD 11)
+    find_package(TBB REQUIRED)
+    game_program(arena arena.cpp "cairn::cairn;TBB::tbb")
+endif()
+
+game_program(stack stack.c cairn::cairn)
+game_program(pebble_float pebble.c cairn::pebble)
+game_program(pebble_fixed_point pebble.c cairn::pebble_fixed)
