@@ -139,10 +139,11 @@ static void put_arrow(Writer *out, const Entry *entry, Extent drawn, uint32_t id
     put_char(out, '}');
 }
 
-static void put_counter(Writer *out, const cairn_trace_event *event)
+// Viewers draw a value from its time onward, so it goes at the start of the step that it describes.
+static void put_counter(Writer *out, const cairn_trace_event *event, uint64_t step_start)
 {
     open_event(out, "C", "world", 0);
-    put_microseconds(out, ",\"ts\":", event->start_ns);
+    put_microseconds(out, ",\"ts\":", step_start);
     put(out, ",\"args\":{");
     put_string(out, event->name);
     put_number(out, ":", event->value);
@@ -168,17 +169,18 @@ bool capture_write_json(const Capture *capture, cairn_trace_detail detail,
 {
     Writer out = {.write = write, .context = context};
     put_header(&out, capture);
-    uint64_t step_end = 0, phase_end = 0, phase_real_end = 0;
+    uint64_t step_start = 0, step_end = 0, phase_end = 0, phase_real_end = 0;
     for (uint32_t i = 0; i < capture->info.events && !out.failed; i++) {
         const Entry entry = capture_read(capture, i);
         const cairn_trace_event *event = &entry.event;
         if (event->kind == CAIRN_TRACE_COUNTER) {
-            put_counter(&out, event);
+            put_counter(&out, event, step_start);
             continue;
         }
         Extent drawn;
         if (event->kind == CAIRN_TRACE_STEP) {
             drawn = inset(event, 0, UINT64_MAX);
+            step_start = drawn.start;
             step_end = phase_end = drawn.end;
             phase_real_end = 0;
         } else if (event->kind == CAIRN_TRACE_PHASE) {

@@ -34,6 +34,7 @@ static bool size_buffers(Watch *watch, Heap *heap, uint32_t capacity)
     if (!buffers)
         return false;
     release_buffers(watch, heap);
+    memset(buffers, 0, buffers_size(watch->seats, capacity)); // Page faults now, and not in the steps that it times.
     Record *records = (Record *)&buffers[watch->seats];
     for (uint32_t seat = 0; seat < watch->seats; seat++, records += capacity)
         buffers[seat] = (RecordBuffer){.records = records, .capacity = capacity};
@@ -57,7 +58,7 @@ bool watch_start_trace(Watch *watch, Heap *heap, const cairn_trace_def *def)
     }
     if (watch->capture)
         heap_release(heap, watch->capture, capture_size(&watch->capture->def));
-    watch->capture = memset(capture, 0, capture_size(def)); // Page faults now, and not in the steps that it times.
+    watch->capture = memset(capture, 0, capture_size(def));
     capture->def = *def;
     return true;
 }

@@ -64,7 +64,7 @@ typedef struct cairn_trace_event {
     uint32_t job;                          /* counts from 0 in each step; the events of one job share it */
     uint32_t after;                        /* the last job that had to end before this one could start */
     uint32_t first_item, items, job_items; /* this event's part of the job, and the size of the whole */
-    uint32_t island;                       /* for a batch of small islands, the largest */
+    uint32_t island;                       /* for a batch of small islands, one of them */
     uint32_t color;
     bool stolen; /* taken from another worker's deque or share */
 } cairn_trace_event;
@@ -109,8 +109,8 @@ typedef struct cairn_profile {
         float busy, stealing, idle; /* shares of the step that add up to 1: working, looking for work, parked */
     } workers[CAIRN_MAX_THREADS];
     struct cairn_profile_island {
-        uint32_t id; /* see cairn_island.id */
-        double ms;   /* of all workers together. A batch's time is split among its islands by their constraints. */
+        uint32_t id;                  /* see cairn_island.id */
+        double ms;                    /* of all workers together. A batch of small islands counts as one of them. */
     } islands[CAIRN_PROFILE_ISLANDS]; /* the costliest first */
 
     /* Entry i is the speed-up on i + 1 cores over one. It is a prediction: each step's jobs are replayed on a simulated
