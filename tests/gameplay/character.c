@@ -331,16 +331,24 @@ TEST(its_body_follows_and_up_may_point_anywhere)
     cairn_world_destroy(world);
 }
 
-TEST(a_copy_of_the_struct_replays_the_same_walk)
+TEST(rolls_back_with_the_world)
 {
     cairn_world *world = floored(restless_def());
     add_slope(world, 30 * DEGREES);
-    add_block(world, (cairn_vec3){1, 0.3f, 9}, -2, 0.15, 0);
-    cairn_character first = standing_at(world, -5, 0, 0), second = first;
-    walk(world, &first, 3, 0.5f, 200);
-    walk(world, &second, 3, 0.5f, 200);
-    assert_above(first.position.y, 3);
+    add_block(world, (cairn_vec3){1, 0.3f, 9}, -5, 0.15, 0);
+    const cairn_body cube = add_cube(world, -2.5, 0.5, 0.6);
+    cairn_character first = standing_at(world, -8, 0, 0);
+    walk(world, &first, 3, 0.3f, 55);
+    const Checkpoint saved = checkpoint_of(world);
+    cairn_character second = first;
+    walk(world, &first, 3, 0.3f, 200);
+    const uint64_t hash = hash_of(world);
+    OK(cairn_world_restore(world, saved.bytes, saved.size));
+    walk(world, &second, 3, 0.3f, 200);
+    assert_above(state_of(world, cube).position.x, -2);
     assert_memory_equal(&first.position, &second.position, sizeof first.position);
+    assert_int_equal(hash_of(world), hash);
+    free(saved.bytes);
     cairn_world_destroy(world);
 }
 
@@ -378,7 +386,7 @@ int main(void)
         cmocka_unit_test(random_runs_through_a_wilderness_never_overlap_it_or_hang_in_the_air),
         cmocka_unit_test(pushes_what_its_strength_allows_and_weighs_on_what_it_stands_on),
         cmocka_unit_test(its_body_follows_and_up_may_point_anywhere),
-        cmocka_unit_test(a_copy_of_the_struct_replays_the_same_walk),
+        cmocka_unit_test(rolls_back_with_the_world),
         cmocka_unit_test(bad_input_is_named_and_moves_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,8 @@
 
 #include "tests/world/rig.h"
 
+#include <stdlib.h>
+
 #define DEGREES (3.14159265358979 / 180)
 
 static inline cairn_body add_block(cairn_world *world, cairn_vec3 size, double x, double y, double z)
@@ -31,4 +33,18 @@ static inline void add_terrain(cairn_world *world, double x, double z)
     def.type = CAIRN_BODY_STATIC;
     OK(cairn_shape_height_field(world, &field, &def.shape));
     add(world, def);
+}
+
+typedef struct Checkpoint {
+    void *bytes; // to be freed
+    size_t size;
+} Checkpoint;
+
+static inline Checkpoint checkpoint_of(cairn_world *world)
+{
+    Checkpoint saved = {NULL, 0};
+    assert_int_equal(cairn_world_checkpoint(world, NULL, 0, &saved.size), CAIRN_ERROR_TOO_SMALL);
+    saved.bytes = malloc(saved.size);
+    OK(cairn_world_checkpoint(world, saved.bytes, saved.size, &saved.size));
+    return saved;
 }

@@ -178,27 +178,23 @@ TEST(braked_car_rides_a_moving_deck_and_weighs_on_a_dynamic_one)
     cairn_world_destroy(world);
 }
 
-TEST(a_copy_of_the_struct_drives_an_equal_world_to_the_same_bits)
+TEST(rolls_back_with_the_world)
 {
-    cairn_world *worlds[2];
-    cairn_vehicle cars[2];
-    for (uint32_t i = 0; i < 2; i++) {
-        cairn_world_def def = restless_def();
-        def.tag = 2;
-        def.threads = 1 + 2 * i;
-        worlds[i] = floored(def);
-        add_block(worlds[i], (cairn_vec3){50, 0.2f, 1}, 0, 0, 8);
-        cars[i] = add_car(worlds[i], no_turn, false);
-        cars[i].wheels[0].steer = cars[i].wheels[1].steer = 0.1f;
-        drive(worlds[i], &cars[i], 500, 0, 90);
-    }
-    cairn_vehicle copy = cars[0];
-    drive(worlds[0], &cars[0], 500, 0, 120);
-    drive(worlds[1], &copy, 500, 0, 120);
-    assert_above(state_of(worlds[0], copy.body).position.z, 12);
-    assert_int_equal(hash_of(worlds[0]), hash_of(worlds[1]));
-    cairn_world_destroy(worlds[0]);
-    cairn_world_destroy(worlds[1]);
+    cairn_world *world = floored(restless_def());
+    add_block(world, (cairn_vec3){50, 0.2f, 1}, 0, 0, 8);
+    cairn_vehicle first = add_car(world, no_turn, false);
+    first.wheels[0].steer = first.wheels[1].steer = 0.1f;
+    drive(world, &first, 500, 0, 90);
+    const Checkpoint saved = checkpoint_of(world);
+    cairn_vehicle second = first;
+    drive(world, &first, 500, 0, 120);
+    const uint64_t hash = hash_of(world);
+    OK(cairn_world_restore(world, saved.bytes, saved.size));
+    drive(world, &second, 500, 0, 120);
+    assert_above(state_of(world, second.body).position.z, 12);
+    assert_int_equal(hash_of(world), hash);
+    free(saved.bytes);
+    cairn_world_destroy(world);
 }
 
 TEST(bad_input_is_named_and_pushes_nothing)
@@ -228,7 +224,7 @@ int main(void)
         cmocka_unit_test(sleeping_car_falls_when_its_ground_goes),
         cmocka_unit_test(coasts_over_terrain_seams_without_a_bump),
         cmocka_unit_test(braked_car_rides_a_moving_deck_and_weighs_on_a_dynamic_one),
-        cmocka_unit_test(a_copy_of_the_struct_drives_an_equal_world_to_the_same_bits),
+        cmocka_unit_test(rolls_back_with_the_world),
         cmocka_unit_test(bad_input_is_named_and_pushes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
