@@ -22,7 +22,8 @@ need_packages() {
 # need_build_packages [MORE...]
 # shellcheck disable=SC2120 # most callers need no more
 need_build_packages() {
-    need_packages build-essential cmake ninja-build pkg-config libck-dev libjansson-dev libcmocka-dev libtbb-dev "$@"
+    need_packages build-essential cmake ninja-build pkg-config libck-dev libjansson-dev libcmocka-dev libtbb-dev \
+        "$@" || return
     if command -v ninja >/dev/null; then
         export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
     fi
