@@ -8,8 +8,8 @@
 // Extrapolated velocities gather rounding errors, so a long step applies its impulses afresh this often.
 #define RESTART_EVERY 32
 
-#define LINKS_PER_SHARE 128 // the least that is worth handing to another thread in a stage
-#define ROWS_PER_SHARE 1024
+#define LINKS_PER_SHARE 32 // the least that is worth handing to another thread in a stage
+#define ROWS_PER_SHARE 256
 
 typedef struct Solve {
     Batch batch;
@@ -156,8 +156,12 @@ static void batches_job(void *context, uint32_t begin, uint32_t end, uint32_t wo
     Step *step = list->step;
     char *scratch = (char *)step->scratch.items + step->plan.shared_bytes + worker * step->plan.whole_bytes;
     for (const BatchPlan *plan = list->plans->items + begin; plan < list->plans->items + end; plan++) {
-        team_note_island(step->team, worker, step->plan.islands.items[plan->first_island],
-                         plan->size.links[LINK_CONTACT] + plan->size.links[LINK_JOINT]);
+        for (uint32_t i = 0; i < plan->size.islands; i++) {
+            const uint32_t id = step->plan.islands.items[plan->first_island + i];
+            const Island *island = &step->world->space.islands.items[id];
+            if (island->links[LINK_CONTACT] + island->links[LINK_JOINT])
+                team_note_island(step->team, worker, id, island->links[LINK_CONTACT] + island->links[LINK_JOINT]);
+        }
         solve_batch(step, plan, false, scratch);
     }
 }

@@ -1,5 +1,5 @@
 // A simulated scheduler. The leader goes through its records: serial stretches take what they took, a run or a stage is
-// shared among the workers that are free when it is posted, and helpers take pieces of forked jobs in between.
+// shared among the workers as they come free, and helpers take pieces of forked jobs in between.
 #include "runtime/trace/replay.h"
 
 // ns, for two workers, from the scheduler's benchmarks; each doubling of the workers adds as much again.
@@ -117,6 +117,30 @@ static double shared_duration(const JobTally *job, uint32_t workers)
     return later(fullest_share, job->costliest_block) + doublings * RUN_HAND_OVER;
 }
 
+// When the job ends if every worker joins in as it comes free. Leaving out those that come too late brings the end
+// forward, which may leave out more.
+static double end_with_latecomers(const Simulation *sim, const JobTally *job)
+{
+    const double now = sim->free_at[0];
+    double end = 1e300;
+    for (uint32_t sharers = 0, before = 1; sharers != before;) {
+        double starts = 0;
+        before = sharers;
+        sharers = 0;
+        for (uint32_t worker = 0; worker < sim->workers && (!sharers || sharers < blocks_in(job)); worker++) {
+            if (worker == 0 || sim->free_at[worker] < end) {
+                starts += later(now, sim->free_at[worker]);
+                sharers++;
+            }
+        }
+        const double with_these = starts / sharers + shared_duration(job, sharers);
+        if (with_these >= end)
+            break;
+        end = with_these;
+    }
+    return end;
+}
+
 static void share_job(Simulation *sim, const JobTally *job)
 {
     const double now = sim->free_at[0];
@@ -126,12 +150,9 @@ static void share_job(Simulation *sim, const JobTally *job)
         sim->free_at[0] += shared_duration(job, sim->workers);
         return;
     }
-    uint32_t free_workers = 0;
-    for (uint32_t worker = 0; worker < sim->workers; worker++)
-        free_workers += sim->free_at[worker] <= now;
-    const double end = now + shared_duration(job, free_workers);
+    const double end = end_with_latecomers(sim, job);
     for (uint32_t worker = 0, sharers = 0; worker < sim->workers && (!sharers || sharers < blocks_in(job)); worker++) {
-        if (sim->free_at[worker] <= now) {
+        if (worker == 0 || sim->free_at[worker] < end) {
             sim->free_at[worker] = end;
             sharers++;
         }
