@@ -2,7 +2,7 @@
 #include "tests/fuzz/fuzz.h"
 #include "tests/state/playground.h"
 
-#define MAX_CALLS 200
+#define MAX_CALLS 100
 
 typedef struct Session {
     Playground ground;

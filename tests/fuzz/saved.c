@@ -32,7 +32,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     cairn_world_def def = cairn_world_defaults();
     def.settings.simd = CAIRN_SIMD_SCALAR;
-    cairn_world *world;
+    cairn_world *world = NULL;
     unsigned char *file = malloc(size ? size : 1);
     fuzz_check(file && cairn_world_create(&def, &world) == CAIRN_OK);
     memcpy(file, bytes, size);

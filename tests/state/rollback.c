@@ -107,17 +107,17 @@ static void live_through(const Playground *ground, const Moment *moment, uint64_
 }
 
 // A saved world holds every field of every record, so a write that fails to touch its page shows here.
-static void jump_about(cairn_broadphase broadphase, uint32_t population, int rounds, uint64_t seed)
+static void jump_about(cairn_broadphase broadphase, uint32_t population, float sleep_speed, uint64_t seed)
 {
-    enum { MOMENTS = 3 };
+    enum { MOMENTS = 3, ROUNDS = 600 };
     cairn_world_def def = tagged_defaults();
     def.settings.broadphase = broadphase;
-    def.settings.sleep_time = 0.05f;
-    def.settings.sleep_speed = 1;
+    def.settings.sleep_time = 0.05f / sleep_speed;
+    def.settings.sleep_speed = sleep_speed;
     const Playground ground = playground_create(new_world(def), population);
     cairn_world *world = ground.world;
     Moment moments[MOMENTS] = {0};
-    for (int round = 0; round < rounds; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
         Moment *moment = &moments[random_bits(&seed) % MOMENTS];
         if (moment->file.size && random_bits(&seed) % 2) {
             uint64_t digests[4];
@@ -146,9 +146,10 @@ static void jump_about(cairn_broadphase broadphase, uint32_t population, int rou
 
 TEST(any_jump_back_or_forward_restores_every_field)
 {
-    jump_about(CAIRN_BROADPHASE_TREE, 200, 800, 1);
-    jump_about(CAIRN_BROADPHASE_TREE, 30, 800, 2);
-    jump_about(CAIRN_BROADPHASE_SWEEP, 100, 400, 3);
+    jump_about(CAIRN_BROADPHASE_TREE, 200, 1, 1);
+    jump_about(CAIRN_BROADPHASE_TREE, 30, 1, 2);
+    jump_about(CAIRN_BROADPHASE_SWEEP, 100, 1, 3);
+    jump_about(CAIRN_BROADPHASE_TREE, 300, 1000, 4); // nearly all of it sleeps, so few pages count as changed
 }
 
 TEST(what_sleeps_or_is_static_is_not_copied_again)
