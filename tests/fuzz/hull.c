@@ -30,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (size < 2)
         return 0;
     const size_t stride = bytes[1] % 2 ? sizeof(cairn_vec3) : 3;
-    cairn_vec3 points[MAX_POINTS];
+    cairn_vec3 points[MAX_POINTS] = {{0, 0, 0}};
     cairn_hull_def def = cairn_hull_defaults(points, 0);
     def.max_vertices = bytes[0];
     for (size_t at = 2; at + stride <= size && def.point_count < MAX_POINTS; at += stride, def.point_count++) {
