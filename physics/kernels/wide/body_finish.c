@@ -71,7 +71,9 @@ ALWAYS_INLINE Twist sound_twist(const Twist *twist, Mask sound, float limit)
 ALWAYS_INLINE void turn_bodies(const Records *poses, Outcome *outcome)
 {
     const WideQuat old = wide_quat_of(wide_load(poses, offsetof(BodyPose, rotation)));
-    const Wide3 turn = wide3_limit(outcome->row.travel.angular, wide_splat(1e4f));
+    // A longer turn would overflow quat_from_turn(), here or when a sweep takes it back.
+    outcome->row.travel.angular = wide3_limit(outcome->row.travel.angular, wide_splat(1e4f));
+    const Wide3 turn = outcome->row.travel.angular;
     const WideQuat turned = wide_quat_normalize(wide_quat_mul(wide_quat_from_turn(turn), old));
     const Mask turns = wide_positive(wide3_dot(turn, turn));
     outcome->rotation =
