@@ -82,10 +82,11 @@ typedef struct AxisSets {
     uint32_t driven;
     uint32_t by_mass; // the motor is in acceleration mode
     uint32_t endless; // an angle with no limit, whose motor takes the shorter way round
-    uint32_t unused[2];
+    uint32_t tilted;  // an angle that is the tilt of an axle along X, not a twist
+    uint32_t unused;
 } AxisSets;
 
-// The rest, for joints that are more than a ball. The axes are renamed so that a cone is always around X.
+// The rest, for joints that are more than a ball. The axes are renamed so that a cone or an axle is always along X.
 typedef struct JointRig {
     Quat rotations[2]; // of the frames, in the body's axes; in the world's for a static side
     Vec3 torque;       // N m about B's anchor, in the last substep
@@ -95,7 +96,7 @@ typedef struct JointRig {
     Vec3 distance_weights; // 1 for the axes that count, else 0
     float unused_2;
     Vec3 swing_weights; // x is 1 if twist counts as well; y and z stretch the cone
-    float unused_3;
+    uint32_t axle;      // which of the caller's axes is the only one that turns freely, or NONE
     AxisSets sets;
     JointAxis axes[JOINT_AXES];
 } JointRig;

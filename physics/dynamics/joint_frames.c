@@ -51,14 +51,30 @@ static float gap_of(const JointSpec *spec, Vec3 offset)
     return max_float(vec_length(outside), fabsf(excess(&spec->limits[AXIS_DISTANCE], distance)));
 }
 
-JointMeasures joint_measure(const Bodies *bodies, const Joint *joint)
+static Vec3 twists_of(Quat turn)
 {
+    const Vec3 v = turn.w < 0 ? vec_negate(turn.v) : turn.v;
+    const float w = fabsf(turn.w);
+    return (Vec3){2 * arc_tangent(v.x, w), 2 * arc_tangent(v.y, w), 2 * arc_tangent(v.z, w)};
+}
+
+// With an axle, its own twist is taken out of the turn before the other two are measured.
+static Vec3 angles_of(Quat turn, uint32_t axle)
+{
+    if (axle == NONE)
+        return twists_of(turn);
+    const Quat twist = {without_locked(turn.v, ~(1U << axle), 1), turn.w};
+    return vec_add(twists_of(twist), twists_of(quat_mul(turn, quat_conjugate(twist))));
+}
+
+JointMeasures joint_measure(const Space *space, uint32_t id)
+{
+    const Bodies *bodies = &space->bodies;
+    const Joint *joint = &space->joints.items[id];
     const JointFrame a = frame_in_world(bodies, joint->bodies[0], joint->spec.frames[0]),
                      b = frame_in_world(bodies, joint->bodies[1], joint->spec.frames[1]);
     const Vec3 offset = quat_unrotate(a.rotation, position_sub(b.position, a.position));
     const Quat turn = quat_mul(quat_conjugate(a.rotation), b.rotation);
-    const Vec3 v = turn.w < 0 ? vec_negate(turn.v) : turn.v;
-    const float w = fabsf(turn.w);
-    const Vec3 angles = {2 * arc_tangent(v.x, w), 2 * arc_tangent(v.y, w), 2 * arc_tangent(v.z, w)};
-    return (JointMeasures){{a, b}, offset, angles, gap_of(&joint->spec, offset)};
+    return (JointMeasures){
+        {a, b}, offset, angles_of(turn, space->joint_rigs.items[id].axle), gap_of(&joint->spec, offset)};
 }

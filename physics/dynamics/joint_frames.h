@@ -14,4 +14,4 @@ typedef struct JointMeasures {
     float gap; // m by which the rigid linear limits are open
 } JointMeasures;
 
-JointMeasures joint_measure(const Bodies *bodies, const Joint *joint);
+JointMeasures joint_measure(const Space *space, uint32_t id);

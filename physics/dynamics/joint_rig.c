@@ -93,17 +93,46 @@ static void set_motor(JointRig *rig, uint32_t index, const JointMotor *motor)
     axis->max_force = min_float(motor->max_force, STRONG);
 }
 
-// The axis that a cone is around; the rig calls it X.
+// The axis that a cone is around.
 static uint32_t cone_axis(const JointSpec *spec)
 {
     return spec->swing_axes == 7 ? 0 : (uint32_t)__builtin_ctz(~spec->swing_axes);
+}
+
+// The twists about two axes lose their meaning as the third goes round. So where just one axis is free, it is an axle,
+// and the other two angles are its tilt.
+static uint32_t find_axle(const JointSpec *spec, const JointLimit limits[JOINT_AXES])
+{
+    uint32_t free_axes = 0;
+    for (int i = 0; i < 3; i++)
+        free_axes |= (uint32_t)is_free(&limits[AXIS_ANGULAR + i]) << i;
+    if (!free_axes || free_axes & (free_axes - 1))
+        return NONE;
+    const uint32_t axle = (uint32_t)__builtin_ctz(free_axes);
+    return is_free(&limits[AXIS_SWING]) || spec->swing_axes == 7 || cone_axis(spec) == axle ? axle : NONE;
+}
+
+// The caller's axis that the rig calls X.
+static uint32_t first_axis(const JointSpec *spec, const JointRig *rig)
+{
+    return rig->axle != NONE ? rig->axle : cone_axis(spec);
+}
+
+// A plain hinge has no tilt, however that is measured, and the twists are the cheaper.
+static uint32_t tilted_axes(const JointRig *rig)
+{
+    const uint32_t across = 6 << AXIS_ANGULAR;
+    const JointAxis *angular = &rig->axes[AXIS_ANGULAR];
+    const bool hinge = (rig->sets.locked & across) == across && angular[1].middle == 0 && angular[2].middle == 0;
+    return rig->axle == NONE || hinge ? 0 : across;
 }
 
 static void set_axes(JointRig *rig, const JointSpec *spec)
 {
     JointLimit limits[JOINT_AXES];
     simplify_limits(spec, limits);
-    const uint32_t first = cone_axis(spec);
+    rig->axle = find_axle(spec, limits);
+    const uint32_t first = first_axis(spec, rig);
     float counts[3];
     rig->sets = (AxisSets){0};
     for (uint32_t i = 0; i < 3; i++) {
@@ -123,7 +152,8 @@ static void set_axes(JointRig *rig, const JointSpec *spec)
     rig->swing_weights = spec->swing_axes == 7 ? vec_splat(1)
                          : first == 1          ? (Vec3){0, stretch, 1}
                                                : (Vec3){0, 1, stretch};
-    rig->unused_0 = rig->unused_1 = rig->unused_2 = rig->unused_3 = 0;
+    rig->unused_0 = rig->unused_1 = rig->unused_2 = 0;
+    rig->sets.tilted = tilted_axes(rig);
 }
 
 static LinkKind kind_for(const AxisSets *sets)
@@ -149,7 +179,7 @@ static JointFrame rig_frame(const Joint *joint, const JointRig *rig, int side)
 {
     static const Quat renamings[3] = {{{0, 0, 0}, 1}, {{0.5f, 0.5f, 0.5f}, 0.5f}, {{-0.5f, -0.5f, -0.5f}, 0.5f}};
     JointFrame frame = joint->spec.frames[side];
-    frame.rotation = quat_mul(frame.rotation, renamings[cone_axis(&joint->spec)]);
+    frame.rotation = quat_mul(frame.rotation, renamings[first_axis(&joint->spec, rig)]);
     const JointAxis *linear = &rig->axes[AXIS_LINEAR];
     if (side == 0 && joint->kind != KIND_GENERAL)
         frame.position = position_add(frame.position,

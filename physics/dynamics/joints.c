@@ -7,6 +7,8 @@
 #include "physics/dynamics/pages.h"
 #include "physics/dynamics/pairs.h"
 
+#define MOST_EXPECTED_RATIO 1000.0f // of masses; beyond it, the light body is more likely a trinket
+
 static uint32_t first_entry(const Space *space, uint32_t body)
 {
     return space->bodies.infos[body].first_joint;
@@ -88,6 +90,17 @@ static bool may_stay_asleep(const Space *space, const Link *link)
            (link->a_type != BODY_DYNAMIC || body_flags(bodies, link->a) & BODY_FRESH);
 }
 
+// A light body may be about to carry a heavy one, and its force would take steps to build up and ask for substeps.
+static void expect_load(Space *space, const Link *link)
+{
+    if (link->a_type != BODY_DYNAMIC)
+        return;
+    const float a = space->bodies.responses[link->a].inverse_mass, b = space->bodies.responses[link->b].inverse_mass;
+    const float ratio = min_float(max_float(a, b) * inverse_or_zero(min_float(a, b)), MOST_EXPECTED_RATIO);
+    Strain *strain = &island_of(space, link->b)->strain;
+    strain->stretch = max_float(strain->stretch, 2 * ratio * vec_length(space->rules.gravity));
+}
+
 static void attach(Space *space, uint32_t id)
 {
     const Joint *joint = &space->joints.items[id];
@@ -96,6 +109,7 @@ static void attach(Space *space, uint32_t id)
     if (!is_dynamic(space, b) || is_disabled(space, a) || is_disabled(space, b))
         return;
     link_attach(space, LINK_JOINT, id, a, b, (LinkKind)joint->kind);
+    expect_load(space, joint_link(space, id));
     if (!may_stay_asleep(space, joint_link(space, id)))
         wake(space, id);
 }

@@ -9,7 +9,7 @@
 #define STRUCK_LEAK_RATE 500.0f // 1/s: about critical for an impact that has the substeps it asked for
 #define DAMPER_MOST_GIVE 0.4f   // per substep. From 0.5, a row that is solved exactly swings wider at each substep.
 
-#define JOINT_RATE 40.0f          // 1/s at which a joint closes
+#define JOINT_RATE 20.0f          // 1/s at which a joint closes
 #define JOINT_SUBSTEP_RATE 480.0f // Hz: what the joints of a large island may ask for
 
 #define SAG_PER_CONTACT 0.003f // of a body's width
@@ -104,7 +104,8 @@ static void choose_for_island(const Space *space, Island *island, uint32_t least
         island->calm_steps = 0;
     }
     island->substeps = substeps;
-    island->flags = for_sag > 1.5f * (float)substeps && (substeps == space->rules.max_substeps || island->unrest < 0.1f)
+    island->flags = max_float(for_sag, 0.5f * substeps_for_stretch(space, island)) > 1.5f * (float)substeps &&
+                            (substeps == space->rules.max_substeps || island->unrest < 0.1f)
                         ? island->flags | ISLAND_SATURATED
                         : island->flags & ~(uint32_t)ISLAND_SATURATED;
 }

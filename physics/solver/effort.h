@@ -13,7 +13,6 @@
 #define JOINT_STIFFNESS 1.0f
 
 #define JOINT_GAP 0.002f // m that a joint between bodies a metre wide may open
-#define JOINT_BEND 0.25f // m of gap that count as much as a radian of bending
 
 #define PUSH_RATE 15.0f // 1/s at which the push pass undoes overlap
 

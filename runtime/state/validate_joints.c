@@ -37,7 +37,7 @@ static cairn_status validate_rig(const Validator *validator, uint32_t id)
         .bodies = space->bodies, .joints.items = &joint, .joint_cores.items = &core, .joint_rigs.items = &rig};
     joint_derive_rig(&probe, 0);
     const JointCore *actual = &space->joint_cores.items[id];
-    REQUIRE(joint.kind == space->joints.items[id].kind &&
+    REQUIRE(joint.kind == space->joints.items[id].kind && rig.axle == space->joint_rigs.items[id].axle &&
                 memcmp(&rig.sets, &space->joint_rigs.items[id].sets, sizeof rig.sets) == 0 &&
                 core.flags == actual->flags && core.sides[0].body == actual->sides[0].body &&
                 core.sides[1].body == actual->sides[1].body,

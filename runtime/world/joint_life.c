@@ -153,7 +153,7 @@ cairn_status cairn_joint_get_state(const cairn_world *world, cairn_joint joint, 
     TRY(check_joint(&call, joint));
     TRY(check_pointer(&call, "state", state));
     const Space *space = &world->space;
-    const JointMeasures measures = joint_measure(&space->bodies, &space->joints.items[joint.index]);
+    const JointMeasures measures = joint_measure(space, joint.index);
     const JointCore *core = &space->joint_cores.items[joint.index];
     const float sign = core->flags & JOINT_FLIPPED ? -1 : 1;
     *state = (cairn_joint_state){

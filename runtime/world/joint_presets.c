@@ -5,7 +5,7 @@
 
 #define DRAG_FREQUENCY (2 * PI * 5) // rad/s, critically damped
 #define DRAG_ACCELERATION 1000.0f   // m/s^2 at most, along each axis
-#define DRAG_SPIN_DAMPING 2.0f      // 1/s, so that what hangs from the pointer comes to rest
+#define DRAG_SPIN_DAMPING 10.0f     // 1/s, so that what hangs from the pointer comes to rest
 
 cairn_joint_def cairn_joint_defaults(cairn_body a, cairn_body b)
 {

@@ -21,7 +21,9 @@ static void start(const BundleRange *range)
     for (uint32_t index = range->begin; index < range->end; index++) {
         JointEnds *ends = bundle_at(range, index);
         PER_ISA(open_joint_ends)(range, index, ends);
-        set_point_impulse(ends, ends->a.arm, ends->b.arm, ends->impulse);
+        const Stance stance = first_stance(ends);
+        set_point_impulse(ends, stance.arm_a, stance.arm_b, ends->impulse);
+        PER_ISA(set_closing_rate)(&range->batch->substep, ends);
         warm_bundle(range, index);
     }
 }
@@ -40,12 +42,13 @@ typedef struct Visit {
     WideSym3 response;
 } Visit;
 
-ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, Visit *visit)
+ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, Visit *visit, float h)
 {
     const JointEnds *ends = bundle_at(range, index);
     RowPair rows = load_rows(range, index);
-    take_impulse_back(ends, &rows);
     visit->stance = stance_of(ends, &rows);
+    visit->error = wide3_add_scaled(drift_of(&visit->stance, &rows, h), visit->stance.gap, ends->rate);
+    take_impulse_back(ends, &rows);
     visit->rows.a.velocity = rows.a.velocity;
     visit->rows.b.velocity = rows.b.velocity;
     visit->rows.a.travel.angular = rows.a.travel.angular;
@@ -55,7 +58,7 @@ ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, Visit *visi
 ALWAYS_INLINE void weigh(const JointEnds *ends, Visit *visit)
 {
     const Wide3 speed = relative_at(&visit->stance, &visit->rows.a.velocity, &visit->rows.b.velocity).linear;
-    visit->error = wide3_add_scaled(speed, visit->stance.gap, ends->rate);
+    visit->error = wide3_add(visit->error, speed);
     visit->response = response_of(ends, &visit->stance).linear;
 }
 
@@ -79,12 +82,12 @@ ALWAYS_INLINE void respond(const BundleRange *range, uint32_t index, const Visit
 static void solve(const BundleRange *shared_range)
 {
     const BundleRange range = *shared_range;
-    const float leak = range.batch->substep.joint_leak;
+    const float leak = range.batch->substep.joint_leak, h = range.batch->substep.h;
     for (uint32_t first = range.begin; first < range.end; first += SWEEP_GROUP) {
         const uint32_t count = min_u32(range.end - first, SWEEP_GROUP);
         Visit visits[SWEEP_GROUP];
         for (uint32_t i = 0; i < count; i++)
-            measure(&range, first + i, &visits[i]);
+            measure(&range, first + i, &visits[i], h);
         for (uint32_t i = 0; i < count; i++) {
             prefetch_bytes(bundle_at(&range, first + i + SWEEP_GROUP), sizeof(JointEnds));
             weigh(bundle_at(&range, first + i), &visits[i]);

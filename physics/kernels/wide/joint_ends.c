@@ -5,6 +5,15 @@
 // this.
 #define TAUTNESS 0.7f
 
+#define SMALL_GAP 1e-4f // m: always shown to the spring
+#define MOST_HIDDEN (3 * JOINT_GAP)
+#define LEAST_SHOWN 0.2f // of any gap
+
+// m of gap that count as much as a radian of bending. A weld is judged hard, because what it holds multiplies the
+// angle.
+#define BEND 0.25f
+#define WELD_BEND 6.0f
+
 ALWAYS_INLINE void prefetch_cores(const BundleRange *range, uint32_t bundle)
 {
     const uint32_t ahead = bundle + (LANES < 8 ? 16 / LANES : 2);
@@ -56,9 +65,26 @@ EndRotations PER_ISA(open_joint_ends)(const BundleRange *range, uint32_t bundle,
     ends->impulse_sum = wide3_splat(vec_splat(0));
     ends->regular = all_positive(wide3_add(ends->a.inverse_mass, ends->b.inverse_mass));
 
-    const Wide gap = wide3_length(wide3_add(ends->centers, wide3_sub(ends->b.arm, ends->a.arm)));
-    ends->rate = wide_min(MEND_RATE + MEND_SPEED / (gap + 1e-9f), wide_splat(batch->substep.joint_rate));
+    // A wheel must be pushed at its hub, and a whirled weight at its pivot, or the gap would act as a brake.
+    const Wide reach_a = wide3_dot(ends->a.arm, ends->a.arm), reach_b = wide3_dot(ends->b.arm, ends->b.arm);
+    ends->share = reach_b / (reach_a + reach_b + 1e-4f);
     return rotations;
+}
+
+ALWAYS_INLINE Twist effect_at_start(const JointEnds *ends)
+{
+    return last_effect(ends, &(Stance){.arm_a = ends->a.arm, .arm_b = ends->b.arm});
+}
+
+// A rise in substeps stiffens a spring that is stretched, and that would come back as energy. So of a gap that is wider
+// than its force accounts for, a little is hidden, and closes only slowly.
+void PER_ISA(set_closing_rate)(const Substep *substep, JointEnds *ends)
+{
+    const Wide gap = wide3_length(first_stance(ends).gap) + 1e-9f;
+    const Wide accounted = wide3_length(effect_at_start(ends).linear) * (1.5f * substep->h / JOINT_STIFFNESS);
+    const Wide shown = wide_max(accounted + SMALL_GAP, gap - MOST_HIDDEN) / gap;
+    ends->rate = wide_min(substep->joint_rate * wide_clamp(shown, wide_splat(LEAST_SHOWN), wide_splat(1)),
+                          MEND_RATE + MEND_SPEED / gap);
 }
 
 // The squared frequency at which a unit force on the anchor rocks the body across its arm.
@@ -69,10 +95,11 @@ ALWAYS_INLINE Wide rocking(const JointEnd *end)
     return 0.5f * (trace_of(&end->inverse_inertia) * squared - along) / wide_sqrt(squared + 1e-12f);
 }
 
-ALWAYS_INLINE Wide stretch_of(const JointEnds *ends, Wide strictness, const Substep *substep)
+ALWAYS_INLINE Wide stretch_of(const JointEnds *ends, Wide strictness, Mask welded, const Substep *substep)
 {
-    const Twist effect = last_effect(ends, &(Stance){.arm_a = ends->a.arm, .arm_b = ends->b.arm});
-    const Wide opening = wide_max(wide3_length(effect.linear) * strictness, JOINT_BEND * wide3_length(effect.angular));
+    const Twist effect = effect_at_start(ends);
+    const Wide bend = wide_select(welded, wide_splat(WELD_BEND), wide_splat(BEND));
+    const Wide opening = wide_max(wide3_length(effect.linear) * strictness, bend * wide3_length(effect.angular));
     const Wide taut = wide3_length(ends->impulse) * (rocking(&ends->a) + rocking(&ends->b));
     return as_force(wide_max(opening, taut * (JOINT_STIFFNESS * JOINT_GAP / (TAUTNESS * TAUTNESS))), substep);
 }
@@ -99,8 +126,8 @@ void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const 
     wide_store(&cores, offsetof(JointCore, force), wide4_of(wide3_as_force(ends->impulse, substep), flag_bits));
     wide_store(&cores, offsetof(JointCore, mean_force), wide4_of(wide3_as_force(mean, substep), strictness));
 
-    const Wide stretch = stretch_of(ends, strictness, substep);
     const WideInt flags = wide_bits(flag_bits);
+    const Wide stretch = stretch_of(ends, strictness, wide_has_bits(flags, JOINT_WELDED), substep);
     const uint32_t *rows = lanes_of(range->bucket->rows_b, bundle), *joints = lanes_of(range->bucket->links, bundle);
     const int count = live_lanes(range->bucket, bundle);
     for (int lane = 0; lane < count; lane++) {

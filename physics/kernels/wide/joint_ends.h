@@ -8,8 +8,9 @@
 #include "physics/dynamics/joints.h"
 #include "physics/kernels/wide/contact.h"
 
-#define MEND_SPEED 6.0f // m/s or rad/s: a joint that is wide open closes at this speed, so that it throws nothing,
-#define MEND_RATE 5.0f  // 1/s: and this share of its gap besides
+// A joint that is wide open closes at this speed plus this share of its gap, and no faster, so that it throws nothing.
+#define MEND_SPEED 6.0f // m/s or rad/s
+#define MEND_RATE 5.0f  // 1/s
 
 // A pivot below this share of its block's trace is rounding error.
 #define LEAST_PIVOT 1e-6f
@@ -26,13 +27,14 @@ typedef struct JointEnds {
     Wide3 centers; // from a's to b's, as the step began
     Wide3 impulse, impulse_sum;
     Wide rate;    // 1/s at which the anchors close
+    Wide share;   // both bodies are pushed at one point, this far from b's anchor toward a's
     Mask regular; // no direction is immovable
 } JointEnds;
 
 // Where the ends are in this substep.
 typedef struct Stance {
-    Wide3 arm_a, arm_b;
-    Wide3 gap; // from a's anchor to b's
+    Wide3 arm_a, arm_b; // to where they are pushed
+    Wide3 gap;          // from a's anchor to b's
 } Stance;
 
 // How the relative motion answers an impulse at the anchors and an angular impulse: a symmetric 6 x 6 matrix.
@@ -71,12 +73,23 @@ ALWAYS_INLINE Wide3 turned_arm(WideQuat turn, Wide3 arm)
     return wide3_add_scaled(arm, wide3_add_scaled(wide3_cross(turn.v, once), once, turn.w), scale);
 }
 
+ALWAYS_INLINE Stance stance_between(const JointEnds *ends, Wide3 centers, Wide3 arm_a, Wide3 arm_b)
+{
+    const Wide3 gap = wide3_add(centers, wide3_sub(arm_b, arm_a));
+    return (Stance){wide3_add_scaled(arm_a, gap, 1.0f - ends->share), wide3_sub(arm_b, wide3_scale(gap, ends->share)),
+                    gap};
+}
+
+ALWAYS_INLINE Stance first_stance(const JointEnds *ends)
+{
+    return stance_between(ends, ends->centers, ends->a.arm, ends->b.arm);
+}
+
 ALWAYS_INLINE Stance stance_of(const JointEnds *ends, const RowPair *rows)
 {
-    const Wide3 arm_a = turned_arm(wide_quat_from_turn(rows->a.travel.angular), ends->a.arm),
-                arm_b = turned_arm(wide_quat_from_turn(rows->b.travel.angular), ends->b.arm);
-    const Wide3 centers = wide3_add(ends->centers, wide3_sub(rows->b.travel.linear, rows->a.travel.linear));
-    return (Stance){arm_a, arm_b, wide3_add(centers, wide3_sub(arm_b, arm_a))};
+    return stance_between(ends, wide3_add(ends->centers, wide3_sub(rows->b.travel.linear, rows->a.travel.linear)),
+                          turned_arm(wide_quat_from_turn(rows->a.travel.angular), ends->a.arm),
+                          turned_arm(wide_quat_from_turn(rows->b.travel.angular), ends->b.arm));
 }
 
 ALWAYS_INLINE Response response_of_end(const JointEnd *end, Wide3 r)
@@ -130,6 +143,20 @@ ALWAYS_INLINE Twist relative_at(const Stance *stance, const Twist *a, const Twis
                    wide3_sub(b->angular, a->angular)};
 }
 
+// An anchor goes round its centre of mass, so a substep takes it inward from its tangent, at this mean speed.
+ALWAYS_INLINE Wide3 curving(Wide3 spin, Wide3 arm, float h)
+{
+    const Wide scale = wide_max(0.5f * h - wide3_dot(spin, spin) * (h * h * h / 24), wide_splat(0));
+    return wide3_scale(wide3_cross(spin, wide3_cross(spin, arm)), scale);
+}
+
+// How fast the anchors part in the coming substep beyond what their velocities say.
+ALWAYS_INLINE Wide3 drift_of(const Stance *stance, const RowPair *rows, float h)
+{
+    return wide3_sub(curving(rows->b.velocity.angular, stance->arm_b, h),
+                     curving(rows->a.velocity.angular, stance->arm_a, h));
+}
+
 // The relative motion that the joint's last impulse made.
 ALWAYS_INLINE Twist last_effect(const JointEnds *ends, const Stance *stance)
 {
@@ -178,8 +205,11 @@ typedef struct EndRotations {
     WideQuat a, b;
 } EndRotations;
 
-// Fills in everything but the spins, with the impulse of last step's force.
+// Fills in everything but the spins and the rate, with the impulse of last step's force.
 EndRotations PER_ISA(open_joint_ends)(const BundleRange *range, uint32_t bundle, JointEnds *ends);
+
+// For a joint that holds its anchors together, once it has its spins.
+void PER_ISA(set_closing_rate)(const Substep *substep, JointEnds *ends);
 
 // Stores the forces, tells the islands of the strain, and lists the joints that break. A rig must be stored already.
 void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const JointEnds *ends);

@@ -53,13 +53,33 @@ ALWAYS_INLINE Measure distance_within(Wide3 offset, Wide3 weights)
                      wide3_select(wide_less(least, length), wide3_scale(within, 1.0f / wide_max(length, least)), any)};
 }
 
-// The twist about one axis, with `turn.w` not negative. It has no meaning once that axis points backward.
+// The twist about one axis, with `turn.w` not negative. It has no meaning where that axis points backward, so within 20
+// degrees of there it has no gradient, and lets go.
 ALWAYS_INLINE Measure twist_about(WideQuat turn, uint32_t axis)
 {
     const Wide3 v = to_cycle(turn.v, axis);
-    const Wide w = turn.w, scale = 1.0f / wide_max(w * w + v.x * v.x, wide_splat(0.02f));
+    const Wide w = turn.w, forward = w * w + v.x * v.x, least = wide_splat(0.03f),
+               scale = 1.0f / wide_max(forward, least);
     const Wide3 gradient = {wide_splat(1), (w * v.z + v.x * v.y) * scale, (v.x * v.z - w * v.y) * scale};
-    return (Measure){2.0f * wide_arc_tangent(v.x, w), from_cycle(gradient, axis)};
+    return (Measure){2.0f * wide_arc_tangent(v.x, w),
+                     from_cycle(wide3_keep(wide_less(least, forward), gradient), axis)};
+}
+
+// The twist about Y or Z that is left once the twist about X has been taken out.
+ALWAYS_INLINE Measure tilt_about(WideQuat turn, uint32_t axis)
+{
+    const Wide3 v = turn.v;
+    const Wide w = turn.w, scale = 1.0f / wide_max(w * w + v.x * v.x, wide_splat(1e-4f));
+    const Wide y = (w * v.y - v.x * v.z) * scale, z = (w * v.z + v.x * v.y) * scale; // tangents of the half angles
+    const Wide own = axis == 1 ? y : z, both = 2.0f * y * z, difference = y * y - z * z;
+    const Wide3 gradient =
+        axis == 1 ? (Wide3){-2.0f * z, 1.0f + difference, both} : (Wide3){2.0f * y, both, 1.0f - difference};
+    return (Measure){2.0f * wide_arc_tangent(own, wide_splat(1)), wide3_scale(gradient, 1.0f / (1.0f + own * own))};
+}
+
+ALWAYS_INLINE Measure select_measure(Mask mask, Measure yes, Measure no)
+{
+    return (Measure){wide_select(mask, yes.value, no.value), wide3_select(mask, yes.gradient, no.gradient)};
 }
 
 // Is zero where the twist is the angle whose half has this cosine and sine, and stays smooth as a hinge goes round.

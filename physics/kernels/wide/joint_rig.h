@@ -18,7 +18,7 @@ typedef struct RigBundle {
     WideQuat frame_a, frame_b; // of the link's ends, as the step began
     Mask flipped;
     Wide3 torque_sum, distance_weights, swing_weights;
-    WideSet locked, walled, sprung, driven;
+    WideSet locked, walled, sprung, driven, tilted;
     WideInt by_mass, endless;
     Wide3 torque; // the angular impulse about B's anchor
     WideAxis axes[RIG_AXES];
@@ -50,15 +50,6 @@ ALWAYS_INLINE size_t axis_offset(uint32_t axis)
     return offsetof(JointRig, axes) + axis * sizeof(JointAxis);
 }
 
-// A joint that is not pinned pushes both bodies at B's anchor.
-ALWAYS_INLINE Stance at_one_point(const RigBundle *bundle, Stance stance)
-{
-    if (PINNED)
-        return stance;
-    return (Stance){wide3_add(stance.arm_a, wide3_keep(~bundle->flipped, stance.gap)),
-                    wide3_sub(stance.arm_b, wide3_keep(bundle->flipped, stance.gap)), stance.gap};
-}
-
 ALWAYS_INLINE void set_wrench(RigBundle *bundle, const Stance *stance, Twist wrench)
 {
     bundle->torque = wrench.angular;
@@ -83,6 +74,7 @@ ALWAYS_INLINE void open_axes(RigBundle *bundle, const Records *rigs, float h)
     bundle->walled = set_of(limits.y);
     bundle->sprung = set_of(limits.z);
     bundle->driven = set_of(limits.w);
+    bundle->tilted = set_of(modes.z);
     bundle->by_mass = wide_bits(modes.x);
     bundle->endless = wide_bits(modes.y);
     for (uint32_t left = bundle->locked.any | yielding_axes(bundle); left; left &= left - 1) {
@@ -111,10 +103,13 @@ static void open_rig(const BundleRange *range, uint32_t index)
     bundle->swing_weights = wide3_of(wide_load(&rigs, offsetof(JointRig, swing_weights)));
     open_axes(bundle, &rigs, h);
 
-    const Wide3 gap = wide3_add(ends->centers, wide3_sub(ends->b.arm, ends->a.arm));
-    const Stance stance = at_one_point(bundle, (Stance){ends->a.arm, ends->b.arm, gap});
+    if (!PINNED)
+        ends->share = wide_keep(bundle->flipped, wide_splat(1)); // its offset is that of B's anchor in A's axes
+    const Stance stance = first_stance(ends);
     const Wide3 torque = wide3_of(wide_load(&rigs, offsetof(JointRig, torque)));
     set_wrench(bundle, &stance, (Twist){ends->impulse, wide3_scale(torque, wide_splat(h))});
+    if (PINNED)
+        PER_ISA(set_closing_rate)(&range->batch->substep, ends);
 }
 
 static void warm_bundle(const BundleRange *range, uint32_t index)

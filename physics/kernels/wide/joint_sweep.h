@@ -24,6 +24,7 @@ typedef struct Visit {
     Twist velocity; // of b against a, with the impulses found so far
     Twist leak;     // what the locks let through, which makes them springs
     Twist wrench;   // the new impulse
+    Wide distance_drift;
     Wide least_linear, least_angular;
     Mask regular;
     Wide3 pin_impulse;
@@ -54,15 +55,37 @@ ALWAYS_INLINE void place_frames(const RigBundle *bundle, const RowPair *rows, Vi
         (WideQuat){wide3_scale(turn.v, wide_select(wide_less(turn.w, wide_splat(0)), -sign, sign)), wide_abs(turn.w)};
 }
 
-ALWAYS_INLINE void open_visit(const RigBundle *bundle, RowPair *rows, float leak, Visit *visit)
+ALWAYS_INLINE Wide3 offset_of(const Visit *visit)
+{
+    return wide_mat_apply_transposed(&visit->frame, visit->stance.gap);
+}
+
+// The offset is measured along axes that turn with A, and a distance grows with any motion across it.
+ALWAYS_INLINE Wide3 drift_of_offset(const RigBundle *bundle, const RowPair *rows, float h, Visit *visit)
+{
+    const Wide3 velocity = relative_at(&visit->stance, &rows->a.velocity, &rows->b.velocity).linear;
+    const Wide3 within = wide3_mul(wide_mat_apply_transposed(&visit->frame, velocity), bundle->distance_weights);
+    const Measure distance = distance_within(offset_of(visit), bundle->distance_weights);
+    const Wide across = wide3_length(wide3_cross(within, distance.gradient));
+    visit->distance_drift = 0.5f * h * across * across / wide_max(distance.value, h * across + 1e-12f);
+    const Wide3 spin = wide3_select(bundle->flipped, rows->b.velocity.angular, rows->a.velocity.angular);
+    return wide3_scale(wide3_cross(velocity, spin), wide_splat(h));
+}
+
+ALWAYS_INLINE void open_visit(const RigBundle *bundle, RowPair *rows, const Substep *substep, Visit *visit)
 {
     const JointEnds *ends = &bundle->ends;
-    visit->stance = at_one_point(bundle, stance_of(ends, rows));
+    const Wide leak = wide_splat(substep->joint_leak);
+    visit->stance = stance_of(ends, rows);
     place_frames(bundle, rows, visit);
+    Wide3 drift = drift_of(&visit->stance, rows, substep->h);
+    if (!PINNED)
+        drift = wide3_add(drift, drift_of_offset(bundle, rows, substep->h, visit));
     take_impulse_back(ends, rows);
     visit->velocity = relative_at(&visit->stance, &rows->a.velocity, &rows->b.velocity);
+    visit->velocity.linear = wide3_add(visit->velocity.linear, drift);
     const Twist last = last_effect(ends, &visit->stance);
-    visit->leak = (Twist){wide3_scale(last.linear, wide_splat(leak)), wide3_scale(last.angular, wide_splat(leak))};
+    visit->leak = (Twist){wide3_scale(last.linear, leak), wide3_scale(last.angular, leak)};
     visit->wrench.linear = visit->wrench.angular = wide3_splat(vec_splat(0));
     visit->response = response_of(ends, &visit->stance);
 
@@ -149,15 +172,21 @@ ALWAYS_INLINE void eliminate_row(Response *response, const AxisRow *row)
                                     wide3_add_scaled(c.z, move, -spin.z)};
 }
 
-ALWAYS_INLINE Wide3 offset_of(const Visit *visit)
+// Takes the tilt, less `zero`, in the lanes where the axis is one.
+ALWAYS_INLINE Measure or_tilt(const RigBundle *bundle, const Visit *visit, uint32_t index, Measure twist, Wide zero)
 {
-    return wide_mat_apply_transposed(&visit->frame, visit->stance.gap);
+    if (!(bundle->tilted.any >> index & 1))
+        return twist;
+    const Measure tilt = tilt_about(visit->turn, index - AXIS_ANGULAR);
+    return select_measure(has_axis(bundle->tilted.lanes, index), (Measure){tilt.value - zero, tilt.gradient}, twist);
 }
 
-ALWAYS_INLINE Measure lock_error(const Visit *visit, const WideAxis *axis, uint32_t index)
+ALWAYS_INLINE Measure lock_error(const RigBundle *bundle, const Visit *visit, uint32_t index)
 {
+    const WideAxis *axis = &bundle->axes[index - FIRST_AXIS];
     if (is_angular(index))
-        return twist_error(visit->turn, index - AXIS_ANGULAR, axis->low, axis->high);
+        return or_tilt(bundle, visit, index, twist_error(visit->turn, index - AXIS_ANGULAR, axis->low, axis->high),
+                       wrapped(axis->middle));
     const Measure offset = offset_along(offset_of(visit), index);
     return (Measure){offset.value - axis->low, offset.gradient};
 }
@@ -167,7 +196,7 @@ ALWAYS_INLINE void eliminate_locks(const RigBundle *bundle, Visit *visit, const 
     for (uint32_t left = bundle->locked.any; left; left &= left - 1) {
         const uint32_t index = (uint32_t)__builtin_ctz(left);
         const Mask locked = has_axis(bundle->locked.lanes, index);
-        Measure error = lock_error(visit, &bundle->axes[index - FIRST_AXIS], index);
+        Measure error = lock_error(bundle, visit, index);
         error.gradient = wide3_keep(locked, error.gradient);
         AxisRow *row = &visit->locks[visit->lock_count++];
         aim_row(visit, row, index, error, locked, visit->regular);
@@ -186,9 +215,11 @@ ALWAYS_INLINE Measure measure_axis(const RigBundle *bundle, const Visit *visit, 
     if (index == AXIS_SWING)
         return swing_of(visit->turn, bundle->swing_weights);
     const WideAxis *axis = &bundle->axes[index - FIRST_AXIS];
-    const Measure twist = twist_about(visit->turn, index - AXIS_ANGULAR);
-    // A motor that asks only for a speed turns about A's own axis, which means the same however B lies.
-    const Mask by_speed = has_axis(bundle->endless, index) & ~wide_positive(axis->stiffness);
+    const Measure twist = or_tilt(bundle, visit, index, twist_about(visit->turn, index - AXIS_ANGULAR), wide_splat(0));
+    // A motor that asks only for a speed turns about A's own axis, which means the same however B lies, unless
+    // it drives an axle that tilts.
+    const Mask by_speed = has_axis(bundle->endless, index) & ~wide_positive(axis->stiffness) &
+                          ~wide_has_bits(bundle->tilted.lanes, ANGULAR_AXES);
     const Wide3 plain = from_cycle(wide3_splat((Vec3){1, 0, 0}), index - AXIS_ANGULAR);
     return (Measure){axis->middle + wrapped(twist.value - axis->middle), wide3_select(by_speed, plain, twist.gradient)};
 }
@@ -230,8 +261,9 @@ ALWAYS_INLINE void solve_others(RigBundle *bundle, Visit *visit, const Substep *
 {
     for (const AxisRow *row = visit->others; row < visit->others + visit->other_count; row++) {
         WideAxis *axis = &bundle->axes[row->axis - FIRST_AXIS];
-        const AxisState state = {row->value, along_row(row, &visit->velocity) - axis->impulse * row->response,
-                                 row->response};
+        AxisState state = {row->value, along_row(row, &visit->velocity) - axis->impulse * row->response, row->response};
+        if (!PINNED && row->axis == AXIS_DISTANCE)
+            state.free_speed += visit->distance_drift;
         const Wide impulse =
             wide_keep(wide_positive(row->mass), row->mass * axis_impulse(bundle, row->axis, &state, substep));
         push_row(visit, row, impulse - axis->impulse);
@@ -264,7 +296,7 @@ static void solve(const BundleRange *shared_range)
         RigBundle *bundle = bundle_at(&range, index);
         RowPair rows = load_rows(&range, index);
         Visit visit;
-        open_visit(bundle, &rows, substep.joint_leak, &visit);
+        open_visit(bundle, &rows, &substep, &visit);
         if (PINNED)
             eliminate_pin(&bundle->ends, &visit);
         eliminate_locks(bundle, &visit, &substep);

@@ -39,8 +39,11 @@ typedef struct cairn_joint_def {
     cairn_body body_a, body_b;   /* either may be null, for the world */
     cairn_pose frame_a, frame_b; /* each in its body's axes, or in the world's */
 
-    cairn_limit linear[3];  /* B's offset along A's X, Y and Z */
-    cairn_limit angular[3]; /* B's twist about A's X, Y and Z, from -pi to pi */
+    cairn_limit linear[3]; /* B's offset along A's X, Y and Z */
+
+    /* B's twist about A's X, Y and Z, from -pi to pi. If just one is free it is an axle, and the other two are its
+     * tilt. */
+    cairn_limit angular[3];
 
     cairn_limit distance;   /* the length of the offset within `distance_axes` */
     uint32_t distance_axes; /* two or three CAIRN_AXIS bits; default all */

@@ -1,0 +1,11 @@
+cairn_test(joint_formulas SOURCES formulas.c rig.c LIBRARIES cairn::cairn)
+cairn_test(joint_limits SOURCES limits.c rig.c LIBRARIES cairn::cairn)
+cairn_test(joint_life SOURCES life.c rig.c LIBRARIES cairn::cairn)
+cairn_test(joint_scenes SOURCES scenes.c rig.c LIBRARIES cairn_scenes LABELS threads)
+
+foreach(name spring_mass motor_hinge ragdoll)
+    add_executable(example_${name} ${PROJECT_SOURCE_DIR}/examples/${name}/main.c)
+    cairn_target_options(example_${name})
+    target_link_libraries(example_${name} PRIVATE cairn::cairn)
+    add_test(NAME example_${name} COMMAND example_${name})
+endforeach()

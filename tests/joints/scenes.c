@@ -1,0 +1,175 @@
+// Many joints at once: under heavy loads, and on every thread count and SIMD width.
+#include "runtime/scenes/scene.h"
+#include "tests/joints/rig.h"
+
+#include <stdlib.h>
+
+typedef struct Run {
+    double widest_gap, last_gap;   // m
+    double most_gained, most_lost; // of the energy that the scene's fall sets free
+} Run;
+
+static Run run_scene(const char *spec, int steps)
+{
+    Scene scene;
+    char error[SCENE_ERROR_SIZE];
+    assert_true(scene_build(spec, &scene, error));
+    cairn_world *world = make_world(GRAVITY);
+    cairn_body *bodies = calloc(scene.body_count, sizeof *bodies);
+    cairn_pose *poses = calloc(scene.body_count, sizeof *poses);
+    OK(scene_add_to_world(&scene, world, 0, bodies));
+    double hanging = 0;
+    for (uint32_t i = 0; i < scene.body_count; i++)
+        hanging += scene.bodies[i].mass * GRAVITY * fabs(scene.bodies[i].pose.position.x);
+    Run result = {0};
+    for (int step = 0; step < steps; step++) {
+        run(world, 1);
+        double energy = 0;
+        for (uint32_t i = 0; i < scene.body_count; i++) {
+            const cairn_body_state now = state_of(world, bodies[i]);
+            poses[i] = (cairn_pose){now.position, now.rotation};
+            energy += energy_of(world, bodies[i], GRAVITY);
+        }
+        result.last_gap = scene_joint_gap(&scene, poses);
+        result.widest_gap = fmax(result.widest_gap, result.last_gap);
+        result.most_gained = fmax(result.most_gained, energy / hanging);
+        result.most_lost = fmax(result.most_lost, -energy / hanging);
+    }
+    free(bodies);
+    free(poses);
+    cairn_world_destroy(world);
+    scene_free(&scene);
+    return result;
+}
+
+TEST(heavy_chains_stay_tight_and_keep_swinging)
+{
+    const Run light = run_scene("chain:100", 600), heavy = run_scene("chain:1000", 600);
+    assert_below(light.widest_gap, 0.01);
+    assert_below(heavy.widest_gap, 0.05);
+    assert_below(fmax(light.most_gained, heavy.most_gained), 0.01);
+    assert_below(fmax(light.most_lost, heavy.most_lost), 0.05);
+}
+
+TEST(net_and_fallen_ragdolls_hold_together)
+{
+    assert_below(run_scene("net:12", 300).widest_gap, 0.018);
+    assert_below(run_scene("ragdolls:4", 240).last_gap, 0.005);
+}
+
+TEST(welded_column_stands_a_sideways_push)
+{
+    cairn_world *world = make_world(GRAVITY);
+    cairn_body top = add_box(world, AT(0, -0.5, 0), VEC(10, 0.5f, 10), 0);
+    for (int i = 0; i < 5; i++) {
+        const cairn_body cube = add_cube(world, AT(0, i + 0.5, 0), i == 4 ? 100 : 1);
+        join(world, fixed_def(world, top, cube, AT(0, i, 0)));
+        top = cube;
+    }
+    for (int step = 0; step < 600; step++) {
+        OK(cairn_body_apply_force(world, top, VEC(50, 0, 0), ZERO));
+        run(world, 1);
+        const cairn_position at = state_of(world, top).position;
+        assert_below(hypot(at.x, at.y - 4.5), 0.02);
+    }
+    cairn_world_destroy(world);
+}
+
+static cairn_limit random_limit(uint64_t *seed, uint32_t locked_in_8)
+{
+    const uint64_t sort = random_bits(seed) % 8;
+    if (sort < locked_in_8)
+        return (cairn_limit){0};
+    if (sort % 3 == 0)
+        return (cairn_limit){.min = -CAIRN_UNLIMITED, .max = CAIRN_UNLIMITED};
+    const float min = random_between(seed, -0.5f, 0), max = random_between(seed, 0.1f, 0.5f);
+    return (cairn_limit){min, max, sort % 3 == 1, random_between(seed, 100, 1e4f), 10};
+}
+
+static cairn_motor random_motor(uint64_t *seed)
+{
+    const cairn_motor_mode mode =
+        random_bits(seed) % 4 ? CAIRN_MOTOR_OFF : (cairn_motor_mode)(1 + random_bits(seed) % 2);
+    const float position = random_between(seed, -0.3f, 0.3f), stiffness = random_bits(seed) % 2 ? 100 : 0;
+    return (cairn_motor){mode, position, position, stiffness, 5, 50};
+}
+
+static void join_at_random(cairn_world *world, cairn_body first, cairn_body second, uint64_t *seed)
+{
+    const bool swap = random_bits(seed) % 2;
+    const cairn_position at = state_of(world, second).position;
+    cairn_joint_def def = ball_def(world, swap ? second : first, swap ? first : second, AT(at.x - 0.5, at.y, at.z),
+                                   VEC(random_between(seed, -1, 1), 1, 0.5f));
+    const uint64_t sort = random_bits(seed) % 3;
+    for (int i = 0; sort && i < 3; i++) {
+        def.linear[i] = random_limit(seed, sort == 1 ? 8 : 3);
+        def.angular[i] = random_limit(seed, 2);
+        def.linear_motor[i] = random_motor(seed);
+        def.angular_motor[i] = random_motor(seed);
+    }
+    def.swing.max = sort && random_bits(seed) % 3 == 0 ? 0.4f : CAIRN_UNLIMITED;
+    def.swing_axes = CAIRN_AXIS_ALL & ~(1U << random_bits(seed) % 4);
+    if (sort && def.swing.max == CAIRN_UNLIMITED) { // a twist jumps where its axis points backward
+        def.swing.max = 2.5f;
+        def.swing_axes = def.angular[0].max == CAIRN_UNLIMITED && def.angular[1].max < 1 && def.angular[2].max < 1
+                             ? CAIRN_AXIS_Y | CAIRN_AXIS_Z
+                             : CAIRN_AXIS_ALL;
+    }
+    def.swing_ratio = random_between(seed, 0.5f, 2);
+    def.distance.max = random_bits(seed) % 3 == 0 ? 0.2f : CAIRN_UNLIMITED;
+    def.break_force = random_bits(seed) % 8 == 0 ? 100 : CAIRN_UNLIMITED;
+    join(world, def);
+}
+
+// Chains of every sort of joint from the world, from a turning bar and from one hub that runs out of colours.
+static uint64_t hash_of_tangle(uint32_t threads, cairn_simd simd)
+{
+    cairn_world_def def = cairn_world_defaults();
+    def.threads = threads;
+    def.settings.simd = simd;
+    def.settings.max_substeps = 40;
+    def.settings.serial_below = def.settings.serial_below_constraints = 1;
+    cairn_world *world;
+    OK(cairn_world_create(&def, &world));
+    const cairn_body holders[3] = {WORLD, add_cube(world, AT(-3, 0, 0), 1), add_cube(world, AT(-9, 0, 0), 5000)};
+    OK(cairn_body_set_type(world, holders[1], CAIRN_BODY_KINEMATIC));
+    OK(cairn_body_set_velocity(world, holders[1], VEC(0, 0.5f, 0), VEC(0, 0.03f, 0.3f)));
+    uint64_t seed = 3;
+    cairn_body ends[60];
+    for (int chain = 0; chain < 60; chain++) {
+        ends[chain] = holders[chain < 24 ? chain % 2 : 2];
+        for (int i = 0; i < 4; i++) {
+            const cairn_body link =
+                add_box(world, AT(i, 0, chain - 42), VEC(0.4f, 0.2f, 0.1f), random_between(&seed, 1, 5));
+            join_at_random(world, ends[chain], link, &seed);
+            ends[chain] = link;
+        }
+    }
+    run(world, 60);
+    for (int chain = 0; chain < 60; chain++)
+        assert_below(length_of(state_of(world, ends[chain]).velocity), 25);
+    const uint64_t hash = hash_of(world);
+    cairn_world_destroy(world);
+    return hash;
+}
+
+TEST(tangle_is_the_same_on_every_thread_count_and_width)
+{
+    const uint64_t expected = hash_of_tangle(1, CAIRN_SIMD_SCALAR);
+    for (int simd = CAIRN_SIMD_SCALAR + 1; simd <= CAIRN_SIMD_NEON; simd++)
+        if (cairn_simd_available((cairn_simd)simd))
+            assert_int_equal(hash_of_tangle(1, (cairn_simd)simd), expected);
+    for (uint32_t threads = 2; threads <= 8; threads = 2 * threads - 1)
+        assert_int_equal(hash_of_tangle(threads, CAIRN_SIMD_AUTO), expected);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(heavy_chains_stay_tight_and_keep_swinging),
+        cmocka_unit_test(net_and_fallen_ragdolls_hold_together),
+        cmocka_unit_test(welded_column_stands_a_sideways_push),
+        cmocka_unit_test(tangle_is_the_same_on_every_thread_count_and_width),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
