@@ -36,6 +36,9 @@ enum {
     BODY_SPECIAL_SURFACE = 1 << 22  // its contacts may need more than plain friction
 };
 
+// Five more bits of the flags count its joints, up to this many.
+enum { BODY_JOINTS_SHIFT = 26, BODY_MOST_JOINTS = 31 };
+
 // What the narrowphase must know of both bodies of every active pair: a byte each, to stay in the cache.
 enum {
     MARK_AWAKE = 1,

@@ -19,6 +19,15 @@ static uint32_t next_entry(const Space *space, uint32_t entry)
     return space->joints.items[entry / 2].next[entry % 2];
 }
 
+static void recount(Space *space, uint32_t body)
+{
+    uint32_t count = 0, *flags = &space->bodies.responses[body].flags;
+    for (uint32_t entry = first_entry(space, body); entry != NONE && count < BODY_MOST_JOINTS;
+         entry = next_entry(space, entry))
+        count++;
+    *flags = (*flags & ~((uint32_t)BODY_MOST_JOINTS << BODY_JOINTS_SHIFT)) | count << BODY_JOINTS_SHIFT;
+}
+
 static void enlist(Space *space, uint32_t entry, uint32_t body)
 {
     Joint *joints = space->joints.items;
@@ -27,8 +36,10 @@ static void enlist(Space *space, uint32_t entry, uint32_t body)
     joints[entry / 2].previous[entry % 2] = NONE;
     if (first != NONE)
         joints[first / 2].previous[first % 2] = entry;
-    if (body != NONE)
-        space->bodies.infos[body].first_joint = entry;
+    if (body == NONE)
+        return;
+    space->bodies.infos[body].first_joint = entry;
+    recount(space, body);
     touch(space, PAGES_JOINTS, first / 2);
     touch(space, PAGES_BODIES, body);
 }
@@ -42,6 +53,7 @@ static void delist(Space *space, uint32_t entry, uint32_t body)
     *(previous == NONE ? &space->bodies.infos[body].first_joint : &joints[previous / 2].next[previous % 2]) = next;
     if (next != NONE)
         joints[next / 2].previous[next % 2] = previous;
+    recount(space, body);
     touch(space, PAGES_JOINTS, previous / 2);
     touch(space, PAGES_JOINTS, next / 2);
     touch(space, PAGES_BODIES, body);

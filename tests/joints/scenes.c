@@ -75,6 +75,31 @@ TEST(welded_column_stands_a_sideways_push)
     cairn_world_destroy(world);
 }
 
+TEST(many_joints_on_one_light_body_gain_no_energy)
+{
+    for (int variant = 0; variant < 27; variant++) {
+        const int kind = variant % 3, count = (int[]){4, 12, 36}[variant / 3 % 3];
+        uint64_t seed = 1;
+        cairn_world *world = make_world(0);
+        cairn_body bodies[37];
+        const cairn_body hub = bodies[count] = add_cube(world, AT(-9, 0, 0), (float[]){5000, 100, 1}[variant / 9]);
+        double before = 0, after = 0;
+        for (int i = 0; i < count; i++) {
+            const cairn_position pivot = AT(-0.5, 0, i - 0.5 * count);
+            bodies[i] = add_box(world, AT(0, 0, pivot.z), VEC(0.4f, 0.2f, 0.1f), 3);
+            join(world, kind == 2 ? fixed_def(world, hub, bodies[i], pivot)
+                                  : (kind ? hinge_def : ball_def)(world, hub, bodies[i], pivot, VEC(1, 1, 0)));
+            OK(cairn_body_set_velocity(world, bodies[i], VEC(0, random_between(&seed, -1, 1), 0), ZERO));
+            before += energy_of(world, bodies[i], 0);
+        }
+        run(world, 90);
+        for (int i = 0; i <= count; i++)
+            after += energy_of(world, bodies[i], 0);
+        assert_between(after, 1e-3, before);
+        cairn_world_destroy(world);
+    }
+}
+
 static cairn_limit random_limit(uint64_t *seed, uint32_t locked_in_8)
 {
     const uint64_t sort = random_bits(seed) % 8;
@@ -133,7 +158,7 @@ static uint64_t hash_of_tangle(uint32_t threads, cairn_simd simd)
     OK(cairn_world_create(&def, &world));
     const cairn_body holders[3] = {WORLD, add_cube(world, AT(-3, 0, 0), 1), add_cube(world, AT(-9, 0, 0), 5000)};
     OK(cairn_body_set_type(world, holders[1], CAIRN_BODY_KINEMATIC));
-    OK(cairn_body_set_velocity(world, holders[1], VEC(0, 0.5f, 0), VEC(0, 0.03f, 0.3f)));
+    OK(cairn_body_set_velocity(world, holders[1], VEC(0, 0.5f, 0), VEC(0, 0, 0.3f)));
     uint64_t seed = 3;
     cairn_body ends[60];
     for (int chain = 0; chain < 60; chain++) {
@@ -169,6 +194,7 @@ int main(void)
         cmocka_unit_test(heavy_chains_stay_tight_and_keep_swinging),
         cmocka_unit_test(net_and_fallen_ragdolls_hold_together),
         cmocka_unit_test(welded_column_stands_a_sideways_push),
+        cmocka_unit_test(many_joints_on_one_light_body_gain_no_energy),
         cmocka_unit_test(tangle_is_the_same_on_every_thread_count_and_width),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

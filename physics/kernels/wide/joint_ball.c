@@ -21,6 +21,7 @@ static void start(const BundleRange *range)
     for (uint32_t index = range->begin; index < range->end; index++) {
         JointEnds *ends = bundle_at(range, index);
         PER_ISA(open_joint_ends)(range, index, ends);
+        PER_ISA(ease_crowding)(range, index, ends, wide_splat_int(0));
         const Stance stance = first_stance(ends);
         set_point_impulse(ends, stance.arm_a, stance.arm_b, ends->impulse);
         PER_ISA(set_closing_rate)(&range->batch->substep, ends);
@@ -62,10 +63,10 @@ ALWAYS_INLINE void weigh(const JointEnds *ends, Visit *visit)
     visit->response = response_of(ends, &visit->stance).linear;
 }
 
-ALWAYS_INLINE void resolve(JointEnds *ends, const Visit *visit, float leak)
+ALWAYS_INLINE void resolve(JointEnds *ends, const Visit *visit)
 {
     const Factors factors = factorize(&visit->response, ends->regular);
-    ends->impulse = wide3_sub(wide3_scale(ends->impulse, wide_splat(-leak)), solve_factored(&factors, visit->error));
+    ends->impulse = wide3_sub(wide3_scale(ends->impulse, -ends->leak), solve_factored(&factors, visit->error));
     ends->impulse_sum = wide3_add(ends->impulse_sum, ends->impulse);
 }
 
@@ -76,13 +77,13 @@ ALWAYS_INLINE void respond(const BundleRange *range, uint32_t index, const Visit
                     {visit->rows.b.velocity, {.angular = visit->rows.b.travel.angular}}};
     set_point_impulse(ends, visit->stance.arm_a, visit->stance.arm_b, ends->impulse);
     give_impulse(ends, &rows);
-    store_rows(range, index, &rows, ROW_VELOCITY);
+    store_ends(range, index, ends, &rows);
 }
 
 static void solve(const BundleRange *shared_range)
 {
     const BundleRange range = *shared_range;
-    const float leak = range.batch->substep.joint_leak, h = range.batch->substep.h;
+    const float h = range.batch->substep.h;
     for (uint32_t first = range.begin; first < range.end; first += SWEEP_GROUP) {
         const uint32_t count = min_u32(range.end - first, SWEEP_GROUP);
         Visit visits[SWEEP_GROUP];
@@ -93,7 +94,7 @@ static void solve(const BundleRange *shared_range)
             weigh(bundle_at(&range, first + i), &visits[i]);
         }
         for (uint32_t i = 0; i < count; i++)
-            resolve(bundle_at(&range, first + i), &visits[i], leak);
+            resolve(bundle_at(&range, first + i), &visits[i]);
         for (uint32_t i = 0; i < count; i++)
             respond(&range, first + i, &visits[i]);
     }

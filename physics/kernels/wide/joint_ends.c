@@ -5,6 +5,10 @@
 // this.
 #define TAUTNESS 0.7f
 
+#define PARTS_PER_CROWDING 2.0f
+#define LEAK_PER_CROWDING 0.15f
+#define MOST_LEAK 0.3f
+
 #define SMALL_GAP 1e-4f // m: always shown to the spring
 #define MOST_HIDDEN (3 * JOINT_GAP)
 #define LEAST_SHOWN 0.2f // of any gap
@@ -71,6 +75,64 @@ EndRotations PER_ISA(open_joint_ends)(const BundleRange *range, uint32_t bundle,
     return rotations;
 }
 
+// What turning adds to the trace of the anchor's inverse mass.
+ALWAYS_INLINE Wide turning_response(const JointEnd *end)
+{
+    return trace_of(&end->inverse_inertia) * wide3_dot(end->arm, end->arm) -
+           wide3_dot(end->arm, wide_sym_apply(&end->inverse_inertia, end->arm));
+}
+
+ALWAYS_INLINE Wide joints_beyond_two(const Batch *batch, const uint32_t *rows)
+{
+    const Records masses = records_at(batch->masses, 1, rows);
+    const WideInt count =
+        wide_bits(wide_load(&masses, offsetof(RowMass, off)).w) >> BODY_JOINTS_SHIFT & BODY_MOST_JOINTS;
+    const float base = 8388608; // 2^23, whose last bit counts as 1
+    return wide_from_bits(wide_bits(wide_splat(base)) | count) - (base + 2);
+}
+
+// A knot of a square net, with two joints beyond two, comes to 2. The more joints, the less it takes to ring.
+ALWAYS_INLINE Wide harmless_crowding(Wide more)
+{
+    return 4.2f / wide_max(more, wide_splat(2));
+}
+
+ALWAYS_INLINE void take_part(JointEnd *end, Wide parts)
+{
+    const WideSym3 i = end->inverse_inertia;
+    end->part = 1.0f / parts;
+    end->inverse_mass = wide3_scale(end->inverse_mass, parts);
+    end->inverse_inertia =
+        (WideSym3){i.xx * parts, i.yy * parts, i.zz * parts, i.xy * parts, i.xz * parts, i.yz * parts};
+}
+
+// Three joints on one body answer each other round a circle, one sweep late, and if that body gives way more easily
+// than those that they hold, the ring grows. So each joint works on a part of it (mass splitting), and leaks more,
+// which damps. The strain then asks for the substeps that make up for both.
+void PER_ISA(ease_crowding)(const BundleRange *range, uint32_t bundle, JointEnds *ends, Mask held)
+{
+    const Wide3 mass_a = ends->a.inverse_mass, mass_b = ends->b.inverse_mass;
+    const Wide move_a = mass_a.x + mass_a.y + mass_a.z, move_b = mass_b.x + mass_b.y + mass_b.z;
+    const Wide turn_a = turning_response(&ends->a), turn_b = turning_response(&ends->b), zero = wide_splat(0);
+    const Wide more_a = joints_beyond_two(range->batch, lanes_of(range->bucket->rows_a, bundle)),
+               more_b = joints_beyond_two(range->batch, lanes_of(range->bucket->rows_b, bundle));
+    // A joint to something immovable has no second mass to ring with, and gets zero here.
+    const Wide on_a = more_a * (move_a + turn_a) * wide_inverse_or_zero(move_b + wide_keep(~held, turn_b)),
+               on_b = more_b * (move_b + turn_b) * wide_inverse_or_zero(move_a + wide_keep(~held, turn_a));
+    const Wide excess_a = wide_max(on_a - harmless_crowding(more_a), zero),
+               excess_b = wide_max(on_b - harmless_crowding(more_b), zero);
+    take_part(&ends->a, 1.0f + wide_min(PARTS_PER_CROWDING * excess_a, wide_max(more_a, zero)));
+    take_part(&ends->b, 1.0f + wide_min(PARTS_PER_CROWDING * excess_b, wide_max(more_b, zero)));
+    const Wide wanted = wide_min(LEAK_PER_CROWDING * wide_max(excess_a, excess_b), wide_splat(MOST_LEAK));
+    ends->leak = wide_max(wanted, wide_splat(range->batch->substep.joint_leak));
+}
+
+// The gap that the spring needs for the last impulse, per m/s that it gave.
+ALWAYS_INLINE Wide give_of(const JointEnds *ends, const Substep *substep)
+{
+    return ends->leak / substep->joint_rate;
+}
+
 ALWAYS_INLINE Twist effect_at_start(const JointEnds *ends)
 {
     return last_effect(ends, &(Stance){.arm_a = ends->a.arm, .arm_b = ends->b.arm});
@@ -81,7 +143,7 @@ ALWAYS_INLINE Twist effect_at_start(const JointEnds *ends)
 void PER_ISA(set_closing_rate)(const Substep *substep, JointEnds *ends)
 {
     const Wide gap = wide3_length(first_stance(ends).gap) + 1e-9f;
-    const Wide accounted = wide3_length(effect_at_start(ends).linear) * (1.5f * substep->h / JOINT_STIFFNESS);
+    const Wide accounted = wide3_length(effect_at_start(ends).linear) * 1.5f * give_of(ends, substep);
     const Wide shown = wide_max(accounted + SMALL_GAP, gap - MOST_HIDDEN) / gap;
     ends->rate = wide_min(substep->joint_rate * wide_clamp(shown, wide_splat(LEAST_SHOWN), wide_splat(1)),
                           MEND_RATE + MEND_SPEED / gap);
@@ -90,9 +152,7 @@ void PER_ISA(set_closing_rate)(const Substep *substep, JointEnds *ends)
 // The squared frequency at which a unit force on the anchor rocks the body across its arm.
 ALWAYS_INLINE Wide rocking(const JointEnd *end)
 {
-    const Wide squared = wide3_dot(end->arm, end->arm);
-    const Wide along = wide3_dot(end->arm, wide_sym_apply(&end->inverse_inertia, end->arm));
-    return 0.5f * (trace_of(&end->inverse_inertia) * squared - along) / wide_sqrt(squared + 1e-12f);
+    return 0.5f * turning_response(end) / wide_sqrt(wide3_dot(end->arm, end->arm) + 1e-12f);
 }
 
 ALWAYS_INLINE Wide stretch_of(const JointEnds *ends, Wide strictness, Mask welded, const Substep *substep)
@@ -101,7 +161,9 @@ ALWAYS_INLINE Wide stretch_of(const JointEnds *ends, Wide strictness, Mask welde
     const Wide bend = wide_select(welded, wide_splat(WELD_BEND), wide_splat(BEND));
     const Wide opening = wide_max(wide3_length(effect.linear) * strictness, bend * wide3_length(effect.angular));
     const Wide taut = wide3_length(ends->impulse) * (rocking(&ends->a) + rocking(&ends->b));
-    return as_force(wide_max(opening, taut * (JOINT_STIFFNESS * JOINT_GAP / (TAUTNESS * TAUTNESS))), substep);
+    return as_force(wide_max(opening * ends->leak / substep->joint_leak,
+                             taut * (JOINT_STIFFNESS * JOINT_GAP / (TAUTNESS * TAUTNESS))),
+                    substep);
 }
 
 static void follow_up(const Batch *batch, uint32_t joint, uint32_t flags, float stretch, Tally *tally)

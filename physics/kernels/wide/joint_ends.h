@@ -20,6 +20,7 @@ typedef struct JointEnd {
     Wide3 inverse_mass; // by axis
     WideSym3 inverse_inertia;
     Wide3 spin; // what the joint last gave to b, or took from a
+    Wide part;  // of a crowded body that the joint works on: the three above are that part's. Otherwise 1.
 } JointEnd;
 
 typedef struct JointEnds {
@@ -28,6 +29,7 @@ typedef struct JointEnds {
     Wide3 impulse, impulse_sum;
     Wide rate;    // 1/s at which the anchors close
     Wide share;   // both bodies are pushed at one point, this far from b's anchor toward a's
+    Wide leak;    // the share of its impulse that it loses in a substep
     Mask regular; // no direction is immovable
 } JointEnds;
 
@@ -193,11 +195,29 @@ ALWAYS_INLINE void set_impulse(JointEnds *ends, Wide3 impulse, Wide3 torque_a, W
     ends->b.spin = wide_sym_apply(&ends->b.inverse_inertia, torque_b);
 }
 
+ALWAYS_INLINE void spread_change(Twist *velocity, const Twist *before, Wide part)
+{
+    const Twist whole = {wide3_add_scaled(before->linear, wide3_sub(velocity->linear, before->linear), part),
+                         wide3_add_scaled(before->angular, wide3_sub(velocity->angular, before->angular), part)};
+    select_twist(wide_less(part, wide_splat(1)), velocity, &whole);
+}
+
+// What the joint did to a part of a body is spread over the whole.
+ALWAYS_INLINE void store_ends(const BundleRange *range, uint32_t bundle, const JointEnds *ends, RowPair *rows)
+{
+    if (mask_lanes(wide_less(ends->a.part * ends->b.part, wide_splat(1)))) {
+        const RowPair before = load_rows(range, bundle);
+        spread_change(&rows->a.velocity, &before.a.velocity, ends->a.part);
+        spread_change(&rows->b.velocity, &before.b.velocity, ends->b.part);
+    }
+    store_rows(range, bundle, rows, ROW_VELOCITY);
+}
+
 ALWAYS_INLINE void warm_ends(const BundleRange *range, uint32_t bundle, const JointEnds *ends)
 {
     RowPair rows = load_rows(range, bundle);
     give_impulse(ends, &rows);
-    store_rows(range, bundle, &rows, ROW_VELOCITY);
+    store_ends(range, bundle, ends, &rows);
 }
 
 // The bodies' rotations as the step begins; none for a static side.
@@ -205,8 +225,11 @@ typedef struct EndRotations {
     WideQuat a, b;
 } EndRotations;
 
-// Fills in everything but the spins and the rate, with the impulse of last step's force.
+// Fills in everything but the spins, the rate and what depends on crowding, with the impulse of last step's force.
 EndRotations PER_ISA(open_joint_ends)(const BundleRange *range, uint32_t bundle, JointEnds *ends);
+
+// `held` marks the lanes in which a lock ties the ends' turns together.
+void PER_ISA(ease_crowding)(const BundleRange *range, uint32_t bundle, JointEnds *ends, Mask held);
 
 // For a joint that holds its anchors together, once it has its spins.
 void PER_ISA(set_closing_rate)(const Substep *substep, JointEnds *ends);

@@ -102,6 +102,7 @@ static void open_rig(const BundleRange *range, uint32_t index)
         bundle->distance_weights = wide3_of(wide_load(&rigs, offsetof(JointRig, distance_weights)));
     bundle->swing_weights = wide3_of(wide_load(&rigs, offsetof(JointRig, swing_weights)));
     open_axes(bundle, &rigs, h);
+    PER_ISA(ease_crowding)(range, index, ends, wide_has_bits(bundle->locked.lanes, ANGULAR_AXES));
 
     if (!PINNED)
         ends->share = wide_keep(bundle->flipped, wide_splat(1)); // its offset is that of B's anchor in A's axes

@@ -75,7 +75,7 @@ ALWAYS_INLINE Wide3 drift_of_offset(const RigBundle *bundle, const RowPair *rows
 ALWAYS_INLINE void open_visit(const RigBundle *bundle, RowPair *rows, const Substep *substep, Visit *visit)
 {
     const JointEnds *ends = &bundle->ends;
-    const Wide leak = wide_splat(substep->joint_leak);
+    const Wide leak = ends->leak;
     visit->stance = stance_of(ends, rows);
     place_frames(bundle, rows, visit);
     Wide3 drift = drift_of(&visit->stance, rows, substep->h);
@@ -306,6 +306,6 @@ static void solve(const BundleRange *shared_range)
         bundle->ends.impulse_sum = wide3_add(bundle->ends.impulse_sum, bundle->ends.impulse);
         bundle->torque_sum = wide3_add(bundle->torque_sum, bundle->torque);
         give_impulse(&bundle->ends, &rows);
-        store_rows(&range, index, &rows, ROW_VELOCITY);
+        store_ends(&range, index, &bundle->ends, &rows);
     }
 }
