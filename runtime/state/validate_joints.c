@@ -39,9 +39,13 @@ static cairn_status validate_rig(const Validator *validator, uint32_t id)
     const JointCore *actual = &space->joint_cores.items[id];
     REQUIRE(joint.kind == space->joints.items[id].kind && rig.axle == space->joint_rigs.items[id].axle &&
                 memcmp(&rig.sets, &space->joint_rigs.items[id].sets, sizeof rig.sets) == 0 &&
-                core.flags == actual->flags && core.sides[0].body == actual->sides[0].body &&
-                core.sides[1].body == actual->sides[1].body,
+                (core.flags | JOINT_FLIPPED) == (actual->flags | JOINT_FLIPPED),
             "joint", id, "its rig does not follow from its definition");
+    // A joint that waits sorts out its sides when it enters the graph.
+    REQUIRE(joint_link(space, id)->b == NONE ||
+                (core.flags == actual->flags && core.sides[0].body == actual->sides[0].body &&
+                 core.sides[1].body == actual->sides[1].body),
+            "joint", id, "its sides are not those of its link");
     return CAIRN_OK;
 }
 
