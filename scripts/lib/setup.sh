@@ -29,6 +29,11 @@ need_build_packages() {
     fi
 }
 
+need_viewer_packages() {
+    need_build_packages
+    need_packages libglfw3-dev libepoxy-dev libimgui-dev libpng-dev fonts-dejavu-core
+}
+
 # Installs Node, then the packages of package-lock.json unless they are current.
 need_node_packages() {
     command -v npm >/dev/null || need_packages nodejs npm
