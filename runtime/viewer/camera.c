@@ -6,6 +6,7 @@
 #define MAX_PITCH 89.0f
 #define MIN_DISTANCE 0.01f
 #define MAX_DISTANCE 1e5f
+#define LARGEST_PROP 20.0f    // m of radius: a larger static body is ground, and need not be seen whole
 #define LARGEST_FRAMED 200.0f // m: the reach of one shape that counts, since a plane has no end
 
 Basis basis_looking_from(float yaw, float pitch)
@@ -66,30 +67,30 @@ void camera_frame_world(Camera *camera, const cairn_world *world)
     cairn_world_get_bodies(world, NULL, 0, &count);
     cairn_body *bodies = resize_or_exit(NULL, count, sizeof *bodies);
     cairn_world_get_bodies(world, bodies, count, &count);
-    Bounds fixed = BOUNDS_EMPTY, moving = BOUNDS_EMPTY;
+    Bounds ground = BOUNDS_EMPTY, things = BOUNDS_EMPTY;
     Vec3 mean = {0, 0, 0};
-    uint32_t movers = 0;
+    uint32_t framed = 0;
     for (uint32_t i = 0; i < count; i++) {
         cairn_body_info info = {0};
         cairn_body_get_info(world, bodies[i], &info);
         const Bounds own = body_bounds(world, bodies[i], info.shape);
-        if (info.type == CAIRN_BODY_STATIC) {
-            fixed = bounds_union(fixed, own);
+        if (info.type == CAIRN_BODY_STATIC && vec_length(bounds_half(own)) > LARGEST_PROP) {
+            ground = bounds_union(ground, own);
             continue;
         }
-        moving = bounds_union(moving, own);
-        mean = vec_add_scaled(mean, vec_sub(bounds_center(own), mean), 1 / (float)++movers);
+        things = bounds_union(things, own);
+        mean = vec_add_scaled(mean, vec_sub(bounds_center(own), mean), 1 / (float)++framed);
     }
     free(bodies);
     if (count == 0)
         return;
-    Bounds bounds = movers ? moving : fixed;
-    // What hangs in the air will come down, so some of the room below it is wanted too.
-    const float room = fminf(bounds.lower.y - fixed.lower.y, vec_length(bounds_half(bounds)));
-    bounds.lower.y -= fmaxf(room, 0) / 2;
+    Bounds bounds = framed ? things : ground;
+    // What hangs above the ground will come down to it.
+    if (ground.upper.y > bounds.lower.y - LARGEST_FRAMED)
+        bounds.lower.y = fminf(bounds.lower.y, ground.upper.y);
     // The mean keeps a lone projectile from drawing the eye away from the crowd.
     const Vec3 middle = bounds_center(bounds);
-    camera->target = (cairn_position){movers ? mean.x : middle.x, middle.y, movers ? mean.z : middle.z};
+    camera->target = (cairn_position){framed ? mean.x : middle.x, middle.y, framed ? mean.z : middle.z};
     const float radius = fmaxf(vec_length(bounds_half(bounds)), MIN_DISTANCE);
     camera->distance = fminf((radius + fminf(radius, 1.5f)) * 0.95f / CAMERA_SLOPE, MAX_DISTANCE);
 }

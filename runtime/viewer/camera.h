@@ -37,5 +37,5 @@ void camera_pan(Camera *camera, float right, float down);
 
 void camera_zoom(Camera *camera, float notches);
 
-// Looks at all that can move; or, if nothing can, at everything.
+// Looks at everything but the ground, unless there is nothing else.
 void camera_frame_world(Camera *camera, const cairn_world *world);

@@ -73,6 +73,17 @@ TEST(a_rewind_does_not_bring_back_the_hand)
     simulation_close(simulation);
 }
 
+TEST(the_camera_takes_in_a_high_body_and_where_it_will_land)
+{
+    cairn_world *world = floored(cairn_world_defaults());
+    add_cube(world, 7, 30, 0);
+    Camera camera = {0};
+    camera_frame_world(&camera, world);
+    assert_below(distance_between(camera.target, (cairn_position){7, 15.25, 0}), 1e-3);
+    assert_between(camera.distance * CAMERA_SLOPE, 15.25, 20);
+    cairn_world_destroy(world);
+}
+
 TEST(a_thrown_ball_hits_what_it_is_aimed_at)
 {
     Simulation *simulation = open_with("tower:1", 0);
@@ -115,6 +126,7 @@ int main(void)
         cmocka_unit_test(a_thinned_history_keeps_the_start_and_the_last_steps),
         cmocka_unit_test(a_world_too_large_to_rewind_still_runs),
         cmocka_unit_test(a_rewind_does_not_bring_back_the_hand),
+        cmocka_unit_test(the_camera_takes_in_a_high_body_and_where_it_will_land),
         cmocka_unit_test(a_thrown_ball_hits_what_it_is_aimed_at),
         cmocka_unit_test(the_character_climbs_the_stairs_ahead_of_it),
         cmocka_unit_test(the_car_turns_right_and_a_rewind_repeats_its_drive),
