@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-// Past this cosine between the old normal and the new, the old forces would do more harm than good.
-#define SAME_CONTACT 0.7f
-
 static float combine(float a, float b, uint32_t mode_a, uint32_t mode_b)
 {
     switch (min_u32(mode_a, mode_b)) {

@@ -17,6 +17,7 @@ typedef struct Worklist {
     const Narrowphase *narrowphase;
     uint32_t queues[PAIR_WIDE_CLASSES + 1][QUEUE_SIZE];
     uint32_t queued[PAIR_WIDE_CLASSES + 1];
+    uint32_t balls[2 * TRIAGE_SIZE], ball_count;
     PairChange changes[CHANGE_BUFFER];
     Patch patches[MAX_PATCHES];
     uint32_t change_count, patch_count;
@@ -275,6 +276,25 @@ static void enqueue(Worklist *work, uint32_t id)
         flush_queue(work, (PairClass)pair->test_class);
 }
 
+static void refresh_balls(Worklist *work)
+{
+    const uint32_t left = work->narrowphase->refresh_balls(work->narrowphase->space, work->balls, work->ball_count);
+    for (uint32_t i = 0; i < left; i++)
+        enqueue(work, work->balls[i]);
+    work->ball_count = 0;
+}
+
+static void test_later(Worklist *work, uint32_t id)
+{
+    const Space *space = work->narrowphase->space;
+    const Pair *pair = &space->pairs.items[id];
+    if (pair->test_class == PAIR_SPHERES && pair->link_count && !(pair->flags & PAIR_SPECIAL) &&
+        space->bodies.marks[pair->b] & MARK_AWAKE)
+        work->balls[work->ball_count++] = id;
+    else
+        enqueue(work, id);
+}
+
 static void part(Worklist *work, uint32_t id, IndexBuffer *parted)
 {
     const Pair *pair = &work->narrowphase->space->pairs.items[id];
@@ -288,7 +308,7 @@ void collide_pairs(const Narrowphase *narrowphase, uint32_t begin, uint32_t end)
 {
     Worklist work;
     work.narrowphase = narrowphase;
-    work.change_count = work.patch_count = 0;
+    work.change_count = work.patch_count = work.ball_count = 0;
     memset(work.queued, 0, sizeof work.queued);
     IndexBuffer parted;
     index_buffer_open(&parted, &narrowphase->out->parted, narrowphase->claim);
@@ -301,7 +321,9 @@ void collide_pairs(const Narrowphase *narrowphase, uint32_t begin, uint32_t end)
         for (uint32_t i = 0; i < triage.asleep.count; i++)
             write_down(&work, (PairChange){.pair = triage.asleep.items[i], .what = CHANGE_DEACTIVATE}, NULL);
         for (uint32_t i = 0; i < triage.to_test.count; i++)
-            enqueue(&work, triage.to_test.items[i]);
+            test_later(&work, triage.to_test.items[i]);
+        if (work.ball_count >= TRIAGE_SIZE || first + TRIAGE_SIZE >= end)
+            refresh_balls(&work);
     }
     for (int test_class = 0; test_class <= PAIR_GENERAL; test_class++)
         flush_queue(&work, (PairClass)test_class);

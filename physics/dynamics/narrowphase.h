@@ -34,9 +34,14 @@ typedef struct PairChanges {
 // A contact as the caller's editor sees it. Returns false to leave it out of the step.
 typedef bool ContactEditor(void *context, const Pair *pair, const Patch *patch, Surface *surface);
 
+// Takes awake pairs of two spheres with one plain contact. Refreshes those that simply go on touching, moves the others
+// to the front, and returns how many those are.
+typedef uint32_t BallKernel(const Space *space, uint32_t *pairs, uint32_t count);
+
 typedef struct Narrowphase {
     Space *space;
     const CollideKernels *kernels;
+    BallKernel *refresh_balls;
     PairChanges *out;
     Claim *claim;
     ContactEditor *edit; // may be null

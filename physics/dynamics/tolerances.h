@@ -14,6 +14,9 @@
 // Contacts are made this far ahead of a moving body, at most. Anything faster is left to the sweep.
 #define LOOK_AHEAD 1.0f
 
+// Past this cosine between the old normal and the new, the old forces would do more harm than good.
+#define SAME_CONTACT 0.7f
+
 // Overlap below this is not worth a pass to push it out.
 #define PUSH_THRESHOLD 0.002f
 

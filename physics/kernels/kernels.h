@@ -1,6 +1,7 @@
 // The wide code, as one table per instruction set. Every table gives the same bits.
 #pragma once
 
+#include "physics/dynamics/narrowphase.h"
 #include "physics/kernels/collide_kernels.h"
 #include "physics/kernels/solver_kernels.h"
 
@@ -11,6 +12,7 @@ typedef struct Kernels {
     uint32_t lanes;
     const SolverKernels *solver;
     const CollideKernels *collide;
+    BallKernel *refresh_balls;
 } Kernels;
 
 // Null if this build or this CPU lacks the instruction set.

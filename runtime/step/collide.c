@@ -90,6 +90,7 @@ bool collide_pairs_and_update_graph(Step *step)
     cairn_world *world = step->world;
     Narrowphase narrowphase = {&world->space,
                                world->kernels->collide,
+                               world->kernels->refresh_balls,
                                &step->changes,
                                atomic_add_relaxed,
                                world->editor ? edit_contact : NULL,

@@ -27,4 +27,4 @@ static const SolverKernels solver = {
         },
 };
 
-const Kernels PER_ISA(kernels) = {THIS_ISA, LANES, &solver, &PER_ISA(collide_kernels)};
+const Kernels PER_ISA(kernels) = {THIS_ISA, LANES, &solver, &PER_ISA(collide_kernels), PER_ISA(refresh_balls)};

@@ -4,6 +4,7 @@
 #include "physics/kernels/per_isa.h"
 #include "physics/solver/batch.h"
 
+BallKernel PER_ISA(refresh_balls);
 BodyPass PER_ISA(begin_bodies), PER_ISA(finish_bodies);
 void PER_ISA(advance_rows)(const Batch *batch, uint32_t begin, uint32_t end, Advance advance);
 
