@@ -4,4 +4,4 @@
 #include "physics/dynamics/space.h"
 
 // Sets Joint.kind, Joint.ground and all of the core and the rig but their forces. The kind follows from the spec alone.
-void joint_derive_rig(Space *space, uint32_t joint);
+void joint_derive_rig(Space *space, uint32_t id);

@@ -7,16 +7,16 @@
 #define MAX_JOINTS (1U << 24)
 
 uint32_t joint_create(Space *space, uint32_t a, uint32_t b, const JointSpec *spec);
-void joint_change(Space *space, uint32_t joint, const JointSpec *spec);
+void joint_change(Space *space, uint32_t id, const JointSpec *spec);
 
 // Wakes what it held.
-void joint_destroy(Space *space, uint32_t joint);
+void joint_destroy(Space *space, uint32_t id);
 
 // Destroys it with an event.
-void joint_break(Space *space, uint32_t joint);
+void joint_break(Space *space, uint32_t id);
 
 // Whether the last step loaded it beyond what it may bear.
-bool joint_is_overloaded(const Space *space, uint32_t joint);
+bool joint_is_overloaded(const Space *space, uint32_t id);
 
 // Whether a joint keeps the two bodies from colliding.
 bool joints_keep_apart(const Space *space, uint32_t a, uint32_t b);

@@ -10,7 +10,7 @@
 #define DAMPER_MOST_GIVE 0.4f   // per substep. From 0.5, a row that is solved exactly swings wider at each substep.
 
 #define JOINT_RATE 20.0f          // 1/s at which a joint closes
-#define JOINT_SUBSTEP_RATE 480.0f // Hz: what the joints of a large island may ask for
+#define JOINT_SUBSTEP_RATE 420.0f // Hz: what the joints of a large island may ask for
 
 #define SAG_PER_CONTACT 0.003f // of a body's width
 #define SAG_PER_STACK 0.1f
