@@ -5,7 +5,7 @@
 
 // An empty island; it must be given a body at once.
 uint32_t island_create(Space *space, bool awake);
-void island_append(Space *space, uint32_t island, uint32_t body);
+void island_append(Space *space, uint32_t island_id, uint32_t body);
 
 // The body must own no links. The island goes with its last body.
 void island_remove(Space *space, uint32_t body);
@@ -13,8 +13,8 @@ void island_remove(Space *space, uint32_t body);
 // Joins the islands of two dynamic bodies. If either is awake, the whole is.
 void islands_merge(Space *space, uint32_t body_a, uint32_t body_b);
 
-void island_wake(Space *space, uint32_t island);
-void island_sleep(Space *space, uint32_t island);
+void island_wake(Space *space, uint32_t island_id);
+void island_sleep(Space *space, uint32_t island_id);
 
 // Wakes the body's island, if it has one.
 void body_wake(Space *space, uint32_t body);

@@ -9,7 +9,7 @@ uint32_t link_take_slot(LinkPool *pool);
 void link_free_slot(LinkPool *pool, uint32_t link);
 
 // Colours the link, and joins the islands of its bodies. b is dynamic; a may be NONE, for the world.
-void link_attach(Space *space, LinkFamily family, uint32_t link, uint32_t a, uint32_t b, LinkKind kind);
+void link_attach(Space *space, LinkFamily family, uint32_t link_id, uint32_t a, uint32_t b, LinkKind kind);
 
 // Wakes what the link held.
-void link_detach(Space *space, LinkFamily family, uint32_t link);
+void link_detach(Space *space, LinkFamily family, uint32_t link_id);

@@ -227,8 +227,8 @@ ALWAYS_INLINE void prefetch_manifold(const Space *space, uint32_t id)
     UNROLLED
     for (int line = 0; line < 4; line++)
         if (line < 2 || pair->test_class != PAIR_SPHERES)
-            __builtin_prefetch((const void *)(manifold + 64 * line),
-                               1); // NOLINT(performance-no-int-to-ptr): may be null
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): the array may be null
+            __builtin_prefetch((const void *)(manifold + 64 * line), 1);
 }
 
 // Prefetches that come in a burst are dropped, so they are spread over the loops.

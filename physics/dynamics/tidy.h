@@ -9,7 +9,7 @@ bool island_is_due_for_tidying(Island *island);
 
 // Keeps the island's largest connected piece, and leaves the other bodies in `keys`, which has room for twice its
 // bodies. Different islands may be tidied at once.
-void island_tidy(Space *space, uint32_t island, uint64_t *keys);
+void island_tidy(Space *space, uint32_t island_id, uint64_t *keys);
 
 // Makes islands of what island_tidy() left; `count` is how many bodies the island had before.
-void island_adopt_pieces(Space *space, uint32_t island, const uint64_t *keys, uint32_t count);
+void island_adopt_pieces(Space *space, uint32_t island_id, const uint64_t *keys, uint32_t count);

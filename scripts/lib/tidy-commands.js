@@ -7,7 +7,7 @@ import { resolve } from "node:path";
 const build = process.argv[2];
 /** @type {Command[]} */
 const built = JSON.parse(readFileSync(`${build}/compile_commands.json`, "utf8"));
-const tracy = "build/tools/tracy-profiler-client/include/tracy";
+const tracy = resolve("build/tools/tracy-profiler-client/include/tracy");
 
 /**
  * The commands that check one file: none if it is checked elsewhere, or needs a library that is not installed.
@@ -25,7 +25,8 @@ function commandsFor(path) {
         return [];
     }
     const compiler = path.endsWith(".c") ? "clang -std=c17" : "clang++ -std=c++17";
-    const flags = `-I. -Iruntime/include -Iphysics/pebble/include -isystem ${tracy} -DTRACY_ENABLE`;
+    const includes = [".", "runtime/include", "physics/pebble/include"].map((folder) => `-I${resolve(folder)}`);
+    const flags = `${includes.join(" ")} -isystem ${tracy} -DTRACY_ENABLE`;
     return [{ directory: resolve("."), file, command: `${compiler} ${flags} -c ${file}` }];
 }
 
