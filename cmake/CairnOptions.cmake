@@ -23,7 +23,7 @@ function(cairn_target_options target)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     if(MINGW)
         target_compile_definitions(${target} PRIVATE __USE_MINGW_ANSI_STDIO=1)
-        # Its isfinite() warns about a branch that a double does not take.
+        # Its isfinite() and isnan() warn about a branch that a double does not take.
         target_compile_options(${target} PRIVATE -Wno-float-conversion)
     endif()
     if(CAIRN_SANITIZE)

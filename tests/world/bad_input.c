@@ -106,8 +106,19 @@ TEST(null_stale_and_foreign_handles_leave_no_trace)
 static void try_in_definitions(float bad, cairn_status refusal)
 {
     cairn_body_def def;
-    float *const body_fields[] = {&def.rotation.x, &def.velocity.y, &def.angular_velocity.z, &def.density, &def.mass, &def.gravity_factor, &def.linear_damping,
-        &def.angular_damping, &def.material.friction, &def.material.static_friction, &def.material.restitution, &def.material.rolling_resistance, &def.material.surface_velocity.x};
+    float *const body_fields[] = {&def.rotation.x,
+                                  &def.velocity.y,
+                                  &def.angular_velocity.z,
+                                  &def.density,
+                                  &def.mass,
+                                  &def.gravity_factor,
+                                  &def.linear_damping,
+                                  &def.angular_damping,
+                                  &def.material.friction,
+                                  &def.material.static_friction,
+                                  &def.material.restitution,
+                                  &def.material.rolling_resistance,
+                                  &def.material.surface_velocity.x};
     for (size_t i = 0; i < sizeof body_fields / sizeof *body_fields; i++) {
         def = cairn_body_defaults((cairn_shape){0, 0});
         *body_fields[i] = bad;
@@ -115,8 +126,9 @@ static void try_in_definitions(float bad, cairn_status refusal)
     }
     cairn_world_def made;
     cairn_settings *settings = &made.settings;
-    float *const setting_fields[] = {&settings->gravity.z, &settings->accuracy, &settings->contact_slop, &settings->push_out_speed, &settings->bounce_speed,
-        &settings->hit_event_speed, &settings->sleep_speed, &settings->sleep_time};
+    float *const setting_fields[] = {&settings->gravity.z,      &settings->accuracy,     &settings->contact_slop,
+                                     &settings->push_out_speed, &settings->bounce_speed, &settings->hit_event_speed,
+                                     &settings->sleep_speed,    &settings->sleep_time};
     for (size_t i = 0; i < sizeof setting_fields / sizeof *setting_fields; i++) {
         cairn_world *never;
         made = cairn_world_defaults();
@@ -162,7 +174,8 @@ static void try_numbers(void)
     try_number(NAN, CAIRN_ERROR_NOT_FINITE);
     try_number(-INFINITY, CAIRN_ERROR_NOT_FINITE);
     try_number(3e38f, CAIRN_ERROR_OUT_OF_RANGE);
-    REFUSED(CAIRN_ERROR_OUT_OF_RANGE, cairn_body_set_pose(world, cube, (cairn_position){0, 0, 0}, (cairn_quat){0, 0, 0, 0}));
+    REFUSED(CAIRN_ERROR_OUT_OF_RANGE,
+            cairn_body_set_pose(world, cube, (cairn_position){0, 0, 0}, (cairn_quat){0, 0, 0, 0}));
     REFUSED(CAIRN_ERROR_OUT_OF_RANGE, cairn_body_apply_impulse(world, cube, (cairn_vec3){1e9f, 0, 0}, no_vector));
     REFUSED(CAIRN_ERROR_OUT_OF_RANGE, cairn_world_step(world, -DT));
     REFUSED(CAIRN_ERROR_OUT_OF_RANGE, cairn_body_set_type(world, cube, (cairn_body_type)3));

@@ -6,8 +6,8 @@
 #include <cairn/base.h>
 #include <cairn/body.h>
 #include <cairn/character.h>
-#include <cairn/effects.h>
 #include <cairn/debug.h>
+#include <cairn/effects.h>
 #include <cairn/events.h>
 #include <cairn/frame.h>
 #include <cairn/jobs.h>
