@@ -14,7 +14,7 @@ uint32_t pairs_screen(const Space *space, uint64_t *keys, uint32_t count);
 void pairs_create(Space *space, const uint64_t *keys, uint32_t count);
 
 // Ends its events, and wakes what its contacts held.
-void pair_destroy(Space *space, uint32_t pair);
+void pair_destroy(Space *space, uint32_t pair_id);
 void pairs_destroy(Space *space, const uint32_t *pairs, uint32_t count);
 
 void pair_deactivate(Space *space, uint32_t pair);
