@@ -3,6 +3,7 @@
 #include "physics/dynamics/fat_box.h"
 #include "physics/dynamics/islands.h"
 #include "physics/dynamics/joints.h"
+#include "physics/dynamics/links.h"
 #include "physics/dynamics/pages.h"
 #include "physics/dynamics/pairs.h"
 #include "physics/dynamics/tolerances.h"
@@ -212,6 +213,14 @@ void body_teleport(Space *space, uint32_t body, Position position, Quat rotation
     disturb(space, body);
 }
 
+// Pairs that do not touch expect the next step to turn a body as far as the last one did.
+static void foresee_swing(Space *space, uint32_t body)
+{
+    BodyMotion *motion = &space->bodies.motions[body];
+    if (space->bodies.nodes[body].island != NONE)
+        motion->swing = max_float(motion->swing, motion->lever * vec_length(motion->spin) * space->dt);
+}
+
 void body_set_velocity(Space *space, uint32_t body, Vec3 velocity, Vec3 spin)
 {
     drop_target(space, body);
@@ -221,6 +230,7 @@ void body_set_velocity(Space *space, uint32_t body, Vec3 velocity, Vec3 spin)
     body_wake(space, body);
     if (space->bodies.nodes[body].type == BODY_KINEMATIC)
         body_wake_touching(space, body);
+    foresee_swing(space, body);
     refit(space, body);
 }
 
@@ -238,11 +248,13 @@ void body_set_type(Space *space, uint32_t body, BodyType type)
 
 void body_set_geometry(Space *space, uint32_t body, const Geometry *geometry, uint32_t shape)
 {
+    const BodyLoad load = space->bodies.loads[body];
     body_leave(space, body);
     space->bodies.poses[body].geometry = geometry;
     space->bodies.infos[body].shape = shape;
     derive_extents(&space->bodies, body);
     body_enter(space, body, true);
+    body_add_load(space, body, load.force, load.torque);
 }
 
 void body_set_mass(Space *space, uint32_t body, const MassData *mass)
@@ -294,6 +306,7 @@ void body_set_flags(Space *space, uint32_t body, uint32_t caller_flags)
     Bodies *bodies = &space->bodies;
     const uint32_t old = body_flags(bodies, body), changed = (old ^ caller_flags) & BODY_CALLER_FLAGS;
     const bool reenters = changed & (BODY_DISABLED | BODY_SENSOR);
+    const BodyLoad load = bodies->loads[body];
     if (!changed)
         return;
     if (reenters)
@@ -302,10 +315,46 @@ void body_set_flags(Space *space, uint32_t body, uint32_t caller_flags)
     count_watcher(space, old, UINT32_MAX);
     count_watcher(space, caller_flags, 1);
     store_velocity(bodies, body, bodies->motions[body].velocity, bodies->motions[body].spin);
-    if (reenters)
+    if (reenters) {
         body_enter(space, body, true);
+        body_add_load(space, body, load.force, load.torque);
+    }
     if (changed & ~(uint32_t)(BODY_BULLET | BODY_SLEEP_EVENTS))
         resurface(space, body);
+}
+
+void body_put_to_sleep(Space *space, uint32_t body)
+{
+    const BodyNode *nodes = space->bodies.nodes;
+    const Island *island = island_of(space, body);
+    if (!island_is_awake(island))
+        return;
+    // Sleep forgets the last move, which may have been a long one that clearances and sensors have yet to see.
+    for (uint32_t member = island->first_body; member != NONE; member = nodes[member].next)
+        for (uint32_t entry = nodes[member].first_pair; entry != NONE; entry = next_pair_entry(space, entry))
+            if (!space->pairs.items[entry / 2].link_count)
+                space->pairs.items[entry / 2].flags |= PAIR_STALE;
+    island_sleep(space, nodes[body].island);
+}
+
+static bool is_carried(const Space *space, uint32_t body)
+{
+    for (int family = 0; family < LINK_FAMILIES; family++) {
+        const Link *links = space->links[family].slots.items;
+        for (uint32_t id = space->bodies.nodes[body].first_link[family]; id != NONE; id = links[id].next_owned)
+            if (link_is_driven(space, &links[id]))
+                return true;
+    }
+    return false;
+}
+
+void wake_carried_sleepers(Space *space)
+{
+    for (uint32_t i = 0; space->kinematic_bodies && i < space->noted.count; i++) {
+        const uint32_t body = space->noted.items[i];
+        if (!(space->bodies.marks[body] & MARK_AWAKE) && is_carried(space, body))
+            body_wake(space, body);
+    }
 }
 
 void body_add_load(Space *space, uint32_t body, Vec3 force, Vec3 torque)
@@ -346,6 +395,7 @@ void targets_begin(Space *space)
             continue;
         body_wake(space, target->body);
         body_wake_touching(space, target->body);
+        foresee_swing(space, target->body);
         refit(space, target->body);
     }
 }

@@ -41,3 +41,9 @@ void targets_begin(Space *space);
 
 // After the step, puts them exactly there and stops them; if it failed, gives them their old velocities back.
 void targets_end(Space *space, bool stepped);
+
+// At the caller's wish, with its whole island.
+void body_put_to_sleep(Space *space, uint32_t body);
+
+// Before a step: wakes what the caller left asleep on a moving kinematic body, which would pass through it.
+void wake_carried_sleepers(Space *space);

@@ -11,7 +11,7 @@ static PairFrame frame_of(const Bodies *bodies, const Pair *pair, const Link *li
     };
 }
 
-static Surface look_up_surface(const Bodies *bodies, const Pair *pair, const Patch *patch)
+Surface look_up_surface(const Bodies *bodies, const Pair *pair, const Patch *patch)
 {
     const BodyPose *pose_a = &bodies->poses[pair->a], *pose_b = &bodies->poses[pair->b];
     const Material *a = &bodies->infos[pair->a].material, *b = &bodies->infos[pair->b].material;
@@ -47,8 +47,8 @@ static void set_contact(const Narrowphase *narrowphase, const Pair *pair, uint32
     Surface surface = look_up_surface(&space->bodies, pair, patch);
     const uint32_t flags =
         pair->flags & PAIR_SPECIAL ? body_flags(&space->bodies, pair->a) | body_flags(&space->bodies, pair->b) : 0;
-    if (flags & BODY_EDIT_CONTACTS && narrowphase->edit) {
-        const bool enabled = narrowphase->edit(narrowphase->edit_context, pair, patch, &surface);
+    if (flags & BODY_EDIT_CONTACTS) { // never recycled, since an editor may be set at any time
+        const bool enabled = !narrowphase->edit || narrowphase->edit(narrowphase->edit_context, pair, patch, &surface);
         link->state = enabled ? LINK_STALE : LINK_STALE | LINK_MUTED;
         carry &= enabled;
     }

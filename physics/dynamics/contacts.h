@@ -13,3 +13,6 @@ static inline float pair_size(const Bodies *bodies, const Pair *pair)
 {
     return min_float(bodies->poses[pair->a].size, bodies->poses[pair->b].size);
 }
+
+// What the materials at the patch make together, before any edit.
+Surface look_up_surface(const Bodies *bodies, const Pair *pair, const Patch *patch);

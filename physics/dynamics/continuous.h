@@ -2,7 +2,7 @@
 // to where it first hit something. The next step's contact then stops it.
 #pragma once
 
-#include "physics/dynamics/space.h"
+#include "physics/dynamics/narrowphase.h"
 
 typedef struct Impact {
     uint32_t body;
@@ -10,8 +10,8 @@ typedef struct Impact {
     Vec3 carry; // m that what it hit went on to push it
 } Impact;
 
-// Only reads, so any number may be found at once.
-Impact find_impact(const Space *space, uint32_t body);
+// Only reads, so any number may be found at once. `edit` may be null.
+Impact find_impact(const Space *space, uint32_t body, ContactEditor *edit, void *edit_context);
 
 // Changes only the impact's own body.
 void rewind_to_impact(Space *space, const Impact *impact);

@@ -28,7 +28,8 @@ static Vec3 next_move(const Space *space, uint32_t body)
 static float next_swing(const Space *space, uint32_t body)
 {
     const BodyMotion *motion = &space->bodies.motions[body];
-    return motion->lever * min_float(vec_length(motion->spin) * space->dt, 0.25f);
+    const float most = space->bodies.nodes[body].type == BODY_KINEMATIC ? DRIVEN_TURN_AHEAD : TURN_AHEAD;
+    return motion->lever * min_float(vec_length(motion->spin) * space->dt, most);
 }
 
 static float own_margin(const Space *space, uint32_t body)

@@ -60,8 +60,8 @@ static void make_change(Space *space, const PairChange *change)
         flip_sensor(space, pair, PAIR_INSIDE_B, change->parts[1]);
     if (change->what & CHANGE_CONTACTS)
         change_contacts(space, pair, change);
-    // An earlier change may have woken it since.
-    if (change->what & CHANGE_DEACTIVATE &&
+    // An earlier change may have woken it since. New contacts stay for a step, in which their events begin.
+    if (change->what & CHANGE_DEACTIVATE && !change->patch_count &&
         !((space->bodies.marks[pair->a] | space->bodies.marks[pair->b]) & MARK_AWAKE))
         pair_deactivate(space, change->pair);
 }

@@ -13,3 +13,11 @@ void link_attach(Space *space, LinkFamily family, uint32_t link_id, uint32_t a, 
 
 // Wakes what the link held.
 void link_detach(Space *space, LinkFamily family, uint32_t link_id);
+
+// Whether it is to a kinematic body that is moving.
+static inline bool link_is_driven(const Space *space, const Link *link)
+{
+    const BodyMotion *motions = space->bodies.motions;
+    return link->a_type == BODY_KINEMATIC &&
+           !(vec_is_zero(motions[link->a].velocity) && vec_is_zero(motions[link->a].spin));
+}

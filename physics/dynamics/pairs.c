@@ -138,6 +138,13 @@ static bool comes_first(const Bodies *bodies, uint32_t a, uint32_t b)
     return bodies->motions[a].radius >= bodies->motions[b].radius;
 }
 
+Pair pair_between(const Bodies *bodies, uint32_t body, uint32_t other)
+{
+    const uint32_t low = min_u32(body, other), high = max_u32(body, other);
+    const uint32_t a = comes_first(bodies, low, high) ? low : high;
+    return (Pair){.a = a, .b = low ^ high ^ a, .first_link = NONE, .test_class = PAIR_GENERAL};
+}
+
 static void pair_create(Space *space, uint32_t body, uint32_t other)
 {
     uint32_t id = space->first_free_pair;

@@ -10,6 +10,9 @@ bool pair_is_allowed(const Space *space, uint32_t a, uint32_t b);
 // Drops from the broadphase's finds those that must not become pairs. Returns how many are left.
 uint32_t pairs_screen(const Space *space, uint64_t *keys, uint32_t count);
 
+// A stand-in for the pair of two bodies that may not have one yet, with them in the order that it would have.
+Pair pair_between(const Bodies *bodies, uint32_t body, uint32_t other);
+
 // There must be room. The narrowphase may work on the older pairs meanwhile.
 void pairs_create(Space *space, const uint64_t *keys, uint32_t count);
 

@@ -9,7 +9,6 @@
 typedef struct Seeder {
     Space *space;
     Vec3 up;
-    float gravity;
 } Seeder;
 
 static bool is_fresh(const Space *space, uint32_t body)
@@ -86,8 +85,7 @@ bool seed_fresh_stacks(Space *space, Heap *heap, KeyArray *keys)
                  id = contact_link(space, id)->next_owned)
                 contacts++;
     }
-    const Seeder seeder = {space, vec_normalize_or(vec_negate(space->rules.gravity), vec_splat(0)),
-                           vec_length(space->rules.gravity)};
+    const Seeder seeder = {space, vec_normalize_or(vec_negate(space->rules.gravity), vec_splat(0))};
     if (!contacts)
         return true;
     if (!ARRAY_RESERVE(heap, *keys, 2 * contacts))
@@ -99,8 +97,9 @@ bool seed_fresh_stacks(Space *space, Heap *heap, KeyArray *keys)
         const uint32_t id = (uint32_t)keys->items[i] >> 1;
         const Link *link = contact_link(space, id);
         const uint32_t upper = keys->items[i] & 1 ? link->b : link->a, lower = link->a ^ link->b ^ upper;
+        const Vec3 pull = without_locked(space->rules.gravity, body_flags(&space->bodies, upper), BODY_LOCK_X);
         const float weight =
-            space->bodies.infos[upper].mass * space->bodies.responses[upper].gravity_factor * seeder.gravity;
+            space->bodies.infos[upper].mass * space->bodies.responses[upper].gravity_factor * vec_length(pull);
         const float share = max_float(weight + loads[upper].carried, 0) / (float)space->bodies.rows[upper];
         if (lower == link->b || link->a_type == BODY_DYNAMIC)
             loads[lower].carried += share;

@@ -14,6 +14,10 @@
 // Contacts are made this far ahead of a moving body, at most. Anything faster is left to the sweep.
 #define LOOK_AHEAD 1.0f
 
+// rad: the same for turning. No sweep stops a kinematic body, so it looks farther.
+#define TURN_AHEAD 0.25f
+#define DRIVEN_TURN_AHEAD 1.0f
+
 // Past this cosine between the old normal and the new, the old forces would do more harm than good.
 #define SAME_CONTACT 0.7f
 

@@ -1,5 +1,6 @@
 #include "physics/solver/batch.h"
 
+#include "physics/dynamics/links.h"
 #include "physics/dynamics/seams.h"
 
 static size_t aligned(size_t bytes)
@@ -182,15 +183,35 @@ void batch_place_buckets(Batch *batch)
     batch->row_count = accumulate(batch, BUCKETS, FIRST_BODY_ROW + batch->body_count);
 }
 
-static uint32_t add_kinematic_row(Batch *batch, const Link *link, uint32_t row, Tally *tally)
+// A frozen lever arm would carry a turntable's load along the tangent, and so ever outward. So the row is given the
+// velocity that the surface has under the load now, and in `change` what a substep of the load's travel adds to that.
+static Vec3 velocity_under_load(const Batch *batch, const Link *link, const Manifold *manifold, Vec3 *change)
 {
-    const BodyMotion *motion = &batch->space->bodies.motions[link->a];
-    const Vec3 v = motion->velocity, w = motion->spin;
-    batch->rows[row] = (Row){.velocity = {v.x, v.y, v.z, w.x}, .mixed = {w.y, w.z}, .earlier = {v.x, v.y, v.z, w.x}};
+    const Bodies *bodies = &batch->space->bodies;
+    const BodyMotion *a = &bodies->motions[link->a], *b = &bodies->motions[link->b];
+    const Vec3 between = position_sub(bodies->poses[link->b].center, bodies->poses[link->a].center);
+    const Vec3 lag = vec_sub(vec_add(between, manifold->arm_b), manifold->arm_a);
+    const Vec3 twist = vec_scale(manifold->normal, vec_dot(a->spin, manifold->normal));
+    // The load's path bends with the table as far as it turns with it.
+    const float bend = 0.5f * (batch->space->dt + batch->substep.h) * vec_dot(b->spin, manifold->normal);
+    const Vec3 heading = vec_sub(b->velocity, a->velocity);
+    const Vec3 midway = vec_add_scaled(heading, vec_cross(manifold->normal, heading), clamp_float(bend, -0.2f, 0.2f));
+    *change = vec_scale(vec_cross(twist, midway), batch->substep.h);
+    return vec_add_scaled(vec_add(a->velocity, vec_cross(twist, lag)), *change, -0.5f);
+}
+
+static uint32_t add_kinematic_row(Batch *batch, LinkFamily family, uint32_t id, uint32_t row)
+{
+    const Space *space = batch->space;
+    const Link *link = &space->links[family].slots.items[id];
+    const Vec3 w = space->bodies.motions[link->a].spin;
+    Vec3 v = space->bodies.motions[link->a].velocity, change = vec_splat(0);
+    if (family == LINK_CONTACT && !vec_is_zero(w))
+        v = velocity_under_load(batch, link, &space->manifolds.items[id], &change);
+    const Quad earlier = {v.x, v.y, v.z, w.x}, kick = {change.x, change.y, change.z, 0};
+    batch->rows[row] = (Row){.velocity = earlier + kick, .mixed = {w.y, w.z}, .earlier = earlier};
     batch->earlier_mixed[row] = batch->rows[row].mixed;
-    batch->masses[row] = (RowMass){0};
-    if (!vec_is_zero(v) || !vec_is_zero(w))
-        tally->speed = HUGE_FLOAT; // what a moving body carries must not sleep, however slowly it goes
+    batch->masses[row] = (RowMass){.kick = kick};
     return row * (uint32_t)sizeof(Row);
 }
 
@@ -202,6 +223,9 @@ ALWAYS_INLINE void fill_owned(Batch *batch, LinkFamily family, uint32_t index, u
     for (uint32_t id = space->bodies.nodes[batch->bodies[index]].first_link[family]; id != NONE;
          id = links[id].next_owned) {
         const Link *link = &links[id];
+        // What a moving body carries, or may come to, must not sleep, however slowly it goes.
+        if (link_is_driven(space, link))
+            batch_tally(batch, row, worker)->speed = HUGE_FLOAT;
         if (link->state & LINK_MUTED)
             continue;
         const Bucket *bucket = &batch->buckets[link->color][link->kind];
@@ -209,7 +233,7 @@ ALWAYS_INLINE void fill_owned(Batch *batch, LinkFamily family, uint32_t index, u
         bucket->links[at] = id;
         bucket->rows_b[at] = row * (uint32_t)sizeof(Row);
         if (link->a_type == BODY_KINEMATIC)
-            bucket->rows_a[at] = add_kinematic_row(batch, link, cursors[BUCKETS]++, batch_tally(batch, row, worker));
+            bucket->rows_a[at] = add_kinematic_row(batch, family, id, cursors[BUCKETS]++);
         else
             bucket->rows_a[at] = link->a_type == BODY_STATIC ? 0 : space->bodies.rows[link->a];
     }

@@ -49,6 +49,7 @@ typedef struct Substep {
     float give;                   // the share of its lead over that mean that friction loses
     float joint_rate, joint_leak; // as `rate` and `leak`, for joints
     float freeze_angle, recycle_drift;
+    float trust; // the share of the way that stored forces move to this step's: under 1 if it is unusually short
     uint32_t count;
 } Substep;
 

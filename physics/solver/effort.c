@@ -16,6 +16,8 @@
 #define SAG_PER_STACK 0.1f
 #define SMALL_ISLAND 100.0f  // links: up to this many, an island may take the most substeps
 #define SUDDEN_STRAIN 200.0f // 1/s^2: about twenty cubes' weight
+#define UNSTEADY_STEP 0.75f  // of the last one's length: less is more than a frame rate's jitter
+#define SLIVER 2.5e-4f       // s: the forces of a shorter step are never trusted in full
 #define CALM_STEPS 30        // before a resting island's count starts to fall
 
 static float blend(float from, float to, float share)
@@ -154,6 +156,18 @@ void choose_substeps(Space *space)
     }
 }
 
+float shorten_step(Space *space, float dt)
+{
+    const float share = dt / space->dt;
+    if (share > UNSTEADY_STEP)
+        return 1;
+    for (uint32_t i = 0; i < space->awake_islands.count; i++) {
+        Island *island = &space->islands.items[space->awake_islands.items[i]];
+        island->substeps = max_u32((uint32_t)((float)island->substeps * share + 0.5f), 1);
+    }
+    return dt < 1 / SUBSTEP_RATE ? share : 1;
+}
+
 Substep substep_constants(const Space *space, uint32_t count, bool struck)
 {
     const float h = space->dt / (float)count, accuracy = space->rules.accuracy;
@@ -170,6 +184,7 @@ Substep substep_constants(const Space *space, uint32_t count, bool struck)
         .give = min_float(DAMPER_GIVE * DAMPER_RATE * rate_step, DAMPER_MOST_GIVE),
         .freeze_angle = blend(0.03f, 0.001f, accuracy),
         .recycle_drift = RECYCLE_DRIFT * blend(1, 0.1f, accuracy),
+        .trust = min_float(space->dt / SLIVER, 1),
         .count = count,
     };
 }
@@ -199,11 +214,16 @@ static float limit_rise(float measured, float before)
     return min_float(min_float(measured, max_float(4 * before, SUDDEN_STRAIN)), 1e30f);
 }
 
-bool island_take_tally(const Space *space, Island *island, const Tally *tally)
+bool island_take_tally(const Space *space, Island *island, const Tally *tally, float trust)
 {
+    const Strain old = island->strain;
     island->strain =
         (Strain){limit_rise(tally->strain.sag, island->strain.sag),
                  limit_rise(tally->strain.buckle, island->strain.buckle), min_float(tally->strain.stretch, 1e30f)};
+    if (trust < 1)
+        island->strain =
+            (Strain){blend(old.sag, island->strain.sag, trust), blend(old.buckle, island->strain.buckle, trust),
+                     blend(old.stretch, island->strain.stretch, trust)};
     island->struck_steps -= island->struck_steps > 0;
     island->deepest = min_float(tally->deepest, HUGE_FLOAT);
     island->height = clamp_float(1 + (tally->top + tally->bottom) * tally->smallness, 1, (float)island->bodies);

@@ -30,4 +30,9 @@ void choose_substeps(Space *space);
 Substep substep_constants(const Space *space, uint32_t count, bool struck);
 
 // Takes in what a step found. Returns whether the island may now sleep.
-bool island_take_tally(const Space *space, Island *island, const Tally *tally);
+bool island_take_tally(const Space *space, Island *island, const Tally *tally, float trust);
+
+// Before Space.dt changes to `dt`. A shorter step gets fewer substeps at once, since their length sets how stiff the
+// contacts are. Returns a limit for Substep.trust: a sliver of a step stops any small motion with forces that would
+// throw a stack apart if the next full step began with them.
+float shorten_step(Space *space, float dt);

@@ -109,7 +109,7 @@ static void take_tallies(const Solve *solve)
     for (uint32_t i = 0; i < batch->island_count; i++) {
         Island *island = &batch->space->islands.items[batch->islands[i]];
         const Tally tally = batch_total(batch, i);
-        const bool may_sleep = island_take_tally(batch->space, island, &tally);
+        const bool may_sleep = island_take_tally(batch->space, island, &tally, batch->substep.trust);
         if (island_is_due_for_tidying(island) || (may_sleep && island->untidy))
             index_buffer_add(&untidy, batch->islands[i]);
         else if (may_sleep)
@@ -128,6 +128,7 @@ static void solve_batch(Step *step, const BatchPlan *plan, bool shared, char *sc
     batch->kernels = step->world->kernels;
     batch->aftermath = &step->aftermath;
     batch->substep = substep_constants(batch->space, plan->substeps, plan->struck);
+    batch->substep.trust = min_float(batch->substep.trust, step->trust);
     batch->islands = step->plan.islands.items + plan->first_island;
     batch->island_count = plan->size.islands;
     batch->bodies = step->plan.bodies.items + plan->first_body;

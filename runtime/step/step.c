@@ -2,6 +2,7 @@
 #include "physics/dynamics/body_edits.h"
 #include "physics/dynamics/islands.h"
 #include "physics/memory/sort.h"
+#include "physics/solver/effort.h"
 #include "runtime/world/checks.h"
 
 static bool prepare_step(Step *step)
@@ -15,6 +16,7 @@ static void run_step(Step *step)
 {
     Space *space = &step->world->space;
     targets_begin(space);
+    wake_carried_sleepers(space);
     const bool prepared = prepare_step(step);
     const uint32_t dropping = start_dropping_pairs(step);
     if (!prepared) {
@@ -62,10 +64,14 @@ cairn_status step_open(cairn_world *world, const char *caller, float dt)
         return check_idle(&call);
     Step *step = &world->step;
     step->world = world;
+    if (step->status == CAIRN_OK || !world->space.interrupted) // a second try keeps the first one's
+        step->trust = 1;
     step->status = CAIRN_OK;
     step->idle = dt == 0;
     step->plan.bodies.count = world->events.count = world->hits.count = 0;
+
     if (!step->idle && dt != world->space.dt) {
+        step->trust = world->steps ? shorten_step(&world->space, dt) : 1;
         world->space.dt = dt;
         step->progress = PROGRESS_NONE;
     }

@@ -21,7 +21,8 @@ typedef struct Step {
     Team *team;
     uint32_t workers;
     cairn_status status;
-    bool idle; // dt is zero
+    bool idle;   // dt is zero
+    float trust; // see Substep.trust
     Progress progress;
     bool moves_spent;  // the last step's moves have been taken off the pairs' clearances
     uint32_t bad_edit; // atomic: a body whose contact the editor spoilt, plus one

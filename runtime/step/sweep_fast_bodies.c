@@ -1,13 +1,15 @@
 // Continuous collision. Every impact is found before any body is put back, so their order does not matter.
 #include "jobs/atomic.h"
-#include "runtime/world/world.h"
+#include "runtime/step/edit_contact.h"
 
 static void sweep_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
     Step *step = context;
+    cairn_world *world = step->world;
     for (uint32_t i = begin; i < end; i++) {
-        const Impact impact = find_impact(&step->world->space, step->aftermath.fast.items[i]);
+        const Impact impact =
+            find_impact(&world->space, step->aftermath.fast.items[i], world->editor ? edit_contact : NULL, world);
         if (impact.time < 1)
             SINK_ADD(atomic_add_relaxed, step->impacts, &impact, 1);
     }

@@ -155,7 +155,7 @@ cairn_status cairn_body_set_asleep(cairn_world *world, cairn_body body, bool asl
     if (asleep && !world->settings.sleep)
         return call_fail(&call, CAIRN_ERROR_INVALID, "sleep is switched off in the world's settings");
     if (asleep)
-        island_sleep(&world->space, island);
+        body_put_to_sleep(&world->space, body.index);
     else
         body_wake(&world->space, body.index);
     return CAIRN_OK;

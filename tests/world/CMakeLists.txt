@@ -1,4 +1,5 @@
-foreach(name mechanics stacks sleep events bodies bad_input)
+foreach(name mechanics stacks sleep events bodies bad_input surprises)
     cairn_test(${name} SOURCES ${name}.c LIBRARIES cairn::cairn)
 endforeach()
 cairn_test(determinism SOURCES determinism.c LIBRARIES cairn_scenes LABELS slow)
+cairn_test(room SOURCES room.c LIBRARIES cairn::cairn LABELS slow)

@@ -116,6 +116,14 @@ TEST(walls_stand_at_every_scale_and_rate)
     }
 }
 
+TEST(wall_of_thirty_small_cubes_stands_within_a_centimetre)
+{
+    Stack stack;
+    begin(&stack, restless_def());
+    put_wall(&stack, 30, (cairn_vec3){0.1f, 0.1f, 0.1f});
+    assert_below(worst_drift_then_end(&stack, 20), 0.01);
+}
+
 TEST(wall_of_real_bricks_stands)
 {
     Stack stack;
@@ -347,6 +355,7 @@ int main(void)
         cmocka_unit_test(pile_at_rest_neither_creeps_nor_shivers),
         cmocka_unit_test(tall_tower_stands_for_a_minute),
         cmocka_unit_test(walls_stand_at_every_scale_and_rate),
+        cmocka_unit_test(wall_of_thirty_small_cubes_stands_within_a_centimetre),
         cmocka_unit_test(wall_of_real_bricks_stands),
         cmocka_unit_test(crib_of_planks_of_mixed_masses_stands),
         cmocka_unit_test(light_cubes_carry_ten_thousand_times_their_mass),

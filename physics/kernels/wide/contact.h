@@ -195,3 +195,16 @@ ALWAYS_INLINE Wide3 wide3_as_force(Wide3 impulse, const Substep *substep)
 {
     return (Wide3){as_force(impulse.x, substep), as_force(impulse.y, substep), as_force(impulse.z, substep)};
 }
+
+// Stores four forces for the next step to start from; or, without `all_four`, three and something else.
+ALWAYS_INLINE void store_forces(const Records *manifolds, size_t offset, Wide4 forces, bool all_four,
+                                const Substep *substep)
+{
+    if (__builtin_expect(substep->trust < 1, 0)) {
+        const Wide4 old = wide_load(manifolds, offset);
+        const float trust = substep->trust;
+        forces = (Wide4){old.x + (forces.x - old.x) * trust, old.y + (forces.y - old.y) * trust,
+                         old.z + (forces.z - old.z) * trust, all_four ? old.w + (forces.w - old.w) * trust : forces.w};
+    }
+    wide_store(manifolds, offset, forces);
+}

@@ -195,12 +195,14 @@ static void finish(const BundleRange *range)
         const Wide force = as_force(bundle->impulse, substep);
 
         wide_store(&manifolds, offsetof(Manifold, separations), (Wide4){separation, absent, absent, absent});
-        wide_store(&manifolds, offsetof(Manifold, forces), (Wide4){force, zero, zero, zero});
-        wide_store(&manifolds, offsetof(Manifold, grip),
-                   (Wide4){as_force(bundle->grip[0], substep), as_force(bundle->grip[1], substep), zero, drift});
-        wide_store(
+        store_forces(&manifolds, offsetof(Manifold, forces), (Wide4){force, zero, zero, zero}, true, substep);
+        store_forces(&manifolds, offsetof(Manifold, grip),
+                     (Wide4){as_force(bundle->grip[0], substep), as_force(bundle->grip[1], substep), zero, drift},
+                     false, substep);
+        store_forces(
             &manifolds, offsetof(Manifold, slow_grip),
-            (Wide4){as_force(bundle->slow_grip[0], substep), as_force(bundle->slow_grip[1], substep), zero, zero});
+            (Wide4){as_force(bundle->slow_grip[0], substep), as_force(bundle->slow_grip[1], substep), zero, zero}, true,
+            substep);
         tally_contacts(range, index, force * wide_inverse_or_zero(bundle->mass), size, separation,
                        ~wide_less(drift, substep->recycle_drift * size));
     }

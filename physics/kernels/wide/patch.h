@@ -324,10 +324,12 @@ ALWAYS_INLINE void finish_patch(const BundleRange *range, uint32_t index, const 
         forces[i] = as_force(patch->impulse[i], substep);
     }
     store_points(&manifolds, offsetof(Manifold, separations), separations);
-    store_points(&manifolds, offsetof(Manifold, forces), forces);
-    wide_store(&manifolds, offsetof(Manifold, grip), wide4_of(wide3_as_force(patch->grip, substep), rich->roll[0]));
-    wide_store(&manifolds, offsetof(Manifold, slow_grip),
-               wide4_of(wide3_as_force(patch->slow_grip, substep), rich->roll[1]));
+    store_forces(&manifolds, offsetof(Manifold, forces), (Wide4){forces[0], forces[1], forces[2], forces[3]}, true,
+                 substep);
+    store_forces(&manifolds, offsetof(Manifold, grip), wide4_of(wide3_as_force(patch->grip, substep), rich->roll[0]),
+                 true, substep);
+    store_forces(&manifolds, offsetof(Manifold, slow_grip),
+                 wide4_of(wide3_as_force(patch->slow_grip, substep), rich->roll[1]), true, substep);
 
     const Wide4 slide = add_to_quad(&manifolds, offsetof(Manifold, slide), travel.linear, NULL);
     const Wide3 tilt =

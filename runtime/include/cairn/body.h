@@ -120,7 +120,7 @@ CAIRN_API cairn_status cairn_body_set_user_data(cairn_world *world, cairn_body b
 /* Turns the given flags on or off, and leaves the others. CAIRN_BODY_DISABLED disables and enables. */
 CAIRN_API cairn_status cairn_body_set_flags(cairn_world *world, cairn_body body, uint32_t flags, bool on);
 
-/* Wakes the body's whole island, or puts it to sleep. */
+/* Wakes the body's whole island, or puts it to sleep. The next step wakes what a moving kinematic body touches. */
 CAIRN_API cairn_status cairn_body_set_asleep(cairn_world *world, cairn_body body, bool asleep);
 
 /* Stops two bodies from colliding with each other, or lets them again. */

@@ -31,6 +31,8 @@ typedef enum cairn_event_kind {
     CAIRN_EVENT_FROZEN       /* `a` went non-finite or out of range. It is now disabled, at its last good pose. */
 } cairn_event_kind;
 
+/* Sensors are tested where a step begins, so they report a step late, and miss a body that crosses within one step. */
+
 /* A handle here may name a body that no longer exists; its user data is what it last had. */
 typedef struct cairn_event {
     cairn_event_kind kind;
@@ -101,8 +103,8 @@ typedef struct cairn_contact_edit {
 } cairn_contact_edit;
 
 /* Called during the step for each contact of an awake body with CAIRN_BODY_EDIT_CONTACTS, on any of the step's
- * threads, several at once, and possibly more than once. It must depend on nothing but its arguments and data that
- * stays fixed during the step. */
+ * threads, several at once, and possibly more than once. The sweep of a fast body asks it too, and heeds only
+ * `enabled`. It must depend on nothing but its arguments and data that stays fixed during the step. */
 typedef void cairn_contact_editor(void *context, cairn_contact_edit *contact);
 
 /* Null removes the editor. */
