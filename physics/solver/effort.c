@@ -10,6 +10,8 @@
 #define DAMPER_MOST_GIVE 0.4f   // per substep. From 0.5, a row that is solved exactly swings wider at each substep.
 
 #define JOINT_RATE 20.0f          // 1/s at which a joint closes
+#define MECHANISM_LINKS 8
+#define MECHANISM_RATE 720.0f // Hz
 #define JOINT_SUBSTEP_RATE 420.0f // Hz: what the joints of a large island may ask for
 
 #define SAG_PER_CONTACT 0.003f // of a body's width
@@ -87,7 +89,10 @@ static uint32_t wished_substeps(const Space *space, const Island *island, float 
                                  min_float(for_buckling, spare));
     const float for_joints = blend(1, 2, rules->accuracy) * min_float(substeps_for_stretch(space, island),
                                                                       max_float(JOINT_SUBSTEP_RATE * space->dt, spare));
-    return (uint32_t)(min_float(max_float(wish, for_joints), most) + 0.99f);
+    // A small mechanism is cheap, and a jolt would open its joints before its strain could ask for more.
+    const bool mechanism = island->links[LINK_JOINT] && link_count(island) <= MECHANISM_LINKS;
+    const float for_jolts = mechanism ? MECHANISM_RATE * space->dt : 0;
+    return (uint32_t)(min_float(max_float(max_float(wish, for_joints), for_jolts), most) + 0.99f);
 }
 
 // A count rises at once, and falls slowly: each change disturbs a resting stack a little.

@@ -10,16 +10,6 @@ static cairn_vec3 cube_point(const Stage *stage, cairn_vec3 local)
     return (cairn_vec3){(float)cube.position.x + arm.x, (float)cube.position.y + arm.y, (float)cube.position.z + arm.z};
 }
 
-// An island raises its substeps only after a load shows, so at the default minimum a sudden one opens a joint by more
-// than these tests allow.
-static void prepare_for_jolts(const Stage *stage)
-{
-    cairn_settings settings;
-    assert_int_equal(cairn_world_get_settings(stage->world, &settings), CAIRN_OK);
-    settings.min_substeps = 12;
-    assert_int_equal(cairn_world_set_settings(stage->world, &settings), CAIRN_OK);
-}
-
 TEST(a_fixed_joint_holds_still)
 {
     Stage stage = load_public_test("Joint", 0);
@@ -71,7 +61,6 @@ TEST(a_slider_collides_only_when_asked_to)
 TEST(a_rope_goes_taut_and_no_further)
 {
     Stage stage = load_public_test("Joint", 7);
-    prepare_for_jolts(&stage);
     double longest = 0;
     for (int step = 0; step < 300; step++) {
         run_steps(&stage, 1);
@@ -132,7 +121,6 @@ static void assert_within_limits(const Stage *stage, cairn_joint joint)
 TEST(joint_limits_hold_and_drives_reach_their_targets)
 {
     Stage stage = load_sample("JointTypes", "gltf");
-    prepare_for_jolts(&stage);
     const cairn_gltf_contents contents = cairn_gltf_get_contents(stage.gltf);
     assert_int_equal(contents.joint_count, 11);
     double mean_lift = 0;

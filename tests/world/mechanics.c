@@ -302,6 +302,20 @@ TEST(locked_axes_do_not_move_and_the_others_still_collide)
     cairn_world_destroy(world);
 }
 
+TEST(overlap_along_a_locked_axis_does_not_fling_the_body_along_the_free_ones)
+{
+    cairn_world *world = world_of(weightless_def());
+    cairn_body_def wall = def_at(box_shape(world, 1, 100, 100), 0.8, 0, 0), def = def_at(ball_shape(world, 0.5f), 0, 0, 0);
+    wall.type = CAIRN_BODY_STATIC;
+    wall.rotation = turn_about((cairn_vec3){0, 0, 1}, 1e-3);
+    add(world, wall);
+    def.flags = CAIRN_BODY_LOCK_X;
+    const cairn_body ball = add(world, def);
+    run(world, 1);
+    assert_below(distance_between(state_of(world, ball).position, def.position), 3 * DT);
+    cairn_world_destroy(world);
+}
+
 // From ten starts, so that some step lands just before the seam.
 static void cross_seam(bool round)
 {
@@ -352,6 +366,7 @@ int main(void)
         cmocka_unit_test(tumbling_box_flips_and_keeps_its_energy_and_momentum),
         cmocka_unit_test(slow_ball_covers_its_metre_far_from_the_origin),
         cmocka_unit_test(locked_axes_do_not_move_and_the_others_still_collide),
+        cmocka_unit_test(overlap_along_a_locked_axis_does_not_fling_the_body_along_the_free_ones),
         cmocka_unit_test(seam_between_flush_static_boxes_is_not_felt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
