@@ -9,14 +9,17 @@
 #define STRUCK_LEAK_RATE 500.0f // 1/s: about critical for an impact that has the substeps it asked for
 #define DAMPER_MOST_GIVE 0.4f   // per substep. From 0.5, a row that is solved exactly swings wider at each substep.
 
-#define JOINT_RATE 20.0f          // 1/s at which a joint closes
+#define JOINT_RATE 20.0f // 1/s at which a joint closes
 #define MECHANISM_LINKS 8
-#define MECHANISM_RATE 720.0f // Hz
+#define MECHANISM_RATE 720.0f     // Hz
 #define JOINT_SUBSTEP_RATE 420.0f // Hz: what the joints of a large island may ask for
 
 #define SAG_PER_CONTACT 0.003f // of a body's width
 #define SAG_PER_STACK 0.1f
 #define SMALL_ISLAND 100.0f  // links: up to this many, an island may take the most substeps
+#define SMALL_HEAP 12.0f     // the same while it tumbles
+#define TUMBLING_FROM 0.12f  // of Island.unrest
+#define RESTING_RATE 1200.0f // Hz: the most for a large island
 #define SUDDEN_STRAIN 200.0f // 1/s^2: about twenty cubes' weight
 #define UNSTEADY_STEP 0.75f  // of the last one's length: less is more than a frame rate's jitter
 #define SLIVER 2.5e-4f       // s: the forces of a shorter step are never trusted in full
@@ -74,25 +77,49 @@ static float substeps_for_stretch(const Space *space, const Island *island)
     return space->dt * sqrtf(island->strain.stretch / (JOINT_STIFFNESS * JOINT_GAP));
 }
 
-static uint32_t wished_substeps(const Space *space, const Island *island, float for_sag)
+// What a small island may take, since it costs little. Few bodies make a tumbling heap, which needs no such care.
+static float spare_substeps(const Space *space, const Island *island)
 {
-    const Rules *rules = &space->rules;
-    const float most = (float)rules->max_substeps;
-    const float spare = most * min_float(blend(1, 4, rules->accuracy) * SMALL_ISLAND / (float)link_count(island), 1);
-    // Nobody sees a centimetre of sag in a heap that is tumbling, so a large island gets its full count only at rest.
+    const float tumbling = clamp_float((island->unrest - TUMBLING_FROM) / TUMBLING_FROM, 0, 1);
+    const float small = blend(SMALL_ISLAND, SMALL_HEAP, tumbling) * blend(1, 4, space->rules.accuracy);
+    return (float)space->rules.max_substeps * min_float(small / (float)link_count(island), 1);
+}
+
+// What a large island may take for its contacts. Nobody sees a centimetre of sag in a heap that is still moving, so it
+// gets its full count only at rest; and less of it the more joints it has, which cost far more to sweep.
+static float capped_substeps(const Space *space, const Island *island)
+{
     const float calm = square(1 - min_float(3 * island->unrest, 1));
-    const float rate = blend(blend(SUBSTEP_RATE, 1200, calm), 2400, rules->accuracy);
-    // A column stays upright only while its bending stiffness outweighs the load that leans on it.
-    const float for_buckling =
-        blend(1, 2, rules->accuracy) * island->height * space->dt * sqrtf(island->strain.buckle / CONTACT_STIFFNESS);
-    const float wish = max_float(min_float(for_sag * blend(1, 2, rules->accuracy), max_float(rate * space->dt, spare)),
-                                 min_float(for_buckling, spare));
-    const float for_joints = blend(1, 2, rules->accuracy) * min_float(substeps_for_stretch(space, island),
-                                                                      max_float(JOINT_SUBSTEP_RATE * space->dt, spare));
+    const float resting = RESTING_RATE * (float)island->links[LINK_CONTACT] / (float)link_count(island);
+    return space->dt * blend(blend(SUBSTEP_RATE, resting, calm), 2 * RESTING_RATE, space->rules.accuracy);
+}
+
+static float wish_for_joints(const Space *space, const Island *island, float spare)
+{
     // A small mechanism is cheap, and a jolt would open its joints before its strain could ask for more.
     const bool mechanism = island->links[LINK_JOINT] && link_count(island) <= MECHANISM_LINKS;
-    const float for_jolts = mechanism ? MECHANISM_RATE * space->dt : 0;
-    return (uint32_t)(min_float(max_float(max_float(wish, for_joints), for_jolts), most) + 0.99f);
+    const float for_stretch =
+        min_float(substeps_for_stretch(space, island), max_float(JOINT_SUBSTEP_RATE * space->dt, spare));
+    return max_float(blend(1, 2, space->rules.accuracy) * for_stretch, mechanism ? MECHANISM_RATE * space->dt : 0);
+}
+
+static uint32_t wished_substeps(const Space *space, const Island *island, float for_sag)
+{
+    const float care = blend(1, 2, space->rules.accuracy), spare = spare_substeps(space, island);
+    // A column stays upright only while its bending stiffness outweighs the load that leans on it.
+    const float for_buckling = island->height * space->dt * sqrtf(island->strain.buckle / CONTACT_STIFFNESS);
+    const float for_contacts = max_float(min_float(care * for_sag, max_float(capped_substeps(space, island), spare)),
+                                         min_float(care * for_buckling, spare));
+    const float wish = max_float(for_contacts, wish_for_joints(space, island, spare));
+    return (uint32_t)(min_float(wish, (float)space->rules.max_substeps) + 0.99f);
+}
+
+static void flag_saturation(const Space *space, Island *island, float for_sag)
+{
+    const bool wants_more =
+        max_float(for_sag, 0.5f * substeps_for_stretch(space, island)) > 1.5f * (float)island->substeps;
+    const bool saturated = wants_more && (island->substeps == space->rules.max_substeps || island->unrest < 0.1f);
+    island->flags = saturated ? island->flags | ISLAND_SATURATED : island->flags & ~(uint32_t)ISLAND_SATURATED;
 }
 
 // A count rises at once, and falls slowly: each change disturbs a resting stack a little.
@@ -111,10 +138,7 @@ static void choose_for_island(const Space *space, Island *island, uint32_t least
         island->calm_steps = 0;
     }
     island->substeps = substeps;
-    island->flags = max_float(for_sag, 0.5f * substeps_for_stretch(space, island)) > 1.5f * (float)substeps &&
-                            (substeps == space->rules.max_substeps || island->unrest < 0.1f)
-                        ? island->flags | ISLAND_SATURATED
-                        : island->flags & ~(uint32_t)ISLAND_SATURATED;
+    flag_saturation(space, island, for_sag);
 }
 
 // The highest common ceiling under which the extra work fits the budget.

@@ -22,7 +22,7 @@ extern FILE *file;
 
 void add_decal(cairn_body target, cairn_position point, cairn_vec3 normal, uint32_t material);
 void draw(uint64_t user_data, cairn_pose pose);
-void draw_line(cairn_vec3 from, cairn_vec3 to, cairn_color color);
+void draw_line(cairn_vec3 from, cairn_vec3 to, cairn_debug_color color);
 void render_frame(void);
 bool my_jobs_try_submit(void *jobs, void (*work)(void *argument), void *argument);
 bool write_to_file(void *context, const void *bytes, size_t size);
