@@ -31,7 +31,7 @@ for platform in "${platforms[@]}"; do
         echo "Skipping the 16-lane kernels, for want of AVX2" >&2
         continue
     fi
-    build "$platform"
+    build "$platform" platform_tests
     ctest --test-dir "$root/build/$platform" --output-on-failure --no-tests=error
     case $platform in
     aarch64) check_symbols aarch64-linux-gnu-nm "$root/build/aarch64/libcairn".{a,so} ;;

@@ -16,6 +16,8 @@ target_compile_definitions(pebble_fixed PUBLIC PEBBLE_FIXED)
 if(CAIRN_INSTALL)
     install(TARGETS pebble pebble_fixed EXPORT cairn-targets)
     install(FILES include/pebble.h TYPE INCLUDE)
+else()
+    set_target_properties(pebble pebble_fixed PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
 find_program(PEBBLE_CLANG clang)
