@@ -52,8 +52,8 @@ static void stream_memory(Bench *bench)
     const size_t bytes = (size_t)bench_argument(bench) << 10;
     unsigned char *block = malloc(bytes);
     if (block)
- memset(block, 1, bytes); // so that no page is touched for the first time below
- while (block && bench_running(bench)) {
+        memset(block, 1, bytes); // so that no page is touched for the first time below
+    while (block && bench_running(bench)) {
         for (unsigned char *at = block; at < block + bytes; at += 512)
             at[0] = (unsigned char)(1 + at[64] + at[128] + at[192] + at[256] + at[320] + at[384] + at[448]);
         bench_keep(block);

@@ -305,7 +305,8 @@ TEST(locked_axes_do_not_move_and_the_others_still_collide)
 TEST(overlap_along_a_locked_axis_does_not_fling_the_body_along_the_free_ones)
 {
     cairn_world *world = world_of(weightless_def());
-    cairn_body_def wall = def_at(box_shape(world, 1, 100, 100), 0.8, 0, 0), def = def_at(ball_shape(world, 0.5f), 0, 0, 0);
+    cairn_body_def wall = def_at(box_shape(world, 1, 100, 100), 0.8, 0, 0),
+                   def = def_at(ball_shape(world, 0.5f), 0, 0, 0);
     wall.type = CAIRN_BODY_STATIC;
     wall.rotation = turn_about((cairn_vec3){0, 0, 1}, 1e-3);
     add(world, wall);

@@ -90,14 +90,12 @@ ALWAYS_INLINE WideSym3 linear_response(const ContactFrame *frame, Wide3 second, 
     }
     const Wide3 masses = wide3_add(axes->a, axes->b), x = wide3_mul(masses, frame->tangent),
                 y = wide3_mul(masses, second);
-    // A normal that lies almost along a locked axis would ask for a huge move along the free ones. A little give prevents it.
+    // A normal that lies almost along a locked axis would ask for a huge move along the free ones. A little give
+    // prevents it.
     const Wide along_normal = wide3_dot(wide3_mul(masses, frame->normal), frame->normal);
     const Wide give = LOCK_GIVE * (frame->a.inverse_mass + frame->b.inverse_mass - along_normal);
-    return (WideSym3){wide3_dot(x, frame->tangent),
-                      wide3_dot(y, second), along_normal + give,
-                      wide3_dot(x, second),
-                      wide3_dot(x, frame->normal),
-                      wide3_dot(y, frame->normal)};
+    return (WideSym3){wide3_dot(x, frame->tangent), wide3_dot(y, second),        along_normal + give,
+                      wide3_dot(x, second),         wide3_dot(x, frame->normal), wide3_dot(y, frame->normal)};
 }
 
 // Fills in everything that follows from the frame and the points. Gives each point's inverse mass.
