@@ -37,7 +37,7 @@ enum {
 };
 
 // Five more bits of the flags count its joints, up to this many.
-enum { BODY_JOINTS_SHIFT = 26, BODY_MOST_JOINTS = 31 };
+enum { BODY_JOINTS_SHIFT = 26, BODY_MOST_JOINTS = 31, BODY_JOINED = BODY_MOST_JOINTS << BODY_JOINTS_SHIFT };
 
 // What the narrowphase must know of both bodies of every active pair: a byte each, to stay in the cache.
 enum {

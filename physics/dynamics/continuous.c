@@ -83,6 +83,8 @@ static bool sweep_against(void *context, uint32_t other)
     const uint32_t body = sweeper->impact.body;
     if (other == body || body_flags(bodies, other) & BODY_SENSOR || !pair_is_allowed(space, body, other))
         return true;
+    if (!sweeper->sweep.start.geometry) // most fast bodies have nothing near them, and never get here
+        sweeper->sweep = sweep_from(bodies, body, 0, sweeper->origin);
     const Sweep obstacle = sweep_from(bodies, other, 0, sweeper->origin);
     float thickness = bodies->motions[body].thickness;
     if (bodies->nodes[other].type == BODY_DYNAMIC)
@@ -141,11 +143,10 @@ Impact find_impact(const Space *space, uint32_t body, ContactEditor *edit, void 
     Sweeper sweeper = {.space = space,
                        .edit = edit,
                        .edit_context = edit_context,
-                       .origin = pose_at(bodies, body, 0).center,
+                       .origin = position_add(bodies->poses[body].center, vec_negate(motion->move)),
                        .impact = {.body = body, .time = 1},
                        .hit = NONE};
-    sweeper.sweep = sweep_from(bodies, body, 0, sweeper.origin);
-    const Bounds near = bounds_grow(body_local_bounds(space, body), min_float(motion->swing, motion->lever));
+    const Bounds near = bounds_around(vec_splat(0), vec_splat(motion->radius));
     const Bounds path = bounds_at(bounds_sweep(near, vec_negate(motion->move)), bodies->poses[body].center);
     const uint32_t layers = is_bullet(bodies, body) ? LAYER_ALL : LAYER_STATIC | LAYER_KINEMATIC;
     broadphase_query(space->broadphase, path, layers, sweep_against, &sweeper);

@@ -21,7 +21,8 @@ static Vec3 next_move(const Space *space, uint32_t body)
     const Vec3 move = vec_scale(space->bodies.motions[body].velocity, space->dt);
     if (space->bodies.nodes[body].type == BODY_KINEMATIC)
         return move;
-    const Vec3 limit = vec_splat(LOOK_AHEAD * space->bodies.poses[body].size);
+    const float ahead = body_flags(&space->bodies, body) & BODY_JOINED ? LOOK_AHEAD_JOINED : LOOK_AHEAD;
+    const Vec3 limit = vec_splat(ahead * space->bodies.poses[body].size);
     return vec_min(vec_max(move, vec_negate(limit)), limit);
 }
 

@@ -65,6 +65,8 @@ ALWAYS_INLINE void set_up_test(const Space *space, const Pair *pair, PairTest *t
     const float travel =
         vec_length(vec_sub(b->velocity, a->velocity)) * space->dt + swing_in(a, space->dt) + swing_in(b, space->dt);
     float ahead = min_float(travel, LOOK_AHEAD * size);
+    if (travel > ahead && body_flags(bodies, pair->b) & BODY_JOINED && bodies->nodes[pair->a].type != BODY_DYNAMIC)
+        ahead = min_float(travel, LOOK_AHEAD_JOINED * size);
     if (travel > ahead && bodies->nodes[pair->a].type == BODY_KINEMATIC)
         ahead = min_float(travel, ahead + vec_length(a->velocity) * space->dt + swing_in(a, space->dt));
     test->a = collider_of(bodies, pair->a, bodies->poses[pair->b].center);

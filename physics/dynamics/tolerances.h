@@ -14,6 +14,9 @@
 // Contacts are made this far ahead of a moving body, at most. Anything faster is left to the sweep.
 #define LOOK_AHEAD 1.0f
 
+// Farther for a body with joints: the sweep would put it back alone, and tear them open.
+#define LOOK_AHEAD_JOINED 4.0f
+
 // rad: the same for turning. No sweep stops a kinematic body, so it looks farther.
 #define TURN_AHEAD 0.25f
 #define DRIVEN_TURN_AHEAD 1.0f

@@ -123,6 +123,7 @@ cairn_status cairn_body_set_damping(cairn_world *world, cairn_body body, float l
     TRY(check_number(&call, "angular", angular, 0, MAX_FACTOR));
     world->space.bodies.responses[body.index].linear_damping = linear;
     world->space.bodies.responses[body.index].angular_damping = angular;
+    body_wake(&world->space, body.index);
     return CAIRN_OK;
 }
 

@@ -104,7 +104,9 @@ ALWAYS_INLINE Mask needs_new_box(const Space *space, const BodyLanes *lanes, con
                                                                                wide_splat(TURN_AHEAD)));
     const Wide margin =
         0.5f * wide_max(CONTACT_MARGIN * size, wide_min(wide_splat(SMALLEST_MARGIN), 0.5f * size)) + swing;
-    const Wide reach = wide_select(driven, wide_splat(HUGE_FLOAT), LOOK_AHEAD * outcome->size);
+    const Wide ahead =
+        wide_select(wide_has_bits(outcome->flags, BODY_JOINED), wide_splat(LOOK_AHEAD_JOINED), wide_splat(LOOK_AHEAD));
+    const Wide reach = wide_select(driven, wide_splat(HUGE_FLOAT), ahead * outcome->size);
     const Wide3 move = wide3_limit(wide3_scale(outcome->row.velocity.linear, wide_splat(space->dt)), reach),
                 zero = wide3_splat(vec_splat(0));
     const Wide3 rounding = wide3_scale(wide3_abs(outcome->place), wide_splat(0.25f * FLOAT_ROUNDING));

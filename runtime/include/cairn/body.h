@@ -98,7 +98,8 @@ CAIRN_API cairn_status cairn_body_get_info(const cairn_world *world, cairn_body 
 CAIRN_API cairn_status cairn_body_set_pose(cairn_world *world, cairn_body body, cairn_position position,
                                            cairn_quat rotation);
 
-/* Makes a kinematic body reach this pose in the next step, carrying what lies on it, and stop there. */
+/* Makes a kinematic body reach this pose in the next step, carrying what lies on it, and stop there. Setting its
+ * pose, velocity, type, shape or mass before then cancels this. */
 CAIRN_API cairn_status cairn_body_set_target(cairn_world *world, cairn_body body, cairn_position position,
                                              cairn_quat rotation);
 
