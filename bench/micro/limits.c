@@ -8,7 +8,7 @@
 
 // Arithmetic and bundle bytes of one sweep over one four-point patch; see docs/solver.md.
 #define SWEEP_OPERATIONS 420
-#define SWEEP_BYTES 320
+#define SWEEP_BYTES 316
 
 #ifdef __x86_64__
 #define WIDEST __attribute__((target("avx2")))
