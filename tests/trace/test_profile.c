@@ -144,7 +144,8 @@ TEST(helper_that_is_busy_with_a_fork_misses_the_stages)
     for (int stage = 0; stage < 20; stage++)
         add_job(STYLE_STAGE, 4, 1, 1, JOB_NO_ID);
     const cairn_profile profile = profile_script();
-    assert_near(predicted_ms(&profile, 2), 1 + 10 * 4 + 10 * 2, 0.01);
+    // The leader has 41 ms of work left when the helper comes free, and from then on they halve it.
+    assert_near(predicted_ms(&profile, 2), 40 + 41 / 2.0, 0.01);
 }
 
 TEST(step_below_the_threshold_gains_nothing)

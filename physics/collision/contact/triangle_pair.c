@@ -51,17 +51,19 @@ static Axis side_of_face(const Piece *face, const Piece *cutter, Gaps gaps, floa
     const Vec3 normal = face->convex.normal;
     const float outside = outside_of(face, cutter);
     const float facing = vec_dot(normal, cutter->convex.normal) * outside_of(cutter, face);
-    bool front;
+    const bool cutter_is_smaller = cutter->member->geometry->outer_radius <= face->member->geometry->outer_radius;
+    const float height =
+        vec_dot(normal, vec_sub(member_center(cutter_is_smaller ? cutter : face), face->convex.corners[0]));
+    const bool by_center = cutter_is_smaller ? height >= 0 : height<0, by_reach = gaps.along> gaps.against;
+    const bool reaches =
+        min_float(gaps.along, gaps.against) < -clearly && max_float(gaps.along, gaps.against) > -clearly;
+
+    // The flank of a pyramid faces away from the floor that its base has just dipped into, so facing can be outvoted.
+    bool front = reaches ? by_reach : by_center;
     if (outside != 0)
         front = outside > 0;
-    else if (fabsf(facing) > 0.2f)
+    else if (fabsf(facing) > 0.2f && !(reaches && by_reach == by_center))
         front = facing < 0;
-    else if (min_float(gaps.along, gaps.against) < -clearly && max_float(gaps.along, gaps.against) > -clearly)
-        front = gaps.along > gaps.against;
-    else if (cutter->member->geometry->outer_radius <= face->member->geometry->outer_radius)
-        front = vec_dot(normal, vec_sub(member_center(cutter), face->convex.corners[0])) >= 0;
-    else
-        front = vec_dot(normal, vec_sub(member_center(face), face->convex.corners[0])) < 0;
     return front ? axis_along(normal, gaps.along) : axis_along(vec_negate(normal), gaps.against);
 }
 

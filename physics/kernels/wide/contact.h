@@ -6,6 +6,8 @@
 #include "physics/kernels/wide/rows.h"
 #include "physics/solver/effort.h"
 
+#define LIGHTLY_PRESSED 0.02f // of the smaller body's size
+
 typedef struct ContactFrame {
     Wide3 normal, tangent, arm_a, arm_b;
     WideMass a, b;
@@ -96,13 +98,15 @@ ALWAYS_INLINE TangentMass invert_tangent_block(Wide xx, Wide xy, Wide yy)
                          wide_select(regular, a, c) * inverse};
 }
 
-// A closed contact is a spring, but it is shown only as much of its overlap as its force accounts for, and half as
-// much again. The rest would come back as speed, and is left to the push pass.
-ALWAYS_INLINE Wide visible_separation(Wide separation, Wide impulse, Wide inverse_mass, const Batch *batch)
+// A closed contact is a spring, but it is shown only as much of its overlap as its force accounts for. The rest would
+// come back as speed, and is left to the push pass. A lightly pressed one is shown half as much again, so that it lifts
+// its load; in a jam, where nothing can lift, that would wind it up without end.
+ALWAYS_INLINE Wide visible_separation(Wide separation, Wide impulse, Wide inverse_mass, Wide size, const Batch *batch)
 {
     const Wide overlap = wide_min(separation + batch->space->rules.contact_slop, wide_splat(0));
-    const Wide accounted = impulse * inverse_mass * (-1.5f * batch->substep.h / CONTACT_STIFFNESS);
-    return wide_select(wide_positive(separation), separation, wide_max(overlap, accounted));
+    const Wide accounted = impulse * inverse_mass * (-batch->substep.h / CONTACT_STIFFNESS);
+    const Wide shown = wide_max(1.5f * accounted, wide_min(accounted, -LIGHTLY_PRESSED * size));
+    return wide_select(wide_positive(separation), separation, wide_max(overlap, shown));
 }
 
 // How far the push pass should open the point in this step.

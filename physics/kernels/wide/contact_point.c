@@ -57,7 +57,7 @@ ALWAYS_INLINE void prepare(const BundleRange *range, uint32_t index)
     bundle->slow_grip[1] = slow.y * h;
 
     const Wide separation = wide_load(&manifolds, offsetof(Manifold, separations)).x;
-    bundle->separation = visible_separation(separation, bundle->impulse, inverse_mass, batch);
+    bundle->separation = visible_separation(separation, bundle->impulse, inverse_mass, arm_b.w, batch);
     bundle->size = arm_b.w;
     bundle->push = push_distance(separation, bundle->separation, arm_b.w, batch);
     if (mask_lanes(wide_positive(bundle->push)))

@@ -172,7 +172,7 @@ ALWAYS_INLINE void prepare_patch(const BundleRange *range, uint32_t index, Patch
     EACH_POINT(i)
     {
         patch->impulse[i] = forces[i] * h;
-        patch->separation[i] = visible_separation(separations[i], patch->impulse[i], inverse_masses[i], batch);
+        patch->separation[i] = visible_separation(separations[i], patch->impulse[i], inverse_masses[i], arm_b.w, batch);
         hidden = wide_max(hidden, patch->separation[i] - separations[i]);
     }
     patch->size = arm_b.w;
