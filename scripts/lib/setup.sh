@@ -31,7 +31,7 @@ need_build_packages() {
 
 need_viewer_packages() {
     need_build_packages
-    need_packages libglfw3-dev libepoxy-dev libimgui-dev libpng-dev fonts-dejavu-core
+    need_packages libglfw3-dev libepoxy-dev libimgui-dev libstb-dev libpng-dev fonts-dejavu-core
 }
 
 # Installs Node, then the packages of package-lock.json unless they are current.
@@ -58,7 +58,7 @@ need_trace_packages() {
 
 # conda-forge's Jolt keeps that side of the benchmark compiling. It is a slow build, so the bench preset does not use it.
 need_jolt() {
-    [[ -d $root/build/jolt/include/Jolt ]] || micromamba create -y -q -p "$root/build/jolt" -c conda-forge jolt-physics >&2
+    [[ -d $root/build/jolt/include/Jolt ]] || micromamba create -y -q -p "$root/build/jolt" -c conda-forge jolt-physics=5.5 >&2
 }
 
 # project_files PATHSPEC... lists the files that git tracks or would track.
