@@ -1,6 +1,6 @@
 // The public functions of shapes: handles, what can be read back, named errors, and a heap that refuses.
-#include "physics/memory/heap.h"
 #include "tests/check.h"
+#include "tests/miser.h"
 
 #include <cairn/cairn.h>
 
@@ -187,23 +187,6 @@ static cairn_status make_kind(cairn_world *world, cairn_shape_kind kind, cairn_s
     default:
         return cairn_shape_compound(world, parts, 2, &shapes[kind]);
     }
-}
-
-typedef struct Miser {
-    Heap heap;
-    int countdown; // refuses the request that brings this to zero
-} Miser;
-
-static void *miser_allocate(void *context, size_t size, size_t alignment)
-{
-    (void)alignment;
-    Miser *miser = context;
-    return --miser->countdown ? heap_allocate(&miser->heap, size) : NULL;
-}
-
-static void miser_release(void *context, void *memory, size_t size)
-{
-    heap_release(&((Miser *)context)->heap, memory, size);
 }
 
 TEST(each_refused_allocation_gives_an_error_and_leaks_nothing)

@@ -1,25 +1,8 @@
 // A world under an allocator that refuses, and over a long life.
-#include "physics/memory/heap.h"
+#include "tests/miser.h"
 #include "tests/state/playground.h"
 
 #include <stdlib.h>
-
-typedef struct Miser {
-    Heap heap;
-    int64_t countdown; // refuses the request that brings this to zero
-} Miser;
-
-static void *miser_allocate(void *context, size_t size, size_t alignment)
-{
-    (void)alignment;
-    Miser *miser = context;
-    return --miser->countdown ? heap_allocate(&miser->heap, size) : NULL;
-}
-
-static void miser_release(void *context, void *memory, size_t size)
-{
-    heap_release(&((Miser *)context)->heap, memory, size);
-}
 
 // Returns a digest of every step.
 static uint64_t run_script(Miser *miser)

@@ -33,11 +33,3 @@ ALWAYS_INLINE void append_spot(Patch *patch, Spot spot)
     patch->separations[patch->count] = spot.gap;
     patch->ids[patch->count++] = spot.id;
 }
-
-ALWAYS_INLINE float patch_least_gap(const Patch *patch)
-{
-    float least = HUGE_FLOAT;
-    for (uint32_t i = 0; i < patch->count; i++)
-        least = min_float(least, patch->separations[i]);
-    return least;
-}
