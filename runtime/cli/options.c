@@ -99,7 +99,7 @@ static bool check_trace_flags(const RunOptions *options)
 bool run_options_read(char **argv, RunOptions *options)
 {
     *options = (RunOptions){.open.world = cairn_world_defaults(), .steps = 600, .dt = 1.0f / 60, .bake_every = 1};
-    options->open.world.tag = 1; // or else it would come from an address, and two runs would save different files
+    options->open.world.tag = 1; // or else two runs would save different files
     cairn_world_def *world = &options->open.world;
     world->threads = cairn_core_count() < CAIRN_MAX_THREADS ? cairn_core_count() : CAIRN_MAX_THREADS;
     options->trace = cairn_trace_defaults();

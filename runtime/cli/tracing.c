@@ -92,7 +92,7 @@ static void add_lists(json_t *json, const cairn_profile *profile)
 {
     json_t *workers = json_array(), *islands = json_array(), *predictions = json_object();
     for (uint32_t i = 0; i < profile->worker_count; i++) {
-        const struct cairn_profile_worker *worker = &profile->workers[i];
+        const cairn_profile_worker *worker = &profile->workers[i];
         json_array_append_new(workers, json_pack("{sf sf sf}", "busy", (double)worker->busy, "stealing",
                                                  (double)worker->stealing, "idle", (double)worker->idle));
     }
@@ -128,13 +128,13 @@ static void print_tables(const cairn_profile *profile)
 {
     printf("\n  %-20s %9s %7s %10s\n", "phase", "mean ms", "share", "serial ms");
     for (uint32_t i = 0; i < profile->phase_count; i++) {
-        const struct cairn_profile_phase *phase = &profile->phases[i];
+        const cairn_profile_phase *phase = &profile->phases[i];
         printf("  %-20s %9.3f %6.1f%% %10.3f\n", phase->name, phase->ms, 100 * phase->ms / profile->step_ms,
                phase->serial_ms);
     }
     printf("\n  %-8s %8s %9s %8s\n", "worker", "busy", "stealing", "idle");
     for (uint32_t i = 0; i < profile->worker_count; i++) {
-        const struct cairn_profile_worker *worker = &profile->workers[i];
+        const cairn_profile_worker *worker = &profile->workers[i];
         printf("  %-8" PRIu32 " %7.1f%% %8.1f%% %7.1f%%\n", i, 100.0 * worker->busy, 100.0 * worker->stealing,
                100.0 * worker->idle);
     }

@@ -1,9 +1,7 @@
 // One move of a character: ride the ground, get clear, then walk or fall, and push what was in the way.
 #include "physics/math/trig.h"
 #include "runtime/gameplay/walker.h"
-#include "runtime/world/checks.h"
-
-#include <cairn/world.h>
+#include "runtime/world/body_motion.h"
 
 #define MAX_BURDEN 20.0f // times its own mass: a lighter body would be pressed into the floor
 
@@ -40,11 +38,10 @@ static void ride_ground(Move *move)
 {
     cairn_character *character = move->character;
     Walker *walker = &move->walker;
-    Rigid ground;
     character->ground_turn = 0;
     if (character->footing != CAIRN_FOOTING_GROUND || !cairn_body_exists(move->world, character->ground))
         return;
-    rigid_read(move->world, character->ground, &ground);
+    const Rigid ground = rigid_of(move->world, character->ground);
     const Vec3 belt = quat_rotate(ground.rotation, vec_from_api(character->ground_material.surface_velocity));
     Vec3 carry = vec_scale(vec_across(belt, vec_from_api(character->ground_normal)), move->dt);
     if (!ground.is_static) {
@@ -136,7 +133,7 @@ static Vec3 fall(Move *move, Vec3 velocity)
     move->footing = walker_find_footing(walker, move->slide.end, walker->skin, false);
     Rigid ground = {.velocity = {0, 0, 0}};
     if (move->footing.kind != CAIRN_FOOTING_AIR)
-        rigid_read(move->world, move->footing.hit.body, &ground);
+        ground = rigid_of(move->world, move->footing.hit.body);
     const Vec3 under =
         rigid_velocity_at(&ground, position_sub(position_from_api(move->footing.hit.point), ground.center));
     if (move->footing.kind == CAIRN_FOOTING_GROUND && vec_dot(vec_sub(velocity, under), walker->up) <= 0) {
@@ -155,15 +152,14 @@ static void push_obstacles(const Move *move, Vec3 velocity)
     float strength = move->character->push_force * move->dt;
     for (uint32_t i = 0; i < move->slide.wall_count && strength > 0; i++) {
         const Touch *wall = &move->slide.walls[i];
-        Rigid body;
-        rigid_read(move->world, wall->hit.body, &body);
+        const Rigid body = rigid_of(move->world, wall->hit.body);
         const Vec3 arm = position_sub(position_from_api(wall->hit.point), body.center);
         const Vec3 direction = vec_normalize_or(vec_across(vec_negate(wall->normal), move->walker.up), vec_splat(0));
         const float shortfall = vec_dot(vec_sub(velocity, rigid_velocity_at(&body, arm)), direction);
         const float impulse = min_float(shortfall * inverse_or_zero(rigid_mobility(&body, arm, direction)), strength);
         if (impulse > 0) {
-            cairn_body_apply_impulse_at(move->world, body.handle, vec_to_api(vec_scale(direction, impulse)),
-                                        wall->hit.point);
+            push_with_impulse_at(move->world, body.handle, vec_scale(direction, impulse),
+                                 position_from_api(wall->hit.point));
             strength -= impulse;
         }
     }
@@ -178,16 +174,15 @@ static void note_ground(const Move *move)
     character->ground = touches ? footing->hit.body : (cairn_body){0, 0};
     if (!touches)
         return;
-    Rigid ground;
-    rigid_read(move->world, character->ground, &ground);
+    const Rigid ground = rigid_of(move->world, character->ground);
     character->ground_point = footing->hit.point;
     character->ground_normal = vec_to_api(footing->normal);
     character->ground_material = footing->hit.material;
     character->ground_pose = (cairn_pose){position_to_api(ground.position), quat_to_api(ground.rotation)};
     const float burden = min_float(character->mass, MAX_BURDEN * ground.mass) * character->gravity_factor;
     if (footing->kind == CAIRN_FOOTING_GROUND && burden != 0)
-        cairn_body_apply_force_at(move->world, ground.handle, vec_to_api(vec_scale(move->gravity, burden)),
-                                  footing->hit.point);
+        push_with_force_at(move->world, ground.handle, vec_scale(move->gravity, burden),
+                           position_from_api(footing->hit.point));
 }
 
 static void run_move(Move *move, Vec3 walk, float jump_speed)
@@ -243,9 +238,12 @@ static cairn_status check_character(const Call *call, const cairn_character *cha
     }
     if (is_null_body(character->body))
         return CAIRN_OK;
+    TRY(check_body(call, "body", character->body));
     cairn_body_info info;
     TRY(cairn_body_get_info(call->world, character->body, &info));
-    return info.type == CAIRN_BODY_KINEMATIC ? CAIRN_OK : call_fail(call, CAIRN_ERROR_INVALID, "body is not kinematic");
+    return info.type == CAIRN_BODY_KINEMATIC && !(info.flags & CAIRN_BODY_DISABLED)
+               ? CAIRN_OK
+               : call_fail(call, CAIRN_ERROR_INVALID, "body is not kinematic, or is disabled");
 }
 
 static void set_up_walker(Walker *walker, const cairn_world *world, const cairn_character *character,
@@ -270,10 +268,10 @@ static void set_up_walker(Walker *walker, const cairn_world *world, const cairn_
 cairn_status cairn_character_move(cairn_world *world, cairn_character *character, cairn_vec3 walk, float jump_speed,
                                   float dt)
 {
-    BEGIN_CALL(world);
+    BEGIN_EDIT(world);
     TRY(check_pointer(&call, "character", character));
     cairn_shape_info shape;
-    TRY(cairn_shape_get_info(world, character->shape, &shape));
+    TRY(read_shape(&call, character->shape, &shape));
     if (shape.kind != CAIRN_SHAPE_CAPSULE && shape.kind != CAIRN_SHAPE_SPHERE)
         return call_fail(&call, CAIRN_ERROR_INVALID, "shape is no capsule or sphere");
     TRY(check_character(&call, character));
@@ -282,6 +280,10 @@ cairn_status cairn_character_move(cairn_world *world, cairn_character *character
     TRY(check_step_length(&call, dt));
     if (dt == 0)
         return CAIRN_OK;
+    // The target is set last, when it is too late to fail.
+    if (!is_null_body(character->body) &&
+        !ARRAY_RESERVE(&world->heap, world->space.targets, world->space.targets.count + 1))
+        return call_out_of_memory(&call);
 
     Move move = {.world = world,
                  .character = character,

@@ -1,8 +1,7 @@
 // Radial impulses.
 #include "runtime/gameplay/rigid.h"
-#include "runtime/world/checks.h"
-
-#include <cairn/effects.h>
+#include "runtime/query/query.h"
+#include "runtime/world/body_motion.h"
 
 #define SHIELD_SLACK 0.01f // m at either end of the line of sight, so that the floor under a charge shields nothing
 
@@ -21,8 +20,7 @@ static bool is_shielded(const cairn_world *world, const cairn_explosion *explosi
     if (!explosion->shielded || hit->distance <= 2 * SHIELD_SLACK)
         return false;
     // The line ends a little way toward the body's centre: its nearest point often lies on the floor.
-    Rigid body;
-    rigid_read(world, hit->body, &body);
+    const Rigid body = rigid_of(world, hit->body);
     const Position center = position_from_api(explosion->center), point = position_from_api(hit->point);
     const Vec3 line = vec_add_scaled(position_sub(point, center), position_sub(body.center, point), 0.1f);
     const Vec3 direction = vec_normalize_or(line, vec_from_api(hit->normal));
@@ -36,10 +34,9 @@ static bool is_shielded(const cairn_world *world, const cairn_explosion *explosi
     return count > 0;
 }
 
-static cairn_status push(cairn_world *world, const cairn_explosion *explosion, const cairn_hit *hit)
+static void push(cairn_world *world, const cairn_explosion *explosion, const cairn_hit *hit)
 {
-    Rigid body;
-    rigid_read(world, hit->body, &body);
+    const Rigid body = rigid_of(world, hit->body);
     // A body around the centre has no side that faces it, and is pushed at its centre of mass.
     const bool around = hit->distance <= 0;
     const Position point = around ? body.center : position_from_api(hit->point);
@@ -50,13 +47,13 @@ static cairn_status push(cairn_world *world, const cairn_explosion *explosion, c
     const float most =
         explosion->max_speed * inverse_or_zero(rigid_mobility(&body, position_sub(point, body.center), direction));
     const Vec3 impulse = vec_scale(direction, clamp_float(share * explosion->impulse, -most, most));
-    return cairn_body_apply_impulse_at(world, hit->body, vec_to_api(impulse), position_to_api(point));
+    push_with_impulse_at(world, hit->body, impulse, point);
 }
 
 cairn_status cairn_world_explode(cairn_world *world, const cairn_explosion *explosion, cairn_hit *hits,
                                  uint32_t capacity, uint32_t *count)
 {
-    BEGIN_CALL(world);
+    BEGIN_EDIT(world);
     TRY(check_pointer(&call, "explosion", explosion));
     TRY(check_position(&call, "center", explosion->center));
     TRY(check_number(&call, "radius", explosion->radius, 1e-6f, 1e8f));
@@ -67,7 +64,7 @@ cairn_status cairn_world_explode(cairn_world *world, const cairn_explosion *expl
     query.mode = CAIRN_QUERY_EACH_BODY;
     query.flags = CAIRN_QUERY_SKIP_STATIC | CAIRN_QUERY_SKIP_KINEMATIC;
     query.filter = explosion->filter;
-    TRY(cairn_world_query(world, &query, hits, capacity, count));
+    TRY(run_query(&call, &query, hits, capacity, count));
 
     const uint32_t near = *count;
     *count = 0;
@@ -75,6 +72,6 @@ cairn_status cairn_world_explode(cairn_world *world, const cairn_explosion *expl
         if (!is_shielded(world, explosion, &hits[i]))
             hits[(*count)++] = hits[i];
     for (uint32_t i = 0; i < *count; i++)
-        TRY(push(world, explosion, &hits[i]));
+        push(world, explosion, &hits[i]);
     return CAIRN_OK;
 }

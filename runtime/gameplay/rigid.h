@@ -1,10 +1,8 @@
-// What the gameplay code needs to know of a body, read through the public API.
+// What the gameplay code needs to know of a body, a shape and the world.
 #pragma once
 
+#include "runtime/world/checks.h"
 #include "runtime/world/convert.h"
-
-#include <cairn/body.h>
-#include <cairn/query.h>
 
 typedef struct Rigid {
     cairn_body handle;
@@ -19,7 +17,11 @@ typedef struct Rigid {
     Quat inertia_axes; // to the world's
 } Rigid;
 
-cairn_status rigid_read(const cairn_world *world, cairn_body body, Rigid *rigid);
+// The handle is live.
+Rigid rigid_of(const cairn_world *world, cairn_body body);
+
+// Checks the handle on behalf of the call.
+cairn_status read_shape(const Call *call, cairn_shape shape, cairn_shape_info *info);
 
 Vec3 gravity_of(const cairn_world *world);
 

@@ -1,9 +1,7 @@
 // One update of a vehicle: cast each wheel down its suspension, solve for the forces, and hand them to the world.
 #include "physics/math/trig.h"
 #include "runtime/gameplay/tyres.h"
-#include "runtime/world/checks.h"
-
-#include <cairn/world.h>
+#include "runtime/world/body_motion.h"
 
 #define MAX_HITS 8
 #define LEAST_COSINE 0.3f  // between the suspension and a normal; anything steeper is a wall, and left to the chassis
@@ -96,8 +94,7 @@ static bool touch_ground(const cairn_world *world, const cairn_vehicle *vehicle,
     // A wide tread may touch anywhere along its width. The force acts in the middle, or it would jump from rim to rim.
     const Vec3 normal = vec_from_api(hit.normal), from_mount = position_sub(position_from_api(hit.point), hub.mount);
     const Position point = position_add(hub.mount, vec_across(from_mount, hub.axle));
-    Rigid ground;
-    rigid_read(world, hit.body, &ground);
+    const Rigid ground = rigid_of(world, hit.body);
     const Vec3 belt = vec_across(quat_rotate(ground.rotation, vec_from_api(hit.material.surface_velocity)), normal);
     const Vec3 under = vec_add(rigid_velocity_at(&ground, position_sub(point, ground.center)), belt);
     const Vec3 along = vec_normalize_or(vec_cross(hub.axle, normal), vec_perpendicular(normal));
@@ -145,16 +142,15 @@ static void roll_on_ground(cairn_wheel *wheel, const Tyre *tyre, const Rigid *ch
 // The solve took the ground for immovable, so a light body gets only as much of the reaction as it can bear.
 static void push_back(cairn_world *world, const Tyre *tyre, const Rigid *chassis, Vec3 load, Vec3 grip)
 {
-    Rigid ground;
-    rigid_read(world, tyre->wheel->ground, &ground);
+    const Rigid ground = rigid_of(world, tyre->wheel->ground);
     const float ratio = ground.mass * chassis->inverse_mass;
     const Vec3 force = vec_add_scaled(vec_scale(load, -min_float(20 * ratio, 1)), grip, -min_float(0.5f * ratio, 1));
     if (ratio > 0)
-        cairn_body_apply_force_at(world, ground.handle, vec_to_api(force), tyre->wheel->point);
+        push_with_force_at(world, ground.handle, force, position_from_api(tyre->wheel->point));
 }
 
 // Forces, not impulses: like gravity they act all through the step, so a vehicle at rest stays exactly there.
-static cairn_status apply_forces(cairn_world *world, const Rigid *chassis, const Tyre *tyres, uint32_t count, float dt)
+static void apply_forces(cairn_world *world, const Rigid *chassis, const Tyre *tyres, uint32_t count, float dt)
 {
     Vec3 force = vec_splat(0), torque = vec_splat(0);
     for (const Tyre *tyre = tyres; tyre < tyres + count; tyre++) {
@@ -166,7 +162,7 @@ static cairn_status apply_forces(cairn_world *world, const Rigid *chassis, const
         torque = vec_add(torque, vec_cross(arm, vec_add(load, grip)));
         push_back(world, tyre, chassis, load, grip);
     }
-    return cairn_body_apply_force(world, chassis->handle, vec_to_api(force), vec_to_api(torque));
+    push_with_force(world, chassis->handle, force, torque);
 }
 
 // Any force keeps a body awake, so the vehicle has to put itself to sleep. It does so only where nothing else is in its
@@ -211,13 +207,14 @@ static cairn_status update(cairn_world *world, cairn_vehicle *vehicle, Rigid *ch
     if (comes_to_rest(world, vehicle, chassis, count, dt))
         return chassis->asleep ? CAIRN_OK : cairn_body_set_asleep(world, chassis->handle, true);
     TRY(cairn_body_set_asleep(world, chassis->handle, false));
-    return apply_forces(world, chassis, tyres, count, dt);
+    apply_forces(world, chassis, tyres, count, dt);
+    return CAIRN_OK;
 }
 
 static cairn_status check_wheel(const Call *call, const cairn_wheel *wheel)
 {
     cairn_shape_info shape;
-    TRY(cairn_shape_get_info(call->world, wheel->shape, &shape));
+    TRY(read_shape(call, wheel->shape, &shape));
     if (shape.kind > CAIRN_SHAPE_CYLINDER || shape.kind == CAIRN_SHAPE_BOX)
         return call_fail(call, CAIRN_ERROR_INVALID, "shape is no sphere, capsule or cylinder");
     TRY(check_vec(call, "mount", wheel->mount, 1e4f));
@@ -236,10 +233,10 @@ static cairn_status check_wheel(const Call *call, const cairn_wheel *wheel)
     return check_number(call, "length", wheel->length, 0, 2e3f);
 }
 
-static cairn_status check_vehicle(const Call *call, const cairn_vehicle *vehicle, Rigid *chassis)
+static cairn_status check_vehicle(const Call *call, const cairn_vehicle *vehicle)
 {
     TRY(check_pointer(call, "vehicle", vehicle));
-    TRY(rigid_read(call->world, vehicle->body, chassis));
+    TRY(check_body(call, "body", vehicle->body));
     TRY(check_direction(call, "forward", vehicle->forward));
     TRY(check_direction(call, "up", vehicle->up));
     if (vec_length(vec_cross(direction_from_api(vehicle->up), direction_from_api(vehicle->forward))) < 0.01f)
@@ -254,10 +251,10 @@ static cairn_status check_vehicle(const Call *call, const cairn_vehicle *vehicle
 
 cairn_status cairn_vehicle_update(cairn_world *world, cairn_vehicle *vehicle, float dt)
 {
-    BEGIN_CALL(world);
-    Rigid chassis;
-    TRY(check_vehicle(&call, vehicle, &chassis));
+    BEGIN_EDIT(world);
+    TRY(check_vehicle(&call, vehicle));
     TRY(check_step_length(&call, dt));
+    Rigid chassis = rigid_of(world, vehicle->body);
     if (chassis.mass == 0)
         return call_fail(&call, CAIRN_ERROR_INVALID, "body is not dynamic, or is disabled or immovable");
     return dt > 0 ? update(world, vehicle, &chassis, dt) : CAIRN_OK;
@@ -267,10 +264,10 @@ cairn_status cairn_vehicle_get_wheel_pose(const cairn_world *world, const cairn_
                                           cairn_pose *pose)
 {
     BEGIN_CALL(world);
-    Rigid chassis;
-    TRY(check_vehicle(&call, vehicle, &chassis));
+    TRY(check_vehicle(&call, vehicle));
     TRY(check_number(&call, "wheel", (float)wheel, 0, (float)(vehicle->wheel_count - 1)));
     TRY(check_pointer(&call, "pose", pose));
+    const Rigid chassis = rigid_of(world, vehicle->body);
     const cairn_wheel *own = &vehicle->wheels[wheel];
     const Hub hub = hub_of(vehicle, own, &chassis);
     pose->position = position_to_api(position_add(hub.mount, vec_scale(hub.up, -own->length)));

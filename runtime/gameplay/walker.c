@@ -43,8 +43,7 @@ static uint32_t find_near(const Walker *walker, Position at, float margin, cairn
 
 static float share_of_overlap(const Walker *walker, const cairn_hit *hit, float mass)
 {
-    Rigid other;
-    rigid_read(walker->world, hit->body, &other);
+    const Rigid other = rigid_of(walker->world, hit->body);
     const bool underfoot = vec_dot(vec_from_api(hit->normal), walker->up) >= walker->standable;
     return other.inverse_mass > 0 && !underfoot ? other.mass / (other.mass + mass) : 1;
 }

@@ -1,10 +1,8 @@
 // Buoyancy by Archimedes' principle, and drag in proportion to the water displaced.
 #include "runtime/gameplay/displacement.h"
 #include "runtime/gameplay/rigid.h"
-#include "runtime/world/checks.h"
-
-#include <cairn/effects.h>
-#include <cairn/world.h>
+#include "runtime/query/query.h"
+#include "runtime/world/body_motion.h"
 
 #define LIFT_TO_WAKE 1.02f // times its weight
 
@@ -32,7 +30,8 @@ static float stable_rate(float rate, float dt)
     return rate / (1 + rate * dt);
 }
 
-static cairn_status float_body(cairn_world *world, const Pool *pool, const Rigid *body, float *volume)
+// Returns the m^3 displaced.
+static float float_body(cairn_world *world, const Pool *pool, const Rigid *body)
 {
     const cairn_water *water = pool->water;
     const Transform pose = {position_sub(body->position, body->center), body->rotation};
@@ -40,12 +39,11 @@ static cairn_status float_body(cairn_world *world, const Pool *pool, const Rigid
     const bool has_shape = body->shape.index || body->shape.stamp;
     const Displacement under =
         has_shape ? displacement_of(world, body->shape, pose, pool->up, level) : (Displacement){0};
-    *volume = under.volume;
     const float lightness = water->density * under.volume * body->inverse_mass;
     const Vec3 current = vec_sub(vec_from_api(water->flow), body->velocity);
     // A sleeping body is afloat or sunk already, unless the water rises or runs.
     if (lightness <= 0 || pool->dt == 0 || (body->asleep && lightness < LIFT_TO_WAKE && vec_is_zero(current)))
-        return CAIRN_OK;
+        return under.volume;
 
     const Vec3 lift = vec_scale(pool->gravity, -water->density * body->gravity_factor);
     const Vec3 drag = vec_scale(current, body->mass * stable_rate(water->linear_drag * lightness, pool->dt));
@@ -53,8 +51,8 @@ static cairn_status float_body(cairn_world *world, const Pool *pool, const Rigid
         quat_rotate(body->inertia_axes, vec_mul(body->inertia, quat_unrotate(body->inertia_axes, body->spin)));
     const Vec3 torque = vec_add_scaled(vec_cross(under.moment, lift), momentum,
                                        -stable_rate(water->angular_drag * lightness, pool->dt));
-    return cairn_body_apply_force(world, body->handle, vec_to_api(vec_add_scaled(drag, lift, under.volume)),
-                                  vec_to_api(torque));
+    push_with_force(world, body->handle, vec_add_scaled(drag, lift, under.volume), torque);
+    return under.volume;
 }
 
 static cairn_status open_pool(const Call *call, const cairn_water *water, float dt, Pool *pool)
@@ -62,7 +60,7 @@ static cairn_status open_pool(const Call *call, const cairn_water *water, float 
     TRY(check_pointer(call, "water", water));
     cairn_shape_info shape = {0};
     if (water->shape.index || water->shape.stamp)
-        TRY(cairn_shape_get_info(call->world, water->shape, &shape));
+        TRY(read_shape(call, water->shape, &shape));
     TRY(check_position(call, "position", water->position));
     TRY(check_rotation(call, "rotation", water->rotation));
     TRY(check_number(call, "density", water->density, 0, 1e6f));
@@ -79,32 +77,32 @@ static cairn_status open_pool(const Call *call, const cairn_water *water, float 
 cairn_status cairn_body_apply_buoyancy(cairn_world *world, cairn_body body, const cairn_water *water, float dt,
                                        float *volume)
 {
-    BEGIN_CALL(world);
+    BEGIN_EDIT(world);
     Pool pool;
-    Rigid rigid;
     TRY(open_pool(&call, water, dt, &pool));
-    TRY(rigid_read(world, body, &rigid));
+    TRY(check_body(&call, "body", body));
+    const Rigid rigid = rigid_of(world, body);
     if (!rigid.dynamic)
         return call_fail(&call, CAIRN_ERROR_INVALID, "body is not dynamic, or is disabled");
-    float displaced;
-    return float_body(world, &pool, &rigid, volume ? volume : &displaced);
+    const float displaced = float_body(world, &pool, &rigid);
+    if (volume)
+        *volume = displaced;
+    return CAIRN_OK;
 }
 
 cairn_status cairn_world_apply_buoyancy(cairn_world *world, const cairn_water *water, float dt, cairn_hit *hits,
                                         uint32_t capacity, uint32_t *count)
 {
-    BEGIN_CALL(world);
+    BEGIN_EDIT(world);
     Pool pool;
     TRY(open_pool(&call, water, dt, &pool));
     cairn_query query = cairn_query_overlap(water->shape, water->position, water->rotation);
     query.flags = CAIRN_QUERY_SKIP_STATIC | CAIRN_QUERY_SKIP_KINEMATIC;
     query.filter = water->filter;
-    TRY(cairn_world_query(world, &query, hits, capacity, count));
+    TRY(run_query(&call, &query, hits, capacity, count));
     for (uint32_t i = 0; i < *count; i++) {
-        Rigid rigid;
-        float displaced;
-        TRY(rigid_read(world, hits[i].body, &rigid));
-        TRY(float_body(world, &pool, &rigid, &displaced));
+        const Rigid rigid = rigid_of(world, hits[i].body);
+        float_body(world, &pool, &rigid);
     }
     return CAIRN_OK;
 }

@@ -95,10 +95,10 @@ static void limit_together(Reader *reader, JointKind *kind, const json_t *json, 
     cairn_joint_def *def = claim(reader, kind, angular ? SLOT_SWING : SLOT_DISTANCE, json);
     if (def && angular) {
         def->swing = within_half_turn(limit);
-        def->swing_axes = axes;
+        def->swing_axes = (cairn_axes)axes;
     } else if (def) {
         def->distance = limit;
-        def->distance_axes = axes;
+        def->distance_axes = (cairn_axes)axes;
     }
 }
 

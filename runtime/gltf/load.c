@@ -192,7 +192,7 @@ cairn_gltf_contents cairn_gltf_get_contents(const cairn_gltf *gltf)
                                  .missing_images = gltf->missing_images};
 }
 
-const char *cairn_gltf_node_name(const cairn_gltf *gltf, uint32_t node)
+const char *cairn_gltf_get_node_name(const cairn_gltf *gltf, uint32_t node)
 {
     return gltf && node < gltf->node_count ? gltf->names + gltf->name_offsets[node] : "";
 }

@@ -136,7 +136,7 @@ static ProxyCast set_up_path(Asking *asking)
         asking->direction = direction_from_api(query->direction);
     ProxyCast path = {asking->origin, asking->direction, vec_splat(0), asking->reach};
     if (query->kind == CAIRN_QUERY_SHAPE_CAST || query->kind == CAIRN_QUERY_OVERLAP) {
-        const Geometry *geometry = shape_table_find(&asking->world->shapes, asking->world->tag, query->shape);
+        const Geometry *geometry = geometry_of_shape(asking->world, query->shape);
         const float tolerance = 2 * sweep_tolerance(geometry);
         asking->shape = (Collider){geometry, &asking->filter, {vec_splat(0), quat_from_api(query->rotation)}};
         asking->shape_radius = vec_length(geometry->unit_mass.center) + geometry->outer_radius + tolerance;
@@ -177,7 +177,7 @@ uint32_t answer_query(const cairn_world *world, const cairn_query *query, cairn_
     asking.reach = with_slack(query->max_distance);
     asking.counts_all = !single && !truncates;
     asking.count = 0;
-    asking.ranking = (Ranking){hits, 0, query->mode == CAIRN_QUERY_ANY ? 0 : single ? min_u32(capacity, 1) : capacity};
+    asking.ranking = (Ranking){hits, 0, single ? min_u32(capacity, 1) : capacity};
 
     const ProxyCast path = set_up_path(&asking);
     broadphase_cast(world->space.broadphase, &path, LAYER_ALL & ~query->flags, test_body, &asking);

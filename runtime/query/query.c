@@ -1,6 +1,7 @@
 // The public queries: their defaults, their checks, and batches on the job system.
+#include "runtime/query/query.h"
+
 #include "runtime/query/answer.h"
-#include "runtime/world/checks.h"
 
 #include <float.h>
 
@@ -49,10 +50,8 @@ cairn_query cairn_query_closest_point(cairn_position point, float max_distance)
 
 static cairn_status check_query_shape(const Call *call, const cairn_query *query)
 {
-    const Geometry *geometry = shape_table_find(&call->world->shapes, call->world->tag, query->shape);
-    if (!geometry)
-        return call_fail(call, CAIRN_ERROR_BAD_HANDLE, "shape is null, has been destroyed, or is from another world");
-    if (geometry->only_static)
+    TRY(check_shape(call, "shape", query->shape));
+    if (geometry_of_shape(call->world, query->shape)->only_static)
         return call_fail(call, CAIRN_ERROR_INVALID, "shape holds a plane or a height field");
     return check_rotation(call, "rotation", query->rotation);
 }
@@ -81,17 +80,22 @@ static cairn_status check_room(const Call *call, const cairn_query *query, uint3
     return call_fail(call, CAIRN_ERROR_TOO_SMALL, "there are %u hits, and room for %u", count, capacity);
 }
 
+cairn_status run_query(const Call *call, const cairn_query *query, cairn_hit *hits, uint32_t capacity, uint32_t *count)
+{
+    TRY(check_pointer(call, "query", query));
+    TRY(check_pointer(call, "count", count));
+    if (capacity)
+        TRY(check_pointer(call, "hits", hits));
+    TRY(check_query(call, query));
+    *count = answer_query(call->world, query, hits, capacity);
+    return check_room(call, query, *count, capacity);
+}
+
 cairn_status cairn_world_query(const cairn_world *world, const cairn_query *query, cairn_hit *hits, uint32_t capacity,
                                uint32_t *count)
 {
     BEGIN_CALL(world);
-    TRY(check_pointer(&call, "query", query));
-    TRY(check_pointer(&call, "count", count));
-    if (capacity)
-        TRY(check_pointer(&call, "hits", hits));
-    TRY(check_query(&call, query));
-    *count = answer_query(world, query, hits, capacity);
-    return check_room(&call, query, *count, capacity);
+    return run_query(&call, query, hits, capacity, count);
 }
 
 typedef struct QueryBatch {
@@ -131,10 +135,9 @@ cairn_status cairn_world_query_batch(cairn_world *world, const cairn_query *quer
     for (call.item = 0; call.item < query_count; call.item++)
         TRY(check_query(&call, &queries[call.item]));
 
-    const uint32_t limit = world->settings.thread_limit ? world->settings.thread_limit : world->threads;
-    const uint32_t workers = min_u32(min_u32(limit, world->threads), divide_up(query_count, 2 * BATCH_GRAIN));
+    const uint32_t workers = min_u32(world_workers(world), divide_up(query_count, 2 * BATCH_GRAIN));
     QueryBatch batch = {world, queries, hits, counts, query_count, capacity_each};
-    crew_run(world->crew, workers, lead_batch, &batch);
+    crew_run_unwatched(world->crew, workers, lead_batch, &batch);
     for (call.item = 0; call.item < query_count; call.item++)
         TRY(check_room(&call, &queries[call.item], counts[call.item], capacity_each));
     return CAIRN_OK;

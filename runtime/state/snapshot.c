@@ -14,8 +14,7 @@ static cairn_snapshot_body describe(const cairn_world *world, uint32_t body)
     const BodyInfo *info = &bodies->infos[body];
     return (cairn_snapshot_body){
         .body = body_handle(world, body),
-        .shape =
-            info->shape == NONE ? (cairn_shape){0, 0} : shape_table_handle(&world->shapes, world->tag, info->shape),
+        .shape = shape_handle(world, info->shape),
         .user_data = info->user_data,
         .pose = {position_to_api(body_origin(pose)), quat_to_api(pose->rotation)},
         .center = vec_to_api(pose->local_center),

@@ -92,7 +92,7 @@ static void plan_seats(Crew *crew, uint32_t threads, const cairn_scheduler *sche
         crew->seats = min_u32(threads, scheduler->concurrency ? scheduler->concurrency : system_machine_cores());
     } else if (threads > 1) {
         // Threads beyond the cores would only take turns. Even on one core, a step that was begun needs a thread.
-        crew->seats = min_u32(threads, system_cores());
+        crew->seats = min_u32(threads, scheduler && scheduler->concurrency ? scheduler->concurrency : system_cores());
 #ifndef SYSTEM_HAS_NO_THREADS
         crew->own_threads = crew->seats > 1 ? crew->seats - 1 : 1;
 #endif
@@ -160,6 +160,13 @@ void crew_run(Crew *crew, uint32_t workers, void (*lead)(void *context, Team *te
     const FloatMode host_mode = float_mode_enter();
     team_lead(crew->team, workers, watch_begin_step(&crew->watch), lead, context);
     watch_end_step(&crew->watch);
+    float_mode_leave(host_mode);
+}
+
+void crew_run_unwatched(Crew *crew, uint32_t workers, void (*lead)(void *context, Team *team), void *context)
+{
+    const FloatMode host_mode = float_mode_enter();
+    team_lead(crew->team, workers, NULL, lead, context);
     float_mode_leave(host_mode);
 }
 

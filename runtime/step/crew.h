@@ -18,6 +18,9 @@ void crew_destroy(Crew *crew, Heap *heap);
 // nobody is woken and every job runs inline.
 void crew_run(Crew *crew, uint32_t workers, void (*lead)(void *context, Team *team), void *context);
 
+// The same for work that is no step, and so belongs in no trace or profile.
+void crew_run_unwatched(Crew *crew, uint32_t workers, void (*lead)(void *context, Team *team), void *context);
+
 // Before crew_run(), for traces and profiles: the step's number, and whether it would stay on one thread however many
 // there were.
 void crew_describe_step(Crew *crew, uint64_t number, bool serial);

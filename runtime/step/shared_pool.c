@@ -1,6 +1,7 @@
 // The public face of the thread pool, for worlds that share one.
 #include "jobs/pool.h"
 #include "jobs/system.h"
+#include "physics/math/scalar.h"
 #include "physics/memory/heap.h"
 
 #include <cairn/jobs.h>
@@ -15,7 +16,7 @@ struct cairn_pool {
 
 uint32_t cairn_core_count(void)
 {
-    return system_cores();
+    return min_u32(system_cores(), CAIRN_MAX_THREADS);
 }
 
 cairn_status cairn_pool_create(uint32_t threads, cairn_pool **pool)

@@ -118,7 +118,7 @@ static double ratio(double part, double whole)
 static void report_islands(const Profiler *profiler, double to_mean_ms, cairn_profile *profile)
 {
     for (const struct IslandSum *sum = profiler->islands; sum < profiler->islands + ISLAND_SLOTS; sum++) {
-        const struct cairn_profile_island island = {sum->id, sum->time * to_mean_ms};
+        const cairn_profile_island island = {sum->id, sum->time * to_mean_ms};
         if (island.ms <= profile->islands[CAIRN_PROFILE_ISLANDS - 1].ms)
             continue;
         profile->island_count += profile->island_count < CAIRN_PROFILE_ISLANDS;
@@ -156,13 +156,13 @@ void profiler_report(const Profiler *profiler, cairn_profile *profile)
                                .worker_count = profiler->seats};
     for (uint32_t i = 0; i < profiler->phase_count; i++) {
         const struct PhaseSum *sum = &profiler->phases[i];
-        profile->phases[i] = (struct cairn_profile_phase){sum->name, sum->time * to_mean_ms, sum->serial * to_mean_ms};
+        profile->phases[i] = (cairn_profile_phase){sum->name, sum->time * to_mean_ms, sum->serial * to_mean_ms};
     }
     for (uint32_t i = 0; i < profiler->seats; i++) {
         const double busy = ratio(profiler->workers[i].busy, profiler->time);
         const double stealing = ratio(profiler->workers[i].stealing, profiler->time);
         const double idle = busy + stealing < 1 ? 1 - busy - stealing : 0;
-        profile->workers[i] = (struct cairn_profile_worker){(float)busy, (float)stealing, (float)idle};
+        profile->workers[i] = (cairn_profile_worker){(float)busy, (float)stealing, (float)idle};
     }
     report_islands(profiler, to_mean_ms, profile);
     report_predictions(profiler, profile);

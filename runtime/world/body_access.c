@@ -36,8 +36,7 @@ cairn_status cairn_body_get_info(const cairn_world *world, cairn_body body, cair
                            response->inertia_axes};
     *info = (cairn_body_info){
         .type = (cairn_body_type)bodies->nodes[body.index].type,
-        .shape =
-            stored->shape == NONE ? (cairn_shape){0, 0} : shape_table_handle(&world->shapes, world->tag, stored->shape),
+        .shape = shape_handle(world, stored->shape),
         .mass = mass_to_api(&mass),
         .gravity_factor = stored->gravity_factor,
         .linear_damping = response->linear_damping,

@@ -42,9 +42,8 @@ cairn_status check_type_for(const Call *call, cairn_body_type type, const Geomet
 
 cairn_status check_shape_for(const Call *call, cairn_shape shape, cairn_body_type type, const Geometry **geometry)
 {
-    *geometry = shape_table_find(&call->world->shapes, call->world->tag, shape);
-    if (!*geometry && (shape.index || shape.stamp))
-        return call_fail(call, CAIRN_ERROR_BAD_HANDLE, "shape (index %u) has been destroyed, or is from another world",
-                         shape.index);
+    *geometry = geometry_of_shape(call->world, shape);
+    if (shape.index || shape.stamp)
+        TRY(check_shape(call, "shape", shape));
     return check_type_for(call, type, *geometry);
 }

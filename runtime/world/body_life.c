@@ -62,7 +62,7 @@ static cairn_status check_def(const Call *call, const cairn_body_def *def)
 
 static cairn_body create(cairn_world *world, const cairn_body_def *def)
 {
-    const Geometry *geometry = shape_table_find(&world->shapes, world->tag, def->shape);
+    const Geometry *geometry = geometry_of_shape(world, def->shape);
     const BodySetup setup = {
         .type = (BodyType)def->type,
         .geometry = geometry,

@@ -1,5 +1,8 @@
 // Moving a body: poses, velocities, forces and impulses.
+#include "runtime/world/body_motion.h"
+
 #include "physics/dynamics/body_edits.h"
+#include "physics/dynamics/pages.h"
 #include "runtime/world/checks.h"
 #include "runtime/world/convert.h"
 
@@ -58,10 +61,19 @@ static cairn_status check_load(const Call *call, cairn_body body, const char *wh
     return check_vec(call, what, load, MAX_LOAD);
 }
 
-static Vec3 moment_about_center(const cairn_world *world, cairn_body body, cairn_vec3 load, cairn_position point)
+static Vec3 moment_about_center(const cairn_world *world, cairn_body body, Vec3 load, Position point)
 {
-    return vec_cross(position_sub(position_from_api(point), world->space.bodies.poses[body.index].center),
-                     vec_from_api(load));
+    return vec_cross(position_sub(point, world->space.bodies.poses[body.index].center), load);
+}
+
+typedef struct Velocities {
+    Vec3 linear, angular;
+} Velocities;
+
+static Velocities after_impulse(const Bodies *bodies, uint32_t body, Vec3 impulse, Vec3 angular_impulse)
+{
+    return (Velocities){vec_add_scaled(bodies->motions[body].velocity, impulse, bodies->responses[body].inverse_mass),
+                        vec_add(bodies->motions[body].spin, body_apply_inverse_inertia(bodies, body, angular_impulse))};
 }
 
 static cairn_status add_load(cairn_world *world, const Call *call, uint32_t body, Vec3 force, Vec3 torque)
@@ -75,12 +87,10 @@ static cairn_status add_load(cairn_world *world, const Call *call, uint32_t body
 
 static cairn_status add_impulse(cairn_world *world, const Call *call, uint32_t body, Vec3 impulse, Vec3 angular_impulse)
 {
-    const Bodies *bodies = &world->space.bodies;
-    const Vec3 velocity = vec_add_scaled(bodies->motions[body].velocity, impulse, bodies->responses[body].inverse_mass);
-    const Vec3 spin = vec_add(bodies->motions[body].spin, body_apply_inverse_inertia(bodies, body, angular_impulse));
-    TRY(check_vec(call, "the velocity that it would give", vec_to_api(velocity), CAIRN_MAX_SPEED));
-    TRY(check_vec(call, "the angular velocity that it would give", vec_to_api(spin), CAIRN_MAX_SPEED));
-    body_set_velocity(&world->space, body, velocity, spin);
+    const Velocities after = after_impulse(&world->space.bodies, body, impulse, angular_impulse);
+    TRY(check_vec(call, "the velocity that it would give", vec_to_api(after.linear), CAIRN_MAX_SPEED));
+    TRY(check_vec(call, "the angular velocity that it would give", vec_to_api(after.angular), CAIRN_MAX_SPEED));
+    body_set_velocity(&world->space, body, after.linear, after.angular);
     return CAIRN_OK;
 }
 
@@ -97,7 +107,8 @@ cairn_status cairn_body_apply_force_at(cairn_world *world, cairn_body body, cair
     BEGIN_EDIT(world);
     TRY(check_load(&call, body, "force", force));
     TRY(check_position(&call, "point", point));
-    return add_load(world, &call, body.index, vec_from_api(force), moment_about_center(world, body, force, point));
+    return add_load(world, &call, body.index, vec_from_api(force),
+                    moment_about_center(world, body, vec_from_api(force), position_from_api(point)));
 }
 
 cairn_status cairn_body_apply_impulse(cairn_world *world, cairn_body body, cairn_vec3 impulse,
@@ -115,5 +126,39 @@ cairn_status cairn_body_apply_impulse_at(cairn_world *world, cairn_body body, ca
     TRY(check_load(&call, body, "impulse", impulse));
     TRY(check_position(&call, "point", point));
     return add_impulse(world, &call, body.index, vec_from_api(impulse),
-                       moment_about_center(world, body, impulse, point));
+                       moment_about_center(world, body, vec_from_api(impulse), position_from_api(point)));
+}
+
+// A vector that has overflowed has lost its direction, and becomes zero.
+static Vec3 cut_off(Vec3 v, float limit)
+{
+    return isnan(v.x + v.y + v.z) ? vec_splat(0) : vec_max(vec_min(v, vec_splat(limit)), vec_splat(-limit));
+}
+
+// The part of `more` that keeps a total within the limit.
+static Vec3 bearable(Vec3 total, Vec3 more)
+{
+    const Vec3 most = vec_sub(vec_splat(MAX_LOAD), total), least = vec_sub(vec_splat(-MAX_LOAD), total);
+    return vec_max(vec_min(cut_off(more, MAX_LOAD), most), least);
+}
+
+void push_with_force(cairn_world *world, cairn_body body, Vec3 force, Vec3 torque)
+{
+    const BodyLoad *load = &world->space.bodies.loads[body.index];
+    touch_body(&world->space, body.index);
+    body_add_load(&world->space, body.index, bearable(load->force, force), bearable(load->torque, torque));
+}
+
+void push_with_force_at(cairn_world *world, cairn_body body, Vec3 force, Position point)
+{
+    push_with_force(world, body, force, moment_about_center(world, body, force, point));
+}
+
+void push_with_impulse_at(cairn_world *world, cairn_body body, Vec3 impulse, Position point)
+{
+    const Velocities after =
+        after_impulse(&world->space.bodies, body.index, impulse, moment_about_center(world, body, impulse, point));
+    touch_body(&world->space, body.index);
+    body_set_velocity(&world->space, body.index, cut_off(after.linear, CAIRN_MAX_SPEED),
+                      cut_off(after.angular, CAIRN_MAX_SPEED));
 }

@@ -70,17 +70,26 @@ cairn_status check_pointer(const Call *call, const char *what, const void *point
     return pointer ? CAIRN_OK : call_fail(call, CAIRN_ERROR_NULL, "%s is null", what);
 }
 
-cairn_status check_body(const Call *call, const char *what, cairn_body body)
+cairn_status call_bad_handle(const Call *call, const char *what, uint32_t index, uint32_t stamp)
 {
-    if (body_handle_is_live(call->world, body)) {
-        if (call->edited)
-            touch_body(call->edited, body.index);
-        return CAIRN_OK;
-    }
-    if (!body.index && !body.stamp)
+    if (!index && !stamp)
         return call_fail(call, CAIRN_ERROR_BAD_HANDLE, "%s is the null handle", what);
     return call_fail(call, CAIRN_ERROR_BAD_HANDLE, "%s (index %u) has been destroyed, or is from another world", what,
-                     body.index);
+                     index);
+}
+
+cairn_status check_body(const Call *call, const char *what, cairn_body body)
+{
+    if (!body_handle_is_live(call->world, body))
+        return call_bad_handle(call, what, body.index, body.stamp);
+    if (call->edited)
+        touch_body(call->edited, body.index);
+    return CAIRN_OK;
+}
+
+cairn_status check_shape(const Call *call, const char *what, cairn_shape shape)
+{
+    return geometry_of_shape(call->world, shape) ? CAIRN_OK : call_bad_handle(call, what, shape.index, shape.stamp);
 }
 
 static cairn_status check_range(const Call *call, const char *what, double value, double low, double high)
@@ -136,18 +145,22 @@ cairn_status check_rotation(const Call *call, const char *what, cairn_quat rotat
 cairn_status check_list(const Call *call, const void *items, uint32_t capacity, uint32_t needed, uint32_t *count)
 {
     TRY(check_pointer(call, "count", count));
+    if (capacity)
+        TRY(check_pointer(call, "the array", items));
     *count = needed;
     if (needed > capacity)
         return call_fail(call, CAIRN_ERROR_TOO_SMALL, "there are %u items, and room for %u", needed, capacity);
-    return needed ? check_pointer(call, "the array", items) : CAIRN_OK;
+    return CAIRN_OK;
 }
 
 cairn_status check_buffer(const Call *call, const void *buffer, size_t capacity, uint64_t needed, size_t *size)
 {
     TRY(check_pointer(call, "size", size));
+    if (capacity)
+        TRY(check_pointer(call, "buffer", buffer));
     *size = needed < SIZE_MAX ? (size_t)needed : SIZE_MAX;
     if (needed > capacity)
         return call_fail(call, CAIRN_ERROR_TOO_SMALL, "it takes %.0f bytes, and there is room for %.0f", (double)needed,
                          (double)capacity);
-    return check_pointer(call, "buffer", buffer);
+    return CAIRN_OK;
 }

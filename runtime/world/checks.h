@@ -60,12 +60,16 @@ cairn_status check_idle(const Call *call);
 // `what` names the argument or field.
 cairn_status check_pointer(const Call *call, const char *what, const void *pointer);
 cairn_status check_body(const Call *call, const char *what, cairn_body body);
+cairn_status check_shape(const Call *call, const char *what, cairn_shape shape);
 cairn_status check_number(const Call *call, const char *what, float value, float low, float high);
 cairn_status check_vec(const Call *call, const char *what, cairn_vec3 v, float limit); // on each axis
 cairn_status check_direction(const Call *call, const char *what, cairn_vec3 v);        // finite, and not zero
 cairn_status check_step_length(const Call *call, float dt);
 cairn_status check_position(const Call *call, const char *what, cairn_position position);
 cairn_status check_rotation(const Call *call, const char *what, cairn_quat rotation);
+
+// For a handle that is not live: says whether it is null, or else stale or foreign.
+cairn_status call_bad_handle(const Call *call, const char *what, uint32_t index, uint32_t stamp);
 
 // For a call that lists `needed` items: checks its arguments and sets `*count`.
 cairn_status check_list(const Call *call, const void *items, uint32_t capacity, uint32_t needed, uint32_t *count);

@@ -27,7 +27,7 @@ static void draw_piece(Canvas *canvas, uint32_t body, uint32_t shape, Transform 
     if (canvas->shapes < canvas->drawing->shape_capacity)
         canvas->drawing->shapes[canvas->shapes] =
             (cairn_debug_shape){vec_to_api(pose.position), quat_to_api(pose.rotation), color,
-                                shape_table_handle(&world->shapes, world->tag, shape), body_handle(world, body)};
+                                shape_handle(world, shape), body_handle(world, body)};
     canvas->shapes++;
 }
 

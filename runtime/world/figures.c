@@ -19,6 +19,7 @@ cairn_status cairn_world_get_stats(const cairn_world *world, cairn_stats *stats)
         .max_substeps = world->step.plan.most_substeps,
         .saturated_islands = world->step.plan.saturated,
         .threads = world->threads,
+        .workers = world_workers(world),
         .simd = (cairn_simd)(world->kernels->isa + CAIRN_SIMD_SCALAR),
     };
     return CAIRN_OK;

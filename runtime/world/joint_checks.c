@@ -63,12 +63,11 @@ static cairn_status check_motor(const Call *call, const char *name, const cairn_
     return check_field(call, name, "max_force", motor->max_force, 0, FLT_MAX);
 }
 
-static cairn_status check_coupled_axes(const Call *call, const char *name, uint32_t axes)
+static cairn_status check_coupled_axes(const Call *call, const char *name, cairn_axes axes)
 {
-    if (axes <= CAIRN_AXIS_ALL && axes & (axes - 1))
+    if (axes == CAIRN_AXES_XY || axes == CAIRN_AXES_XZ || axes == CAIRN_AXES_YZ || axes == CAIRN_AXES_XYZ)
         return CAIRN_OK;
-    return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "%s is %u, but must have two or three CAIRN_AXIS bits", name,
-                     axes);
+    return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "%s is no cairn_axes", name);
 }
 
 static cairn_status check_axis(const Call *call, const cairn_joint_def *def, int axis)

@@ -19,9 +19,9 @@ cairn_joint_def cairn_joint_defaults(cairn_body a, cairn_body b)
         .linear = {unlimited, unlimited, unlimited},
         .angular = {unlimited, unlimited, unlimited},
         .distance = unlimited,
-        .distance_axes = CAIRN_AXIS_ALL,
+        .distance_axes = CAIRN_AXES_XYZ,
         .swing = unlimited,
-        .swing_axes = CAIRN_AXIS_Y | CAIRN_AXIS_Z,
+        .swing_axes = CAIRN_AXES_YZ,
         .swing_ratio = 1,
         .linear_motor = {off, off, off},
         .angular_motor = {off, off, off},
@@ -49,19 +49,16 @@ typedef struct Preset {
     cairn_body a, b;
     cairn_position pivot;
     cairn_vec3 axis;
-    uint32_t linear_locks, angular_locks; // CAIRN_AXIS bits
+    uint32_t linear_locks, angular_locks; // cairn_axes, or 0 for none
 } Preset;
 
 static cairn_status fill(const Call *call, Preset preset, cairn_joint_def *def)
 {
     TRY(check_joined_bodies(call, preset.a, preset.b));
     TRY(check_position(call, "pivot", preset.pivot));
-    TRY(check_vec(call, "axis", preset.axis, 1e15f));
+    TRY(check_direction(call, "axis", preset.axis));
     TRY(check_pointer(call, "the definition", def));
-    const float length = vec_length(vec_from_api(preset.axis));
-    if (length < 1e-15f)
-        return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "axis has no length, so it has no direction");
-    const Quat rotation = turn_x_to(vec_scale(vec_from_api(preset.axis), 1 / length));
+    const Quat rotation = turn_x_to(direction_from_api(preset.axis));
     *def = cairn_joint_defaults(preset.a, preset.b);
     def->frame_a = local_pose(call->world, preset.a, preset.pivot, rotation);
     def->frame_b = local_pose(call->world, preset.b, preset.pivot, rotation);
@@ -78,28 +75,28 @@ cairn_status cairn_joint_def_ball(const cairn_world *world, cairn_body a, cairn_
                                   cairn_vec3 axis, cairn_joint_def *def)
 {
     BEGIN_CALL(world);
-    return fill(&call, (Preset){a, b, pivot, axis, CAIRN_AXIS_ALL, 0}, def);
+    return fill(&call, (Preset){a, b, pivot, axis, CAIRN_AXES_XYZ, 0}, def);
 }
 
 cairn_status cairn_joint_def_hinge(const cairn_world *world, cairn_body a, cairn_body b, cairn_position pivot,
                                    cairn_vec3 axis, cairn_joint_def *def)
 {
     BEGIN_CALL(world);
-    return fill(&call, (Preset){a, b, pivot, axis, CAIRN_AXIS_ALL, CAIRN_AXIS_Y | CAIRN_AXIS_Z}, def);
+    return fill(&call, (Preset){a, b, pivot, axis, CAIRN_AXES_XYZ, CAIRN_AXES_YZ}, def);
 }
 
 cairn_status cairn_joint_def_slider(const cairn_world *world, cairn_body a, cairn_body b, cairn_position pivot,
                                     cairn_vec3 axis, cairn_joint_def *def)
 {
     BEGIN_CALL(world);
-    return fill(&call, (Preset){a, b, pivot, axis, CAIRN_AXIS_Y | CAIRN_AXIS_Z, CAIRN_AXIS_ALL}, def);
+    return fill(&call, (Preset){a, b, pivot, axis, CAIRN_AXES_YZ, CAIRN_AXES_XYZ}, def);
 }
 
 cairn_status cairn_joint_def_fixed(const cairn_world *world, cairn_body a, cairn_body b, cairn_position pivot,
                                    cairn_joint_def *def)
 {
     BEGIN_CALL(world);
-    return fill(&call, (Preset){a, b, pivot, {1, 0, 0}, CAIRN_AXIS_ALL, CAIRN_AXIS_ALL}, def);
+    return fill(&call, (Preset){a, b, pivot, {1, 0, 0}, CAIRN_AXES_XYZ, CAIRN_AXES_XYZ}, def);
 }
 
 cairn_status cairn_joint_def_distance(const cairn_world *world, cairn_body a, cairn_body b, cairn_position on_a,

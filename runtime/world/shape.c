@@ -7,14 +7,6 @@
 
 #define DEFAULT_HULL_VERTICES 64
 
-cairn_status check_shape(const Call *call, const char *what, cairn_shape shape)
-{
-    if (shape_table_find(&call->world->shapes, call->world->tag, shape))
-        return CAIRN_OK;
-    return call_fail(call, CAIRN_ERROR_BAD_HANDLE,
-                     "%s is the null handle, has been destroyed, or is from another world", what);
-}
-
 static bool is_finite(cairn_vec3 v)
 {
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
@@ -52,7 +44,7 @@ cairn_status shape_make(cairn_world *world, const char *caller, ShapeMaker *make
     TRY(maker(&call, &world->heap, def, &made));
     if (!made.geometry)
         return call_out_of_memory(&call);
-    *shape = shape_table_handle(&world->shapes, world->tag, shape_table_add(&world->shapes, made.geometry, made.parts));
+    *shape = shape_handle(world, shape_table_add(&world->shapes, made.geometry, made.parts));
     return CAIRN_OK;
 }
 

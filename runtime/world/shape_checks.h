@@ -25,7 +25,6 @@ static inline cairn_status check_shape_size(const Call *call, const char *what, 
     return check_number(call, what, size, MIN_SHAPE_SIZE, MAX_SHAPE_SIZE);
 }
 
-cairn_status check_shape(const Call *call, const char *what, cairn_shape shape);
 cairn_status check_shape_points(const Call *call, const char *name, const cairn_vec3 *points, uint32_t count,
                                 cairn_vec3 scale);
 

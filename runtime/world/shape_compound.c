@@ -18,7 +18,7 @@ cairn_part cairn_part_defaults(cairn_shape shape)
 static cairn_status check_part(const Call *call, const cairn_part *part)
 {
     TRY(check_shape(call, "shape", part->shape));
-    if (call->world->shapes.slots.items[part->shape.index].geometry->kind == GEOMETRY_COMPOUND)
+    if (geometry_of_shape(call->world, part->shape)->kind == GEOMETRY_COMPOUND)
         return call_fail(call, CAIRN_ERROR_INVALID, "shape is itself a compound");
     TRY(check_vec(call, "position", part->position, MAX_SHAPE_SIZE));
     TRY(check_rotation(call, "rotation", part->rotation));
@@ -29,7 +29,7 @@ static void convert_part(const cairn_world *world, const cairn_part *given, Part
 {
     *record = (PartRecord){given->shape, given->material ? *given->material : cairn_material_defaults(),
                            given->filter ? *given->filter : cairn_filter_defaults()};
-    *part = (Part){.geometry = shape_table_find(&world->shapes, world->tag, given->shape),
+    *part = (Part){.geometry = geometry_of_shape(world, given->shape),
                    .pose = {vec_from_api(given->position), quat_from_api(given->rotation)},
                    .material = material_from_api(&record->material),
                    .filter = filter_from_api(&record->filter),

@@ -65,15 +65,15 @@ static void copy_triangle(void *context, const Vec3 corners[3])
 }
 
 cairn_status cairn_shape_get_triangles(const cairn_world *world, cairn_shape shape, cairn_vec3 *corners,
-                                       uint32_t capacity, uint32_t *corner_count)
+                                       uint32_t capacity, uint32_t *count)
 {
     BEGIN_CALL(world);
     TRY(check_shape(&call, "shape", shape));
     const Geometry *geometry = world->shapes.slots.items[shape.index].geometry;
-    const uint64_t count = 3 * tessellation_size(geometry);
-    if (count > UINT32_MAX)
+    const uint64_t needed = 3 * tessellation_size(geometry);
+    if (needed > UINT32_MAX)
         return call_fail(&call, CAIRN_ERROR_OUT_OF_RANGE, "the compound has too many corners to count; draw its parts");
-    TRY(check_list(&call, corners, capacity, (uint32_t)count, corner_count));
+    TRY(check_list(&call, corners, capacity, (uint32_t)needed, count));
     tessellate(geometry, copy_triangle, &corners);
     return CAIRN_OK;
 }

@@ -1,5 +1,6 @@
 // A world's life and its memory.
 #include "jobs/atomic.h"
+#include "jobs/system.h"
 #include "runtime/world/checks.h"
 
 static const char *def_error(const cairn_world_def *def, cairn_status *status)
@@ -30,9 +31,10 @@ static bool reserve(cairn_world *world, const cairn_capacity *capacity)
            space_reserve_joints(space, &world->heap, capacity->joints) && step_reserve(world, capacity);
 }
 
+// The address tells worlds apart that live at once, and the clock those that follow each other in one place.
 static uint32_t tag_for(const cairn_world *world, uint32_t wanted)
 {
-    const uint64_t seed = wanted ? wanted : (uint64_t)(uintptr_t)world;
+    const uint64_t seed = wanted ? wanted : (uint64_t)(uintptr_t)world * 0xBF58476D1CE4E5B9U + system_now();
     return (uint32_t)(seed * 0x9E3779B97F4A7C15U >> 32) & ~1U;
 }
 

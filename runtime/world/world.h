@@ -6,6 +6,7 @@
 #include "runtime/state/snapshot.h"
 #include "runtime/step/crew.h"
 #include "runtime/step/step.h"
+#include "runtime/trace/watch.h"
 #include "runtime/world/shape_table.h"
 
 #include <cairn/cairn.h>
@@ -54,10 +55,28 @@ Rules rules_of(const cairn_settings *settings);
 // Frees what cairn_world_load() replaces.
 void world_release_contents(cairn_world *world, Heap *heap);
 
+// How many threads may work on a step or a batch.
+static inline uint32_t world_workers(const cairn_world *world)
+{
+    const uint32_t seats = crew_watch(world->crew)->seats, limit = world->settings.thread_limit;
+    return limit ? min_u32(limit, seats) : seats;
+}
+
 static inline cairn_body body_handle(const cairn_world *world, uint32_t body)
 {
     return body == NONE ? (cairn_body){0, 0}
                         : (cairn_body){body, world->space.bodies.infos[body].generation + world->tag};
+}
+
+static inline cairn_shape shape_handle(const cairn_world *world, uint32_t shape)
+{
+    return shape == NONE ? (cairn_shape){0, 0} : shape_table_handle(&world->shapes, world->tag, shape);
+}
+
+// Null for a handle that is null, stale or foreign.
+static inline const Geometry *geometry_of_shape(const cairn_world *world, cairn_shape shape)
+{
+    return shape_table_find(&world->shapes, world->tag, shape);
 }
 
 static inline bool body_handle_is_live(const cairn_world *world, cairn_body body)

@@ -25,6 +25,21 @@ TEST(explosion_pushes_outward_and_fades_with_distance)
     cairn_world_destroy(world);
 }
 
+TEST(explosion_holds_a_fast_body_to_the_speed_limit_and_still_pushes_the_rest)
+{
+    cairn_world *world = world_of(weightless_def());
+    cairn_body_def def = def_at(ball_shape(world, 0.5f), 2, 0, 0);
+    def.velocity.x = CAIRN_MAX_SPEED;
+    const cairn_body fast = add(world, def), behind = add_cube(world, -5.5, 0, 0);
+    const cairn_explosion explosion = cairn_explosion_defaults(origin, 10, 20);
+    cairn_hit hits[2];
+    uint32_t count;
+    OK(cairn_world_explode(world, &explosion, hits, 2, &count));
+    assert_near(state_of(world, fast).velocity.x, CAIRN_MAX_SPEED, 0);
+    assert_near(state_of(world, behind).velocity.x, -10, 1e-3);
+    cairn_world_destroy(world);
+}
+
 TEST(wall_shields_and_the_floor_does_not)
 {
     cairn_world *world = floored(restless_def());
@@ -111,6 +126,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(explosion_pushes_outward_and_fades_with_distance),
+        cmocka_unit_test(explosion_holds_a_fast_body_to_the_speed_limit_and_still_pushes_the_rest),
         cmocka_unit_test(wall_shields_and_the_floor_does_not),
         cmocka_unit_test(bodies_float_at_the_depth_that_displaces_their_weight),
         cmocka_unit_test(current_carries_a_body_in_water_without_bounds),

@@ -245,8 +245,8 @@ TEST(only_the_default_scene_is_loaded_and_its_animations_are_counted)
     assert_int_equal(contents.body_count, 1);
     assert_int_equal(info_of(&stage, 2).user_data, 2);
     assert_int_equal(contents.animated_nodes, 1);
-    assert_string_equal(cairn_gltf_node_name(stage.gltf, 2), "door");
-    assert_string_equal(cairn_gltf_node_name(stage.gltf, 3), "");
+    assert_string_equal(cairn_gltf_get_node_name(stage.gltf, 2), "door");
+    assert_string_equal(cairn_gltf_get_node_name(stage.gltf, 3), "");
     stage_close(&stage);
 }
 

@@ -28,7 +28,7 @@ TEST(both_forms_of_a_sample_give_the_same_world)
 TEST(every_shape_lands_on_the_static_mesh)
 {
     Stage stage = load_sample("ShapeTypes", "gltf");
-    assert_string_equal(cairn_gltf_node_name(stage.gltf, 14), "DynamicCompound");
+    assert_string_equal(cairn_gltf_get_node_name(stage.gltf, 14), "DynamicCompound");
     assert_int_equal(shape_of(&stage, 14).part_count, 7);
     assert_int_equal(shape_of(&stage, 19).kind, CAIRN_SHAPE_MESH);
     run_steps(&stage, 100); // 14 m of free fall; later, round bodies roll off the edge

@@ -194,7 +194,7 @@ TEST(wrong_arguments_are_named_errors)
     try_text(&stage, (Text){.shapes = CUBE, .nodes = BODY}, &(cairn_gltf_def){.density = 1});
     assert_refused(&stage, CAIRN_ERROR_OUT_OF_RANGE, "def.max_hull_vertices", "");
     assert_int_equal(cairn_gltf_get_contents(NULL).body_count, 0);
-    assert_string_equal(cairn_gltf_node_name(NULL, 0), "");
+    assert_string_equal(cairn_gltf_get_node_name(NULL, 0), "");
     stage_close(&stage);
 }
 

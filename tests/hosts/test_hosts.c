@@ -49,6 +49,29 @@ TEST(every_host_gives_the_one_thread_result)
     }
 }
 
+static uint32_t workers_of(uint32_t threads, uint32_t concurrency, uint32_t thread_limit)
+{
+    cairn_world_def def = cairn_world_defaults();
+    def.threads = threads;
+    def.scheduler.concurrency = concurrency;
+    def.settings.thread_limit = thread_limit;
+    cairn_world *world;
+    cairn_stats stats = {0};
+    assert_int_equal(cairn_world_create(&def, &world), CAIRN_OK);
+    assert_int_equal(cairn_world_get_stats(world, &stats), CAIRN_OK);
+    assert_int_equal(stats.threads, threads);
+    cairn_world_destroy(world);
+    return stats.workers;
+}
+
+TEST(world_keeps_to_the_cores_unless_told_that_there_are_more)
+{
+    assert_int_equal(workers_of(CAIRN_MAX_THREADS, 0, 0), cairn_core_count());
+    assert_int_equal(workers_of(9, 7, 0), 7);
+    assert_int_equal(workers_of(5, 7, 0), 5);
+    assert_int_equal(workers_of(9, 7, 3), 3);
+}
+
 static bool is_done(const cairn_world *world)
 {
     bool done = false;
@@ -181,6 +204,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_host_gives_the_one_thread_result),
         cmocka_unit_test(step_that_does_not_block_gives_the_same_result_on_every_host),
+        cmocka_unit_test(world_keeps_to_the_cores_unless_told_that_there_are_more),
         cmocka_unit_test(world_is_busy_from_begin_to_finish),
         cmocka_unit_test(world_can_be_destroyed_in_the_middle_of_a_step),
         cmocka_unit_test(threads_may_offer_help_at_any_time),

@@ -33,7 +33,7 @@ static void make_mistakes(cairn_world *world, cairn_joint joint, cairn_joint_def
     REFUSES(def.angular[2].max = NAN, CAIRN_ERROR_NOT_FINITE, "angular[2].max");
     REFUSES(def.distance.max = -1, CAIRN_ERROR_OUT_OF_RANGE, "distance.max");
     REFUSES(def.swing.stiffness = -1, CAIRN_ERROR_OUT_OF_RANGE, "swing.stiffness");
-    REFUSES(def.swing_axes = CAIRN_AXIS_Y, CAIRN_ERROR_OUT_OF_RANGE, "swing_axes");
+    REFUSES(def.swing_axes = (cairn_axes)2, CAIRN_ERROR_OUT_OF_RANGE, "swing_axes");
     REFUSES(def.swing_ratio = 0, CAIRN_ERROR_OUT_OF_RANGE, "swing_ratio");
     REFUSES(def.angular_motor[0].velocity = INFINITY, CAIRN_ERROR_NOT_FINITE, "angular_motor[0].velocity");
     REFUSES(def.frame_b.rotation = (cairn_quat){0}, CAIRN_ERROR_OUT_OF_RANGE, "frame_b.rotation");

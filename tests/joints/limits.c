@@ -84,7 +84,7 @@ TEST(cone_has_its_reach_about_each_axis)
             const cairn_body body = add_cube(world, AT(0, 0, 0), 6);
             cairn_joint_def def = pinned_at_origin(world, body);
             def.swing.max = 0.8f;
-            def.swing_axes = CAIRN_AXIS_ALL & ~(1U << around);
+            def.swing_axes = CAIRN_AXES_XYZ & ~(1U << around);
             def.swing_ratio = 0.5f;
             const cairn_joint joint = join(world, def);
             twist_for(world, body, ZERO, unit_axis(about, -5), 90);
@@ -128,9 +128,9 @@ TEST(coupled_limits_bound_a_cylinder_and_the_whole_turn)
     const cairn_body body = add_cube(world, AT(0, 0, 0), 6);
     cairn_joint_def def = cairn_joint_defaults(WORLD, body);
     def.distance.max = 0.5f;
-    def.distance_axes = CAIRN_AXIS_X | CAIRN_AXIS_Z;
+    def.distance_axes = CAIRN_AXES_XZ;
     def.swing.max = 0.6f;
-    def.swing_axes = CAIRN_AXIS_ALL;
+    def.swing_axes = CAIRN_AXES_XYZ;
     const cairn_joint joint = join(world, def);
     twist_for(world, body, VEC(30, 6, -40), VEC(2, 1, 2), 120);
     const cairn_joint_state now = joint_state(world, joint);
@@ -148,7 +148,7 @@ TEST(axes_lock_at_any_value_and_coupled_zeros_lock_each_axis)
     cairn_joint_def def = cairn_joint_defaults(WORLD, body);
     def.linear[1] = (cairn_limit){.min = 1, .max = 1};
     def.distance.max = def.swing.max = 0;
-    def.distance_axes = def.swing_axes = CAIRN_AXIS_X | CAIRN_AXIS_Z;
+    def.distance_axes = def.swing_axes = CAIRN_AXES_XZ;
     def.angular[1] = (cairn_limit){.min = 2, .max = 2};
     const cairn_joint joint = join(world, def);
     twist_for(world, body, VEC(10, 0, 10), VEC(1, 1, 1), 240);

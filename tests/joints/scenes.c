@@ -133,12 +133,12 @@ static void join_at_random(cairn_world *world, cairn_body first, cairn_body seco
         def.angular_motor[i] = random_motor(seed);
     }
     def.swing.max = sort && random_bits(seed) % 3 == 0 ? 0.4f : CAIRN_UNLIMITED;
-    def.swing_axes = CAIRN_AXIS_ALL & ~(1U << random_bits(seed) % 4);
+    def.swing_axes = CAIRN_AXES_XYZ & ~(1U << random_bits(seed) % 4);
     if (sort && def.swing.max == CAIRN_UNLIMITED) { // a twist jumps where its axis points backward
         def.swing.max = 2.5f;
         def.swing_axes = def.angular[0].max == CAIRN_UNLIMITED && def.angular[1].max < 1 && def.angular[2].max < 1
-                             ? CAIRN_AXIS_Y | CAIRN_AXIS_Z
-                             : CAIRN_AXIS_ALL;
+                             ? CAIRN_AXES_YZ
+                             : CAIRN_AXES_XYZ;
     }
     def.swing_ratio = random_between(seed, 0.5f, 2);
     def.distance.max = random_bits(seed) % 3 == 0 ? 0.2f : CAIRN_UNLIMITED;

@@ -206,6 +206,10 @@ static void check_other_modes(const Zoo *zoo, cairn_query query, const cairn_hit
     query.mode = CAIRN_QUERY_ANY;
     OK(cairn_world_query(zoo->world, &query, NULL, 0, &count));
     assert_int_equal(count, all_count > 0);
+    OK(cairn_world_query(zoo->world, &query, hits, 1, &count));
+    assert_int_equal(count, all_count > 0);
+    if (count)
+        assert_same_hit(&hits[0], &all[0]);
 
     query.mode = CAIRN_QUERY_EACH_BODY;
     OK(cairn_world_query(zoo->world, &query, hits, ZOO_ROOM, &count));

@@ -43,7 +43,7 @@ static void assert_as_expected(const Answers *answers)
     assert_int_equal(answers->failures, 0);
     assert_memory_equal(answers->counts, expected.counts, sizeof expected.counts);
     for (int i = 0; i < QUERIES; i++)
-        for (uint32_t k = 0; queries[i].mode != CAIRN_QUERY_ANY && k < expected.counts[i]; k++)
+        for (uint32_t k = 0; k < expected.counts[i]; k++)
             assert_same_hit(&answers->hits[i * EACH + k], &expected.hits[i * EACH + k]);
 }
 

@@ -299,6 +299,24 @@ TEST(profile_accounts_for_the_whole_step)
     rig_stop(&rig);
 }
 
+TEST(batch_of_queries_is_no_step)
+{
+    const cairn_trace_def def = cairn_trace_defaults();
+    Rig rig = rig_start(HOST_THREADS, 2, &def);
+    OK(cairn_profile_start(rig.world));
+    rig_step(&rig, 3);
+    const cairn_query ray = cairn_query_ray((cairn_position){0, 50, 0}, (cairn_vec3){0, -1, 0}, 100);
+    cairn_hit hit;
+    uint32_t count;
+    OK(cairn_world_query_batch(rig.world, &ray, 1, &hit, 1, &count));
+    rig_step(&rig, 2);
+    cairn_profile profile;
+    OK(cairn_profile_get(rig.world, &profile));
+    assert_int_equal(rig.info.steps, 5);
+    assert_int_equal(profile.steps, 5);
+    rig_stop(&rig);
+}
+
 static bool refuse_write(void *context, const void *bytes, size_t size)
 {
     (void)bytes;
@@ -358,6 +376,7 @@ int main(void)
         cmocka_unit_test(step_too_large_for_its_room_is_cut_short_and_counted),
         cmocka_unit_test(flight_recorder_holds_the_steps_up_to_a_slow_one),
         cmocka_unit_test(profile_accounts_for_the_whole_step),
+        cmocka_unit_test(batch_of_queries_is_no_step),
         cmocka_unit_test(bad_calls_fail_by_name_and_leave_the_trace_as_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

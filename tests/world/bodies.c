@@ -18,6 +18,49 @@ TEST(stale_and_foreign_handles_are_refused)
     cairn_world_destroy(other);
 }
 
+// An allocator with one block, which each world finds at the same address.
+typedef struct Arena {
+    _Alignas(64) char bytes[1 << 20];
+    size_t used;
+} Arena;
+
+static void *take_from_arena(void *context, size_t size, size_t alignment)
+{
+    Arena *arena = context;
+    const size_t start = (arena->used + alignment - 1) / alignment * alignment;
+    arena->used = start + size;
+    return arena->used <= sizeof arena->bytes ? arena->bytes + start : NULL;
+}
+
+static void leave_in_arena(void *context, void *memory, size_t size)
+{
+    (void)context, (void)memory, (void)size;
+}
+
+static bool next_world_takes_old_handle(uint32_t tag)
+{
+    static Arena arena;
+    cairn_world_def def = restless_def();
+    def.allocator = (cairn_allocator){take_from_arena, leave_in_arena, &arena};
+    def.tag = tag;
+    cairn_body bodies[2];
+    bool taken = false;
+    for (int i = 0; i < 2; i++) {
+        arena.used = 0;
+        cairn_world *world = world_of(def);
+        bodies[i] = add_cube(world, 0, 0, 0);
+        taken = cairn_body_exists(world, bodies[0]);
+        cairn_world_destroy(world);
+    }
+    return taken;
+}
+
+TEST(world_in_the_memory_of_an_old_one_refuses_its_handles_unless_they_share_a_tag)
+{
+    assert_false(next_world_takes_old_handle(0));
+    assert_true(next_world_takes_old_handle(7));
+}
+
 TEST(bulk_calls_do_all_or_nothing)
 {
     cairn_world *world = world_of(restless_def());
@@ -138,6 +181,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stale_and_foreign_handles_are_refused),
+        cmocka_unit_test(world_in_the_memory_of_an_old_one_refuses_its_handles_unless_they_share_a_tag),
         cmocka_unit_test(bulk_calls_do_all_or_nothing),
         cmocka_unit_test(moves_list_what_moved_with_its_pose_and_user_data),
         cmocka_unit_test(step_of_zero_length_moves_nothing),

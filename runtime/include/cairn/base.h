@@ -1,12 +1,18 @@
 /* Numbers, handles and errors, and the rules that every call follows.
  *
  * Units     Metres, kilograms, seconds and radians. Axes are right-handed.
- * Defaults  Start every definition from its *_defaults() function: later releases add fields.
- * Errors    A call that fails returns a status other than CAIRN_OK and leaves the world as it was.
- *           cairn_world_error() then says what was wrong, and where.
+ * Pointers  None may be null unless its comment says so, or it is an array of no items. The library keeps none past the
+ *           call, but for callbacks and their contexts.
+ * Errors    A call that fails returns a status other than CAIRN_OK and leaves the world as it was. It writes no result,
+ *           except that a `create` call sets its object pointer to null. cairn_world_error() says what was wrong.
+ * Lists     A call with `capacity` and `count` sets the count to the number of items. If they do not fit, it still
+ *           does, and fails with CAIRN_ERROR_TOO_SMALL; so a null array and a capacity of 0 ask for the count.
  * Threads   Any number of threads may make calls that take a `const cairn_world *` at once. A call that takes a
  *           `cairn_world *` needs that world to itself. During a step both kinds fail with CAIRN_ERROR_BUSY, unless
- *           their comment says otherwise. Worlds share nothing. */
+ *           their comment says otherwise. Worlds share nothing, and may pass from thread to thread. A call that takes
+ *           no world or other object is safe on any thread, at any time.
+ * Growth    Later releases may add fields at the end of a struct, and enumerators at the end of an enum. So start a
+ *           struct from its *_defaults() function or, if it has none, from zeros; and give a switch a default. */
 #ifndef CAIRN_BASE_H
 #define CAIRN_BASE_H
 
@@ -26,6 +32,7 @@
 extern "C" {
 #endif
 
+/* The version of these headers. */
 #define CAIRN_VERSION_MAJOR 1
 #define CAIRN_VERSION_MINOR 0
 #define CAIRN_VERSION_PATCH 0
@@ -34,6 +41,7 @@ extern "C" {
 #define CAIRN_MAX_SPEED 1e5f   /* m/s or rad/s, on each axis */
 #define CAIRN_NONE 0xFFFFFFFFU /* in place of a part or triangle index */
 
+/* What a call returns. Only CAIRN_OK is 0. */
 typedef enum cairn_status {
     CAIRN_OK = 0,
     CAIRN_ERROR_NULL,          /* a required pointer is null */
@@ -51,11 +59,12 @@ typedef enum cairn_status {
     CAIRN_ERROR_SYSTEM         /* the operating system refused a thread, a read or a write */
 } cairn_status;
 
+/* An offset, a direction or a rate. */
 typedef struct cairn_vec3 {
     float x, y, z;
 } cairn_vec3;
 
-/* A place in the world. Doubles keep it exact far from the origin. */
+/* A place in the world, in m. Doubles keep it exact far from the origin. */
 typedef struct cairn_position {
     double x, y, z;
 } cairn_position;
@@ -65,15 +74,18 @@ typedef struct cairn_quat {
     float x, y, z, w;
 } cairn_quat;
 
+/* A frame: what is in it is turned, then moved. */
 typedef struct cairn_pose {
     cairn_position position;
     cairn_quat rotation;
 } cairn_pose;
 
+/* Shapes, bodies and joints that are simulated together: see world.h. */
 typedef struct cairn_world cairn_world;
 
 /* Handles are values; all zeros is the null handle. `index` is small, dense and the same on every run, so it can
- * index the caller's arrays. `stamp` tells a live handle from a stale or foreign one: see cairn_world_def.tag. */
+ * index the caller's arrays. `stamp` tells a live handle from a stale or foreign one. It differs from world to world
+ * and from run to run unless cairn_world_def.tag is set, so do not sort by it, hash it or send it otherwise. */
 typedef struct cairn_body {
     uint32_t index, stamp;
 } cairn_body;
@@ -89,7 +101,7 @@ typedef struct cairn_joint {
 /* The linked library's version, as major * 10000 + minor * 100 + patch. */
 CAIRN_API uint32_t cairn_version(void);
 
-/* The enumerator's own name, such as "CAIRN_ERROR_NULL". */
+/* The enumerator's own name, such as "CAIRN_ERROR_NULL". Never null. */
 CAIRN_API const char *cairn_status_name(cairn_status status);
 
 #ifdef __cplusplus

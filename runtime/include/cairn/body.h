@@ -1,5 +1,5 @@
 /* Rigid bodies. Poses are those of the shape's origin; velocities are those of the centre of mass, in world axes.
- * A call that changes a body wakes it, and whatever the change may set moving. */
+ * A call that changes a body wakes it, and whatever the change may set moving. base.h has the rules on threads. */
 #ifndef CAIRN_BODY_H
 #define CAIRN_BODY_H
 
@@ -9,6 +9,7 @@
 extern "C" {
 #endif
 
+/* What moves a body. */
 typedef enum cairn_body_type {
     CAIRN_BODY_STATIC,    /* never moves */
     CAIRN_BODY_KINEMATIC, /* moves as it is told, and pushes dynamic bodies */
@@ -33,6 +34,7 @@ enum {
     CAIRN_BODY_LOCK_TURN_Z = 1 << 13
 };
 
+/* What a body is created with. One that is static or asleep can have no velocity. */
 typedef struct cairn_body_def {
     cairn_body_type type; /* default dynamic */
     cairn_shape shape;    /* null for a body that touches nothing; it weighs like a ball of radius 0.1 m */
@@ -40,7 +42,7 @@ typedef struct cairn_body_def {
     cairn_quat rotation;
     cairn_vec3 velocity;               /* m/s */
     cairn_vec3 angular_velocity;       /* rad/s */
-    float density;                     /* kg/m^3; default 1000 */
+    float density;                     /* kg/m^3, 1e-6 to 1e12; default 1000 */
     float mass;                        /* kg, 1e-9 to 1e15; the default, 0, takes it from `density` */
     const cairn_mass *mass_properties; /* optional, copied: replaces `density`, `mass` and the shape's inertia */
     float gravity_factor;              /* default 1 */
@@ -49,13 +51,14 @@ typedef struct cairn_body_def {
     cairn_material material;
     cairn_filter filter;
     uint32_t flags;
-    bool asleep; /* start asleep */
-    uint64_t user_data;
+    bool asleep;        /* start asleep */
+    uint64_t user_data; /* the caller's own, given back with events, moves and hits */
 } cairn_body_def;
 
+/* A dynamic body at rest at the origin. */
 CAIRN_API cairn_body_def cairn_body_defaults(cairn_shape shape);
 
-/* `body` may be null. */
+/* Adds a body, which queries see at once. `body` may be null. */
 CAIRN_API cairn_status cairn_body_create(cairn_world *world, const cairn_body_def *def, cairn_body *body);
 
 /* Also destroys the body's joints, and wakes what it touched or held. */
@@ -66,7 +69,7 @@ CAIRN_API cairn_status cairn_bodies_create(cairn_world *world, const cairn_body_
                                            cairn_body *bodies);
 CAIRN_API cairn_status cairn_bodies_destroy(cairn_world *world, const cairn_body *bodies, uint32_t count);
 
-/* Whether the handle names a live body of this world. */
+/* Whether the handle names a live body of this world; false for a null world. Not to be called during a step. */
 CAIRN_API bool cairn_body_exists(const cairn_world *world, cairn_body body);
 
 /* What changes from step to step. */
@@ -74,13 +77,14 @@ typedef struct cairn_body_state {
     cairn_position position;
     cairn_quat rotation;
     cairn_position center_of_mass;
-    cairn_vec3 velocity, angular_velocity;
+    cairn_vec3 velocity, angular_velocity; /* m/s and rad/s */
     bool asleep;
 } cairn_body_state;
 
+/* To draw all that moved, cairn_world_get_moves() is quicker. */
 CAIRN_API cairn_status cairn_body_get_state(const cairn_world *world, cairn_body body, cairn_body_state *state);
 
-/* What changes only when the caller changes it. */
+/* What changes only when the caller changes it, in the units of cairn_body_def. */
 typedef struct cairn_body_info {
     cairn_body_type type;
     cairn_shape shape;
@@ -92,6 +96,7 @@ typedef struct cairn_body_info {
     uint64_t user_data;
 } cairn_body_info;
 
+/* Reads it. A body that the step has frozen has gained CAIRN_BODY_DISABLED. */
 CAIRN_API cairn_status cairn_body_get_info(const cairn_world *world, cairn_body body, cairn_body_info *info);
 
 /* Teleports the body. It keeps its velocity. */
@@ -103,14 +108,18 @@ CAIRN_API cairn_status cairn_body_set_pose(cairn_world *world, cairn_body body, 
 CAIRN_API cairn_status cairn_body_set_target(cairn_world *world, cairn_body body, cairn_position position,
                                              cairn_quat rotation);
 
-/* Not for static bodies. */
+/* In m/s and rad/s. Not for static bodies. */
 CAIRN_API cairn_status cairn_body_set_velocity(cairn_world *world, cairn_body body, cairn_vec3 velocity,
                                                cairn_vec3 angular_velocity);
 
-/* The body keeps its mass properties through any change of type or shape. Made static, it stops. */
+/* The body keeps its mass properties through any change of type or shape. Made static, it stops. For the
+ * mass of a new shape, multiply the `mass` and `inertia` of its cairn_shape_info.unit_mass by the density, and set
+ * that.
+ */
 CAIRN_API cairn_status cairn_body_set_type(cairn_world *world, cairn_body body, cairn_body_type type);
 CAIRN_API cairn_status cairn_body_set_shape(cairn_world *world, cairn_body body, cairn_shape shape);
 
+/* Each replaces its part of the definition, in the same units. */
 CAIRN_API cairn_status cairn_body_set_mass(cairn_world *world, cairn_body body, const cairn_mass *mass);
 CAIRN_API cairn_status cairn_body_set_material(cairn_world *world, cairn_body body, const cairn_material *material);
 CAIRN_API cairn_status cairn_body_set_filter(cairn_world *world, cairn_body body, const cairn_filter *filter);
@@ -127,8 +136,9 @@ CAIRN_API cairn_status cairn_body_set_asleep(cairn_world *world, cairn_body body
 /* Stops two bodies from colliding with each other, or lets them again. */
 CAIRN_API cairn_status cairn_body_ignore(cairn_world *world, cairn_body a, cairn_body b, bool ignore);
 
-/* For dynamic bodies, in world axes. Forces (N) and torques (N m) add up and act through the next step; impulses
- * (N s, N m s) act at once. Without a point they act at the centre of mass. */
+/* For enabled dynamic bodies, in world axes. Forces (N) and torques (N m) add up and act through the next step;
+ * impulses (N s, N m s) act at once. Without a point they act at the centre of mass. An impulse that would pass
+ * CAIRN_MAX_SPEED is refused. */
 CAIRN_API cairn_status cairn_body_apply_force(cairn_world *world, cairn_body body, cairn_vec3 force, cairn_vec3 torque);
 CAIRN_API cairn_status cairn_body_apply_force_at(cairn_world *world, cairn_body body, cairn_vec3 force,
                                                  cairn_position point);

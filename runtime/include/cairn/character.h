@@ -1,5 +1,6 @@
 /* A character mover: an upright capsule that walks, climbs stairs, rides platforms and pushes things. It is no rigid
- * body, and the world knows nothing of it. All its state is in the caller's struct: to roll it back, keep a copy. */
+ * body, and the world knows nothing of it. All its state is in the caller's struct: to roll it back, keep a copy.
+ * base.h has the rules on threads. */
 #ifndef CAIRN_CHARACTER_H
 #define CAIRN_CHARACTER_H
 
@@ -9,12 +10,14 @@
 extern "C" {
 #endif
 
+/* What is under a character. */
 typedef enum cairn_footing {
     CAIRN_FOOTING_AIR,
     CAIRN_FOOTING_GROUND, /* it stands, and may jump */
     CAIRN_FOOTING_STEEP   /* it slides down a slope beyond its limit */
 } cairn_footing;
 
+/* Its settings, its state, and what its last move found. */
 typedef struct cairn_character {
     /* Settings, which may change between any two moves. */
     cairn_shape shape;      /* a capsule or a sphere; change it to crouch */
@@ -28,7 +31,7 @@ typedef struct cairn_character {
     float air_acceleration; /* m/s^2 with which it steers while off the ground. Default 10. */
     float gravity_factor;   /* default 1 */
     cairn_filter filter;
-    cairn_body body; /* optional: a kinematic body that is made to follow, for sensors, queries and other bodies */
+    cairn_body body; /* optional: an enabled kinematic body that follows it, for sensors, queries and other bodies */
 
     /* State. To teleport or launch the character, set these, and set `footing` to CAIRN_FOOTING_AIR. */
     cairn_position position; /* of the shape's centre */
@@ -45,6 +48,7 @@ typedef struct cairn_character {
     cairn_pose ground_pose; /* where that body was at the last move */
 } cairn_character;
 
+/* A person of 80 kg, at rest in the air. */
 CAIRN_API cairn_character cairn_character_defaults(cairn_shape shape, cairn_position position);
 
 /* Call it once after each step, with the same `dt` (0, or 1e-6 to 1 s). `walk` is the wanted velocity over the ground,

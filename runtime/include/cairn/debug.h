@@ -1,5 +1,6 @@
 /* A picture of the world as three arrays that any renderer can draw: shapes to instance, lines and points. Drawing
- * allocates nothing and changes nothing. The exact colours and marks may differ between releases. */
+ * allocates nothing and changes nothing. The exact colours and marks may differ between releases. base.h has the
+ * rules on threads. */
 #ifndef CAIRN_DEBUG_H
 #define CAIRN_DEBUG_H
 
@@ -32,6 +33,7 @@ typedef enum cairn_debug_coloring {
     CAIRN_DEBUG_BY_WORKER
 } cairn_debug_coloring;
 
+/* What to draw. */
 typedef struct cairn_debug_def {
     uint32_t layers; /* default shapes */
     cairn_debug_coloring coloring;
@@ -41,6 +43,7 @@ typedef struct cairn_debug_def {
     float velocity_time;   /* s: a velocity's line is the way covered in this time. Default 0.1. */
 } cairn_debug_def;
 
+/* All shapes, coloured by body. */
 CAIRN_API cairn_debug_def cairn_debug_defaults(void);
 
 /* In sRGB. Sensors alone are not opaque. */
@@ -60,11 +63,13 @@ typedef struct cairn_debug_shape {
     cairn_body body;
 } cairn_debug_shape;
 
+/* Like all places here, its ends are in m from cairn_debug_def.origin. */
 typedef struct cairn_debug_line {
     cairn_vec3 from, to;
     cairn_debug_color color;
 } cairn_debug_line;
 
+/* A dot, of whatever size suits the renderer. */
 typedef struct cairn_debug_point {
     cairn_vec3 position;
     cairn_debug_color color;

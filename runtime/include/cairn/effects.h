@@ -1,5 +1,6 @@
 /* Explosions and water. The calls that look for bodies list them in `hits`, one for each, as cairn_world_query() does.
- * With too little room they fail with CAIRN_ERROR_TOO_SMALL, set `*count` to what it takes, and push nothing. */
+ * With too little room they fail with CAIRN_ERROR_TOO_SMALL, set `*count` to what it takes, and push nothing.
+ * base.h has the rules on threads. */
 #ifndef CAIRN_EFFECTS_H
 #define CAIRN_EFFECTS_H
 
@@ -9,17 +10,18 @@
 extern "C" {
 #endif
 
+/* A blow that spreads from a point. */
 typedef struct cairn_explosion {
     cairn_position center;
     float radius;    /* m, above 0 */
     float impulse;   /* N s on a body at the centre; a negative one pulls */
     float falloff;   /* 0 to 1: the share of it that is lost, evenly, by `radius`. Default 1. */
-    float max_speed; /* m/s: the most that the point which is hit gains, so that light things stay in sight. Default
-                        100. */
+    float max_speed; /* m/s, up to 1e4: the most that the point which is hit gains. Default 100. */
     bool shielded;   /* static and kinematic bodies shield the points behind them */
     cairn_filter filter;
 } cairn_explosion;
 
+/* One that fades to nothing at its radius, and that nothing shields from. */
 CAIRN_API cairn_explosion cairn_explosion_defaults(cairn_position center, float radius, float impulse);
 
 /* Pushes each dynamic body within the radius, at its nearest point, away from the centre. */
@@ -39,6 +41,7 @@ typedef struct cairn_water {
     cairn_filter filter;
 } cairn_water;
 
+/* Still, fresh water, with its surface level. */
 CAIRN_API cairn_water cairn_water_defaults(cairn_shape shape, cairn_position position);
 
 /* Call either once before each step, with the same `dt` (0, or 1e-6 to 1 s). They apply buoyancy and drag for what lies

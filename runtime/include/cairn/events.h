@@ -1,4 +1,4 @@
-/* What a step did, as arrays to read after it, and the contacts that it left. */
+/* What a step did, as arrays to read after it, and the contacts that it left. base.h has the rules on threads. */
 #ifndef CAIRN_EVENTS_H
 #define CAIRN_EVENTS_H
 
@@ -8,6 +8,7 @@
 extern "C" {
 #endif
 
+/* A body's new pose. */
 typedef struct cairn_move {
     cairn_position position;
     cairn_quat rotation;
@@ -15,25 +16,25 @@ typedef struct cairn_move {
     uint64_t user_data;
 } cairn_move;
 
-/* Copies out the bodies that the last step moved, in an order that does not depend on threads. `*count` is set in any
- * case; with too little room it fails with CAIRN_ERROR_TOO_SMALL. Room for every body is always enough. */
+/* Lists the bodies that the last step moved, in an order that does not depend on threads. Room for every body is always
+ * enough. */
 CAIRN_API cairn_status cairn_world_get_moves(const cairn_world *world, cairn_move *moves, uint32_t capacity,
                                              uint32_t *count);
 
+/* Sensors are tested where a step begins, so they report a step late, and miss a body that crosses within one step. */
 typedef enum cairn_event_kind {
     CAIRN_EVENT_CONTACT_BEGIN, /* `a` and `b` touch. One of them has CAIRN_BODY_CONTACT_EVENTS. */
     CAIRN_EVENT_CONTACT_END,   /* Exactly one for each begin, also when a body is destroyed. Sleep ends nothing. */
     CAIRN_EVENT_SENSOR_ENTER,  /* `b` overlaps the sensor `a`, or sensor parts of `a`. */
     CAIRN_EVENT_SENSOR_LEAVE,  /* Exactly one for each enter, likewise. */
     CAIRN_EVENT_SLEEP,         /* `a`, which has CAIRN_BODY_SLEEP_EVENTS, fell asleep. */
-    CAIRN_EVENT_WAKE,
-    CAIRN_EVENT_JOINT_BREAK, /* `joint`, between `a` and `b`, broke and no longer exists. */
-    CAIRN_EVENT_FROZEN       /* `a` went non-finite or out of range. It is now disabled, at its last good pose. */
+    CAIRN_EVENT_WAKE,          /* Likewise, it woke. */
+    CAIRN_EVENT_JOINT_BREAK,   /* `joint`, between `a` and `b`, broke and no longer exists. */
+    CAIRN_EVENT_FROZEN         /* `a` went non-finite or out of range. It is now disabled, at its last good pose. */
 } cairn_event_kind;
 
-/* Sensors are tested where a step begins, so they report a step late, and miss a body that crosses within one step. */
-
-/* A handle here may name a body that no longer exists; its user data is what it last had. */
+/* Handles that do not apply to the kind are null. One may name a body that no longer exists; its user data is what it
+ * last had. A broken joint's definition is gone, so keep what you need of it by `joint.index`. */
 typedef struct cairn_event {
     cairn_event_kind kind;
     uint32_t part; /* on entering: the sensor part of `a` that was touched, or CAIRN_NONE */
@@ -51,10 +52,11 @@ typedef struct cairn_hit_event {
     float approach_speed;            /* m/s */
     float impulse;                   /* N s along the normal, over the step */
     uint32_t material_a, material_b; /* cairn_material.id */
-    uint32_t part_a, part_b;
-    uint32_t reserved; /* zero */
+    uint32_t part_a, part_b;         /* or CAIRN_NONE */
+    uint32_t reserved;               /* zero, in place of padding */
 } cairn_hit_event;
 
+/* Two arrays, which are the world's. */
 typedef struct cairn_events {
     const cairn_event *events;
     uint32_t event_count;
@@ -63,7 +65,7 @@ typedef struct cairn_events {
 } cairn_events;
 
 /* The events of the last step, led by those that calls before it caused. Their order does not depend on threads. The
- * arrays last until the next step or restore, and any other call may be made while walking them. */
+ * arrays last until the next step, restore or load, and any other call may be made while walking them. */
 CAIRN_API cairn_status cairn_world_get_events(const cairn_world *world, cairn_events *events);
 
 /* One patch where two bodies touch, or are about to. */
@@ -79,8 +81,7 @@ typedef struct cairn_contact {
     uint32_t color;              /* its place in the solver's order */
 } cairn_contact;
 
-/* Lists the contacts of a body, which is `a` in each of them, or of the whole world. `*count` is set in any case; with
- * too little room they fail with CAIRN_ERROR_TOO_SMALL. */
+/* Lists the contacts of a body, which is `a` in each of them, or of the whole world. */
 CAIRN_API cairn_status cairn_body_get_contacts(const cairn_world *world, cairn_body body, cairn_contact *contacts,
                                                uint32_t capacity, uint32_t *count);
 CAIRN_API cairn_status cairn_world_get_contacts(const cairn_world *world, cairn_contact *contacts, uint32_t capacity,
@@ -107,7 +108,7 @@ typedef struct cairn_contact_edit {
  * `enabled`. It must depend on nothing but its arguments and data that stays fixed during the step. */
 typedef void cairn_contact_editor(void *context, cairn_contact_edit *contact);
 
-/* Null removes the editor. */
+/* A world has one editor. Null removes it. */
 CAIRN_API cairn_status cairn_world_set_contact_editor(cairn_world *world, cairn_contact_editor *editor, void *context);
 
 #ifdef __cplusplus

@@ -1,5 +1,5 @@
 /* Between the step and the screen: fixed steps from uneven frames, poses between two steps, and a snapshot of all poses
- * that another thread draws from while the next step runs. */
+ * that another thread draws from while the next step runs. base.h has the rules on threads. */
 #ifndef CAIRN_FRAME_H
 #define CAIRN_FRAME_H
 
@@ -18,15 +18,18 @@ typedef struct cairn_clock {
     double dropped;     /* out: s that `max_steps` has cut off so far */
 } cairn_clock;
 
+/* A clock at 60 Hz, with no time pending. */
 CAIRN_API cairn_clock cairn_clock_defaults(void);
 
-/* Adds `elapsed` seconds (0 to 1e9), and says how many steps of `dt` are now due. */
+/* Adds `elapsed` seconds (0 to 1e9), and says how many steps of `dt` are now due. One thread at a time may use
+ * a clock. */
 CAIRN_API cairn_status cairn_clock_advance(cairn_clock *clock, double elapsed, uint32_t *steps);
 
 /* Where the body was, from 0 at the start of the last step to 1 now. It turns about its centre of mass. */
 CAIRN_API cairn_status cairn_body_get_blended_pose(const cairn_world *world, cairn_body body, float blend,
                                                    cairn_pose *pose);
 
+/* A body as the reader sees it. */
 typedef struct cairn_snapshot_body {
     cairn_body body;   /* null where no body has this index; the rest is then zero */
     cairn_shape shape; /* null if it has none */
@@ -38,6 +41,7 @@ typedef struct cairn_snapshot_body {
     uint32_t flags;    /* as in cairn_body_def */
 } cairn_snapshot_body;
 
+/* All bodies at one moment. The array is the world's. */
 typedef struct cairn_snapshot {
     const cairn_snapshot_body *bodies; /* by cairn_body.index */
     uint32_t count;

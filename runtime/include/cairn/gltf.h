@@ -1,6 +1,7 @@
 /* Loading glTF 2.0 files with KHR_physics_rigid_bodies, and baking motion into a glTF animation. This is a library of
  * its own, cairn::gltf, which needs Jansson and takes its working memory from malloc(). Every `error` may be null.
- * Each object may be used by one thread at a time. */
+ * Each object may be used by one thread at a time; base.h has the rules on threads for the world that a call takes or
+ * follows. Failures are told in `error`, not by cairn_world_error(). */
 #ifndef CAIRN_GLTF_H
 #define CAIRN_GLTF_H
 
@@ -10,6 +11,7 @@
 extern "C" {
 #endif
 
+/* Why a call failed. */
 typedef struct cairn_gltf_error {
     /* One line: the place, as a JSON pointer such as /nodes/12/rotation where there is one, and then the cause. */
     char message[512];
@@ -23,10 +25,11 @@ typedef struct cairn_gltf_limits {
     uint32_t json_depth;  /* default 128 */
     uint32_t nodes;       /* default 2 million */
     uint32_t node_depth;  /* default 10,000 */
-    uint64_t
-        mesh_elements; /* vertices and triangles of colliders, again for each different scale. Default 50 million. */
+    /* Vertices and triangles of colliders, counted again for each different scale. Default 50 million. */
+    uint64_t mesh_elements;
 } cairn_gltf_limits;
 
+/* How to load. */
 typedef struct cairn_gltf_def {
     cairn_gltf_limits limits;
     float density;              /* kg/m^3 of a body that states no mass. Default 1000. */
@@ -40,6 +43,7 @@ typedef struct cairn_gltf_def {
     void *fetch_context;
 } cairn_gltf_def;
 
+/* Reads nothing outside the scene's folder, and keeps no source. */
 CAIRN_API cairn_gltf_def cairn_gltf_defaults(void);
 
 /* What a load created. */
@@ -58,6 +62,7 @@ CAIRN_API cairn_status cairn_gltf_load_memory(cairn_world *world, const void *by
 /* Frees the record, and leaves the world alone. Null is allowed. */
 CAIRN_API void cairn_gltf_destroy(cairn_gltf *gltf);
 
+/* A body, and the nodes that it was made from. */
 typedef struct cairn_gltf_body {
     cairn_body body;
     uint32_t node;
@@ -65,6 +70,7 @@ typedef struct cairn_gltf_body {
     const uint32_t *part_nodes; /* the node of each; if its shape is a compound, by part */
 } cairn_gltf_body;
 
+/* A joint, and the node that it was made from. */
 typedef struct cairn_gltf_joint {
     cairn_joint joint;
     uint32_t node; /* a node that limits one axis twice has several joints */
@@ -76,8 +82,7 @@ typedef struct cairn_gltf_contents {
     const cairn_gltf_joint *joints; /* likewise */
     const cairn_shape *shapes;      /* a compound comes after its parts */
     uint32_t body_count, joint_count, shape_count, node_count;
-    uint32_t
-        animated_nodes; /* physics nodes that an animation in the file would move; playing it is up to the caller */
+    uint32_t animated_nodes; /* physics nodes that the file animates; playing that is up to the caller */
     uint32_t missing_images; /* with `keep_source`: images that could not be read, and that a bake goes without */
 } cairn_gltf_contents;
 
@@ -85,7 +90,7 @@ typedef struct cairn_gltf_contents {
 CAIRN_API cairn_gltf_contents cairn_gltf_get_contents(const cairn_gltf *gltf);
 
 /* The name of a node, or "". It lasts as long as the record. */
-CAIRN_API const char *cairn_gltf_node_name(const cairn_gltf *gltf, uint32_t node);
+CAIRN_API const char *cairn_gltf_get_node_name(const cairn_gltf *gltf, uint32_t node);
 
 /* Recorded motion. */
 typedef struct cairn_gltf_bake cairn_gltf_bake;
@@ -104,7 +109,7 @@ CAIRN_API cairn_status cairn_gltf_bake_write(const cairn_gltf_bake *bake,
                                              bool (*write)(void *context, const void *bytes, size_t size),
                                              void *context, cairn_gltf_error *error);
 
-/* Null is allowed. */
+/* Frees the bake. Null is allowed. */
 CAIRN_API void cairn_gltf_bake_destroy(cairn_gltf_bake *bake);
 
 #ifdef __cplusplus

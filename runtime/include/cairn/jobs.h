@@ -8,9 +8,9 @@
 extern "C" {
 #endif
 
-#define CAIRN_MAX_THREADS 256
+#define CAIRN_MAX_THREADS 256 /* of a world or a pool */
 
-/* The one hook into a job system. A world that has one starts no thread of its own. */
+/* The one hook into a job system. A world that has a `request` starts no thread of its own. */
 typedef struct cairn_scheduler {
     /* Asks for `count` calls of `work(argument)`, each on any thread, when the host can. Returns how many it takes on:
      * `count`, or fewer if it has no room. It is called from the thread that runs the step, with no lock held.
@@ -24,11 +24,12 @@ typedef struct cairn_scheduler {
     /* How long a call looks for more work before it gives its thread back; 0 for the default, 50. */
     uint32_t spin_microseconds;
     /* How many threads can run at the same moment; 0 for the machine's cores. A step uses no more than this, whatever
-     * cairn_world_def.threads is, since threads that take turns on a core only hold each other up. */
+     * cairn_world_def.threads is, since threads that take turns on a core only hold each other up. It
+     * holds without a `request` too, for the world's own threads. */
     uint32_t concurrency;
 } cairn_scheduler;
 
-/* How many cores this process may run on; at least 1. */
+/* How many cores this process may run on, held to 1 to CAIRN_MAX_THREADS: a value for cairn_world_def.threads. */
 CAIRN_API uint32_t cairn_core_count(void);
 
 /* Threads that any number of worlds can share. They use no CPU while no world steps. */

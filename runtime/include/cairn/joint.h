@@ -1,4 +1,5 @@
-/* Joints. There is one kind, which limits and drives frame B against frame A; the named joints are its presets. */
+/* Joints. There is one kind, which limits and drives frame B against frame A; the named joints are its presets.
+ * base.h has the rules on threads. */
 #ifndef CAIRN_JOINT_H
 #define CAIRN_JOINT_H
 
@@ -8,7 +9,7 @@
 extern "C" {
 #endif
 
-#define CAIRN_UNLIMITED 3e38f
+#define CAIRN_UNLIMITED 3e38f /* in place of a bound or a force; an infinity is refused */
 
 /* Keeps a measure (m or rad) from `min` to `max`: free by default, locked when they are equal. */
 typedef struct cairn_limit {
@@ -18,23 +19,27 @@ typedef struct cairn_limit {
     float damping;   /* N s/m or N m s/rad */
 } cairn_limit;
 
+/* What a motor's gains mean. */
 typedef enum cairn_motor_mode {
     CAIRN_MOTOR_OFF,
     CAIRN_MOTOR_FORCE,       /* force = stiffness * position error + damping * velocity error */
     CAIRN_MOTOR_ACCELERATION /* the same, times the mass that the axis moves */
 } cairn_motor_mode;
 
+/* Drives a measure toward a position and a velocity. One that starts from zeros needs its `max_force` set. */
 typedef struct cairn_motor {
     cairn_motor_mode mode;
-    float position; /* m or rad */
-    float velocity; /* m/s or rad/s */
-    float stiffness;
-    float damping;   /* CAIRN_UNLIMITED holds the velocity exactly, as far as `max_force` allows */
+    float position;  /* m or rad */
+    float velocity;  /* m/s or rad/s */
+    float stiffness; /* N/m or N m/rad; 1/s^2 for an acceleration */
+    float damping;   /* the same times s. CAIRN_UNLIMITED holds the velocity exactly, as far as `max_force` allows */
     float max_force; /* N or N m; default CAIRN_UNLIMITED */
 } cairn_motor;
 
-enum { CAIRN_AXIS_X = 1, CAIRN_AXIS_Y = 2, CAIRN_AXIS_Z = 4, CAIRN_AXIS_ALL = 7 };
+/* Two or three of frame A's axes. Bit i stands for axis i. */
+typedef enum cairn_axes { CAIRN_AXES_XY = 3, CAIRN_AXES_XZ = 5, CAIRN_AXES_YZ = 6, CAIRN_AXES_XYZ = 7 } cairn_axes;
 
+/* What a joint is. Its arrays of three are for X, Y and Z. */
 typedef struct cairn_joint_def {
     cairn_body body_a, body_b;   /* either may be null, for the world */
     cairn_pose frame_a, frame_b; /* each in its body's axes, or in the world's */
@@ -45,27 +50,27 @@ typedef struct cairn_joint_def {
      * tilt. */
     cairn_limit angular[3];
 
-    cairn_limit distance;   /* the length of the offset within `distance_axes` */
-    uint32_t distance_axes; /* two or three CAIRN_AXIS bits; default all */
+    cairn_limit distance;     /* the length of the offset within `distance_axes` */
+    cairn_axes distance_axes; /* default all three */
 
     /* With two `swing_axes`, the angle between the frames' third axes: a cone. With three, the whole rotation. */
     cairn_limit swing;
-    uint32_t swing_axes; /* default Y and Z: a cone around X */
-    float swing_ratio;   /* an elliptical cone: its reach about the second axis over that about the first. Default 1. */
+    cairn_axes swing_axes; /* default Y and Z: a cone around X */
+    float swing_ratio;     /* of an elliptical cone's reach about the second axis to that about the first; default 1 */
 
     cairn_motor linear_motor[3], angular_motor[3];
 
     float break_force, break_torque; /* N and N m; default CAIRN_UNLIMITED */
     bool collide;                    /* let the two bodies collide with each other. Default false. */
-    uint64_t user_data;
+    uint64_t user_data;              /* the caller's own */
 } cairn_joint_def;
 
 /* A joint with everything free, and both frames at their bodies' origins. */
 CAIRN_API cairn_joint_def cairn_joint_defaults(cairn_body a, cairn_body b);
 
 /* These fill in a definition from the bodies' present poses; adjust it, then create it. Points and axes are in world
- * space, and `axis` becomes X of both frames: a hinge's range is angular[0] and its motor angular_motor[0], a slider's
- * are linear[0] and linear_motor[0], and a ball's limits are `swing` and angular[0]. */
+ * space, and `axis`, of any length but zero, becomes X of both frames: a hinge's range is angular[0] and its motor
+ * angular_motor[0], a slider's are linear[0] and linear_motor[0], and a ball's limits are `swing` and angular[0]. */
 CAIRN_API cairn_status cairn_joint_def_ball(const cairn_world *world, cairn_body a, cairn_body b, cairn_position pivot,
                                             cairn_vec3 axis, cairn_joint_def *def);
 CAIRN_API cairn_status cairn_joint_def_hinge(const cairn_world *world, cairn_body a, cairn_body b, cairn_position pivot,
@@ -83,9 +88,13 @@ CAIRN_API cairn_status cairn_joint_def_distance(const cairn_world *world, cairn_
 CAIRN_API cairn_status cairn_joint_def_drag(const cairn_world *world, cairn_body body, cairn_position point,
                                             cairn_joint_def *def);
 
-/* `joint` may be null. */
+/* Adds a joint, which lasts until it breaks, or it or one of its bodies is destroyed. `joint` may be null. */
 CAIRN_API cairn_status cairn_joint_create(cairn_world *world, const cairn_joint_def *def, cairn_joint *joint);
+
+/* Wakes its bodies. */
 CAIRN_API cairn_status cairn_joint_destroy(cairn_world *world, cairn_joint joint);
+
+/* Whether the handle names a live joint of this world; false for a null world. Not to be called during a step. */
 CAIRN_API bool cairn_joint_exists(const cairn_world *world, cairn_joint joint);
 
 /* Reads the definition, or changes anything in it but the bodies. A change wakes them. */
@@ -95,16 +104,18 @@ CAIRN_API cairn_status cairn_joint_set_def(cairn_world *world, cairn_joint joint
 /* Moves frame A of a joint whose body A is the world, such as a drag joint. */
 CAIRN_API cairn_status cairn_joint_set_target(cairn_world *world, cairn_joint joint, cairn_position target);
 
+/* What changes from step to step. */
 typedef struct cairn_joint_state {
     cairn_pose frame_a, frame_b; /* in world space */
-    cairn_vec3 offset, angles;   /* what `linear` and `angular` measure */
+    cairn_vec3 offset, angles;   /* m and rad: what `linear` and `angular` measure */
     cairn_vec3 force, torque;    /* N and N m on B about its frame, in world axes, in the last step */
     float gap;                   /* m by which the rigid linear limits are open */
 } cairn_joint_state;
 
+/* Measures the joint at the present poses. */
 CAIRN_API cairn_status cairn_joint_get_state(const cairn_world *world, cairn_joint joint, cairn_joint_state *state);
 
-/* Lists the joints by index. `*count` is set in any case; with too little room it fails with CAIRN_ERROR_TOO_SMALL. */
+/* Lists the joints by index. */
 CAIRN_API cairn_status cairn_world_get_joints(const cairn_world *world, cairn_joint *joints, uint32_t capacity,
                                               uint32_t *count);
 

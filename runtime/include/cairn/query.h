@@ -1,4 +1,4 @@
-/* Ray casts, shape casts, overlaps and closest points.
+/* Ray casts, shape casts, overlaps and closest points. base.h has the rules on threads.
  *
  * Answers depend on the bodies alone: they are the same on every thread and CPU, and after a restore. Hits come nearest
  * first; equal distances go by body index, then part, then triangle.
@@ -15,6 +15,7 @@
 extern "C" {
 #endif
 
+/* What a query asks. */
 typedef enum cairn_query_kind {
     CAIRN_QUERY_RAY,
     CAIRN_QUERY_SHAPE_CAST,
@@ -22,9 +23,10 @@ typedef enum cairn_query_kind {
     CAIRN_QUERY_CLOSEST_POINT
 } cairn_query_kind;
 
+/* Which of its hits are wanted. */
 typedef enum cairn_query_mode {
     CAIRN_QUERY_CLOSEST, /* the nearest hit; for overlaps, the deepest */
-    CAIRN_QUERY_ANY,     /* only whether there is one, which is quickest: the count is 0 or 1, and no hit is written */
+    CAIRN_QUERY_ANY, /* the same, but needs no room: with a capacity of 0 it only counts 0 or 1, which is quickest */
     CAIRN_QUERY_EACH_BODY, /* the nearest hit on each body */
     CAIRN_QUERY_ALL        /* one hit on each convex shape, part and triangle */
 } cairn_query_mode;
@@ -58,12 +60,14 @@ typedef struct cairn_query {
     void *context;
 } cairn_query;
 
+/* These only fill in a query, which is checked when it is run. */
 CAIRN_API cairn_query cairn_query_ray(cairn_position origin, cairn_vec3 direction, float max_distance);
 CAIRN_API cairn_query cairn_query_shape_cast(cairn_shape shape, cairn_position position, cairn_quat rotation,
                                              cairn_vec3 direction, float max_distance);
 CAIRN_API cairn_query cairn_query_overlap(cairn_shape shape, cairn_position position, cairn_quat rotation);
 CAIRN_API cairn_query cairn_query_closest_point(cairn_position point, float max_distance);
 
+/* Where a query met a body. */
 typedef struct cairn_hit {
     cairn_body body;
     uint64_t user_data;
@@ -78,13 +82,14 @@ typedef struct cairn_hit {
     bool started_inside;
 } cairn_hit;
 
-/* `*count` is the number of hits. With too little room it fails with CAIRN_ERROR_TOO_SMALL, but still sets the count
- * and writes the nearest hits that fit. `hits` may be null if `capacity` is 0. */
+/* Lists the hits; to find none is no error. With too little room it fails with CAIRN_ERROR_TOO_SMALL, but still writes
+ * the nearest that fit. It allocates nothing. */
 CAIRN_API cairn_status cairn_world_query(const cairn_world *world, const cairn_query *query, cairn_hit *hits,
                                          uint32_t capacity, uint32_t *count);
 
 /* Runs many queries on the world's threads. Query i gets counts[i], and up to `capacity_each` hits from
- * hits[i * capacity_each] on. If one of them is bad, none is run. */
+ * hits[i * capacity_each] on. If one of them is bad, none is run. If one lacks room, all are run, and the call fails
+ * with CAIRN_ERROR_TOO_SMALL. */
 CAIRN_API cairn_status cairn_world_query_batch(cairn_world *world, const cairn_query *queries, uint32_t query_count,
                                                cairn_hit *hits, uint32_t capacity_each, uint32_t *counts);
 

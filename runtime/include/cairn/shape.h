@@ -1,5 +1,6 @@
 /* Shapes, materials and collision filters. A shape is immutable, belongs to one world, and serves any number of its
- * bodies. Sizes run from 0.1 mm to 1,000 km. Round shapes stand along Y, centred on their origin. */
+ * bodies. Lengths are in m: radii and half extents run from 5e-5 to 1e6, and points lie within 1e6 of the shape's
+ * origin. Round shapes stand along Y, centred on their origin. base.h has the rules on threads. */
 #ifndef CAIRN_SHAPE_H
 #define CAIRN_SHAPE_H
 
@@ -18,14 +19,15 @@ typedef enum cairn_combine {
     CAIRN_COMBINE_DEFAULT /* yields to any other mode; two of these average */
 } cairn_combine;
 
+/* How a surface grips and bounces. */
 typedef struct cairn_material {
     float friction;              /* Coulomb coefficient while sliding. Default 0.6. */
     float static_friction;       /* The same at rest. Default 0; a value below `friction` means `friction`. */
     float restitution;           /* 0 to 1: the share of the approach speed that comes back. Default 0. */
     float rolling_resistance;    /* m: resisting torque per newton of load. The larger of the two counts. Default 0. */
     cairn_vec3 surface_velocity; /* m/s in the body's axes, for conveyors */
-    cairn_combine friction_combine, restitution_combine;
-    uint32_t id; /* the caller's own, given back by queries and hits */
+    cairn_combine friction_combine, restitution_combine; /* default CAIRN_COMBINE_DEFAULT */
+    uint32_t id;                                         /* the caller's own, given back by queries and hits */
 } cairn_material;
 
 /* Two things collide when each one's category shares a bit with the other's mask. An equal, non-zero group overrides
@@ -36,9 +38,11 @@ typedef struct cairn_filter {
     int32_t group;
 } cairn_filter;
 
+/* What a body has unless it is given another. */
 CAIRN_API cairn_material cairn_material_defaults(void);
 CAIRN_API cairn_filter cairn_filter_defaults(void);
 
+/* Each call that makes a shape sets `*shape`, which lasts until it or the world is destroyed. */
 CAIRN_API cairn_status cairn_shape_sphere(cairn_world *world, float radius, cairn_shape *shape);
 CAIRN_API cairn_status cairn_shape_box(cairn_world *world, cairn_vec3 half_extents, cairn_shape *shape);
 
@@ -53,6 +57,7 @@ CAIRN_API cairn_status cairn_shape_cylinder(cairn_world *world, float half_heigh
 /* Everything below y = 0, without bounds. Not for dynamic bodies. */
 CAIRN_API cairn_status cairn_shape_plane(cairn_world *world, cairn_shape *shape);
 
+/* The convex hull of some points. */
 typedef struct cairn_hull_def {
     const cairn_vec3 *points; /* any cloud; copied */
     uint32_t point_count;
@@ -60,7 +65,10 @@ typedef struct cairn_hull_def {
     cairn_vec3 scale;      /* default 1; may be negative */
 } cairn_hull_def;
 
+/* Points at the array, which must last until the shape is made. */
 CAIRN_API cairn_hull_def cairn_hull_defaults(const cairn_vec3 *points, uint32_t point_count);
+
+/* Points that span no volume give CAIRN_ERROR_DEGENERATE. */
 CAIRN_API cairn_status cairn_shape_hull(cairn_world *world, const cairn_hull_def *def, cairn_shape *shape);
 
 /* Triangles, open or closed, for bodies of any type. Equal vertices are welded. All arrays are copied. */
@@ -76,29 +84,34 @@ typedef struct cairn_mesh_def {
     bool one_sided;                     /* bodies pass through from behind */
 } cairn_mesh_def;
 
+/* Points at the arrays, which must last until the shape is made. */
 CAIRN_API cairn_mesh_def cairn_mesh_defaults(const cairn_vec3 *vertices, uint32_t vertex_count, const uint32_t *indices,
                                              uint32_t triangle_count);
 
 /* Triangles with no area are left out, and counted in cairn_shape_info.degenerate_triangles. */
 CAIRN_API cairn_status cairn_shape_mesh(cairn_world *world, const cairn_mesh_def *def, cairn_shape *shape);
 
-#define CAIRN_HOLE 0xFFFFU
+#define CAIRN_HOLE 0xFFFFU /* a cell of a height field that has no triangles */
 
 /* Sample (i, k) stands at scale * (i, heights[k * count_x + i], k). Cell c = k * (count_x - 1) + i holds triangles 2c
  * and 2c + 1. Not for dynamic bodies. */
 typedef struct cairn_height_field_def {
     const float *heights;
-    uint32_t count_x, count_z;       /* at least 2 each */
+    uint32_t count_x, count_z;       /* 2 to 65,536 each */
     cairn_vec3 scale;                /* positive; default 1 */
     const cairn_material *materials; /* optional; without them the body's material holds */
     uint32_t material_count;
     const uint16_t *cell_materials; /* optional: per cell, CAIRN_HOLE or an index into `materials` (0 if none) */
 } cairn_height_field_def;
 
+/* Points at the array, which must last until the shape is made. */
 CAIRN_API cairn_height_field_def cairn_height_field_defaults(const float *heights, uint32_t count_x, uint32_t count_z);
+
+/* Copies all arrays. */
 CAIRN_API cairn_status cairn_shape_height_field(cairn_world *world, const cairn_height_field_def *def,
                                                 cairn_shape *shape);
 
+/* A shape, placed in a compound's axes. */
 typedef struct cairn_part {
     cairn_shape shape; /* any kind but a compound */
     cairn_vec3 position;
@@ -108,13 +121,17 @@ typedef struct cairn_part {
     bool sensor;                    /* reports overlaps; has no mass and no contacts */
 } cairn_part;
 
+/* A part at the compound's origin. */
 CAIRN_API cairn_part cairn_part_defaults(cairn_shape shape);
+
+/* One shape from 1 to 1,048,576 parts, which keep their order. */
 CAIRN_API cairn_status cairn_shape_compound(cairn_world *world, const cairn_part *parts, uint32_t part_count,
                                             cairn_shape *shape);
 
 /* Fails with CAIRN_ERROR_IN_USE while a body or a compound has the shape. Destroying the world frees all shapes. */
 CAIRN_API cairn_status cairn_shape_destroy(cairn_world *world, cairn_shape shape);
 
+/* Which call made a shape. */
 typedef enum cairn_shape_kind {
     CAIRN_SHAPE_SPHERE,
     CAIRN_SHAPE_CAPSULE,
@@ -133,9 +150,10 @@ typedef struct cairn_mass {
     float mass;              /* kg */
     cairn_vec3 center;       /* in the body's axes */
     cairn_vec3 inertia;      /* kg m^2: the principal moments about `center` */
-    cairn_quat inertia_axes; /* turns the principal axes into the body's */
+    cairn_quat inertia_axes; /* turns the principal axes into the body's; {0, 0, 0, 1} if they are the same */
 } cairn_mass;
 
+/* What can be read back of a shape. Fields that do not apply to its kind are 0. */
 typedef struct cairn_shape_info {
     cairn_shape_kind kind;
     cairn_vec3 lower, upper;                      /* bounds in its own axes */
@@ -146,17 +164,17 @@ typedef struct cairn_shape_info {
     uint32_t part_count;
 } cairn_shape_info;
 
+/* Reads it, in constant time. */
 CAIRN_API cairn_status cairn_shape_get_info(const cairn_world *world, cairn_shape shape, cairn_shape_info *info);
 
 /* A compound's part. Its pointers last as long as the compound. */
 CAIRN_API cairn_status cairn_shape_get_part(const cairn_world *world, cairn_shape compound, uint32_t index,
                                             cairn_part *part);
 
-/* The surface as triangles to draw, three corners each, anticlockwise from outside; round shapes are approximated and
- * a plane is cut to a square. `*corner_count` is set in any case; with too little room it fails with
- * CAIRN_ERROR_TOO_SMALL. */
+/* Lists the surface as triangles to draw, three corners each, anticlockwise from outside; round shapes are approximated
+ * and a plane is cut to a square. `capacity` and `count` are in corners. */
 CAIRN_API cairn_status cairn_shape_get_triangles(const cairn_world *world, cairn_shape shape, cairn_vec3 *corners,
-                                                 uint32_t capacity, uint32_t *corner_count);
+                                                 uint32_t capacity, uint32_t *count);
 
 #ifdef __cplusplus
 }

@@ -4,7 +4,7 @@
  * shape the result. So every later hash, event and handle is what it would have been. Neither holds the settings that
  * only decide how the work is done, nor the contact editor.
  *
- * Where there is a `size`, it is set in any case; with too little room the call fails with CAIRN_ERROR_TOO_SMALL. */
+ * `capacity` and `size` are in bytes, and follow the rule for lists in base.h, which also has the rules on threads. */
 #ifndef CAIRN_STATE_H
 #define CAIRN_STATE_H
 
@@ -26,7 +26,7 @@ CAIRN_API cairn_status cairn_world_update_checkpoint(cairn_world *world, void *b
  * a body of the checkpoint has one that was destroyed since, the call fails with CAIRN_ERROR_BAD_HANDLE. */
 CAIRN_API cairn_status cairn_world_restore(cairn_world *world, const void *checkpoint, size_t size);
 
-#define CAIRN_SAVE_VERSION 1
+#define CAIRN_SAVE_VERSION 1             /* of the files that this release writes */
 #define CAIRN_SAVE_MAGIC "\211CAIRN\r\n" /* the first 8 bytes of a saved world */
 
 /* Writes the state and the shapes in a form that any build on any platform can load. */

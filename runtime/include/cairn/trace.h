@@ -1,7 +1,8 @@
 /* Where a step's time goes: traces of every job, a flight recorder, a profile, and zones for the host's profiler. All
  * are in every build, cost nothing until they are started, and never change the result. Their memory comes from the
  * world's allocator when they start; a step allocates none for them. Steps are numbered from 1, as cairn_stats.steps is
- * once they are done. Names are string literals of the library. */
+ * once they are done. Names are string literals of the library, and may change between releases. base.h has the rules
+ * on threads. */
 #ifndef CAIRN_TRACE_H
 #define CAIRN_TRACE_H
 
@@ -11,6 +12,7 @@
 extern "C" {
 #endif
 
+/* What to record. */
 typedef struct cairn_trace_def {
     uint64_t first_step, last_step; /* the steps to record, both included; default all */
     uint32_t max_events;            /* room for so many in all, at 96 bytes each; default 500,000 */
@@ -22,6 +24,7 @@ typedef struct cairn_trace_def {
     float budget_ms;
 } cairn_trace_def;
 
+/* Every step, until the room is full. */
 CAIRN_API cairn_trace_def cairn_trace_defaults(void);
 
 /* Starts to record, in place of any earlier trace. */
@@ -33,6 +36,7 @@ CAIRN_API cairn_status cairn_trace_clear(cairn_world *world);
 /* Frees the trace, if there is one. The calls around this one fail with CAIRN_ERROR_INVALID when there is none. */
 CAIRN_API cairn_status cairn_trace_stop(cairn_world *world);
 
+/* What a trace holds. */
 typedef struct cairn_trace_info {
     uint64_t first_step, last_step; /* of those that it holds; 0 if none */
     uint32_t steps, events;
@@ -41,8 +45,10 @@ typedef struct cairn_trace_info {
     double slow_step_ms;
 } cairn_trace_info;
 
+/* Reads it in constant time, so a game can look for a slow step after each one. */
 CAIRN_API cairn_status cairn_trace_get_info(const cairn_world *world, cairn_trace_info *info);
 
+/* What an event covers. */
 typedef enum cairn_trace_kind {
     CAIRN_TRACE_STEP,
     CAIRN_TRACE_PHASE,
@@ -69,11 +75,11 @@ typedef struct cairn_trace_event {
     bool stolen; /* taken from another worker's deque or share */
 } cairn_trace_event;
 
-/* Lists the events by step, then by worker, then by start, each before those that it encloses. `*count` is set in any
- * case; with too little room it fails with CAIRN_ERROR_TOO_SMALL. */
+/* Lists the events by step, then by worker, then by start, each before those that it encloses. */
 CAIRN_API cairn_status cairn_trace_get_events(const cairn_world *world, cairn_trace_event *events, uint32_t capacity,
                                               uint32_t *count);
 
+/* How much of each event is written. */
 typedef enum cairn_trace_detail {
     CAIRN_TRACE_FULL,
     CAIRN_TRACE_NAMES_ONLY /* no arguments on slices: speedscope totals slices only if their arguments are equal */
@@ -85,9 +91,27 @@ CAIRN_API cairn_status cairn_trace_write_json(const cairn_world *world, cairn_tr
                                               bool (*write)(void *context, const void *bytes, size_t size),
                                               void *context);
 
+/* The room in a cairn_profile. */
 #define CAIRN_PROFILE_PHASES 24
 #define CAIRN_PROFILE_ISLANDS 8
 #define CAIRN_PROFILE_PREDICTIONS 64
+
+/* The time of one phase, and how much of it only one thread could work. */
+typedef struct cairn_profile_phase {
+    const char *name;
+    double ms, serial_ms;
+} cairn_profile_phase;
+
+/* Shares of the step that add up to 1: working, looking for work, parked. */
+typedef struct cairn_profile_worker {
+    float busy, stealing, idle;
+} cairn_profile_worker;
+
+/* The time of all workers together on one island. A batch of small islands counts as one of them. */
+typedef struct cairn_profile_island {
+    uint32_t id; /* see cairn_island.id */
+    double ms;
+} cairn_profile_island;
 
 /* Times are means for one step, over every step since the profile started. */
 typedef struct cairn_profile {
@@ -101,17 +125,9 @@ typedef struct cairn_profile {
     uint64_t dropped_events; /* if not 0, steps had too many jobs to record, and the rest counts as serial */
 
     uint32_t phase_count, worker_count, island_count;
-    struct cairn_profile_phase {
-        const char *name;
-        double ms, serial_ms;
-    } phases[CAIRN_PROFILE_PHASES]; /* in the order of the step */
-    struct cairn_profile_worker {
-        float busy, stealing, idle; /* shares of the step that add up to 1: working, looking for work, parked */
-    } workers[CAIRN_MAX_THREADS];
-    struct cairn_profile_island {
-        uint32_t id;                  /* see cairn_island.id */
-        double ms;                    /* of all workers together. A batch of small islands counts as one of them. */
-    } islands[CAIRN_PROFILE_ISLANDS]; /* the costliest first */
+    cairn_profile_phase phases[CAIRN_PROFILE_PHASES]; /* in the order of the step */
+    cairn_profile_worker workers[CAIRN_MAX_THREADS];
+    cairn_profile_island islands[CAIRN_PROFILE_ISLANDS]; /* the costliest first */
 
     /* Entry i is the speed-up on i + 1 cores over one. It is a prediction: each step's jobs are replayed on a simulated
      * scheduler, cut as they would be for 2, 3, 4, 6, 8, 12 ... 64 workers, and the entries between are interpolated.

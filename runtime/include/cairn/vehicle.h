@@ -1,5 +1,5 @@
 /* A wheeled vehicle: a dynamic body on wheels that are shape casts. The world knows nothing of it. All its state is in
- * the caller's struct: to roll it back, keep a copy. */
+ * the caller's struct: to roll it back, keep a copy. base.h has the rules on threads. */
 #ifndef CAIRN_VEHICLE_H
 #define CAIRN_VEHICLE_H
 
@@ -9,8 +9,9 @@
 extern "C" {
 #endif
 
-#define CAIRN_MAX_WHEELS 16
+#define CAIRN_MAX_WHEELS 16 /* on one vehicle */
 
+/* A wheel with its suspension and its tyre. */
 typedef struct cairn_wheel {
     /* Settings. The defaults suit a car of about 1,200 kg on four wheels. */
     cairn_shape shape;         /* a sphere, or a cylinder or capsule whose Y is the axle; its radius is the wheel's */
@@ -44,6 +45,7 @@ typedef struct cairn_wheel {
     bool skidding;     /* the tyre is at the limit of its grip */
 } cairn_wheel;
 
+/* A body and its wheels. */
 typedef struct cairn_vehicle {
     cairn_body body;        /* dynamic */
     cairn_vec3 forward, up; /* in the body's axes, not parallel; default {0, 0, 1} and {0, 1, 0} */
@@ -55,6 +57,8 @@ typedef struct cairn_vehicle {
 
 /* A vehicle with no wheels yet. */
 CAIRN_API cairn_vehicle cairn_vehicle_defaults(cairn_body body);
+
+/* A car's wheel, at rest, with its spring slack. */
 CAIRN_API cairn_wheel cairn_wheel_defaults(cairn_shape shape, cairn_vec3 mount);
 
 /* Call it once before each step, with the same `dt` (0, or 1e-6 to 1 s). It applies the wheels' forces for that step.

@@ -1,0 +1,9 @@
+// Pushes that cannot fail, for calls that act on several bodies and must not stop half way. What would pass the limits
+// of speed or force is cut off. The body is dynamic and enabled, and the caller is within BEGIN_EDIT.
+#pragma once
+
+#include "runtime/world/world.h"
+
+void push_with_force(cairn_world *world, cairn_body body, Vec3 force, Vec3 torque);
+void push_with_force_at(cairn_world *world, cairn_body body, Vec3 force, Position point);
+void push_with_impulse_at(cairn_world *world, cairn_body body, Vec3 impulse, Position point);
