@@ -12,8 +12,7 @@ bool graph_reserve(Space *space, Heap *heap, const PairChanges *changes, KeyArra
     size_t sensed = 0;
     for (uint32_t i = 0; i < changes->changes.count; i++)
         sensed += changes->changes.items[i].what & (CHANGE_INSIDE_A | CHANGE_INSIDE_B) ? 2 : 0;
-    return ARRAY_RESERVE(heap, *keys, 2 * (size_t)max_u32(changes->changes.count, changes->parted.count)) &&
-           notices_reserve(space, heap, sensed) &&
+    return ARRAY_RESERVE(heap, *keys, 2 * (size_t)changes->changes.count) && notices_reserve(space, heap, sensed) &&
            space_reserve_contacts(space, heap, (size_t)space->links[LINK_CONTACT].live + changes->patches.count);
 }
 

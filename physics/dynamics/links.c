@@ -5,11 +5,12 @@
 
 uint32_t link_take_slot(LinkPool *pool)
 {
-    uint32_t link = pool->first_free;
-    if (link == NONE)
-        link = pool->slots.count++;
+    const bool full = pool->live == pool->slots.count;
+    const uint32_t link = full ? pool->slots.count++ : bit_set_next(&pool->free, 0);
+    if (full)
+        bit_set_extend(&pool->free, pool->slots.count);
     else
-        pool->first_free = pool->slots.items[link].next_in_pair;
+        bit_set_remove(&pool->free, link);
     pool->live++;
     pool->slots.items[link] = (Link){.a = NONE, .b = NONE, .next_owned = NONE, .next_in_pair = NONE};
     return link;
@@ -17,8 +18,8 @@ uint32_t link_take_slot(LinkPool *pool)
 
 void link_free_slot(LinkPool *pool, uint32_t link)
 {
-    pool->slots.items[link] = (Link){.a = NONE, .b = NONE, .next_owned = NONE, .next_in_pair = pool->first_free};
-    pool->first_free = link;
+    pool->slots.items[link] = (Link){.a = NONE, .b = NONE, .next_owned = NONE, .next_in_pair = NONE};
+    bit_set_add(&pool->free, link);
     pool->live--;
 }
 

@@ -2,6 +2,7 @@
 
 #include "physics/collision/impact.h"
 #include "physics/dynamics/contacts.h"
+#include "physics/dynamics/pages.h"
 #include "physics/dynamics/tolerances.h"
 #include "physics/dynamics/triage.h"
 
@@ -20,7 +21,8 @@ typedef struct Worklist {
     uint32_t balls[2 * TRIAGE_SIZE], ball_count;
     PairChange changes[CHANGE_BUFFER];
     Patch patches[MAX_PATCHES];
-    uint32_t change_count, patch_count;
+    PairListing parted[2 * TRIAGE_SIZE];
+    uint32_t change_count, patch_count, parted_count;
 } Worklist;
 
 static void flush_changes(Worklist *work)
@@ -194,7 +196,7 @@ static void test_sensors(const Space *space, const Pair *pair, const PairTest *t
 
 static void test_general(Worklist *work, uint32_t id)
 {
-    const Space *space = work->narrowphase->space;
+    Space *space = work->narrowphase->space;
     const Pair *pair = &space->pairs.items[id];
     PairChange change = {.pair = id};
     PairTest test;
@@ -207,8 +209,10 @@ static void test_general(Worklist *work, uint32_t id)
     const uint32_t count = pair->flags & PAIR_SOLID ? collide(&test, patches) : 0;
     take_result(work, change, &test, patches, count);
     // A change may have to be found twice, and must come out the same both times.
-    if (!(pair->flags & PAIR_STALE))
+    if (!(pair->flags & PAIR_STALE) && test.cache != space->pair_nodes.items[id].cache) {
         space->pair_nodes.items[id].cache = test.cache;
+        touch(space, PAGES_PAIR_NODES, id);
+    }
 }
 
 ALWAYS_INLINE void prefetch_bodies(const Space *space, uint32_t id)
@@ -297,38 +301,57 @@ static void test_later(Worklist *work, uint32_t id)
         enqueue(work, id);
 }
 
-static void part(Worklist *work, uint32_t id, IndexBuffer *parted)
+static void part(Worklist *work, uint32_t id)
 {
-    const Pair *pair = &work->narrowphase->space->pairs.items[id];
+    const Space *space = work->narrowphase->space;
+    const Pair *pair = &space->pairs.items[id];
     if (pair->link_count || pair->flags & (PAIR_TOUCHING | PAIR_INSIDE_A | PAIR_INSIDE_B))
         write_down(work, (PairChange){.pair = id, .what = CHANGE_DESTROY}, NULL);
     else
-        index_buffer_add(parted, id);
+        work->parted[work->parted_count++] = pair_listing(space, id);
 }
 
-void collide_pairs(const Narrowphase *narrowphase, uint32_t begin, uint32_t end)
+static void flush_parted(Worklist *work)
+{
+    SINK_ADD(work->narrowphase->claim, work->narrowphase->out->parted, work->parted, work->parted_count);
+    work->parted_count = 0;
+}
+
+static void sort_out(Worklist *work, const PairList *pairs)
+{
+    Triage triage;
+    triage_pairs(work->narrowphase->space, pairs, work->narrowphase->repeat, &triage);
+    for (uint32_t i = 0; i < triage.parted.count; i++)
+        part(work, triage.parted.items[i]);
+    for (uint32_t i = 0; i < triage.asleep.count; i++)
+        write_down(work, (PairChange){.pair = triage.asleep.items[i], .what = CHANGE_DEACTIVATE}, NULL);
+    for (uint32_t i = 0; i < triage.to_test.count; i++)
+        test_later(work, triage.to_test.items[i]);
+    if (work->ball_count >= TRIAGE_SIZE)
+        refresh_balls(work);
+    if (work->parted_count >= TRIAGE_SIZE)
+        flush_parted(work);
+}
+
+void collide_pairs(const Narrowphase *narrowphase, const uint32_t *words, uint32_t count)
 {
     Worklist work;
     work.narrowphase = narrowphase;
-    work.change_count = work.patch_count = work.ball_count = 0;
+    work.change_count = work.patch_count = work.ball_count = work.parted_count = 0;
     memset(work.queued, 0, sizeof work.queued);
-    IndexBuffer parted;
-    index_buffer_open(&parted, &narrowphase->out->parted, narrowphase->claim);
 
-    for (uint32_t first = begin; first < end; first += TRIAGE_SIZE) {
-        Triage triage;
-        triage_pairs(narrowphase->space, first, end, narrowphase->repeat, &triage);
-        for (uint32_t i = 0; i < triage.parted.count; i++)
-            part(&work, triage.parted.items[i], &parted);
-        for (uint32_t i = 0; i < triage.asleep.count; i++)
-            write_down(&work, (PairChange){.pair = triage.asleep.items[i], .what = CHANGE_DEACTIVATE}, NULL);
-        for (uint32_t i = 0; i < triage.to_test.count; i++)
-            test_later(&work, triage.to_test.items[i]);
-        if (work.ball_count >= TRIAGE_SIZE || first + TRIAGE_SIZE >= end)
-            refresh_balls(&work);
+    for (uint32_t next = 0; next < count;) {
+        PairList pairs;
+        uint32_t listed = 0;
+        for (; next < count && listed + WORD_BITS <= TRIAGE_SIZE; next++)
+            for (uint64_t bits = narrowphase->space->active_pairs.words.items[words[next]]; bits;)
+                pairs.items[listed++] = words[next] * WORD_BITS + take_bit(&bits);
+        pairs.count = listed;
+        sort_out(&work, &pairs);
     }
+    refresh_balls(&work);
     for (int test_class = 0; test_class <= PAIR_GENERAL; test_class++)
         flush_queue(&work, (PairClass)test_class);
     flush_changes(&work);
-    index_buffer_flush(&parted);
+    flush_parted(&work);
 }

@@ -4,7 +4,7 @@
 // make in the order of the pairs' indices; the new manifolds are then filled in.
 #pragma once
 
-#include "physics/dynamics/space.h"
+#include "physics/dynamics/pair_lists.h"
 #include "physics/kernels/collide_kernels.h"
 
 enum {
@@ -28,7 +28,7 @@ typedef struct PairChange {
 typedef struct PairChanges {
     ARRAY(PairChange) changes;
     ARRAY(Patch) patches;
-    IndexArray parted; // pairs to destroy that have no contact or event to end, so that nothing waits for them
+    PairListings parted; // pairs to destroy that have no contact or event to end, so that nothing waits for them
 } PairChanges;
 
 // A contact as the caller's editor sees it. Returns false to leave it out of the step.
@@ -49,8 +49,8 @@ typedef struct Narrowphase {
     bool repeat; // the last step's moves have been taken off the clearances already
 } Narrowphase;
 
-// For a range of Space.active_pairs. If `out` overflows, grow it and run all again with `repeat`.
-void collide_pairs(const Narrowphase *narrowphase, uint32_t begin, uint32_t end);
+// For the pairs in these words of Space.active_pairs. If `out` overflows, grow it and run all again with `repeat`.
+void collide_pairs(const Narrowphase *narrowphase, const uint32_t *words, uint32_t count);
 
 // For a range of the changes, once the graph has been updated.
 void fill_changed_pairs(const Narrowphase *narrowphase, uint32_t begin, uint32_t end);

@@ -2,6 +2,7 @@
 
 #include "physics/dynamics/islands.h"
 #include "physics/dynamics/pages.h"
+#include "physics/dynamics/pairs.h"
 #include "physics/dynamics/tolerances.h"
 
 Notice *notice_raise(Space *space, NoticeKind kind, uint32_t a, uint32_t b)
@@ -49,8 +50,8 @@ void notice_touches(Space *space)
 {
     if (!space->watchers && !space->open_notices)
         return;
-    for (uint32_t i = 0; i < space->active_pairs.count; i++) {
-        Pair *pair = &space->pairs.items[space->active_pairs.items[i]];
+    for (uint32_t id = next_active_pair(space, 0); id != NONE; id = next_active_pair(space, id + 1)) {
+        Pair *pair = &space->pairs.items[id];
         const bool was = pair->flags & PAIR_TOUCHING;
         if (!was && (pair->first_link == NONE || !(flags_of_both(space, pair) & BODY_CONTACT_EVENTS)))
             continue;
@@ -64,8 +65,9 @@ void notice_touches(Space *space)
 uint32_t count_watched_contacts(const Space *space)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; space->watchers && i < space->active_pairs.count; i++) {
-        const Pair *pair = &space->pairs.items[space->active_pairs.items[i]];
+    for (uint32_t id = next_active_pair(space, 0); space->watchers && id != NONE;
+         id = next_active_pair(space, id + 1)) {
+        const Pair *pair = &space->pairs.items[id];
         count += pair->link_count && flags_of_both(space, pair) & (BODY_CONTACT_EVENTS | BODY_HIT_EVENTS);
     }
     return count;

@@ -3,15 +3,17 @@
 //
 // The step's own work needs no such care, because everything in play counts as changed: awake islands with their bodies
 // and joints, active pairs with their contacts, and bodies that are noted or have a target. So a record must be touched
-// only when it leaves play, or is changed while out of it. A world that keeps no stamps pays one comparison.
+// only when it leaves play, or is changed while out of it. Pair nodes are never in play. A world that keeps no stamps
+// pays one comparison.
 #pragma once
 
 #include "physics/dynamics/space.h"
 
+// Jobs may clear one stamp at once, and a relaxed store is a plain one that says so.
 static inline void touch(Space *space, PageKind kind, uint32_t record)
 {
     if (record / PAGE_RECORDS < space->stamps[kind].count)
-        space->stamps[kind].items[record / PAGE_RECORDS] = 0;
+        __atomic_store_n(&space->stamps[kind].items[record / PAGE_RECORDS], 0, __ATOMIC_RELAXED);
 }
 
 static inline void touch_link(Space *space, LinkFamily family, uint32_t link)

@@ -83,52 +83,17 @@ uint32_t pairs_screen(const Space *space, uint64_t *keys, uint32_t count)
     return kept;
 }
 
-static void pair_activate(Space *space, uint32_t pair)
+ALWAYS_INLINE void pair_activate(Space *space, uint32_t pair)
 {
-    PairNode *node = &space->pair_nodes.items[pair];
-    if (node->active_index != NONE)
-        return;
-    node->active_index = space->active_pairs.count;
-    ARRAY_PUSH(space->active_pairs, pair);
+    space->active_pair_count += !bit_set_has(&space->active_pairs, pair);
+    bit_set_add(&space->active_pairs, pair);
 }
 
 void pair_deactivate(Space *space, uint32_t pair)
 {
-    PairNode *nodes = space->pair_nodes.items;
-    const uint32_t index = nodes[pair].active_index;
-    if (index == NONE)
-        return;
+    space->active_pair_count -= bit_set_has(&space->active_pairs, pair);
+    bit_set_remove(&space->active_pairs, pair);
     touch_pair(space, pair);
-    const uint32_t last = space->active_pairs.items[--space->active_pairs.count];
-    space->active_pairs.items[index] = last;
-    nodes[last].active_index = index;
-    nodes[pair].active_index = NONE;
-}
-
-static void enlist(Space *space, uint32_t entry, uint32_t body)
-{
-    PairNode *nodes = space->pair_nodes.items;
-    const uint32_t first = space->bodies.nodes[body].first_pair;
-    nodes[entry / 2].next[entry % 2] = first;
-    nodes[entry / 2].previous[entry % 2] = NONE;
-    if (first != NONE)
-        nodes[first / 2].previous[first % 2] = entry;
-    space->bodies.nodes[body].first_pair = entry;
-    touch(space, PAGES_PAIRS, first / 2);
-    touch(space, PAGES_BODIES, body);
-}
-
-static void delist(Space *space, uint32_t entry, uint32_t body)
-{
-    PairNode *nodes = space->pair_nodes.items;
-    const uint32_t next = nodes[entry / 2].next[entry % 2], previous = nodes[entry / 2].previous[entry % 2];
-    *(previous == NONE ? &space->bodies.nodes[body].first_pair : &nodes[previous / 2].next[previous % 2]) = next;
-    if (next != NONE)
-        nodes[next / 2].previous[next % 2] = previous;
-    touch(space, PAGES_PAIRS, entry / 2);
-    touch(space, PAGES_PAIRS, previous / 2);
-    touch(space, PAGES_PAIRS, next / 2);
-    touch(space, PAGES_BODIES, body);
 }
 
 static bool comes_first(const Bodies *bodies, uint32_t a, uint32_t b)
@@ -145,17 +110,27 @@ Pair pair_between(const Bodies *bodies, uint32_t body, uint32_t other)
     return (Pair){.a = a, .b = low ^ high ^ a, .first_link = NONE, .test_class = PAIR_GENERAL};
 }
 
-static void pair_create(Space *space, uint32_t body, uint32_t other)
+void pairs_take_slots(Space *space, const uint64_t *keys, uint32_t count, PairListings *listings)
 {
-    uint32_t id = space->first_free_pair;
-    if (id == NONE) {
-        id = space->pairs.count++;
-        space->pair_nodes.count++;
-    } else {
-        space->first_free_pair = space->pair_nodes.items[id].next[0];
-    }
-    space->live_pairs++;
+    uint32_t fresh = space->pairs.count;
+    space->live_pairs += count;
+    space->active_pair_count += count;
+    space->pairs.count = space->pair_nodes.count = max_u32(space->pairs.count, space->live_pairs);
+    bit_set_extend(&space->free_pairs, space->pairs.count);
+    bit_set_extend(&space->active_pairs, space->pairs.count);
 
+    const uint32_t reused = count - (space->pairs.count - fresh);
+    for (uint32_t i = 0, id = 0; i < count; i++) {
+        id = i < reused ? bit_set_next(&space->free_pairs, id) : fresh++;
+        bit_set_remove(&space->free_pairs, id);
+        bit_set_add(&space->active_pairs, id);
+        listings->items[i] = (PairListing){id, {(uint32_t)(keys[i] >> 32), (uint32_t)keys[i]}};
+    }
+    listings->count = count;
+}
+
+static void fill_pair(Space *space, uint32_t id, uint32_t body, uint32_t other)
+{
     const Bodies *bodies = &space->bodies;
     const uint32_t a = comes_first(bodies, body, other) ? body : other, b = body ^ other ^ a;
     const uint32_t ways = ways_to_meet(bodies, a, b);
@@ -167,10 +142,7 @@ static void pair_create(Space *space, uint32_t body, uint32_t other)
                                     .first_link = NONE,
                                     .flags = (uint16_t)(ways | PAIR_STALE | (special ? PAIR_SPECIAL : 0)),
                                     .test_class = (uint8_t)test_class};
-    space->pair_nodes.items[id] = (PairNode){.active_index = NONE};
-    enlist(space, 2 * id, a);
-    enlist(space, 2 * id + 1, b);
-    pair_activate(space, id);
+    space->pair_nodes.items[id].cache = 0;
 }
 
 // GCC deletes calls to a function that only prefetches, unless it is inlined first.
@@ -182,13 +154,13 @@ ALWAYS_INLINE void prefetch_for_creation(const Bodies *bodies, uint32_t body)
     __builtin_prefetch(&bodies->responses[body].flags);
 }
 
-void pairs_create(Space *space, const uint64_t *keys, uint32_t count)
+void pairs_fill(Space *space, const PairListing *listings, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
-        const uint64_t ahead = keys[min_u32(i + 6, count - 1)];
-        prefetch_for_creation(&space->bodies, (uint32_t)(ahead >> 32));
-        prefetch_for_creation(&space->bodies, (uint32_t)ahead);
-        pair_create(space, (uint32_t)(keys[i] >> 32), (uint32_t)keys[i]);
+        const PairListing *ahead = &listings[min_u32(i + 6, count - 1)];
+        prefetch_for_creation(&space->bodies, ahead->bodies[0]);
+        prefetch_for_creation(&space->bodies, ahead->bodies[1]);
+        fill_pair(space, listings[i].pair, listings[i].bodies[0], listings[i].bodies[1]);
     }
 }
 
@@ -219,6 +191,14 @@ void pair_remove_links(Space *space, Pair *pair, uint32_t keep)
     }
 }
 
+ALWAYS_INLINE void free_slot(Space *space, uint32_t id)
+{
+    space->active_pair_count -= bit_set_has(&space->active_pairs, id);
+    space->live_pairs--;
+    bit_set_remove(&space->active_pairs, id);
+    bit_set_add(&space->free_pairs, id);
+}
+
 void pair_destroy(Space *space, uint32_t id)
 {
     Pair *pair = &space->pairs.items[id];
@@ -229,23 +209,14 @@ void pair_destroy(Space *space, uint32_t id)
     if (pair->flags & PAIR_INSIDE_B)
         notice_raise(space, NOTICE_SENSOR_LEAVE, pair->b, pair->a);
     pair_remove_links(space, pair, 0);
-    pair_deactivate(space, id);
-    delist(space, 2 * id, pair->a);
-    delist(space, 2 * id + 1, pair->b);
-    *pair = (Pair){.a = NONE, .b = NONE, .first_link = NONE};
-    space->pair_nodes.items[id].next[0] = space->first_free_pair;
-    space->first_free_pair = id;
-    space->live_pairs--;
+    pair_delist(space, id);
+    free_slot(space, id);
 }
 
-// From the top down, so that the free slots are then taken in rising order.
-void pairs_destroy(Space *space, const uint32_t *pairs, uint32_t count)
+void pairs_free_slots(Space *space, const PairListings *listings)
 {
-    for (uint32_t i = count; i-- > 0;) {
-        __builtin_prefetch(&space->pairs.items[pairs[i > 8 ? i - 8 : 0]]);
-        __builtin_prefetch(&space->pair_nodes.items[pairs[i > 8 ? i - 8 : 0]]);
-        pair_destroy(space, pairs[i]);
-    }
+    for (uint32_t i = 0; i < listings->count; i++)
+        free_slot(space, listings->items[i].pair);
 }
 
 void body_activate_pairs(Space *space, uint32_t body)

@@ -2,7 +2,7 @@
 // no table to know which of its finds are new.
 #pragma once
 
-#include "physics/dynamics/space.h"
+#include "physics/dynamics/pair_lists.h"
 
 // Whether types, filters, ignore lists and joints let the two bodies meet.
 bool pair_is_allowed(const Space *space, uint32_t a, uint32_t b);
@@ -13,12 +13,16 @@ uint32_t pairs_screen(const Space *space, uint64_t *keys, uint32_t count);
 // A stand-in for the pair of two bodies that may not have one yet, with them in the order that it would have.
 Pair pair_between(const Bodies *bodies, uint32_t body, uint32_t other);
 
-// There must be room. The narrowphase may work on the older pairs meanwhile.
-void pairs_create(Space *space, const uint64_t *keys, uint32_t count);
+// A step makes its pairs in three parts. The first gives each key a slot, and lists it; there must be room. The second
+// fills in ranges of the listings, and pairs_enlist() is the third. Those two may run at once.
+void pairs_take_slots(Space *space, const uint64_t *keys, uint32_t count, PairListings *listings);
+void pairs_fill(Space *space, const PairListing *listings, uint32_t count);
+
+// Destroys, with pairs_delist(), pairs that have no contact or event to end. The two may run at once.
+void pairs_free_slots(Space *space, const PairListings *listings);
 
 // Ends its events, and wakes what its contacts held.
 void pair_destroy(Space *space, uint32_t pair_id);
-void pairs_destroy(Space *space, const uint32_t *pairs, uint32_t count);
 
 void pair_deactivate(Space *space, uint32_t pair);
 
@@ -42,9 +46,10 @@ void body_refilter_pairs(Space *space, uint32_t body);
 bool bodies_set_ignored(Space *space, Heap *heap, uint32_t a, uint32_t b, bool ignore);
 void body_forget_ignored(Space *space, uint32_t body);
 
-static inline uint32_t next_pair_entry(const Space *space, uint32_t entry)
+// The first active pair from this index on, or NONE.
+static inline uint32_t next_active_pair(const Space *space, uint32_t from)
 {
-    return space->pair_nodes.items[entry / 2].next[entry % 2];
+    return bit_set_next(&space->active_pairs, from);
 }
 
 static inline ProxyLayer body_layer(const Space *space, uint32_t body)

@@ -6,6 +6,7 @@
 #include "physics/dynamics/bodies.h"
 #include "physics/dynamics/joint.h"
 #include "physics/dynamics/manifold.h"
+#include "physics/memory/bit_set.h"
 #include "physics/memory/sink.h"
 
 // The settings that shape the result. They mean what cairn_settings says.
@@ -28,7 +29,8 @@ enum {
     PAIR_SPECIAL = 64   // its surfaces must be looked up at every test
 };
 
-// Two bodies whose fat boxes overlap. If either is dynamic then b is, and is the smaller if both are.
+// Two bodies whose fat boxes overlap; both are NONE in a free slot. If either is dynamic then b is, and is the smaller
+// if both are.
 typedef struct Pair {
     uint32_t a, b;
     uint32_t first_link; // NONE while they do not touch
@@ -38,11 +40,10 @@ typedef struct Pair {
     Clearance clearance; // while they do not touch: what is left of it, less the contact margin
 } Pair;
 
-// Each body keeps a list of its pairs. An entry is the pair's index times two, plus one if the body is b.
+// Each body keeps a list of its pairs. An entry is the pair's index times two, plus one for the body of higher index.
 typedef struct PairNode {
-    uint32_t next[2], previous[2]; // next[0] also chains the free slots
-    uint32_t active_index;         // in Space.active_pairs, or NONE
-    uint32_t cache;                // PairTest.cache
+    uint32_t next[2], previous[2];
+    uint32_t cache; // PairTest.cache
 } PairNode;
 
 // Which kernel solves a link.
@@ -70,15 +71,17 @@ enum {
 typedef struct Link {
     uint32_t a, b;         // a is NONE for a joint to the world
     uint32_t next_owned;   // in b's list
-    uint32_t next_in_pair; // of a contact; also chains the free slots
+    uint32_t next_in_pair; // of a contact
     uint8_t color, kind;
     uint8_t a_type; // a BodyType
     uint8_t state;
 } Link;
 
+// Links and pairs take the lowest free slot, which keeps those in use close together.
 typedef struct LinkPool {
     ARRAY(Link) slots;
-    uint32_t first_free, live;
+    BitSet free;
+    uint32_t live;
 } LinkPool;
 
 enum { ISLAND_KINEMATIC = 1, ISLAND_SATURATED = 2 };
@@ -141,7 +144,15 @@ typedef struct Target {
 
 // Records are checkpointed in pages: see pages.h.
 #define PAGE_RECORDS 8
-typedef enum PageKind { PAGES_BODIES, PAGES_PAIRS, PAGES_CONTACTS, PAGES_JOINTS, PAGES_ISLANDS, PAGE_KINDS } PageKind;
+typedef enum PageKind {
+    PAGES_BODIES,
+    PAGES_PAIRS,
+    PAGES_PAIR_NODES,
+    PAGES_CONTACTS,
+    PAGES_JOINTS,
+    PAGES_ISLANDS,
+    PAGE_KINDS
+} PageKind;
 
 typedef struct Space {
     Rules rules;
@@ -162,8 +173,9 @@ typedef struct Space {
 
     ARRAY(Pair) pairs;
     ARRAY(PairNode) pair_nodes;
-    uint32_t first_free_pair, live_pairs;
-    IndexArray active_pairs; // all with an awake body, and those that have yet to be found asleep
+    uint32_t live_pairs, active_pair_count;
+    BitSet free_pairs;
+    BitSet active_pairs; // all with an awake body, and those that have yet to be found asleep
 
     LinkPool links[LINK_FAMILIES];
     ARRAY(Manifold) manifolds; // by contact link
@@ -191,6 +203,9 @@ bool space_reserve_bodies(Space *space, Heap *heap, size_t count);
 bool space_reserve_pairs(Space *space, Heap *heap, size_t count);
 bool space_reserve_contacts(Space *space, Heap *heap, size_t count);
 bool space_reserve_joints(Space *space, Heap *heap, size_t count);
+
+// After the words of its sets were replaced.
+void space_summarize_sets(Space *space);
 
 static inline Link *contact_link(const Space *space, uint32_t link)
 {

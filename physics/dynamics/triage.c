@@ -14,18 +14,18 @@ static bool boxes_overlap(const BodyBox *a, const BodyBox *b)
     return max_float(gap.x, max_float(gap.y, gap.z)) <= 0;
 }
 
-static void find_parted(const Space *space, uint32_t first, uint32_t end, PairList *together, PairList *parted)
+static void find_parted(const Space *space, const PairList *pairs, PairList *together, PairList *parted)
 {
     const Bodies *bodies = &space->bodies;
-    const uint32_t *active = space->active_pairs.items;
     PairList moved;
     moved.count = 0;
-    for (uint32_t i = first; i < min_u32(first + TRIAGE_SIZE, end); i++) {
-        __builtin_prefetch(&space->pairs.items[active[min_u32(i + 24, end - 1)]]);
-        const Pair *pair = &space->pairs.items[active[i]];
+    for (uint32_t i = 0; i < pairs->count; i++) {
+        const uint32_t id = pairs->items[i];
+        const Pair *pair = &space->pairs.items[id];
+        __builtin_prefetch(&space->pairs.items[min_u32(id + TRIAGE_SIZE, space->pairs.count - 1)]);
         const bool has_moved = (bodies->marks[pair->a] | bodies->marks[pair->b]) & MARK_BOX_MOVED;
-        add_if(&moved, active[i], has_moved);
-        add_if(together, active[i], !has_moved);
+        add_if(&moved, id, has_moved);
+        add_if(together, id, !has_moved);
     }
     for (uint32_t i = 0; i < moved.count; i++) {
         const Pair *ahead = &space->pairs.items[moved.items[min_u32(i + 8, moved.count - 1)]],
@@ -79,12 +79,12 @@ static void find_closing(const Space *space, const PairList *apart, PairList *to
     }
 }
 
-void triage_pairs(const Space *space, uint32_t first, uint32_t end, bool repeat, Triage *triage)
+void triage_pairs(const Space *space, const PairList *pairs, bool repeat, Triage *triage)
 {
     PairList together, touching, apart;
     together.count = touching.count = apart.count = triage->parted.count = triage->asleep.count =
         triage->to_test.count = 0;
-    find_parted(space, first, end, &together, &triage->parted);
+    find_parted(space, pairs, &together, &triage->parted);
     for (uint32_t i = 0; i < together.count; i++) {
         const uint32_t id = together.items[i];
         const Pair *pair = &space->pairs.items[id];

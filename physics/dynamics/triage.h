@@ -3,7 +3,7 @@
 
 #include "physics/dynamics/space.h"
 
-#define TRIAGE_SIZE 128
+#define TRIAGE_SIZE 192
 
 typedef struct PairList {
     uint32_t count;
@@ -16,6 +16,5 @@ typedef struct Triage {
     PairList to_test;
 } Triage;
 
-// For up to TRIAGE_SIZE of Space.active_pairs, from `first` on and before `end`. Unless it is a `repeat`, this also
-// takes the last step's moves off the clearances.
-void triage_pairs(const Space *space, uint32_t first, uint32_t end, bool repeat, Triage *triage);
+// Unless it is a `repeat`, this also takes the last step's moves off the clearances.
+void triage_pairs(const Space *space, const PairList *pairs, bool repeat, Triage *triage);

@@ -34,13 +34,16 @@ void history_touch_bodies_in_play(Space *space)
 void history_touch_all_in_play(Space *space)
 {
     history_touch_bodies_in_play(space);
-    if (space->active_pairs.count > space->pairs.count / CROWDED) {
-        touch_all(space, PAGES_PAIRS);
-        touch_all(space, PAGES_CONTACTS);
+    const BitSet *active = &space->active_pairs;
+    if (space->active_pair_count <= space->live_pairs / CROWDED) {
+        for (uint32_t id = bit_set_next(active, 0); id != NONE; id = bit_set_next(active, id + 1))
+            touch_pair(space, id);
         return;
     }
-    for (uint32_t i = 0; i < space->active_pairs.count; i++)
-        touch_pair(space, space->active_pairs.items[i]);
+    touch_all(space, PAGES_CONTACTS);
+    for (uint32_t id = 0; id < space->pairs.count; id += PAGE_RECORDS)
+        if (active->words.items[id / WORD_BITS] >> id % WORD_BITS & ((1U << PAGE_RECORDS) - 1))
+            touch(space, PAGES_PAIRS, id);
 }
 
 bool history_reserve(Space *space, Heap *heap, PageKind kind, uint32_t records)

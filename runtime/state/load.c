@@ -108,12 +108,15 @@ static cairn_status make_ready(const Call *call, cairn_world *draft)
     Heap *heap = &draft->heap;
     const char *why;
     if (!space_reserve_bodies(space, heap, space->bodies.slots) ||
-        !space_reserve_pairs(space, heap, space->pairs.count) || !notices_reserve(space, heap, 0) ||
+        !space_reserve_pairs(space, heap, space->pairs.count) ||
+        !space_reserve_contacts(space, heap, space->manifolds.count) ||
+        !space_reserve_joints(space, heap, space->joints.count) || !notices_reserve(space, heap, 0) ||
         world_apply_settings(draft, &draft->settings, &why) != CAIRN_OK)
         return call_out_of_memory(call);
     for (uint32_t body = 0; body < space->bodies.slots; body++)
         if (body_has_proxy(space, body))
             broadphase_add(space->broadphase, body, body_fat_box(&space->bodies.boxes[body]), body_layer(space, body));
+    space_summarize_sets(space);
     space->interrupted = true;
     return CAIRN_OK;
 }

@@ -189,6 +189,7 @@ static void restore(Restorer *restorer)
         table_set_count(&state_tables[t], world, restorer->header.counts[t]);
     }
     read_record(&(Reader){restorer->header.fields, sizeof restorer->header.fields, false}, &world_layout, world);
+    space_summarize_sets(&world->space);
     world->space.rules = rules_of(&world->settings);
     replay_moves(restorer);
 }

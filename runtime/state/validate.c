@@ -21,6 +21,21 @@ cairn_status validate_pool(const Validator *validator, SlotPool pool)
     return CAIRN_OK;
 }
 
+cairn_status validate_set(const Validator *validator, const char *name, const BitSet *set, uint32_t slots,
+                          uint32_t count, SlotTest *belongs)
+{
+    REQUIRE(set->words.count == divide_up(slots, WORD_BITS), name, slots, "the set has the wrong length");
+    uint32_t members = 0;
+    for (uint32_t slot = 0; slot < set->words.count * WORD_BITS; slot++) {
+        const bool has = bit_set_has(set, slot);
+        REQUIRE(slot < slots ? !belongs || has == belongs(validator->space, slot) : !has, name, slot,
+                "the set and the slot disagree");
+        members += has;
+    }
+    REQUIRE(members == count, name, slots, "their count is wrong");
+    return CAIRN_OK;
+}
+
 // The first field that holds a NaN or an infinity, or null.
 static const Field *find_non_finite(const Layout *layout, const char *record)
 {

@@ -34,6 +34,12 @@ typedef struct SlotPool {
 
 cairn_status validate_pool(const Validator *validator, SlotPool pool);
 
+// That a set has room for the slots and no more, and holds `count` of them: just those that `belongs` is true of, if
+// given.
+typedef bool SlotTest(const Space *space, uint32_t slot);
+cairn_status validate_set(const Validator *validator, const char *name, const BitSet *set, uint32_t slots,
+                          uint32_t count, SlotTest *belongs);
+
 cairn_status validate_shapes(const Validator *validator);
 cairn_status validate_bodies(const Validator *validator);
 cairn_status validate_islands(const Validator *validator);

@@ -79,17 +79,17 @@ static cairn_status validate_joint_lists(const Validator *validator, uint32_t en
     return CAIRN_OK;
 }
 
-static bool joint_is_free(const cairn_world *world, uint32_t id, uint32_t *next)
+static bool joint_is_free(const Space *space, uint32_t id)
 {
-    *next = joint_link(&world->space, id)->next_in_pair;
-    return !joint_is_live(&world->space, id);
+    return !joint_is_live(space, id);
 }
 
 cairn_status validate_joints(const Validator *validator)
 {
     const Space *space = validator->space;
     const LinkPool *pool = &space->links[LINK_JOINT];
-    TRY(validate_pool(validator, (SlotPool){"joint", pool->slots.count, pool->live, pool->first_free, joint_is_free}));
+    TRY(validate_set(validator, "free joint", &pool->free, pool->slots.count, pool->slots.count - pool->live,
+                     joint_is_free));
     uint32_t of_kind[LINK_KINDS - CONTACT_KINDS] = {0}, breakable = 0, entries = 0;
     for (uint32_t id = 0; id < space->joints.count; id++) {
         const Joint *joint = &space->joints.items[id];

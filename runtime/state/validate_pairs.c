@@ -54,10 +54,9 @@ static cairn_status validate_pair(const Validator *validator, uint32_t index)
                 (pair->flags & PAIR_SOLID &&
                  pair->test_class == pair_class(bodies->poses[pair->a].geometry, bodies->poses[pair->b].geometry)),
             "pair", index, "its test does not suit its shapes");
-    const uint32_t place = space->pair_nodes.items[index].active_index;
-    REQUIRE(place == NONE ? !((bodies->marks[pair->a] | bodies->marks[pair->b]) & MARK_AWAKE)
-                          : place < space->active_pairs.count && space->active_pairs.items[place] == index,
-            "pair", index, "it is not where it should be among the active ones");
+    REQUIRE(bit_set_has(&space->active_pairs, index) ||
+                !((bodies->marks[pair->a] | bodies->marks[pair->b]) & MARK_AWAKE),
+            "pair", index, "it has a body that is awake, but is not active");
     return CAIRN_OK;
 }
 
@@ -71,7 +70,7 @@ static cairn_status validate_pair_lists(const Validator *validator)
         for (uint32_t entry = space->bodies.nodes[body].first_pair; entry != NONE;
              previous = entry, entry = next_pair_entry(space, entry), entries++) {
             const Pair *pair = entry / 2 < space->pairs.count ? &space->pairs.items[entry / 2] : NULL;
-            REQUIRE(pair && pair->a != NONE && (entry % 2 ? pair->b : pair->a) == body &&
+            REQUIRE(pair && pair->a != NONE && pair_listing(space, entry / 2).bodies[entry % 2] == body &&
                         space->pair_nodes.items[entry / 2].previous[entry % 2] == previous,
                     "body", body, "its list of pairs is broken");
         }
@@ -80,26 +79,32 @@ static cairn_status validate_pair_lists(const Validator *validator)
     return CAIRN_OK;
 }
 
-static bool pair_is_free(const cairn_world *world, uint32_t index, uint32_t *next)
+static bool pair_is_free(const Space *space, uint32_t index)
 {
-    *next = world->space.pair_nodes.items[index].next[0];
-    return world->space.pairs.items[index].a == NONE;
+    return space->pairs.items[index].a == NONE;
 }
 
-static bool contact_is_free(const cairn_world *world, uint32_t id, uint32_t *next)
+static bool contact_is_free(const Space *space, uint32_t id)
 {
-    *next = contact_link(&world->space, id)->next_in_pair;
-    return contact_link(&world->space, id)->b == NONE;
+    return contact_link(space, id)->b == NONE;
+}
+
+static cairn_status validate_slots(const Validator *validator)
+{
+    const Space *space = validator->space;
+    const LinkPool *pool = &space->links[LINK_CONTACT];
+    const uint32_t pairs = space->pairs.count;
+    REQUIRE(space->pair_nodes.count == pairs, "pair", pairs, "its columns differ in length");
+    TRY(validate_set(validator, "free contact", &pool->free, pool->slots.count, pool->slots.count - pool->live,
+                     contact_is_free));
+    TRY(validate_set(validator, "free pair", &space->free_pairs, pairs, pairs - space->live_pairs, pair_is_free));
+    return validate_set(validator, "active pair", &space->active_pairs, pairs, space->active_pair_count, NULL);
 }
 
 cairn_status validate_pairs(const Validator *validator)
 {
     const Space *space = validator->space;
-    const LinkPool *pool = &space->links[LINK_CONTACT];
-    TRY(validate_pool(validator,
-                      (SlotPool){"contact", pool->slots.count, pool->live, pool->first_free, contact_is_free}));
-    TRY(validate_pool(validator,
-                      (SlotPool){"pair", space->pairs.count, space->live_pairs, space->first_free_pair, pair_is_free}));
+    TRY(validate_slots(validator));
     uint32_t *claimed = fresh_tally(validator), active = 0, contacts = 0, open = 0;
     for (uint32_t index = 0; index < space->pairs.count; index++) {
         const Pair *pair = &space->pairs.items[index];
@@ -107,11 +112,11 @@ cairn_status validate_pairs(const Validator *validator)
             continue;
         TRY(validate_pair(validator, index));
         TRY(validate_contacts(validator, index, claimed));
-        active += space->pair_nodes.items[index].active_index != NONE;
+        active += bit_set_has(&space->active_pairs, index);
         contacts += pair->link_count;
         open += (uint32_t)__builtin_popcount(pair->flags & (PAIR_TOUCHING | PAIR_INSIDE_A | PAIR_INSIDE_B));
     }
-    REQUIRE(active == space->active_pairs.count && contacts == space->links[LINK_CONTACT].live &&
+    REQUIRE(active == space->active_pair_count && contacts == space->links[LINK_CONTACT].live &&
                 open == space->open_notices,
             "pair", space->pairs.count, "the counts of active pairs, contacts or open events are wrong");
     return validate_pair_lists(validator);

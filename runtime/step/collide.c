@@ -1,18 +1,19 @@
 // The narrowphase, and the changes to the graph that follow from it.
 #include "jobs/atomic.h"
 #include "physics/dynamics/graph.h"
+#include "physics/dynamics/pairs.h"
 #include "runtime/step/edit_contact.h"
 
-typedef struct PairRange {
+typedef struct ActivePairs {
     const Narrowphase *narrowphase;
-    uint32_t first;
-} PairRange;
+    const uint32_t *words;
+} ActivePairs;
 
 static void collide_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
-    const PairRange *range = context;
-    collide_pairs(range->narrowphase, range->first + begin, range->first + end);
+    const ActivePairs *active = context;
+    collide_pairs(active->narrowphase, active->words + begin, end - begin);
 }
 
 static void fill_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
@@ -21,21 +22,34 @@ static void fill_job(void *context, uint32_t begin, uint32_t end, uint32_t worke
     fill_changed_pairs(context, begin, end);
 }
 
-static void collide_range(const Step *step, const Narrowphase *narrowphase, uint32_t begin, uint32_t end)
+static bool list_active_words(Step *step)
 {
-    PairRange range = {narrowphase, begin};
-    const Job job =
-        step_job("collide", collide_job, &range, end - begin, 128, step->world->settings.serial_below_pairs);
-    team_run(step->team, &job);
+    const BitSet *active = &step->world->space.active_pairs;
+    step->active_words.count = 0;
+    if (!ARRAY_RESERVE(&step->world->heap, step->active_words, active->words.capacity))
+        return false;
+    for (uint32_t word = bit_set_next_word(active, 0); word != NONE; word = bit_set_next_word(active, word + 1))
+        ARRAY_PUSH(step->active_words, word);
+    return true;
 }
 
-static bool reserve_changes(Step *step, size_t changes, size_t patches)
+static void collide_active_pairs(Step *step, Narrowphase *narrowphase)
+{
+    ActivePairs active = {narrowphase, step->active_words.items};
+    const bool shared = narrowphase->space->active_pair_count >= step->world->settings.serial_below_pairs;
+    const Job job = step_job("collide", collide_job, &active, step->active_words.count, shared ? 2 : 0, 0);
+    narrowphase->repeat = step->moves_spent;
+    team_run(step->team, &job);
+    step->moves_spent = true;
+}
+
+static bool reserve_changes(Step *step, size_t changes, size_t patches, size_t parted)
 {
     PairChanges *out = &step->changes;
     Heap *heap = &step->world->heap;
     out->changes.count = out->patches.count = out->parted.count = 0;
     return ARRAY_RESERVE(heap, out->changes, changes) && ARRAY_RESERVE(heap, out->patches, patches) &&
-           ARRAY_RESERVE(heap, out->parted, step->world->space.pairs.capacity);
+           ARRAY_RESERVE(heap, out->parted, parted);
 }
 
 static bool test_pairs(Step *step, Narrowphase *narrowphase)
@@ -43,21 +57,15 @@ static bool test_pairs(Step *step, Narrowphase *narrowphase)
     const Space *space = narrowphase->space;
     const PairChanges *out = &step->changes;
     // New bodies are likely to touch what they are near, and room for that saves testing them twice.
-    const uint32_t old_pairs = space->active_pairs.count, likely = min_u32(step->new_pairs, 4 * space->noted.count);
-    const bool has_room = reserve_changes(step, likely, likely);
-    const uint32_t creation = start_creating_pairs(step);
-    narrowphase->repeat = step->moves_spent;
-    collide_range(step, narrowphase, 0, has_room ? old_pairs : 0);
-    team_wait(step->team, creation);
-    if (!has_room)
-        return step_lacks_memory(step);
-    collide_range(step, narrowphase, old_pairs, space->active_pairs.count);
-    step->moves_spent = narrowphase->repeat = true;
-
-    while (out->changes.count > out->changes.capacity || out->patches.count > out->patches.capacity) {
-        if (!reserve_changes(step, out->changes.count, out->patches.count))
-            return step_lacks_memory(step);
-        collide_range(step, narrowphase, 0, space->active_pairs.count);
+    const uint32_t likely = min_u32(step->new_pairs.count, 4 * space->noted.count);
+    if (!list_active_words(step) || !reserve_changes(step, likely, likely, space->pairs.capacity / 16))
+        return false;
+    collide_active_pairs(step, narrowphase);
+    while (out->changes.count > out->changes.capacity || out->patches.count > out->patches.capacity ||
+           out->parted.count > out->parted.capacity) {
+        if (!reserve_changes(step, out->changes.count, out->patches.count, out->parted.count))
+            return false;
+        collide_active_pairs(step, narrowphase);
     }
     return true;
 }
@@ -68,8 +76,8 @@ static bool edits_were_sound(Step *step)
     if (!atomic_load_relaxed(&step->bad_edit))
         return true;
     const Space *space = &step->world->space;
-    for (uint32_t i = 0; i < space->active_pairs.count; i++)
-        space->pairs.items[space->active_pairs.items[i]].flags |= PAIR_STALE;
+    for (uint32_t id = next_active_pair(space, 0); id != NONE; id = next_active_pair(space, id + 1))
+        space->pairs.items[id].flags |= PAIR_STALE;
     step->status = CAIRN_ERROR_OUT_OF_RANGE;
     return false;
 }
@@ -78,7 +86,10 @@ static bool find_changes(Step *step, Narrowphase *narrowphase)
 {
     step->bad_edit = 0;
     team_phase(step->team, "narrowphase");
-    if (!test_pairs(step, narrowphase) || !edits_were_sound(step))
+    const uint32_t listing = start_listing_pairs(step);
+    const bool tested = test_pairs(step, narrowphase) || step_lacks_memory(step);
+    team_wait(step->team, listing);
+    if (!tested || !edits_were_sound(step))
         return false;
     team_phase(step->team, "graph");
     return graph_reserve(narrowphase->space, &step->world->heap, &step->changes, &step->keys) ||

@@ -44,6 +44,21 @@ static bool search(Step *step, uint32_t *found)
     }
 }
 
+static void fill_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const Step *step = context;
+    pairs_fill(&step->world->space, step->new_pairs.items + begin, end - begin);
+}
+
+static void create_pairs(Step *step, uint32_t count)
+{
+    sort_keys(step->keys.items, step->keys.items + count, count);
+    pairs_take_slots(&step->world->space, step->keys.items, count, &step->new_pairs);
+    const Job fill = step_job("create pairs", fill_job, step, count, 128, step->world->settings.serial_below_pairs);
+    team_run(step->team, &fill);
+}
+
 bool find_pairs(Step *step)
 {
     cairn_world *world = step->world;
@@ -56,44 +71,13 @@ bool find_pairs(Step *step)
 
     // Room for the pairs that new bodies usually bring saves searching twice.
     uint32_t found;
+    step->new_pairs.count = 0;
     if (!ARRAY_RESERVE(&world->heap, step->keys, 4 * (size_t)space->noted.count) || !search(step, &found) ||
-        !space_reserve_pairs(space, &world->heap, (size_t)space->live_pairs + found))
+        !space_reserve_pairs(space, &world->heap, (size_t)space->live_pairs + found) ||
+        !ARRAY_RESERVE(&world->heap, step->new_pairs, found))
         return step_lacks_memory(step);
-    step->new_pairs = found;
+    create_pairs(step, found);
     broadphase_forget_moves(space->broadphase);
     space->searches++;
     return true;
-}
-
-static void create_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
-{
-    (void)begin, (void)end, (void)worker;
-    Step *step = context;
-    sort_keys(step->keys.items, step->keys.items + step->new_pairs, step->new_pairs);
-    pairs_create(&step->world->space, step->keys.items, step->new_pairs);
-}
-
-uint32_t start_creating_pairs(Step *step)
-{
-    const Job job = step_job("create pairs", create_job, step, step->new_pairs > 0,
-                             step->new_pairs >= step->world->settings.serial_below_moved, 0);
-    return team_fork(step->team, &job, JOB_NO_ID);
-}
-
-static void drop_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
-{
-    (void)begin, (void)end, (void)worker;
-    Step *step = context;
-    IndexArray *parted = &step->changes.parted;
-    sort_indices(step, parted);
-    pairs_destroy(&step->world->space, parted->items, parted->count);
-    parted->count = 0;
-}
-
-uint32_t start_dropping_pairs(Step *step)
-{
-    const uint32_t count = step->changes.parted.count;
-    const Job job =
-        step_job("drop pairs", drop_job, step, count > 0, count >= step->world->settings.serial_below_moved, 0);
-    return team_fork(step->team, &job, JOB_NO_ID);
 }

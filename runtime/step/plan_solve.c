@@ -60,7 +60,9 @@ bool step_reserve(cairn_world *world, const cairn_capacity *capacity)
            ARRAY_RESERVE(heap, step->keys, 2 * (size_t)capacity->pairs) &&
            ARRAY_RESERVE(heap, step->keys, 8 * (size_t)capacity->bodies) &&
            ARRAY_RESERVE(heap, step->changes.changes, capacity->pairs) &&
-           ARRAY_RESERVE(heap, step->changes.parted, world->space.pairs.capacity) &&
+           ARRAY_RESERVE(heap, step->changes.parted, capacity->pairs) &&
+           ARRAY_RESERVE(heap, step->new_pairs, capacity->pairs) &&
+           ARRAY_RESERVE(heap, step->active_words, world->space.active_pairs.words.capacity) &&
            ARRAY_RESERVE(heap, step->changes.patches, capacity->contacts) &&
            (!links || reserve_scratch(step, heap,
                                       batch_scratch_bytes(&world->space, world->kernels, one_island,
@@ -70,6 +72,8 @@ bool step_reserve(cairn_world *world, const cairn_capacity *capacity)
 void step_release(Step *step, Heap *heap)
 {
     ARRAY_RELEASE(heap, step->keys);
+    ARRAY_RELEASE(heap, step->new_pairs);
+    ARRAY_RELEASE(heap, step->active_words);
     ARRAY_RELEASE(heap, step->changes.changes);
     ARRAY_RELEASE(heap, step->changes.patches);
     ARRAY_RELEASE(heap, step->changes.parted);

@@ -1,5 +1,6 @@
 // Turns what happened in a step into the arrays that the caller reads.
 #include "physics/dynamics/notices.h"
+#include "physics/dynamics/pairs.h"
 #include "runtime/world/convert.h"
 #include "runtime/world/world.h"
 
@@ -58,8 +59,9 @@ void collect_contact_events(Step *step)
     Space *space = &step->world->space;
     const Bodies *bodies = &space->bodies;
     notice_touches(space);
-    for (uint32_t i = 0; space->watchers && i < space->active_pairs.count; i++) {
-        const Pair *pair = &space->pairs.items[space->active_pairs.items[i]];
+    for (uint32_t id = next_active_pair(space, 0); space->watchers && id != NONE;
+         id = next_active_pair(space, id + 1)) {
+        const Pair *pair = &space->pairs.items[id];
         if (pair->link_count && (body_flags(bodies, pair->a) | body_flags(bodies, pair->b)) & BODY_HIT_EVENTS &&
             bodies->marks[pair->b] & MARK_AWAKE)
             collect_hit(step->world, pair);

@@ -7,6 +7,7 @@
 
 static bool prepare_step(Step *step)
 {
+    step->changes.parted.count = 0;
     if (step->progress < PROGRESS_COLLIDED && !(find_pairs(step) && collide_pairs_and_update_graph(step)))
         return false;
     return plan_solve(step) && reserve_events(step);

@@ -27,8 +27,9 @@ typedef struct Step {
     bool moves_spent;  // the last step's moves have been taken off the pairs' clearances
     uint32_t bad_edit; // atomic: a body whose contact the editor spoilt, plus one
 
-    KeyArray keys;      // for sorting
-    uint32_t new_pairs; // found, and waiting in `keys`
+    KeyArray keys;           // for sorting
+    PairListings new_pairs;  // made in this step
+    IndexArray active_words; // of Space.active_pairs: those that hold any
     PairChanges changes;
     Plan plan;
     ARRAY(uint64_t) scratch; // the shared batch's, then each worker's
@@ -57,8 +58,9 @@ void publish_events(Step *step);
 
 bool reserve_events(Step *step);
 
-// Making and destroying pairs is serial, so each is one job beside the narrowphase or the solve. Both return a ticket.
-uint32_t start_creating_pairs(Step *step);
+// Nothing in a step reads the bodies' lists of pairs before the graph changes or while the solve runs, so the lists are
+// kept beside the narrowphase and the solve. Both return a ticket.
+uint32_t start_listing_pairs(Step *step);
 uint32_t start_dropping_pairs(Step *step);
 
 // A job for the step's team. It stays on the leader while it has fewer than `serial_below` items.
