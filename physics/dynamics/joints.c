@@ -41,7 +41,7 @@ static void enlist(Space *space, uint32_t entry, uint32_t body)
     space->bodies.infos[body].first_joint = entry;
     recount(space, body);
     touch(space, PAGES_JOINTS, first / 2);
-    touch(space, PAGES_BODIES, body);
+    touch_traits(space, body);
 }
 
 static void delist(Space *space, uint32_t entry, uint32_t body)
@@ -56,7 +56,7 @@ static void delist(Space *space, uint32_t entry, uint32_t body)
     recount(space, body);
     touch(space, PAGES_JOINTS, previous / 2);
     touch(space, PAGES_JOINTS, next / 2);
-    touch(space, PAGES_BODIES, body);
+    touch_traits(space, body);
 }
 
 static bool is_dynamic(const Space *space, uint32_t body)

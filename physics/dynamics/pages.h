@@ -3,8 +3,8 @@
 //
 // The step's own work needs no such care, because everything in play counts as changed: awake islands with their bodies
 // and joints, active pairs with their contacts, and bodies that are noted or have a target. So a record must be touched
-// only when it leaves play, or is changed while out of it. Pair nodes are never in play. A world that keeps no stamps
-// pays one comparison.
+// only when it leaves play, or is changed while out of it. Pair nodes are never in play, nor are the traits of a body
+// that is merely awake. A world that keeps no stamps pays one comparison.
 #pragma once
 
 #include "physics/dynamics/space.h"
@@ -30,8 +30,15 @@ static inline void touch_pair(Space *space, uint32_t pair)
             touch(space, PAGES_CONTACTS, id);
 }
 
-// With its island and the joints that it owns.
-static inline void touch_body(Space *space, uint32_t body)
+// Traits are never touched without their body, so a restore need look only among the bodies that differ.
+static inline void touch_traits(Space *space, uint32_t body)
+{
+    touch(space, PAGES_BODIES, body);
+    touch(space, PAGES_TRAITS, body);
+}
+
+// What a step changes of an awake body: it, its island and the joints that it owns.
+static inline void touch_moving_body(Space *space, uint32_t body)
 {
     if (!space->stamps[PAGES_BODIES].count)
         return;
@@ -41,4 +48,10 @@ static inline void touch_body(Space *space, uint32_t body)
     for (uint32_t id = node->first_link[LINK_JOINT]; id != NONE;
          id = space->links[LINK_JOINT].slots.items[id].next_owned)
         touch(space, PAGES_JOINTS, id);
+}
+
+static inline void touch_body(Space *space, uint32_t body)
+{
+    touch_moving_body(space, body);
+    touch(space, PAGES_TRAITS, body);
 }

@@ -261,7 +261,7 @@ void body_refilter_pairs(Space *space, uint32_t body)
     broadphase_remove(space->broadphase, body);
     broadphase_add(space->broadphase, body, body_fat_box(&space->bodies.boxes[body]), body_layer(space, body));
     space->bodies.infos[body].requeried_at = space->searches;
-    touch(space, PAGES_BODIES, body);
+    touch_traits(space, body);
 }
 
 bool bodies_set_ignored(Space *space, Heap *heap, uint32_t a, uint32_t b, bool ignore)

@@ -146,6 +146,7 @@ typedef struct Target {
 #define PAGE_RECORDS 8
 typedef enum PageKind {
     PAGES_BODIES,
+    PAGES_TRAITS, // the columns of bodies that steps leave alone: responses, loads and infos
     PAGES_PAIRS,
     PAGES_PAIR_NODES,
     PAGES_CONTACTS,

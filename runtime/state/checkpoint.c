@@ -77,9 +77,7 @@ bool page_diff_next(PageDiff *diff, uint32_t most_pages, uint32_t *first, uint32
 
 static void copy_rows(const cairn_world *world, uint32_t t, unsigned char *table, uint32_t first, uint32_t count)
 {
-    const size_t stride = state_tables[t].layout.size;
-    if (count)
-        memcpy(table + first * stride, table_items(&state_tables[t], world) + first * stride, count * stride);
+    table_copy_rows(&state_tables[t], world, table, table_items(&state_tables[t], world), first, count);
 }
 
 // `kept` records of an earlier checkpoint are in the same places in the buffer.

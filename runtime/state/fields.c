@@ -22,8 +22,8 @@
     {name, LAYOUT(fields, sizeof *MEMBER(cairn_world, items)), offsetof(cairn_world, items),                           \
      offsetof(cairn_world, count), offsetof(cairn_world, capacity), pages}
 #define ARRAY_TABLE(name, fields, array, pages) TABLE(name, fields, array.items, array.count, array.capacity, pages)
-#define BODY_TABLE(name, fields, column)                                                                               \
-    TABLE(name, fields, space.bodies.column, space.bodies.slots, space.bodies.capacity, PAGES_BODIES)
+#define BODY_TABLE(name, fields, column, pages)                                                                        \
+    TABLE(name, fields, space.bodies.column, space.bodies.slots, space.bodies.capacity, pages)
 // NOLINTEND(bugprone-macro-parentheses)
 
 static const Field world_fields[] = {
@@ -388,14 +388,14 @@ static const Field key_fields[] = {{"value", 0, 8, FIELD_U64, NULL}};
 const Layout world_layout = LAYOUT(world_fields, sizeof(cairn_world));
 
 const Table state_tables[] = {
-    BODY_TABLE("body poses", pose_fields, poses),
-    BODY_TABLE("body motions", motion_fields, motions),
-    BODY_TABLE("body responses", response_fields, responses),
-    BODY_TABLE("body boxes", box_fields, boxes),
-    BODY_TABLE("body loads", load_fields, loads),
-    BODY_TABLE("body nodes", node_fields, nodes),
-    BODY_TABLE("body infos", info_fields, infos),
-    BODY_TABLE("body marks", byte_fields, marks),
+    BODY_TABLE("body poses", pose_fields, poses, PAGES_BODIES),
+    BODY_TABLE("body motions", motion_fields, motions, PAGES_BODIES),
+    BODY_TABLE("body responses", response_fields, responses, PAGES_TRAITS),
+    BODY_TABLE("body boxes", box_fields, boxes, PAGES_BODIES),
+    BODY_TABLE("body loads", load_fields, loads, PAGES_TRAITS),
+    BODY_TABLE("body nodes", node_fields, nodes, PAGES_BODIES),
+    BODY_TABLE("body infos", info_fields, infos, PAGES_TRAITS),
+    BODY_TABLE("body marks", byte_fields, marks, PAGES_BODIES),
     ARRAY_TABLE("pairs", pair_fields, space.pairs, PAGES_PAIRS),
     ARRAY_TABLE("pair nodes", pair_node_fields, space.pair_nodes, PAGES_PAIR_NODES),
     ARRAY_TABLE("contact links", link_fields, space.links[LINK_CONTACT].slots, PAGES_CONTACTS),
@@ -434,4 +434,25 @@ const Table *table_of_pages(PageKind kind)
 bool table_row_is_used(const Table *table, const cairn_world *world, uint32_t row)
 {
     return table->layout.fields != manifold_fields || contact_link(&world->space, row)->b != NONE;
+}
+
+static void copy_used_manifolds(const BitSet *free, char *to, const char *from, uint32_t first, uint32_t end)
+{
+    while (first < end) {
+        const uint32_t gap = min_u32(bit_set_next(free, first), end);
+        memcpy(to + first * sizeof(Manifold), from + first * sizeof(Manifold), (gap - first) * sizeof(Manifold));
+        first = gap;
+        while (first < end && bit_set_has(free, first))
+            first++;
+    }
+}
+
+void table_copy_rows(const Table *table, const cairn_world *world, void *to, const void *from, uint32_t first,
+                     uint32_t count)
+{
+    const size_t stride = table->layout.size;
+    if (table->layout.fields == manifold_fields)
+        copy_used_manifolds(&world->space.links[LINK_CONTACT].free, to, from, first, first + count);
+    else if (count)
+        memcpy((char *)to + first * stride, (const char *)from + first * stride, count * stride);
 }

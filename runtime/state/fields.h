@@ -81,8 +81,17 @@ static inline void table_set_count(const Table *table, cairn_world *world, uint3
     *(uint32_t *)((char *)world + table->count) = count;
 }
 
+static inline bool table_is_of_bodies(const Table *table)
+{
+    return table->pages == PAGES_BODIES || table->pages == PAGES_TRAITS;
+}
+
 // The first table with these pages.
 const Table *table_of_pages(PageKind kind);
 
 // Whether the row holds anything: a manifold does only while its link is in use.
 bool table_row_is_used(const Table *table, const cairn_world *world, uint32_t row);
+
+// Between two copies of a whole table. It may pass over rows that are not in use in the world.
+void table_copy_rows(const Table *table, const cairn_world *world, void *to, const void *from, uint32_t first,
+                     uint32_t count);

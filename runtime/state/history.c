@@ -27,7 +27,7 @@ void history_touch_bodies_in_play(Space *space)
     for (uint32_t i = 0; i < space->awake_islands.count; i++) {
         const Island *island = &space->islands.items[space->awake_islands.items[i]];
         for (uint32_t body = island->first_body; body != NONE; body = space->bodies.nodes[body].next)
-            touch_body(space, body);
+            touch_moving_body(space, body);
     }
 }
 

@@ -48,7 +48,7 @@ static cairn_status read_fields(const Call *call, Reader *reader, const char *na
 
 static bool reserve_rows(cairn_world *draft, const Table *table, uint32_t count)
 {
-    if (table->pages == PAGES_BODIES)
+    if (table_is_of_bodies(table))
         return bodies_reserve(&draft->space.bodies, &draft->heap, count);
     return !count || heap_grow_array(&draft->heap, (char *)draft + table->items,
                                      (uint32_t *)((char *)draft + table->capacity), 0, count, table->layout.size);
@@ -57,14 +57,15 @@ static bool reserve_rows(cairn_world *draft, const Table *table, uint32_t count)
 // A count is believed only if the file has the bytes for it, or it repeats an earlier column's.
 static bool is_plausible(Reader *reader, const cairn_world *draft, const Table *table, uint32_t count)
 {
-    if (table->pages != UNPAGED && table != table_of_pages(table->pages))
-        return count == table_count(table_of_pages(table->pages), draft);
+    const PageKind columns = table_is_of_bodies(table) ? PAGES_BODIES : table->pages;
+    if (columns != UNPAGED && table != table_of_pages(columns))
+        return count == table_count(table_of_pages(columns), draft);
     size_t row_bytes = 0;
     for (uint32_t i = 0; i < table->layout.field_count; i++)
         row_bytes += table->layout.fields[i].type == FIELD_UNSAVED || table->layout.fields[i].inner
                          ? 0
                          : table->layout.fields[i].size;
-    return reader_holds(reader, count, row_bytes) && count <= (table->pages == PAGES_BODIES ? MAX_BODIES : 1U << 30);
+    return reader_holds(reader, count, row_bytes) && count <= (table_is_of_bodies(table) ? MAX_BODIES : 1U << 30);
 }
 
 static cairn_status read_table(const Call *call, Reader *reader, cairn_world *draft, const Table *table)

@@ -30,10 +30,8 @@ static PageDiff diff_of(const Restorer *restorer, PageKind kind)
 
 static void copy_rows(const Restorer *restorer, uint32_t t, uint32_t first, uint32_t count)
 {
-    const size_t stride = state_tables[t].layout.size;
-    if (count)
-        memcpy(table_items(&state_tables[t], restorer->world) + first * stride,
-               restorer->bytes + restorer->map.tables[t] + first * stride, count * stride);
+    table_copy_rows(&state_tables[t], restorer->world, table_items(&state_tables[t], restorer->world),
+                    restorer->bytes + restorer->map.tables[t], first, count);
 }
 
 static void copy_pages(const Restorer *restorer, PageKind kind, uint32_t first, uint32_t count)
@@ -55,7 +53,7 @@ static cairn_status check_shapes(const Restorer *restorer, const Call *call)
     while (state_tables[t].items != offsetof(cairn_world, space.bodies.infos))
         t++;
     const unsigned char *infos = restorer->bytes + restorer->map.tables[t];
-    PageDiff diff = diff_of(restorer, PAGES_BODIES);
+    PageDiff diff = diff_of(restorer, PAGES_TRAITS);
     for (uint32_t first, count; page_diff_next(&diff, UINT32_MAX, &first, &count);)
         for (uint32_t body = first; body < first + count; body++) {
             uint32_t shape;
@@ -91,6 +89,11 @@ static void commit_moves(Restorer *restorer)
     restorer->moved = 0;
 }
 
+static bool is_same_box(Bounds a, Bounds b)
+{
+    return bounds_contain(a, b) && bounds_contain(b, a);
+}
+
 static void change_presence(Restorer *restorer, uint32_t body, const Presence *from, const Presence *to)
 {
     cairn_world *world = restorer->world;
@@ -102,15 +105,16 @@ static void change_presence(Restorer *restorer, uint32_t body, const Presence *f
         broadphase_remove(world->space.broadphase, body);
     if (from->layer != to->layer && to->layer)
         broadphase_add(world->space.broadphase, body, to->box, (ProxyLayer)to->layer);
-    else if (to->layer && !(bounds_contain(from->box, to->box) && bounds_contain(to->box, from->box)))
+    else if (to->layer && !is_same_box(from->box, to->box))
         move_proxy(restorer, body, to->box);
 }
 
-static void restore_bodies(Restorer *restorer)
+// Bodies that were edited may have another shape, or a proxy in another layer or none.
+static void restore_edited_bodies(Restorer *restorer)
 {
     const Space *space = &restorer->world->space;
     const uint32_t old_slots = space->bodies.slots;
-    PageDiff diff = diff_of(restorer, PAGES_BODIES);
+    PageDiff diff = diff_of(restorer, PAGES_TRAITS);
     for (uint32_t body = diff.records; body < old_slots; body++) {
         const Presence gone = presence_of(space, body, old_slots);
         change_presence(restorer, body, &gone, &(Presence){.shape = NONE});
@@ -119,10 +123,29 @@ static void restore_bodies(Restorer *restorer)
         Presence before[BODY_PAGES_AT_ONCE * PAGE_RECORDS];
         for (uint32_t i = 0; i < count; i++)
             before[i] = presence_of(space, first + i, old_slots);
+        copy_pages(restorer, PAGES_TRAITS, first, count);
         copy_pages(restorer, PAGES_BODIES, first, count);
         for (uint32_t i = 0; i < count; i++) {
             const Presence after = presence_of(space, first + i, diff.records);
             change_presence(restorer, first + i, &before[i], &after);
+        }
+    }
+}
+
+// The others can only have another box.
+static void restore_moved_bodies(Restorer *restorer)
+{
+    const Space *space = &restorer->world->space;
+    PageDiff diff = diff_of(restorer, PAGES_BODIES);
+    for (uint32_t first, count; page_diff_next(&diff, BODY_PAGES_AT_ONCE, &first, &count);) {
+        Bounds before[BODY_PAGES_AT_ONCE * PAGE_RECORDS];
+        for (uint32_t i = 0; i < count; i++)
+            before[i] = body_fat_box(&space->bodies.boxes[first + i]);
+        copy_pages(restorer, PAGES_BODIES, first, count);
+        for (uint32_t i = 0; i < count; i++) {
+            const Bounds after = body_fat_box(&space->bodies.boxes[first + i]);
+            if (!is_same_box(before[i], after) && body_has_proxy(space, first + i))
+                move_proxy(restorer, first + i, after);
         }
     }
 }
@@ -176,20 +199,24 @@ static void forget_pages_from(Space *space, PageKind kind, uint32_t records, uin
 static void restore(Restorer *restorer)
 {
     cairn_world *world = restorer->world;
-    restore_bodies(restorer);
+    restore_edited_bodies(restorer);
+    restore_moved_bodies(restorer);
+    // These come before the other pages, because they tell which manifolds are in use.
+    for (uint32_t t = 0; t < state_table_count; t++)
+        if (state_tables[t].pages == UNPAGED) {
+            copy_rows(restorer, t, 0, restorer->header.counts[t]);
+            table_set_count(&state_tables[t], world, restorer->header.counts[t]);
+        }
+    space_summarize_sets(&world->space);
     for (PageKind kind = 0; kind < PAGE_KINDS; kind++) {
         PageDiff diff = diff_of(restorer, kind);
-        for (uint32_t first, count; kind != PAGES_BODIES && page_diff_next(&diff, UINT32_MAX, &first, &count);)
+        for (uint32_t first, count; page_diff_next(&diff, UINT32_MAX, &first, &count);)
             copy_pages(restorer, kind, first, count);
         forget_pages_from(&world->space, kind, diff.records, table_count(table_of_pages(kind), world));
     }
-    for (uint32_t t = 0; t < state_table_count; t++) {
-        if (state_tables[t].pages == UNPAGED)
-            copy_rows(restorer, t, 0, restorer->header.counts[t]);
+    for (uint32_t t = 0; t < state_table_count; t++)
         table_set_count(&state_tables[t], world, restorer->header.counts[t]);
-    }
     read_record(&(Reader){restorer->header.fields, sizeof restorer->header.fields, false}, &world_layout, world);
-    space_summarize_sets(&world->space);
     world->space.rules = rules_of(&world->settings);
     replay_moves(restorer);
 }

@@ -1,5 +1,6 @@
 // Writes the solver's rows back to the bodies, and finds those that need a new fat box, a sweep, or freezing.
 #include "physics/dynamics/fat_box.h"
+#include "physics/dynamics/pages.h"
 #include "physics/dynamics/tolerances.h"
 #include "physics/kernels/wide/body_lanes.h"
 #include "physics/kernels/wide/gyroscope.h"
@@ -149,6 +150,7 @@ static void follow_up(Finisher *finisher, uint32_t body, bool new_box, bool fast
     if (*flags & BODY_LOADED) {
         space->bodies.loads[body] = (BodyLoad){0};
         *flags &= ~(uint32_t)BODY_LOADED;
+        touch_traits(space, body);
     }
     if (lost)
         index_buffer_add(&finisher->lost, body);
