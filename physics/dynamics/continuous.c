@@ -140,12 +140,14 @@ Impact find_impact(const Space *space, uint32_t body, ContactEditor *edit, void 
 {
     const Bodies *bodies = &space->bodies;
     const BodyMotion *motion = &bodies->motions[body];
-    Sweeper sweeper = {.space = space,
-                       .edit = edit,
-                       .edit_context = edit_context,
-                       .origin = position_add(bodies->poses[body].center, vec_negate(motion->move)),
-                       .impact = {.body = body, .time = 1},
-                       .hit = NONE};
+    Sweeper sweeper; // large, and most of it is seldom needed, so it is not cleared
+    sweeper.space = space;
+    sweeper.edit = edit;
+    sweeper.edit_context = edit_context;
+    sweeper.origin = position_add(bodies->poses[body].center, vec_negate(motion->move));
+    sweeper.sweep.start.geometry = NULL;
+    sweeper.impact = (Impact){.body = body, .time = 1};
+    sweeper.hit = NONE;
     const Bounds near = bounds_around(vec_splat(0), vec_splat(motion->radius));
     const Bounds path = bounds_at(bounds_sweep(near, vec_negate(motion->move)), bodies->poses[body].center);
     const uint32_t layers = is_bullet(bodies, body) ? LAYER_ALL : LAYER_STATIC | LAYER_KINEMATIC;

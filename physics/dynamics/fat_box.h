@@ -1,4 +1,5 @@
 // A body's fat box holds it, its contact margin, and where its next step may take it, with room to spare.
+// The solver renews the boxes of awake bodies by the same rules, in physics/kernels/wide/fat_lanes.h.
 #pragma once
 
 #include "physics/dynamics/space.h"

@@ -13,7 +13,7 @@ static bool reserve_per_body(Step *step, Heap *heap, size_t bodies)
     return ARRAY_RESERVE(heap, aftermath->moved, bodies) && ARRAY_RESERVE(heap, aftermath->fast, bodies) &&
            ARRAY_RESERVE(heap, aftermath->lost, bodies) && ARRAY_RESERVE(heap, step->impacts, bodies) &&
            ARRAY_RESERVE(heap, step->sleepy, bodies) && ARRAY_RESERVE(heap, step->untidy, bodies) &&
-           ARRAY_RESERVE(heap, step->keys, 2 * bodies);
+           ARRAY_RESERVE(heap, step->key_ends, bodies) && ARRAY_RESERVE(heap, step->keys, 2 * bodies);
 }
 
 static bool reserve_breaks(Step *step, Heap *heap, size_t joints)
@@ -86,4 +86,5 @@ void step_release(Step *step, Heap *heap)
     ARRAY_RELEASE(heap, step->impacts);
     ARRAY_RELEASE(heap, step->sleepy);
     ARRAY_RELEASE(heap, step->untidy);
+    ARRAY_RELEASE(heap, step->key_ends);
 }

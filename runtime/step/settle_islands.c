@@ -6,10 +6,9 @@
 #include "physics/dynamics/tidy.h"
 #include "runtime/world/world.h"
 
-// Step.sleepy is free by then, and holds where each untidy island's keys end.
 static uint64_t *keys_of(const Step *step, uint32_t index, uint32_t *count)
 {
-    const uint32_t *ends = step->sleepy.items, start = index ? ends[index - 1] : 0;
+    const uint32_t *ends = step->key_ends.items, start = index ? ends[index - 1] : 0;
     *count = ends[index] - start;
     return step->keys.items + 2 * (size_t)start;
 }
@@ -29,7 +28,7 @@ static void split_islands(Step *step)
     sort_indices(step, &step->untidy);
     uint32_t bodies = 0;
     for (uint32_t i = 0; i < step->untidy.count; i++)
-        step->sleepy.items[i] = bodies += space->islands.items[step->untidy.items[i]].bodies;
+        step->key_ends.items[i] = bodies += space->islands.items[step->untidy.items[i]].bodies;
     const uint32_t grain = bodies < 512 ? 0 : max_u32(1, 128 * step->untidy.count / bodies);
     const Job job = step_job("split islands", tidy_job, step, step->untidy.count, grain, 2);
     team_run(step->team, &job);

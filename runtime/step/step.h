@@ -36,6 +36,7 @@ typedef struct Step {
     Aftermath aftermath;
     ARRAY(Impact) impacts;
     IndexArray sleepy, untidy; // islands
+    IndexArray key_ends;       // by untidy island: how many bodies it and those before it have
 } Step;
 
 bool step_reserve(cairn_world *world, const cairn_capacity *capacity);

@@ -1,8 +1,7 @@
-// Writes the solver's rows back to the bodies, and finds those that need a new fat box, a sweep, or freezing.
+// Writes the solver's rows back to the bodies, renews fat boxes, and finds the bodies that need a sweep or freezing.
 #include "physics/dynamics/fat_box.h"
 #include "physics/dynamics/pages.h"
-#include "physics/dynamics/tolerances.h"
-#include "physics/kernels/wide/body_lanes.h"
+#include "physics/kernels/wide/fat_lanes.h"
 #include "physics/kernels/wide/gyroscope.h"
 
 typedef struct Finisher {
@@ -17,7 +16,7 @@ typedef struct Outcome {
     WideRow row;
     WideQuat rotation;
     Wide3 place; // the centre, rounded to float
-    Wide size, radius, lever, swing;
+    Wide size, radius, lever;
     WideInt flags;
     Mask sound;
 } Outcome;
@@ -82,47 +81,27 @@ ALWAYS_INLINE void turn_bodies(const Records *poses, Outcome *outcome)
     wide_store(poses, offsetof(BodyPose, rotation), wide4_of(outcome->rotation.v, outcome->rotation.w));
 }
 
-ALWAYS_INLINE Wide largest_of(Wide3 v)
-{
-    return wide_max(v.x, wide_max(v.y, v.z));
-}
-
-// The wide form of body_fits_fat_box(), which also refuses a box that has become far too large.
-ALWAYS_INLINE Mask needs_new_box(const Space *space, const BodyLanes *lanes, const Outcome *outcome, Wide spin)
+// Gives a new fat box to each body that needs one, and returns their lanes. The broadphase is not told.
+ALWAYS_INLINE uint32_t refatten(const Space *space, const BodyLanes *lanes, const Outcome *outcome, Wide spin)
 {
     const Records boxes = BODY_RECORDS(space->bodies.boxes, lanes);
-    const Wide4 core = wide_load(&boxes, offsetof(BodyBox, core_center));
-    const WideMat3 axes = wide_quat_to_matrix(outcome->rotation);
-    const WideMat3 spread = {wide3_abs(axes.x), wide3_abs(axes.y), wide3_abs(axes.z)};
-    const Wide3 center = wide_mat_apply(&axes, wide3_of(core)),
-                ball = {outcome->radius, outcome->radius, outcome->radius};
-    const Wide3 half = wide3_add(wide_mat_apply(&spread, wide3_of(wide_load(&boxes, offsetof(BodyBox, core_half)))),
-                                 (Wide3){core.w, core.w, core.w});
-
-    const Wide size = wide_min(outcome->size, wide_splat(FAT_SIZE_LIMIT));
-    const Mask driven = wide_has_bits(outcome->flags, BODY_DRIVEN);
-    const Wide swing = outcome->lever * wide_min(spin * space->dt, wide_select(driven, wide_splat(DRIVEN_TURN_AHEAD),
-                                                                               wide_splat(TURN_AHEAD)));
-    const Wide margin =
-        0.5f * wide_max(CONTACT_MARGIN * size, wide_min(wide_splat(SMALLEST_MARGIN), 0.5f * size)) + swing;
-    const Wide ahead =
-        wide_select(wide_has_bits(outcome->flags, BODY_JOINED), wide_splat(LOOK_AHEAD_JOINED), wide_splat(LOOK_AHEAD));
-    const Wide reach = wide_select(driven, wide_splat(HUGE_FLOAT), ahead * outcome->size);
-    const Wide3 move = wide3_limit(wide3_scale(outcome->row.velocity.linear, wide_splat(space->dt)), reach),
-                zero = wide3_splat(vec_splat(0));
-    const Wide3 rounding = wide3_scale(wide3_abs(outcome->place), wide_splat(0.25f * FLOAT_ROUNDING));
-    const Wide3 pad = wide3_add(rounding, (Wide3){margin, margin, margin});
-    const Wide3 above = wide3_add(wide3_add(wide3_min(wide3_add(center, half), ball), pad), wide3_max(move, zero));
-    const Wide3 below = wide3_sub(wide3_add(wide3_min(wide3_sub(half, center), ball), pad), wide3_min(move, zero));
-
-    const Wide3 room_above =
-        wide3_sub(wide3_sub(wide3_of(wide_load(&boxes, offsetof(BodyBox, fat_upper))), outcome->place), above);
-    const Wide3 room_below =
-        wide3_sub(wide3_sub(outcome->place, wide3_of(wide_load(&boxes, offsetof(BodyBox, fat_lower)))), below);
-    const Wide shortfall = largest_of(wide3_negate(wide3_min(room_above, room_below)));
-    const Wide excess = largest_of(wide3_sub(wide3_add(room_above, room_below), wide3_scale(rounding, wide_splat(12))));
-    const Wide allowed = 0.4f * outcome->size + 4.0f * swing + 2 * FAT_STEPS * largest_of(wide3_abs(move));
-    return wide_positive(shortfall) | wide_less(allowed, excess);
+    Footprint footprint;
+    footprint.place = outcome->place;
+    footprint.size = outcome->size;
+    measure_body(&footprint, &boxes, outcome->rotation, outcome->radius);
+    look_ahead(&footprint, outcome->flags, wide3_scale(outcome->row.velocity.linear, wide_splat(space->dt)),
+               spin * space->dt, outcome->lever);
+    const uint32_t needy = mask_lanes(needs_new_box(&footprint, &boxes) & outcome->sound) & ((1U << lanes->count) - 1);
+    if (!needy)
+        return 0;
+    const WideBox fat = new_fat_box(&footprint);
+    for (uint32_t left = needy; left; left &= left - 1) {
+        const int lane = __builtin_ctz(left);
+        BodyBox *box = &space->bodies.boxes[lanes->ids[lane]];
+        box->fat_lower = wide3_lane(&fat.lower, lane);
+        box->fat_upper = wide3_lane(&fat.upper, lane);
+    }
+    return needy;
 }
 
 ALWAYS_INLINE void tally_bodies(const Finisher *finisher, const BodyLanes *lanes, const Outcome *outcome, Wide speed)
@@ -156,8 +135,6 @@ static void follow_up(Finisher *finisher, uint32_t body, bool new_box, bool fast
         index_buffer_add(&finisher->lost, body);
     if (lost || !space->bodies.poses[body].geometry || !(new_box || fast))
         return;
-    if (new_box)
-        body_refatten(space, body);
     if (fast && !(*flags & (BODY_DRIVEN | BODY_SENSOR)))
         index_buffer_add(&finisher->fast, body);
     if (fast && *flags & (BODY_DRIVEN | BODY_BULLET))
@@ -203,7 +180,7 @@ ALWAYS_INLINE void finish_lanes(Finisher *finisher, const BodyLanes *lanes)
                                 (distance + angle * outcome.radius) / space->dt);
     tally_bodies(finisher, lanes, &outcome, speed);
 
-    const uint32_t new_box = mask_lanes(needs_new_box(space, lanes, &outcome, spin)), lost = mask_lanes(~outcome.sound);
+    const uint32_t new_box = refatten(space, lanes, &outcome, spin), lost = mask_lanes(~outcome.sound);
     const uint32_t fast = space->rules.continuous ? mask_lanes(wide_less(0.5f * thickness, distance + swing)) : 0;
     const uint32_t unusual = new_box | lost | fast | mask_lanes(wide_has_bits(outcome.flags, BODY_LOADED));
     for (uint32_t left = unusual & ((1U << lanes->count) - 1); left; left &= left - 1) {
