@@ -26,8 +26,8 @@ static bool check_arguments(Document *document, const cairn_world *world, const 
         return gltf_fail(reader, CAIRN_ERROR_NULL, NULL, NULL, "the %s is null", world ? "file" : "world");
     if (!isfinite(def->density))
         return gltf_fail(reader, CAIRN_ERROR_NOT_FINITE, NULL, NULL, "def.density is not finite");
-    if (def->density <= 0)
-        return gltf_fail(reader, CAIRN_ERROR_OUT_OF_RANGE, NULL, NULL, "def.density must be above 0");
+    if (def->density < 1e-6f || def->density > 1e12f)
+        return gltf_fail(reader, CAIRN_ERROR_OUT_OF_RANGE, NULL, NULL, "def.density must be from 1e-6 to 1e12");
     if (def->max_hull_vertices < 4 || def->max_hull_vertices > 255)
         return gltf_fail(reader, CAIRN_ERROR_OUT_OF_RANGE, NULL, NULL, "def.max_hull_vertices must be from 4 to 255");
     return true;

@@ -57,10 +57,8 @@ static void lead(void *context, Team *team)
 
 cairn_status step_open(cairn_world *world, const char *caller, float dt)
 {
-    BEGIN_CALL(world);
-    call.name = caller;
-    if (dt != 0)
-        TRY(check_number(&call, "dt", dt, 1e-6f, 1));
+    BEGIN_CALL_AS(world, caller);
+    TRY(check_step_length(&call, dt));
     if (!atomic_replace_ordered(&world->stepping, 0, 1))
         return check_idle(&call);
     Step *step = &world->step;

@@ -29,11 +29,14 @@ static inline void call_end(Call *call)
     } while (0)
 
 // Declares `call`, and returns an error if the world is null or in a step.
-#define BEGIN_CALL(the_world)                                                                                          \
-    Call call __attribute__((cleanup(call_end))) = {(the_world), __func__, NONE, float_mode_enter(), NULL};            \
+#define BEGIN_CALL(the_world) BEGIN_CALL_AS(the_world, __func__)
+
+// The same in a function that does the work of the public function `caller`.
+#define BEGIN_CALL_AS(the_world, caller)                                                                               \
+    Call call __attribute__((cleanup(call_end))) = {(the_world), (caller), NONE, float_mode_enter(), NULL};            \
     TRY(check_idle(&call))
 
-// The same for a call that changes what is simulated: a step that ran out of memory cannot then go on where it stopped.
+// BEGIN_CALL for a change of what is simulated: a step that ran out of memory cannot then go on where it stopped.
 #define BEGIN_EDIT(the_world)                                                                                          \
     BEGIN_CALL(the_world);                                                                                             \
     call.edited = &(the_world)->space;                                                                                 \

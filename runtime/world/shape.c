@@ -34,8 +34,7 @@ cairn_status check_shape_points(const Call *call, const char *name, const cairn_
 
 cairn_status shape_make(cairn_world *world, const char *caller, ShapeMaker *maker, const void *def, cairn_shape *shape)
 {
-    BEGIN_CALL(world);
-    call.name = caller;
+    BEGIN_CALL_AS(world, caller);
     TRY(check_pointer(&call, "def", def));
     TRY(check_pointer(&call, "shape", shape));
     if (!shape_table_reserve(&world->shapes, &world->heap))

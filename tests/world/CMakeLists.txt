@@ -1,4 +1,4 @@
-foreach(name mechanics stacks sleep events bodies bad_input surprises meddling)
+foreach(name mechanics stacks sleep events bodies surprises meddling)
     cairn_test(${name} SOURCES ${name}.c LIBRARIES cairn::cairn)
 endforeach()
 cairn_test(determinism SOURCES determinism.c LIBRARIES cairn_scenes LABELS slow)

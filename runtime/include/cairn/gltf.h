@@ -32,7 +32,7 @@ typedef struct cairn_gltf_limits {
 /* How to load. */
 typedef struct cairn_gltf_def {
     cairn_gltf_limits limits;
-    float density;              /* kg/m^3 of a body that states no mass. Default 1000. */
+    float density;              /* kg/m^3 of a body that states no mass, 1e-6 to 1e12. Default 1000. */
     uint32_t max_hull_vertices; /* 4 to 255: a mesh's convex hull is simplified to this many. Default 128. */
     bool allow_outside_files;   /* follow absolute paths, and paths and links that leave the scene's folder */
     bool keep_source;           /* keep the document, its buffers and its images, which baking needs */

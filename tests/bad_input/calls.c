@@ -1,0 +1,353 @@
+// Every public function, with every fault that its arguments can have. A new function fails the last test until it has
+// a line here.
+#include "tests/bad_input/spoil.h"
+
+#include <string.h>
+
+#define INVALID CAIRN_ERROR_INVALID
+#define LIST(items) NEEDED(items), OR(ROOM, CAIRN_ERROR_TOO_SMALL, 0), NEEDED(&out.count)
+#define BUFFER NEEDED(out.bytes), OR(BYTES, CAIRN_ERROR_TOO_SMALL, 100), NEEDED(&out.size)
+
+static const cairn_vec3 up = {0, 1, 0};
+static const cairn_position place = {0, 1, 0};
+
+// For a call that has no world to leave a message in.
+#define SILENT_TRIAL(function, ...)                                                                                    \
+    for (trial_begin(#function); trial_goes_on();)                                                                     \
+    trial_expect_no_message(), trial_judge(function(__VA_ARGS__))
+
+static cairn_body dynamic_body(void)
+{
+    return OR(body(the.sleeper), INVALID, the.platform);
+}
+
+static cairn_body moving_body(void)
+{
+    return OR(body(the.sleeper), INVALID, the.ground);
+}
+
+static const cairn_capacity *capacity(void)
+{
+    static cairn_capacity room;
+    room =
+        (cairn_capacity){OR(20, CAIRN_ERROR_OUT_OF_MEMORY, UINT32_MAX), OR(20, CAIRN_ERROR_OUT_OF_MEMORY, UINT32_MAX),
+                         OR(20, CAIRN_ERROR_OUT_OF_MEMORY, UINT32_MAX), OR(20, CAIRN_ERROR_OUT_OF_MEMORY, UINT32_MAX)};
+    return NEEDED(&room);
+}
+
+TEST(calls_on_worlds_refuse_every_fault)
+{
+    cairn_world *made = NULL;
+    SILENT_TRIAL(cairn_world_create, world_def(), NEEDED(&made));
+    cairn_world_destroy(made);
+    TRIAL(cairn_world_get_settings, world(), NEEDED(&out.settings));
+    TRIAL(cairn_world_set_settings, world(), settings());
+    TRIAL(cairn_world_step, world(), number(DT));
+    TRIAL(cairn_world_get_hash, world(), NEEDED(&out.hash));
+    TRIAL(cairn_world_get_bodies, world(), LIST(out.bodies));
+    TRIAL(cairn_world_get_stats, world(), NEEDED(&out.stats));
+    TRIAL(cairn_world_get_islands, world(), LIST(out.islands));
+    TRIAL(cairn_body_get_island, world(), moving_body(), NEEDED(out.islands));
+    TRIAL(cairn_world_get_memory, world(), NEEDED(&out.memory));
+    TRIAL(cairn_world_set_memory_budget, world(), SIZE_MAX);
+    TRIAL(cairn_world_reserve, world(), capacity());
+}
+
+static cairn_world *stepping_world(void)
+{
+    cairn_world *chosen = world_any_time();
+    if (chosen && !trial_spoils(INVALID, "no step was begun"))
+        OK(cairn_world_begin_step(chosen, DT));
+    return chosen;
+}
+
+TEST(calls_on_jobs_refuse_every_fault)
+{
+    cairn_pool *pool = NULL;
+    SILENT_TRIAL(cairn_pool_create, COUNT(1), NEEDED(&pool));
+    cairn_pool_destroy(pool);
+    TRIAL(cairn_world_begin_step, world(), number(DT));
+    TRIAL(cairn_world_help_step, world_any_time());
+    TRIAL(cairn_world_is_step_done, world_any_time(), NEEDED(&out.done));
+    TRIAL(cairn_world_finish_step, stepping_world());
+}
+
+TEST(calls_on_shapes_refuse_every_fault)
+{
+    TRIAL(cairn_shape_sphere, world(), number(1), NEEDED(&out.shape));
+    TRIAL(cairn_shape_box, world(), vector((cairn_vec3){1, 1, 1}), NEEDED(&out.shape));
+    TRIAL(cairn_shape_capsule, world(), number(1), number(1), number(1), NEEDED(&out.shape));
+    TRIAL(cairn_shape_cylinder, world(), number(1), number(1), number(1), NEEDED(&out.shape));
+    TRIAL(cairn_shape_plane, world(), NEEDED(&out.shape));
+    TRIAL(cairn_shape_hull, world(), hull_def(), NEEDED(&out.shape));
+    TRIAL(cairn_shape_mesh, world(), mesh_def(), NEEDED(&out.shape));
+    TRIAL(cairn_shape_height_field, world(), height_field_def(), NEEDED(&out.shape));
+    TRIAL(cairn_shape_compound, world(), two_parts(), COUNT(2), NEEDED(&out.shape));
+    TRIAL(cairn_shape_destroy, world(), OR(shape(the.unused_shape), CAIRN_ERROR_IN_USE, the.box));
+    TRIAL(cairn_shape_get_info, world(), shape(the.box), NEEDED(&out.shape_info));
+    TRIAL(cairn_shape_get_part, world(), OR(shape(the.compound), INVALID, the.box), COUNT(0), NEEDED(&out.part));
+    TRIAL(cairn_shape_get_triangles, world(), shape(the.box), LIST(out.corners));
+}
+
+static const cairn_body *two_bodies(void)
+{
+    static cairn_body pair[2];
+    pair[0] = the.cube;
+    pair[1] = OR(body(the.sleeper), INVALID, the.cube);
+    return NEEDED(pair);
+}
+
+TEST(calls_on_bodies_refuse_every_fault)
+{
+    const cairn_filter filter = cairn_filter_defaults();
+    TRIAL(cairn_body_create, world(), body_def(), out.bodies);
+    TRIAL(cairn_body_destroy, world(), body(the.cube));
+    TRIAL(cairn_bodies_create, world(), two_body_defs(), COUNT(2), out.bodies);
+    TRIAL(cairn_bodies_destroy, world(), two_bodies(), 2);
+    TRIAL(cairn_body_get_state, world(), body(the.cube), NEEDED(&out.body_state));
+    TRIAL(cairn_body_get_info, world(), body(the.cube), NEEDED(&out.body_info));
+    TRIAL(cairn_body_set_type, world(), body(the.sleeper), ENUM(cairn_body_type, CAIRN_BODY_STATIC));
+    TRIAL(cairn_body_set_shape, world(), body(the.sleeper), optional_shape(the.ball));
+    TRIAL(cairn_body_set_mass, world(), body(the.sleeper), mass());
+    TRIAL(cairn_body_set_material, world(), body(the.sleeper), material());
+    TRIAL(cairn_body_set_filter, world(), body(the.sleeper), NEEDED(&filter));
+    TRIAL(cairn_body_set_gravity_factor, world(), body(the.sleeper), number(2));
+    TRIAL(cairn_body_set_damping, world(), body(the.sleeper), number(1), number(1));
+    TRIAL(cairn_body_set_user_data, world(), body(the.sleeper), UINT64_MAX);
+    TRIAL(cairn_body_set_flags, world(), body(the.sleeper), FLAGS(CAIRN_BODY_BULLET), true);
+    TRIAL(cairn_body_set_asleep, world(), moving_body(), false);
+    TRIAL(cairn_body_ignore, world(), body(the.cube), OR(body(the.sleeper), INVALID, the.cube), true);
+}
+
+// Within the range of an impulse, but it would make a body too fast.
+static cairn_vec3 impulse(void)
+{
+    return OR(vector(up), CAIRN_ERROR_OUT_OF_RANGE, ((cairn_vec3){1e9f, 0, 0}));
+}
+
+TEST(calls_on_motion_refuse_every_fault)
+{
+    TRIAL(cairn_body_set_pose, world(), body(the.sleeper), position(place), rotation(no_turn));
+    TRIAL(cairn_body_set_target, world(), OR(body(the.platform), INVALID, the.cube), position(place),
+          rotation(no_turn));
+    TRIAL(cairn_body_set_velocity, world(), moving_body(), vector(up), vector(up));
+    TRIAL(cairn_body_apply_force, world(), dynamic_body(), vector(up), vector(up));
+    TRIAL(cairn_body_apply_force_at, world(), dynamic_body(), vector(up), position(place));
+    TRIAL(cairn_body_apply_impulse, world(), dynamic_body(), impulse(), impulse());
+    TRIAL(cairn_body_apply_impulse_at, world(), dynamic_body(), impulse(), position(place));
+}
+
+#define TWO_ENDS optional_body(the.cube), OR(optional_body(the.sleeper), INVALID, the.cube)
+
+TEST(calls_on_joints_refuse_every_fault)
+{
+    TRIAL(cairn_joint_def_ball, world(), TWO_ENDS, position(place), direction(up), NEEDED(&out.joint_def));
+    TRIAL(cairn_joint_def_hinge, world(), TWO_ENDS, position(place), direction(up), NEEDED(&out.joint_def));
+    TRIAL(cairn_joint_def_slider, world(), TWO_ENDS, position(place), direction(up), NEEDED(&out.joint_def));
+    TRIAL(cairn_joint_def_fixed, world(), TWO_ENDS, position(place), NEEDED(&out.joint_def));
+    TRIAL(cairn_joint_def_distance, world(), TWO_ENDS, position(place), position(place), NEEDED(&out.joint_def));
+    TRIAL(cairn_joint_def_drag, world(), body(the.cube), position(place), NEEDED(&out.joint_def));
+    TRIAL(cairn_joint_create, world(), joint_def(), out.joints);
+    TRIAL(cairn_joint_destroy, world(), joint(the.joint));
+    TRIAL(cairn_joint_get_def, world(), joint(the.joint), NEEDED(&out.joint_def));
+    TRIAL(cairn_joint_set_def, world(), joint(the.joint), joint_def());
+    TRIAL(cairn_joint_set_target, world(), joint(the.joint), position(place));
+    TRIAL(cairn_joint_get_state, world(), joint(the.joint), NEEDED(&out.joint_state));
+    TRIAL(cairn_world_get_joints, world(), LIST(out.joints));
+}
+
+TEST(calls_on_events_refuse_every_fault)
+{
+    TRIAL(cairn_world_get_moves, world(), NEEDED(out.moves), ROOM, NEEDED(&out.count)); // a restored world has none
+    TRIAL(cairn_world_get_events, world(), NEEDED(&out.events));
+    TRIAL(cairn_body_get_contacts, world(), body(the.ground), LIST(out.contacts));
+    TRIAL(cairn_world_get_contacts, world(), LIST(out.contacts));
+    TRIAL(cairn_world_set_contact_editor, world(), NULL, NULL);
+}
+
+TEST(calls_on_queries_refuse_every_fault)
+{
+    TRIAL(cairn_world_query, world(), query(cairn_query_ray(place, up, 9)), LIST(out.hits));
+    trial_note("cairn_query_ray");
+    TRIAL(cairn_world_query, world(), query(cairn_query_shape_cast(the.ball, place, no_turn, up, 9)), LIST(out.hits));
+    trial_note("cairn_query_shape_cast");
+    TRIAL(cairn_world_query, world(), query(cairn_query_overlap(the.ball, place, no_turn)), LIST(out.hits));
+    trial_note("cairn_query_overlap");
+    TRIAL(cairn_world_query, world(), query(cairn_query_closest_point(place, 9)), LIST(out.hits));
+    trial_note("cairn_query_closest_point");
+    TRIAL(cairn_world_query_batch, world(), query(cairn_query_shape_cast(the.ball, place, no_turn, up, 9)), 1,
+          LIST(out.hits));
+}
+
+TEST(calls_on_gameplay_refuse_every_fault)
+{
+    TRIAL(cairn_character_move, world(), character(), vector(up), number(1), number(DT));
+    TRIAL(cairn_vehicle_update, world(), vehicle(), number(DT));
+    TRIAL(cairn_vehicle_get_wheel_pose, world(), vehicle(), COUNT(0), NEEDED(&out.pose));
+    TRIAL(cairn_world_explode, world(), explosion(), LIST(out.hits));
+    TRIAL(cairn_world_apply_buoyancy, world(), water(shape(the.box)), number(DT), LIST(out.hits));
+    TRIAL(cairn_body_apply_buoyancy, world(), dynamic_body(), water(optional_shape(the.box)), number(DT), &out.volume);
+}
+
+static size_t cut_short(size_t size)
+{
+    return OR(size, CAIRN_ERROR_BAD_DATA, size / 2);
+}
+
+TEST(calls_on_frames_and_states_refuse_every_fault)
+{
+    SILENT_TRIAL(cairn_clock_advance, frame_clock(), number(DT), NEEDED(&out.count));
+    TRIAL(cairn_body_get_blended_pose, world(), body(the.cube), number(0.5f), NEEDED(&out.pose));
+    TRIAL(cairn_world_publish_snapshot, world());
+    TRIAL(cairn_world_acquire_snapshot, world_any_time(), NEEDED(&out.snapshot));
+    TRIAL(cairn_world_checkpoint, world(), BUFFER);
+    TRIAL(cairn_world_update_checkpoint, world(), BUFFER);
+    TRIAL(cairn_world_restore, world(), OR(NEEDED(the.checkpoint), CAIRN_ERROR_BAD_DATA, the.saved),
+          cut_short(the.checkpoint_size));
+    TRIAL(cairn_world_save, world(), BUFFER);
+    TRIAL(cairn_world_load, world(), OR(NEEDED(the.saved), CAIRN_ERROR_BAD_DATA, the.checkpoint),
+          cut_short(the.saved_size));
+    TRIAL(cairn_world_validate, world());
+}
+
+static bool take_bytes(void *context, const void *bytes, size_t size)
+{
+    (void)context, (void)bytes, (void)size;
+    return true;
+}
+
+static bool refuse_bytes(void *context, const void *bytes, size_t size)
+{
+    return !take_bytes(context, bytes, size);
+}
+
+#define WRITER OR(NEEDED(take_bytes), CAIRN_ERROR_SYSTEM, refuse_bytes), NULL
+
+static void end_zone(void *context, uint64_t token)
+{
+    (void)context, (void)token;
+}
+
+static cairn_debug_drawing *drawing(void)
+{
+    static cairn_debug_drawing arrays;
+    arrays = (cairn_debug_drawing){.shapes = NEEDED(out.debug_shapes),
+                                   .shape_capacity = ROOM,
+                                   .line_capacity = OR(0, CAIRN_ERROR_NULL, ROOM),
+                                   .point_capacity = OR(0, CAIRN_ERROR_NULL, ROOM)};
+    return NEEDED(&arrays);
+}
+
+TEST(calls_on_traces_and_drawings_refuse_every_fault)
+{
+    const cairn_zone_hooks half_of_the_hooks = {.end = end_zone};
+    TRIAL(cairn_trace_start, world(), trace_def());
+    TRIAL(cairn_trace_clear, world());
+    TRIAL(cairn_trace_stop, world());
+    TRIAL(cairn_trace_get_info, world(), NEEDED(&out.trace_info));
+    TRIAL(cairn_trace_get_events, world(), LIST(out.trace_events));
+    TRIAL(cairn_trace_write_json, world(), ENUM(cairn_trace_detail, CAIRN_TRACE_FULL), WRITER);
+    TRIAL(cairn_profile_start, world());
+    TRIAL(cairn_profile_stop, world());
+    TRIAL(cairn_profile_get, world(), NEEDED(&out.profile));
+    TRIAL(cairn_world_set_zone_hooks, world(), OR(NULL, CAIRN_ERROR_NULL, &half_of_the_hooks));
+    TRIAL(cairn_world_debug_draw, world(), debug_def(), drawing());
+}
+
+static cairn_gltf_bake *bake_of_an_idle_world(void)
+{
+    if (trial_spoils(CAIRN_ERROR_BUSY, "a step is running"))
+        OK(cairn_world_begin_step(the.world, 0));
+    return NEEDED(the.bake);
+}
+
+TEST(calls_on_gltf_refuse_every_fault)
+{
+    static const char text[] = "{\"asset\":{\"version\":\"2.0\"},"
+                               "\"nodes\":[{\"extensions\":{\"KHR_physics_rigid_bodies\":{\"motion\":{}}}}]}";
+    TRIAL(cairn_gltf_load, world(), OR(NEEDED(SCENE_FILE), CAIRN_ERROR_SYSTEM, SCENE_FILE ".missing"), gltf_def(), NULL,
+          &gltf_error);
+    TRIAL(cairn_gltf_load_memory, world(), NEEDED(text), cut_short(sizeof text - 1), NULL, gltf_def(), NULL,
+          &gltf_error);
+    cairn_gltf_bake *bake = NULL;
+    TRIAL(cairn_gltf_bake_create, world(), NULL, NEEDED(&bake), &gltf_error);
+    cairn_gltf_bake_destroy(bake);
+    TRIAL(cairn_gltf_bake_add_frame, bake_of_an_idle_world(), any_amount(1), &gltf_error);
+    TRIAL(cairn_gltf_bake_write, NEEDED(the.bake), WRITER, &gltf_error);
+}
+
+// Checks a fact about a call that returns no status.
+#define HOLDS(function, rest) (trial_note(#function), assert_true(function rest))
+#define SURVIVES(function, ...) (trial_note(#function), function(__VA_ARGS__))
+
+TEST(calls_without_a_status_give_a_harmless_answer)
+{
+    cairn_world_def def = cairn_world_defaults();
+    def.settings.gravity.y = NAN;
+    const cairn_snapshot_body falling = {.pose = {place, no_turn}, .move = {0, -1, 0}};
+    HOLDS(cairn_version, () > 0);
+    HOLDS(cairn_core_count, () > 0);
+    HOLDS(cairn_status_name, ((cairn_status)1000)[0]);
+    HOLDS(cairn_simd_name, ((cairn_simd)1000) == NULL);
+    HOLDS(cairn_simd_available, ((cairn_simd)1000) == false);
+    HOLDS(cairn_world_def_error, (NULL) && strstr(cairn_world_def_error(&def), "gravity"));
+    HOLDS(cairn_world_error, (NULL)[0]);
+    HOLDS(cairn_pool_scheduler, (NULL).request == NULL);
+    HOLDS(cairn_debug_palette, (UINT32_MAX).a == 255);
+    HOLDS(cairn_snapshot_blend, (NULL, 0).rotation.w == 1);
+    HOLDS(cairn_snapshot_blend, (&falling, NAN).position.y == 1);
+    HOLDS(cairn_snapshot_blend, (&falling, -INFINITY).position.y == 2);
+    HOLDS(cairn_gltf_get_contents, (NULL).body_count == 0);
+    HOLDS(cairn_gltf_get_node_name, (NULL, UINT32_MAX)[0] == 0);
+    SURVIVES(cairn_world_destroy, NULL);
+    SURVIVES(cairn_pool_destroy, NULL);
+    SURVIVES(cairn_gltf_destroy, NULL);
+    SURVIVES(cairn_gltf_bake_destroy, NULL);
+}
+
+// The answer "no" stands in for the status that the fault would get.
+static cairn_status status_of(bool exists, const cairn_world *asked)
+{
+    return exists ? CAIRN_OK : asked ? CAIRN_ERROR_BAD_HANDLE : CAIRN_ERROR_NULL;
+}
+
+TEST(bad_handles_do_not_exist)
+{
+    for (trial_begin("cairn_body_exists"); trial_goes_on();) {
+        const cairn_world *asked = world_any_time();
+        trial_expect_no_message();
+        trial_judge(status_of(cairn_body_exists(asked, body(the.cube)), asked));
+    }
+    for (trial_begin("cairn_joint_exists"); trial_goes_on();) {
+        const cairn_world *asked = world_any_time();
+        trial_expect_no_message();
+        trial_judge(status_of(cairn_joint_exists(asked, joint(the.joint)), asked));
+    }
+}
+
+TEST(every_public_function_has_been_tried)
+{
+    assert_every_function_was_tried();
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(calls_on_worlds_refuse_every_fault),
+        cmocka_unit_test(calls_on_jobs_refuse_every_fault),
+        cmocka_unit_test(calls_on_shapes_refuse_every_fault),
+        cmocka_unit_test(calls_on_bodies_refuse_every_fault),
+        cmocka_unit_test(calls_on_motion_refuse_every_fault),
+        cmocka_unit_test(calls_on_joints_refuse_every_fault),
+        cmocka_unit_test(calls_on_events_refuse_every_fault),
+        cmocka_unit_test(calls_on_queries_refuse_every_fault),
+        cmocka_unit_test(calls_on_gameplay_refuse_every_fault),
+        cmocka_unit_test(calls_on_frames_and_states_refuse_every_fault),
+        cmocka_unit_test(calls_on_traces_and_drawings_refuse_every_fault),
+        cmocka_unit_test(calls_on_gltf_refuse_every_fault),
+        cmocka_unit_test(calls_without_a_status_give_a_harmless_answer),
+        cmocka_unit_test(bad_handles_do_not_exist),
+        cmocka_unit_test(every_public_function_has_been_tried),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
