@@ -78,6 +78,24 @@ static bool exceeds(Reader *reader, const char *what, uint64_t limit)
     return gltf_fail(reader, CAIRN_ERROR_OUT_OF_RANGE, NULL, NULL, "%s than the limit of %" PRIu64, what, limit);
 }
 
+static bool check_text_size(Document *document, uint64_t size)
+{
+    const uint64_t limit = document->def.limits.json_bytes;
+    return size <= limit || exceeds(&document->reader, "the JSON has more bytes", limit);
+}
+
+bool gltf_check_head(Document *document, Bytes head, uint64_t file_size)
+{
+    if (!starts_with(head, "glTF")) {
+        const Bytes text = trim(head);
+        return (text.size == 0 || check_kind(&document->reader, text)) && check_text_size(document, file_size);
+    }
+    if (head.size < GLTF_HEAD || gltf_little_endian(head.data + GLB_HEADER + 4, 4) != GLB_JSON)
+        return true; // the parse will say what is wrong
+    const uint32_t stated = gltf_little_endian(head.data + GLB_HEADER, 4);
+    return stated > file_size || check_text_size(document, stated);
+}
+
 // The place of the quote that ends the string which starts at `at`.
 static size_t skip_string(Bytes text, size_t at)
 {
@@ -89,8 +107,6 @@ static size_t skip_string(Bytes text, size_t at)
 // A parsed value takes up to a hundred times the memory of its text, so the limits are checked on the text.
 static bool check_limits(Reader *reader, const cairn_gltf_limits *limits, Bytes text)
 {
-    if (text.size > limits->json_bytes)
-        return exceeds(reader, "the JSON has more bytes", limits->json_bytes);
     uint64_t values = 0, nodes = 1;
     int64_t depth = 0;
     bool in_nodes = false;
@@ -145,9 +161,10 @@ bool gltf_parse(Document *document, Bytes file)
     Bytes text = file;
     if (starts_with(file, "glTF") && !unwrap_glb(document, file, &text))
         return false;
+    const size_t padded_size = text.size;
     text = trim(text);
-    if (!check_kind(reader, text) || !check_limits(reader, &document->def.limits, text) || !parse_json(reader, text) ||
-        !check_version(reader))
+    if (!check_kind(reader, text) || !check_text_size(document, padded_size) ||
+        !check_limits(reader, &document->def.limits, text) || !parse_json(reader, text) || !check_version(reader))
         return false;
     document->buffer_count = (uint32_t)json_array_size(gltf_list(document, "buffers"));
     document->buffers = gltf_allocate(reader, document->buffer_count, sizeof *document->buffers);

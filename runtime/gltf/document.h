@@ -66,6 +66,10 @@ static inline uint32_t gltf_little_endian(const uint8_t *bytes, size_t size)
 // container.c. The chunk points into `file`.
 bool gltf_parse(Document *document, Bytes file);
 
+// Refuses, from its first GLTF_HEAD bytes, a file whose JSON is past the limit.
+enum { GLTF_HEAD = GLB_HEADER + GLB_CHUNK_HEADER };
+bool gltf_check_head(Document *document, Bytes head, uint64_t file_size);
+
 // revisions.c
 bool gltf_check_revision(Document *document);
 

@@ -50,9 +50,20 @@ static bool read_stream(Document *document, FILE *file, Bytes *bytes)
     return true;
 }
 
+// A scene that may have too much JSON is looked at before it is given memory.
+static bool check_scene_size(Document *document, FILE *file, uint64_t size)
+{
+    if (size <= document->def.limits.json_bytes)
+        return true;
+    uint8_t head[GLTF_HEAD];
+    const size_t count = fread(head, 1, sizeof head, file);
+    rewind(file);
+    return gltf_check_head(document, (Bytes){head, count, NULL}, size);
+}
+
 static bool read_sized(Document *document, FILE *file, uint64_t size, const json_t *owner, Bytes *bytes)
 {
-    if (!gltf_count_bytes(document, size, owner))
+    if (!gltf_count_bytes(document, size, owner) || (!owner && !check_scene_size(document, file, size)))
         return false;
     bytes->data = bytes->owned = gltf_allocate(&document->reader, (size_t)size, 1);
     bytes->size = bytes->owned ? fread(bytes->owned, 1, (size_t)size, file) : 0;

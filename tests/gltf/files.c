@@ -4,6 +4,7 @@
 
 #include <locale.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 static const float points[4][3] = {{0, 0, 0}, {2, 0, 0}, {0, 2, 0}, {0, 0, 2}};
@@ -139,6 +140,9 @@ TEST(a_glb_file_loads_whole_and_is_refused_when_cut_anywhere)
     write_file("binary.gltf", words, total);
     Stage stage = load_file("binary.gltf");
     assert_loaded(&stage);
+    cairn_gltf_def def = cairn_gltf_defaults();
+    def.limits.json_bytes = padded; // which the binary chunk does not count toward
+    assert_int_equal(cairn_gltf_load(stage.world, "binary.gltf", &def, NULL, NULL), CAIRN_OK);
     for (uint32_t size = 0; size < total; size++) {
         words[2] = size; // as if the header had been mended
         assert_int_equal(cairn_gltf_load_memory(stage.world, words, size, NULL, NULL, NULL, NULL),
@@ -148,10 +152,36 @@ TEST(a_glb_file_loads_whole_and_is_refused_when_cut_anywhere)
     free(text);
 }
 
+static long peak_kilobytes(void)
+{
+    struct rusage usage;
+    assert_int_equal(getrusage(RUSAGE_SELF, &usage), 0);
+    return usage.ru_maxrss;
+}
+
+TEST(a_file_past_the_limit_on_json_is_refused_unread)
+{
+    enum { SIZE = 600 << 20 };
+    const uint32_t heads[2][5] = {{'{' | '"' << 8}, {0x46546C67, 2, SIZE, SIZE - 20, 0x4E4F534A}};
+    const long before = peak_kilobytes();
+    Stage stage = stage_open();
+    for (int i = 0; i < 2; i++) {
+        write_file("huge", heads[i], sizeof heads[i]);
+        assert_int_equal(truncate("huge", SIZE), 0);
+        try_file(&stage, "huge", NULL);
+        assert_refused(&stage, CAIRN_ERROR_OUT_OF_RANGE, "", "the JSON has more bytes");
+    }
+    assert_in_range(peak_kilobytes() - before, 0, 50 << 10);
+    stage_close(&stage);
+}
+
 TEST(a_locale_with_a_decimal_comma_changes_nothing)
 {
-    if (!setlocale(LC_ALL, "de_DE.UTF-8") && !setlocale(LC_ALL, "fr_FR.UTF-8"))
+    // Few machines have one installed, so it is compiled here, from the sources in Debian's `locales`.
+    if (system("localedef -i de_DE -f ISO-8859-1 ./comma") != 0)
         skip();
+    assert_int_equal(setenv("LOCPATH", *state, 1), 0);
+    assert_non_null(setlocale(LC_ALL, "comma"));
     Stage stage = stage_open();
     try_uri(&stage, "a.bin", false);
     assert_string_equal(localeconv()->decimal_point, ",");
@@ -168,6 +198,7 @@ int main(void)
         cmocka_unit_test(a_buffer_that_cannot_be_used_says_why),
         cmocka_unit_test(a_byte_order_mark_changes_nothing),
         cmocka_unit_test(a_glb_file_loads_whole_and_is_refused_when_cut_anywhere),
+        cmocka_unit_test(a_file_past_the_limit_on_json_is_refused_unread),
         cmocka_unit_test(a_locale_with_a_decimal_comma_changes_nothing),
     };
     return cmocka_run_group_tests(tests, set_up, leave_scratch);
