@@ -12,10 +12,12 @@ add_executable(cairn_cli
     caveats.c
     main.c
     options.c
+    profiling.c
     quality.c
     run.c
     saving.c
     scale.c
+    scale_plot.c
     scale_report.c
     state_csv.c
     summary.c

@@ -101,7 +101,7 @@ bool run_options_read(char **argv, RunOptions *options)
     *options = (RunOptions){.open.world = cairn_world_defaults(), .steps = 600, .dt = 1.0f / 60, .bake_every = 1};
     options->open.world.tag = 1; // or else two runs would save different files
     cairn_world_def *world = &options->open.world;
-    world->threads = cairn_core_count() < CAIRN_MAX_THREADS ? cairn_core_count() : CAIRN_MAX_THREADS;
+    world->threads = cairn_core_count();
     options->trace = cairn_trace_defaults();
     options->trace_from = 1;
     options->trace_to = UINT32_MAX;

@@ -194,7 +194,7 @@ int scale_command(char **argv)
         return EXIT_SUCCESS;
     }
     options.scene = arguments.operand ? arguments.operand : DEFAULT_SCENE;
-    const uint32_t cores = cairn_core_count() < CAIRN_MAX_THREADS ? cairn_core_count() : CAIRN_MAX_THREADS;
+    const uint32_t cores = cairn_core_count();
     if (!choose_sweeps(&options, cores))
         return EXIT_USAGE;
 

@@ -23,6 +23,21 @@ typedef struct Scaling {
     uint32_t cores;
 } Scaling;
 
+static inline bool is_measured(const Curve *curve, unsigned threads)
+{
+    return curve->step_ms[threads] > 0;
+}
+
+static inline bool is_predicted(unsigned threads)
+{
+    return threads <= CAIRN_PROFILE_PREDICTIONS;
+}
+
+static inline double measured_speedup(const Curve *curve, unsigned threads)
+{
+    return curve->step_ms[1] / curve->step_ms[threads];
+}
+
 void scaling_print_table(const Scaling *scaling, FILE *out);
 void scaling_print_csv(const Scaling *scaling, FILE *out);
 void scaling_print_svg(const Scaling *scaling, FILE *out);

@@ -48,16 +48,6 @@ ALWAYS_INLINE float rigid_mobility(const Rigid *rigid, Vec3 arm, Vec3 direction)
     return rigid->inverse_mass + vec_dot(moment, rigid_spin_from(rigid, moment));
 }
 
-ALWAYS_INLINE bool same_body(cairn_body a, cairn_body b)
-{
-    return a.index == b.index && a.stamp == b.stamp;
-}
-
-ALWAYS_INLINE bool is_null_body(cairn_body body)
-{
-    return same_body(body, (cairn_body){0, 0});
-}
-
 // What is left of `v` at right angles to a unit axis.
 ALWAYS_INLINE Vec3 vec_across(Vec3 v, Vec3 axis)
 {

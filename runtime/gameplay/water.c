@@ -36,9 +36,8 @@ static float float_body(cairn_world *world, const Pool *pool, const Rigid *body)
     const cairn_water *water = pool->water;
     const Transform pose = {position_sub(body->position, body->center), body->rotation};
     const float level = vec_dot(position_sub(pool->surface, body->center), pool->up);
-    const bool has_shape = body->shape.index || body->shape.stamp;
     const Displacement under =
-        has_shape ? displacement_of(world, body->shape, pose, pool->up, level) : (Displacement){0};
+        is_null_shape(body->shape) ? (Displacement){0} : displacement_of(world, body->shape, pose, pool->up, level);
     const float lightness = water->density * under.volume * body->inverse_mass;
     const Vec3 current = vec_sub(vec_from_api(water->flow), body->velocity);
     // A sleeping body is afloat or sunk already, unless the water rises or runs.
@@ -59,7 +58,7 @@ static cairn_status open_pool(const Call *call, const cairn_water *water, float 
 {
     TRY(check_pointer(call, "water", water));
     cairn_shape_info shape = {0};
-    if (water->shape.index || water->shape.stamp)
+    if (!is_null_shape(water->shape))
         TRY(read_shape(call, water->shape, &shape));
     TRY(check_position(call, "position", water->position));
     TRY(check_rotation(call, "rotation", water->rotation));

@@ -78,8 +78,11 @@ bool gltf_read_file(Document *document, const char *path, uint64_t wanted, const
 bool gltf_count_bytes(Document *document, uint64_t size, const json_t *owner);
 bool gltf_read_named_file(Document *document, const char *name, uint64_t wanted, const json_t *owner, Bytes *bytes);
 
-// buffers.c
+// uris.c
 bool gltf_read_uri(Document *document, const json_t *owner, uint64_t wanted, Bytes *bytes);
+bool gltf_copy_bytes(Reader *reader, const void *data, size_t size, Bytes *bytes); // adds a zero, outside its size
+
+// buffers.c
 const Bytes *gltf_buffer(Document *document, uint32_t index);
 bool gltf_is_placeholder(const Document *document, uint32_t buffer); // stands in for compressed data, and has none
 const char *gltf_image_type(Bytes image);                            // its media type, or null if it is no image

@@ -3,6 +3,8 @@
 
 #include "runtime/gltf/document.h"
 
+enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN };
+
 // Only vertices that a primitive uses are kept. Points and lines add vertices, which a hull can use, but no triangles.
 typedef struct Soup {
     cairn_vec3 *vertices;
@@ -16,8 +18,8 @@ bool gltf_add_mesh(Document *document, uint32_t mesh, Matrix stretch, Soup *soup
 // The meshes of a node and of its descendants, in the node's own space.
 bool gltf_add_node_meshes(Document *document, uint32_t node, Matrix stretch, Soup *soup);
 
-// The work that each of those would take, in vertices and triangles: first for each node, then for each mesh. It goes
-// by the counts that the file states, and reads no buffer. The caller frees the array.
+// mesh_costs.c: the work that each of those would take, in vertices and triangles; first for each node, then for each
+// mesh. It reads no buffer. The caller frees the array.
 double *gltf_mesh_costs(Document *document);
 
 // deform.c: these change `count` positions in place. Skinning takes them into the world's space.

@@ -161,8 +161,6 @@ static void complete_hit(const cairn_world *world, cairn_hit *hit)
 
 uint32_t answer_query(const cairn_world *world, const cairn_query *query, cairn_hit *hits, uint32_t capacity)
 {
-    _Static_assert((int)CAIRN_QUERY_SKIP_STATIC == LAYER_STATIC && (int)CAIRN_QUERY_SKIP_DYNAMIC == LAYER_DYNAMIC,
-                   "flags name layers");
     const bool single = query->mode == CAIRN_QUERY_CLOSEST || query->mode == CAIRN_QUERY_ANY;
     const bool truncates = query->flags & CAIRN_QUERY_TRUNCATE;
     Asking asking;

@@ -42,16 +42,6 @@ typedef struct Rain {
 cairn_position builder_raindrop(SceneBuilder *builder, Rain rain, uint32_t index);
 uint32_t rounded_cube_root(double volume);
 
-static inline Vec3 inner_vec(cairn_vec3 v)
-{
-    return (Vec3){v.x, v.y, v.z};
-}
-
-static inline Quat inner_quat(cairn_quat q)
-{
-    return (Quat){{q.x, q.y, q.z}, q.w};
-}
-
 void lay_out_pyramid(SceneBuilder *builder, uint32_t layers);
 void lay_out_wall(SceneBuilder *builder, uint32_t base);
 void lay_out_village(SceneBuilder *builder, uint32_t side);

@@ -1,5 +1,6 @@
 // The scenes with joints.
 #include "runtime/scenes/builder.h"
+#include "runtime/scenes/vectors.h"
 
 static const cairn_quat along_x = {0, 0, 0.70710678f, 0.70710678f}; // lays a capsule level
 
@@ -67,27 +68,24 @@ static const Limb limbs[LIMB_COUNT] = {
 
 static cairn_position placed(cairn_pose pose, Vec3 point)
 {
-    const Vec3 offset = quat_rotate(inner_quat(pose.rotation), point);
-    return (cairn_position){pose.position.x + offset.x, pose.position.y + offset.y, pose.position.z + offset.z};
+    return moved_by(pose.position, quat_rotate(to_quat(pose.rotation), point));
 }
 
 static void add_ragdoll(SceneBuilder *builder, const uint32_t shapes[LIMB_COUNT], cairn_pose pose)
 {
     const uint32_t first = builder->scene.body_count;
-    const Quat turn = inner_quat(pose.rotation);
+    const Quat turn = to_quat(pose.rotation);
     for (uint32_t i = 0; i < LIMB_COUNT; i++) {
         const Limb *limb = &limbs[i];
-        const Quat q = limb->level ? quat_mul(turn, inner_quat(along_x)) : turn;
         SceneBody *body = builder_body(builder, shapes[i], placed(pose, limb->center), limb->mass);
-        body->pose.rotation = (cairn_quat){q.v.x, q.v.y, q.v.z, q.w};
+        body->pose.rotation = from_quat(limb->level ? quat_mul(turn, to_quat(along_x)) : turn);
         if (limb->parent == NONE)
             continue;
-        const Vec3 axis = quat_rotate(turn, limb->axis);
         builder_joint(builder, (SceneJoint){.kind = limb->joint,
                                             .body_a = first + limb->parent,
                                             .body_b = first + i,
                                             .pivot = placed(pose, limb->pivot),
-                                            .axis = {axis.x, axis.y, axis.z},
+                                            .axis = from_vec(quat_rotate(turn, limb->axis)),
                                             .min_angle = limb->min_angle,
                                             .max_angle = limb->max_angle,
                                             .swing = limb->swing});

@@ -1,7 +1,7 @@
 // Moving the camera, and the rays that leave it.
 #include "runtime/viewer/camera.h"
+#include "runtime/scenes/vectors.h"
 #include "runtime/viewer/list.h"
-#include "runtime/viewer/vectors.h"
 
 #define MAX_PITCH 89.0f
 #define MIN_DISTANCE 0.01f
@@ -56,9 +56,8 @@ static Bounds body_bounds(const cairn_world *world, cairn_body body, cairn_shape
         cairn_shape_get_info(world, shape, &info);
     const Bounds own = {vec_max(to_vec(info.lower), vec_splat(-LARGEST_FRAMED)),
                         vec_min(to_vec(info.upper), vec_splat(LARGEST_FRAMED))};
-    const cairn_quat q = state.rotation;
     return bounds_transform(own,
-                            (Transform){offset_between((cairn_position){0}, state.position), {{q.x, q.y, q.z}, q.w}});
+                            (Transform){offset_between((cairn_position){0}, state.position), to_quat(state.rotation)});
 }
 
 void camera_frame_world(Camera *camera, const cairn_world *world)

@@ -1,6 +1,6 @@
 // Picking with a ray, dragging with a joint, and throwing.
 #include "runtime/viewer/hand.h"
-#include "runtime/viewer/vectors.h"
+#include "runtime/scenes/vectors.h"
 
 #define REACH 100.0f      // camera distances
 #define BALL_SHARE 0.025f // of the camera's distance: a ball's radius

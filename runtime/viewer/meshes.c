@@ -1,7 +1,7 @@
 // Turns a shape's bare triangles into a mesh: smooth where the surface bends gently, and with its creases marked.
 #include "runtime/viewer/meshes.h"
+#include "runtime/scenes/vectors.h"
 #include "runtime/viewer/list.h"
-#include "runtime/viewer/vectors.h"
 
 #include <string.h>
 

@@ -86,7 +86,7 @@ bool view_options_read(char **argv, ViewOptions *options)
 
     // The world gets a thread for every core, so that the panel can raise the limit as well as lower it.
     cairn_world_def *world = &options->open.world;
-    world->threads = cairn_core_count() < CAIRN_MAX_THREADS ? cairn_core_count() : CAIRN_MAX_THREADS;
+    world->threads = cairn_core_count();
     if (world->threads < world->settings.thread_limit)
         world->threads = world->settings.thread_limit;
     if (!cairn_simd_available(world->settings.simd))

@@ -1,7 +1,7 @@
 // Lays out the playgrounds, and turns keys into walking and driving.
 #include "runtime/viewer/playground.h"
+#include "runtime/scenes/vectors.h"
 #include "runtime/viewer/camera.h"
-#include "runtime/viewer/vectors.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 // The passes of a frame: shadows, opaque shapes, the sky, clear shapes, then lines and points.
 #include "runtime/viewer/render.h"
+#include "runtime/scenes/vectors.h"
 #include "runtime/viewer/list.h"
 #include "runtime/viewer/meshes.h"
 #include "runtime/viewer/shaders.h"
-#include "runtime/viewer/vectors.h"
 
 #include <string.h>
 

@@ -40,9 +40,9 @@ struct Chart {
 
 uint32_t worker_rows(const Viewer &viewer)
 {
-    cairn_settings settings = {};
-    cairn_world_get_settings(viewer.simulation->scene.world, &settings);
-    uint32_t rows = std::min(settings.thread_limit ? settings.thread_limit : UINT32_MAX, cairn_core_count());
+    cairn_stats stats = {};
+    cairn_world_get_stats(viewer.simulation->scene.world, &stats);
+    uint32_t rows = stats.workers;
     for (uint32_t i = 0; i < viewer.simulation->event_count; i++)
         if (viewer.simulation->events[i].kind == CAIRN_TRACE_JOB)
             rows = std::max(rows, viewer.simulation->events[i].worker + 1);

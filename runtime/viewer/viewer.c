@@ -1,6 +1,6 @@
 // What the viewer does with time and with scenes.
 #include "runtime/viewer/viewer.h"
-#include "runtime/viewer/vectors.h"
+#include "runtime/scenes/vectors.h"
 
 #include <GLFW/glfw3.h>
 #include <stdio.h>
@@ -29,8 +29,7 @@ static void follow_player(Viewer *viewer, float dt)
     camera->target = moved_by(state.position, (Vec3){0, 0.8f, 0});
     if (player->kind != PLAYER_VEHICLE || viewer->gesture != GESTURE_NONE)
         return;
-    const cairn_quat q = state.rotation;
-    const Vec3 behind = quat_rotate((Quat){{q.x, q.y, q.z}, q.w}, vec_negate(to_vec(player->vehicle.forward)));
+    const Vec3 behind = quat_rotate(to_quat(state.rotation), vec_negate(to_vec(player->vehicle.forward)));
     const float lag = remainderf(atan2f(behind.x, behind.z) / DEGREE - camera->yaw, 360);
     camera->yaw =
         remainderf(camera->yaw + lag * fminf(CHASE_RATE * hypotf(state.velocity.x, state.velocity.z) * dt, 1), 360);

@@ -43,7 +43,7 @@ cairn_status check_type_for(const Call *call, cairn_body_type type, const Geomet
 cairn_status check_shape_for(const Call *call, cairn_shape shape, cairn_body_type type, const Geometry **geometry)
 {
     *geometry = geometry_of_shape(call->world, shape);
-    if (shape.index || shape.stamp)
+    if (!is_null_shape(shape))
         TRY(check_shape(call, "shape", shape));
     return check_type_for(call, type, *geometry);
 }

@@ -1,4 +1,4 @@
-// Creating and destroying bodies.
+// Creating, listing and destroying bodies.
 #include "physics/dynamics/body_edits.h"
 #include "runtime/world/body_checks.h"
 #include "runtime/world/convert.h"
@@ -160,4 +160,14 @@ cairn_status cairn_bodies_destroy(cairn_world *world, const cairn_body *bodies, 
 bool cairn_body_exists(const cairn_world *world, cairn_body body)
 {
     return world && body_handle_is_live(world, body);
+}
+
+cairn_status cairn_world_get_bodies(const cairn_world *world, cairn_body *bodies, uint32_t capacity, uint32_t *count)
+{
+    BEGIN_CALL(world);
+    TRY(check_list(&call, bodies, capacity, world->space.bodies.live, count));
+    for (uint32_t body = 0; body < world->space.bodies.slots; body++)
+        if (body_is_live(&world->space.bodies, body))
+            *bodies++ = body_handle(world, body);
+    return CAIRN_OK;
 }

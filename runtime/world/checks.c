@@ -1,60 +1,10 @@
+// Checks of the kinds of argument that calls of every sort take.
 #include "runtime/world/checks.h"
 
 #include "jobs/atomic.h"
 #include "physics/dynamics/pages.h"
 
 #include <float.h>
-#include <stdarg.h>
-#include <stdio.h>
-
-static void record(const Call *call, const char *format, va_list arguments)
-    __attribute__((format(MESSAGE_FORMAT, 2, 0)));
-
-static void record(const Call *call, const char *format, va_list arguments)
-{
-    ErrorLog *log = call->world->errors;
-    const uint32_t slot = (atomic_add_relaxed(&log->next, 1) + 1) % ERROR_SLOTS;
-    if (!atomic_replace_ordered(&log->writing[slot], 0, 1))
-        return; // the ring has gone round, so there is no lack of messages
-    char *text = log->text[slot];
-    int used = 0;
-    if (call->name)
-        used = call->item == NONE ? snprintf(text, ERROR_SIZE, "%s: ", call->name)
-                                  : snprintf(text, ERROR_SIZE, "%s: item %u: ", call->name, call->item);
-    (void)vsnprintf(text + used, ERROR_SIZE - (size_t)used, format, arguments);
-    atomic_store_release(&log->writing[slot], 0);
-    atomic_store_release(&log->latest, slot);
-}
-
-cairn_status world_fail(const cairn_world *world, cairn_status status, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    record(&(Call){.world = world}, format, arguments);
-    va_end(arguments);
-    return status;
-}
-
-cairn_status call_fail(const Call *call, cairn_status status, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    record(call, format, arguments);
-    va_end(arguments);
-    return status;
-}
-
-const char *cairn_world_error(const cairn_world *world)
-{
-    return world ? world->errors->text[atomic_load_acquire(&world->errors->latest)] : "the world is null";
-}
-
-cairn_status call_out_of_memory(const Call *call)
-{
-    const Heap *heap = &call->world->heap;
-    return call_fail(call, CAIRN_ERROR_OUT_OF_MEMORY, "needs %.0f bytes in all, and the %s", (double)heap->needed,
-                     heap->budget && heap->needed > heap->budget ? "budget allows less" : "allocator refused");
-}
 
 cairn_status check_idle(const Call *call)
 {
@@ -104,6 +54,17 @@ static cairn_status check_range(const Call *call, const char *what, double value
 cairn_status check_number(const Call *call, const char *what, float value, float low, float high)
 {
     return check_range(call, what, (double)value, (double)low, (double)high);
+}
+
+const char *broken_rule(const NumberRule *rules, size_t count, cairn_status *status)
+{
+    for (const NumberRule *rule = rules; rule < rules + count; rule++) {
+        if (rule->value >= rule->low && rule->value <= rule->high)
+            continue;
+        *status = isfinite(rule->value) ? CAIRN_ERROR_OUT_OF_RANGE : CAIRN_ERROR_NOT_FINITE;
+        return rule->words;
+    }
+    return NULL;
 }
 
 cairn_status check_vec(const Call *call, const char *what, cairn_vec3 v, float limit)

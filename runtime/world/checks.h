@@ -71,6 +71,15 @@ cairn_status check_step_length(const Call *call, float dt);
 cairn_status check_position(const Call *call, const char *what, cairn_position position);
 cairn_status check_rotation(const Call *call, const char *what, cairn_quat rotation);
 
+// For checks that have no world to leave a message in.
+typedef struct NumberRule {
+    float value, low, high;
+    const char *words;
+} NumberRule;
+
+// The words of the first rule that its value breaks, with the status; null if all hold.
+const char *broken_rule(const NumberRule *rules, size_t count, cairn_status *status);
+
 // For a handle that is not live: says whether it is null, or else stale or foreign.
 cairn_status call_bad_handle(const Call *call, const char *what, uint32_t index, uint32_t stamp);
 

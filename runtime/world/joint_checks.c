@@ -16,9 +16,9 @@ cairn_status check_joint(const Call *call, cairn_joint joint)
 
 cairn_status check_joined_bodies(const Call *call, cairn_body a, cairn_body b)
 {
-    if (a.index || a.stamp)
+    if (!is_null_body(a))
         TRY(check_body(call, "body_a", a));
-    if (b.index || b.stamp)
+    if (!is_null_body(b))
         TRY(check_body(call, "body_b", b));
     if (body_or_world(a) != body_or_world(b))
         return CAIRN_OK;

@@ -13,7 +13,7 @@ cairn_status check_joint_def(const Call *call, const cairn_joint_def *def);
 
 static inline uint32_t body_or_world(cairn_body body)
 {
-    return body.index || body.stamp ? body.index : NONE;
+    return is_null_body(body) ? NONE : body.index;
 }
 
 static inline cairn_joint joint_handle(const cairn_world *world, uint32_t joint)

@@ -39,10 +39,7 @@ bool cairn_simd_available(cairn_simd simd)
 
 static const char *number_error(const cairn_settings *settings, cairn_status *status)
 {
-    const struct {
-        float value, low, high;
-        const char *rule;
-    } numbers[] = {
+    const NumberRule rules[] = {
         {settings->gravity.x, -1e5f, 1e5f, "gravity must be finite, and within 1e5 on each axis"},
         {settings->gravity.y, -1e5f, 1e5f, "gravity must be finite, and within 1e5 on each axis"},
         {settings->gravity.z, -1e5f, 1e5f, "gravity must be finite, and within 1e5 on each axis"},
@@ -56,13 +53,7 @@ static const char *number_error(const cairn_settings *settings, cairn_status *st
         {settings->sleep_speed, 0, CAIRN_MAX_SPEED, "sleep_speed must be from 0 to 1e5"},
         {settings->sleep_time, 0, 1e4f, "sleep_time must be from 0 to 1e4"},
     };
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        if (numbers[i].value >= numbers[i].low && numbers[i].value <= numbers[i].high)
-            continue;
-        *status = isfinite(numbers[i].value) ? CAIRN_ERROR_OUT_OF_RANGE : CAIRN_ERROR_NOT_FINITE;
-        return numbers[i].rule;
-    }
-    return NULL;
+    return broken_rule(rules, sizeof rules / sizeof *rules, status);
 }
 
 const char *settings_error(const cairn_settings *settings, cairn_status *status)

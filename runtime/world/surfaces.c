@@ -1,5 +1,8 @@
 #include "runtime/world/surfaces.h"
 
+#include "runtime/world/checks.h"
+#include "runtime/world/convert.h"
+
 #define MAX_COEFFICIENT 1e6f // so that the product of two, times an impulse, stays finite
 
 cairn_material cairn_material_defaults(void)
@@ -17,10 +20,7 @@ const char *material_error(const cairn_material *material, cairn_status *status)
 {
     const cairn_vec3 velocity = material->surface_velocity;
     const char *const too_fast = "surface_velocity must be within CAIRN_MAX_SPEED";
-    const struct {
-        float value, low, high;
-        const char *rule;
-    } numbers[] = {
+    const NumberRule rules[] = {
         {material->friction, 0, MAX_COEFFICIENT, "friction must be from 0 to 1e6"},
         {material->static_friction, 0, MAX_COEFFICIENT, "static_friction must be from 0 to 1e6"},
         {material->restitution, 0, 1, "restitution must be from 0 to 1"},
@@ -29,12 +29,9 @@ const char *material_error(const cairn_material *material, cairn_status *status)
         {velocity.y, -CAIRN_MAX_SPEED, CAIRN_MAX_SPEED, too_fast},
         {velocity.z, -CAIRN_MAX_SPEED, CAIRN_MAX_SPEED, too_fast},
     };
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        if (numbers[i].value >= numbers[i].low && numbers[i].value <= numbers[i].high)
-            continue;
-        *status = isfinite(numbers[i].value) ? CAIRN_ERROR_OUT_OF_RANGE : CAIRN_ERROR_NOT_FINITE;
-        return numbers[i].rule;
-    }
+    const char *error = broken_rule(rules, sizeof rules / sizeof *rules, status);
+    if (error)
+        return error;
     *status = CAIRN_ERROR_OUT_OF_RANGE;
     if ((uint32_t)material->friction_combine > CAIRN_COMBINE_DEFAULT)
         return "friction_combine is not a cairn_combine";
@@ -46,12 +43,11 @@ const char *material_error(const cairn_material *material, cairn_status *status)
 
 Material material_from_api(const cairn_material *material)
 {
-    const cairn_vec3 velocity = material->surface_velocity;
     return (Material){.friction = material->friction,
                       .static_friction = material->static_friction,
                       .restitution = material->restitution,
                       .rolling_resistance = material->rolling_resistance,
-                      .surface_velocity = {velocity.x, velocity.y, velocity.z},
+                      .surface_velocity = vec_from_api(material->surface_velocity),
                       .friction_combine = material->friction_combine,
                       .restitution_combine = material->restitution_combine,
                       .id = material->id};
@@ -59,12 +55,11 @@ Material material_from_api(const cairn_material *material)
 
 cairn_material material_to_api(const Material *material)
 {
-    const Vec3 velocity = material->surface_velocity;
     return (cairn_material){.friction = material->friction,
                             .static_friction = material->static_friction,
                             .restitution = material->restitution,
                             .rolling_resistance = material->rolling_resistance,
-                            .surface_velocity = {velocity.x, velocity.y, velocity.z},
+                            .surface_velocity = vec_to_api(material->surface_velocity),
                             .friction_combine = (cairn_combine)material->friction_combine,
                             .restitution_combine = (cairn_combine)material->restitution_combine,
                             .id = material->id};

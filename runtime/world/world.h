@@ -62,6 +62,16 @@ static inline uint32_t world_workers(const cairn_world *world)
     return limit ? min_u32(limit, seats) : seats;
 }
 
+static inline bool is_null_body(cairn_body body)
+{
+    return !body.index && !body.stamp;
+}
+
+static inline bool is_null_shape(cairn_shape shape)
+{
+    return !shape.index && !shape.stamp;
+}
+
 static inline cairn_body body_handle(const cairn_world *world, uint32_t body)
 {
     return body == NONE ? (cairn_body){0, 0}

@@ -1,10 +1,3 @@
 foreach(name character vehicle effects)
     cairn_test(${name} SOURCES ${name}.c LIBRARIES cairn::cairn)
 endforeach()
-
-foreach(name character vehicle)
-    add_executable(example_${name} ${PROJECT_SOURCE_DIR}/examples/${name}/main.c)
-    cairn_target_options(example_${name})
-    target_link_libraries(example_${name} PRIVATE cairn::cairn)
-    add_test(NAME example_${name} COMMAND example_${name})
-endforeach()

@@ -1,4 +1,4 @@
-// The API's numbers as the maths headers have them, and back.
+// The API's numbers as the maths headers have them, and back, for the scenes and the viewer.
 #pragma once
 
 #include "physics/math/bounds.h"
@@ -13,6 +13,16 @@ static inline Vec3 to_vec(cairn_vec3 v)
 static inline cairn_vec3 from_vec(Vec3 v)
 {
     return (cairn_vec3){v.x, v.y, v.z};
+}
+
+static inline Quat to_quat(cairn_quat q)
+{
+    return (Quat){{q.x, q.y, q.z}, q.w};
+}
+
+static inline cairn_quat from_quat(Quat q)
+{
+    return (cairn_quat){q.v.x, q.v.y, q.v.z, q.w};
 }
 
 static inline cairn_position moved_by(cairn_position p, Vec3 offset)

@@ -1,6 +1,0 @@
-add_executable(example_engine_loop main.c)
-cairn_target_options(example_engine_loop)
-target_link_libraries(example_engine_loop PRIVATE cairn::cairn Threads::Threads)
-add_test(NAME example_engine_loop COMMAND example_engine_loop)
-set_tests_properties(example_engine_loop PROPERTIES LABELS threads)
-add_dependencies(threads_tests example_engine_loop)
