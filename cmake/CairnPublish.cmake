@@ -33,8 +33,9 @@ function(cairn_publish name)
     get_property(has_shared GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
     if(has_shared)
         add_library(${name}_shared SHARED ${objects})
-        set_target_properties(${name}_shared PROPERTIES
-            VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH $ORIGIN)
+        # A minor release may make a public struct larger, so an older program must not load it.
+        set_target_properties(${name}_shared PROPERTIES INSTALL_RPATH $ORIGIN
+            VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
         target_link_options(${name}_shared PRIVATE $<$<BOOL:${MINGW}>:-static-libgcc>)
         list(APPEND forms shared)
     endif()

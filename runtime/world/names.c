@@ -3,7 +3,7 @@
 
 uint32_t cairn_version(void)
 {
-    return CAIRN_VERSION_MAJOR * 10000 + CAIRN_VERSION_MINOR * 100 + CAIRN_VERSION_PATCH;
+    return CAIRN_VERSION;
 }
 
 #define NAME(status)                                                                                                   \

@@ -285,7 +285,7 @@ TEST(calls_without_a_status_give_a_harmless_answer)
     cairn_world_def def = cairn_world_defaults();
     def.settings.gravity.y = NAN;
     const cairn_snapshot_body falling = {.pose = {place, no_turn}, .move = {0, -1, 0}};
-    HOLDS(cairn_version, () > 0);
+    HOLDS(cairn_version, () == CAIRN_VERSION);
     HOLDS(cairn_core_count, () > 0);
     HOLDS(cairn_status_name, ((cairn_status)1000)[0]);
     HOLDS(cairn_simd_name, ((cairn_simd)1000) == NULL);

@@ -32,7 +32,7 @@ int main(void)
     def.threads = 2;
 #endif
     cairn_world *world;
-    if (cairn_version() / 10000 != CAIRN_VERSION_MAJOR || cairn_world_create(&def, &world) != CAIRN_OK)
+    if (cairn_version() / 100 != CAIRN_VERSION / 100 || cairn_world_create(&def, &world) != CAIRN_OK)
         return 1;
 
     cairn_body top = {0};

@@ -11,8 +11,9 @@
  *           `cairn_world *` needs that world to itself. During a step both kinds fail with CAIRN_ERROR_BUSY, unless
  *           their comment says otherwise. Worlds share nothing, and may pass from thread to thread. A call that takes
  *           no world or other object is safe on any thread, at any time.
- * Growth    Later releases may add fields at the end of a struct, and enumerators at the end of an enum. So start a
- *           struct from its *_defaults() function or, if it has none, from zeros; and give a switch a default. */
+ * Growth    A minor release may add fields at the end of a struct, and enumerators at the end of an enum. So start a
+ *           struct from its *_defaults() function or, if it has none, from zeros; give a switch a default; and compile
+ *           against the minor version that you link. The structs in this header never change. */
 #ifndef CAIRN_BASE_H
 #define CAIRN_BASE_H
 
@@ -36,6 +37,7 @@ extern "C" {
 #define CAIRN_VERSION_MAJOR 1
 #define CAIRN_VERSION_MINOR 0
 #define CAIRN_VERSION_PATCH 0
+#define CAIRN_VERSION (CAIRN_VERSION_MAJOR * 10000U + CAIRN_VERSION_MINOR * 100U + CAIRN_VERSION_PATCH)
 
 #define CAIRN_MAX_POSITION 1e7 /* m from the origin, on each axis */
 #define CAIRN_MAX_SPEED 1e5f   /* m/s or rad/s, on each axis */
@@ -98,7 +100,7 @@ typedef struct cairn_joint {
     uint32_t index, stamp;
 } cairn_joint;
 
-/* The linked library's version, as major * 10000 + minor * 100 + patch. */
+/* The linked library's CAIRN_VERSION. It fits these headers if the two are equal once divided by 100. */
 CAIRN_API uint32_t cairn_version(void);
 
 /* The enumerator's own name, such as "CAIRN_ERROR_NULL". Never null. */

@@ -45,12 +45,12 @@ typedef struct cairn_body_def {
     float density;                     /* kg/m^3, 1e-6 to 1e12; default 1000 */
     float mass;                        /* kg, 1e-9 to 1e15; the default, 0, takes it from `density` */
     const cairn_mass *mass_properties; /* optional, copied: replaces `density`, `mass` and the shape's inertia */
-    float gravity_factor;              /* default 1 */
-    float linear_damping;              /* 1/s; default 0 */
-    float angular_damping;             /* 1/s; default 0 */
+    float gravity_factor;              /* -1e6 to 1e6; default 1 */
+    float linear_damping;              /* 1/s, 0 to 1e6; default 0 */
+    float angular_damping;             /* 1/s, 0 to 1e6; default 0 */
     cairn_material material;
     cairn_filter filter;
-    uint32_t flags;
+    uint32_t flags;     /* CAIRN_BODY_ bits */
     bool asleep;        /* start asleep */
     uint64_t user_data; /* the caller's own, given back with events, moves and hits */
 } cairn_body_def;
@@ -96,7 +96,7 @@ typedef struct cairn_body_info {
     uint64_t user_data;
 } cairn_body_info;
 
-/* Reads it. A body that the step has frozen has gained CAIRN_BODY_DISABLED. */
+/* A body that a step has frozen has gained CAIRN_BODY_DISABLED. */
 CAIRN_API cairn_status cairn_body_get_info(const cairn_world *world, cairn_body body, cairn_body_info *info);
 
 /* Teleports the body. It keeps its velocity. */
@@ -112,10 +112,8 @@ CAIRN_API cairn_status cairn_body_set_target(cairn_world *world, cairn_body body
 CAIRN_API cairn_status cairn_body_set_velocity(cairn_world *world, cairn_body body, cairn_vec3 velocity,
                                                cairn_vec3 angular_velocity);
 
-/* The body keeps its mass properties through any change of type or shape. Made static, it stops. For the
- * mass of a new shape, multiply the `mass` and `inertia` of its cairn_shape_info.unit_mass by the density, and set
- * that.
- */
+/* The body keeps its mass properties through any change of type or shape. Made static, it stops. For the mass of a new
+ * shape, multiply the `mass` and `inertia` of its cairn_shape_info.unit_mass by the density, and set that. */
 CAIRN_API cairn_status cairn_body_set_type(cairn_world *world, cairn_body body, cairn_body_type type);
 CAIRN_API cairn_status cairn_body_set_shape(cairn_world *world, cairn_body body, cairn_shape shape);
 

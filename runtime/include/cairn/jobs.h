@@ -24,8 +24,8 @@ typedef struct cairn_scheduler {
     /* How long a call looks for more work before it gives its thread back; 0 for the default, 50. */
     uint32_t spin_microseconds;
     /* How many threads can run at the same moment; 0 for the machine's cores. A step uses no more than this, whatever
-     * cairn_world_def.threads is, since threads that take turns on a core only hold each other up. It
-     * holds without a `request` too, for the world's own threads. */
+     * cairn_world_def.threads is, since threads that take turns on a core only hold each other up. It holds without a
+     * `request` too, for the world's own threads. */
     uint32_t concurrency;
 } cairn_scheduler;
 

@@ -51,7 +51,7 @@ typedef struct cairn_query {
     cairn_shape shape;    /* of a shape cast or overlap: anything without a plane or height field in it */
     cairn_quat rotation;  /* of that shape */
     cairn_filter filter;  /* meets a body's or part's as another body's would. Default: every category and mask bit. */
-    uint32_t flags;
+    uint32_t flags;       /* CAIRN_QUERY_ bits */
     uint32_t ignored_count;
     const cairn_body *ignored; /* optional; null and stale handles in it match nothing */
     /* Optional: asked about bodies near the query, in no fixed order, before they are tested. It may make calls that

@@ -21,7 +21,7 @@ typedef enum cairn_combine {
 
 /* How a surface grips and bounces. */
 typedef struct cairn_material {
-    float friction;              /* Coulomb coefficient while sliding. Default 0.6. */
+    float friction;              /* Coulomb coefficient while sliding, 0 to 1e6. Default 0.6. */
     float static_friction;       /* The same at rest. Default 0; a value below `friction` means `friction`. */
     float restitution;           /* 0 to 1: the share of the approach speed that comes back. Default 0. */
     float rolling_resistance;    /* m: resisting torque per newton of load. The larger of the two counts. Default 0. */
@@ -46,7 +46,7 @@ CAIRN_API cairn_filter cairn_filter_defaults(void);
 CAIRN_API cairn_status cairn_shape_sphere(cairn_world *world, float radius, cairn_shape *shape);
 CAIRN_API cairn_status cairn_shape_box(cairn_world *world, cairn_vec3 half_extents, cairn_shape *shape);
 
-/* The hull of two spheres at y = -half_height and y = half_height. One radius may be 0. */
+/* The hull of two spheres at y = -half_height and y = half_height. One radius may be 0, and so may `half_height`. */
 CAIRN_API cairn_status cairn_shape_capsule(cairn_world *world, float half_height, float bottom_radius, float top_radius,
                                            cairn_shape *shape);
 
@@ -147,8 +147,8 @@ typedef enum cairn_shape_kind {
 /* Mass and how it is spread. A mass or a moment of 0 means infinite: nothing can push the body, or turn it about
  * that axis. */
 typedef struct cairn_mass {
-    float mass;              /* kg */
-    cairn_vec3 center;       /* in the body's axes */
+    float mass;              /* kg: 0, or 1e-9 to 1e15 */
+    cairn_vec3 center;       /* m, in the body's axes */
     cairn_vec3 inertia;      /* kg m^2: the principal moments about `center` */
     cairn_quat inertia_axes; /* turns the principal axes into the body's; {0, 0, 0, 1} if they are the same */
 } cairn_mass;

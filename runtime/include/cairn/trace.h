@@ -33,7 +33,7 @@ CAIRN_API cairn_status cairn_trace_start(cairn_world *world, const cairn_trace_d
 /* Forgets what was recorded, and records again if a slow step had stopped it. It allocates nothing. */
 CAIRN_API cairn_status cairn_trace_clear(cairn_world *world);
 
-/* Frees the trace, if there is one. The calls around this one fail with CAIRN_ERROR_INVALID when there is none. */
+/* Frees the trace, if there is one. Without one, clearing, reading and writing fail with CAIRN_ERROR_INVALID. */
 CAIRN_API cairn_status cairn_trace_stop(cairn_world *world);
 
 /* What a trace holds. */

@@ -15,7 +15,7 @@ extern "C" {
 typedef struct cairn_wheel {
     /* Settings. The defaults suit a car of about 1,200 kg on four wheels. */
     cairn_shape shape;         /* a sphere, or a cylinder or capsule whose Y is the axle; its radius is the wheel's */
-    cairn_vec3 mount;          /* the wheel's centre at full compression, in the body's axes */
+    cairn_vec3 mount;          /* m: the wheel's centre at full compression, in the body's axes */
     float rest_length;         /* m below the mount at which the spring is slack. Default 0.3. */
     float stiffness;           /* N/m; default 30,000 */
     float damping;             /* N s/m; default 3,000 */
