@@ -76,7 +76,8 @@ bool find_pairs(Step *step)
         !space_reserve_pairs(space, &world->heap, (size_t)space->live_pairs + found) ||
         !ARRAY_RESERVE(&world->heap, step->new_pairs, found))
         return step_lacks_memory(step);
-    create_pairs(step, found);
+    if (found)
+        create_pairs(step, found);
     broadphase_forget_moves(space->broadphase);
     space->searches++;
     return true;

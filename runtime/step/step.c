@@ -110,6 +110,8 @@ cairn_status cairn_world_step(cairn_world *world, float dt)
 
 void sort_indices(Step *step, IndexArray *indices)
 {
+    if (indices->count < 2)
+        return;
     uint64_t *keys = step->keys.items;
     for (uint32_t i = 0; i < indices->count; i++)
         keys[i] = indices->items[i];
