@@ -61,6 +61,12 @@ ALWAYS_INLINE Vec3 vec_max(Vec3 a, Vec3 b)
     return (Vec3){max_float(a.x, b.x), max_float(a.y, b.y), max_float(a.z, b.z)};
 }
 
+// Keeps each component within `limit` of zero.
+ALWAYS_INLINE Vec3 vec_limit(Vec3 a, float limit)
+{
+    return vec_min(vec_max(a, vec_splat(-limit)), vec_splat(limit));
+}
+
 ALWAYS_INLINE float vec_at(Vec3 a, int axis)
 {
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;

@@ -1,6 +1,7 @@
 #include "jobs/atomic.h"
-#include "physics/dynamics/body_edits.h"
+#include "physics/dynamics/forced_sleep.h"
 #include "physics/dynamics/islands.h"
+#include "physics/dynamics/targets.h"
 #include "physics/memory/sort.h"
 #include "physics/solver/effort.h"
 #include "runtime/world/checks.h"

@@ -1,5 +1,6 @@
 // Reading a body, and changing what it is.
 #include "physics/dynamics/body_edits.h"
+#include "physics/dynamics/forced_sleep.h"
 #include "physics/dynamics/islands.h"
 #include "physics/dynamics/pairs.h"
 #include "runtime/world/body_checks.h"

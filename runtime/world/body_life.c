@@ -1,5 +1,5 @@
 // Creating, listing and destroying bodies.
-#include "physics/dynamics/body_edits.h"
+#include "physics/dynamics/body_life.h"
 #include "runtime/world/body_checks.h"
 #include "runtime/world/convert.h"
 #include "runtime/world/surfaces.h"

@@ -3,6 +3,7 @@
 
 #include "physics/dynamics/body_edits.h"
 #include "physics/dynamics/pages.h"
+#include "physics/dynamics/targets.h"
 #include "runtime/world/checks.h"
 #include "runtime/world/convert.h"
 
@@ -132,7 +133,7 @@ cairn_status cairn_body_apply_impulse_at(cairn_world *world, cairn_body body, ca
 // A vector that has overflowed has lost its direction, and becomes zero.
 static Vec3 cut_off(Vec3 v, float limit)
 {
-    return isnan(v.x + v.y + v.z) ? vec_splat(0) : vec_max(vec_min(v, vec_splat(limit)), vec_splat(-limit));
+    return isnan(v.x + v.y + v.z) ? vec_splat(0) : vec_limit(v, limit);
 }
 
 // The part of `more` that keeps a total within the limit.
