@@ -11,7 +11,7 @@ Bounds body_local_bounds(const Space *space, uint32_t body)
     const Bounds bounds = bounds_grow(core, box->rounding);
     if (space->bodies.nodes[body].type == BODY_STATIC)
         return bounds;
-    return (Bounds){vec_max(bounds.lower, vec_negate(ball)), vec_min(bounds.upper, ball)};
+    return bounds_intersection(bounds, (Bounds){vec_negate(ball), ball});
 }
 
 // The next step's move, as far as contacts look ahead. They look all the way for a kinematic body, which no sweep
@@ -22,8 +22,7 @@ static Vec3 next_move(const Space *space, uint32_t body)
     if (space->bodies.nodes[body].type == BODY_KINEMATIC)
         return move;
     const float ahead = body_flags(&space->bodies, body) & BODY_JOINED ? LOOK_AHEAD_JOINED : LOOK_AHEAD;
-    const Vec3 limit = vec_splat(ahead * space->bodies.poses[body].size);
-    return vec_min(vec_max(move, vec_negate(limit)), limit);
+    return vec_limit(move, ahead * space->bodies.poses[body].size);
 }
 
 static float next_swing(const Space *space, uint32_t body)
@@ -59,8 +58,7 @@ void body_refatten(Space *space, uint32_t body)
     const float room = own_margin(space, body) + spare + 2 * next_swing(space, body);
 
     // Reaching far ahead saves searches but makes pairs, so a fast body gets fewer steps of room than a slow one.
-    const Vec3 limit = vec_splat(pose->size);
-    const Vec3 beyond = vec_min(vec_max(vec_scale(move, FAT_STEPS - 1), vec_negate(limit)), limit);
+    const Vec3 beyond = vec_limit(vec_scale(move, FAT_STEPS - 1), pose->size);
     const Bounds fat = bounds_sweep(bounds_grow(body_local_bounds(space, body), room), vec_add(move, beyond));
     set_fat_box(&space->bodies.boxes[body], bounds_at(fat, pose->center));
 }

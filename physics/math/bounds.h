@@ -14,6 +14,11 @@ ALWAYS_INLINE Bounds bounds_around(Vec3 center, Vec3 half)
     return (Bounds){vec_sub(center, half), vec_add(center, half)};
 }
 
+ALWAYS_INLINE Bounds bounds_of_corners(const Vec3 c[3])
+{
+    return (Bounds){vec_min(vec_min(c[0], c[1]), c[2]), vec_max(vec_max(c[0], c[1]), c[2])};
+}
+
 ALWAYS_INLINE Vec3 bounds_center(Bounds b)
 {
     return vec_scale(vec_add(b.lower, b.upper), 0.5f);
@@ -27,6 +32,11 @@ ALWAYS_INLINE Vec3 bounds_half(Bounds b)
 ALWAYS_INLINE Bounds bounds_union(Bounds a, Bounds b)
 {
     return (Bounds){vec_min(a.lower, b.lower), vec_max(a.upper, b.upper)};
+}
+
+ALWAYS_INLINE Bounds bounds_intersection(Bounds a, Bounds b)
+{
+    return (Bounds){vec_max(a.lower, b.lower), vec_min(a.upper, b.upper)};
 }
 
 ALWAYS_INLINE Bounds bounds_grow(Bounds b, float margin)

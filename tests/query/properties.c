@@ -21,6 +21,12 @@ typedef struct Shards {
     uint32_t count;
 } Shards;
 
+static Convex convex_of_triangle(Vec3 a, Vec3 b, Vec3 c)
+{
+    const Vec3 normal = vec_normalize_or(vec_cross(vec_sub(b, a), vec_sub(c, a)), (Vec3){0, 1, 0});
+    return (Convex){.kind = CONVEX_TRIANGLE, .corners = {a, b, c}, .normal = normal};
+}
+
 static void shatter(Shards *shards, const Geometry *geometry, Transform pose, uint32_t body, uint32_t part)
 {
     if (geometry->kind == GEOMETRY_COMPOUND) {

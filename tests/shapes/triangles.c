@@ -37,6 +37,14 @@ static Triangle find(const Geometry *geometry, uint32_t index)
     return triangle;
 }
 
+// On the side that continues the front of this triangle, whichever way the neighbour is wound.
+static Vec3 neighbour_normal(const Geometry *geometry, const Triangle *triangle, int edge)
+{
+    const Triangle neighbour = {.corners = {triangle->corners[(edge + 1) % 3], triangle->corners[edge],
+                                            triangles_vertex(geometry, triangle->wings[edge])}};
+    return triangle_normal(&neighbour);
+}
+
 TEST(a_cube_welds_to_convex_edges_and_flat_diagonals_even_when_mirrored)
 {
     for (int i = 0; i < 36; i++)
@@ -48,7 +56,7 @@ TEST(a_cube_welds_to_convex_edges_and_flat_diagonals_even_when_mirrored)
     for (uint32_t i = 0; i < 36; i++) {
         const Triangle triangle = find(mesh, i / 3);
         const EdgeKind kind = triangle_edge_kind(&triangle, (int)(i % 3));
-        const Vec3 beyond = triangles_neighbour_normal(mesh, &triangle, (int)(i % 3));
+        const Vec3 beyond = neighbour_normal(mesh, &triangle, (int)(i % 3));
         assert_above(vec_dot(beyond, triangle.corners[i % 3]), 1);
         assert_near(vec_dot(beyond, triangle_normal(&triangle)), kind == EDGE_FLAT, 1e-6);
         kinds[kind]++;

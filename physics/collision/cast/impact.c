@@ -25,9 +25,8 @@ static Probe path_of_box(Bounds box, const Sweep *mover, const Sweep *other)
         const Geometry *whole = mover->start.geometry;
         const Vec3 mass_center = transform_point(mover->start.pose, whole->unit_mass.center);
         const float reach = min_float(radius, whole->outer_radius + vec_length(vec_sub(mass_center, mover->center)));
-        const Bounds swung = bounds_grow(box, swing(mover, reach)),
-                     ball = bounds_around(mover->center, vec_splat(reach));
-        box = (Bounds){vec_max(swung.lower, ball.lower), vec_min(swung.upper, ball.upper)};
+        const Bounds ball = bounds_around(mover->center, vec_splat(reach));
+        box = bounds_intersection(bounds_grow(box, swing(mover, reach)), ball);
     }
     if (!vec_is_zero(other->turn)) {
         const float distance = vec_length(vec_sub(bounds_center(box), other->center));

@@ -100,10 +100,8 @@ void pieces_visit(const Collider *collider, const Probe *probe, const float *rea
 
 Bounds convex_bounds(const Convex *convex)
 {
-    if (convex->kind == CONVEX_TRIANGLE) {
-        const Vec3 *c = convex->corners;
-        return (Bounds){vec_min(vec_min(c[0], c[1]), c[2]), vec_max(vec_max(c[0], c[1]), c[2])};
-    }
+    if (convex->kind == CONVEX_TRIANGLE)
+        return bounds_of_corners(convex->corners);
     const Bounds core = convex->geometry->core;
     const Mat3 spread = {vec_abs(convex->axes.x), vec_abs(convex->axes.y), vec_abs(convex->axes.z)};
     return bounds_grow(bounds_around(convex_place(convex, bounds_center(core)), mat_apply(spread, bounds_half(core))),

@@ -2,8 +2,8 @@
 #include "physics/collision/cast/ray_convex.h"
 
 #include "physics/collision/contact/quads.h"
-#include "physics/collision/shapes/precise.h"
 #include "physics/collision/shapes/round.h"
+#include "physics/math/precise.h"
 
 static float enter_ball(const Ray *ray, float center_y, float radius, Vec3 *normal)
 {
@@ -61,7 +61,7 @@ static float enter_frustum(const Ray *ray, Frustum solid, Vec3 *normal)
 }
 
 // A capsule is two balls, and the frustum that touches both.
-static float enter_capsule(const Capsule *capsule, const Ray *ray, Vec3 *normal)
+static float enter_capsule(const Round *capsule, const Ray *ray, Vec3 *normal)
 {
     const float h = capsule->half_height, bottom = capsule->bottom_radius, top = capsule->top_radius;
     Vec3 other = {0, 0, 0};

@@ -3,12 +3,6 @@
 
 #include "physics/collision/contact/quads.h"
 
-Convex convex_of_triangle(Vec3 a, Vec3 b, Vec3 c)
-{
-    const Vec3 normal = vec_normalize_or(vec_cross(vec_sub(b, a), vec_sub(c, a)), (Vec3){0, 1, 0});
-    return (Convex){.kind = CONVEX_TRIANGLE, .corners = {a, b, c}, .normal = normal};
-}
-
 Convex convex_of_ball(Vec3 center, float radius)
 {
     return (Convex){

@@ -55,7 +55,6 @@ ALWAYS_INLINE Convex convex_of(const Geometry *geometry, Transform pose)
     return (Convex){kind, rounding, geometry, {{quat_to_matrix(pose.rotation), pose.position}}};
 }
 
-Convex convex_of_triangle(Vec3 a, Vec3 b, Vec3 c);
 Convex convex_of_ball(Vec3 center, float radius);
 
 // These two are not for triangles.

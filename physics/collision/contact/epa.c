@@ -5,7 +5,7 @@
 #define MAX_FACETS (2 * MAX_CORNERS)
 
 typedef struct Facet {
-    Double3 normal;  // unit, outward
+    Precise normal;  // unit, outward
     double distance; // of its plane from the origin
     uint8_t corners[3];
 } Facet;
@@ -23,15 +23,15 @@ typedef struct Rim {
 } Rim;
 
 // The part of `offset` that leaves the point, line or plane of the simplex.
-static Double3 away_from(const Simplex *simplex, Double3 offset)
+static Precise away_from(const Simplex *simplex, Precise offset)
 {
     if (simplex->count == 1)
         return offset;
-    const Double3 edge = double3_sub(simplex->corners[1].at, simplex->corners[0].at);
+    const Precise edge = precise_sub(simplex->corners[1].at, simplex->corners[0].at);
     if (simplex->count == 2)
-        return double3_sub(offset, double3_scale(edge, double3_dot(offset, edge) / double3_dot(edge, edge)));
-    const Double3 normal = double3_cross(edge, double3_sub(simplex->corners[2].at, simplex->corners[0].at));
-    return double3_scale(normal, double3_dot(offset, normal) / double3_dot(normal, normal));
+        return precise_sub(offset, precise_scale(edge, precise_dot(offset, edge) / precise_dot(edge, edge)));
+    const Precise normal = precise_cross(edge, precise_sub(simplex->corners[2].at, simplex->corners[0].at));
+    return precise_scale(normal, precise_dot(offset, normal) / precise_dot(normal, normal));
 }
 
 // Adds a corner. If the differences have no further dimension, returns false and a direction in which they are flat.
@@ -40,14 +40,14 @@ static bool grow_simplex(const Convex *a, const Convex *b, Simplex *simplex, Vec
     const Vec3 tries[4] = {guess, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     const double tolerance = search_tolerance(a, b);
     for (int i = 7; i >= 0; i--) {
-        const Double3 away = away_from(simplex, double3_of(i & 1 ? vec_negate(tries[i / 2]) : tries[i / 2]));
-        const double length = sqrt(double3_dot(away, away));
+        const Precise away = away_from(simplex, precise(i & 1 ? vec_negate(tries[i / 2]) : tries[i / 2]));
+        const double length = precise_length(away);
         if (!(length > 0.01))
             continue;
-        const Double3 direction = double3_scale(away, 1 / length);
-        *flat = double3_round(direction);
+        const Precise direction = precise_scale(away, 1 / length);
+        *flat = position_round(direction);
         const Difference next = farthest_difference(a, b, *flat);
-        if (double3_dot(direction, double3_sub(next.at, simplex->corners[0].at)) > tolerance) {
+        if (precise_dot(direction, precise_sub(next.at, simplex->corners[0].at)) > tolerance) {
             simplex->corners[simplex->count++] = next;
             return true;
         }
@@ -57,23 +57,23 @@ static bool grow_simplex(const Convex *a, const Convex *b, Simplex *simplex, Vec
 
 static bool add_facet(Polytope *polytope, int i, int j, int k)
 {
-    const Double3 base = polytope->corners[i].at;
-    const Double3 cross =
-        double3_cross(double3_sub(polytope->corners[j].at, base), double3_sub(polytope->corners[k].at, base));
-    const double length = sqrt(double3_dot(cross, cross));
+    const Precise base = polytope->corners[i].at;
+    const Precise cross =
+        precise_cross(precise_sub(polytope->corners[j].at, base), precise_sub(polytope->corners[k].at, base));
+    const double length = precise_length(cross);
     if (!(length > 0) || polytope->facet_count == MAX_FACETS)
         return false;
-    const Double3 normal = double3_scale(cross, 1 / length);
+    const Precise normal = precise_scale(cross, 1 / length);
     polytope->facets[polytope->facet_count++] =
-        (Facet){normal, double3_dot(normal, base), {(uint8_t)i, (uint8_t)j, (uint8_t)k}};
+        (Facet){normal, precise_dot(normal, base), {(uint8_t)i, (uint8_t)j, (uint8_t)k}};
     return true;
 }
 
 static bool start_polytope(Polytope *polytope, const Simplex *simplex)
 {
     const Difference *c = simplex->corners;
-    const Double3 base = double3_cross(double3_sub(c[1].at, c[0].at), double3_sub(c[2].at, c[0].at));
-    const bool mirrored = double3_dot(base, double3_sub(c[3].at, c[0].at)) > 0;
+    const Precise base = precise_cross(precise_sub(c[1].at, c[0].at), precise_sub(c[2].at, c[0].at));
+    const bool mirrored = precise_dot(base, precise_sub(c[3].at, c[0].at)) > 0;
     for (int i = 0; i < 4; i++)
         polytope->corners[i] = c[mirrored && i < 2 ? 1 - i : i];
     polytope->corner_count = 4;
@@ -105,7 +105,7 @@ static bool expand(Polytope *polytope, Difference corner, double tolerance)
     rim.count = 0;
     for (int i = polytope->facet_count - 1; i >= 0; i--) {
         Facet *facet = &polytope->facets[i];
-        if (double3_dot(facet->normal, corner.at) - facet->distance > 1e-4 * tolerance) {
+        if (precise_dot(facet->normal, corner.at) - facet->distance > 1e-4 * tolerance) {
             for (int k = 0; k < 3; k++)
                 toggle_edge(&rim, facet->corners[k], facet->corners[(k + 1) % 3]);
             *facet = polytope->facets[--polytope->facet_count];
@@ -130,37 +130,37 @@ static const Facet *nearest_facet(const Polytope *polytope)
 
 // The point of B that belongs to `target`, a point in the facet's plane. Returns the least of its
 // three weights, which is negative if it misses the facet itself.
-static double pierce(const Polytope *polytope, const Facet *facet, Double3 target, Vec3 *on_b)
+static double pierce(const Polytope *polytope, const Facet *facet, Precise target, Vec3 *on_b)
 {
     double weights[3];
     for (int k = 0; k < 3; k++) {
-        const Double3 one = double3_sub(polytope->corners[facet->corners[(k + 1) % 3]].at, target);
-        const Double3 other = double3_sub(polytope->corners[facet->corners[(k + 2) % 3]].at, target);
-        weights[k] = double3_dot(facet->normal, double3_cross(one, other));
+        const Precise one = precise_sub(polytope->corners[facet->corners[(k + 1) % 3]].at, target);
+        const Precise other = precise_sub(polytope->corners[facet->corners[(k + 2) % 3]].at, target);
+        weights[k] = precise_dot(facet->normal, precise_cross(one, other));
     }
     const double sum = weights[0] + weights[1] + weights[2];
     if (!(sum > 0))
         return -HUGE_FLOAT;
-    Double3 point = {0, 0, 0};
+    Precise point = {0, 0, 0};
     double least = 1;
     for (int k = 0; k < 3; k++) {
         const double weight = weights[k] / sum;
-        point = double3_sub(point, double3_scale(double3_of(polytope->corners[facet->corners[k]].on_b), -weight));
+        point = precise_sub(point, precise_scale(precise(polytope->corners[facet->corners[k]].on_b), -weight));
         least = weight < least ? weight : least;
     }
-    *on_b = double3_round(point);
+    *on_b = position_round(point);
     return least;
 }
 
 // A flat side is cut into several facets, and the origin's foot may lie in any of them.
 static Vec3 witness(const Polytope *polytope, const Facet *nearest, double tolerance)
 {
-    const Double3 foot = double3_scale(nearest->normal, nearest->distance);
+    const Precise foot = precise_scale(nearest->normal, nearest->distance);
     Vec3 best = polytope->corners[nearest->corners[0]].on_b;
     double best_weight = pierce(polytope, nearest, foot, &best);
     for (int i = 0; i < polytope->facet_count && best_weight < 0; i++) {
         const Facet *facet = &polytope->facets[i];
-        if (facet->distance - double3_dot(facet->normal, foot) > 16 * tolerance)
+        if (facet->distance - precise_dot(facet->normal, foot) > 16 * tolerance)
             continue;
         Vec3 point = best;
         const double weight = pierce(polytope, facet, foot, &point);
@@ -181,18 +181,18 @@ Separation epa_depth(const Convex *a, const Convex *b, Simplex simplex, Vec3 gue
     if (simplex.count < 4 || !start_polytope(&polytope, &simplex)) {
         const Difference farthest = farthest_difference(a, b, flat);
         const Vec3 center = convex_size(a) < convex_size(b) ? convex_center(a) : convex_center(b);
-        return (Separation){flat, -(float)double3_dot(double3_of(flat), farthest.at), center};
+        return (Separation){flat, -(float)precise_dot(precise(flat), farthest.at), center};
     }
 
     const double tolerance = 4 * search_tolerance(a, b);
     Separation best = {guess, -HUGE_FLOAT, simplex.corners[0].on_b};
     for (;;) {
         const Facet *facet = nearest_facet(&polytope);
-        const Difference next = farthest_difference(a, b, double3_round(facet->normal));
-        const double depth = double3_dot(facet->normal, next.at);
+        const Difference next = farthest_difference(a, b, position_round(facet->normal));
+        const double depth = precise_dot(facet->normal, next.at);
         const bool converged = depth - facet->distance <= tolerance;
         if (-depth > best.gap)
-            best = (Separation){double3_round(facet->normal), -(float)depth, witness(&polytope, facet, tolerance)};
+            best = (Separation){position_round(facet->normal), -(float)depth, witness(&polytope, facet, tolerance)};
         if (converged || !expand(&polytope, next, tolerance))
             return best;
     }

@@ -5,18 +5,18 @@
 
 // The point of a simplex that is nearest to the origin. Corners that it does not need have weight 0.
 typedef struct Nearest {
-    Double3 at;
+    Precise at;
     double distance_squared;
     double weights[4];
 } Nearest;
 
 static Nearest nearest_on_segment(const Difference *c, int i, int j)
 {
-    const Double3 back = double3_sub(c[i].at, c[j].at);
-    const double reach = double3_dot(c[i].at, back), length_squared = double3_dot(back, back);
+    const Precise back = precise_sub(c[i].at, c[j].at);
+    const double reach = precise_dot(c[i].at, back), length_squared = precise_dot(back, back);
     const double share = reach <= 0 ? 0 : reach >= length_squared ? 1 : reach / length_squared;
-    Nearest nearest = {.at = double3_sub(c[i].at, double3_scale(back, share))};
-    nearest.distance_squared = double3_dot(nearest.at, nearest.at);
+    Nearest nearest = {.at = precise_sub(c[i].at, precise_scale(back, share))};
+    nearest.distance_squared = precise_dot(nearest.at, nearest.at);
     nearest.weights[i] = 1 - share;
     nearest.weights[j] = share;
     return nearest;
@@ -30,16 +30,16 @@ static Nearest nearer(Nearest a, Nearest b)
 // Corner k is the newest. It brought the simplex nearer, so the edge across from it need not be tried.
 static Nearest nearest_on_triangle(const Difference *c, int i, int j, int k)
 {
-    const Double3 ki = double3_sub(c[i].at, c[k].at), kj = double3_sub(c[j].at, c[k].at);
-    const Double3 normal = double3_cross(ki, kj), around = double3_cross(normal, c[k].at);
-    const double area = double3_dot(normal, normal);
-    const double of_i = -double3_dot(around, kj), of_j = double3_dot(around, ki);
+    const Precise ki = precise_sub(c[i].at, c[k].at), kj = precise_sub(c[j].at, c[k].at);
+    const Precise normal = precise_cross(ki, kj), around = precise_cross(normal, c[k].at);
+    const double area = precise_dot(normal, normal);
+    const double of_i = -precise_dot(around, kj), of_j = precise_dot(around, ki);
     if (!(of_i > 0 && of_j > 0 && of_i + of_j < area))
         return nearer(nearest_on_segment(c, k, i), nearest_on_segment(c, k, j));
 
     const double inverse = 1 / area;
-    Nearest nearest = {.at = double3_scale(normal, double3_dot(normal, c[k].at) * inverse)};
-    nearest.distance_squared = double3_dot(nearest.at, nearest.at);
+    Nearest nearest = {.at = precise_scale(normal, precise_dot(normal, c[k].at) * inverse)};
+    nearest.distance_squared = precise_dot(nearest.at, nearest.at);
     nearest.weights[i] = of_i * inverse;
     nearest.weights[j] = of_j * inverse;
     nearest.weights[k] = (area - (of_i + of_j)) * inverse;
@@ -52,8 +52,8 @@ static Nearest nearest_on_tetrahedron(const Difference *c)
     bool inside = true;
     for (int i = 0; i < 3; i++) {
         const int j = (i + 1) % 3, across = (i + 2) % 3;
-        const Double3 normal = double3_cross(double3_sub(c[i].at, c[3].at), double3_sub(c[j].at, c[3].at));
-        if (double3_dot(normal, c[3].at) * double3_dot(normal, double3_sub(c[across].at, c[3].at)) < 0)
+        const Precise normal = precise_cross(precise_sub(c[i].at, c[3].at), precise_sub(c[j].at, c[3].at));
+        if (precise_dot(normal, c[3].at) * precise_dot(normal, precise_sub(c[across].at, c[3].at)) < 0)
             continue;
         const Nearest on_face = nearest_on_triangle(c, i, j, 3);
         best = inside ? on_face : nearer(best, on_face);
@@ -65,16 +65,16 @@ static Nearest nearest_on_tetrahedron(const Difference *c)
 // Drops the corners that are not needed, and returns B's share of the nearest point.
 static Vec3 shrink(Simplex *simplex, const Nearest *nearest)
 {
-    Double3 on_b = {0, 0, 0};
+    Precise on_b = {0, 0, 0};
     int kept = 0;
     for (int i = 0; i < simplex->count; i++) {
         if (nearest->weights[i] > 0) {
-            on_b = double3_sub(on_b, double3_scale(double3_of(simplex->corners[i].on_b), -nearest->weights[i]));
+            on_b = precise_sub(on_b, precise_scale(precise(simplex->corners[i].on_b), -nearest->weights[i]));
             simplex->corners[kept++] = simplex->corners[i];
         }
     }
     simplex->count = kept;
-    return double3_round(on_b);
+    return position_round(on_b);
 }
 
 // Leaves out the rounding. On false, the simplex holds or touches the origin.
@@ -82,19 +82,19 @@ static bool core_distance(const Convex *a, const Convex *b, Vec3 guess, float li
 {
     const double tolerance = search_tolerance(a, b);
     const Difference first = farthest_difference(a, b, guess);
-    Nearest nearest = {.at = first.at, .distance_squared = double3_dot(first.at, first.at)};
+    Nearest nearest = {.at = first.at, .distance_squared = precise_dot(first.at, first.at)};
     *simplex = (Simplex){{first}, 1};
-    *best = (Separation){guess, -(float)double3_dot(double3_of(guess), first.at), first.on_b};
+    *best = (Separation){guess, -(float)precise_dot(precise(guess), first.at), first.on_b};
     for (int round = 0; round < MAX_ROUNDS && best->gap <= limit; round++) {
         const double distance = sqrt(nearest.distance_squared);
         if (distance <= tolerance)
             return false;
-        const Double3 direction = double3_scale(nearest.at, -1 / distance);
-        const Difference next = farthest_difference(a, b, double3_round(direction));
-        const double gap = -double3_dot(direction, next.at);
+        const Precise direction = precise_scale(nearest.at, -1 / distance);
+        const Difference next = farthest_difference(a, b, position_round(direction));
+        const double gap = -precise_dot(direction, next.at);
         const bool converged = distance - gap <= tolerance;
         if (gap > best->gap || converged) {
-            best->normal = double3_round(direction);
+            best->normal = position_round(direction);
             best->gap = (float)gap;
         }
         if (converged)

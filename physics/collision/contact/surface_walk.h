@@ -19,7 +19,7 @@ static inline Bounds bounds_in(const Geometry *frame, const Geometry *geometry, 
         return box;
     const Bounds ball =
         bounds_around(transform_point(pose, geometry->unit_mass.center), vec_splat(geometry->outer_radius + margin));
-    return (Bounds){vec_max(box.lower, ball.lower), vec_min(box.upper, ball.upper)};
+    return bounds_intersection(box, ball);
 }
 
 static inline void lower_clearance(const PieceSearch *search, float distance)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "physics/collision/geometry.h"
-#include "physics/collision/shapes/precise.h"
+#include "physics/math/precise.h"
 
 // Integrals over the mass, with r measured from `origin`, which should lie near it. The rest starts as zeros.
 typedef struct Moments {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "physics/collision/shapes/hull.h"
-#include "physics/collision/shapes/precise.h"
+#include "physics/math/precise.h"
 
 // Edge i runs from corner i to corner (i + 1) % 3, and neighbour i lies across it.
 typedef struct Facet {

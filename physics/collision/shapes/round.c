@@ -1,7 +1,7 @@
 #include "physics/collision/shapes/round.h"
 
 #include "physics/collision/shapes/block.h"
-#include "physics/collision/shapes/precise.h"
+#include "physics/math/precise.h"
 
 #define PRECISE_PI 3.14159265358979323846
 

@@ -13,8 +13,6 @@ typedef struct Round {
     float half_height, bottom_radius, top_radius; // m
 } Round;
 
-typedef Round Sphere, Capsule, Cylinder;
-
 ALWAYS_INLINE const Round *as_round(const Geometry *geometry)
 {
     return (const Round *)geometry;

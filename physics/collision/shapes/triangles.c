@@ -1,6 +1,6 @@
 #include "physics/collision/shapes/height_field.h"
 #include "physics/collision/shapes/mesh.h"
-#include "physics/collision/shapes/precise.h"
+#include "physics/math/precise.h"
 
 static bool mesh_visit(const Mesh *mesh, Bounds box, TriangleVisitor *visit, void *context)
 {
@@ -44,13 +44,6 @@ Vec3 triangles_vertex(const Geometry *geometry, uint32_t vertex)
         return as_mesh(geometry)->vertices[vertex];
     const HeightField *field = as_height_field(geometry);
     return height_field_sample(field, vertex % field->count_x, vertex / field->count_x);
-}
-
-Vec3 triangles_neighbour_normal(const Geometry *geometry, const Triangle *triangle, int edge)
-{
-    const Triangle neighbour = {.corners = {triangle->corners[(edge + 1) % 3], triangle->corners[edge],
-                                            triangles_vertex(geometry, triangle->wings[edge])}};
-    return triangle_normal(&neighbour);
 }
 
 bool triangles_one_sided(const Geometry *geometry)

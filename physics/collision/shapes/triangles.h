@@ -36,8 +36,7 @@ ALWAYS_INLINE Vec3 triangle_normal(const Triangle *triangle)
 
 ALWAYS_INLINE Bounds triangle_bounds(const Triangle *triangle)
 {
-    const Vec3 *c = triangle->corners;
-    return (Bounds){vec_min(vec_min(c[0], c[1]), c[2]), vec_max(vec_max(c[0], c[1]), c[2])};
+    return bounds_of_corners(triangle->corners);
 }
 
 // Visits each triangle whose own box overlaps `box`, in a fixed order, until `visit` returns false; then returns false.
@@ -48,10 +47,6 @@ bool triangles_visit(const Geometry *geometry, Bounds box, TriangleVisitor *visi
 bool triangles_find(const Geometry *geometry, uint32_t index, Triangle *triangle);
 
 Vec3 triangles_vertex(const Geometry *geometry, uint32_t vertex);
-
-// The unit normal of the neighbour across an edge that is no boundary, on the side that continues this triangle's front
-// (whichever way the neighbour itself is wound).
-Vec3 triangles_neighbour_normal(const Geometry *geometry, const Triangle *triangle, int edge);
 
 // Whether bodies pass through from behind. A height field is not one-sided: its front is up.
 bool triangles_one_sided(const Geometry *geometry);

@@ -1,6 +1,6 @@
 #include "physics/collision/shapes/weld.h"
 
-#include "physics/collision/shapes/precise.h"
+#include "physics/math/precise.h"
 
 #include <string.h>
 

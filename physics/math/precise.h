@@ -1,4 +1,4 @@
-// Vectors in double, for building shapes: slivers and distant origins cost float too many digits.
+// Vectors in double, for where slivers and distant origins cost float too many digits.
 #pragma once
 
 #include "physics/math/vec.h"
