@@ -17,6 +17,24 @@ TEST(resting_wall_sleeps_and_then_reports_no_moves)
     cairn_world_destroy(world);
 }
 
+// Each leans on the one before it, with a point of its rim on the floor.
+TEST(shingled_coins_come_to_rest_and_sleep)
+{
+    uint64_t seed = 1;
+    for (int round = 0; round < 30; round++) {
+        cairn_world *world = floored(cairn_world_defaults());
+        cairn_shape coin;
+        OK(cairn_shape_cylinder(world, 0.005f, 0.1f, 0.1f, &coin));
+        cairn_body last = {0};
+        for (int i = 0; i < 2 + round % 3; i++)
+            last = add(world, def_at(coin, 0.13 * i, 0.01 + 0.03 * i, random_between(&seed, -0.02f, 0.02f)));
+        run(world, 120);
+        assert_true(state_of(world, last).asleep);
+        assert_above(state_of(world, last).position.y, 0.01);
+        cairn_world_destroy(world);
+    }
+}
+
 TEST(falling_cube_wakes_only_the_island_that_it_hits)
 {
     cairn_world *world = floored(cairn_world_defaults());
@@ -198,6 +216,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(resting_wall_sleeps_and_then_reports_no_moves),
+        cmocka_unit_test(shingled_coins_come_to_rest_and_sleep),
         cmocka_unit_test(falling_cube_wakes_only_the_island_that_it_hits),
         cmocka_unit_test(island_splits_once_its_bodies_part),
         cmocka_unit_test(bodies_made_asleep_stay_so_unless_they_overlap_deeply),

@@ -10,6 +10,8 @@
 #define SPARE_REACH 0.06f  // a hull's vertices up to this far behind its leading one may fill free places
 #define SIDE_BY_SIDE 0.02f // two lines touch for as long as they are this near to each other sideways
 
+#define MOST_SHORTFALL 0.003f // of the smaller piece's radius: a rim that leads its corners by more gets its own point
+
 #define LEAST_FACING 0.1f // a face that is seen more nearly edge-on is no window
 #define OUTLINE_QUADS (MAX_OUTLINE / 4)
 
@@ -35,6 +37,7 @@ typedef struct Spots {
     Spot at[MAX_SPOTS];
     uint32_t count;
     bool in_order;
+    float shortfall; // m by which the outlines may miss the deepest point
 } Spots;
 
 ALWAYS_INLINE uint32_t next_quad(const Outline *outline, uint32_t quad)
@@ -252,6 +255,7 @@ static void find_spots(const Convex *a, const Convex *b, const Axis *axis, float
     outline_toward(b, vec_negate(axis->normal), axis->face_b, &outlines[1]);
     spots->count = 0;
     spots->in_order = true;
+    spots->shortfall = outlines[0].shortfall + outlines[1].shortfall;
     if (max_float(outlines[0].facing, outlines[1].facing) < LEAST_FACING) {
         clip_lines(&outlines[0], &outlines[1], axis, size, spots);
         return;
@@ -286,6 +290,17 @@ static bool is_patch_as_it_stands(const Spots *spots, float size)
     return count == 1 || !mask_lanes(crowded);
 }
 
+static float radius_of(const Convex *convex)
+{
+    return convex->geometry && convex->kind != CONVEX_PLANE ? convex->geometry->outer_radius : convex_size(convex);
+}
+
+// Whether spots that are all `miss` above the deepest point may stand for it.
+static bool is_near_enough(const Convex *a, const Convex *b, const Spots *spots, float miss)
+{
+    return miss <= spots->shortfall && miss <= MOST_SHORTFALL * min_float(radius_of(a), radius_of(b));
+}
+
 float clip_pieces(const Convex *a, const Convex *b, const Axis *axis, Patch *patch)
 {
     patch->normal = axis->normal;
@@ -301,7 +316,7 @@ float clip_pieces(const Convex *a, const Convex *b, const Axis *axis, Patch *pat
     float least = HUGE_FLOAT;
     for (uint32_t i = 0; i < spots.count; i++)
         least = min_float(least, spots.at[i].gap);
-    if (axis->has_point && least > axis->gap + AXIS_BIAS * size) {
+    if (axis->has_point && least > axis->gap + AXIS_BIAS * size && !is_near_enough(a, b, &spots, least - axis->gap)) {
         spots.at[spots.count++] = (Spot){axis->point, axis->gap, ID_CROSSING};
         spots.in_order = false;
         least = axis->gap;

@@ -1,7 +1,15 @@
 // Outlines of each kind of convex piece.
 #include "physics/collision/contact/outline.h"
 
-#define LEVEL_SINE 1e-3f // a cap that is tilted less has its corners at fixed places, so that they keep their ids
+#define LEVEL_SINE 1e-3f // a cylinder that is tilted less leans no way in particular
+
+// The lowest point of a shallow cap runs round its rim faster than steps can follow. A corner that chased it would sink
+// at each roll and be pushed out again, which keeps a coin rocking. So only a steep cap has a corner at that point. The
+// others have 16 or 32 at fixed places: as few as leave the rim at most 0.3% of its radius below them.
+#define FINE_SINE 0.15f
+#define STEEP_SINE 0.5f
+#define COARSE_BULGE 0.0193f // of the radius: how far the rim stands out between two of 16 corners
+#define FINE_BULGE 0.0049f   // and of 32
 
 // Of the faces around the farthest vertex, the one that looks most nearly along the direction.
 static uint32_t leading_face(const Hull *hull, Vec3 direction)
@@ -80,21 +88,24 @@ static void side_outline(const Convex *convex, Vec3 outward, Outline *outline)
     outline->ids[0] = (WideInt){0, 1, 0, 0};
 }
 
-// Each quarter turn is one quad.
-static void cap_outline(const Convex *convex, Vec3 outward, bool top, Outline *outline)
+// Starts at `outward`. Each quad is a quarter of a turn, or with `fine` an eighth.
+static void cap_outline(const Convex *convex, Vec3 outward, bool top, bool fine, Outline *outline)
 {
-    const Wide cosines = {1, 0.92387953f, 0.70710678f, 0.38268343f}, sines = {0, 0.38268343f, 0.70710678f, 0.92387953f};
+    static const Wide cosines[2] = {{1, 0.92387953f, 0.70710678f, 0.38268343f},
+                                    {1, 0.98078528f, 0.92387953f, 0.83146961f}};
+    static const Wide sines[2] = {{0, 0.38268343f, 0.70710678f, 0.92387953f},
+                                  {0, 0.19509032f, 0.38268343f, 0.55557023f}};
     const Round *round = as_round(convex->geometry);
     outline->normal = top ? convex->axes.y : vec_negate(convex->axes.y);
-    outline->count = 16;
+    outline->count = fine ? 32 : 16;
     const Wide3 center = wide3_splat(vec_add_scaled(convex->position, outline->normal, round->half_height));
     Vec3 u = vec_scale(outward, top ? round->top_radius : round->bottom_radius);
-    for (int quad = 0; quad < 4; quad++) {
+    for (int quad = 0; quad < (fine ? 8 : 4); quad++) {
         const Vec3 v = vec_cross(outline->normal, u);
         outline->corners[quad] =
-            wide3_add_scaled(wide3_add_scaled(center, wide3_splat(u), cosines), wide3_splat(v), sines);
-        outline->ids[quad] = (WideInt){0, 2, 4, 6} + (8 * quad + top);
-        u = v;
+            wide3_add_scaled(wide3_add_scaled(center, wide3_splat(u), cosines[fine]), wide3_splat(v), sines[fine]);
+        outline->ids[quad] = ((WideInt){0, 1, 2, 3} + 4 * quad) * (fine ? 2 : 4) + (int32_t)top;
+        u = fine ? vec_scale(vec_add(u, v), 0.70710678f) : v;
     }
 }
 
@@ -114,7 +125,9 @@ static void cylinder_outline(const Convex *convex, Vec3 direction, Outline *outl
         side_outline(convex, outward, outline);
         return;
     }
-    cap_outline(convex, outward, top, outline);
+    const bool steep = sine > STEEP_SINE, fine = !steep && sine > FINE_SINE;
+    cap_outline(convex, steep ? outward : convex->axes.x, top, fine, outline);
+    outline->shortfall = steep ? 0 : (fine ? FINE_BULGE : COARSE_BULGE) * radius * sine;
     outline->facing = fabsf(local.y);
 }
 
@@ -133,7 +146,7 @@ static void triangle_outline(const Convex *triangle, Vec3 direction, Outline *ou
 void outline_toward(const Convex *convex, Vec3 direction, uint32_t face, Outline *outline)
 {
     outline->normal = direction;
-    outline->facing = 0;
+    outline->facing = outline->shortfall = 0;
     switch (convex->kind) {
     case CONVEX_POINT:
         point_outline(vec_add_scaled(convex->position, direction, convex->rounding), 1, outline);

@@ -6,10 +6,12 @@
 
 #define MAX_OUTLINE 32 // a face with more corners gives an even choice of them
 
-// It holds the piece's farthest point in that direction. A plane has `count` 0, and a point of it as its first corner.
+// It holds the piece's farthest point in that direction, to within `shortfall`. A plane has `count` 0, and a point of
+// it as its first corner.
 typedef struct Outline {
-    Vec3 normal;  // of a face: unit, outward
-    float facing; // the cosine between that normal and the direction; 0 for a line or a point
+    Vec3 normal;     // of a face: unit, outward
+    float facing;    // the cosine between that normal and the direction; 0 for a line or a point
+    float shortfall; // m by which a curved rim may lead the corners
     uint32_t count;
     Wide3 corners[MAX_OUTLINE / 4]; // anticlockwise from outside; the last quad is filled up with the first corner
     WideInt ids[MAX_OUTLINE / 4];   // below 256; the same for as long as it is the same corner of the piece
