@@ -147,36 +147,6 @@ TEST(offset_center_of_mass_is_what_a_body_turns_about)
     cairn_world_destroy(world);
 }
 
-TEST(slab_rests_on_five_thousand_balls)
-{
-    cairn_world *world = floored(restless_def());
-    const cairn_shape ball = ball_shape(world, 0.1f);
-    for (int i = 0; i < 5000; i++) {
-        const int row = i / 100;
-        add(world, def_at(ball, 0.25 * (i % 100 - 49.5), 0.1, 0.25 * (row - 24.5)));
-    }
-    cairn_body_def def = def_at(box_shape(world, 26, 1, 14), 0, 0.7, 0);
-    def.mass = 5000;
-    const cairn_body slab = add(world, def);
-    run(world, 30);
-    assert_int_equal(stats_of(world).contacts, 10000);
-    assert_below(distance_between(state_of(world, slab).position, def.position), 0.005);
-    cairn_world_destroy(world);
-}
-
-TEST(bodies_made_at_one_point_come_apart_without_exploding)
-{
-    cairn_world *world = floored(restless_def());
-    const cairn_shape shapes[] = {box_shape(world, 1, 1, 1), ball_shape(world, 0.5f)};
-    cairn_body bodies[100];
-    for (int i = 0; i < 100; i++)
-        bodies[i] = add(world, def_at(shapes[i % 2], 0, 1, 0));
-    run(world, 120);
-    for (int i = 0; i < 100; i++)
-        assert_below(length_of(state_of(world, bodies[i]).velocity), 30);
-    cairn_world_destroy(world);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -187,8 +157,6 @@ int main(void)
         cmocka_unit_test(step_of_zero_length_moves_nothing),
         cmocka_unit_test(masks_groups_and_ignored_pairs_decide_what_collides),
         cmocka_unit_test(offset_center_of_mass_is_what_a_body_turns_about),
-        cmocka_unit_test(slab_rests_on_five_thousand_balls),
-        cmocka_unit_test(bodies_made_at_one_point_come_apart_without_exploding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,6 +59,24 @@ TEST(flipper_hits_the_ball_in_its_first_step)
     }
 }
 
+// Half a radian a step, toward a ball that is anywhere in its way.
+TEST(whirling_arm_knocks_a_small_ball_away_at_its_own_speed)
+{
+    const float rate = 30;
+    for (int i = 0; i < 40; i++) {
+        const double angle = 0.2 + 0.06 * i, radius = i % 2 ? 0.9 : 0.5;
+        cairn_world *world = world_of(weightless_def());
+        cairn_body_def def = kinematic_def(world, 2, 0.05f, 0.3f);
+        def.angular_velocity.z = rate;
+        add(world, def);
+        const cairn_body ball =
+            add(world, def_at(ball_shape(world, 0.03f), radius * cos(angle), radius * sin(angle), 0));
+        run(world, 1 + (int)ceil(angle / (rate * DT)));
+        assert_between(length_of(state_of(world, ball).velocity) / (rate * radius), 0.8, 1.5);
+        cairn_world_destroy(world);
+    }
+}
+
 TEST(body_put_to_sleep_on_a_moving_lift_rides_on)
 {
     cairn_world *world = world_of(cairn_world_defaults());
@@ -233,6 +251,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(turntable_keeps_its_load_on_a_circle),
         cmocka_unit_test(flipper_hits_the_ball_in_its_first_step),
+        cmocka_unit_test(whirling_arm_knocks_a_small_ball_away_at_its_own_speed),
         cmocka_unit_test(body_put_to_sleep_on_a_moving_lift_rides_on),
         cmocka_unit_test(body_put_to_sleep_just_inside_a_sensor_enters_it),
         cmocka_unit_test(contact_of_a_body_made_asleep_begins_at_once_and_not_on_waking),
