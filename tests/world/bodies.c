@@ -107,6 +107,38 @@ TEST(step_of_zero_length_moves_nothing)
     cairn_world_destroy(world);
 }
 
+static uint64_t hash_of_a_hundred_cubes(bool abused)
+{
+    cairn_world *world = floored(restless_def());
+    cairn_body_def def = def_at(box_shape(world, 1, 1, 1), -9, 3, 0);
+    def.type = CAIRN_BODY_KINEMATIC;
+    const cairn_body platform = add(world, def);
+    cairn_body cube = {0};
+    for (int column = 0; column < 25; column++)
+        for (int row = 0; row < 4; row++)
+            cube = add(world, def_at(def.shape, 1.5 * column, 0.5 + row, 0));
+    run(world, 30);
+    for (int i = 0; abused && i < 2; i++) {
+        const float bad = i ? INFINITY : NAN;
+        const cairn_vec3 vector = {0, bad, 0};
+        const cairn_position nowhere = {0, 0, bad};
+        assert_int_equal(cairn_body_apply_force(world, cube, vector, no_vector), CAIRN_ERROR_NOT_FINITE);
+        assert_int_equal(cairn_body_set_velocity(world, cube, vector, no_vector), CAIRN_ERROR_NOT_FINITE);
+        assert_int_equal(cairn_body_set_pose(world, cube, nowhere, no_turn), CAIRN_ERROR_NOT_FINITE);
+        assert_int_equal(cairn_body_set_target(world, platform, nowhere, no_turn), CAIRN_ERROR_NOT_FINITE);
+        assert_int_equal(cairn_body_set_pose(world, cube, def.position, (cairn_quat){0}), CAIRN_ERROR_OUT_OF_RANGE);
+    }
+    run(world, 30);
+    const uint64_t hash = hash_of(world);
+    cairn_world_destroy(world);
+    return hash;
+}
+
+TEST(bad_numbers_among_resting_cubes_are_refused_and_leave_no_trace)
+{
+    assert_true(hash_of_a_hundred_cubes(true) == hash_of_a_hundred_cubes(false));
+}
+
 static bool is_held_up(cairn_filter lower, cairn_filter upper, bool ignore)
 {
     cairn_world *world = world_of(restless_def());
@@ -155,6 +187,7 @@ int main(void)
         cmocka_unit_test(bulk_calls_do_all_or_nothing),
         cmocka_unit_test(moves_list_what_moved_with_its_pose_and_user_data),
         cmocka_unit_test(step_of_zero_length_moves_nothing),
+        cmocka_unit_test(bad_numbers_among_resting_cubes_are_refused_and_leave_no_trace),
         cmocka_unit_test(masks_groups_and_ignored_pairs_decide_what_collides),
         cmocka_unit_test(offset_center_of_mass_is_what_a_body_turns_about),
     };
