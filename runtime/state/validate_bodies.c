@@ -29,9 +29,11 @@ cairn_status validate_shapes(const Validator *validator)
         if (geometry)
             uses[shape]++;
     }
-    for (const ShapeSlot *slot = table->slots.items; slot != table->slots.items + table->slots.count; slot++)
-        for (uint32_t i = 0; slot->parts && i < as_compound(slot->geometry)->part_count; i++)
-            uses[slot->parts[i].shape.index]++;
+    for (uint32_t i = 0; i < table->slots.count; i++) {
+        const ShapeSlot *slot = &table->slots.items[i];
+        for (uint32_t part = 0; slot->parts && part < as_compound(slot->geometry)->part_count; part++)
+            uses[slot->parts[part].shape.index]++;
+    }
     for (uint32_t i = 0; i < table->slots.count; i++) {
         const ShapeSlot *slot = &table->slots.items[i];
         REQUIRE(slot->generation % 2 == (slot->geometry != NULL), "shape", i, "its generation is wrong");

@@ -96,9 +96,11 @@ static void recolor_batches(const Canvas *canvas, const BatchPlans *batches, con
 
 static void recolor_share(const Canvas *canvas, const Plan *plan, const cairn_trace_event *job)
 {
-    for (const BatchPlan *batch = plan->shared.items; batch < plan->shared.items + plan->shared.count; batch++)
+    for (uint32_t i = 0; i < plan->shared.count; i++) {
+        const BatchPlan *batch = &plan->shared.items[i];
         if (plan->islands.items[batch->first_island] == job->island)
             recolor_planned(canvas, batch->first_body + job->first_item, job->items, job->worker);
+    }
 }
 
 // The trace says who did which items of the jobs in solve_islands.c, and the plan says which bodies those were. So a
