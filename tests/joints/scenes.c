@@ -75,6 +75,26 @@ TEST(welded_column_stands_a_sideways_push)
     cairn_world_destroy(world);
 }
 
+// It is drawn back at 12 m/s, and may swing round the pivot a few times as fast.
+TEST(body_teleported_far_from_its_joint_comes_back_without_exploding)
+{
+    for (int i = 0; i < 16; i++) {
+        cairn_world *world = make_world(0);
+        const cairn_body a = add_box(world, AT(0, 0, 0), VEC(0.4f, 0.25f, 0.3f), (float)(i % 2));
+        const cairn_body b = add_ball(world, AT(1, 0, 0), 0.1f, 0.03f);
+        const cairn_position pivot = AT(0.5 * (i / 4 % 2), 0, 0);
+        join(world, (i / 2 % 2 ? hinge_def : ball_def)(world, a, b, pivot, VEC(0, 0, 1)));
+        OK(cairn_body_set_pose(world, b, i < 8 ? AT(-6, 7, 4) : AT(20, -15, 16), (cairn_quat){0, 0.6f, 0, 0.8f}));
+        for (int step = 0; step < 300; step++) {
+            run(world, 1);
+            assert_below(length_of(state_of(world, b).velocity), 5 * 12);
+        }
+        const cairn_position p = state_of(world, a).position, q = state_of(world, b).position;
+        assert_below(hypot(hypot(p.x - q.x, p.y - q.y), p.z - q.z), 1.1);
+        cairn_world_destroy(world);
+    }
+}
+
 TEST(many_joints_on_one_light_body_gain_no_energy)
 {
     for (int variant = 0; variant < 27; variant++) {
@@ -194,6 +214,7 @@ int main(void)
         cmocka_unit_test(heavy_chains_stay_tight_and_keep_swinging),
         cmocka_unit_test(net_and_fallen_ragdolls_hold_together),
         cmocka_unit_test(welded_column_stands_a_sideways_push),
+        cmocka_unit_test(body_teleported_far_from_its_joint_comes_back_without_exploding),
         cmocka_unit_test(many_joints_on_one_light_body_gain_no_energy),
         cmocka_unit_test(tangle_is_the_same_on_every_thread_count_and_width),
     };

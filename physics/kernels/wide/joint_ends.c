@@ -71,7 +71,13 @@ EndRotations PER_ISA(open_joint_ends)(const BundleRange *range, uint32_t bundle,
 
     // A wheel must be pushed at its hub, and a whirled weight at its pivot, or the gap would act as a brake.
     const Wide reach_a = wide3_dot(ends->a.arm, ends->a.arm), reach_b = wide3_dot(ends->b.arm, ends->b.arm);
-    ends->share = reach_b / (reach_a + reach_b + 1e-4f);
+    const Wide reach = reach_a + reach_b + 1e-4f, share = reach_b / reach;
+
+    // Both are pushed at one point, unless a teleport has torn the joint open: on so long a lever they would spin up.
+    const Wide3 gap = wide3_add(ends->centers, wide3_sub(ends->b.arm, ends->a.arm));
+    const Wide spanned = reach / wide_max(wide3_dot(gap, gap), reach);
+    ends->a.share = (1.0f - share) * spanned;
+    ends->b.share = share * spanned;
     return rotations;
 }
 
@@ -146,7 +152,7 @@ void PER_ISA(set_closing_rate)(const Substep *substep, JointEnds *ends)
     const Wide accounted = wide3_length(effect_at_start(ends).linear) * 1.5f * give_of(ends, substep);
     const Wide shown = wide_max(accounted + SMALL_GAP, gap - MOST_HIDDEN) / gap;
     ends->rate = wide_min(substep->joint_rate * wide_clamp(shown, wide_splat(LEAST_SHOWN), wide_splat(1)),
-                          MEND_RATE + MEND_SPEED / gap);
+                          wide_min(MEND_RATE + MEND_SPEED / gap, MOST_MEND_SPEED / gap));
 }
 
 // The squared frequency at which a unit force on the anchor rocks the body across its arm.

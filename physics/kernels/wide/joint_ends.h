@@ -9,8 +9,9 @@
 #include "physics/kernels/wide/contact.h"
 
 // A joint that is wide open closes at this speed plus this share of its gap, and no faster, so that it throws nothing.
-#define MEND_SPEED 6.0f // m/s or rad/s
-#define MEND_RATE 5.0f  // 1/s
+#define MEND_SPEED 6.0f       // m/s or rad/s
+#define MEND_RATE 5.0f        // 1/s
+#define MOST_MEND_SPEED 12.0f // m/s, for anchors that are held together: more would whirl them round each other
 
 // A pivot below this share of its block's trace is rounding error.
 #define LEAST_PIVOT 1e-6f
@@ -20,6 +21,7 @@ typedef struct JointEnd {
     Wide3 inverse_mass; // by axis
     WideSym3 inverse_inertia;
     Wide3 spin; // what the joint last gave to b, or took from a
+    Wide share; // of the gap: it is pushed this far from its anchor toward the other's
     Wide part;  // of a crowded body that the joint works on: the three above are that part's. Otherwise 1.
 } JointEnd;
 
@@ -28,7 +30,6 @@ typedef struct JointEnds {
     Wide3 centers; // from a's to b's, as the step began
     Wide3 impulse, impulse_sum;
     Wide rate;    // 1/s at which the anchors close
-    Wide share;   // both bodies are pushed at one point, this far from b's anchor toward a's
     Wide leak;    // the share of its impulse that it loses in a substep
     Mask regular; // no direction is immovable
 } JointEnds;
@@ -78,7 +79,7 @@ ALWAYS_INLINE Wide3 turned_arm(WideQuat turn, Wide3 arm)
 ALWAYS_INLINE Stance stance_between(const JointEnds *ends, Wide3 centers, Wide3 arm_a, Wide3 arm_b)
 {
     const Wide3 gap = wide3_add(centers, wide3_sub(arm_b, arm_a));
-    return (Stance){wide3_add_scaled(arm_a, gap, 1.0f - ends->share), wide3_sub(arm_b, wide3_scale(gap, ends->share)),
+    return (Stance){wide3_add_scaled(arm_a, gap, ends->a.share), wide3_sub(arm_b, wide3_scale(gap, ends->b.share)),
                     gap};
 }
 

@@ -104,8 +104,10 @@ static void open_rig(const BundleRange *range, uint32_t index)
     open_axes(bundle, &rigs, h);
     PER_ISA(ease_crowding)(range, index, ends, wide_has_bits(bundle->locked.lanes, ANGULAR_AXES));
 
-    if (!PINNED)
-        ends->share = wide_keep(bundle->flipped, wide_splat(1)); // its offset is that of B's anchor in A's axes
+    if (!PINNED) { // its offset is that of B's anchor in A's axes
+        ends->a.share = wide_keep(~bundle->flipped, wide_splat(1));
+        ends->b.share = wide_keep(bundle->flipped, wide_splat(1));
+    }
     const Stance stance = first_stance(ends);
     const Wide3 torque = wide3_of(wide_load(&rigs, offsetof(JointRig, torque)));
     set_wrench(bundle, &stance, (Twist){ends->impulse, wide3_scale(torque, wide_splat(h))});
