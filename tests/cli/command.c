@@ -210,11 +210,14 @@ TEST(an_unwritable_path_is_reported_before_the_run)
     assert_false(drafts_exist());
 }
 
+// A build that measures coverage must not write its counters under the limit.
+#define FILE_LIMIT "export GCOV_PREFIX=/dev/null GCOV_ERROR_FILE=/dev/null; ulimit -f "
+
 TEST(a_full_disk_leaves_no_output)
 {
     write_file("old.csv", "old", 3);
-    assert_fails("ulimit -f 2; \"$cairn\" run wall:10 --steps 9 --state old.csv --state-every 1", 1, "old.csv: ");
-    assert_fails("ulimit -f 8; \"$cairn\" run tower:1 --state old.csv --bake new.glb", 1, "new.glb: ");
+    assert_fails(FILE_LIMIT "2; \"$cairn\" run wall:10 --steps 9 --state old.csv --state-every 1", 1, "old.csv: ");
+    assert_fails(FILE_LIMIT "8; \"$cairn\" run tower:1 --state old.csv --bake new.glb", 1, "new.glb: ");
     assert_string_equal(read_text("old.csv", out), "old");
     assert_int_not_equal(access("new.glb", F_OK), 0);
     assert_false(drafts_exist());
