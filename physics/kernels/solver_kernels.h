@@ -11,6 +11,7 @@ typedef enum LinkPass {
     PASS_WARM,   // apply the present impulses again
     PASS_SOLVE,  // one sweep
     PASS_PUSH,   // undo overlap by moving bodies, without giving them speed
+    PASS_HOLD,   // the same again where a body is buried in something immovable, which has the last word
     PASS_BOUNCE, // restitution
     PASS_FINISH, // write back; reads rows only, so its colours need no order
     LINK_PASSES

@@ -75,7 +75,7 @@ typedef struct Aftermath {
 // What one worker has seen, on a cache line of its own.
 typedef struct WorkerNotes {
     _Alignas(64) Tally tally; // of a shared island
-    uint32_t push_colors, bounce_colors;
+    uint32_t push_colors, hold_colors, bounce_colors;
 } WorkerNotes;
 
 #define BUCKETS (COLORS * LINK_KINDS)

@@ -90,13 +90,15 @@ static void run_substeps(Solve *solve)
         if (solve->advance == ADVANCE_RESTART)
             sweep(solve, "warm start", PASS_WARM, batch->colors);
     }
-    uint32_t push_colors = 0, bounce_colors = 0;
+    uint32_t push_colors = 0, hold_colors = 0, bounce_colors = 0;
     for (uint32_t i = 0; i < batch->note_count; i++) {
         push_colors |= batch->notes[i].push_colors;
+        hold_colors |= batch->notes[i].hold_colors;
         bounce_colors |= batch->notes[i].bounce_colors;
     }
     sweep(solve, "bounce", PASS_BOUNCE, bounce_colors);
     sweep(solve, "push out", PASS_PUSH, push_colors);
+    sweep(solve, "hold out", PASS_HOLD, hold_colors);
 }
 
 // An island that may have come apart is split before it sleeps, so that its pieces can wake one by one.

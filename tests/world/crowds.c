@@ -46,14 +46,16 @@ TEST(bodies_made_at_one_point_part_about_their_common_centre_and_gain_no_speed)
     cairn_world_destroy(world);
 }
 
-TEST(bodies_made_at_one_point_on_a_floor_get_no_faster_than_a_free_fall)
+TEST(bodies_made_at_one_point_on_a_floor_stay_above_it_and_get_no_faster_than_a_free_fall)
 {
     static cairn_body bodies[CROWD];
     cairn_world *world = floored(restless_def());
     add_crowd(world, bodies);
     run(world, 120);
-    for (int i = 0; i < CROWD; i++)
+    for (int i = 0; i < CROWD; i++) {
+        assert_above(state_of(world, bodies[i]).position.y, 0);
         assert_below(length_of(state_of(world, bodies[i]).velocity), G * 120 * DT);
+    }
     OK(cairn_world_validate(world));
     cairn_world_destroy(world);
 }
@@ -63,7 +65,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slab_rests_on_five_thousand_balls),
         cmocka_unit_test(bodies_made_at_one_point_part_about_their_common_centre_and_gain_no_speed),
-        cmocka_unit_test(bodies_made_at_one_point_on_a_floor_get_no_faster_than_a_free_fall),
+        cmocka_unit_test(bodies_made_at_one_point_on_a_floor_stay_above_it_and_get_no_faster_than_a_free_fall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

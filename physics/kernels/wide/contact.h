@@ -7,6 +7,7 @@
 #include "physics/solver/effort.h"
 
 #define LIGHTLY_PRESSED 0.02f // of the smaller body's size
+#define BURIED 0.2f           // likewise
 
 typedef struct ContactFrame {
     Wide3 normal, tangent, arm_a, arm_b;
@@ -118,10 +119,24 @@ ALWAYS_INLINE Wide push_distance(Wide separation, Wide visible, Wide size, const
     return wide_keep(wide_positive(hidden), wide_min(wanted, wide_splat(space->rules.push_out_speed * space->dt)));
 }
 
-// A push is cut short by what the step has opened already.
-ALWAYS_INLINE Wide push_impulse(Wide distance, Wide opened, Wide mass)
+// Bodies that push each other apart could press one of them on through a floor, unless that pushes back last.
+ALWAYS_INLINE Mask is_buried(const ContactFrame *frame, Wide separation, Wide size)
 {
-    return mass * wide_clamp(distance - opened, wide_splat(0), distance);
+    return ~wide_positive(frame->a.inverse_mass) & wide_less(separation, -BURIED * size);
+}
+
+ALWAYS_INLINE void note_overlaps(const BundleRange *range, Mask overlaps, Mask buried)
+{
+    WorkerNotes *notes = batch_notes(range->batch, range->worker);
+    notes->push_colors |= 1U << range->color;
+    if (mask_lanes(overlaps & buried))
+        notes->hold_colors |= 1U << range->color;
+}
+
+// A push is cut short by what the step has opened already. Only a hold makes up for what the step has closed.
+ALWAYS_INLINE Wide still_to_open(Wide distance, Wide opened, LinkPass pass)
+{
+    return pass == PASS_HOLD ? distance - opened : wide_min(distance - opened, distance);
 }
 
 // The change of impulse that one point asks for, before it is kept from pulling. An open contact lets the gap just

@@ -94,7 +94,13 @@ static void solve(const BundleRange *shared_range)
 static void push(const BundleRange *range)
 {
     for (uint32_t index = range->begin; index < range->end; index++)
-        push_patch(range, index, bundle_at(range, index), NULL);
+        push_patch(range, index, bundle_at(range, index), NULL, PASS_PUSH);
+}
+
+static void hold(const BundleRange *range)
+{
+    for (uint32_t index = range->begin; index < range->end; index++)
+        push_patch(range, index, bundle_at(range, index), NULL, PASS_HOLD);
 }
 
 static void finish(const BundleRange *range)
@@ -108,5 +114,10 @@ static void finish(const BundleRange *range)
 
 const LinkKernel PER_ISA(patch_kernel) = {
     sizeof(PatchBundle),
-    {[PASS_START] = start, [PASS_WARM] = warm, [PASS_SOLVE] = solve, [PASS_PUSH] = push, [PASS_FINISH] = finish},
+    {[PASS_START] = start,
+     [PASS_WARM] = warm,
+     [PASS_SOLVE] = solve,
+     [PASS_PUSH] = push,
+     [PASS_HOLD] = hold,
+     [PASS_FINISH] = finish},
 };

@@ -61,7 +61,7 @@ ALWAYS_INLINE void prepare(const BundleRange *range, uint32_t index)
     bundle->size = arm_b.w;
     bundle->push = push_distance(separation, bundle->separation, arm_b.w, batch);
     if (mask_lanes(wide_positive(bundle->push)))
-        batch_notes(batch, range->worker)->push_colors |= 1U << range->color;
+        note_overlaps(range, wide_positive(bundle->push), is_buried(frame, separation, arm_b.w));
 }
 
 static void warm_bundle(const BundleRange *range, uint32_t index)
@@ -155,22 +155,37 @@ static void solve(const BundleRange *shared_range)
     }
 }
 
-static void push(const BundleRange *range)
+ALWAYS_INLINE void push_points(const BundleRange *range, LinkPass pass)
 {
     for (uint32_t index = range->begin; index < range->end; index++) {
         const PointBundle *bundle = bundle_at(range, index);
         const ContactFrame *frame = &bundle->frame;
-        const Mask overlaps = wide_positive(bundle->push);
+        Mask overlaps = wide_positive(bundle->push);
+        if (pass == PASS_HOLD) {
+            const Records manifolds = manifold_records(range, index);
+            overlaps &= is_buried(frame, wide_load(&manifolds, offsetof(Manifold, separations)).x, bundle->size);
+        }
         if (!mask_lanes(overlaps))
             continue;
         RowPair rows = load_rows(range, index);
         Twist a = rows.a.travel, b = rows.b.travel;
         const Wide opened = relative_twist(frame, second_tangent(frame), &a, &b).linear.z;
-        apply(frame, &a, &b, wide3_scale(frame->normal, push_impulse(bundle->push, opened, bundle->mass)));
+        const Wide distance = wide_max(still_to_open(bundle->push, opened, pass), wide_splat(0));
+        apply(frame, &a, &b, wide3_scale(frame->normal, bundle->mass * distance));
         select_twist(overlaps, &rows.a.travel, &a);
         select_twist(overlaps, &rows.b.travel, &b);
         store_rows(range, index, &rows, ROW_TRAVEL);
     }
+}
+
+static void push(const BundleRange *range)
+{
+    push_points(range, PASS_PUSH);
+}
+
+static void hold(const BundleRange *range)
+{
+    push_points(range, PASS_HOLD);
 }
 
 // One point has no lever to keep frozen, so its drift is a single length that only grows.
@@ -210,5 +225,10 @@ static void finish(const BundleRange *range)
 
 const LinkKernel PER_ISA(point_kernel) = {
     sizeof(PointBundle),
-    {[PASS_START] = start, [PASS_WARM] = warm, [PASS_SOLVE] = solve, [PASS_PUSH] = push, [PASS_FINISH] = finish},
+    {[PASS_START] = start,
+     [PASS_WARM] = warm,
+     [PASS_SOLVE] = solve,
+     [PASS_PUSH] = push,
+     [PASS_HOLD] = hold,
+     [PASS_FINISH] = finish},
 };

@@ -159,7 +159,13 @@ static void solve(const BundleRange *range)
 static void push(const BundleRange *range)
 {
     for (uint32_t index = range->begin; index < range->end; index++)
-        push_patch(range, index, &bundle_at(range, index)->patch, &bundle_at(range, index)->axes);
+        push_patch(range, index, &bundle_at(range, index)->patch, &bundle_at(range, index)->axes, PASS_PUSH);
+}
+
+static void hold(const BundleRange *range)
+{
+    for (uint32_t index = range->begin; index < range->end; index++)
+        push_patch(range, index, &bundle_at(range, index)->patch, &bundle_at(range, index)->axes, PASS_HOLD);
 }
 
 // Also without restitution: it ends within this step an impact that began late in it, which makes it one hit.
@@ -236,6 +242,7 @@ const LinkKernel PER_ISA(rich_kernel) = {
      [PASS_WARM] = warm,
      [PASS_SOLVE] = solve,
      [PASS_PUSH] = push,
+     [PASS_HOLD] = hold,
      [PASS_BOUNCE] = bounce,
      [PASS_FINISH] = finish},
 };

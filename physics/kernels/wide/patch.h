@@ -137,6 +137,12 @@ ALWAYS_INLINE void prepare_masses(PatchBundle *patch, const AxisMasses *axes, Wi
     }
 }
 
+ALWAYS_INLINE Mask patch_is_buried(const PatchBundle *patch, const Wide separations[4])
+{
+    const Wide deepest = wide_min(wide_min(separations[0], separations[1]), wide_min(separations[2], separations[3]));
+    return is_buried(&patch->frame, deepest, patch->size);
+}
+
 ALWAYS_INLINE void prepare_patch(const BundleRange *range, uint32_t index, PatchBundle *patch, const AxisMasses *axes)
 {
     const Batch *batch = range->batch;
@@ -178,7 +184,7 @@ ALWAYS_INLINE void prepare_patch(const BundleRange *range, uint32_t index, Patch
     patch->size = arm_b.w;
     patch->overlaps = push_distance(wide_splat(0), hidden, arm_b.w, batch);
     if (mask_lanes(wide_positive(patch->overlaps)))
-        batch_notes(batch, range->worker)->push_colors |= 1U << range->color;
+        note_overlaps(range, wide_positive(patch->overlaps), patch_is_buried(patch, separations));
 }
 
 ALWAYS_INLINE Wide coupling(const PatchBundle *patch, int i, int j)
@@ -264,9 +270,9 @@ ALWAYS_INLINE void relax_points(const PatchBundle *patch, const Wide wanted[4], 
 #define NOTHING_WANTED (-1e12f)
 
 ALWAYS_INLINE void push_patch(const BundleRange *range, uint32_t index, const PatchBundle *patch,
-                              const AxisMasses *axes)
+                              const AxisMasses *axes, LinkPass pass)
 {
-    const Mask overlaps = wide_positive(patch->overlaps);
+    Mask overlaps = wide_positive(patch->overlaps);
     if (!mask_lanes(overlaps))
         return;
     const Records manifolds = manifold_records(range, index);
@@ -278,11 +284,13 @@ ALWAYS_INLINE void push_patch(const BundleRange *range, uint32_t index, const Pa
 
     Wide separations[4], distances[4], impulses[4] = {0};
     load_points(&manifolds, offsetof(Manifold, separations), separations);
+    if (pass == PASS_HOLD)
+        overlaps &= patch_is_buried(patch, separations);
     EACH_POINT(i)
     {
         const Wide distance = push_distance(separations[i], patch->separation[i], size, range->batch);
         distances[i] =
-            wide_select(wide_positive(distance), wide_min(distance - opening_at(patch, i, &travel), distance),
+            wide_select(wide_positive(distance), still_to_open(distance, opening_at(patch, i, &travel), pass),
                         wide_splat(NOTHING_WANTED));
     }
     for (int round = 0; round < 2; round++)
