@@ -210,8 +210,8 @@ TEST(an_unwritable_path_is_reported_before_the_run)
     assert_false(drafts_exist());
 }
 
-// A build that measures coverage must not write its counters under the limit.
-#define FILE_LIMIT "export GCOV_PREFIX=/dev/null GCOV_ERROR_FILE=/dev/null; ulimit -f "
+// A build that measures coverage must not cut its counters short, or complain of the limit.
+#define FILE_LIMIT "export GCOV_PREFIX=counters GCOV_ERROR_FILE=/dev/null; ulimit -f "
 
 TEST(a_full_disk_leaves_no_output)
 {
