@@ -1,6 +1,8 @@
 #include "runtime/state/checkpoint.h"
 
 #include "jobs/system.h"
+#include "physics/memory/copy.h"
+#include "runtime/state/rows.h"
 #include "runtime/world/checks.h"
 
 static uint64_t set_aside(CheckpointMap *map, uint64_t bytes)
@@ -75,11 +77,6 @@ bool page_diff_next(PageDiff *diff, uint32_t most_pages, uint32_t *first, uint32
     return end > begin;
 }
 
-static void copy_rows(const cairn_world *world, uint32_t t, unsigned char *table, uint32_t first, uint32_t count)
-{
-    table_copy_rows(&state_tables[t], world, table, table_items(&state_tables[t], world), first, count);
-}
-
 // `kept` records of an earlier checkpoint are in the same places in the buffer.
 static void write_pages(cairn_world *world, PageKind kind, unsigned char *buffer, const CheckpointMap *map,
                         uint32_t kept)
@@ -91,7 +88,7 @@ static void write_pages(cairn_world *world, PageKind kind, unsigned char *buffer
     for (uint32_t first, count; page_diff_next(&diff, UINT32_MAX, &first, &count);) {
         for (uint32_t t = 0; t < state_table_count; t++)
             if (state_tables[t].pages == kind)
-                copy_rows(world, t, buffer + map->tables[t], first, count);
+                rows_save(&state_tables[t], world, buffer + map->tables[t], first, count);
         memcpy(buffer + map->stamps[kind] + first / PAGE_RECORDS * sizeof(uint64_t), diff.ours + first / PAGE_RECORDS,
                divide_up(count, PAGE_RECORDS) * sizeof(uint64_t));
     }
@@ -134,7 +131,8 @@ static void write_checkpoint(cairn_world *world, unsigned char *buffer, Checkpoi
         write_pages(world, kind, buffer, map, update ? checkpoint_records(&earlier, kind) : 0);
     for (uint32_t t = 0; t < state_table_count; t++)
         if (state_tables[t].pages == UNPAGED)
-            copy_rows(world, t, buffer + map->tables[t], 0, header->counts[t]);
+            rows_save(&state_tables[t], world, buffer + map->tables[t], 0, header->counts[t]);
+    finish_cold_copies();
 
     Writer moves = {buffer + map->moves, (size_t)(map->end - map->moves), 0};
     broadphase_visit_moves(world->space.broadphase, write_move, &moves);

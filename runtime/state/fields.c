@@ -435,24 +435,3 @@ bool table_row_is_used(const Table *table, const cairn_world *world, uint32_t ro
 {
     return table->layout.fields != manifold_fields || contact_link(&world->space, row)->b != NONE;
 }
-
-static void copy_used_manifolds(const BitSet *free, char *to, const char *from, uint32_t first, uint32_t end)
-{
-    while (first < end) {
-        const uint32_t gap = min_u32(bit_set_next(free, first), end);
-        memcpy(to + first * sizeof(Manifold), from + first * sizeof(Manifold), (gap - first) * sizeof(Manifold));
-        first = gap;
-        while (first < end && bit_set_has(free, first))
-            first++;
-    }
-}
-
-void table_copy_rows(const Table *table, const cairn_world *world, void *to, const void *from, uint32_t first,
-                     uint32_t count)
-{
-    const size_t stride = table->layout.size;
-    if (table->layout.fields == manifold_fields)
-        copy_used_manifolds(&world->space.links[LINK_CONTACT].free, to, from, first, first + count);
-    else if (count)
-        memcpy((char *)to + first * stride, (const char *)from + first * stride, count * stride);
-}

@@ -91,7 +91,3 @@ const Table *table_of_pages(PageKind kind);
 
 // Whether the row holds anything: a manifold does only while its link is in use.
 bool table_row_is_used(const Table *table, const cairn_world *world, uint32_t row);
-
-// Between two copies of a whole table. It may pass over rows that are not in use in the world.
-void table_copy_rows(const Table *table, const cairn_world *world, void *to, const void *from, uint32_t first,
-                     uint32_t count);

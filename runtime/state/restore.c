@@ -3,6 +3,7 @@
 #include "physics/dynamics/pages.h"
 #include "physics/dynamics/pairs.h"
 #include "runtime/state/checkpoint.h"
+#include "runtime/state/rows.h"
 #include "runtime/world/checks.h"
 
 #define BODY_PAGES_AT_ONCE 16 // few enough that they are still in the cache when their proxies are compared
@@ -30,8 +31,7 @@ static PageDiff diff_of(const Restorer *restorer, PageKind kind)
 
 static void copy_rows(const Restorer *restorer, uint32_t t, uint32_t first, uint32_t count)
 {
-    table_copy_rows(&state_tables[t], restorer->world, table_items(&state_tables[t], restorer->world),
-                    restorer->bytes + restorer->map.tables[t], first, count);
+    rows_restore(&state_tables[t], restorer->world, restorer->bytes + restorer->map.tables[t], first, count);
 }
 
 static void copy_pages(const Restorer *restorer, PageKind kind, uint32_t first, uint32_t count)
