@@ -76,7 +76,7 @@ void heap_release(Heap *heap, void *memory, size_t size)
 uint32_t heap_next_capacity(uint32_t capacity, size_t wanted)
 {
     // Small arrays are generous, so that a count which wavers settles soon; large ones are thrifty.
-    const uint64_t generous = wanted < 16384 ? wanted + 64 : 16384, thrifty = wanted / 16;
+    const uint64_t generous = wanted < 16384 ? wanted + 64 : 16384, thrifty = wanted / 32;
     const uint64_t spare = generous > thrifty ? generous : thrifty;
     const uint64_t stepped = (uint64_t)capacity + capacity / 4;
     const uint64_t next = wanted + spare > stepped ? wanted + spare : stepped;
