@@ -62,22 +62,12 @@ static bool extend(BatchPlans *plans, const BatchPlan *next, uint32_t most_weigh
     return true;
 }
 
-static bool fits_in(BatchSize size, BatchSize room)
-{
-    return size.islands <= room.islands && size.bodies <= room.bodies &&
-           size.links[LINK_CONTACT] <= room.links[LINK_CONTACT] && size.links[LINK_JOINT] <= room.links[LINK_JOINT];
-}
-
 static size_t most_scratch(const BatchPlans *plans, const Space *space, const Kernels *kernels, uint32_t chunks,
                            uint32_t workers)
 {
     size_t most = 0;
-    BatchSize largest = {0};
     for (uint32_t i = 0; i < plans->count; i++) {
-        if (fits_in(plans->items[i].size, largest))
-            continue;
         const size_t bytes = batch_scratch_bytes(space, kernels, plans->items[i].size, chunks, workers);
-        largest = bytes > most ? plans->items[i].size : largest;
         most = bytes > most ? bytes : most;
     }
     return most;
