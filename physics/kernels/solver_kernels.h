@@ -21,6 +21,7 @@ typedef struct BundleRange {
     const Batch *batch;
     const Bucket *bucket;
     uint32_t begin, end, color, worker;
+    LinkPass pass;
 } BundleRange;
 
 typedef struct LinkKernel {

@@ -277,7 +277,8 @@ void batch_run_pass(const Batch *batch, LinkPass pass, uint32_t color, uint32_t 
                                    begin ? (uint32_t)(count * begin / shares) : 0,
                                    (uint32_t)(end < shares ? count * end / shares : count),
                                    color,
-                                   worker};
+                                   worker,
+                                   pass};
         if (range.begin < range.end && bucket->kernel->passes[pass])
             bucket->kernel->passes[pass](&range);
     }

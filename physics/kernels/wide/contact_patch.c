@@ -94,13 +94,7 @@ static void solve(const BundleRange *shared_range)
 static void push(const BundleRange *range)
 {
     for (uint32_t index = range->begin; index < range->end; index++)
-        push_patch(range, index, bundle_at(range, index), NULL, PASS_PUSH);
-}
-
-static void hold(const BundleRange *range)
-{
-    for (uint32_t index = range->begin; index < range->end; index++)
-        push_patch(range, index, bundle_at(range, index), NULL, PASS_HOLD);
+        push_patch(range, index, bundle_at(range, index), NULL);
 }
 
 static void finish(const BundleRange *range)
@@ -118,6 +112,6 @@ const LinkKernel PER_ISA(patch_kernel) = {
      [PASS_WARM] = warm,
      [PASS_SOLVE] = solve,
      [PASS_PUSH] = push,
-     [PASS_HOLD] = hold,
+     [PASS_HOLD] = push,
      [PASS_FINISH] = finish},
 };

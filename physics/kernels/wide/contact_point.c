@@ -155,13 +155,13 @@ static void solve(const BundleRange *shared_range)
     }
 }
 
-ALWAYS_INLINE void push_points(const BundleRange *range, LinkPass pass)
+static void push(const BundleRange *range)
 {
     for (uint32_t index = range->begin; index < range->end; index++) {
         const PointBundle *bundle = bundle_at(range, index);
         const ContactFrame *frame = &bundle->frame;
         Mask overlaps = wide_positive(bundle->push);
-        if (pass == PASS_HOLD) {
+        if (range->pass == PASS_HOLD) {
             const Records manifolds = manifold_records(range, index);
             overlaps &= is_buried(frame, wide_load(&manifolds, offsetof(Manifold, separations)).x, bundle->size);
         }
@@ -170,22 +170,12 @@ ALWAYS_INLINE void push_points(const BundleRange *range, LinkPass pass)
         RowPair rows = load_rows(range, index);
         Twist a = rows.a.travel, b = rows.b.travel;
         const Wide opened = relative_twist(frame, second_tangent(frame), &a, &b).linear.z;
-        const Wide distance = wide_max(still_to_open(bundle->push, opened, pass), wide_splat(0));
+        const Wide distance = wide_max(still_to_open(bundle->push, opened, range->pass), wide_splat(0));
         apply(frame, &a, &b, wide3_scale(frame->normal, bundle->mass * distance));
         select_twist(overlaps, &rows.a.travel, &a);
         select_twist(overlaps, &rows.b.travel, &b);
         store_rows(range, index, &rows, ROW_TRAVEL);
     }
-}
-
-static void push(const BundleRange *range)
-{
-    push_points(range, PASS_PUSH);
-}
-
-static void hold(const BundleRange *range)
-{
-    push_points(range, PASS_HOLD);
 }
 
 // One point has no lever to keep frozen, so its drift is a single length that only grows.
@@ -229,6 +219,6 @@ const LinkKernel PER_ISA(point_kernel) = {
      [PASS_WARM] = warm,
      [PASS_SOLVE] = solve,
      [PASS_PUSH] = push,
-     [PASS_HOLD] = hold,
+     [PASS_HOLD] = push,
      [PASS_FINISH] = finish},
 };

@@ -159,13 +159,7 @@ static void solve(const BundleRange *range)
 static void push(const BundleRange *range)
 {
     for (uint32_t index = range->begin; index < range->end; index++)
-        push_patch(range, index, &bundle_at(range, index)->patch, &bundle_at(range, index)->axes, PASS_PUSH);
-}
-
-static void hold(const BundleRange *range)
-{
-    for (uint32_t index = range->begin; index < range->end; index++)
-        push_patch(range, index, &bundle_at(range, index)->patch, &bundle_at(range, index)->axes, PASS_HOLD);
+        push_patch(range, index, &bundle_at(range, index)->patch, &bundle_at(range, index)->axes);
 }
 
 // Also without restitution: it ends within this step an impact that began late in it, which makes it one hit.
@@ -242,7 +236,7 @@ const LinkKernel PER_ISA(rich_kernel) = {
      [PASS_WARM] = warm,
      [PASS_SOLVE] = solve,
      [PASS_PUSH] = push,
-     [PASS_HOLD] = hold,
+     [PASS_HOLD] = push,
      [PASS_BOUNCE] = bounce,
      [PASS_FINISH] = finish},
 };

@@ -270,7 +270,7 @@ ALWAYS_INLINE void relax_points(const PatchBundle *patch, const Wide wanted[4], 
 #define NOTHING_WANTED (-1e12f)
 
 ALWAYS_INLINE void push_patch(const BundleRange *range, uint32_t index, const PatchBundle *patch,
-                              const AxisMasses *axes, LinkPass pass)
+                              const AxisMasses *axes)
 {
     Mask overlaps = wide_positive(patch->overlaps);
     if (!mask_lanes(overlaps))
@@ -284,13 +284,13 @@ ALWAYS_INLINE void push_patch(const BundleRange *range, uint32_t index, const Pa
 
     Wide separations[4], distances[4], impulses[4] = {0};
     load_points(&manifolds, offsetof(Manifold, separations), separations);
-    if (pass == PASS_HOLD)
+    if (range->pass == PASS_HOLD)
         overlaps &= patch_is_buried(patch, separations);
     EACH_POINT(i)
     {
         const Wide distance = push_distance(separations[i], patch->separation[i], size, range->batch);
         distances[i] =
-            wide_select(wide_positive(distance), still_to_open(distance, opening_at(patch, i, &travel), pass),
+            wide_select(wide_positive(distance), still_to_open(distance, opening_at(patch, i, &travel), range->pass),
                         wide_splat(NOTHING_WANTED));
     }
     for (int round = 0; round < 2; round++)
