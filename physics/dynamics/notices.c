@@ -64,9 +64,10 @@ void notice_touches(Space *space)
 
 uint32_t count_watched_contacts(const Space *space)
 {
+    if (!space->watchers)
+        return 0;
     uint32_t count = 0;
-    for (uint32_t id = next_active_pair(space, 0); space->watchers && id != NONE;
-         id = next_active_pair(space, id + 1)) {
+    for (uint32_t id = next_active_pair(space, 0); id != NONE; id = next_active_pair(space, id + 1)) {
         const Pair *pair = &space->pairs.items[id];
         count += pair->link_count && flags_of_both(space, pair) & (BODY_CONTACT_EVENTS | BODY_HIT_EVENTS);
     }

@@ -210,7 +210,8 @@ static void restore(Restorer *restorer)
     space_summarize_sets(&world->space);
     for (PageKind kind = 0; kind < PAGE_KINDS; kind++) {
         PageDiff diff = diff_of(restorer, kind);
-        for (uint32_t first, count; page_diff_next(&diff, UINT32_MAX, &first, &count);)
+        const bool done = table_is_of_bodies(table_of_pages(kind));
+        for (uint32_t first, count; !done && page_diff_next(&diff, UINT32_MAX, &first, &count);)
             copy_pages(restorer, kind, first, count);
         forget_pages_from(&world->space, kind, diff.records, table_count(table_of_pages(kind), world));
     }

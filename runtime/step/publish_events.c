@@ -59,8 +59,9 @@ void collect_contact_events(Step *step)
     Space *space = &step->world->space;
     const Bodies *bodies = &space->bodies;
     notice_touches(space);
-    for (uint32_t id = next_active_pair(space, 0); space->watchers && id != NONE;
-         id = next_active_pair(space, id + 1)) {
+    if (!space->watchers)
+        return;
+    for (uint32_t id = next_active_pair(space, 0); id != NONE; id = next_active_pair(space, id + 1)) {
         const Pair *pair = &space->pairs.items[id];
         if (pair->link_count && (body_flags(bodies, pair->a) | body_flags(bodies, pair->b)) & BODY_HIT_EVENTS &&
             bodies->marks[pair->b] & MARK_AWAKE)
