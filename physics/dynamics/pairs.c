@@ -89,10 +89,15 @@ ALWAYS_INLINE void pair_activate(Space *space, uint32_t pair)
     bit_set_add(&space->active_pairs, pair);
 }
 
-void pair_deactivate(Space *space, uint32_t pair)
+ALWAYS_INLINE void leave_active_set(Space *space, uint32_t pair)
 {
     space->active_pair_count -= bit_set_has(&space->active_pairs, pair);
     bit_set_remove(&space->active_pairs, pair);
+}
+
+void pair_deactivate(Space *space, uint32_t pair)
+{
+    leave_active_set(space, pair);
     touch_pair(space, pair);
 }
 
@@ -193,9 +198,8 @@ void pair_remove_links(Space *space, Pair *pair, uint32_t keep)
 
 ALWAYS_INLINE void free_slot(Space *space, uint32_t id)
 {
-    space->active_pair_count -= bit_set_has(&space->active_pairs, id);
+    leave_active_set(space, id);
     space->live_pairs--;
-    bit_set_remove(&space->active_pairs, id);
     bit_set_add(&space->free_pairs, id);
 }
 

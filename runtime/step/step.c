@@ -83,10 +83,9 @@ void step_execute(cairn_world *world)
     if (world->step.idle)
         return;
     const cairn_settings *settings = &world->settings;
-    const uint32_t allowed = settings->thread_limit ? min_u32(settings->thread_limit, world->threads) : world->threads;
     const bool serial = world->space.awake_bodies < settings->serial_below;
     crew_describe_step(world->crew, world->steps + 1, serial);
-    crew_run(world->crew, serial ? 1 : allowed, lead, world);
+    crew_run(world->crew, serial ? 1 : world_workers(world), lead, world);
 }
 
 cairn_status step_close(cairn_world *world, const char *caller)
