@@ -1,10 +1,11 @@
 # The core library: its sources, its kernels for each instruction set, and what it links.
 
-file(GLOB core_sources CONFIGURE_DEPENDS
-    jobs/*.c
-    physics/math/*.c physics/memory/*.c physics/collision/*.c physics/collision/*/*.c
-    physics/dynamics/*.c physics/solver/*.c physics/kernels/*.c
-    runtime/world/*.c runtime/step/*.c runtime/query/*.c runtime/state/*.c runtime/trace/*.c runtime/gameplay/*.c)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} jobs/*.c physics/*.c runtime/*.c)
+list(FILTER core_sources EXCLUDE REGEX "^(physics/pebble|runtime/tools)/")
+# A file in a folder named `wide` is compiled once for each instruction set.
+set(wide_sources ${core_sources})
+list(FILTER wide_sources INCLUDE REGEX /wide/)
+list(FILTER core_sources EXCLUDE REGEX /wide/)
 cairn_add_objects(cairn_objects ${core_sources})
 set(core_objects cairn_objects)
 
@@ -22,7 +23,6 @@ else()
     target_compile_definitions(cairn_objects PRIVATE CAIRN_NO_CK)
 endif()
 
-file(GLOB wide_sources CONFIGURE_DEPENDS physics/kernels/wide/*.c)
 function(cairn_kernels suffix lanes)
     if(lanes GREATER 1 AND NOT suffix IN_LIST CAIRN_SIMD)
         return()
@@ -35,7 +35,7 @@ function(cairn_kernels suffix lanes)
         target_compile_options(cairn_kernels_${suffix} PRIVATE -fno-sanitize=all -O0)
     endif()
     string(TOUPPER WITH_${suffix} definition)
-    set_property(SOURCE physics/kernels/kernels.c APPEND PROPERTY COMPILE_DEFINITIONS ${definition})
+    set_property(SOURCE physics/simulation/kernels.c APPEND PROPERTY COMPILE_DEFINITIONS ${definition})
     set(core_objects ${core_objects} cairn_kernels_${suffix} PARENT_SCOPE)
 endfunction()
 
@@ -45,7 +45,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     cairn_kernels(avx2 8 -mavx2)
     if(CAIRN_AVX512_ON_AVX2)
         cairn_kernels(avx512 16 -mavx2)
-        set_property(SOURCE physics/kernels/kernels.c APPEND PROPERTY COMPILE_DEFINITIONS AVX512_ON_AVX2)
+        set_property(SOURCE physics/simulation/kernels.c APPEND PROPERTY COMPILE_DEFINITIONS AVX512_ON_AVX2)
     else()
         cairn_kernels(avx512 16 -mavx512f -mavx512dq -mavx512vl)
     endif()

@@ -11,5 +11,5 @@ ctest --test-dir "$out" --parallel "$cores" --output-on-failure "$@"
 # The viewer is left out: its check needs a display. Threads race on the counters, which can make one negative.
 mkdir -p "$out/report"
 cd "$root"
-gcovr -j "$cores" --root . --filter runtime/ --filter physics/ --filter jobs/ --exclude runtime/viewer/ \
+gcovr -j "$cores" --root . --filter runtime/ --filter physics/ --filter jobs/ --exclude runtime/tools/viewer/ \
     --gcov-ignore-parse-errors --html-details "$out/report/index.html" --print-summary --fail-under-line 90 "$out"

@@ -14,18 +14,12 @@ may_include() {
 }
 
 lint_includes() {
-    local below='physics/(math|memory)/'
     may_include jobs 'jobs/|ck_'
-    may_include physics/math physics/math/
-    may_include physics/memory "$below"
-    may_include physics/collision "$below|physics/collision/"
-    may_include physics/dynamics "$below|physics/(collision|dynamics|kernels)/"
-    may_include physics/solver "$below|physics/(collision|dynamics|kernels|solver)/"
-    may_include physics/kernels "$below|physics/(collision|dynamics|kernels|solver)/"
+    may_include physics 'physics/|pebble\.h'
     may_include physics/pebble 'physics/pebble/|pebble\.h'
     may_include runtime 'runtime/|physics/|jobs/|cairn/'
     may_include runtime/include cairn/
-    may_include runtime/gltf 'runtime/gltf/|physics/math/|cairn/'
+    may_include runtime/tools/gltf 'runtime/tools/gltf/|physics/base/|cairn/'
 }
 
 lint_shell() {
@@ -35,7 +29,8 @@ lint_shell() {
 
 lint_javascript() {
     need_node_packages
-    npm run --silent lint
+    tests/node_modules/.bin/eslint --config tests/eslint.config.js .
+    tests/node_modules/.bin/tsc --project tests
 }
 
 lint_c() {
@@ -50,7 +45,7 @@ lint_c() {
     fi
     cmake --preset lint "${options[@]}" >/dev/null
     (($#)) || set -- '*.c' '*.cpp'
-    project_files "$@" | node scripts/lib/tidy-commands.js build/lint |
+    project_files "$@" | node scripts/lib/tidy-commands.mjs build/lint |
         xargs -r -P "$cores" -n 4 clang-tidy --quiet -p build/lint/tidy 2> >(grep -v ' generated\.$' >&2)
 }
 

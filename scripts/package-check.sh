@@ -64,7 +64,7 @@ check_git() {
     local flags='-ffast-math -ffp-contract=fast -march=native -flto'
     build_game git -DCAIRN_URL="file://$root" -DCAIRN_COMMIT="$(git -C "$root" rev-parse HEAD)" \
         -DCMAKE_C_FLAGS="-O0 $flags" -DCAIRN_SIMD='avx2;neon' -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-    if grep '"command".*physics/kernels/wide' "$work/git-build/compile_commands.json" | grep -v -e '-O0.* -O2 '; then
+    if grep '"command".*physics/solver/wide' "$work/git-build/compile_commands.json" | grep -v -e '-O0.* -O2 '; then
         echo "The kernels above are not optimised" >&2
         return 1
     fi

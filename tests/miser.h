@@ -1,7 +1,7 @@
 // An allocator that refuses one chosen request, and counts what is outstanding in its heap.
 #pragma once
 
-#include "physics/memory/heap.h"
+#include "physics/base/heap.h"
 
 typedef struct Miser {
     Heap heap;

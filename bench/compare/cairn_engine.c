@@ -1,6 +1,6 @@
 // Cairn's side of the comparison.
 #include "bench/compare/engine.h"
-#include "runtime/cli/complain.h"
+#include "runtime/tools/cli/complain.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // What the comparison needs of an engine. Each runs at its own defaults, with damping and sleep off.
 #pragma once
 
-#include "runtime/scenes/scene.h"
+#include "runtime/tools/scenes/scene.h"
 
 #ifdef __cplusplus
 extern "C" {

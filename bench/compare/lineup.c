@@ -1,6 +1,6 @@
 // Reads the lists of engines, thread counts and widths, and pairs them up.
 #include "bench/compare/lineup.h"
-#include "runtime/cli/complain.h"
+#include "runtime/tools/cli/complain.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // `cairn-bench`: the same scenes, in one process, on Cairn and on each peer that the build found.
 #include "bench/compare/report.h"
-#include "runtime/cli/complain.h"
-#include "runtime/cli/flags.h"
+#include "runtime/tools/cli/complain.h"
+#include "runtime/tools/cli/flags.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // The ray-cast task: a settled heap, and rays from all around and above it toward its bodies.
 #include "bench/compare/trial.h"
-#include "runtime/cli/complain.h"
+#include "runtime/tools/cli/complain.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // Times the turns, and measures what they leave.
 #include "bench/compare/trial.h"
-#include "runtime/cli/complain.h"
-#include "runtime/cli/progress.h"
+#include "runtime/tools/cli/complain.h"
+#include "runtime/tools/cli/progress.h"
 
 #include <math.h>
 #include <stdio.h>

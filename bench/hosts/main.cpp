@@ -1,6 +1,6 @@
 // cairn-hostbench [SCENE]: one scene on each kind of host, and under each kind of watching, against the built-in pool.
 // The worlds take turns at the same steps, so that a change in the machine's speed falls on all of them.
-#include "runtime/scenes/scene.h"
+#include "runtime/tools/scenes/scene.h"
 
 #include <cairn/tbb.hpp>
 

@@ -1,6 +1,6 @@
 // What this machine can do at most, and how near the contact sweep comes.
 #include "bench/harness/bench.h"
-#include "runtime/scenes/scene.h"
+#include "runtime/tools/scenes/scene.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // Whole scenes: creating them, and one step of a resting one at each SIMD width and thread count.
 #include "bench/harness/bench.h"
-#include "runtime/scenes/scene.h"
+#include "runtime/tools/scenes/scene.h"
 
 #include <stdio.h>
 

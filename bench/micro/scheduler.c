@@ -1,6 +1,6 @@
 // The scheduler alone: what a hand-over costs, and how much of a second core short stages can use.
 #include "bench/harness/bench.h"
-#include "runtime/step/crew.h"
+#include "runtime/threads/workers.h"
 #include "runtime/trace/watch.h"
 
 #define JOBS_PER_RUN 200

@@ -2,7 +2,7 @@
 // step.
 #include "bench/harness/bench.h"
 #include "jobs/system.h"
-#include "runtime/scenes/scene.h"
+#include "runtime/tools/scenes/scene.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 // Where a second thread starts to pay, and what sleeping and static bodies cost those that are awake.
 #include "bench/harness/bench.h"
-#include "runtime/scenes/scene.h"
+#include "runtime/tools/scenes/scene.h"
 
 #include <stdio.h>
 

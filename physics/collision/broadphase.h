@@ -2,8 +2,8 @@
 // reports depends on the boxes alone, never on the shape of its trees or on the order of calls.
 #pragma once
 
-#include "physics/math/bounds.h"
-#include "physics/memory/heap.h"
+#include "physics/base/bounds.h"
+#include "physics/base/heap.h"
 
 typedef struct Broadphase Broadphase;
 

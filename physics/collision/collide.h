@@ -1,7 +1,7 @@
 // Contact patches between two geometries. Both poses, and all results, are in one frame whose origin is close to B.
 #pragma once
 
-#include "physics/collision/geometry.h"
+#include "physics/shapes/geometry.h"
 
 #define MAX_PATCHES 32 // per pair; beyond that the most alike are merged
 

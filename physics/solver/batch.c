@@ -1,7 +1,7 @@
 #include "physics/solver/batch.h"
 
-#include "physics/dynamics/links.h"
-#include "physics/dynamics/seams.h"
+#include "physics/constraints/contact/seams.h"
+#include "physics/graph/constraints.h"
 
 static size_t aligned(size_t bytes)
 {

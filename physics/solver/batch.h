@@ -5,9 +5,9 @@
 // colours however they are batched.
 #pragma once
 
-#include "physics/dynamics/space.h"
-#include "physics/kernels/kernels.h"
-#include "physics/math/quad.h"
+#include "physics/base/quad.h"
+#include "physics/simulation/kernels.h"
+#include "physics/simulation/simulation.h"
 
 // What the sweeps read and write of a body. v and w are its velocity and spin, d and t its move and turn so far in
 // this step. They are packed so that a sweep transposes three quads, not four.

@@ -1,6 +1,6 @@
 #include "physics/solver/plan.h"
 
-#include "physics/solver/effort.h"
+#include "physics/solver/substeps.h"
 
 // In links; a body counts as one. The larger keeps a batch's bundles and manifolds within half a megabyte.
 #define SMALLEST_BATCH 160

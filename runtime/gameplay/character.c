@@ -1,7 +1,7 @@
 // One move of a character: ride the ground, get clear, then walk or fall, and push what was in the way.
-#include "physics/math/trig.h"
+#include "physics/base/trig.h"
+#include "runtime/api/body_motion.h"
 #include "runtime/gameplay/walker.h"
-#include "runtime/world/body_motion.h"
 
 #define MAX_BURDEN 20.0f // times its own mass: a lighter body would be pressed into the floor
 

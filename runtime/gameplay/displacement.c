@@ -2,7 +2,7 @@
 // surface. The cut itself lies in the surface, and so adds nothing.
 #include "runtime/gameplay/displacement.h"
 
-#include "physics/math/bounds.h"
+#include "physics/base/bounds.h"
 #include "runtime/world/convert.h"
 
 #define MAX_TRIANGLES 640 // enough for any convex shape; a larger mesh floats as its bounding box does

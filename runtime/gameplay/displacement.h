@@ -1,7 +1,7 @@
 // How much of a shape lies under a level surface.
 #pragma once
 
-#include "physics/math/rotation.h"
+#include "physics/base/rotation.h"
 
 #include <cairn/shape.h>
 

@@ -1,7 +1,7 @@
 // Radial impulses.
+#include "runtime/api/body_motion.h"
 #include "runtime/gameplay/rigid.h"
 #include "runtime/query/query.h"
-#include "runtime/world/body_motion.h"
 
 #define SHIELD_SLACK 0.01f // m at either end of the line of sight, so that the floor under a charge shields nothing
 

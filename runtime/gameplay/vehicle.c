@@ -1,7 +1,7 @@
 // One update of a vehicle: cast each wheel down its suspension, solve for the forces, and hand them to the world.
-#include "physics/math/trig.h"
+#include "physics/base/trig.h"
+#include "runtime/api/body_motion.h"
 #include "runtime/gameplay/tyres.h"
-#include "runtime/world/body_motion.h"
 
 #define MAX_HITS 8
 #define LEAST_COSINE 0.3f  // between the suspension and a normal; anything steeper is a wall, and left to the chassis

@@ -1,8 +1,8 @@
 // Buoyancy by Archimedes' principle, and drag in proportion to the water displaced.
+#include "runtime/api/body_motion.h"
 #include "runtime/gameplay/displacement.h"
 #include "runtime/gameplay/rigid.h"
 #include "runtime/query/query.h"
-#include "runtime/world/body_motion.h"
 
 #define LIFT_TO_WAKE 1.02f // times its weight
 

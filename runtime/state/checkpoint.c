@@ -1,9 +1,9 @@
 #include "runtime/state/checkpoint.h"
 
 #include "jobs/system.h"
-#include "physics/memory/copy.h"
+#include "physics/base/copy.h"
+#include "runtime/api/checks.h"
 #include "runtime/state/rows.h"
-#include "runtime/world/checks.h"
 
 static uint64_t set_aside(CheckpointMap *map, uint64_t bytes)
 {

@@ -1,6 +1,6 @@
 // The fixed-timestep accumulator.
-#include "physics/math/scalar.h"
-#include "runtime/step/float_mode.h"
+#include "physics/base/float_mode.h"
+#include "physics/base/scalar.h"
 
 #include <cairn/frame.h>
 

@@ -1,6 +1,6 @@
 #include "runtime/state/history.h"
 
-#include "physics/dynamics/pages.h"
+#include "physics/base/pages.h"
 
 // With more than one record in this many in play nearly every page is, and finding the others would not pay.
 #define CROWDED 3

@@ -1,8 +1,8 @@
-// The stamps of a world's pages: see physics/dynamics/pages.h. No stamp is given out twice, so two copies of a page
+// The stamps of a world's pages: see physics/base/pages.h. No stamp is given out twice, so two copies of a page
 // that bear the same one are equal, whatever has been restored in between.
 #pragma once
 
-#include "physics/dynamics/space.h"
+#include "physics/simulation/simulation.h"
 
 typedef struct History {
     uint64_t lineage; // tells this world's checkpoints from all others; 0 until it has made one

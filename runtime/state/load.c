@@ -1,7 +1,7 @@
 // Reads a saved world into a draft, which takes the place of the world's contents only once it has passed the
 // validator.
-#include "physics/dynamics/notices.h"
-#include "physics/dynamics/pairs.h"
+#include "physics/graph/events.h"
+#include "physics/graph/pairs.h"
 #include "runtime/state/saved_file.h"
 #include "runtime/state/saved_shapes.h"
 #include "runtime/state/validate.h"

@@ -1,10 +1,10 @@
 // Goes back to a checkpoint. The tables are copied where they differ; the shapes' use counts and the broadphase follow
 // from the bodies, and are brought into line as those change.
-#include "physics/dynamics/pages.h"
-#include "physics/dynamics/pairs.h"
+#include "physics/base/pages.h"
+#include "physics/graph/pairs.h"
+#include "runtime/api/checks.h"
 #include "runtime/state/checkpoint.h"
 #include "runtime/state/rows.h"
-#include "runtime/world/checks.h"
 
 #define BODY_PAGES_AT_ONCE 16 // few enough that they are still in the cache when their proxies are compared
 

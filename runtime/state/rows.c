@@ -1,6 +1,6 @@
 #include "runtime/state/rows.h"
 
-#include "physics/memory/copy.h"
+#include "physics/base/copy.h"
 
 static void copy_rows(const Table *table, const cairn_world *world, CopyFunction *copy, char *to, const char *from,
                       uint32_t first, uint32_t end)

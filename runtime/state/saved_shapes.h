@@ -2,8 +2,8 @@
 // same checks and builders as a caller's.
 #pragma once
 
+#include "runtime/api/checks.h"
 #include "runtime/state/stream.h"
-#include "runtime/world/checks.h"
 
 enum { SAVED_PART_SENSOR = 1, SAVED_PART_MATERIAL = 2, SAVED_PART_FILTER = 4 };
 

@@ -1,6 +1,6 @@
 // The snapshot, and poses within a step.
 #include "jobs/atomic.h"
-#include "runtime/world/checks.h"
+#include "runtime/api/checks.h"
 #include "runtime/world/convert.h"
 
 #define UNREAD 4U // in Snapshots.latest

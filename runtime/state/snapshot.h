@@ -2,7 +2,7 @@
 // with one atomic exchange. With only two, one of them would have to wait for the other.
 #pragma once
 
-#include "physics/memory/heap.h"
+#include "physics/base/heap.h"
 
 #include <cairn/frame.h>
 

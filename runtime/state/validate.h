@@ -2,7 +2,7 @@
 // stands between a file's bytes and the step.
 #pragma once
 
-#include "runtime/world/checks.h"
+#include "runtime/api/checks.h"
 
 // Borrows its scratch from the world's heap.
 cairn_status validate_world(const Call *call, cairn_world *world);

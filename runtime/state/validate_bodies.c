@@ -1,8 +1,8 @@
 // Shapes, bodies, and the lists that name bodies.
-#include "physics/collision/shapes/compound.h"
-#include "physics/dynamics/pairs.h"
+#include "physics/graph/pairs.h"
+#include "physics/shapes/compound.h"
+#include "runtime/api/body_checks.h"
 #include "runtime/state/validate.h"
-#include "runtime/world/body_checks.h"
 #include "runtime/world/surfaces.h"
 
 #define FARTHEST (2 * CAIRN_MAX_POSITION) // m: a body is frozen before its centre gets here

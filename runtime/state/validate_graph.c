@@ -1,5 +1,5 @@
 // Islands, and the links that hold them together.
-#include "physics/dynamics/islands.h"
+#include "physics/graph/islands.h"
 #include "runtime/state/validate.h"
 
 #define MOST_SUBSTEPS 65536

@@ -1,7 +1,7 @@
 // Joints, and how they agree with their links.
-#include "physics/dynamics/joint_rig.h"
+#include "physics/constraints/six_axis/rig.h"
+#include "runtime/api/joint_checks.h"
 #include "runtime/state/validate.h"
-#include "runtime/world/joint_checks.h"
 
 static bool is_dynamic(const Bodies *bodies, uint32_t body)
 {

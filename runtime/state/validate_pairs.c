@@ -1,8 +1,8 @@
 // Pairs, and their contacts.
-#include "physics/collision/shapes/compound.h"
-#include "physics/collision/shapes/triangles.h"
-#include "physics/dynamics/pairs.h"
-#include "physics/kernels/collide_kernels.h"
+#include "physics/collision/collide_kernels.h"
+#include "physics/graph/pairs.h"
+#include "physics/shapes/compound.h"
+#include "physics/shapes/triangles.h"
 #include "runtime/state/validate.h"
 
 static bool has_feature(const Geometry *geometry, Feature feature)

@@ -1,8 +1,8 @@
-#include "physics/collision/shapes/compound.h"
-#include "physics/collision/shapes/height_field.h"
-#include "physics/collision/shapes/hull.h"
-#include "physics/collision/shapes/mesh.h"
-#include "physics/collision/shapes/round.h"
+#include "physics/shapes/compound.h"
+#include "physics/shapes/height_field.h"
+#include "physics/shapes/hull.h"
+#include "physics/shapes/mesh.h"
+#include "physics/shapes/round.h"
 #include "runtime/state/saved_shapes.h"
 
 static void write_floats(Writer *writer, const void *floats, size_t count)

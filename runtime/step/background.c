@@ -1,5 +1,5 @@
 // The step that does not block: its middle part is an errand for whichever thread comes first.
-#include "runtime/world/checks.h"
+#include "runtime/api/checks.h"
 
 static void execute(void *world)
 {

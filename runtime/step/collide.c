@@ -1,7 +1,7 @@
 // The narrowphase, and the changes to the graph that follow from it.
 #include "jobs/atomic.h"
-#include "physics/dynamics/graph.h"
-#include "physics/dynamics/pairs.h"
+#include "physics/graph/pairs.h"
+#include "physics/narrowphase/pair_changes.h"
 #include "runtime/step/edit_contact.h"
 
 typedef struct ActivePairs {

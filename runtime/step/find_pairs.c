@@ -1,7 +1,7 @@
 // The broadphase: bodies that left their fat boxes look for new neighbours.
 #include "jobs/atomic.h"
-#include "physics/dynamics/pairs.h"
-#include "physics/memory/sort.h"
+#include "physics/base/sort.h"
+#include "physics/graph/pairs.h"
 #include "runtime/world/world.h"
 
 static void upkeep_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)

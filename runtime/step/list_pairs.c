@@ -1,6 +1,6 @@
 // Keeps the bodies' lists of pairs. A job's items are shares of the bodies, and each run of it reads all the listings,
 // so there are no more shares than workers could use.
-#include "physics/dynamics/pairs.h"
+#include "physics/graph/pairs.h"
 #include "runtime/world/world.h"
 
 #define LISTINGS_PER_SHARE 128

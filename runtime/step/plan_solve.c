@@ -1,7 +1,7 @@
 // Decides each island's effort and the batches, and sets aside all the memory that the rest of the step can need.
 #include "jobs/atomic.h"
-#include "physics/dynamics/seed.h"
-#include "physics/solver/effort.h"
+#include "physics/constraints/contact/seed.h"
+#include "physics/solver/substeps.h"
 #include "runtime/world/world.h"
 
 static bool reserve_per_body(Step *step, Heap *heap, size_t bodies)

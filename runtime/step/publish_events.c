@@ -1,6 +1,6 @@
 // Turns what happened in a step into the arrays that the caller reads.
-#include "physics/dynamics/notices.h"
-#include "physics/dynamics/pairs.h"
+#include "physics/graph/events.h"
+#include "physics/graph/pairs.h"
 #include "runtime/world/convert.h"
 #include "runtime/world/world.h"
 

@@ -1,9 +1,9 @@
 // The end of the step for islands: some sleep, some are split, and lost bodies leave theirs.
-#include "physics/dynamics/body_edits.h"
-#include "physics/dynamics/islands.h"
-#include "physics/dynamics/joints.h"
-#include "physics/dynamics/notices.h"
-#include "physics/dynamics/tidy.h"
+#include "physics/constraints/joints.h"
+#include "physics/graph/events.h"
+#include "physics/graph/islands.h"
+#include "physics/graph/split.h"
+#include "physics/simulation/body_edits.h"
 #include "runtime/world/world.h"
 
 static uint64_t *keys_of(const Step *step, uint32_t index, uint32_t *count)

@@ -1,8 +1,8 @@
 // The solve. Batches of small islands are jobs of their own; a large island goes through the same sequence with every
 // part of it a stage for the whole team.
 #include "jobs/atomic.h"
-#include "physics/dynamics/tidy.h"
-#include "physics/solver/effort.h"
+#include "physics/graph/split.h"
+#include "physics/solver/substeps.h"
 #include "runtime/world/world.h"
 
 // Extrapolated velocities gather rounding errors, so a long step applies its impulses afresh this often.

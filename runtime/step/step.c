@@ -1,10 +1,10 @@
 #include "jobs/atomic.h"
-#include "physics/dynamics/forced_sleep.h"
-#include "physics/dynamics/islands.h"
-#include "physics/dynamics/targets.h"
-#include "physics/memory/sort.h"
-#include "physics/solver/effort.h"
-#include "runtime/world/checks.h"
+#include "physics/base/sort.h"
+#include "physics/graph/forced_sleep.h"
+#include "physics/graph/islands.h"
+#include "physics/simulation/targets.h"
+#include "physics/solver/substeps.h"
+#include "runtime/api/checks.h"
 
 static bool prepare_step(Step *step)
 {

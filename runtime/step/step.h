@@ -5,8 +5,8 @@
 #pragma once
 
 #include "jobs/team.h"
-#include "physics/dynamics/continuous.h"
-#include "physics/dynamics/narrowphase.h"
+#include "physics/narrowphase/continuous.h"
+#include "physics/narrowphase/narrowphase.h"
 #include "physics/solver/plan.h"
 
 #include <cairn/world.h>

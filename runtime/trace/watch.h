@@ -2,7 +2,7 @@
 // first two share.
 #pragma once
 
-#include "physics/memory/heap.h"
+#include "physics/base/heap.h"
 #include "runtime/trace/capture.h"
 #include "runtime/trace/profiler.h"
 

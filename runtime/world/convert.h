@@ -1,7 +1,7 @@
 // The API's numbers as the physics has them, and back.
 #pragma once
 
-#include "physics/collision/geometry.h"
+#include "physics/shapes/geometry.h"
 
 #include <cairn/shape.h>
 

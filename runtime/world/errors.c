@@ -1,6 +1,6 @@
 // The messages of calls that fail, kept in the world's ring.
 #include "jobs/atomic.h"
-#include "runtime/world/checks.h"
+#include "runtime/api/checks.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "runtime/world/shape_table.h"
 
-#include "physics/collision/shapes/compound.h"
+#include "physics/shapes/compound.h"
 
 static uint32_t part_count(const ShapeSlot *slot)
 {

@@ -1,7 +1,7 @@
 // A world's shapes: their handles, and how many bodies and compounds use each. All zeros is an empty table.
 #pragma once
 
-#include "physics/collision/geometry.h"
+#include "physics/shapes/geometry.h"
 
 #include <cairn/shape.h>
 

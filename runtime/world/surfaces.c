@@ -1,6 +1,6 @@
 #include "runtime/world/surfaces.h"
 
-#include "runtime/world/checks.h"
+#include "runtime/api/checks.h"
 #include "runtime/world/convert.h"
 
 #define MAX_COEFFICIENT 1e6f // so that the product of two, times an impulse, stays finite

@@ -1,7 +1,7 @@
 // Materials and filters on their way in and out of the API.
 #pragma once
 
-#include "physics/collision/surface.h"
+#include "physics/shapes/surface.h"
 
 #include <cairn/shape.h>
 

@@ -1,11 +1,11 @@
 // The world behind the public handle.
 #pragma once
 
-#include "physics/dynamics/space.h"
+#include "physics/simulation/simulation.h"
 #include "runtime/state/history.h"
 #include "runtime/state/snapshot.h"
-#include "runtime/step/crew.h"
 #include "runtime/step/step.h"
+#include "runtime/threads/workers.h"
 #include "runtime/trace/watch.h"
 #include "runtime/world/shape_table.h"
 

@@ -34,11 +34,11 @@ need_viewer_packages() {
     need_packages libglfw3-dev libepoxy-dev libimgui-dev libstb-dev libpng-dev fonts-dejavu-core
 }
 
-# Installs Node, then the packages of package-lock.json unless they are current.
+# Installs Node, then the packages of tests/package-lock.json unless they are current.
 need_node_packages() {
     command -v npm >/dev/null || need_packages nodejs npm
-    [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
-        (cd "$root" && npm ci --no-audit --no-fund >&2)
+    [[ $root/tests/node_modules/.package-lock.json -nt $root/tests/package-lock.json ]] ||
+        (cd "$root/tests" && npm ci --no-audit --no-fund >&2)
 }
 
 # need_conda_package NAME VERSION installs one package of conda-forge, without its dependencies, in build/tools/NAME.

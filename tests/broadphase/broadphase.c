@@ -1,6 +1,6 @@
 // Both pair finders, box queries and casts against brute force, under random additions, removals and moves.
 #include "physics/collision/broadphase.h"
-#include "physics/memory/sort.h"
+#include "physics/base/sort.h"
 #include "tests/check.h"
 
 #include <pthread.h>

@@ -1,7 +1,7 @@
 // The kernels that test one pair per lane: right answers, and the same bits at every width and beside any neighbours.
-#include "physics/collision/shapes/hull.h"
-#include "physics/collision/shapes/round.h"
-#include "physics/kernels/kernels.h"
+#include "physics/shapes/hull.h"
+#include "physics/shapes/round.h"
+#include "physics/simulation/kernels.h"
 #include "tests/contact/reference.h"
 
 #define PAIRS 1203

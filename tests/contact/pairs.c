@@ -1,7 +1,7 @@
 // Pairs of convex shapes against a slow reference, and the patches that let them rest.
-#include "physics/collision/shapes/hull.h"
-#include "physics/collision/shapes/plane.h"
-#include "physics/collision/shapes/round.h"
+#include "physics/shapes/hull.h"
+#include "physics/shapes/plane.h"
+#include "physics/shapes/round.h"
 #include "tests/contact/reference.h"
 
 #define ROUNDS 60

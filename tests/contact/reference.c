@@ -3,8 +3,8 @@
 
 #include "physics/collision/contact/axis.h"
 #include "physics/collision/contact/gjk.h"
-#include "physics/collision/shapes/hull.h"
-#include "physics/collision/shapes/round.h"
+#include "physics/shapes/hull.h"
+#include "physics/shapes/round.h"
 
 static Geometry *random_hull(Heap *heap, uint32_t count, float size, uint64_t *seed)
 {

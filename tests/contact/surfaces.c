@@ -1,10 +1,10 @@
 // Meshes, height fields, planes and compounds: the depth of the solid that they stand for, no ghosts, and sensors.
-#include "physics/collision/shapes/compound.h"
-#include "physics/collision/shapes/height_field.h"
-#include "physics/collision/shapes/hull.h"
-#include "physics/collision/shapes/mesh.h"
-#include "physics/collision/shapes/plane.h"
-#include "physics/collision/shapes/round.h"
+#include "physics/shapes/compound.h"
+#include "physics/shapes/height_field.h"
+#include "physics/shapes/hull.h"
+#include "physics/shapes/mesh.h"
+#include "physics/shapes/plane.h"
+#include "physics/shapes/round.h"
 #include "tests/contact/reference.h"
 
 #define CELLS 24

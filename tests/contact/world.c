@@ -1,5 +1,5 @@
 // Contacts as users meet them: bodies that slide, roll and rest on meshes, terrain and each other.
-#include "runtime/scenes/scene.h"
+#include "runtime/tools/scenes/scene.h"
 #include "tests/shapes/samples.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // Debug drawing shows what the rest of the API reports.
-#include "runtime/scenes/scene.h"
+#include "runtime/tools/scenes/scene.h"
 #include "tests/world/rig.h"
 
 #include <string.h>

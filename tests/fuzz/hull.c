@@ -1,6 +1,6 @@
 // The hull builder. The first byte is the vertex budget; the rest are points, as floats or, to make ties likely, as
 // bytes.
-#include "physics/collision/shapes/hull.h"
+#include "physics/shapes/hull.h"
 #include "runtime/world/world.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -3,7 +3,7 @@
 
 #include "jobs/atomic.h"
 #include "jobs/system.h"
-#include "runtime/step/float_mode.h"
+#include "physics/base/float_mode.h"
 #include "tests/check.h"
 
 #include <stdlib.h>

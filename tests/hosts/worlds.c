@@ -1,7 +1,7 @@
 // Making the tests' worlds, and boiling their results down to one number.
 #include "tests/hosts/worlds.h"
 
-#include "runtime/scenes/scene.h"
+#include "runtime/tools/scenes/scene.h"
 
 #include <stdlib.h>
 

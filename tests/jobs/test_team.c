@@ -1,7 +1,7 @@
 // The scheduler without physics: random programs of jobs on every kind of host, and how helpers come and go.
 #include "jobs/spin.h"
-#include "runtime/step/crew.h"
-#include "runtime/step/float_mode.h"
+#include "physics/base/float_mode.h"
+#include "runtime/threads/workers.h"
 #include "tests/check.h"
 #include "tests/hosts/hosts.h"
 

@@ -1,5 +1,5 @@
 // Limits of every sort, and joints on bodies that cannot move every way.
-#include "physics/math/trig.h"
+#include "physics/base/trig.h"
 #include "tests/joints/rig.h"
 
 static void twist_for(cairn_world *world, cairn_body body, cairn_vec3 force, cairn_vec3 torque, int steps)

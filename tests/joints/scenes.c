@@ -1,5 +1,5 @@
 // Many joints at once: under heavy loads, and on every thread count and SIMD width.
-#include "runtime/scenes/scene.h"
+#include "runtime/tools/scenes/scene.h"
 #include "tests/joints/rig.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // The bit set, against an array of booleans.
-#include "physics/memory/bit_set.h"
+#include "physics/base/bit_set.h"
 
 #include "tests/check.h"
 

@@ -1,6 +1,6 @@
 // The golden hashes: contacts, meshes and joints give the same bits on every platform, kernel and thread count.
 // `test_golden FILE` checks the hashes in FILE; with no argument it prints that file.
-#include "runtime/scenes/scene.h"
+#include "runtime/tools/scenes/scene.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,11 +1,11 @@
 // The time of impact against dense sampling of the signed distance, and on floors that must not hold a body back.
 #include "physics/collision/impact.h"
 #include "physics/collision/contact/gjk.h"
-#include "physics/collision/shapes/height_field.h"
-#include "physics/collision/shapes/hull.h"
-#include "physics/collision/shapes/mesh.h"
-#include "physics/collision/shapes/plane.h"
-#include "physics/collision/shapes/round.h"
+#include "physics/shapes/height_field.h"
+#include "physics/shapes/hull.h"
+#include "physics/shapes/mesh.h"
+#include "physics/shapes/plane.h"
+#include "physics/shapes/round.h"
 #include "tests/contact/reference.h"
 
 static Sweep sweep_of(const Geometry *geometry, Vec3 position, Quat rotation, Vec3 move, Vec3 turn)

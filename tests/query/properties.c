@@ -1,7 +1,7 @@
 // Every kind of query against brute force: each convex piece of each body is tried, and casts are found by search.
 #include "physics/collision/contact/gjk.h"
-#include "physics/collision/shapes/compound.h"
-#include "physics/collision/shapes/triangles.h"
+#include "physics/shapes/compound.h"
+#include "physics/shapes/triangles.h"
 #include "runtime/world/convert.h"
 #include "runtime/world/world.h"
 #include "tests/contact/reference.h"

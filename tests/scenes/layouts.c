@@ -1,5 +1,5 @@
 // The built-in scenes as data.
-#include "runtime/scenes/scene.h"
+#include "runtime/tools/scenes/scene.h"
 #include "tests/check.h"
 
 #include <math.h>

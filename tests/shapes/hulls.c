@@ -1,5 +1,5 @@
 // The hull builder on ordinary and awkward clouds. Every hull is held to what hull.h promises.
-#include "physics/collision/shapes/hull.h"
+#include "physics/shapes/hull.h"
 #include "tests/shapes/samples.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 // Mass properties against textbook formulas, and against sums over a fine lattice.
-#include "physics/collision/shapes/compound.h"
-#include "physics/collision/shapes/hull.h"
-#include "physics/collision/shapes/mesh.h"
-#include "physics/collision/shapes/round.h"
-#include "physics/collision/shapes/tessellate.h"
+#include "physics/shapes/compound.h"
+#include "physics/shapes/hull.h"
+#include "physics/shapes/mesh.h"
+#include "physics/shapes/round.h"
+#include "physics/shapes/tessellate.h"
 #include "tests/shapes/samples.h"
 
 #define assert_close(value, expected) assert_near(value, expected, 2e-5 * fabs((double)(expected)))

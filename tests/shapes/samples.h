@@ -1,7 +1,7 @@
 // Random directions and a cube of triangles, for the tests of shapes.
 #pragma once
 
-#include "physics/math/trig.h"
+#include "physics/base/trig.h"
 #include "tests/check.h"
 
 static inline Vec3 random_vector(uint64_t *seed, float low, float high)

@@ -1,8 +1,8 @@
 // Meshes, height fields and compounds: their edges, and their trees against brute force.
-#include "physics/collision/shapes/compound.h"
-#include "physics/collision/shapes/height_field.h"
-#include "physics/collision/shapes/mesh.h"
-#include "physics/collision/shapes/round.h"
+#include "physics/shapes/compound.h"
+#include "physics/shapes/height_field.h"
+#include "physics/shapes/mesh.h"
+#include "physics/shapes/round.h"
 #include "tests/shapes/samples.h"
 
 #define MAX_ITEMS 3000

@@ -1,5 +1,5 @@
 // The viewer without its window: rewinding, the hand, and the playgrounds.
-#include "runtime/viewer/simulation.h"
+#include "runtime/tools/viewer/simulation.h"
 #include "tests/world/rig.h"
 
 #define AMPLE_MEMORY (64U << 20)

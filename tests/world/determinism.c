@@ -1,5 +1,5 @@
 // One result for every thread count, width, threshold and pair finder; and no allocation once a scene is steady.
-#include "runtime/scenes/scene.h"
+#include "runtime/tools/scenes/scene.h"
 #include "tests/world/rig.h"
 
 static cairn_world *world_with(const char *spec, cairn_world_def def, uint32_t flags)

@@ -1,6 +1,6 @@
 // Filling nodes, and laying a whole subtree out anew by median cuts.
+#include "physics/base/sort.h"
 #include "physics/collision/broadphase/forest.h"
-#include "physics/memory/sort.h"
 
 #define AXIS_SAMPLES 16 // entries enough to tell a group's longest axis
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #define LANES 4
-#include "physics/math/bounds.h"
-#include "physics/math/lanes.h"
+#include "physics/base/bounds.h"
+#include "physics/base/lanes.h"
 
 #define NODE_SLOTS 8
 #define NODE_MIN_SLOTS 4 // in use, in every node but a root: this bounds both memory and height

@@ -2,9 +2,9 @@
 // sweeps along the whole of one list instead.
 #include "physics/collision/broadphase/sweep_and_prune.h"
 
+#include "physics/base/sort.h"
 #include "physics/collision/broadphase/node.h"
 #include "physics/collision/broadphase/pair_buffer.h"
-#include "physics/memory/sort.h"
 
 #include <string.h>
 

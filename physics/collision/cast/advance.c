@@ -2,7 +2,7 @@
 // it, and turning bends that gap by no more than a known curvature, so one look ahead clears a whole span of time.
 #include "physics/collision/cast/advance.h"
 
-#include "physics/collision/shapes/hull.h"
+#include "physics/shapes/hull.h"
 
 #define MAX_ADVANCES 96
 #define CLOSE_ENOUGH 0.25f // of the depth

@@ -1,8 +1,8 @@
 // Takes compounds, meshes and height fields apart.
 #include "physics/collision/cast/pieces.h"
 
-#include "physics/collision/shapes/compound.h"
-#include "physics/collision/shapes/mesh.h"
+#include "physics/shapes/compound.h"
+#include "physics/shapes/mesh.h"
 
 typedef struct Tour {
     const Probe *probe;

@@ -3,8 +3,8 @@
 #include "physics/collision/cast/ray_convex.h"
 #include "physics/collision/cast/seek.h"
 #include "physics/collision/cast/walk.h"
-#include "physics/collision/shapes/compound.h"
-#include "physics/collision/shapes/mesh.h"
+#include "physics/shapes/compound.h"
+#include "physics/shapes/mesh.h"
 
 typedef struct RayCast {
     Seeker *seeker;

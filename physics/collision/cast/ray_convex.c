@@ -1,9 +1,9 @@
 // Closed forms for where a ray enters each solid.
 #include "physics/collision/cast/ray_convex.h"
 
+#include "physics/base/precise.h"
 #include "physics/collision/contact/quads.h"
-#include "physics/collision/shapes/round.h"
-#include "physics/math/precise.h"
+#include "physics/shapes/round.h"
 
 static float enter_ball(const Ray *ray, float center_y, float radius, Vec3 *normal)
 {

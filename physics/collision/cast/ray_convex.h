@@ -1,7 +1,7 @@
 // Rays against the convex geometries and the plane, in the geometry's own axes.
 #pragma once
 
-#include "physics/collision/geometry.h"
+#include "physics/shapes/geometry.h"
 
 typedef struct Ray {
     Vec3 origin, direction; // the direction is unit

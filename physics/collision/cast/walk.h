@@ -2,8 +2,8 @@
 #pragma once
 
 #include "physics/collision/contact/quads.h"
-#include "physics/collision/shapes/bvh.h"
-#include "physics/collision/shapes/height_field.h"
+#include "physics/shapes/bvh.h"
+#include "physics/shapes/height_field.h"
 
 // A box that travels to origin + reach * direction. With no direction it spreads instead, to all within `reach`.
 typedef struct Probe {

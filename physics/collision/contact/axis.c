@@ -3,7 +3,7 @@
 
 #include "physics/collision/contact/gjk.h"
 #include "physics/collision/contact/outline.h"
-#include "physics/collision/shapes/hull.h"
+#include "physics/shapes/hull.h"
 
 #define MAX_SAT_WORK 1600 // vertices times vertices: beyond this GJK is faster than trying every face
 #define CACHED_DIRECTION 0x80000000U

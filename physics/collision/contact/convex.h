@@ -1,7 +1,7 @@
 // One convex piece, placed in the frame of a test: a core, and everything within `rounding` of it.
 #pragma once
 
-#include "physics/collision/shapes/round.h"
+#include "physics/shapes/round.h"
 
 typedef enum ConvexKind {
     CONVEX_POINT,   // a sphere, or a bare point

@@ -2,7 +2,7 @@
 #include "physics/collision/contact/pieces.h"
 
 #include "physics/collision/contact/surface_walk.h"
-#include "physics/collision/shapes/compound.h"
+#include "physics/shapes/compound.h"
 
 static bool visit_members(const PieceSearch *search, const Member *a, const Member *b)
 {

@@ -3,7 +3,7 @@
 
 #include "physics/collision/collide.h"
 #include "physics/collision/contact/convex.h"
-#include "physics/collision/shapes/triangles.h"
+#include "physics/shapes/triangles.h"
 
 // A geometry that is no compound, or one part of a compound.
 typedef struct Member {

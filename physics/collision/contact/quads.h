@@ -3,8 +3,8 @@
 
 #define LANES 4
 
-#include "physics/collision/shapes/hull.h"
-#include "physics/math/wide.h"
+#include "physics/base/wide.h"
+#include "physics/shapes/hull.h"
 
 // The three quads x, y and z that stand in a row at `quads`.
 ALWAYS_INLINE Wide3 quads_at(const Quad *quads)

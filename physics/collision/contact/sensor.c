@@ -2,7 +2,7 @@
 #include "physics/collision/contact/axis.h"
 #include "physics/collision/contact/gjk.h"
 #include "physics/collision/contact/pieces.h"
-#include "physics/collision/shapes/mesh.h"
+#include "physics/shapes/mesh.h"
 
 static bool pieces_are_apart(void *context, const Piece *a, const Piece *b)
 {

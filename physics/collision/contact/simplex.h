@@ -2,8 +2,8 @@
 // marble and a level's floor is a million times as wide as its distance from the origin.
 #pragma once
 
+#include "physics/base/precise.h"
 #include "physics/collision/contact/gjk.h"
-#include "physics/math/precise.h"
 
 typedef struct Difference {
     Precise at;

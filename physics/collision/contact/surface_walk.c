@@ -3,7 +3,7 @@
 
 #include "physics/collision/contact/gjk.h"
 #include "physics/collision/contact/quads.h"
-#include "physics/collision/shapes/mesh.h"
+#include "physics/shapes/mesh.h"
 
 static Vec3 member_place(const Member *member, Vec3 local)
 {

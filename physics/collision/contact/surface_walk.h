@@ -2,7 +2,7 @@
 #pragma once
 
 #include "physics/collision/contact/pieces.h"
-#include "physics/collision/shapes/plane.h"
+#include "physics/shapes/plane.h"
 
 static inline bool has_triangles(const Geometry *geometry)
 {

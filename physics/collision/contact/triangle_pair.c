@@ -1,7 +1,7 @@
 // A triangle of one surface against a triangle of another. Triangles that are apart say themselves which way the normal
 // points. Triangles that cut through each other do not, having no inside, so their meshes are asked.
 #include "physics/collision/contact/touch.h"
-#include "physics/collision/shapes/mesh.h"
+#include "physics/shapes/mesh.h"
 
 #define CLEARLY 0.05f // of the smaller mesh's radius: a triangle that reaches this far to one side belongs on that side
 

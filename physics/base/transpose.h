@@ -1,0 +1,117 @@
+// Moves four floats of each lane's record into four wide numbers, and back.
+#pragma once
+
+#include "physics/base/lanes.h"
+
+typedef struct Wide4 {
+    Wide x, y, z, w;
+} Wide4;
+
+// One record per lane.
+typedef struct Records {
+    char *at[LANES];
+} Records;
+
+// Lane i gets array[indices[i]], for elements of `stride` bytes.
+ALWAYS_INLINE Records records_at(const void *array, size_t stride, const uint32_t *indices)
+{
+    Records records;
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
+        records.at[lane] = (char *)array + stride * indices[lane];
+    return records;
+}
+
+#if LANES == 1
+
+ALWAYS_INLINE Wide4 wide_load(const Records *records, size_t offset)
+{
+    Wide4 row;
+    memcpy(&row, records->at[0] + offset, sizeof row);
+    return row;
+}
+
+ALWAYS_INLINE void wide_store(const Records *records, size_t offset, Wide4 row)
+{
+    memcpy(records->at[0] + offset, &row, sizeof row);
+}
+
+#else
+
+// The pattern (a, b | c, d) takes a and b from the first vector and c and d from the second, within every quad.
+#define QUAD_PATTERN(first, a, b, c, d) (first) + (a), (first) + (b), LANES + (first) + (c), LANES + (first) + (d)
+#if LANES == 4
+#define EACH_QUAD(...) QUAD_PATTERN(0, __VA_ARGS__)
+#elif LANES == 8
+#define EACH_QUAD(...) QUAD_PATTERN(0, __VA_ARGS__), QUAD_PATTERN(4, __VA_ARGS__)
+#else
+#define EACH_QUAD(...)                                                                                                 \
+    QUAD_PATTERN(0, __VA_ARGS__), QUAD_PATTERN(4, __VA_ARGS__), QUAD_PATTERN(8, __VA_ARGS__),                          \
+        QUAD_PATTERN(12, __VA_ARGS__)
+#endif
+
+ALWAYS_INLINE Wide4 transpose_quads(Wide a, Wide b, Wide c, Wide d)
+{
+    const Wide ab_low = __builtin_shufflevector(a, b, EACH_QUAD(0, 1, 0, 1));
+    const Wide cd_low = __builtin_shufflevector(c, d, EACH_QUAD(0, 1, 0, 1));
+    const Wide ab_high = __builtin_shufflevector(a, b, EACH_QUAD(2, 3, 2, 3));
+    const Wide cd_high = __builtin_shufflevector(c, d, EACH_QUAD(2, 3, 2, 3));
+    return (Wide4){__builtin_shufflevector(ab_low, cd_low, EACH_QUAD(0, 2, 0, 2)),
+                   __builtin_shufflevector(ab_low, cd_low, EACH_QUAD(1, 3, 1, 3)),
+                   __builtin_shufflevector(ab_high, cd_high, EACH_QUAD(0, 2, 0, 2)),
+                   __builtin_shufflevector(ab_high, cd_high, EACH_QUAD(1, 3, 1, 3))};
+}
+
+typedef float UnalignedQuad __attribute__((vector_size(16), may_alias, aligned(4)));
+
+ALWAYS_INLINE UnalignedQuad *quad_of(const Records *records, int lane, size_t offset)
+{
+    return (UnalignedQuad *)(void *)(records->at[lane] + offset);
+}
+
+// The quads of lanes first, first + 4, and so on, side by side.
+ALWAYS_INLINE Wide load_quads(const Records *records, int first, size_t offset)
+{
+#if defined(LANES_AVX2)
+    return _mm256_set_m128(*quad_of(records, first + 4, offset), *quad_of(records, first, offset));
+#elif defined(LANES_AVX512)
+    Wide quads = _mm512_castps128_ps512(*quad_of(records, first, offset));
+    quads = _mm512_insertf32x4(quads, *quad_of(records, first + 4, offset), 1);
+    quads = _mm512_insertf32x4(quads, *quad_of(records, first + 8, offset), 2);
+    return _mm512_insertf32x4(quads, *quad_of(records, first + 12, offset), 3);
+#else
+    Wide quads;
+    for (int i = 0; i < LANES / 4; i++)
+        ((Quad *)&quads)[i] = *quad_of(records, first + 4 * i, offset);
+    return quads;
+#endif
+}
+
+ALWAYS_INLINE void store_quads(const Records *records, int first, size_t offset, Wide quads)
+{
+    *quad_of(records, first, offset) = __builtin_shufflevector(quads, quads, 0, 1, 2, 3);
+#if LANES >= 8
+    *quad_of(records, first + 4, offset) = __builtin_shufflevector(quads, quads, 4, 5, 6, 7);
+#endif
+#if LANES == 16
+    *quad_of(records, first + 8, offset) = __builtin_shufflevector(quads, quads, 8, 9, 10, 11);
+    *quad_of(records, first + 12, offset) = __builtin_shufflevector(quads, quads, 12, 13, 14, 15);
+#endif
+}
+
+ALWAYS_INLINE Wide4 wide_load(const Records *records, size_t offset)
+{
+    return transpose_quads(load_quads(records, 0, offset), load_quads(records, 1, offset),
+                           load_quads(records, 2, offset), load_quads(records, 3, offset));
+}
+
+ALWAYS_INLINE void wide_store(const Records *records, size_t offset, Wide4 row)
+{
+    const Wide4 quads = transpose_quads(row.x, row.y, row.z, row.w);
+    store_quads(records, 0, offset, quads.x);
+    store_quads(records, 1, offset, quads.y);
+    store_quads(records, 2, offset, quads.z);
+    store_quads(records, 3, offset, quads.w);
+}
+
+#endif

@@ -1,0 +1,229 @@
+// What the contact kernels share: the patch's axes, one normal row, and friction with its damper.
+// docs/solver.md derives the formulas.
+#pragma once
+
+#include "physics/solver/substeps.h"
+#include "physics/solver/wide/solver_bodies.h"
+#include "physics/tuning.h"
+
+#define LIGHTLY_PRESSED 0.02f // of the smaller body's size
+#define BURIED 0.2f           // likewise
+
+typedef struct ContactFrame {
+    Wide3 normal, tangent, arm_a, arm_b;
+    WideMass a, b;
+} ContactFrame;
+
+// The inverse of the 2 x 2 matrix that links friction impulses to slip.
+typedef struct TangentMass {
+    Wide xx, xy, yy;
+} TangentMass;
+
+// An impulse or a speed in the patch's axes: x and y along the tangents, z along the normal.
+typedef struct PatchTwist {
+    Wide3 linear, angular;
+} PatchTwist;
+
+// How one unit of impulse along a direction turns the two bodies.
+typedef struct Lever {
+    Wide3 arm_a, arm_b;   // the torques
+    Wide3 spin_a, spin_b; // the spins that they give
+} Lever;
+
+ALWAYS_INLINE Records manifold_records(const BundleRange *range, uint32_t bundle)
+{
+    return records_at(range->batch->space->manifolds.items, sizeof(Manifold), lanes_of(range->bucket->links, bundle));
+}
+
+// A manifold's cache lines.
+enum { LINE_FRAME = 1, LINE_FORCES = 2, LINE_DRIFT = 4, LINE_POINTS = 8 };
+
+ALWAYS_INLINE void prefetch_manifolds(const BundleRange *range, uint32_t bundle, uint32_t lines)
+{
+    const uint32_t ahead = bundle + (LANES < 16 ? 16 / LANES : 1);
+    for (uint32_t index = bundle == range->begin ? bundle + 1 : ahead; index <= ahead && index < range->end; index++) {
+        const Records records = manifold_records(range, index);
+        UNROLLED
+        for (int lane = 0; lane < LANES; lane++) {
+            UNROLLED
+            for (int line = 0; line < 4; line++)
+                if (lines >> line & 1)
+                    __builtin_prefetch(records.at[lane] + 64 * line);
+        }
+    }
+}
+
+ALWAYS_INLINE Wide3 second_tangent(const ContactFrame *frame)
+{
+    return wide3_cross(frame->normal, frame->tangent);
+}
+
+ALWAYS_INLINE Wide3 to_patch_axes(const ContactFrame *frame, Wide3 second, Wide3 v)
+{
+    return (Wide3){wide3_dot(v, frame->tangent), wide3_dot(v, second), wide3_dot(v, frame->normal)};
+}
+
+ALWAYS_INLINE Wide3 from_patch_axes(const ContactFrame *frame, Wide3 second, Wide3 v)
+{
+    return wide3_add_scaled(wide3_add_scaled(wide3_scale(frame->tangent, v.x), second, v.y), frame->normal, v.z);
+}
+
+// B's motion against A, at the centre of the patch.
+ALWAYS_INLINE PatchTwist relative_twist(const ContactFrame *frame, Wide3 second, const Twist *a, const Twist *b)
+{
+    return (PatchTwist){to_patch_axes(frame, second, wide3_sub(twist_at(b, frame->arm_b), twist_at(a, frame->arm_a))),
+                        to_patch_axes(frame, second, wide3_sub(b->angular, a->angular))};
+}
+
+ALWAYS_INLINE Lever lever_along(const ContactFrame *frame, Wide3 direction)
+{
+    const Wide3 arm_a = wide3_cross(frame->arm_a, direction), arm_b = wide3_cross(frame->arm_b, direction);
+    return (Lever){arm_a, arm_b, wide_sym_apply(&frame->a.inverse_inertia, arm_a),
+                   wide_sym_apply(&frame->b.inverse_inertia, arm_b)};
+}
+
+// The speed along one lever's direction that a unit impulse along the other's gives through turning.
+ALWAYS_INLINE Wide lever_coupling(const Lever *first, const Lever *second)
+{
+    return wide3_dot(first->arm_a, second->spin_a) + wide3_dot(first->arm_b, second->spin_b);
+}
+
+// Locks can make the matrix singular; it is then inverted along the one direction that is left.
+ALWAYS_INLINE TangentMass invert_tangent_block(Wide xx, Wide xy, Wide yy)
+{
+    const Wide trace = xx + yy, scale = wide_inverse_or_zero(trace);
+    const Wide a = xx * scale, b = xy * scale, c = yy * scale, determinant = a * c - b * b;
+    const Mask regular = wide_less(wide_splat(1e-5f), determinant);
+    const Wide inverse = scale / wide_select(regular, determinant, wide_splat(1));
+    return (TangentMass){wide_select(regular, c, a) * inverse, wide_select(regular, -b, b) * inverse,
+                         wide_select(regular, a, c) * inverse};
+}
+
+// A closed contact is a spring, but it is shown only as much of its overlap as its force accounts for. The rest would
+// come back as speed, and is left to the push pass. A lightly pressed one is shown half as much again, so that it lifts
+// its load; in a jam, where nothing can lift, that would wind it up without end.
+ALWAYS_INLINE Wide visible_separation(Wide separation, Wide impulse, Wide inverse_mass, Wide size, const Batch *batch)
+{
+    const Wide overlap = wide_min(separation + batch->space->rules.contact_slop, wide_splat(0));
+    const Wide accounted = impulse * inverse_mass * (-batch->substep.h / CONTACT_STIFFNESS);
+    const Wide shown = wide_max(1.5f * accounted, wide_min(accounted, -LIGHTLY_PRESSED * size));
+    return wide_select(wide_positive(separation), separation, wide_max(overlap, shown));
+}
+
+// How far the push pass should open the point in this step.
+ALWAYS_INLINE Wide push_distance(Wide separation, Wide visible, Wide size, const Batch *batch)
+{
+    const Space *space = batch->space;
+    const Wide hidden = visible - separation - space->rules.contact_slop - PUSH_THRESHOLD * size;
+    const Wide wanted = (hidden + 0.5f * PUSH_THRESHOLD * size) * min_float(PUSH_RATE * space->dt, 0.8f);
+    return wide_keep(wide_positive(hidden), wide_min(wanted, wide_splat(space->rules.push_out_speed * space->dt)));
+}
+
+// Bodies that push each other apart could press one of them on through a floor, unless that pushes back last.
+ALWAYS_INLINE Mask is_buried(const ContactFrame *frame, Wide separation, Wide size)
+{
+    return ~wide_positive(frame->a.inverse_mass) & wide_less(separation, -BURIED * size);
+}
+
+ALWAYS_INLINE void note_overlaps(const BundleRange *range, Mask overlaps, Mask buried)
+{
+    WorkerNotes *notes = batch_notes(range->batch, range->worker);
+    notes->push_colors |= 1U << range->color;
+    if (mask_lanes(overlaps & buried))
+        notes->hold_colors |= 1U << range->color;
+}
+
+// A push is cut short by what the step has opened already. Only a hold makes up for what the step has closed.
+ALWAYS_INLINE Wide still_to_open(Wide distance, Wide opened, LinkPass pass)
+{
+    return pass == PASS_HOLD ? distance - opened : wide_min(distance - opened, distance);
+}
+
+// The change of impulse that one point asks for, before it is kept from pulling. An open contact lets the gap just
+// close.
+ALWAYS_INLINE Wide normal_change(Wide impulse, Wide mass, Wide opening, Wide separation, const Substep *substep)
+{
+    const Wide allowed = wide_max(separation * substep->inverse_h, separation * substep->rate);
+    return wide_keep(~wide_positive(separation), impulse * -substep->leak) - mass * (opening + allowed);
+}
+
+// Friction alone is a spring with no damping, which makes stacks shiver. This lets it give way to quick changes.
+ALWAYS_INLINE Wide damp_friction(Wide impulse, Wide *slow, const Substep *substep)
+{
+    const Wide lead = impulse - *slow;
+    *slow += lead * substep->follow;
+    return impulse - lead * substep->give;
+}
+
+// Shortens (x, y) to `limit` at most.
+ALWAYS_INLINE void limit_to_circle(Wide *x, Wide *y, Wide limit)
+{
+    const Wide scale = wide_min(limit / wide_sqrt(*x * *x + *y * *y + 1e-36f), wide_splat(1));
+    *x *= scale;
+    *y *= scale;
+}
+
+ALWAYS_INLINE void turn_both(const ContactFrame *frame, Twist *a, Twist *b, Wide3 torque_a, Wide3 torque_b)
+{
+    a->angular = wide3_sub(a->angular, wide_sym_apply(&frame->a.inverse_inertia, torque_a));
+    b->angular = wide3_add(b->angular, wide_sym_apply(&frame->b.inverse_inertia, torque_b));
+}
+
+ALWAYS_INLINE void push_both(const ContactFrame *frame, Twist *a, Twist *b, Wide3 impulse)
+{
+    a->linear = wide3_sub(a->linear, wide3_scale(impulse, frame->a.inverse_mass));
+    b->linear = wide3_add_scaled(b->linear, impulse, frame->b.inverse_mass);
+}
+
+ALWAYS_INLINE void select_twist(Mask mask, Twist *twist, const Twist *changed)
+{
+    twist->linear = wide3_select(mask, changed->linear, twist->linear);
+    twist->angular = wide3_select(mask, changed->angular, twist->angular);
+}
+
+// `acceleration` is the contact's force over the mass that it moves.
+ALWAYS_INLINE void tally_contacts(const BundleRange *range, uint32_t bundle, Wide acceleration, Wide size,
+                                  Wide separation, Mask stale)
+{
+    const Batch *batch = range->batch;
+    const Wide sag = acceleration / wide_sqrt(wide_min(2.0f * size, wide_splat(1))),
+               buckle = acceleration / (2.0f * size);
+    const uint32_t *rows = lanes_of(range->bucket->rows_b, bundle), *links = lanes_of(range->bucket->links, bundle);
+    const int count = live_lanes(range->bucket, bundle);
+    for (int lane = 0; lane < count; lane++) {
+        Tally *tally = batch_tally(batch, rows[lane] / sizeof(Row), range->worker);
+        tally->strain.sag = max_float(LANE(sag, lane), tally->strain.sag);
+        tally->strain.buckle = max_float(LANE(buckle, lane), tally->strain.buckle);
+        tally->deepest = max_float(-LANE(separation, lane), tally->deepest);
+    }
+    for (uint32_t left = mask_lanes(stale) & ((1U << count) - 1); left; left &= left - 1) {
+        const int lane = __builtin_ctz(left);
+        contact_link(batch->space, links[lane])->state |= LINK_STALE;
+        batch_tally(batch, rows[lane] / sizeof(Row), range->worker)->stale_links++;
+    }
+}
+
+// What a lost body leaves in a manifold must not outlive the step.
+ALWAYS_INLINE Wide as_force(Wide impulse, const Substep *substep)
+{
+    const Wide force = without_dust(impulse * substep->inverse_h);
+    return wide_keep(wide_less(wide_abs(force), wide_splat(1e30f)), force);
+}
+
+ALWAYS_INLINE Wide3 wide3_as_force(Wide3 impulse, const Substep *substep)
+{
+    return (Wide3){as_force(impulse.x, substep), as_force(impulse.y, substep), as_force(impulse.z, substep)};
+}
+
+// Stores four forces for the next step to start from; or, without `all_four`, three and something else.
+ALWAYS_INLINE void store_forces(const Records *manifolds, size_t offset, Wide4 forces, bool all_four,
+                                const Substep *substep)
+{
+    if (__builtin_expect(substep->trust < 1, 0)) {
+        const Wide4 old = wide_load(manifolds, offset);
+        const float trust = substep->trust;
+        forces = (Wide4){old.x + (forces.x - old.x) * trust, old.y + (forces.y - old.y) * trust,
+                         old.z + (forces.z - old.z) * trust, all_four ? old.w + (forces.w - old.w) * trust : forces.w};
+    }
+    wide_store(manifolds, offset, forces);
+}

@@ -1,0 +1,239 @@
+// What the joint kernels share: a joint's two ends, and how their anchors answer an impulse. docs/joints.md derives the
+// formulas. The ends are in the link's order, so b is dynamic and every impulse is the one on b.
+//
+// The rows come into a substep with the last one's impulses applied again, along lever arms that have since turned. So
+// a visit first takes back what the joint last applied, and then applies the whole of its new impulse.
+#pragma once
+
+#include "physics/constraints/contact/wide/contact.h"
+#include "physics/constraints/joints.h"
+
+// A joint that is wide open closes at this speed plus this share of its gap, and no faster, so that it throws nothing.
+#define MEND_SPEED 6.0f       // m/s or rad/s
+#define MEND_RATE 5.0f        // 1/s
+#define MOST_MEND_SPEED 12.0f // m/s, for anchors that are held together: more would whirl them round each other
+
+// A pivot below this share of its block's trace is rounding error.
+#define LEAST_PIVOT 1e-6f
+
+typedef struct JointEnd {
+    Wide3 arm;          // as the step began
+    Wide3 inverse_mass; // by axis
+    WideSym3 inverse_inertia;
+    Wide3 spin; // what the joint last gave to b, or took from a
+    Wide share; // of the gap: it is pushed this far from its anchor toward the other's
+    Wide part;  // of a crowded body that the joint works on: the three above are that part's. Otherwise 1.
+} JointEnd;
+
+typedef struct JointEnds {
+    JointEnd a, b;
+    Wide3 centers; // from a's to b's, as the step began
+    Wide3 impulse, impulse_sum;
+    Wide rate;    // 1/s at which the anchors close
+    Wide leak;    // the share of its impulse that it loses in a substep
+    Mask regular; // no direction is immovable
+} JointEnds;
+
+// Where the ends are in this substep.
+typedef struct Stance {
+    Wide3 arm_a, arm_b; // to where they are pushed
+    Wide3 gap;          // from a's anchor to b's
+} Stance;
+
+// How the relative motion answers an impulse at the anchors and an angular impulse: a symmetric 6 x 6 matrix.
+typedef struct Response {
+    WideSym3 linear, angular;
+    WideMat3 coupling; // the anchors' velocity per angular impulse
+} Response;
+
+// A symmetric 3 x 3 matrix as L D L^T: the entries below L's diagonal, and the inverse of D.
+typedef struct Factors {
+    Wide yx, zx, zy;
+    Wide3 inverse;
+} Factors;
+
+ALWAYS_INLINE Records core_records(const BundleRange *range, uint32_t bundle)
+{
+    return records_at(range->batch->space->joint_cores.items, sizeof(JointCore),
+                      lanes_of(range->bucket->links, bundle));
+}
+
+ALWAYS_INLINE Wide trace_of(const WideSym3 *m)
+{
+    return m->xx + m->yy + m->zz;
+}
+
+ALWAYS_INLINE Mask all_positive(Wide3 v)
+{
+    return wide_positive(wide_min(v.x, wide_min(v.y, v.z)));
+}
+
+// The rotation need not be normalised.
+ALWAYS_INLINE Wide3 turned_arm(WideQuat turn, Wide3 arm)
+{
+    const Wide3 once = wide3_cross(turn.v, arm);
+    const Wide scale = 2.0f / (wide3_dot(turn.v, turn.v) + turn.w * turn.w);
+    return wide3_add_scaled(arm, wide3_add_scaled(wide3_cross(turn.v, once), once, turn.w), scale);
+}
+
+ALWAYS_INLINE Stance stance_between(const JointEnds *ends, Wide3 centers, Wide3 arm_a, Wide3 arm_b)
+{
+    const Wide3 gap = wide3_add(centers, wide3_sub(arm_b, arm_a));
+    return (Stance){wide3_add_scaled(arm_a, gap, ends->a.share), wide3_sub(arm_b, wide3_scale(gap, ends->b.share)),
+                    gap};
+}
+
+ALWAYS_INLINE Stance first_stance(const JointEnds *ends)
+{
+    return stance_between(ends, ends->centers, ends->a.arm, ends->b.arm);
+}
+
+ALWAYS_INLINE Stance stance_of(const JointEnds *ends, const RowPair *rows)
+{
+    return stance_between(ends, wide3_add(ends->centers, wide3_sub(rows->b.travel.linear, rows->a.travel.linear)),
+                          turned_arm(wide_quat_from_turn(rows->a.travel.angular), ends->a.arm),
+                          turned_arm(wide_quat_from_turn(rows->b.travel.angular), ends->b.arm));
+}
+
+ALWAYS_INLINE Response response_of_end(const JointEnd *end, Wide3 r)
+{
+    const WideSym3 *i = &end->inverse_inertia;
+    const WideMat3 c = {wide3_cross((Wide3){i->xx, i->xy, i->xz}, r), wide3_cross((Wide3){i->xy, i->yy, i->yz}, r),
+                        wide3_cross((Wide3){i->xz, i->yz, i->zz}, r)};
+    const Wide3 x = wide3_cross((Wide3){c.x.x, c.y.x, c.z.x}, r), y = wide3_cross((Wide3){c.x.y, c.y.y, c.z.y}, r),
+                z = wide3_cross((Wide3){c.x.z, c.y.z, c.z.z}, r), m = end->inverse_mass;
+    return (Response){{x.x + m.x, y.y + m.y, z.z + m.z, x.y, x.z, y.z}, *i, c};
+}
+
+ALWAYS_INLINE Response response_of(const JointEnds *ends, const Stance *stance)
+{
+    const Response a = response_of_end(&ends->a, stance->arm_a), b = response_of_end(&ends->b, stance->arm_b);
+    return (Response){wide_sym_add(&a.linear, &b.linear),
+                      wide_sym_add(&a.angular, &b.angular),
+                      {wide3_add(a.coupling.x, b.coupling.x), wide3_add(a.coupling.y, b.coupling.y),
+                       wide3_add(a.coupling.z, b.coupling.z)}};
+}
+
+ALWAYS_INLINE Wide least_pivot(const WideSym3 *block)
+{
+    return LEAST_PIVOT * trace_of(block) + 1e-32f;
+}
+
+// A direction with no response is left out, unless it is known to have one that rounding has swallowed.
+ALWAYS_INLINE Wide inverse_pivot(Wide pivot, Wide least, Mask regular)
+{
+    return wide_keep(regular | wide_less(least, pivot), 1.0f / wide_max(pivot, least));
+}
+
+ALWAYS_INLINE Factors factorize(const WideSym3 *m, Mask regular)
+{
+    const Wide least = least_pivot(m);
+    const Wide x = inverse_pivot(m->xx, least, regular), yx = m->xy * x, zx = m->xz * x;
+    const Wide y = inverse_pivot(m->yy - yx * m->xy, least, regular), rest = m->yz - zx * m->xy, zy = rest * y;
+    return (Factors){yx, zx, zy, {x, y, inverse_pivot(m->zz - zx * m->xz - zy * rest, least, regular)}};
+}
+
+ALWAYS_INLINE Wide3 solve_factored(const Factors *f, Wide3 b)
+{
+    const Wide by = b.y - f->yx * b.x, z = (b.z - f->zx * b.x - f->zy * by) * f->inverse.z;
+    const Wide y = by * f->inverse.y - f->zy * z;
+    return (Wide3){b.x * f->inverse.x - f->yx * y - f->zx * z, y, z};
+}
+
+ALWAYS_INLINE Twist relative_at(const Stance *stance, const Twist *a, const Twist *b)
+{
+    return (Twist){wide3_sub(twist_at(b, stance->arm_b), twist_at(a, stance->arm_a)),
+                   wide3_sub(b->angular, a->angular)};
+}
+
+// An anchor goes round its centre of mass, so a substep takes it inward from its tangent, at this mean speed.
+ALWAYS_INLINE Wide3 curving(Wide3 spin, Wide3 arm, float h)
+{
+    const Wide scale = wide_max(0.5f * h - wide3_dot(spin, spin) * (h * h * h / 24), wide_splat(0));
+    return wide3_scale(wide3_cross(spin, wide3_cross(spin, arm)), scale);
+}
+
+// How fast the anchors part in the coming substep beyond what their velocities say.
+ALWAYS_INLINE Wide3 drift_of(const Stance *stance, const RowPair *rows, float h)
+{
+    return wide3_sub(curving(rows->b.velocity.angular, stance->arm_b, h),
+                     curving(rows->a.velocity.angular, stance->arm_a, h));
+}
+
+// The relative motion that the joint's last impulse made.
+ALWAYS_INLINE Twist last_effect(const JointEnds *ends, const Stance *stance)
+{
+    const Twist a = {wide3_mul(ends->a.inverse_mass, ends->impulse), ends->a.spin},
+                b = {wide3_mul(ends->b.inverse_mass, ends->impulse), ends->b.spin};
+    return (Twist){wide3_add(twist_at(&b, stance->arm_b), twist_at(&a, stance->arm_a)),
+                   wide3_add(b.angular, a.angular)};
+}
+
+ALWAYS_INLINE void exchange(const JointEnds *ends, Twist *loser, const JointEnd *loses, Twist *gainer,
+                            const JointEnd *gains)
+{
+    loser->linear = wide3_sub(loser->linear, wide3_mul(loses->inverse_mass, ends->impulse));
+    loser->angular = wide3_sub(loser->angular, loses->spin);
+    gainer->linear = wide3_add(gainer->linear, wide3_mul(gains->inverse_mass, ends->impulse));
+    gainer->angular = wide3_add(gainer->angular, gains->spin);
+}
+
+ALWAYS_INLINE void give_impulse(const JointEnds *ends, RowPair *rows)
+{
+    exchange(ends, &rows->a.velocity, &ends->a, &rows->b.velocity, &ends->b);
+}
+
+ALWAYS_INLINE void take_impulse_back(const JointEnds *ends, RowPair *rows)
+{
+    exchange(ends, &rows->b.velocity, &ends->b, &rows->a.velocity, &ends->a);
+}
+
+// The torques are about the centres of mass.
+ALWAYS_INLINE void set_impulse(JointEnds *ends, Wide3 impulse, Wide3 torque_a, Wide3 torque_b)
+{
+    ends->impulse = impulse;
+    ends->a.spin = wide_sym_apply(&ends->a.inverse_inertia, torque_a);
+    ends->b.spin = wide_sym_apply(&ends->b.inverse_inertia, torque_b);
+}
+
+ALWAYS_INLINE void spread_change(Twist *velocity, const Twist *before, Wide part)
+{
+    const Twist whole = {wide3_add_scaled(before->linear, wide3_sub(velocity->linear, before->linear), part),
+                         wide3_add_scaled(before->angular, wide3_sub(velocity->angular, before->angular), part)};
+    select_twist(wide_less(part, wide_splat(1)), velocity, &whole);
+}
+
+// What the joint did to a part of a body is spread over the whole.
+ALWAYS_INLINE void store_ends(const BundleRange *range, uint32_t bundle, const JointEnds *ends, RowPair *rows)
+{
+    if (mask_lanes(wide_less(ends->a.part * ends->b.part, wide_splat(1)))) {
+        const RowPair before = load_rows(range, bundle);
+        spread_change(&rows->a.velocity, &before.a.velocity, ends->a.part);
+        spread_change(&rows->b.velocity, &before.b.velocity, ends->b.part);
+    }
+    store_rows(range, bundle, rows, ROW_VELOCITY);
+}
+
+ALWAYS_INLINE void warm_ends(const BundleRange *range, uint32_t bundle, const JointEnds *ends)
+{
+    RowPair rows = load_rows(range, bundle);
+    give_impulse(ends, &rows);
+    store_ends(range, bundle, ends, &rows);
+}
+
+// The bodies' rotations as the step begins; none for a static side.
+typedef struct EndRotations {
+    WideQuat a, b;
+} EndRotations;
+
+// Fills in everything but the spins, the rate and what depends on crowding, with the impulse of last step's force.
+EndRotations PER_ISA(open_joint_ends)(const BundleRange *range, uint32_t bundle, JointEnds *ends);
+
+// `held` marks the lanes in which a lock ties the ends' turns together.
+void PER_ISA(ease_crowding)(const BundleRange *range, uint32_t bundle, JointEnds *ends, Mask held);
+
+// For a joint that holds its anchors together, once it has its spins.
+void PER_ISA(set_closing_rate)(const Substep *substep, JointEnds *ends);
+
+// Stores the forces, tells the islands of the strain, and lists the joints that break. A rig must be stored already.
+void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const JointEnds *ends);

@@ -1,8 +1,0 @@
-// First forces for a stack that was created in place, so that it does not sink while the solver finds them.
-#pragma once
-
-#include "physics/dynamics/space.h"
-
-// From the top down, each new body shares its weight and its load among what holds it up. `keys` is scratch; false if
-// it could not grow.
-bool seed_fresh_stacks(Space *space, Heap *heap, KeyArray *keys);

@@ -1,8 +1,0 @@
-// Joints whose anchors may part: sliders, rods, ropes, springs and all the rest.
-#define PINNED false
-#include "physics/kernels/wide/joint_sweep.h"
-
-const LinkKernel PER_ISA(general_kernel) = {
-    sizeof(RigBundle),
-    {[PASS_START] = start, [PASS_WARM] = warm, [PASS_SOLVE] = solve, [PASS_FINISH] = finish},
-};

@@ -1,0 +1,56 @@
+// Brings the manifolds of the active pairs up to date. Most are recycled; the rest are tested again.
+//
+// A pair that keeps its number of contacts is updated in place. Any other change is only written down, for graph.h to
+// make in the order of the pairs' indices; the new manifolds are then filled in.
+#pragma once
+
+#include "physics/collision/collide_kernels.h"
+#include "physics/graph/pair_lists.h"
+
+enum {
+    CHANGE_DESTROY = 1,    // the fat boxes have parted
+    CHANGE_DEACTIVATE = 2, // neither body is awake
+    CHANGE_CONTACTS = 4,   // it is to have `patch_count` contacts
+    CHANGE_WAKE = 8,
+    CHANGE_IMPACT = 64,              // two dynamic bodies meet at speed
+    CHANGE_INSIDE_A = PAIR_INSIDE_A, // that flag of the pair flips
+    CHANGE_INSIDE_B = PAIR_INSIDE_B
+};
+
+typedef struct PairChange {
+    uint32_t pair, what;
+    uint32_t first_patch, patch_count;
+    uint32_t keep;     // a bit for each of its present contacts that goes on
+    uint32_t parts[2]; // of the sensors that were entered
+    float strain;      // a guess at Strain.sag, so that an impact gets its substeps at once
+} PairChange;
+
+typedef struct PairChanges {
+    ARRAY(PairChange) changes;
+    ARRAY(Patch) patches;
+    PairListings parted; // pairs to destroy that have no contact or event to end, so that nothing waits for them
+} PairChanges;
+
+// A contact as the caller's editor sees it. Returns false to leave it out of the step.
+typedef bool ContactEditor(void *context, const Pair *pair, const Patch *patch, Surface *surface);
+
+// Takes awake pairs of two spheres with one plain contact. Refreshes those that simply go on touching, moves the others
+// to the front, and returns how many those are.
+typedef uint32_t BallKernel(const Space *space, uint32_t *pairs, uint32_t count);
+
+typedef struct Narrowphase {
+    Space *space;
+    const CollideKernels *kernels;
+    BallKernel *refresh_balls;
+    PairChanges *out;
+    Claim *claim;
+    ContactEditor *edit; // may be null
+    void *edit_context;
+    bool repeat; // the last step's moves have been taken off the clearances already
+} Narrowphase;
+
+// For the pairs in these words of Space.active_pairs. If `out` overflows, grow it and run all again with `repeat`.
+void collide_pairs(const Narrowphase *narrowphase, const uint32_t *words, uint32_t count);
+
+// For a range of the changes, once the graph has been updated.
+void fill_changed_pairs(const Narrowphase *narrowphase, uint32_t begin, uint32_t end);

@@ -1,0 +1,128 @@
+#include "physics/narrowphase/patches.h"
+
+static PairFrame frame_of(const Bodies *bodies, const Pair *pair, const Link *link)
+{
+    const BodyMotion *a = &bodies->motions[pair->a], *b = &bodies->motions[pair->b];
+    return (PairFrame){
+        .center_a = position_sub(bodies->poses[pair->a].center, bodies->poses[pair->b].center),
+        .a_is_static = link->a_type == BODY_STATIC,
+        .size = pair_size(bodies, pair),
+        .reach = 1.5f * min_float(a->radius, b->radius),
+    };
+}
+
+Surface look_up_surface(const Bodies *bodies, const Pair *pair, const Patch *patch)
+{
+    const BodyPose *pose_a = &bodies->poses[pair->a], *pose_b = &bodies->poses[pair->b];
+    const Material *a = &bodies->infos[pair->a].material, *b = &bodies->infos[pair->b].material;
+    if (pair->test_class == PAIR_GENERAL) {
+        a = geometry_material(pose_a->geometry, patch->feature_a, a);
+        b = geometry_material(pose_b->geometry, patch->feature_b, b);
+    }
+    Surface surface = surface_between(a, b);
+    if (!vec_is_zero(a->surface_velocity) || !vec_is_zero(b->surface_velocity))
+        surface.belt = vec_sub(quat_rotate(pose_a->rotation, a->surface_velocity),
+                               quat_rotate(pose_b->rotation, b->surface_velocity));
+    return surface;
+}
+
+static void set_contact(const Narrowphase *narrowphase, const Pair *pair, uint32_t id, const Patch *patch, bool carry)
+{
+    const Space *space = narrowphase->space;
+    Link *link = contact_link(space, id);
+    Manifold *manifold = &space->manifolds.items[id];
+    const PairFrame frame = frame_of(&space->bodies, pair, link);
+    const LinkKind plain_kind = patch->count == 1 ? KIND_POINT : KIND_PATCH;
+    link->state = 0;
+
+    if (carry && pair->test_class != PAIR_GENERAL && !(pair->flags & PAIR_SPECIAL)) {
+        if (link->kind == KIND_POINT && plain_kind == KIND_POINT)
+            manifold_set_point(manifold, patch, &frame);
+        else
+            manifold_set_patch(manifold, patch, &frame, true);
+        link->kind = (uint8_t)plain_kind;
+        return;
+    }
+
+    Surface surface = look_up_surface(&space->bodies, pair, patch);
+    const uint32_t flags =
+        pair->flags & PAIR_SPECIAL ? body_flags(&space->bodies, pair->a) | body_flags(&space->bodies, pair->b) : 0;
+    if (flags & BODY_EDIT_CONTACTS) { // never recycled, since an editor may be set at any time
+        const bool enabled = !narrowphase->edit || narrowphase->edit(narrowphase->edit_context, pair, patch, &surface);
+        link->state = enabled ? LINK_STALE : LINK_STALE | LINK_MUTED;
+        carry &= enabled;
+    }
+    manifold_set_patch(manifold, patch, &frame, carry);
+    manifold_set_surface(manifold, &surface);
+    const bool plain = surface_is_plain(&surface) && !(flags & (BODY_HIT_EVENTS | BODY_LOCKS_MOVE));
+    link->kind = (uint8_t)(plain ? plain_kind : KIND_RICH);
+}
+
+// How unlike an old manifold a patch is; HUGE_FLOAT if it cannot be the same contact.
+static float mismatch(const Manifold *manifold, const Patch *patch)
+{
+    const float cosine = vec_dot(manifold->normal, patch->normal);
+    if (cosine < 0.9f || manifold->feature_a.part != patch->feature_a.part ||
+        manifold->feature_b.part != patch->feature_b.part)
+        return HUGE_FLOAT;
+    const float distance = vec_length_squared(vec_sub(patch->points[0], manifold_point(manifold, 0)));
+    return 100 * (1 - cosine) + distance / square(manifold->reach);
+}
+
+// Gives each patch the place in the pair's list of the contact that it continues, or NONE. Returns the places taken.
+static uint32_t match(const Space *space, const Pair *pair, const Patch *patches, uint32_t count, uint32_t *places)
+{
+    uint32_t taken = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        float best = HUGE_FLOAT;
+        places[i] = NONE;
+        uint32_t place = 0;
+        for (uint32_t id = pair->first_link; id != NONE; id = contact_link(space, id)->next_in_pair, place++) {
+            if (taken >> place & 1 || contact_link(space, id)->state & LINK_BLANK)
+                continue;
+            const float cost = mismatch(&space->manifolds.items[id], &patches[i]);
+            if (cost < best) {
+                best = cost;
+                places[i] = place;
+            }
+        }
+        taken |= places[i] == NONE ? 0 : 1U << places[i];
+    }
+    return taken;
+}
+
+uint32_t pair_match_links(const Space *space, const Pair *pair, const Patch *patches, uint32_t count)
+{
+    uint32_t places[MAX_PATCHES];
+    return match(space, pair, patches, count, places);
+}
+
+void pair_set_patches(const Narrowphase *narrowphase, const Pair *pair, const Patch *patches)
+{
+    const Space *space = narrowphase->space;
+    if (pair->link_count == 1) {
+        set_contact(narrowphase, pair, pair->first_link, patches,
+                    !(contact_link(space, pair->first_link)->state & LINK_BLANK));
+        return;
+    }
+    uint32_t places[MAX_PATCHES], ids[MAX_PATCHES], count = 0;
+    for (uint32_t id = pair->first_link; id != NONE; id = contact_link(space, id)->next_in_pair)
+        ids[count++] = id;
+    uint32_t taken = match(space, pair, patches, count, places);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t place = places[i] == NONE ? (uint32_t)__builtin_ctz(~taken) : places[i];
+        taken |= 1U << place;
+        set_contact(narrowphase, pair, ids[place], &patches[i], places[i] != NONE);
+    }
+}
+
+void fill_changed_pairs(const Narrowphase *narrowphase, uint32_t begin, uint32_t end)
+{
+    const PairChanges *out = narrowphase->out;
+    for (uint32_t i = begin; i < end; i++) {
+        const PairChange *change = &out->changes.items[i];
+        if (change->patch_count)
+            pair_set_patches(narrowphase, &narrowphase->space->pairs.items[change->pair],
+                             out->patches.items + change->first_patch);
+    }
+}

@@ -1,0 +1,39 @@
+// Several geometries held rigidly together, with a tree over them. No part is itself a compound.
+#pragma once
+
+#include "physics/shapes/bvh.h"
+
+typedef struct Part {
+    const Geometry *geometry; // shared; it outlives the compound
+    Transform pose;           // in the compound's axes
+    Bounds bounds;            // in the compound's axes, rounding included; set by compound_create()
+    Material material;
+    Filter filter;
+    bool has_material, has_filter; // or else the body's hold
+    bool sensor;
+} Part;
+
+typedef struct Compound {
+    Geometry geometry;
+    Bvh tree;          // each leaf has one item: an index into `parts`
+    const Part *parts; // in the caller's order, which Feature.part counts in
+    uint32_t part_count;
+} Compound;
+
+ALWAYS_INLINE const Compound *as_compound(const Geometry *geometry)
+{
+    return (const Compound *)geometry;
+}
+
+ALWAYS_INLINE const Filter *part_filter(const Part *part, const Filter *fallback)
+{
+    return part->has_filter ? &part->filter : fallback;
+}
+
+// Visits each part, sensor or not, whose bounds overlap `box`, in a fixed order, until `visit` returns false; then
+// returns false. A BvhWalk over `tree` does the same without a callback.
+typedef bool PartVisitor(void *context, const Part *part, uint32_t index);
+bool parts_visit(const Compound *compound, Bounds box, PartVisitor *visit, void *context);
+
+// `count` is at least 1. Null if the heap refuses.
+Geometry *compound_create(Heap *heap, const Part *parts, uint32_t count);

@@ -1,0 +1,168 @@
+// Fills the solver's rows from the bodies, and moves them on from substep to substep.
+#include "physics/solver/wide/body_lanes.h"
+#include "physics/solver/wide/gyroscope.h"
+#include "physics/tuning.h"
+
+ALWAYS_INLINE WideSym3 world_inverse_inertia(const WideMat3 *axes, Wide3 moments)
+{
+    const Wide3 x = {axes->x.x, axes->y.x, axes->z.x}, y = {axes->x.y, axes->y.y, axes->z.y},
+                z = {axes->x.z, axes->y.z, axes->z.z};
+    const Wide3 scaled_x = wide3_mul(x, moments), scaled_y = wide3_mul(y, moments);
+    return (WideSym3){wide3_dot(scaled_x, x), wide3_dot(scaled_y, y), wide3_dot(wide3_mul(z, moments), z),
+                      wide3_dot(scaled_x, y), wide3_dot(scaled_x, z), wide3_dot(scaled_y, z)};
+}
+
+// A lock is a reaction that cancels the spin about its axis, i, and that reaction turns the body about j and k.
+static void lock_axis(Mask locked, Wide *ii, Wide *ij, Wide *ik, Wide *jj, Wide *jk, Wide *kk)
+{
+    const Wide inverse = wide_inverse_or_zero(*ii);
+    *jj = wide_select(locked, *jj - *ij * *ij * inverse, *jj);
+    *jk = wide_select(locked, *jk - *ij * *ik * inverse, *jk);
+    *kk = wide_select(locked, *kk - *ik * *ik * inverse, *kk);
+    *ii = wide_keep(~locked, *ii);
+    *ij = wide_keep(~locked, *ij);
+    *ik = wide_keep(~locked, *ik);
+}
+
+static WideSym3 lock_turns(WideSym3 m, WideInt flags)
+{
+    lock_axis(wide_has_bits(flags, BODY_LOCK_TURN_X), &m.xx, &m.xy, &m.xz, &m.yy, &m.yz, &m.zz);
+    lock_axis(wide_has_bits(flags, BODY_LOCK_TURN_Y), &m.yy, &m.xy, &m.yz, &m.xx, &m.xz, &m.zz);
+    lock_axis(wide_has_bits(flags, BODY_LOCK_TURN_Z), &m.zz, &m.xz, &m.yz, &m.xx, &m.xy, &m.yy);
+    return m;
+}
+
+// Damping is taken as steady over the step, at the implicit rate, so that it never reverses a body.
+ALWAYS_INLINE Twist accelerations(const Space *space, const BodyLanes *lanes, const Twist *velocity,
+                                  const WideMass *mass, Wide4 settings)
+{
+    const WideInt flags = wide_bits(settings.w);
+    const Mask dynamic = ~wide_has_bits(flags, BODY_DRIVEN);
+    const Wide drag = wide_keep(dynamic, -settings.y / (1.0f + settings.y * space->dt));
+    const Wide spin_drag = wide_keep(dynamic, -settings.z / (1.0f + settings.z * space->dt));
+    Twist result = {
+        wide3_add_scaled(wide3_scale(wide3_splat(space->rules.gravity), settings.x), velocity->linear, drag),
+        wide3_scale(velocity->angular, spin_drag)};
+    const Mask loaded = wide_has_bits(flags, BODY_LOADED);
+    if (mask_lanes(loaded)) {
+        const Records loads = BODY_RECORDS(space->bodies.loads, lanes);
+        const Wide3 linear =
+            wide3_add_scaled(result.linear, wide3_of(wide_load(&loads, offsetof(BodyLoad, force))), mass->inverse_mass);
+        const Wide3 angular =
+            wide3_add(result.angular,
+                      wide_sym_apply(&mass->inverse_inertia, wide3_of(wide_load(&loads, offsetof(BodyLoad, torque)))));
+        const Wide limit = wide_splat(MAX_SPEED / space->dt);
+        result.linear = wide3_select(loaded, wide3_limit(linear, limit), result.linear);
+        result.angular = wide3_select(loaded, wide3_limit(angular, limit), result.angular);
+    }
+    result.linear = wide3_without_locked(result.linear, flags, BODY_LOCK_X);
+    return result;
+}
+
+// Returns the half step, which is zero where nothing was done.
+ALWAYS_INLINE Wide begin_precession(Wide3 *spin, const WideMat3 *axes, Wide3 inverse_inertia, WideInt flags, float dt)
+{
+    const Mask precesses =
+        wide_has_bits(flags, BODY_GYROSCOPIC) & wide_less(wide_splat(1e-6f), wide3_dot(*spin, *spin));
+    if (!mask_lanes(precesses))
+        return wide_splat(0);
+    const Wide3 c = euler_coefficients(inverse_inertia), local = wide_mat_apply_transposed(axes, *spin);
+    const Wide half_step = gyroscopic_half_step(c, local, dt);
+    const Wide3 change = wide_mat_apply(axes, wide3_sub(implicit_half_step(c, local, half_step), local));
+    *spin = wide3_select(precesses, wide3_add(*spin, change), *spin);
+    return wide_keep(precesses, half_step);
+}
+
+ALWAYS_INLINE void write_rows(const Batch *batch, const BodyLanes *lanes, const Twist *velocity, const Twist *kick,
+                              Wide half_step)
+{
+    const Wide zero = wide_splat(0);
+    const Records rows = records_at(batch->rows, 1, lanes->rows), masses = records_at(batch->masses, 1, lanes->rows);
+    wide_store(&rows, offsetof(Row, earlier), wide4_of(velocity->linear, velocity->angular.x));
+    wide_store(&rows, offsetof(Row, mixed), (Wide4){velocity->angular.y, velocity->angular.z, zero, zero});
+    wide_store(&masses, offsetof(RowMass, kick), wide4_of(kick->linear, kick->angular.x));
+    wide_store(&masses, offsetof(RowMass, kick_mixed), (Wide4){kick->angular.y, kick->angular.z, half_step, zero});
+    for (int lane = 0; lane < lanes->count; lane++) {
+        const uint32_t index = lanes->rows[lane] / sizeof(Row);
+        Row *row = &batch->rows[index];
+        batch->earlier_mixed[index] = row->mixed;
+        row->velocity = row->earlier + batch->masses[index].kick;
+        row->mixed += __builtin_shufflevector(batch->masses[index].kick_mixed, (Quad){0}, 0, 1, 4, 5);
+        row->travel = (Quad){0};
+    }
+}
+
+ALWAYS_INLINE void begin_lanes(const Batch *batch, const BodyLanes *lanes)
+{
+    const Space *space = batch->space;
+    const Records poses = BODY_RECORDS(space->bodies.poses, lanes),
+                  motions = BODY_RECORDS(space->bodies.motions, lanes);
+    const Records responses = BODY_RECORDS(space->bodies.responses, lanes);
+    const Wide4 inverses = wide_load(&responses, offsetof(BodyResponse, inverse_inertia));
+    const Wide4 settings = wide_load(&responses, offsetof(BodyResponse, gravity_factor));
+    const WideInt flags = wide_bits(settings.w);
+    const WideMat3 axes = principal_axes(wide_quat_of(wide_load(&poses, offsetof(BodyPose, rotation))), &responses);
+
+    WideMass mass = {inverses.w, world_inverse_inertia(&axes, wide3_of(inverses))};
+    if (mask_lanes(wide_has_bits(flags, BODY_LOCKS_TURN)))
+        mass.inverse_inertia = lock_turns(mass.inverse_inertia, flags);
+    const WideSym3 *m = &mass.inverse_inertia;
+    const Records masses = records_at(batch->masses, 1, lanes->rows);
+    wide_store(&masses, offsetof(RowMass, diagonal), (Wide4){m->xx, m->yy, m->zz, mass.inverse_mass});
+    wide_store(&masses, offsetof(RowMass, off), (Wide4){m->xy, m->xz, m->yz, settings.w});
+
+    Twist velocity = {wide3_of(wide_load(&motions, offsetof(BodyMotion, velocity))),
+                      wide3_of(wide_load(&motions, offsetof(BodyMotion, spin)))};
+    const Twist acceleration = accelerations(space, lanes, &velocity, &mass, settings);
+    const Wide half_step = begin_precession(&velocity.angular, &axes, wide3_of(inverses), flags, space->dt);
+    const Wide h = wide_splat(batch->substep.h);
+    const Twist kick = {wide3_scale(acceleration.linear, h), wide3_scale(acceleration.angular, h)};
+    write_rows(batch, lanes, &velocity, &kick, half_step);
+}
+
+void PER_ISA(begin_bodies)(const Batch *batch, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const Bodies *bodies = &batch->space->bodies;
+    for (uint32_t first = begin; first < end; first += LANES) {
+        for (uint32_t i = first + 16; i < min_u32(first + 16 + LANES, end); i++) {
+            __builtin_prefetch(&bodies->poses[batch->bodies[i]]);
+            __builtin_prefetch(&bodies->motions[batch->bodies[i]]);
+            __builtin_prefetch(&bodies->responses[batch->bodies[i]].inertia_axes);
+        }
+        const BodyLanes lanes = body_lanes(batch, first, end);
+        begin_lanes(batch, &lanes);
+    }
+}
+
+// The difference between this substep's velocity and the last one's is gravity plus every impulse on the body, so
+// adding it again is the next substep's gravity and warm start without a sweep over the links.
+ALWAYS_INLINE void advance_range(const Batch *batch, uint32_t begin, uint32_t end, Advance advance)
+{
+    Row *const rows = batch->rows;
+    Quad *const earlier_mixed = batch->earlier_mixed;
+    const float h = batch->substep.h;
+    for (uint32_t i = begin; i < end; i++) {
+        const Quad velocity = rows[i].velocity, mixed = rows[i].mixed;
+        Quad change = velocity - rows[i].earlier, change_mixed = mixed - earlier_mixed[i];
+        if (advance == ADVANCE_RESTART) {
+            change = batch->masses[i].kick;
+            change_mixed = batch->masses[i].kick_mixed;
+        } else if (advance == ADVANCE_LAST) {
+            change = change_mixed = (Quad){0};
+        }
+        rows[i].earlier = velocity;
+        earlier_mixed[i] = mixed;
+        rows[i].velocity = velocity + change;
+        rows[i].travel += velocity * h;
+        rows[i].mixed = mixed + __builtin_shufflevector(change_mixed, mixed * h, 0, 1, 4, 5);
+    }
+}
+
+void PER_ISA(advance_rows)(const Batch *batch, uint32_t begin, uint32_t end, Advance advance)
+{
+    if (advance == ADVANCE_EXTRAPOLATE)
+        advance_range(batch, begin, end, ADVANCE_EXTRAPOLATE);
+    else
+        advance_range(batch, begin, end, advance);
+}

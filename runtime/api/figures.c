@@ -1,0 +1,66 @@
+// Figures about the world and its islands.
+#include "physics/graph/islands.h"
+#include "runtime/api/checks.h"
+
+cairn_status cairn_world_get_stats(const cairn_world *world, cairn_stats *stats)
+{
+    BEGIN_CALL(world);
+    TRY(check_pointer(&call, "stats", stats));
+    const Space *space = &world->space;
+    *stats = (cairn_stats){
+        .steps = world->steps,
+        .bodies = space->bodies.live,
+        .awake_bodies = space->awake_bodies,
+        .joints = space->links[LINK_JOINT].live,
+        .islands = space->live_islands,
+        .awake_islands = space->awake_islands.count,
+        .pairs = space->live_pairs,
+        .contacts = space->links[LINK_CONTACT].live,
+        .max_substeps = world->step.plan.most_substeps,
+        .saturated_islands = world->step.plan.saturated,
+        .threads = world->threads,
+        .workers = world_workers(world),
+        .simd = (cairn_simd)(world->kernels->isa + CAIRN_SIMD_SCALAR),
+    };
+    return CAIRN_OK;
+}
+
+static cairn_island describe_island(const Space *space, uint32_t id)
+{
+    const Island *island = &space->islands.items[id];
+    return (cairn_island){
+        .id = id,
+        .bodies = island->bodies,
+        .contacts = island->links[LINK_CONTACT],
+        .joints = island->links[LINK_JOINT],
+        .substeps = island->substeps,
+        .deepest_overlap = island->deepest,
+        .asleep = !island_is_awake(island),
+        .saturated = (island->flags & ISLAND_SATURATED) != 0,
+    };
+}
+
+cairn_status cairn_world_get_islands(const cairn_world *world, cairn_island *islands, uint32_t capacity,
+                                     uint32_t *count)
+{
+    BEGIN_CALL(world);
+    const Space *space = &world->space;
+    TRY(check_list(&call, islands, capacity, space->live_islands, count));
+    for (uint32_t id = 0; id < space->islands.count; id++)
+        if (space->islands.items[id].bodies)
+            *islands++ = describe_island(space, id);
+    return CAIRN_OK;
+}
+
+cairn_status cairn_body_get_island(const cairn_world *world, cairn_body body, cairn_island *island)
+{
+    BEGIN_CALL(world);
+    TRY(check_body(&call, "body", body));
+    TRY(check_pointer(&call, "island", island));
+    const uint32_t id = world->space.bodies.nodes[body.index].island;
+    if (id == NONE)
+        return call_fail(&call, CAIRN_ERROR_INVALID, "body %u is static or disabled, so it is in no island",
+                         body.index);
+    *island = describe_island(&world->space, id);
+    return CAIRN_OK;
+}

@@ -1,0 +1,91 @@
+// Compounds, from the caller's parts and back.
+#include "physics/shapes/compound.h"
+#include "runtime/api/body_checks.h"
+#include "runtime/api/shape_checks.h"
+#include "runtime/world/convert.h"
+#include "runtime/world/surfaces.h"
+
+typedef struct CompoundDef {
+    const cairn_part *parts;
+    uint32_t count;
+} CompoundDef;
+
+cairn_part cairn_part_defaults(cairn_shape shape)
+{
+    return (cairn_part){.shape = shape, .rotation = {0, 0, 0, 1}};
+}
+
+static cairn_status check_part(const Call *call, const cairn_part *part)
+{
+    TRY(check_shape(call, "shape", part->shape));
+    if (geometry_of_shape(call->world, part->shape)->kind == GEOMETRY_COMPOUND)
+        return call_fail(call, CAIRN_ERROR_INVALID, "shape is itself a compound");
+    TRY(check_vec(call, "position", part->position, MAX_SHAPE_SIZE));
+    TRY(check_rotation(call, "rotation", part->rotation));
+    return part->material ? check_material(call, part->material) : CAIRN_OK;
+}
+
+static void convert_part(const cairn_world *world, const cairn_part *given, Part *part, PartRecord *record)
+{
+    *record = (PartRecord){given->shape, given->material ? *given->material : cairn_material_defaults(),
+                           given->filter ? *given->filter : cairn_filter_defaults()};
+    *part = (Part){.geometry = geometry_of_shape(world, given->shape),
+                   .pose = {vec_from_api(given->position), quat_from_api(given->rotation)},
+                   .material = material_from_api(&record->material),
+                   .filter = filter_from_api(&record->filter),
+                   .has_material = given->material != NULL,
+                   .has_filter = given->filter != NULL,
+                   .sensor = given->sensor};
+}
+
+static cairn_status make_compound(const Call *call, Heap *heap, const void *definition, MadeShape *made)
+{
+    const CompoundDef *def = definition;
+    TRY(check_pointer(call, "parts", def->parts));
+    if (!def->count || def->count > MAX_SHAPE_PARTS)
+        return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "part_count is %u, and must be from 1 to %u", def->count,
+                         MAX_SHAPE_PARTS);
+    Call each = *call;
+    for (each.item = 0; each.item < def->count; each.item++)
+        TRY(check_part(&each, &def->parts[each.item]));
+
+    Part *parts = heap_allocate(heap, def->count * sizeof *parts);
+    made->parts = parts ? heap_allocate(heap, def->count * sizeof *made->parts) : NULL;
+    if (made->parts) {
+        for (uint32_t i = 0; i < def->count; i++)
+            convert_part(call->world, &def->parts[i], &parts[i], &made->parts[i]);
+        made->geometry = compound_create(heap, parts, def->count);
+    }
+    heap_release(heap, parts, def->count * sizeof *parts);
+    if (!made->geometry)
+        heap_release(heap, made->parts, def->count * sizeof *made->parts);
+    return CAIRN_OK;
+}
+
+cairn_status cairn_shape_compound(cairn_world *world, const cairn_part *parts, uint32_t part_count, cairn_shape *shape)
+{
+    return shape_make(world, __func__, make_compound, &(CompoundDef){parts, part_count}, shape);
+}
+
+cairn_status cairn_shape_get_part(const cairn_world *world, cairn_shape compound, uint32_t index, cairn_part *part)
+{
+    BEGIN_CALL(world);
+    TRY(check_shape(&call, "compound", compound));
+    const ShapeSlot *slot = &world->shapes.slots.items[compound.index];
+    TRY(check_pointer(&call, "part", part));
+    if (slot->geometry->kind != GEOMETRY_COMPOUND)
+        return call_fail(&call, CAIRN_ERROR_INVALID, "shape %u is not a compound", compound.index);
+    const Compound *whole = as_compound(slot->geometry);
+    if (index >= whole->part_count)
+        return call_fail(&call, CAIRN_ERROR_OUT_OF_RANGE, "index is %u, but the compound has %u parts", index,
+                         whole->part_count);
+    const Part *found = &whole->parts[index];
+    const PartRecord *record = &slot->parts[index];
+    *part = (cairn_part){.shape = record->shape,
+                         .position = vec_to_api(found->pose.position),
+                         .rotation = quat_to_api(found->pose.rotation),
+                         .material = found->has_material ? &record->material : NULL,
+                         .filter = found->has_filter ? &record->filter : NULL,
+                         .sensor = found->sensor};
+    return CAIRN_OK;
+}

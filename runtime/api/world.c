@@ -1,0 +1,126 @@
+// A world's life and its memory.
+#include "jobs/atomic.h"
+#include "jobs/system.h"
+#include "runtime/api/checks.h"
+
+static const char *def_error(const cairn_world_def *def, cairn_status *status)
+{
+    *status = CAIRN_ERROR_NULL;
+    if (!def)
+        return "the definition is null";
+    if (!def->allocator.allocate != !def->allocator.release)
+        return "the allocator needs both of its functions";
+    *status = CAIRN_ERROR_OUT_OF_RANGE;
+    if (def->threads < 1 || def->threads > CAIRN_MAX_THREADS)
+        return "threads must be from 1 to 256";
+    return settings_error(&def->settings, status);
+}
+
+const char *cairn_world_def_error(const cairn_world_def *def)
+{
+    cairn_status status;
+    return def_error(def, &status);
+}
+
+static bool reserve(cairn_world *world, const cairn_capacity *capacity)
+{
+    Space *space = &world->space;
+    return space_reserve_bodies(space, &world->heap, capacity->bodies) &&
+           space_reserve_pairs(space, &world->heap, capacity->pairs) &&
+           space_reserve_contacts(space, &world->heap, capacity->contacts) &&
+           space_reserve_joints(space, &world->heap, capacity->joints) && step_reserve(world, capacity);
+}
+
+// The address tells worlds apart that live at once, and the clock those that follow each other in one place.
+static uint32_t tag_for(const cairn_world *world, uint32_t wanted)
+{
+    const uint64_t seed = wanted ? wanted : (uint64_t)(uintptr_t)world * 0xBF58476D1CE4E5B9U + system_now();
+    return (uint32_t)(seed * 0x9E3779B97F4A7C15U >> 32) & ~1U;
+}
+
+static cairn_status furnish(cairn_world *world, const cairn_world_def *def)
+{
+    const char *why;
+    if (!space_create(&world->space, &world->heap))
+        return CAIRN_ERROR_OUT_OF_MEMORY;
+    TRY(world_apply_settings(world, &def->settings, &why));
+    if (!reserve(world, &def->capacity))
+        return CAIRN_ERROR_OUT_OF_MEMORY;
+    return crew_create(&world->heap, def->threads, &def->scheduler, &world->crew);
+}
+
+cairn_status cairn_world_create(const cairn_world_def *def, cairn_world **world)
+{
+    if (!world)
+        return CAIRN_ERROR_NULL;
+    *world = NULL;
+    cairn_status status;
+    if (def_error(def, &status))
+        return status;
+    Heap heap = heap_of_c_library();
+    if (def->allocator.allocate)
+        heap = (Heap){
+            .allocate = def->allocator.allocate, .release = def->allocator.release, .context = def->allocator.context};
+    heap.budget = def->memory_budget;
+    cairn_world *made = heap_allocate(&heap, sizeof *made);
+    if (!made)
+        return CAIRN_ERROR_OUT_OF_MEMORY;
+    *made = (cairn_world){.heap = heap,
+                          .tag = tag_for(made, def->tag),
+                          .threads = def->threads,
+                          .snapshots = SNAPSHOTS_EMPTY,
+                          .errors = &made->error_log};
+
+    status = furnish(made, def);
+    if (status == CAIRN_OK)
+        *world = made;
+    else
+        cairn_world_destroy(made);
+    return status;
+}
+
+void world_release_contents(cairn_world *world, Heap *heap)
+{
+    step_release(&world->step, heap);
+    space_destroy(&world->space, heap);
+    shape_table_free(&world->shapes, heap);
+    ARRAY_RELEASE(heap, world->events);
+    ARRAY_RELEASE(heap, world->hits);
+}
+
+void cairn_world_destroy(cairn_world *world)
+{
+    if (!world)
+        return;
+    if (atomic_load_acquire(&world->stepping))
+        crew_finish_errand(world->crew);
+    Heap *heap = &world->heap;
+    crew_destroy(world->crew, heap);
+    world_release_contents(world, heap);
+    snapshots_release(&world->snapshots, heap);
+    Heap last = *heap;
+    heap_release(&last, world, sizeof *world);
+}
+
+cairn_status cairn_world_reserve(cairn_world *world, const cairn_capacity *capacity)
+{
+    BEGIN_CALL(world);
+    TRY(check_pointer(&call, "capacity", capacity));
+    return reserve(world, capacity) ? CAIRN_OK : call_out_of_memory(&call);
+}
+
+cairn_status cairn_world_get_memory(const cairn_world *world, cairn_memory *memory)
+{
+    BEGIN_CALL(world);
+    TRY(check_pointer(&call, "memory", memory));
+    const Heap *heap = &world->heap;
+    *memory = (cairn_memory){heap->used, heap->peak, heap->budget, heap->needed, heap->allocations};
+    return CAIRN_OK;
+}
+
+cairn_status cairn_world_set_memory_budget(cairn_world *world, size_t bytes)
+{
+    BEGIN_CALL(world);
+    world->heap.budget = bytes;
+    return CAIRN_OK;
+}

@@ -1,0 +1,147 @@
+// The reporter of how well the scene held together, and of the effort that this took.
+#include "runtime/tools/cli/complain.h"
+#include "runtime/tools/cli/run.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct Quality {
+    cairn_position *starts; // of the run's bodies
+    cairn_joint *joints;    // room for all
+    uint32_t joint_room;
+    double drift, joint_gap, peak_drift, peak_joint_gap; // m
+    uint32_t max_substeps, saturated_steps, frozen;
+    uint64_t substep_sum;
+} Quality;
+
+static bool start(Run *run, void *state)
+{
+    Quality *quality = state;
+    cairn_stats stats;
+    if (!run_check(run, cairn_world_get_stats(run->scene.world, &stats)))
+        return false;
+    quality->joint_room = stats.joints;
+    quality->joints = calloc(stats.joints + 1, sizeof *quality->joints);
+    quality->starts = calloc(run->body_count + 1, sizeof *quality->starts);
+    if (!quality->joints || !quality->starts)
+        return complain("out of memory");
+    for (uint32_t i = 0; i < run->body_count; i++) {
+        cairn_body_state body;
+        if (!run_check(run, cairn_body_get_state(run->scene.world, run->bodies[i].handle, &body)))
+            return false;
+        quality->starts[i] = body.position;
+    }
+    return true;
+}
+
+static bool measure_drift(const Run *run, Quality *quality)
+{
+    quality->drift = 0;
+    for (uint32_t i = 0; i < run->body_count; i++) {
+        cairn_body_state body;
+        if (!run_check(run, cairn_body_get_state(run->scene.world, run->bodies[i].handle, &body)))
+            return false;
+        const cairn_position from = quality->starts[i], to = body.position;
+        const double x = to.x - from.x, y = to.y - from.y, z = to.z - from.z;
+        quality->drift = fmax(quality->drift, sqrt(x * x + y * y + z * z));
+    }
+    quality->peak_drift = fmax(quality->peak_drift, quality->drift);
+    return true;
+}
+
+static bool measure_joint_gap(const Run *run, Quality *quality)
+{
+    uint32_t count = 0;
+    if (quality->joint_room &&
+        !run_check(run, cairn_world_get_joints(run->scene.world, quality->joints, quality->joint_room, &count)))
+        return false;
+    quality->joint_gap = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        cairn_joint_state joint;
+        if (!run_check(run, cairn_joint_get_state(run->scene.world, quality->joints[i], &joint)))
+            return false;
+        quality->joint_gap = fmax(quality->joint_gap, joint.gap);
+    }
+    quality->peak_joint_gap = fmax(quality->peak_joint_gap, quality->joint_gap);
+    return true;
+}
+
+static bool after_step(Run *run, void *state)
+{
+    Quality *quality = state;
+    cairn_stats stats;
+    cairn_events events;
+    if (!run_check(run, cairn_world_get_stats(run->scene.world, &stats)) ||
+        !run_check(run, cairn_world_get_events(run->scene.world, &events)))
+        return false;
+    if (stats.max_substeps > quality->max_substeps)
+        quality->max_substeps = stats.max_substeps;
+    quality->substep_sum += stats.max_substeps;
+    quality->saturated_steps += stats.saturated_islands > 0;
+    for (uint32_t i = 0; i < events.event_count; i++)
+        quality->frozen += events.events[i].kind == CAIRN_EVENT_FROZEN;
+    // A pass over every body between steps would cool the caches that the next step is timed with.
+    return !run->options->peaks || (measure_drift(run, quality) && measure_joint_gap(run, quality));
+}
+
+static double mean_substeps(const Run *run, const Quality *quality)
+{
+    return run->steps_done ? (double)quality->substep_sum / run->steps_done : 0;
+}
+
+static bool finish(Run *run, void *state)
+{
+    Quality *quality = state;
+    if (!measure_drift(run, quality) || !measure_joint_gap(run, quality))
+        return false;
+    json_t *json = run->summary;
+    json_object_set_new(json, "drift", json_real(quality->drift));
+    json_object_set_new(json, "joint_gap", json_real(quality->joint_gap));
+    if (run->options->peaks) {
+        json_object_set_new(json, "peak_drift", json_real(quality->peak_drift));
+        json_object_set_new(json, "peak_joint_gap", json_real(quality->peak_joint_gap));
+    }
+    json_object_set_new(json, "max_substeps", json_integer(quality->max_substeps));
+    json_object_set_new(json, "mean_substeps", json_real(mean_substeps(run, quality)));
+    json_object_set_new(json, "saturated_steps", json_integer(quality->saturated_steps));
+    json_object_set_new(json, "frozen", json_integer(quality->frozen));
+    return true;
+}
+
+static void print_length(const Run *run, const char *name, double last, double peak)
+{
+    printf("  %-9s %.3g m at the end", name, last);
+    if (run->options->peaks)
+        printf(", %.3g m at the peak", peak);
+    putchar('\n');
+}
+
+static void print(const Run *run, const void *state)
+{
+    const Quality *quality = state;
+    printf("  substeps  %.1f mean, %" PRIu32 " max in the busiest island", mean_substeps(run, quality),
+           quality->max_substeps);
+    if (quality->saturated_steps)
+        printf("; too few for the load in %" PRIu32 " steps", quality->saturated_steps);
+    putchar('\n');
+    print_length(run, "drift", quality->drift, quality->peak_drift);
+    if (quality->joint_room)
+        print_length(run, "joint gap", quality->joint_gap, quality->peak_joint_gap);
+    if (quality->frozen)
+        printf("  frozen    %" PRIu32 " bodies that left the range of positions or speeds\n", quality->frozen);
+}
+
+static void release(void *state)
+{
+    Quality *quality = state;
+    free(quality->starts);
+    free(quality->joints);
+}
+
+const Reporter quality_reporter = {.state_size = sizeof(Quality),
+                                   .start = start,
+                                   .after_step = after_step,
+                                   .finish = finish,
+                                   .print = print,
+                                   .release = release};

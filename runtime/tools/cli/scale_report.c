@@ -1,0 +1,65 @@
+// What `cairn scale` found, as a table and as CSV.
+#include "runtime/tools/cli/scale.h"
+
+#include <string.h>
+
+static bool has_row(const Curve *curve, unsigned threads)
+{
+    return is_measured(curve, threads) || (is_predicted(threads) && (threads & (threads - 1)) == 0);
+}
+
+void scaling_print_table(const Scaling *scaling, FILE *out)
+{
+    for (const Curve *curve = scaling->curves; curve < scaling->curves + scaling->curve_count; curve++) {
+        fprintf(out, "%s: %u bodies, serial fraction %.2f%%\n  threads   step ms  measured  predicted\n", curve->scene,
+                (unsigned)curve->bodies, 100 * curve->serial_fraction);
+        for (unsigned threads = 1; threads <= CAIRN_MAX_THREADS; threads++) {
+            if (!has_row(curve, threads))
+                continue;
+            if (is_measured(curve, threads))
+                fprintf(out, "  %7u %9.3f %8.2fx", threads, curve->step_ms[threads], measured_speedup(curve, threads));
+            else
+                fprintf(out, "  %7u %19s", threads, "");
+            if (is_predicted(threads))
+                fprintf(out, " %9.2fx", curve->predicted[threads]);
+            fputc('\n', out);
+        }
+        fputc('\n', out);
+    }
+    fprintf(out,
+            "Measured on %u cores. Predictions give every thread a core of its own, and leave out\n"
+            "memory bandwidth and moving data between caches.\n",
+            (unsigned)scaling->cores);
+}
+
+static void print_csv_text(const char *text, FILE *out)
+{
+    const char *quote = strpbrk(text, "\",\r\n") ? "\"" : "";
+    fputs(quote, out);
+    for (; *text; text++) {
+        if (*text == '"')
+            fputc('"', out);
+        fputc(*text, out);
+    }
+    fputs(quote, out);
+}
+
+void scaling_print_csv(const Scaling *scaling, FILE *out)
+{
+    fputs("scene,bodies,threads,step_ms,measured_speedup,predicted_speedup\n", out);
+    for (const Curve *curve = scaling->curves; curve < scaling->curves + scaling->curve_count; curve++) {
+        for (unsigned threads = 1; threads <= CAIRN_MAX_THREADS; threads++) {
+            if (!has_row(curve, threads))
+                continue;
+            print_csv_text(curve->scene, out);
+            fprintf(out, ",%u,%u,", (unsigned)curve->bodies, threads);
+            if (is_measured(curve, threads))
+                fprintf(out, "%.6g,%.4g,", curve->step_ms[threads], measured_speedup(curve, threads));
+            else
+                fputs(",,", out);
+            if (is_predicted(threads))
+                fprintf(out, "%.4g", curve->predicted[threads]);
+            fputc('\n', out);
+        }
+    }
+}

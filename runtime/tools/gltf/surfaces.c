@@ -1,0 +1,87 @@
+// Physics materials and collision filters.
+#include "runtime/tools/gltf/load.h"
+
+enum { MAX_SYSTEMS = 64 };
+
+typedef struct KnownFilter {
+    cairn_filter filter;
+    bool known;
+} KnownFilter;
+
+static cairn_combine read_combine(Reader *reader, const json_t *material, const char *key)
+{
+    const uint32_t choice = gltf_choice(reader, material, key, "average|minimum|maximum|multiply");
+    return choice == NONE ? CAIRN_COMBINE_DEFAULT : (cairn_combine)choice;
+}
+
+cairn_material gltf_read_material(Load *load, const json_t *collider)
+{
+    Reader *reader = load->reader;
+    cairn_material material = cairn_material_defaults();
+    material.id = gltf_index(reader, collider, "physicsMaterial", load->materials, "physics materials");
+    const json_t *json = gltf_object_at(reader, load->materials, material.id);
+    material.friction = (float)gltf_not_negative(reader, json, "dynamicFriction", 0.6);
+    material.static_friction = (float)gltf_not_negative(reader, json, "staticFriction", 0.6);
+    material.restitution = (float)gltf_not_negative(reader, json, "restitution", 0);
+    material.friction_combine = read_combine(reader, json, "frictionCombine");
+    material.restitution_combine = read_combine(reader, json, "restitutionCombine");
+    if (material.restitution > 1)
+        gltf_fail(reader, CAIRN_ERROR_OUT_OF_RANGE, json, "restitution", "is %g; above 1 a bounce would gain energy",
+                  (double)material.restitution);
+    return material;
+}
+
+// A system gets its bit when a filter in use first names it.
+static uint64_t system_bit(Load *load, const json_t *name)
+{
+    const char *text = json_string_value(name);
+    const json_t *known = json_object_get(load->system_bits, text);
+    const json_int_t bit = known ? json_integer_value(known) : (json_int_t)json_object_size(load->system_bits);
+    if (bit == MAX_SYSTEMS)
+        return gltf_fail(load->reader, CAIRN_ERROR_OUT_OF_RANGE, name, NULL,
+                         "\"%.64s\" is one more collision system than the %d that a mask holds", text, MAX_SYSTEMS);
+    if (!known && json_object_set_new(load->system_bits, text, json_integer(bit)) != 0)
+        return gltf_out_of_memory(load->reader);
+    return UINT64_C(1) << bit;
+}
+
+static uint64_t system_mask(Load *load, const json_t *names)
+{
+    uint64_t mask = 0;
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const json_t *name = json_array_get(names, i);
+        if (!json_is_string(name))
+            return gltf_invalid(load->reader, names, NULL, "must be an array of strings");
+        mask |= system_bit(load, name);
+    }
+    return mask;
+}
+
+// A collider in no system is in all of them, so that every allow list admits it.
+static cairn_filter parse_filter(Load *load, const json_t *json)
+{
+    Reader *reader = load->reader;
+    const json_t *allowed = gltf_array(reader, json, "collideWithSystems");
+    const json_t *denied = gltf_array(reader, json, "notCollideWithSystems");
+    if (allowed && denied)
+        gltf_invalid(reader, json, NULL, "has both collideWithSystems and notCollideWithSystems");
+    const uint64_t member = system_mask(load, gltf_array(reader, json, "collisionSystems"));
+    const uint64_t mask = allowed ? system_mask(load, allowed) : ~system_mask(load, denied);
+    return (cairn_filter){.category = member ? member : UINT64_MAX, .mask = mask};
+}
+
+cairn_filter gltf_read_filter(Load *load, const json_t *collider)
+{
+    Reader *reader = load->reader;
+    const uint32_t index = gltf_index(reader, collider, "collisionFilter", load->filters, "collision filters");
+    if (index != NONE && !load->known_filters) {
+        load->known_filters = gltf_allocate(reader, json_array_size(load->filters), sizeof *load->known_filters);
+        load->system_bits = json_object();
+    }
+    if (index == NONE || !load->known_filters)
+        return parse_filter(load, NULL);
+    KnownFilter *entry = &load->known_filters[index];
+    if (!entry->known)
+        *entry = (KnownFilter){parse_filter(load, gltf_object_at(reader, load->filters, index)), true};
+    return entry->filter;
+}

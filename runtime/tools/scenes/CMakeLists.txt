@@ -1,0 +1,11 @@
+# The trigonometry is compiled in again, because the library does not export it.
+add_library(cairn_scenes STATIC add_to_world.c builder.c catalog.c jointed.c measure.c piles.c stacks.c
+    ${PROJECT_SOURCE_DIR}/physics/base/trig.c)
+cairn_target_options(cairn_scenes)
+target_link_libraries(cairn_scenes PUBLIC cairn::cairn m)
+
+if(CAIRN_BUILD_TOOLS)
+    add_library(cairn_open STATIC open.c)
+    cairn_target_options(cairn_open)
+    target_link_libraries(cairn_open PUBLIC cairn_scenes cairn::gltf)
+endif()

@@ -1,0 +1,69 @@
+// The list of scenes, and the reading of "NAME[:SIZE]".
+#include "runtime/tools/scenes/builder.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// The largest sizes keep a scene on its ground, or to a few million bodies.
+static const SceneKind kinds[] = {
+    {"pyramid", 30, 200, "a square pyramid of cubes, SIZE layers high", lay_out_pyramid},
+    {"wall", 100, 800, "a triangular wall, SIZE cubes at its base", lay_out_wall},
+    {"village", 14, 200, "SIZE x SIZE separate walls of 55 cubes", lay_out_village},
+    {"city", 16, 100, "SIZE x SIZE pyramids of 385 cubes", lay_out_city},
+    {"wreck", 25, 200, "a pyramid of SIZE layers, hit by a 3,000 kg ball at 40 m/s", lay_out_wreck},
+    {"spheres", 10000, 4000000, "SIZE spheres falling into a bin", lay_out_spheres},
+    {"debris", 5000, 250000, "SIZE rocks, boxes, capsules and spheres falling into a mesh bowl", lay_out_debris},
+    {"net", 100, 1500, "a net of SIZE x SIZE jointed spheres that swings down from one edge", lay_out_net},
+    {"tower", 30, 100000, "one column of SIZE cubes, each off centre by up to 1 cm", lay_out_tower},
+    {"anvil", 1000, 1000000000, "a cube of SIZE kg on a column of three 1 kg cubes", lay_out_anvil},
+    {"chain", 100, 1000000000, "a ball of SIZE kg swinging on twenty 1 kg links", lay_out_chain},
+    {"ragdolls", 500, 200000, "SIZE ragdolls of 11 bodies and 10 joints, falling into a heap", lay_out_ragdolls},
+    {"shapes", 200, 20000, "SIZE bodies of every shape, falling onto a height field and a plane", lay_out_shapes},
+    {0}};
+
+const SceneKind *scene_kinds(void)
+{
+    return kinds;
+}
+
+const SceneKind *scene_find(const char *spec)
+{
+    const size_t length = strcspn(spec, ":");
+    for (const SceneKind *kind = kinds; kind->name; kind++)
+        if (strlen(kind->name) == length && memcmp(kind->name, spec, length) == 0)
+            return kind;
+    return NULL;
+}
+
+// Zero for anything but a whole number from 1 to `max`.
+static uint32_t read_size(const char *text, uint32_t max)
+{
+    uint64_t size = 0;
+    for (; *text >= '0' && *text <= '9' && size <= max; text++)
+        size = 10 * size + (uint64_t)(*text - '0');
+    return *text || size > max ? 0 : (uint32_t)size;
+}
+
+bool scene_build(const char *spec, Scene *scene, char error[SCENE_ERROR_SIZE])
+{
+    *scene = (Scene){0};
+    const SceneKind *kind = scene_find(spec);
+    if (!kind) {
+        snprintf(error, SCENE_ERROR_SIZE, "there is no built-in scene of this name");
+        return false;
+    }
+    const char *colon = strchr(spec, ':');
+    const uint32_t size = colon ? read_size(colon + 1, kind->max_size) : kind->default_size;
+    if (size == 0) {
+        snprintf(error, SCENE_ERROR_SIZE, "the size must be a whole number from 1 to %u", (unsigned)kind->max_size);
+        return false;
+    }
+    SceneBuilder builder = {.seed = 0x9E3779B97F4A7C15U};
+    kind->lay_out(&builder, size);
+    *scene = builder.scene;
+    if (builder.out_of_memory) {
+        scene_free(scene);
+        snprintf(error, SCENE_ERROR_SIZE, "out of memory");
+    }
+    return !builder.out_of_memory;
+}

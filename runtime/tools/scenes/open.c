@@ -1,0 +1,102 @@
+// Tells the kinds of scene apart, and hands each to its reader.
+#include "runtime/tools/scenes/open.h"
+#include "runtime/tools/scenes/scene.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool open_built_in(const char *spec, cairn_world *world, char error[OPEN_ERROR_SIZE])
+{
+    Scene scene;
+    if (!scene_build(spec, &scene, error))
+        return false;
+    const cairn_status status = scene_add_to_world(&scene, world, 0, NULL);
+    scene_free(&scene);
+    if (status != CAIRN_OK)
+        snprintf(error, OPEN_ERROR_SIZE, "%s: %s", cairn_status_name(status), cairn_world_error(world));
+    return status == CAIRN_OK;
+}
+
+static bool open_gltf(const char *path, const OpenOptions *options, OpenScene *scene, char error[OPEN_ERROR_SIZE])
+{
+    struct stat info;
+    if (!strpbrk(path, "./") && stat(path, &info) != 0 && errno == ENOENT) {
+        snprintf(error, OPEN_ERROR_SIZE, "no such file or built-in scene; `cairn run --help` lists the scenes");
+        return false;
+    }
+    cairn_gltf_def def = cairn_gltf_defaults();
+    def.allow_outside_files = options->allow_outside_files;
+    def.keep_source = options->keep_source;
+    cairn_gltf_error cause;
+    const cairn_status status = cairn_gltf_load(scene->world, path, &def, &scene->gltf, &cause);
+    const bool refused_outside = status == CAIRN_ERROR_INVALID && strstr(cause.message, "/uri: ");
+    snprintf(error, OPEN_ERROR_SIZE, "%s%s", cause.message, refused_outside ? " (--allow-outside-files)" : "");
+    return status == CAIRN_OK;
+}
+
+// Null unless the path names a plain file that starts as a saved world does. A pipe could not be read a second time.
+static FILE *open_if_saved(const char *path, size_t *size)
+{
+    struct stat info;
+    FILE *file = stat(path, &info) == 0 && S_ISREG(info.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return NULL;
+    char magic[sizeof CAIRN_SAVE_MAGIC - 1];
+    const size_t length = fread(magic, 1, sizeof magic, file);
+    *size = (size_t)info.st_size;
+    if (length && memcmp(magic, CAIRN_SAVE_MAGIC, length) == 0 && fseek(file, 0, SEEK_SET) == 0)
+        return file;
+    fclose(file);
+    return NULL;
+}
+
+static bool load_saved(FILE *file, size_t size, cairn_world *world, char error[OPEN_ERROR_SIZE])
+{
+    void *bytes = malloc(size);
+    size = bytes ? fread(bytes, 1, size, file) : 0;
+    cairn_status status = CAIRN_ERROR_SYSTEM;
+    if (!bytes || ferror(file)) {
+        snprintf(error, OPEN_ERROR_SIZE, "cannot read: %s", strerror(errno));
+    } else {
+        status = cairn_world_load(world, bytes, size);
+        snprintf(error, OPEN_ERROR_SIZE, "%s: %s", cairn_status_name(status), cairn_world_error(world));
+    }
+    free(bytes);
+    return status == CAIRN_OK;
+}
+
+static bool open_file(const char *path, const OpenOptions *options, OpenScene *scene, char error[OPEN_ERROR_SIZE])
+{
+    size_t size;
+    FILE *saved = open_if_saved(path, &size);
+    if (!saved)
+        return open_gltf(path, options, scene, error);
+    const bool loaded = load_saved(saved, size, scene->world, error);
+    fclose(saved);
+    return loaded;
+}
+
+bool open_scene(const char *spec, const OpenOptions *options, OpenScene *scene, char error[OPEN_ERROR_SIZE])
+{
+    *scene = (OpenScene){0};
+    const cairn_status status = cairn_world_create(&options->world, &scene->world);
+    if (status != CAIRN_OK) {
+        snprintf(error, OPEN_ERROR_SIZE, "cannot create the world: %s", cairn_status_name(status));
+        return false;
+    }
+    const bool opened =
+        scene_find(spec) ? open_built_in(spec, scene->world, error) : open_file(spec, options, scene, error);
+    if (!opened)
+        close_scene(scene);
+    return opened;
+}
+
+void close_scene(OpenScene *scene)
+{
+    cairn_gltf_destroy(scene->gltf);
+    cairn_world_destroy(scene->world);
+    *scene = (OpenScene){0};
+}

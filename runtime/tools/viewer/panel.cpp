@@ -1,0 +1,233 @@
+// The panel: the scene, time, the solver's settings, what is drawn, and figures.
+#include "runtime/tools/scenes/scene.h"
+#include "runtime/tools/viewer/ui.h"
+
+#include <algorithm>
+#include <cinttypes>
+#include <cmath>
+#include <cstdio>
+
+namespace
+{
+
+const char *const coloring_names[] = {"Body", "Sleep state", "Island", "Graph colour", "Worker"};
+
+float column()
+{
+    return 6.4f * ImGui::GetFontSize();
+}
+
+// Leaves the rest of the line to the next widget.
+void label(const char *text)
+{
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextDisabled("%s", text);
+    ImGui::SameLine(column());
+    ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+void fact(const char *name)
+{
+    ImGui::TextDisabled("%s", name);
+    ImGui::SameLine(column());
+}
+
+bool choice(const char *name, const char *summary)
+{
+    const bool chosen = ImGui::Selectable(name);
+    ImGui::SameLine(column());
+    ImGui::TextDisabled("%s", summary);
+    return chosen;
+}
+
+void show_time(Viewer &viewer, const cairn_stats &stats)
+{
+    const float gap = ImGui::GetStyle().ItemSpacing.x;
+    const ImVec2 size = {(ImGui::GetContentRegionAvail().x - 3 * gap) / 4, 0};
+    if (ImGui::Button(viewer.options.paused ? "Play###play" : "Pause###play", size))
+        viewer.options.paused = !viewer.options.paused;
+    ImGui::PushButtonRepeat(true);
+    ImGui::SameLine();
+    if (ImGui::Button("Back", size))
+        viewer_seek(&viewer, -1);
+    ImGui::SameLine();
+    if (ImGui::Button("Step", size))
+        viewer_step_once(&viewer);
+    ImGui::PopButtonRepeat();
+    ImGui::SameLine();
+    if (ImGui::Button("Reset", size))
+        viewer_restart(&viewer);
+
+    const History &history = viewer.simulation->history;
+    char text[48];
+    std::snprintf(text, sizeof text, "step %" PRIu64, stats.steps);
+    int frame = int(history.present);
+    label("Rewind");
+    if (history.count == 0)
+        ImGui::TextUnformatted("needs --rewind-memory");
+    else if (ImGui::SliderInt("##rewind", &frame, 0, int(history.count) - 1, text, ImGuiSliderFlags_NoInput))
+        viewer_seek(&viewer, frame - int(history.present));
+    label("Speed");
+    ImGui::SliderFloat("##speed", &viewer.speed, 0.02f, 4, "%.2f x",
+                       ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+}
+
+bool choose_simd(cairn_simd &simd, cairn_simd in_use)
+{
+    label("SIMD");
+    if (!ImGui::BeginCombo("##simd", cairn_simd_name(in_use)))
+        return false;
+    const cairn_simd before = simd;
+    for (int i = CAIRN_SIMD_AUTO; i <= CAIRN_SIMD_NEON; i++)
+        if (cairn_simd_available(cairn_simd(i)) && ImGui::Selectable(cairn_simd_name(cairn_simd(i)), i == before))
+            simd = cairn_simd(i);
+    ImGui::EndCombo();
+    return simd != before;
+}
+
+void show_settings(Viewer &viewer, const cairn_stats &stats)
+{
+    cairn_settings settings = {};
+    cairn_world_get_settings(viewer.simulation->scene.world, &settings);
+    const int most = int(viewer.options.open.world.threads);
+    int threads = settings.thread_limit ? int(settings.thread_limit) : most;
+    label("Threads");
+    bool changed = ImGui::SliderInt("##threads", &threads, 1, most, "%d", ImGuiSliderFlags_AlwaysClamp);
+    settings.thread_limit = uint32_t(threads);
+    changed |= choose_simd(settings.simd, stats.simd);
+    changed |= ImGui::Checkbox("Sleep", &settings.sleep);
+    ImGui::SameLine(ImGui::GetWindowWidth() / 2);
+    changed |= ImGui::Checkbox("Continuous", &settings.continuous);
+    if (changed)
+        viewer_set_settings(&viewer, &settings);
+}
+
+void show_drawing(ViewOptions &options)
+{
+    int coloring = options.coloring;
+    label("Colour by");
+    ImGui::Combo("##coloring", &coloring, coloring_names, IM_ARRAYSIZE(coloring_names));
+    options.coloring = cairn_debug_coloring(coloring);
+    const float second_column = ImGui::GetWindowWidth() / 2;
+    for (int i = 0; view_layers()[i].name; i++) {
+        if (i % 2)
+            ImGui::SameLine(second_column);
+        ImGui::CheckboxFlags(view_layers()[i].label, &options.layers, view_layers()[i].bit);
+    }
+    ImGui::Checkbox("X-ray marks", &options.look.hidden_marks);
+    ImGui::SameLine(second_column);
+    ImGui::Checkbox("Clear walls", &options.look.clear_walls);
+    ImGui::Checkbox("Shadows", &options.look.shadows);
+    ImGui::SameLine(second_column);
+    ImGui::Checkbox("Timeline", &options.timeline);
+}
+
+void show_figures(const Simulation &simulation, const cairn_stats &stats)
+{
+    const float *times = simulation.step_ms, slowest = *std::max_element(times, times + TIMED_STEPS);
+    char text[64];
+    std::snprintf(text, sizeof text, "%.2f ms a step, peak %.2f", double(times[TIMED_STEPS - 1]), double(slowest));
+    ImGui::PlotLines("##times", times, TIMED_STEPS, 0, text, 0, 1.8f * slowest,
+                     {ImGui::GetContentRegionAvail().x, 3.2f * ImGui::GetFontSize()});
+    fact("Bodies");
+    ImGui::Text("%u, %u awake", stats.bodies, stats.awake_bodies);
+    fact("Islands");
+    ImGui::Text("%u, %u awake", stats.islands, stats.awake_islands);
+    fact("Contacts");
+    ImGui::Text("%u; %u joints", stats.contacts, stats.joints);
+    fact("Substeps");
+    ImGui::Text("up to %u", stats.max_substeps);
+    uint64_t hash = 0;
+    cairn_world_get_hash(simulation.scene.world, &hash);
+    fact("Hash");
+    ImGui::Text("%016" PRIx64, hash);
+}
+
+void show_picked_body(const Simulation &simulation)
+{
+    const cairn_world *world = simulation.scene.world;
+    const cairn_body body = simulation.hand.picked;
+    cairn_body_state state;
+    cairn_body_info info;
+    cairn_island island;
+    if (!cairn_body_exists(world, body) || cairn_body_get_state(world, body, &state) != CAIRN_OK ||
+        cairn_body_get_info(world, body, &info) != CAIRN_OK || cairn_body_get_island(world, body, &island) != CAIRN_OK)
+        return;
+    ImGui::Separator();
+    fact("Picked");
+    ImGui::Text("body %u, %.4g kg", body.index, double(info.mass.mass));
+    fact("Position");
+    ImGui::Text("%.2f  %.2f  %.2f", state.position.x, state.position.y, state.position.z);
+    fact("Speed");
+    ImGui::Text("%.2f m/s%s", double(std::hypot(state.velocity.x, state.velocity.y, state.velocity.z)),
+                state.asleep ? ", asleep" : "");
+    fact("Island");
+    ImGui::Text("%u, of %u bodies", island.id, island.bodies);
+}
+
+void show_keys()
+{
+    static const char *const keys[][2] = {{"Left drag", "move a body, or orbit"},
+                                          {"Shift drag", "pan"},
+                                          {"Wheel", "zoom"},
+                                          {"B", "throw a ball"},
+                                          {"Space, P", "pause"},
+                                          {", and .", "back, step"},
+                                          {"Home, R", "to the start, reset"},
+                                          {"F", "frame the scene"},
+                                          {"1 to 8, C", "layers, colours"},
+                                          {"H, T", "panel, timeline"},
+                                          {"F12", "screenshot"},
+                                          {"Esc", "quit"}};
+    for (const auto &key : keys) {
+        fact(key[0]);
+        ImGui::TextUnformatted(key[1]);
+    }
+}
+
+} // namespace
+
+void Panel::show_scene(Viewer &viewer)
+{
+    if (!typing)
+        std::snprintf(typed, sizeof typed, "%s", viewer.simulation->spec);
+    ImGui::SetNextItemWidth(-ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x);
+    if (ImGui::InputTextWithHint("##scene", "NAME:SIZE, or a file", typed, sizeof typed,
+                                 ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll))
+        viewer_open(&viewer, typed);
+    typing = ImGui::IsItemActive();
+    ImGui::SameLine();
+    if (ImGui::BeginCombo("##scenes", nullptr, ImGuiComboFlags_NoPreview | ImGuiComboFlags_HeightLargest)) {
+        char spec[64];
+        for (const SceneKind *kind = scene_kinds(); kind->name; kind++) {
+            std::snprintf(spec, sizeof spec, "%s:%u", kind->name, kind->default_size);
+            if (choice(kind->name, kind->summary))
+                viewer_open(&viewer, spec);
+        }
+        for (const Playground *playground = playgrounds(); playground->name; playground++)
+            if (choice(playground->name, playground->summary))
+                viewer_open(&viewer, playground->name);
+        ImGui::EndCombo();
+    }
+    const PlayerKind player = viewer.simulation->player.kind;
+    if (player != PLAYER_NONE)
+        ImGui::TextUnformatted(player == PLAYER_VEHICLE ? "W A S D drive, Space brakes" : "W A S D walk, Space jumps");
+}
+
+void Panel::show(Viewer &viewer)
+{
+    show_scene(viewer);
+    cairn_stats stats = {};
+    cairn_world_get_stats(viewer.simulation->scene.world, &stats);
+    show_time(viewer, stats);
+    if (ImGui::CollapsingHeader("Solver", ImGuiTreeNodeFlags_DefaultOpen))
+        show_settings(viewer, stats);
+    if (ImGui::CollapsingHeader("Drawing", ImGuiTreeNodeFlags_DefaultOpen))
+        show_drawing(viewer.options);
+    if (ImGui::CollapsingHeader("Figures", ImGuiTreeNodeFlags_DefaultOpen)) {
+        show_figures(*viewer.simulation, stats);
+        show_picked_body(*viewer.simulation);
+    }
+    if (ImGui::CollapsingHeader("Mouse and keys"))
+        show_keys();
+}
