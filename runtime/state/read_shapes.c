@@ -36,13 +36,6 @@ static void *read_array(ShapeReader *in, uint64_t count, size_t width)
     return array;
 }
 
-static float read_float(Reader *reader)
-{
-    float value;
-    read_numbers(reader, &value, sizeof value, 1);
-    return value;
-}
-
 static cairn_vec3 read_vec3(Reader *reader)
 {
     cairn_vec3 value;

@@ -1,48 +1,9 @@
-// Little-endian numbers to and from a buffer. Neither side ever goes past its end.
+// Records to and from a stream, field by field.
 #pragma once
 
+#include "physics/base/stream.h"
 #include "runtime/state/fields.h"
-
-// Past its capacity a writer only counts.
-typedef struct Writer {
-    unsigned char *bytes;
-    size_t capacity;
-    uint64_t size;
-} Writer;
-
-// Once it has run out, a reader gives zeros.
-typedef struct Reader {
-    const unsigned char *bytes;
-    size_t left;
-    bool overrun;
-} Reader;
-
-// `count` numbers of 1, 2, 4 or 8 bytes each. Floats count as the integers that have their bits.
-void write_numbers(Writer *writer, const void *numbers, size_t width, size_t count);
-void read_numbers(Reader *reader, void *numbers, size_t width, size_t count);
-
-static inline void write_u32(Writer *writer, uint32_t value)
-{
-    write_numbers(writer, &value, sizeof value, 1);
-}
-
-static inline uint32_t read_u32(Reader *reader)
-{
-    uint32_t value;
-    read_numbers(reader, &value, sizeof value, 1);
-    return value;
-}
 
 // The saved fields, in the layout's order. A boolean is true for any byte but zero.
 void write_record(Writer *writer, const Layout *layout, const void *record);
 void read_record(Reader *reader, const Layout *layout, void *record);
-
-// Whether `count` items of `size` bytes are left. Ask before setting memory aside for them.
-bool reader_holds(Reader *reader, uint64_t count, size_t size);
-
-// A byte of length, then that many of text.
-void write_name(Writer *writer, const char *name);
-bool read_name(Reader *reader, const char *expected);
-
-// The CRC-32 of zlib and PNG.
-uint32_t checksum(const unsigned char *bytes, size_t size);

@@ -5,11 +5,6 @@
 #include "physics/shapes/round.h"
 #include "runtime/state/saved_shapes.h"
 
-static void write_floats(Writer *writer, const void *floats, size_t count)
-{
-    write_numbers(writer, floats, sizeof(float), count);
-}
-
 static void write_material(Writer *writer, const Material *m)
 {
     write_floats(writer, (const float[]){m->friction, m->static_friction, m->restitution, m->rolling_resistance}, 4);
