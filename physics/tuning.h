@@ -48,3 +48,58 @@ static inline float sag_length(float size)
 {
     return sqrtf(min_float(2 * size, 1));
 }
+
+// Collision
+
+// Share of the smaller piece's size by which an axis must be better to displace a face, or the axis of the last test.
+// More keeps normals steady; less finds the true depth.
+#define AXIS_BIAS 0.002f
+
+// Share of the smaller piece's size. Up to this depth, an axis that is best among its neighbours is taken for the best
+// of all. More saves searches; less pushes deep bodies out the shortest way.
+#define SHALLOW 0.03f
+
+// Vertices times vertices of two hulls. Beyond this, GJK is faster than trying every face and edge.
+#define MAX_SAT_WORK 1600
+
+// Normals within this cosine (3 degrees) count as one. A wider angle gives fewer patches, and flattens curved ground.
+#define MERGE_COSINE 0.9986f
+
+// Share of the size by which a point must widen a patch. More gives fewer points; less holds narrow bodies upright.
+#define PATCH_SLIVER 0.003f
+
+// rad. A patch is kept while its body tilts by about this, so it needs the points that so small a tilt brings to touch.
+// Without them a finely faceted body sinks a little at each roll, is pushed out again, and never comes to rest.
+#define NEAR_TILT 0.02f
+
+// Share of the size. A hull's vertices up to this far behind its leading one may fill free places in a patch. More
+// stops rocking sooner, and gives the solver more points.
+#define SPARE_REACH 0.06f
+
+// Share of the size. Two lines touch for as long as they are this near sideways. More keeps logs from see-sawing on
+// one point; less lets them roll off each other.
+#define SIDE_BY_SIDE 0.02f
+
+// Share of the size by which one open mesh may be in another and still be pushed out. More recovers from deeper
+// overlap, and mistakes a neighbour's far side for contact.
+#define OPEN_OVERLAP 0.05f
+
+// Iterations of conservative advancement, for a fast body and for a query. Fewer are cheaper, and stop short of a
+// surface that is met at a shallow angle.
+#define MAX_SWEEP_ADVANCES 96
+#define MAX_CAST_ADVANCES 40
+
+// Share of the allowed depth within which a sweep has arrived. More takes fewer iterations, and stops bodies earlier.
+#define SWEEP_TOLERANCE 0.25f
+
+// Allowed depths. A face that is no deeper than this in a body that moves along it is a floor, not a step. More lets
+// fast bodies cross rougher seams, and lower kerbs. Hulls with more faces than the second number are not searched.
+#define GRAZE_DEPTHS 3.0f
+#define MAX_GRAZED_FACES 64
+
+// Share of its box's diagonal. An open mesh weighs as plates this thick.
+#define SHELL_SHARE 0.01
+
+// Share of the volume by which a closed mesh may miss the divergence theorem. More forgives wider cracks, and takes
+// more open meshes for solids.
+#define LEAK_SHARE 0.01

@@ -71,7 +71,7 @@ void bodies_free_slot(Bodies *bodies, uint32_t body)
 
 Transform body_transform(const BodyPose *pose, Position origin)
 {
-    if (pose->geometry && pose->geometry->kind == GEOMETRY_PLANE) {
+    if (pose->geometry && geometry_is_half_space(pose->geometry)) {
         // A plane's own origin may be too far away for a float; any point of it serves as well.
         const Vec3 up = quat_rotate(pose->rotation, (Vec3){0, 1, 0});
         const Position on_plane = body_origin(pose);

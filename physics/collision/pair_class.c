@@ -1,18 +1,24 @@
-// Which pairs have a kernel that tests one pair per lane.
+// The table of the pairs of kinds that have a kernel of their own, which tests one pair per lane.
 #include "physics/collision/collide_kernels.h"
-#include "physics/shapes/round.h"
 
-static bool is_rounded_segment(const Geometry *geometry)
-{
-    return geometry->kind == GEOMETRY_SPHERE ||
-           (geometry->kind == GEOMETRY_CAPSULE && !round_is_tapered(as_round(geometry)));
-}
+typedef struct PairEntry {
+    bool has_kernel;
+    uint8_t pair_class;
+} PairEntry;
+
+static const PairEntry pair_table[GEOMETRY_KIND_COUNT][GEOMETRY_KIND_COUNT] = {
+    [GEOMETRY_SPHERE][GEOMETRY_SPHERE] = {true, PAIR_SPHERES},
+    [GEOMETRY_SPHERE][GEOMETRY_CAPSULE] = {true, PAIR_CAPSULES},
+    [GEOMETRY_CAPSULE][GEOMETRY_SPHERE] = {true, PAIR_CAPSULES},
+    [GEOMETRY_CAPSULE][GEOMETRY_CAPSULE] = {true, PAIR_CAPSULES},
+    [GEOMETRY_SPHERE][GEOMETRY_BOX] = {true, PAIR_BOX_SPHERE},
+    [GEOMETRY_BOX][GEOMETRY_SPHERE] = {true, PAIR_BOX_SPHERE},
+    [GEOMETRY_BOX][GEOMETRY_BOX] = {true, PAIR_BOXES},
+};
 
 PairClass pair_class(const Geometry *a, const Geometry *b)
 {
-    const int boxes = (a->kind == GEOMETRY_BOX) + (b->kind == GEOMETRY_BOX);
-    const int spheres = (a->kind == GEOMETRY_SPHERE) + (b->kind == GEOMETRY_SPHERE);
-    if (boxes + spheres == 2)
-        return boxes == 2 ? PAIR_BOXES : boxes == 1 ? PAIR_BOX_SPHERE : PAIR_SPHERES;
-    return is_rounded_segment(a) && is_rounded_segment(b) ? PAIR_CAPSULES : PAIR_GENERAL;
+    const PairEntry entry = pair_table[a->kind][b->kind];
+    const bool is_tapered = a->form == CONVEX_TAPERED || b->form == CONVEX_TAPERED;
+    return entry.has_kernel && !is_tapered ? (PairClass)entry.pair_class : PAIR_GENERAL;
 }

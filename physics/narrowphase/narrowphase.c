@@ -123,7 +123,7 @@ static uint32_t keep_near_patches(const Space *space, Pair *pair, const PairTest
         }
         clearance.gap = min_float(clearance.gap, separation);
     }
-    if (count && test->a.geometry->kind <= GEOMETRY_PLANE && test->b.geometry->kind <= GEOMETRY_PLANE)
+    if (count && geometry_is_one_piece(test->a.geometry) && geometry_is_one_piece(test->b.geometry))
         clearance.axis = patches[0].normal;
     // A patch that was left out would not be seen again while the others are recycled.
     pair->clearance = (Clearance){clearance.axis, kept ? (kept < count ? -1.0f : 0) : clearance.gap - margin};

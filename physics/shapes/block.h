@@ -1,7 +1,7 @@
 // The one block of memory in which a geometry lives with its arrays.
 #pragma once
 
-#include "physics/shapes/geometry.h"
+#include "physics/shapes/shape_type.h"
 
 #include <string.h>
 
@@ -26,7 +26,9 @@ static inline void *block_create(Heap *heap, GeometryKind kind, size_t bytes)
     if (!geometry)
         return NULL;
     memset(geometry, 0, bytes);
-    geometry->kind = kind;
+    geometry->kind = (uint8_t)kind;
+    geometry->form = (uint8_t)shape_types[kind]->form;
+    geometry->traits = shape_types[kind]->traits;
     geometry->bytes = bytes;
     geometry->has_solid = true;
     geometry->unit_mass.axes = QUAT_IDENTITY;
@@ -57,4 +59,12 @@ static inline float farthest_distance(const Vec3 *points, uint32_t count, Vec3 f
     for (uint32_t i = 0; i < count; i++)
         farthest = max_float(farthest, vec_length_squared(vec_sub(points[i], from)));
     return sqrtf(farthest);
+}
+
+static inline float points_extent(const Vec3 *points, uint32_t count, Vec3 direction)
+{
+    float extent = -HUGE_FLOAT;
+    for (uint32_t i = 0; i < count; i++)
+        extent = max_float(extent, vec_dot(points[i], direction));
+    return extent;
 }

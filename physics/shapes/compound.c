@@ -2,6 +2,7 @@
 
 #include "physics/shapes/block.h"
 #include "physics/shapes/mass.h"
+#include "physics/shapes/saving.h"
 
 bool parts_visit(const Compound *compound, Bounds box, PartVisitor *visit, void *context)
 {
@@ -95,3 +96,82 @@ Geometry *compound_create(Heap *heap, const Part *parts, uint32_t count)
     ARRAY_RELEASE(heap, boxes);
     return compound;
 }
+
+static float compound_extent(const Geometry *geometry, Feature feature, Vec3 direction)
+{
+    if (feature.part == NONE)
+        return core_extent(geometry, feature, direction);
+    const Part *part = &as_compound(geometry)->parts[feature.part];
+    return vec_dot(part->pose.position, direction) +
+           geometry_feature_extent(part->geometry, feature, quat_unrotate(part->pose.rotation, direction));
+}
+
+static const Material *compound_material(const Geometry *geometry, Feature feature, const Material *fallback)
+{
+    if (feature.part == NONE)
+        return fallback;
+    const Part *part = &as_compound(geometry)->parts[feature.part];
+    return geometry_material(part->geometry, feature, part->has_material ? &part->material : fallback);
+}
+
+static bool compound_has_feature(const Geometry *geometry, Feature feature)
+{
+    const Compound *compound = as_compound(geometry);
+    if (feature.part == NONE)
+        return feature.triangle == NONE;
+    return feature.part < compound->part_count && geometry_has_feature(compound->parts[feature.part].geometry, feature);
+}
+
+typedef struct PlacedSink {
+    TriangleSink *draw;
+    void *context;
+    Transform pose;
+} PlacedSink;
+
+static void draw_placed(void *context, const Vec3 corners[3])
+{
+    const PlacedSink *sink = context;
+    Vec3 placed[3];
+    for (int i = 0; i < 3; i++)
+        placed[i] = transform_point(sink->pose, corners[i]);
+    sink->draw(sink->context, placed);
+}
+
+static void tessellate_compound(const Geometry *geometry, TriangleSink *draw, void *context)
+{
+    for (uint32_t i = 0; i < as_compound(geometry)->part_count; i++) {
+        const Part *part = &as_compound(geometry)->parts[i];
+        tessellate(part->geometry, draw_placed, &(PlacedSink){draw, context, part->pose});
+    }
+}
+
+static void summarize_compound(const Geometry *geometry, ShapeSummary *summary)
+{
+    summary->part_count = as_compound(geometry)->part_count;
+}
+
+static void write_compound(const Geometry *geometry, Writer *writer)
+{
+    const Compound *compound = as_compound(geometry);
+    write_u32(writer, compound->part_count);
+    for (uint32_t i = 0; i < compound->part_count; i++) {
+        const Part *part = &compound->parts[i];
+        write_u32(writer, part->shape);
+        write_u32(writer, (part->sensor ? SAVED_PART_SENSOR : 0) | (part->has_material ? SAVED_PART_MATERIAL : 0) |
+                              (part->has_filter ? SAVED_PART_FILTER : 0));
+        write_floats(writer, &part->pose.position, 3);
+        write_floats(writer, &part->pose.rotation, 4);
+        write_material(writer, &part->material);
+        write_numbers(writer, (const uint64_t[]){part->filter.category, part->filter.mask}, sizeof(uint64_t), 2);
+        write_u32(writer, (uint32_t)part->filter.group);
+    }
+}
+
+const ShapeType compound_type = {.traits = SHAPE_HAS_PARTS,
+                                 .form = CONVEX_NONE,
+                                 .extent = compound_extent,
+                                 .tessellate = tessellate_compound,
+                                 .material = compound_material,
+                                 .has_feature = compound_has_feature,
+                                 .summarize = summarize_compound,
+                                 .write = write_compound};

@@ -9,6 +9,7 @@ typedef struct Part {
     Bounds bounds;            // in the compound's axes, rounding included; set by compound_create()
     Material material;
     Filter filter;
+    uint32_t shape;                // the number by which a saved definition names the geometry
     bool has_material, has_filter; // or else the body's hold
     bool sensor;
 } Part;
@@ -19,6 +20,8 @@ typedef struct Compound {
     const Part *parts; // in the caller's order, which Feature.part counts in
     uint32_t part_count;
 } Compound;
+
+enum { SAVED_PART_SENSOR = 1, SAVED_PART_MATERIAL = 2, SAVED_PART_FILTER = 4 };
 
 ALWAYS_INLINE const Compound *as_compound(const Geometry *geometry)
 {

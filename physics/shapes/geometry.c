@@ -1,76 +1,72 @@
-// What every kind of geometry answers.
+// What every kind of geometry answers, through the table of types.
 #include "physics/shapes/compound.h"
-#include "physics/shapes/height_field.h"
-#include "physics/shapes/hull.h"
-#include "physics/shapes/mesh.h"
-#include "physics/shapes/plane.h"
-#include "physics/shapes/round.h"
+#include "physics/shapes/shape_type.h"
 
-#define PLANE_UPRIGHT 0.9999f // the cosine from which a direction counts as a plane's normal
+#define TYPE_ENTRY(index, type, reader) [index] = &(type),
+const ShapeType *const shape_types[GEOMETRY_KIND_COUNT] = {SHAPE_KINDS_TABLE(TYPE_ENTRY)};
 
 const Material *geometry_material(const Geometry *geometry, Feature feature, const Material *fallback)
 {
-    if (geometry->kind == GEOMETRY_COMPOUND && feature.part != NONE) {
-        const Part *part = &as_compound(geometry)->parts[feature.part];
-        geometry = part->geometry;
-        if (part->has_material)
-            fallback = &part->material;
-    }
-    if (feature.triangle == NONE)
-        return fallback;
-    const Mesh *mesh = geometry->kind == GEOMETRY_MESH ? as_mesh(geometry) : NULL;
-    if (mesh && mesh->material_count)
-        return &mesh->materials[mesh->triangles[mesh->slots[feature.triangle]].material];
-    const HeightField *field = geometry->kind == GEOMETRY_HEIGHT_FIELD ? as_height_field(geometry) : NULL;
-    if (field && field->material_count)
-        return &field->materials[field->cells[feature.triangle / 2].material];
-    return fallback;
-}
-
-static float points_extent(const Vec3 *points, uint32_t count, Vec3 direction)
-{
-    float extent = -HUGE_FLOAT;
-    for (uint32_t i = 0; i < count; i++)
-        extent = max_float(extent, vec_dot(points[i], direction));
-    return extent;
-}
-
-// `spread` is how much of a radius counts: all of a ball's, and of a disc's the part across the axis.
-static float round_extent(const Round *round, float upward, float spread)
-{
-    const float rise = round->half_height * upward;
-    return max_float(round->bottom_radius * spread - rise, round->top_radius * spread + rise);
+    const ShapeType *type = shape_type(geometry);
+    return type->material ? type->material(geometry, feature, fallback) : fallback;
 }
 
 float geometry_feature_extent(const Geometry *geometry, Feature feature, Vec3 direction)
 {
-    Triangle triangle;
-    switch (geometry->kind) {
-    case GEOMETRY_SPHERE:
-    case GEOMETRY_CAPSULE:
-        return round_extent(as_round(geometry), direction.y, 1);
-    case GEOMETRY_CYLINDER:
-        return round_extent(as_round(geometry), direction.y, sqrtf(square(direction.x) + square(direction.z)));
-    case GEOMETRY_BOX:
-        break;
-    case GEOMETRY_HULL:
-        return points_extent(as_hull(geometry)->vertices, as_hull(geometry)->vertex_count, direction);
-    case GEOMETRY_PLANE:
-        return direction.y >= PLANE_UPRIGHT ? 0 : PLANE_REACH;
-    case GEOMETRY_MESH:
-    case GEOMETRY_HEIGHT_FIELD:
-        if (triangles_find(geometry, feature.triangle, &triangle))
-            return points_extent(triangle.corners, 3, direction);
-        break;
-    case GEOMETRY_COMPOUND:
-        if (feature.part != NONE) {
-            const Part *part = &as_compound(geometry)->parts[feature.part];
-            return vec_dot(part->pose.position, direction) +
-                   geometry_feature_extent(part->geometry, feature, quat_unrotate(part->pose.rotation, direction));
-        }
-        break;
-    }
+    return shape_type(geometry)->extent(geometry, feature, direction);
+}
+
+float core_extent(const Geometry *geometry, Feature feature, Vec3 direction)
+{
+    (void)feature;
     return vec_dot(bounds_center(geometry->core), direction) + vec_dot(bounds_half(geometry->core), vec_abs(direction));
+}
+
+bool geometry_has_feature(const Geometry *geometry, Feature feature)
+{
+    const ShapeType *type = shape_type(geometry);
+    return type->has_feature ? type->has_feature(geometry, feature) : feature.triangle == NONE;
+}
+
+ShapeSummary geometry_summary(const Geometry *geometry)
+{
+    ShapeSummary summary = {.bounds = bounds_grow(geometry->core, geometry->rounding)};
+    if (shape_type(geometry)->summarize)
+        shape_type(geometry)->summarize(geometry, &summary);
+    return summary;
+}
+
+static void draw_edges(void *pen, const Vec3 corners[3])
+{
+    for (int i = 0; i < 3; i++)
+        pen_line(pen, corners[i], corners[(i + 1) % 3]);
+}
+
+void geometry_draw_outline(const Geometry *geometry, const Pen *pen)
+{
+    if (shape_type(geometry)->draw_outline)
+        shape_type(geometry)->draw_outline(geometry, pen);
+    else
+        tessellate(geometry, draw_edges, &(Pen){pen->line, pen->context});
+}
+
+static void count_triangle(void *context, const Vec3 corners[3])
+{
+    (void)corners;
+    ++*(uint64_t *)context;
+}
+
+uint64_t tessellation_size(const Geometry *geometry)
+{
+    if (geometry_has_triangles(geometry))
+        return geometry_summary(geometry).triangle_count;
+    uint64_t count = 0;
+    if (!geometry_has_parts(geometry))
+        tessellate(geometry, count_triangle, &count);
+    else
+        for (uint32_t i = 0; i < as_compound(geometry)->part_count; i++)
+            count += tessellation_size(as_compound(geometry)->parts[i].geometry);
+    return count;
 }
 
 void geometry_free(Heap *heap, Geometry *geometry)

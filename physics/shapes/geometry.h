@@ -3,20 +3,32 @@
 
 #include "physics/base/bounds.h"
 #include "physics/base/heap.h"
+#include "physics/shapes/kinds.h"
 #include "physics/shapes/surface.h"
 
-// In the order of cairn_shape_kind.
-typedef enum GeometryKind {
-    GEOMETRY_SPHERE,
-    GEOMETRY_CAPSULE,
-    GEOMETRY_BOX,
-    GEOMETRY_CYLINDER,
-    GEOMETRY_HULL,
-    GEOMETRY_PLANE,
-    GEOMETRY_MESH,
-    GEOMETRY_HEIGHT_FIELD,
-    GEOMETRY_COMPOUND
-} GeometryKind;
+// How collision sees a convex piece. Several kinds can share a form, and with it the tests that are tuned for it.
+typedef enum ConvexKind {
+    CONVEX_POINT,    // with rounding, a ball
+    CONVEX_SEGMENT,  // a Round: the hull of two equal balls
+    CONVEX_TAPERED,  // a Round: the hull of two unequal balls; its core is a point and a ball
+    CONVEX_GENERAL,  // known only through ShapeType.support and ShapeType.face
+    CONVEX_CYLINDER, // a Round: the hull of two discs
+    CONVEX_HULL,     // a Hull
+    CONVEX_TRIANGLE,
+    CONVEX_PLANE, // the half-space below y = 0; it has no support point, so it is not for GJK
+    CONVEX_NONE   // the geometry has several pieces
+} ConvexKind;
+
+typedef enum ShapeTrait {
+    SHAPE_CONVEX = 1,        // one bounded, convex piece
+    SHAPE_FILLS_CORE = 2,    // it is exactly its core, which is centred on the origin
+    SHAPE_HAS_TRIANGLES = 4, // triangles.h answers for it
+    SHAPE_HAS_PARTS = 8,     // it starts with a Compound
+    // These differ among the geometries of one kind.
+    SHAPE_ONE_SIDED = 16, // bodies pass through its triangles from behind
+    SHAPE_CLOSED = 32,    // its triangles enclose a volume
+    SHAPE_INSIDE_OUT = 64 // closed, with the fronts of its triangles inside
+} ShapeTrait;
 
 typedef struct MassData {
     float mass;
@@ -26,7 +38,9 @@ typedef struct MassData {
 } MassData;
 
 typedef struct Geometry {
-    GeometryKind kind;
+    uint8_t kind;       // a GeometryKind: the index of its ShapeType
+    uint8_t form;       // a ConvexKind
+    uint16_t traits;    // ShapeTrait bits
     Bounds core;        // the geometry lies within `rounding` of this box: a point for a sphere, a line for a capsule
     float rounding;     // m
     float outer_radius; // m from unit_mass.center to its farthest point
@@ -36,6 +50,31 @@ typedef struct Geometry {
     bool only_static; // holds a plane or a height field, so no dynamic body may have it
     size_t bytes;     // of the one block that holds the geometry and all its arrays
 } Geometry;
+
+ALWAYS_INLINE bool geometry_is_convex(const Geometry *geometry)
+{
+    return geometry->traits & SHAPE_CONVEX;
+}
+
+ALWAYS_INLINE bool geometry_is_half_space(const Geometry *geometry)
+{
+    return geometry->form == CONVEX_PLANE;
+}
+
+ALWAYS_INLINE bool geometry_is_one_piece(const Geometry *geometry)
+{
+    return geometry->form != CONVEX_NONE;
+}
+
+ALWAYS_INLINE bool geometry_has_triangles(const Geometry *geometry)
+{
+    return geometry->traits & SHAPE_HAS_TRIANGLES;
+}
+
+ALWAYS_INLINE bool geometry_has_parts(const Geometry *geometry)
+{
+    return geometry->traits & SHAPE_HAS_PARTS;
+}
 
 // What a builder answers. On anything but BUILD_OK it has kept no memory.
 typedef enum BuildResult { BUILD_OK, BUILD_NO_MEMORY, BUILD_DEGENERATE } BuildResult;
@@ -50,6 +89,9 @@ const Material *geometry_material(const Geometry *geometry, Feature feature, con
 
 // How far the convex piece that holds `feature` reaches along a unit direction, in the geometry's axes.
 float geometry_feature_extent(const Geometry *geometry, Feature feature, Vec3 direction);
+
+// Whether the indices name something that the geometry has. The other functions may be given only such features.
+bool geometry_has_feature(const Geometry *geometry, Feature feature);
 
 // Frees a geometry of any kind, but not the parts of a compound.
 void geometry_free(Heap *heap, Geometry *geometry);

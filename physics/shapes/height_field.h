@@ -39,8 +39,10 @@ ALWAYS_INLINE Vec3 height_field_sample(const HeightField *field, uint32_t i, uin
 // Triangle `half` (0 or 1) of a cell that is no hole.
 Triangle height_field_triangle(const HeightField *field, uint32_t i, uint32_t k, uint32_t half);
 
-// As triangles_visit().
-bool height_field_visit(const HeightField *field, Bounds box, TriangleVisitor *visit, void *context);
+// As TriangleSet describes them.
+void height_field_cast_ray(const Geometry *geometry, const Ray *ray, const RayListener *listener);
+void height_field_probe(const Geometry *geometry, const Probe *probe, const float *reach, TriangleVisitor *visit,
+                        void *context);
 
 // As cairn_height_field_def, with finite numbers and every index in range.
 typedef struct HeightFieldSource {

@@ -1,4 +1,4 @@
-// Convex polyhedra. A box is one too: a geometry of kind GEOMETRY_BOX or GEOMETRY_HULL is a Hull.
+// Convex polyhedra. Every geometry of the form CONVEX_HULL, a box too, is a Hull.
 #pragma once
 
 #include "physics/base/quad.h"

@@ -15,6 +15,7 @@ typedef struct MeshTriangle {
     uint16_t edges;
 } MeshTriangle;
 
+// A closed mesh weighs as the solid that it encloses, and an open one as a thin shell.
 typedef struct Mesh {
     Geometry geometry;
     Bvh tree; // its items are `triangles`
@@ -23,9 +24,6 @@ typedef struct Mesh {
     const uint32_t *slots; // for each of the caller's triangles, its place in `triangles`; NONE if it has no area
     const Material *materials;
     uint32_t vertex_count, triangle_count, slot_count, material_count;
-    bool one_sided;
-    bool closed;     // it encloses a volume, and weighs as that solid; an open mesh weighs as a thin shell
-    bool inside_out; // closed, with the fronts of its triangles inside
 } Mesh;
 
 ALWAYS_INLINE const Mesh *as_mesh(const Geometry *geometry)

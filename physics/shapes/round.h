@@ -23,6 +23,12 @@ ALWAYS_INLINE bool round_is_tapered(const Round *round)
     return round->bottom_radius != round->top_radius;
 }
 
+// m: that of the smaller ball of a capsule, so that its core is a point and a ball.
+ALWAYS_INLINE float round_least_radius(const Round *round)
+{
+    return min_float(round->bottom_radius, round->top_radius);
+}
+
 // Null if the heap refuses.
 Geometry *sphere_create(Heap *heap, float radius);
 Geometry *capsule_create(Heap *heap, float half_height, float bottom_radius, float top_radius);

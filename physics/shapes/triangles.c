@@ -1,54 +1,49 @@
 #include "physics/base/precise.h"
-#include "physics/shapes/height_field.h"
-#include "physics/shapes/mesh.h"
-
-static bool mesh_visit(const Mesh *mesh, Bounds box, TriangleVisitor *visit, void *context)
-{
-    BvhWalk walk;
-    bvh_walk_begin(&walk, &mesh->tree, box);
-    for (uint32_t first, count; (count = bvh_walk_next(&walk, &first)) != 0;)
-        for (uint32_t slot = first; slot < first + count; slot++) {
-            const Triangle triangle = mesh_triangle(mesh, slot);
-            if (bounds_overlap(triangle_bounds(&triangle), box) && !visit(context, &triangle))
-                return false;
-        }
-    return true;
-}
+#include "physics/shapes/block.h"
 
 bool triangles_visit(const Geometry *geometry, Bounds box, TriangleVisitor *visit, void *context)
 {
-    return geometry->kind == GEOMETRY_MESH ? mesh_visit(as_mesh(geometry), box, visit, context)
-                                           : height_field_visit(as_height_field(geometry), box, visit, context);
+    float gap;
+    return triangles_visit_near(geometry, box, visit, context, &gap);
+}
+
+bool triangles_visit_near(const Geometry *geometry, Bounds box, TriangleVisitor *visit, void *context, float *gap)
+{
+    *gap = 0;
+    return shape_type(geometry)->triangles->visit_near(geometry, box, visit, context, gap);
+}
+
+bool triangles_have_tree(const Geometry *geometry)
+{
+    return geometry_has_triangles(geometry) && shape_type(geometry)->triangles->descend;
+}
+
+bool triangles_descend(const Geometry *geometry, BoxFilter *enter, TriangleVisitor *visit, void *context)
+{
+    return shape_type(geometry)->triangles->descend(geometry, enter, visit, context);
 }
 
 bool triangles_find(const Geometry *geometry, uint32_t index, Triangle *triangle)
 {
-    if (geometry->kind == GEOMETRY_MESH) {
-        const Mesh *mesh = as_mesh(geometry);
-        if (index >= mesh->slot_count || mesh->slots[index] == NONE)
-            return false;
-        *triangle = mesh_triangle(mesh, mesh->slots[index]);
-        return true;
-    }
-    const HeightField *field = as_height_field(geometry);
-    const uint32_t cell = index / 2, row = field->count_x - 1;
-    if (cell >= row * (field->count_z - 1) || field->cells[cell].material == HOLE)
-        return false;
-    *triangle = height_field_triangle(field, cell % row, cell / row, index % 2);
-    return true;
+    return shape_type(geometry)->triangles->find(geometry, index, triangle);
 }
 
 Vec3 triangles_vertex(const Geometry *geometry, uint32_t vertex)
 {
-    if (geometry->kind == GEOMETRY_MESH)
-        return as_mesh(geometry)->vertices[vertex];
-    const HeightField *field = as_height_field(geometry);
-    return height_field_sample(field, vertex % field->count_x, vertex / field->count_x);
+    return shape_type(geometry)->triangles->vertex(geometry, vertex);
 }
 
-bool triangles_one_sided(const Geometry *geometry)
+float triangles_extent(const Geometry *geometry, Feature feature, Vec3 direction)
 {
-    return geometry->kind == GEOMETRY_MESH && as_mesh(geometry)->one_sided;
+    Triangle triangle;
+    return triangles_find(geometry, feature.triangle, &triangle) ? points_extent(triangle.corners, 3, direction)
+                                                                 : core_extent(geometry, feature, direction);
+}
+
+bool triangles_have_feature(const Geometry *geometry, Feature feature)
+{
+    Triangle triangle;
+    return feature.triangle == NONE || triangles_find(geometry, feature.triangle, &triangle);
 }
 
 double edge_opening(Vec3 tail, Vec3 head, Vec3 apex, Vec3 wing)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "physics/shapes/geometry.h"
+#include "physics/shapes/probe.h"
 
 // How the surface goes on beyond an edge, seen from the front. From behind, convex and concave change places.
 typedef enum EdgeKind {
@@ -43,13 +44,44 @@ ALWAYS_INLINE Bounds triangle_bounds(const Triangle *triangle)
 typedef bool TriangleVisitor(void *context, const Triangle *triangle);
 bool triangles_visit(const Geometry *geometry, Bounds box, TriangleVisitor *visit, void *context);
 
+// The same, and gives a distance (m, perhaps 0) that all the other triangles keep from `box`.
+bool triangles_visit_near(const Geometry *geometry, Bounds box, TriangleVisitor *visit, void *context, float *gap);
+
+// Whether the triangles are in a tree of boxes, which triangles_descend() needs.
+bool triangles_have_tree(const Geometry *geometry);
+
+// As triangles_visit(), for the triangles in the boxes of the tree that `enter` accepts.
+typedef bool BoxFilter(void *context, Bounds box);
+bool triangles_descend(const Geometry *geometry, BoxFilter *enter, TriangleVisitor *visit, void *context);
+
 // False for an index that is out of range, degenerate or a hole.
 bool triangles_find(const Geometry *geometry, uint32_t index, Triangle *triangle);
 
 Vec3 triangles_vertex(const Geometry *geometry, uint32_t vertex);
 
 // Whether bodies pass through from behind. A height field is not one-sided: its front is up.
-bool triangles_one_sided(const Geometry *geometry);
+ALWAYS_INLINE bool triangles_one_sided(const Geometry *geometry)
+{
+    return geometry->traits & SHAPE_ONE_SIDED;
+}
+
+// What a kind with triangles supplies.
+typedef struct TriangleSet {
+    bool (*visit_near)(const Geometry *geometry, Bounds box, TriangleVisitor *visit, void *context, float *gap);
+    bool (*descend)(const Geometry *geometry, BoxFilter *enter, TriangleVisitor *visit, void *context); // or null
+    bool (*find)(const Geometry *geometry, uint32_t index, Triangle *triangle);
+    Vec3 (*vertex)(const Geometry *geometry, uint32_t vertex);
+    void (*cast_ray)(const Geometry *geometry, const Ray *ray, const RayListener *listener);
+
+    // Visits at least the triangles within `*reach` of the probe, roughly nearest first. The visitor may lower
+    // `*reach`; below zero, that ends the walk.
+    void (*probe)(const Geometry *geometry, const Probe *probe, const float *reach, TriangleVisitor *visit,
+                  void *context);
+} TriangleSet;
+
+// Entries for the ShapeType of any kind with triangles.
+float triangles_extent(const Geometry *geometry, Feature feature, Vec3 direction);
+bool triangles_have_feature(const Geometry *geometry, Feature feature);
 
 // How far one turns about the edge from `tail` to `head`, through the front of the triangle (tail, head, apex), to meet
 // `wing`. It runs from 0 to 4, and is exact at each quarter turn.

@@ -1,11 +1,6 @@
-// The life of a shape, and the kinds that a few numbers or a cloud describe.
-#include "physics/shapes/hull.h"
-#include "physics/shapes/plane.h"
-#include "physics/shapes/round.h"
+// The life of a shape.
 #include "runtime/api/shape_checks.h"
 #include "runtime/world/convert.h"
-
-#define DEFAULT_HULL_VERTICES 64
 
 static bool is_finite(cairn_vec3 v)
 {
@@ -56,103 +51,4 @@ cairn_status cairn_shape_destroy(cairn_world *world, cairn_shape shape)
         return call_fail(&call, CAIRN_ERROR_IN_USE, "shape %u is still used by %u bodies or parts", shape.index, uses);
     shape_table_remove(&world->shapes, &world->heap, shape.index);
     return CAIRN_OK;
-}
-
-typedef struct SimpleDef {
-    GeometryKind kind;
-    cairn_vec3 half_extents;
-    float half_height, bottom_radius, top_radius;
-} SimpleDef;
-
-static cairn_status check_round(const Call *call, const SimpleDef *def)
-{
-    if (def->half_height != 0 || def->kind != GEOMETRY_CAPSULE)
-        TRY(check_shape_size(call, "half_height", def->half_height));
-    if (def->bottom_radius != 0)
-        TRY(check_shape_size(call, "bottom_radius", def->bottom_radius));
-    if (def->top_radius != 0 || def->bottom_radius == 0)
-        TRY(check_shape_size(call, "top_radius", def->top_radius));
-    return CAIRN_OK;
-}
-
-static cairn_status make_simple(const Call *call, Heap *heap, const void *definition, MadeShape *made)
-{
-    const SimpleDef *def = definition;
-    switch (def->kind) {
-    case GEOMETRY_SPHERE:
-        TRY(check_shape_size(call, "radius", def->top_radius));
-        made->geometry = sphere_create(heap, def->top_radius);
-        break;
-    case GEOMETRY_BOX:
-        TRY(check_shape_size(call, "half_extents.x", def->half_extents.x));
-        TRY(check_shape_size(call, "half_extents.y", def->half_extents.y));
-        TRY(check_shape_size(call, "half_extents.z", def->half_extents.z));
-        made->geometry = box_create(heap, vec_from_api(def->half_extents));
-        break;
-    case GEOMETRY_CAPSULE:
-        TRY(check_round(call, def));
-        made->geometry = capsule_create(heap, def->half_height, def->bottom_radius, def->top_radius);
-        break;
-    case GEOMETRY_CYLINDER:
-        TRY(check_round(call, def));
-        made->geometry = cylinder_create(heap, def->half_height, def->bottom_radius, def->top_radius);
-        break;
-    default:
-        made->geometry = plane_create(heap);
-    }
-    return CAIRN_OK;
-}
-
-cairn_status cairn_shape_sphere(cairn_world *world, float radius, cairn_shape *shape)
-{
-    return shape_make(world, __func__, make_simple, &(SimpleDef){GEOMETRY_SPHERE, .top_radius = radius}, shape);
-}
-
-cairn_status cairn_shape_box(cairn_world *world, cairn_vec3 half_extents, cairn_shape *shape)
-{
-    return shape_make(world, __func__, make_simple, &(SimpleDef){GEOMETRY_BOX, .half_extents = half_extents}, shape);
-}
-
-cairn_status cairn_shape_capsule(cairn_world *world, float half_height, float bottom_radius, float top_radius,
-                                 cairn_shape *shape)
-{
-    const SimpleDef def = {GEOMETRY_CAPSULE, {0, 0, 0}, half_height, bottom_radius, top_radius};
-    return shape_make(world, __func__, make_simple, &def, shape);
-}
-
-cairn_status cairn_shape_cylinder(cairn_world *world, float half_height, float bottom_radius, float top_radius,
-                                  cairn_shape *shape)
-{
-    const SimpleDef def = {GEOMETRY_CYLINDER, {0, 0, 0}, half_height, bottom_radius, top_radius};
-    return shape_make(world, __func__, make_simple, &def, shape);
-}
-
-cairn_status cairn_shape_plane(cairn_world *world, cairn_shape *shape)
-{
-    return shape_make(world, __func__, make_simple, &(SimpleDef){.kind = GEOMETRY_PLANE}, shape);
-}
-
-cairn_hull_def cairn_hull_defaults(const cairn_vec3 *points, uint32_t point_count)
-{
-    return (cairn_hull_def){points, point_count, DEFAULT_HULL_VERTICES, {1, 1, 1}};
-}
-
-static cairn_status make_hull(const Call *call, Heap *heap, const void *definition, MadeShape *made)
-{
-    const cairn_hull_def *def = definition;
-    if (def->max_vertices < 4 || def->max_vertices > HULL_MAX_VERTICES)
-        return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "max_vertices is %u, and must be from 4 to 255",
-                         def->max_vertices);
-    TRY(check_shape_points(call, "points", def->points, def->point_count, def->scale));
-    const Cloud cloud = {vecs_from_api(def->points), def->point_count, vec_from_api(def->scale)};
-    if (hull_create(heap, cloud, def->max_vertices, &made->geometry) == BUILD_DEGENERATE)
-        return call_fail(call, CAIRN_ERROR_DEGENERATE,
-                         "the hull's %u points span no volume: they lie in a plane, on a line or within 0.02 mm",
-                         def->point_count);
-    return CAIRN_OK;
-}
-
-cairn_status cairn_shape_hull(cairn_world *world, const cairn_hull_def *def, cairn_shape *shape)
-{
-    return shape_make(world, __func__, make_hull, def, shape);
 }

@@ -2,8 +2,11 @@
 #include "physics/shapes/compound.h"
 #include "runtime/api/body_checks.h"
 #include "runtime/api/shape_checks.h"
+#include "runtime/api/shape_reader.h"
 #include "runtime/world/convert.h"
 #include "runtime/world/surfaces.h"
+
+#define SAVED_PART_BYTES (56 + SAVED_MATERIAL_BYTES)
 
 typedef struct CompoundDef {
     const cairn_part *parts;
@@ -18,7 +21,7 @@ cairn_part cairn_part_defaults(cairn_shape shape)
 static cairn_status check_part(const Call *call, const cairn_part *part)
 {
     TRY(check_shape(call, "shape", part->shape));
-    if (geometry_of_shape(call->world, part->shape)->kind == GEOMETRY_COMPOUND)
+    if (geometry_has_parts(geometry_of_shape(call->world, part->shape)))
         return call_fail(call, CAIRN_ERROR_INVALID, "shape is itself a compound");
     TRY(check_vec(call, "position", part->position, MAX_SHAPE_SIZE));
     TRY(check_rotation(call, "rotation", part->rotation));
@@ -33,6 +36,7 @@ static void convert_part(const cairn_world *world, const cairn_part *given, Part
                    .pose = {vec_from_api(given->position), quat_from_api(given->rotation)},
                    .material = material_from_api(&record->material),
                    .filter = filter_from_api(&record->filter),
+                   .shape = given->shape.index,
                    .has_material = given->material != NULL,
                    .has_filter = given->filter != NULL,
                    .sensor = given->sensor};
@@ -73,7 +77,7 @@ cairn_status cairn_shape_get_part(const cairn_world *world, cairn_shape compound
     TRY(check_shape(&call, "compound", compound));
     const ShapeSlot *slot = &world->shapes.slots.items[compound.index];
     TRY(check_pointer(&call, "part", part));
-    if (slot->geometry->kind != GEOMETRY_COMPOUND)
+    if (!geometry_has_parts(slot->geometry))
         return call_fail(&call, CAIRN_ERROR_INVALID, "shape %u is not a compound", compound.index);
     const Compound *whole = as_compound(slot->geometry);
     if (index >= whole->part_count)
@@ -88,4 +92,32 @@ cairn_status cairn_shape_get_part(const cairn_world *world, cairn_shape compound
                          .filter = found->has_filter ? &record->filter : NULL,
                          .sensor = found->sensor};
     return CAIRN_OK;
+}
+
+static cairn_part read_part(const ShapeReader *in, PartRecord *record)
+{
+    Reader *reader = in->reader;
+    const ShapeTable *table = &in->world->shapes;
+    const uint32_t index = read_u32(reader), flags = read_u32(reader);
+    cairn_part part = {.material = flags & SAVED_PART_MATERIAL ? &record->material : NULL,
+                       .filter = flags & SAVED_PART_FILTER ? &record->filter : NULL,
+                       .sensor = flags & SAVED_PART_SENSOR};
+    part.shape = index < table->slots.count ? shape_table_handle(table, in->world->tag, index) : (cairn_shape){NONE, 0};
+    part.position = read_shape_vec3(reader);
+    read_numbers(reader, &part.rotation, sizeof(float), 4);
+    record->material = read_shape_material(reader);
+    read_numbers(reader, &record->filter.category, sizeof(uint64_t), 1);
+    read_numbers(reader, &record->filter.mask, sizeof(uint64_t), 1);
+    record->filter.group = (int32_t)read_u32(reader);
+    return part;
+}
+
+cairn_status read_saved_compound(ShapeReader *in, cairn_shape *shape)
+{
+    const uint32_t count = read_u32(in->reader);
+    PartRecord *records = shape_reader_borrow(in, count, SAVED_PART_BYTES, sizeof *records);
+    cairn_part *parts = shape_reader_borrow(in, count, SAVED_PART_BYTES, sizeof *parts);
+    for (uint32_t i = 0; parts && i < count; i++)
+        parts[i] = read_part(in, &records[i]);
+    return cairn_shape_compound(in->world, parts, count, shape);
 }

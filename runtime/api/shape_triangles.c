@@ -2,6 +2,7 @@
 #include "physics/shapes/height_field.h"
 #include "physics/shapes/mesh.h"
 #include "runtime/api/shape_checks.h"
+#include "runtime/api/shape_reader.h"
 #include "runtime/world/convert.h"
 #include "runtime/world/surfaces.h"
 
@@ -149,4 +150,29 @@ static cairn_status make_height_field(const Call *call, Heap *heap, const void *
 cairn_status cairn_shape_height_field(cairn_world *world, const cairn_height_field_def *def, cairn_shape *shape)
 {
     return shape_make(world, __func__, make_height_field, def, shape);
+}
+
+cairn_status read_saved_mesh(ShapeReader *in, cairn_shape *shape)
+{
+    cairn_mesh_def def = cairn_mesh_defaults(NULL, 0, NULL, 0);
+    def.materials = read_shape_materials(in, &def.material_count);
+    def.vertices = read_shape_points(in, &def.vertex_count);
+    def.one_sided = read_u32(in->reader);
+    def.triangle_count = read_u32(in->reader);
+    def.indices = read_shape_array(in, 3 * (uint64_t)def.triangle_count, sizeof(uint32_t));
+    def.triangle_materials = read_shape_array(in, def.triangle_count, sizeof(uint16_t));
+    return cairn_shape_mesh(in->world, &def, shape);
+}
+
+cairn_status read_saved_height_field(ShapeReader *in, cairn_shape *shape)
+{
+    cairn_height_field_def def = cairn_height_field_defaults(NULL, 0, 0);
+    def.materials = read_shape_materials(in, &def.material_count);
+    def.scale.x = read_float(in->reader);
+    def.scale.z = read_float(in->reader);
+    def.count_x = read_u32(in->reader);
+    def.count_z = read_u32(in->reader);
+    def.heights = read_shape_array(in, (uint64_t)def.count_x * def.count_z, sizeof(float));
+    def.cell_materials = read_shape_array(in, (uint64_t)(def.count_x - 1) * (def.count_z - 1), sizeof(uint16_t));
+    return cairn_shape_height_field(in->world, &def, shape);
 }

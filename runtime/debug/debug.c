@@ -39,7 +39,7 @@ static void draw_pieces(Canvas *canvas, uint32_t body)
     const Color color = debug_body_color(canvas, body);
     const bool sensor = body_flags(bodies, body) & BODY_SENSOR;
     const uint32_t shape = bodies->infos[body].shape;
-    if (state->geometry->kind != GEOMETRY_COMPOUND) {
+    if (!geometry_has_parts(state->geometry)) {
         draw_piece(canvas, body, shape, pose, color, sensor);
         return;
     }

@@ -215,7 +215,7 @@ static cairn_status check_wheel(const Call *call, const cairn_wheel *wheel)
 {
     cairn_shape_info shape;
     TRY(read_shape(call, wheel->shape, &shape));
-    if (shape.kind > CAIRN_SHAPE_CYLINDER || shape.kind == CAIRN_SHAPE_BOX)
+    if (shape.kind != CAIRN_SHAPE_SPHERE && shape.kind != CAIRN_SHAPE_CAPSULE && shape.kind != CAIRN_SHAPE_CYLINDER)
         return call_fail(call, CAIRN_ERROR_INVALID, "shape is no sphere, capsule or cylinder");
     TRY(check_vec(call, "mount", wheel->mount, 1e4f));
     TRY(check_number(call, "rest_length", wheel->rest_length, 0, 1e3f));

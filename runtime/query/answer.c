@@ -79,7 +79,7 @@ static bool is_wanted(const Asking *asking, uint32_t body, const Geometry *geome
     const cairn_query *query = asking->query;
     const Bodies *bodies = &asking->world->space.bodies;
     if ((body_flags(bodies, body) & BODY_SENSOR && !asking->seeker.sensors) ||
-        (geometry->kind != GEOMETRY_COMPOUND && !filters_collide(&asking->filter, &bodies->infos[body].filter)))
+        (!geometry_has_parts(geometry) && !filters_collide(&asking->filter, &bodies->infos[body].filter)))
         return false;
     const cairn_body handle = body_handle(asking->world, body);
     for (uint32_t i = 0; i < query->ignored_count; i++)

@@ -5,8 +5,6 @@
 #include "runtime/api/checks.h"
 #include "runtime/state/stream.h"
 
-enum { SAVED_PART_SENSOR = 1, SAVED_PART_MATERIAL = 2, SAVED_PART_FILTER = 4 };
-
 void write_shapes(Writer *writer, const ShapeTable *table);
 
 // Into the world's table, which is empty. After a failure it is fit only to be freed.

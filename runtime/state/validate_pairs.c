@@ -1,21 +1,7 @@
 // Pairs, and their contacts.
 #include "physics/collision/collide_kernels.h"
 #include "physics/graph/pairs.h"
-#include "physics/shapes/compound.h"
-#include "physics/shapes/triangles.h"
 #include "runtime/state/validate.h"
-
-static bool has_feature(const Geometry *geometry, Feature feature)
-{
-    if (geometry->kind == GEOMETRY_COMPOUND && feature.part != NONE) {
-        if (feature.part >= as_compound(geometry)->part_count)
-            return false;
-        geometry = as_compound(geometry)->parts[feature.part].geometry;
-    }
-    Triangle triangle;
-    const bool of_triangles = geometry->kind == GEOMETRY_MESH || geometry->kind == GEOMETRY_HEIGHT_FIELD;
-    return feature.triangle == NONE || (of_triangles && triangles_find(geometry, feature.triangle, &triangle));
-}
 
 static cairn_status validate_contacts(const Validator *validator, uint32_t index, uint32_t *claimed)
 {
@@ -27,8 +13,8 @@ static cairn_status validate_contacts(const Validator *validator, uint32_t index
                     contact_link(space, id)->b == pair->b,
                 "pair", index, "its list of contacts is broken");
         const Manifold *manifold = &space->manifolds.items[id];
-        REQUIRE(has_feature(space->bodies.poses[pair->a].geometry, manifold->feature_a) &&
-                    has_feature(space->bodies.poses[pair->b].geometry, manifold->feature_b),
+        REQUIRE(geometry_has_feature(space->bodies.poses[pair->a].geometry, manifold->feature_a) &&
+                    geometry_has_feature(space->bodies.poses[pair->b].geometry, manifold->feature_b),
                 "contact", id, "it names a part or triangle that is not there");
         REQUIRE(fabsf(vec_length_squared(manifold->normal) - 1) < 0.01f && manifold->size > 0, "contact", id,
                 "its normal or its size is impossible");

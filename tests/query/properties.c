@@ -29,11 +29,11 @@ static Convex convex_of_triangle(Vec3 a, Vec3 b, Vec3 c)
 
 static void shatter(Shards *shards, const Geometry *geometry, Transform pose, uint32_t body, uint32_t part)
 {
-    if (geometry->kind == GEOMETRY_COMPOUND) {
+    if (geometry_has_parts(geometry)) {
         const Compound *compound = as_compound(geometry);
         for (uint32_t i = 0; i < compound->part_count; i++)
             shatter(shards, compound->parts[i].geometry, transform_mul(pose, compound->parts[i].pose), body, i);
-    } else if (geometry->kind <= GEOMETRY_PLANE) {
+    } else if (geometry_is_one_piece(geometry)) {
         shards->items[shards->count++] = (Shard){convex_of(geometry, pose), {geometry, NULL, pose}, body, part, NONE};
     } else {
         Triangle t;

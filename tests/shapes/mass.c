@@ -3,7 +3,7 @@
 #include "physics/shapes/hull.h"
 #include "physics/shapes/mesh.h"
 #include "physics/shapes/round.h"
-#include "physics/shapes/tessellate.h"
+#include "physics/shapes/shape_type.h"
 #include "tests/shapes/samples.h"
 
 #define assert_close(value, expected) assert_near(value, expected, 2e-5 * fabs((double)(expected)))

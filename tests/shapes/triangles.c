@@ -51,7 +51,7 @@ TEST(a_cube_welds_to_convex_edges_and_flat_diagonals_even_when_mirrored)
         vertices[i] = cube_corners[cube_indices[i]];
     Geometry *mesh = soup(12, (Vec3){-1, 2, 3});
     assert_int_equal(as_mesh(mesh)->vertex_count, 8);
-    assert_true(as_mesh(mesh)->closed);
+    assert_true(mesh->traits & SHAPE_CLOSED);
     int kinds[4] = {0};
     for (uint32_t i = 0; i < 36; i++) {
         const Triangle triangle = find(mesh, i / 3);

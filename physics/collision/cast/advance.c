@@ -3,11 +3,7 @@
 #include "physics/collision/cast/advance.h"
 
 #include "physics/shapes/hull.h"
-
-#define MAX_ADVANCES 96
-#define CLOSE_ENOUGH 0.25f // of the depth
-#define GRAZE_DEPTHS 3.0f  // a face that is no deeper than this in a body that moves along it is a floor, not a step
-#define MAX_GRAZED_FACES 64
+#include "physics/tuning.h"
 
 typedef struct Path {
     Mover mover;
@@ -37,7 +33,7 @@ static Path path_of(Mover mover)
     }
     path.offset = vec_length(vec_sub(convex_center(piece), sweep->center));
     path.lever = path.offset + max_float(piece->geometry->outer_radius - piece->rounding, 0);
-    if (piece->kind != CONVEX_HULL)
+    if (piece->kind != CONVEX_HULL && piece->kind != CONVEX_GENERAL)
         path.axis_turn = vec_length(vec_cross(sweep->turn, piece->axes.y));
     return path;
 }
@@ -117,7 +113,7 @@ static bool passes_over(const Encounter *encounter, Vec3 normal, float depth)
     const float target = min_float(gap, 0) - depth;
     if (gap < -GRAZE_DEPTHS * depth)
         return false;
-    for (int i = 0; i < MAX_ADVANCES && gap - target > CLOSE_ENOUGH * depth; i++) {
+    for (int i = 0; i < MAX_SWEEP_ADVANCES && gap - target > SWEEP_TOLERANCE * depth; i++) {
         time = advance_along(encounter, normal, time, gap - target, target);
         if (time >= encounter->limit)
             return true;
@@ -147,7 +143,7 @@ static Vec3 likely_axis(const Convex *a, const Convex *b)
     const Vec3 center = convex_center(b);
     if (a->kind == CONVEX_TRIANGLE)
         return vec_dot(a->normal, vec_sub(center, a->corners[0])) < 0 ? vec_negate(a->normal) : a->normal;
-    if (a->geometry->kind != GEOMETRY_BOX)
+    if (!(a->geometry->traits & SHAPE_FILLS_CORE))
         return vec_normalize_or(vec_sub(center, convex_center(a)), (Vec3){0, 1, 0});
     const Vec3 local = convex_localize(a, center), out = vec_sub(vec_abs(local), a->geometry->core.upper);
     const int axis = out.x > out.y && out.x > out.z ? 0 : out.z > out.y ? 2 : 1;
@@ -164,7 +160,7 @@ static float thickness(const Convex *piece)
 static float advance(const Encounter *encounter, Separation apart, float target, float tolerance)
 {
     float time = 0;
-    for (int i = 0; i < MAX_ADVANCES && apart.gap - target > tolerance; i++) {
+    for (int i = 0; i < MAX_SWEEP_ADVANCES && apart.gap - target > tolerance; i++) {
         time = advance_along(encounter, apart.normal, time, apart.gap - target, target);
         if (time >= encounter->limit)
             return encounter->limit;
@@ -185,7 +181,7 @@ static float triangles_impact(Encounter *encounter, Vec3 axis, float depth)
     const Separation apart = convex_separation(&beyond, b, axis, HUGE_FLOAT);
     Encounter shifted = *encounter;
     shifted.a.mover.start = &beyond;
-    const float tolerance = min_float(CLOSE_ENOUGH * depth, 0.5f * apart.gap);
+    const float tolerance = min_float(SWEEP_TOLERANCE * depth, 0.5f * apart.gap);
     return apart.gap > 0.01f * depth ? advance(&shifted, apart, 0, tolerance) : encounter->limit;
 }
 
@@ -208,6 +204,6 @@ float convex_impact(Mover a, Mover b, float depth, float limit)
     const bool at_the_limit = deepest + sunk < 0.2f * depth;
     if (at_the_limit && -vec_dot(relative_move(&encounter), apart.normal) * limit > depth)
         return 0;
-    const float time = advance(&encounter, apart, sunk - allowed, CLOSE_ENOUGH * allowed);
+    const float time = advance(&encounter, apart, sunk - allowed, SWEEP_TOLERANCE * allowed);
     return time < limit && grazes_a_face(&encounter, depth) ? limit : time;
 }

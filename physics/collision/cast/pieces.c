@@ -2,7 +2,8 @@
 #include "physics/collision/cast/pieces.h"
 
 #include "physics/shapes/compound.h"
-#include "physics/shapes/mesh.h"
+#include "physics/shapes/probe_walk.h"
+#include "physics/shapes/shape_type.h"
 
 typedef struct Tour {
     const Probe *probe;
@@ -10,6 +11,8 @@ typedef struct Tour {
     PieceVisitor *visit;
     void *context;
     Piece piece;
+    Mat3 axes; // of the triangles in hand
+    Vec3 position;
 } Tour;
 
 static Probe probe_seen_from(const Probe *probe, Mat3 axes, Vec3 position)
@@ -19,55 +22,26 @@ static Probe probe_seen_from(const Probe *probe, Mat3 axes, Vec3 position)
                    mat_apply_transposed(spread, probe->half), mat_apply_transposed(axes, probe->direction)};
 }
 
-static void visit_triangle(Tour *tour, const Triangle *triangle, const Mat3 *axes, Vec3 position)
+static bool visit_triangle(void *context, const Triangle *triangle)
 {
+    Tour *tour = context;
     Convex *convex = &tour->piece.convex;
-    *convex = (Convex){.kind = CONVEX_TRIANGLE, .normal = mat_apply(*axes, triangle_normal(triangle))};
+    *convex = (Convex){.kind = CONVEX_TRIANGLE, .normal = mat_apply(tour->axes, triangle_normal(triangle))};
     for (int i = 0; i < 3; i++)
-        convex->corners[i] = vec_add(position, mat_apply(*axes, triangle->corners[i]));
+        convex->corners[i] = vec_add(tour->position, mat_apply(tour->axes, triangle->corners[i]));
     tour->piece.feature.triangle = triangle->index;
     tour->visit(tour->context, &tour->piece);
-}
-
-static void tour_mesh(Tour *tour, const Mesh *mesh, Transform pose)
-{
-    const Mat3 axes = quat_to_matrix(pose.rotation);
-    const Probe local = probe_seen_from(tour->probe, axes, pose.position);
-    TreeWalk walk;
-    tree_walk_begin(&walk, &mesh->tree, &local);
-    for (uint32_t first, count; (count = tree_walk_next(&walk, *tour->reach, &first)) != 0;) {
-        for (uint32_t slot = first; slot < first + count; slot++) {
-            const Triangle triangle = mesh_triangle(mesh, slot);
-            Quad lower[3] = {{0}}, upper[3] = {{0}};
-            Wide entries;
-            set_lane_box(lower, upper, 0, triangle_bounds(&triangle));
-            if (probe_lanes(&walk.probe, lower, upper, *tour->reach, &entries) & 1)
-                visit_triangle(tour, &triangle, &axes, pose.position);
-        }
-    }
-}
-
-static void tour_height_field(Tour *tour, const HeightField *field, Transform pose)
-{
-    const Mat3 axes = quat_to_matrix(pose.rotation);
-    const Probe local = probe_seen_from(tour->probe, axes, pose.position);
-    CellWalk walk;
-    cell_walk_begin(&walk, field, &local, *tour->reach);
-    for (uint32_t i, k; cell_walk_next(&walk, *tour->reach, &i, &k);) {
-        for (uint32_t half = 0; half < 2 && *tour->reach >= 0; half++) {
-            const Triangle triangle = height_field_triangle(field, i, k, half);
-            visit_triangle(tour, &triangle, &axes, pose.position);
-        }
-    }
+    return true;
 }
 
 static void tour_geometry(Tour *tour, const Geometry *geometry, Transform pose)
 {
-    tour->piece.one_sided = geometry->kind == GEOMETRY_MESH && as_mesh(geometry)->one_sided;
-    if (geometry->kind == GEOMETRY_MESH) {
-        tour_mesh(tour, as_mesh(geometry), pose);
-    } else if (geometry->kind == GEOMETRY_HEIGHT_FIELD) {
-        tour_height_field(tour, as_height_field(geometry), pose);
+    tour->piece.one_sided = triangles_one_sided(geometry);
+    if (geometry_has_triangles(geometry)) {
+        tour->axes = quat_to_matrix(pose.rotation);
+        tour->position = pose.position;
+        const Probe local = probe_seen_from(tour->probe, tour->axes, pose.position);
+        shape_type(geometry)->triangles->probe(geometry, &local, tour->reach, visit_triangle, tour);
     } else {
         tour->piece.convex = convex_of(geometry, pose);
         tour->piece.feature.triangle = NONE;
@@ -91,8 +65,12 @@ static void tour_compound(Tour *tour, const Collider *collider)
 
 void pieces_visit(const Collider *collider, const Probe *probe, const float *reach, PieceVisitor *visit, void *context)
 {
-    Tour tour = {probe, reach, visit, context, {.feature = {NONE, NONE}, .filter = collider->filter}};
-    if (collider->geometry->kind == GEOMETRY_COMPOUND)
+    Tour tour = {.probe = probe,
+                 .reach = reach,
+                 .visit = visit,
+                 .context = context,
+                 .piece = {.feature = {NONE, NONE}, .filter = collider->filter}};
+    if (geometry_has_parts(collider->geometry))
         tour_compound(&tour, collider);
     else
         tour_geometry(&tour, collider->geometry, collider->pose);

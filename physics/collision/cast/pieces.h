@@ -1,9 +1,9 @@
 // Any geometry as the convex pieces that a probe reaches: itself, its parts or its triangles.
 #pragma once
 
-#include "physics/collision/cast/walk.h"
 #include "physics/collision/collide.h"
 #include "physics/collision/contact/gjk.h"
+#include "physics/shapes/probe.h"
 
 typedef struct Piece {
     Convex convex; // in the frame of the collider's pose

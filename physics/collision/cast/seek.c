@@ -2,8 +2,7 @@
 #include "physics/collision/cast/seek.h"
 
 #include "physics/collision/cast/pieces.h"
-
-#define MAX_ADVANCES 40
+#include "physics/tuning.h"
 
 typedef struct Inquiry {
     Seeker *seeker;
@@ -78,7 +77,7 @@ static void cast_piece(Inquiry *inquiry, const Convex *piece)
     }
     Convex moved = *piece;
     float distance = 0;
-    for (int i = 0; i < MAX_ADVANCES; i++) {
+    for (int i = 0; i < MAX_CAST_ADVANCES; i++) {
         const float closing = vec_dot(inquiry->direction, apart.normal);
         const float tolerance = inquiry->tolerance + FLOAT_ROUNDING * distance;
         if (closing <= 1e-6f && (i == 0 || apart.gap > 0))

@@ -4,8 +4,8 @@
 #include "physics/collision/contact/gjk.h"
 #include "physics/collision/contact/outline.h"
 #include "physics/shapes/hull.h"
+#include "physics/tuning.h"
 
-#define MAX_SAT_WORK 1600 // vertices times vertices: beyond this GJK is faster than trying every face
 #define CACHED_DIRECTION 0x80000000U
 
 static bool suits_separating_axes(const Convex *a, const Convex *b)
@@ -38,7 +38,7 @@ static bool face_axis_near(const Convex *a, const Convex *b, Vec3 direction, Axi
     Outline of_a, of_b;
     outline_toward(a, direction, NONE, &of_a);
     outline_toward(b, vec_negate(direction), NONE, &of_b);
-    if (max_float(of_a.facing, of_b.facing) < 0.9986f)
+    if (max_float(of_a.facing, of_b.facing) < MERGE_COSINE)
         return false;
     const Vec3 normal = of_a.facing + 1e-6f >= of_b.facing ? of_a.normal : vec_negate(of_b.normal);
     *axis = axis_along(normal, gap_along(a, b, normal));

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "physics/collision/contact/convex.h"
-
-// Shares of the smaller piece's size.
-#define AXIS_BIAS 0.002f // an axis must be this much better to displace a face, or the axis of the last test
-#define SHALLOW 0.03f    // up to this depth, an axis that is best among its neighbours is taken for the best of all
+#include "physics/tuning.h"
 
 typedef struct Axis {
     Vec3 normal;             // unit, from A to B

@@ -4,11 +4,10 @@
 #include "physics/collision/contact/gjk.h"
 #include "physics/collision/contact/manifold.h"
 #include "physics/collision/contact/outline.h"
+#include "physics/tuning.h"
 
 // Shares of the smaller piece's size.
-#define SLACK 0.0005f      // the window counts as this much wider, so that rounding does not clip flush corners
-#define SPARE_REACH 0.06f  // a hull's vertices up to this far behind its leading one may fill free places
-#define SIDE_BY_SIDE 0.02f // two lines touch for as long as they are this near to each other sideways
+#define SLACK 0.0005f // the window counts as this much wider, so that rounding does not clip flush corners
 
 #define MOST_SHORTFALL 0.003f // of the smaller piece's radius: a rim that leads its corners by more gets its own point
 

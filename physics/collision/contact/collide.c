@@ -36,7 +36,7 @@ uint32_t collide(PairTest *test, Patch patches[MAX_PATCHES])
 {
     const Geometry *a = test->a.geometry, *b = test->b.geometry;
     const bool is_simple =
-        a->kind <= GEOMETRY_PLANE && b->kind <= GEOMETRY_PLANE && (geometry_is_convex(a) || geometry_is_convex(b));
+        geometry_is_one_piece(a) && geometry_is_one_piece(b) && (geometry_is_convex(a) || geometry_is_convex(b));
     const uint32_t count = is_simple ? collide_convex(test, patches) : gather_patches(test, patches);
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t k = 0; k < patches[i].count; k++)

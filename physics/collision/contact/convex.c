@@ -1,7 +1,8 @@
 // Support points of the convex pieces.
 #include "physics/collision/contact/convex.h"
 
-#include "physics/collision/contact/quads.h"
+#include "physics/shapes/quads.h"
+#include "physics/shapes/shape_type.h"
 
 Convex convex_of_ball(Vec3 center, float radius)
 {
@@ -9,28 +10,16 @@ Convex convex_of_ball(Vec3 center, float radius)
         .kind = CONVEX_POINT, .rounding = radius, .axes = quat_to_matrix(QUAT_IDENTITY), .position = center};
 }
 
-// The farther of the points at the two ends' radii along `outward`, which is unit or zero.
-static Vec3 farther_end(const Round *round, Vec3 direction, Vec3 outward, float rounding)
-{
-    const float widening = (round->top_radius - round->bottom_radius) * vec_dot(outward, direction);
-    const bool top = 2 * round->half_height * direction.y + widening > 0;
-    Vec3 point = vec_scale(outward, (top ? round->top_radius : round->bottom_radius) - rounding);
-    point.y += top ? round->half_height : -round->half_height;
-    return point;
-}
-
 static Vec3 local_support(const Convex *convex, Vec3 direction)
 {
-    const Round *round = as_round(convex->geometry);
+    const Geometry *geometry = convex->geometry;
     switch (convex->kind) {
     case CONVEX_SEGMENT:
-        return (Vec3){0, direction.y > 0 ? round->half_height : -round->half_height, 0};
-    case CONVEX_TAPERED:
-        return farther_end(round, direction, vec_normalize_or(direction, vec_splat(0)), convex->rounding);
-    case CONVEX_CYLINDER:
-        return farther_end(round, direction, vec_normalize_or((Vec3){direction.x, 0, direction.z}, vec_splat(0)), 0);
+        return (Vec3){0, direction.y > 0 ? as_round(geometry)->half_height : -as_round(geometry)->half_height, 0};
+    case CONVEX_HULL:
+        return as_hull(geometry)->vertices[hull_farthest(as_hull(geometry), direction).index];
     default:
-        return as_hull(convex->geometry)->vertices[hull_farthest(as_hull(convex->geometry), direction).index];
+        return shape_type(geometry)->support(geometry, direction);
     }
 }
 

@@ -3,16 +3,6 @@
 
 #include "physics/shapes/round.h"
 
-typedef enum ConvexKind {
-    CONVEX_POINT,   // a sphere, or a bare point
-    CONVEX_SEGMENT, // a capsule with equal radii
-    CONVEX_TAPERED, // any other capsule; its core is a point and a ball
-    CONVEX_CYLINDER,
-    CONVEX_HULL, // a box too
-    CONVEX_TRIANGLE,
-    CONVEX_PLANE // has no support point, so it is not for gjk.h
-} ConvexKind;
-
 typedef struct Convex {
     ConvexKind kind;
     float rounding;           // m
@@ -29,11 +19,6 @@ typedef struct Convex {
     };
 } Convex;
 
-ALWAYS_INLINE bool geometry_is_convex(const Geometry *geometry)
-{
-    return geometry->kind <= GEOMETRY_HULL;
-}
-
 // Whether two unit vectors are equal but for rounding.
 ALWAYS_INLINE bool same_direction(Vec3 a, Vec3 b)
 {
@@ -43,15 +28,8 @@ ALWAYS_INLINE bool same_direction(Vec3 a, Vec3 b)
 // For a convex geometry or a plane.
 ALWAYS_INLINE Convex convex_of(const Geometry *geometry, Transform pose)
 {
-    static const ConvexKind kinds[] = {
-        [GEOMETRY_SPHERE] = CONVEX_POINT,      [GEOMETRY_CAPSULE] = CONVEX_SEGMENT, [GEOMETRY_BOX] = CONVEX_HULL,
-        [GEOMETRY_CYLINDER] = CONVEX_CYLINDER, [GEOMETRY_HULL] = CONVEX_HULL,       [GEOMETRY_PLANE] = CONVEX_PLANE};
-    ConvexKind kind = kinds[geometry->kind];
-    float rounding = geometry->rounding;
-    if (kind == CONVEX_SEGMENT && round_is_tapered(as_round(geometry))) {
-        kind = CONVEX_TAPERED;
-        rounding = min_float(as_round(geometry)->bottom_radius, as_round(geometry)->top_radius);
-    }
+    const ConvexKind kind = geometry->form;
+    const float rounding = kind == CONVEX_TAPERED ? round_least_radius(as_round(geometry)) : geometry->rounding;
     return (Convex){kind, rounding, geometry, {{quat_to_matrix(pose.rotation), pose.position}}};
 }
 

@@ -7,13 +7,12 @@
 
 #include "physics/collision/contact/manifold.h"
 #include "physics/collision/contact/touch.h"
+#include "physics/tuning.h"
 
 #include <string.h>
 
 #define MAX_TOUCHES 64 // at a time; shelters and patches carry over from one batch to the next
 #define MAX_SHELTERS 8
-#define MERGE_COSINE 0.9986f // 3 degrees
-#define OPEN_OVERLAP 0.05f   // of the size: how deep one open mesh may be in another and still be pushed out
 
 typedef struct Touch {
     Convex a, b;

@@ -1,7 +1,7 @@
 // Separating axes for polyhedra: the faces of each, and the pairs of edges whose arcs cross on the Gauss map
 // (Gregorius, 2013). Edges that are too far from the other hull's best face to hold the contact are never paired.
 #include "physics/collision/contact/axis.h"
-#include "physics/collision/contact/quads.h"
+#include "physics/shapes/quads.h"
 
 #define MAX_EDGE_QUADS ((HULL_MAX_EDGES + 3) / 4)
 
@@ -38,7 +38,7 @@ static Winner best_face(const Hull *hull, const Hull *other, const Placement *ot
         const Wide3 normals = plane_normals(&hull->plane_quads[quad]);
         const Wide3 turned = wide_mat_apply_transposed(&axes, normals);
         Wide lowest = wide_splat(HUGE_FLOAT);
-        if (other->geometry.kind == GEOMETRY_BOX) {
+        if (other->geometry.traits & SHAPE_FILLS_CORE) {
             lowest = -wide3_dot(wide3_abs(turned), wide3_splat(other->geometry.core.upper));
         } else {
             for (uint32_t i = 0; i < other->vertex_count; i++)

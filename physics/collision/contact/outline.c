@@ -1,6 +1,8 @@
 // Outlines of each kind of convex piece.
 #include "physics/collision/contact/outline.h"
 
+#include "physics/shapes/shape_type.h"
+
 #define LEVEL_SINE 1e-3f // a cylinder that is tilted less leans no way in particular
 
 // The lowest point of a shallow cap runs round its rim faster than steps can follow. A corner that chased it would sink
@@ -131,6 +133,30 @@ static void cylinder_outline(const Convex *convex, Vec3 direction, Outline *outl
     outline->facing = fabsf(local.y);
 }
 
+_Static_assert(MAX_FACE_CORNERS <= MAX_OUTLINE, "a face fits an outline");
+
+static void general_outline(const Convex *convex, Vec3 direction, Outline *outline)
+{
+    const ShapeType *type = shape_type(convex->geometry);
+    const Vec3 local = mat_apply_transposed(convex->axes, direction);
+    Vec3 normal, corners[MAX_FACE_CORNERS];
+    const uint32_t count = type->face ? type->face(convex->geometry, local, &normal, corners) : 0;
+    if (!count) {
+        point_outline(vec_add_scaled(convex_support(convex, direction), direction, convex->rounding), 1, outline);
+        return;
+    }
+    outline->normal = mat_apply(convex->axes, normal);
+    outline->facing = vec_dot(normal, local);
+    outline->count = count;
+    for (uint32_t quad = 0; 4 * quad < count; quad++) {
+        const WideInt ids = ((WideInt){0, 1, 2, 3} + (int32_t)(4 * quad)) & lanes_below(quad, count);
+        outline->ids[quad] = ids;
+        outline->corners[quad] =
+            quad_of_points(convex_place(convex, corners[ids[0]]), convex_place(convex, corners[ids[1]]),
+                           convex_place(convex, corners[ids[2]]), convex_place(convex, corners[ids[3]]));
+    }
+}
+
 static void triangle_outline(const Convex *triangle, Vec3 direction, Outline *outline)
 {
     const float facing = vec_dot(triangle->normal, direction);
@@ -154,6 +180,10 @@ void outline_toward(const Convex *convex, Vec3 direction, uint32_t face, Outline
     case CONVEX_SEGMENT:
     case CONVEX_TAPERED:
         side_outline(convex, direction, outline);
+        break;
+    case CONVEX_GENERAL:
+    case CONVEX_NONE: // no piece has this form
+        general_outline(convex, direction, outline);
         break;
     case CONVEX_CYLINDER:
         cylinder_outline(convex, direction, outline);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "physics/collision/contact/convex.h"
-#include "physics/collision/contact/quads.h"
+#include "physics/shapes/quads.h"
 
 #define MAX_OUTLINE 32 // a face with more corners gives an even choice of them
 

@@ -8,12 +8,12 @@ static bool visit_members(const PieceSearch *search, const Member *a, const Memb
 {
     if (search->visit_members && !search->visit_members(search->context, a, b))
         return false;
-    // Of two surfaces, a mesh is walked before a height field, and B before A.
-    if (b->geometry->kind == GEOMETRY_MESH || (has_triangles(b->geometry) && a->geometry->kind != GEOMETRY_MESH))
+    // Of two surfaces, one with a tree is walked before one without, and B before A.
+    if (geometry_has_triangles(b->geometry) && (triangles_have_tree(b->geometry) || !triangles_have_tree(a->geometry)))
         return surface_pairs_visit(search, b, a, false);
-    if (has_triangles(a->geometry))
+    if (geometry_has_triangles(a->geometry))
         return surface_pairs_visit(search, a, b, true);
-    if (a->geometry->kind == GEOMETRY_PLANE && b->geometry->kind == GEOMETRY_PLANE)
+    if (geometry_is_half_space(a->geometry) && geometry_is_half_space(b->geometry))
         return true;
     const Piece piece_a = whole_piece(a), piece_b = whole_piece(b);
     return search->visit(search->context, &piece_a, &piece_b);
@@ -44,7 +44,7 @@ static bool visit_part_of_b(void *context, const Part *part, uint32_t index)
 static bool visit_member_of_a(const PieceSearch *search, const Member *member, const Filter *filter)
 {
     const Collider *b = search->b;
-    if (b->geometry->kind == GEOMETRY_COMPOUND) {
+    if (geometry_has_parts(b->geometry)) {
         const Bounds box =
             bounds_in(b->geometry, member->geometry, transform_relative(b->pose, member->pose), search->margin);
         return parts_visit(as_compound(b->geometry), box, visit_part_of_b, &(PartWalk){search, member, filter});
@@ -67,9 +67,9 @@ static bool visit_part_of_a(void *context, const Part *part, uint32_t index)
 bool piece_pairs_visit(const PieceSearch *search)
 {
     const Collider *a = search->a, *b = search->b;
-    if (a->geometry->kind == GEOMETRY_COMPOUND || b->geometry->kind == GEOMETRY_COMPOUND)
+    if (geometry_has_parts(a->geometry) || geometry_has_parts(b->geometry))
         lower_clearance(search, search->margin);
-    if (a->geometry->kind == GEOMETRY_COMPOUND) {
+    if (geometry_has_parts(a->geometry)) {
         const Bounds box = bounds_in(a->geometry, b->geometry, transform_relative(a->pose, b->pose), search->margin);
         return parts_visit(as_compound(a->geometry), box, visit_part_of_a, (void *)search);
     }

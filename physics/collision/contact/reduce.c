@@ -1,12 +1,8 @@
 // Chooses the four points that stand for a contact area.
 #include "physics/collision/contact/manifold.h"
-#include "physics/collision/contact/quads.h"
+#include "physics/shapes/quads.h"
+#include "physics/tuning.h"
 
-#define SLIVER 0.003f // of the size: a point must widen the patch by this much
-
-// A patch is kept while its body tilts by about NEAR_TILT, so it needs the points that so small a tilt brings to touch.
-// Without them a finely faceted body sinks a little at each roll, is pushed out again, and never comes to rest.
-#define NEAR_TILT 0.02f // rad
 #define FAR_WEIGHT 1e-4f
 #define SPARE_WEIGHT 1e-5f
 
@@ -74,7 +70,7 @@ static Mark deepest_mark(const Plan *plan)
 // Also weighs the spots by how near they are to touching.
 static Mark farthest_mark(Plan *plan, Mark first, float level, float size)
 {
-    const float least = square(SLIVER * size);
+    const float least = square(PATCH_SLIVER * size);
     Leader leader = leader_none();
     for (uint32_t i = 0; i < plan->quads; i++) {
         const Wide excess = wide_max(plan->gap[i] - level, wide_splat(0)) * (1 / NEAR_TILT);
@@ -116,7 +112,7 @@ void choose_spots(const Spot *spots, uint32_t count, float size, Patch *patch)
     if (!second.found)
         return;
 
-    const float least = SLIVER * size * sqrtf(square(second.x - p.x) + square(second.y - p.y));
+    const float least = PATCH_SLIVER * size * sqrtf(square(second.x - p.x) + square(second.y - p.y));
     const Mark third = widest_mark(&plan, p, second, least);
     if (!third.found) {
         // All in a line: its two ends hold it, unless the deepest is clearly below them.

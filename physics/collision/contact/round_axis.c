@@ -1,6 +1,6 @@
 // The nearest points of a sphere or a capsule and a polyhedron or a triangle: over a face, or else on one of the edges.
 #include "physics/collision/contact/axis.h"
-#include "physics/collision/contact/quads.h"
+#include "physics/shapes/quads.h"
 
 // The core runs from `start` to start + along.
 typedef struct Core {

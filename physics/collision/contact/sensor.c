@@ -2,7 +2,6 @@
 #include "physics/collision/contact/axis.h"
 #include "physics/collision/contact/gjk.h"
 #include "physics/collision/contact/pieces.h"
-#include "physics/shapes/mesh.h"
 
 static bool pieces_are_apart(void *context, const Piece *a, const Piece *b)
 {
@@ -21,10 +20,10 @@ static bool pieces_are_apart(void *context, const Piece *a, const Piece *b)
 }
 
 // Counts the triangles that a ray along +Y crosses.
-typedef struct Ray {
+typedef struct UpwardRay {
     Vec3 start;
     uint32_t crossings;
-} Ray;
+} UpwardRay;
 
 // Which side of an edge the ray passes. Both triangles of an edge work it out from the same end, so the ray meets
 // exactly one of them even if it runs through the edge.
@@ -39,7 +38,7 @@ static bool passes_left(const Triangle *triangle, int tail, int head, Vec3 start
 
 static bool count_crossing(void *context, const Triangle *triangle)
 {
-    Ray *ray = context;
+    UpwardRay *ray = context;
     const bool left = passes_left(triangle, 0, 1, ray->start);
     if (left == passes_left(triangle, 1, 2, ray->start) && left == passes_left(triangle, 2, 0, ray->start)) {
         const Vec3 normal = triangle_normal(triangle);
@@ -51,11 +50,11 @@ static bool count_crossing(void *context, const Triangle *triangle)
 static bool encloses(const Member *outer, const Member *inner)
 {
     const Geometry *geometry = outer->geometry;
-    if (geometry->kind != GEOMETRY_MESH || !as_mesh(geometry)->closed || inner->geometry->only_static)
+    if (!(geometry->traits & SHAPE_CLOSED) || inner->geometry->only_static)
         return false;
-    const Vec3 sample = inner->geometry->kind == GEOMETRY_MESH ? mesh_triangle(as_mesh(inner->geometry), 0).corners[0]
-                                                               : inner->geometry->unit_mass.center;
-    Ray ray = {transform_point_back(outer->pose, transform_point(inner->pose, sample)), 0};
+    const Vec3 sample = geometry_has_triangles(inner->geometry) ? triangles_vertex(inner->geometry, 0)
+                                                                : inner->geometry->unit_mass.center;
+    UpwardRay ray = {transform_point_back(outer->pose, transform_point(inner->pose, sample)), 0};
     const Vec3 end = {ray.start.x, max_float(ray.start.y, geometry->core.upper.y), ray.start.z};
     triangles_visit(geometry, (Bounds){ray.start, end}, count_crossing, &ray);
     return ray.crossings % 2;

@@ -4,11 +4,6 @@
 #include "physics/collision/contact/pieces.h"
 #include "physics/shapes/plane.h"
 
-static inline bool has_triangles(const Geometry *geometry)
-{
-    return geometry->kind == GEOMETRY_MESH || geometry->kind == GEOMETRY_HEIGHT_FIELD;
-}
-
 // The part of `frame`'s own bounds that `geometry` can come within `margin` of. `pose` is in the axes of `frame`.
 static inline Bounds bounds_in(const Geometry *frame, const Geometry *geometry, Transform pose, float margin)
 {

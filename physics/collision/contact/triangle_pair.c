@@ -1,7 +1,6 @@
 // A triangle of one surface against a triangle of another. Triangles that are apart say themselves which way the normal
 // points. Triangles that cut through each other do not, having no inside, so their meshes are asked.
 #include "physics/collision/contact/touch.h"
-#include "physics/shapes/mesh.h"
 
 #define CLEARLY 0.05f // of the smaller mesh's radius: a triangle that reaches this far to one side belongs on that side
 
@@ -34,10 +33,9 @@ static float outside_of(const Piece *piece, const Piece *other)
     const Geometry *geometry = piece->member->geometry;
     if (triangles_one_sided(geometry))
         return 1;
-    if (geometry->kind != GEOMETRY_MESH || !as_mesh(geometry)->closed ||
-        geometry->outer_radius >= 2 * other->member->geometry->outer_radius)
+    if (!(geometry->traits & SHAPE_CLOSED) || geometry->outer_radius >= 2 * other->member->geometry->outer_radius)
         return 0;
-    return as_mesh(geometry)->inside_out ? -1 : 1;
+    return geometry->traits & SHAPE_INSIDE_OUT ? -1 : 1;
 }
 
 static Vec3 member_center(const Piece *piece)

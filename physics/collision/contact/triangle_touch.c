@@ -1,7 +1,7 @@
 // A convex piece against one triangle of a surface. A normal that comes from an edge or a corner counts only if the
 // neighbouring triangles fall away from it; otherwise a body that slides along the surface would stumble there.
-#include "physics/collision/contact/quads.h"
 #include "physics/collision/contact/touch.h"
+#include "physics/shapes/quads.h"
 
 #define FACE_COSINE 0.99999f // wider than EDGE_FLAT_SINE, so that no direction is lost between two flat neighbours
 #define EDGE_SINE 0.01f      // how far a direction may lean over an edge, or a neighbour rise toward it

@@ -2,12 +2,11 @@
 // the patch is the overlap of the two faces that look most nearly along it, seen along it, so points and ids do not
 // jump when a face of A, a face of B and a pair of edges take turns at being best.
 #include "physics/collision/wide/collide_lanes.h"
+#include "physics/tuning.h"
 
 // Shares of the smaller half size.
-#define FACE_BIAS 0.002f // a later axis must be this much better than a face of A
-#define SLACK 0.002f     // a flush face of A counts as this much wider, so that rounding does not clip B's corners
-#define SLIVER 0.003f    // a point must widen the patch by this much
-#define NEAR_BAND 0.04f  // points count for less once they are this much farther off than the deepest
+#define SLACK 0.002f    // a flush face of A counts as this much wider, so that rounding does not clip B's corners
+#define NEAR_BAND 0.04f // points count for less once they are this much farther off than the deepest
 
 #define CANDIDATES 12 // both ends of B's four edges, and A's four corners
 
@@ -63,7 +62,7 @@ ALWAYS_INLINE Axis separating_axis(const WideCollider *a, const WideMat3 *axes_a
     const WideMat3 turn = {wide_mat_apply_transposed(axes_a, axes_b->x), wide_mat_apply_transposed(axes_a, axes_b->y),
                            wide_mat_apply_transposed(axes_a, axes_b->z)};
     const WideMat3 spread = {wide3_abs(turn.x), wide3_abs(turn.y), wide3_abs(turn.z)};
-    const Wide bias = FACE_BIAS * wide_min(smallest(a->half), smallest(b->half));
+    const Wide bias = AXIS_BIAS * wide_min(smallest(a->half), smallest(b->half));
 
     Axis best = best_face(axes_a, wide3_sub(wide3_sub(wide3_abs(offset), a->half), wide_mat_apply(&spread, b->half)));
     const Wide3 past_a =
@@ -243,7 +242,7 @@ ALWAYS_INLINE Ramp right_of(Choice p, Choice q)
 ALWAYS_INLINE WideInt span_overlap(const Overlap *o, Candidates *c, Choice first, Choice points[4])
 {
     const Wide level = wide_max(ramp_at(&o->gap, first.x, first.y), wide_splat(0));
-    const Wide per_band = 1.0f / (NEAR_BAND * o->size), sliver = SLIVER * o->size;
+    const Wide per_band = 1.0f / (NEAR_BAND * o->size), sliver = PATCH_SLIVER * o->size;
     Choice second = {first.x, first.y, first.id, wide_splat(0)}, third = second, fourth = second;
     for (int i = 0; i < CANDIDATES; i++) {
         const Wide excess = wide_max(ramp_at(&o->gap, c->x[i], c->y[i]) - level, wide_splat(0)) * per_band;

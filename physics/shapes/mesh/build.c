@@ -1,9 +1,7 @@
 #include "physics/shapes/block.h"
 #include "physics/shapes/mass.h"
-#include "physics/shapes/weld.h"
-
-#define SHELL_SHARE 0.01 // an open mesh weighs as plates this thick, as a share of its box's diagonal
-#define LEAK_SHARE 0.01  // of the volume, by which a closed surface may miss the divergence theorem
+#include "physics/shapes/mesh/weld.h"
+#include "physics/tuning.h"
 
 // Over a closed surface the normals sum to nothing, and the flux of each coordinate along its own axis is the volume,
 // and along the others zero. Unlike a count of shared edges, this is not put off by T-junctions and hairline cracks.
@@ -48,10 +46,10 @@ static void weigh_mesh(Mesh *mesh)
     }
     if (encloses(mesh, solid.origin, solid.mass, diagonal)) {
         geometry->unit_mass = moments_resolve(&solid);
-        mesh->closed = is_possible(&geometry->unit_mass, geometry->core);
-        mesh->inside_out = mesh->closed && solid.mass < 0;
+        if (is_possible(&geometry->unit_mass, geometry->core))
+            geometry->traits |= SHAPE_CLOSED | (solid.mass < 0 ? SHAPE_INSIDE_OUT : 0);
     }
-    if (!mesh->closed)
+    if (!(geometry->traits & SHAPE_CLOSED))
         geometry->unit_mass = moments_resolve(&shell);
     geometry->outer_radius = farthest_distance(mesh->vertices, mesh->vertex_count, geometry->unit_mass.center);
 }
@@ -98,7 +96,7 @@ static Geometry *assemble(Heap *heap, const MeshSource *source, const Welded *we
     mesh->triangle_count = welded->triangles.count;
     mesh->slot_count = source->triangle_count;
     mesh->material_count = source->material_count;
-    mesh->one_sided = source->one_sided;
+    mesh->geometry.traits |= source->one_sided ? SHAPE_ONE_SIDED : 0;
     mesh->tree =
         (Bvh){block_fill(mesh, nodes, draft->nodes.items, draft->nodes.count * sizeof(BvhNode)), draft->nodes.count};
     mesh->vertices = block_fill(mesh, vertices, welded->vertices.items, mesh->vertex_count * sizeof(Vec3));

@@ -1,4 +1,4 @@
-#include "physics/shapes/weld.h"
+#include "physics/shapes/mesh/weld.h"
 
 #include "physics/base/precise.h"
 

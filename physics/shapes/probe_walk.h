@@ -1,14 +1,9 @@
-// Walks, nearest first, over the leaves of a geometry's tree or the cells of a height field that a probe reaches.
+// A walk, nearest first, over the leaves of a tree that a probe reaches.
 #pragma once
 
-#include "physics/collision/contact/quads.h"
 #include "physics/shapes/bvh.h"
-#include "physics/shapes/height_field.h"
-
-// A box that travels to origin + reach * direction. With no direction it spreads instead, to all within `reach`.
-typedef struct Probe {
-    Vec3 origin, half, direction;
-} Probe;
+#include "physics/shapes/probe.h"
+#include "physics/shapes/quads.h"
 
 typedef struct WideProbe {
     Wide lower[3], upper[3], inverse[3];
@@ -109,21 +104,3 @@ ALWAYS_INLINE uint32_t tree_walk_next(TreeWalk *walk, float reach, uint32_t *fir
     }
     return 0;
 }
-
-// Cells i to end_i and k to end_k, which the walk cuts into quarters.
-typedef struct CellBlock {
-    float entry;
-    uint32_t i, k, end_i, end_k;
-} CellBlock;
-
-typedef struct CellWalk {
-    WideProbe probe;
-    const HeightField *field;
-    uint32_t depth;
-    CellBlock stack[3 * 32 + 4];
-} CellWalk;
-
-void cell_walk_begin(CellWalk *walk, const HeightField *field, const Probe *probe, float reach);
-
-// The next cell that is no hole; false at the end.
-bool cell_walk_next(CellWalk *walk, float reach, uint32_t *i, uint32_t *k);

@@ -1,12 +1,27 @@
 // The walk over a height field, as a quadtree that is made up on the way.
-#include "physics/collision/cast/walk.h"
+#include "physics/shapes/height_field.h"
+#include "physics/shapes/probe_walk.h"
+#include "physics/shapes/ray_triangle.h"
+
+// Cells i to end_i and k to end_k, which the walk cuts into quarters.
+typedef struct CellBlock {
+    float entry;
+    uint32_t i, k, end_i, end_k;
+} CellBlock;
+
+typedef struct CellWalk {
+    WideProbe probe;
+    const HeightField *field;
+    uint32_t depth;
+    CellBlock stack[3 * 32 + 4];
+} CellWalk;
 
 static uint32_t cell_at(float coordinate, float spacing, uint32_t samples, float extra)
 {
     return min_u32((uint32_t)clamp_float(coordinate / spacing + extra, 0, 2e9f), samples - 1);
 }
 
-void cell_walk_begin(CellWalk *walk, const HeightField *field, const Probe *probe, float reach)
+static void cell_walk_begin(CellWalk *walk, const HeightField *field, const Probe *probe, float reach)
 {
     walk->probe = wide_probe(probe);
     walk->field = field;
@@ -63,7 +78,8 @@ static void push_quarters(CellWalk *walk, CellBlock block, float reach)
     }
 }
 
-bool cell_walk_next(CellWalk *walk, float reach, uint32_t *i, uint32_t *k)
+// The next cell that is no hole; false at the end.
+static bool cell_walk_next(CellWalk *walk, float reach, uint32_t *i, uint32_t *k)
 {
     while (walk->depth) {
         const CellBlock block = walk->stack[--walk->depth];
@@ -78,4 +94,32 @@ bool cell_walk_next(CellWalk *walk, float reach, uint32_t *i, uint32_t *k)
         }
     }
     return false;
+}
+
+void height_field_cast_ray(const Geometry *geometry, const Ray *ray, const RayListener *listener)
+{
+    const HeightField *field = as_height_field(geometry);
+    const Shear shear = shear_of(ray);
+    CellWalk walk;
+    cell_walk_begin(&walk, field, &(Probe){.origin = ray->origin, .direction = ray->direction}, *listener->reach);
+    for (uint32_t i, k; cell_walk_next(&walk, *listener->reach, &i, &k);) {
+        for (uint32_t half = 0; half < 2; half++) {
+            const Triangle triangle = height_field_triangle(field, i, k, half);
+            cast_at_triangle(listener, &shear, &triangle, false);
+        }
+    }
+}
+
+void height_field_probe(const Geometry *geometry, const Probe *probe, const float *reach, TriangleVisitor *visit,
+                        void *context)
+{
+    const HeightField *field = as_height_field(geometry);
+    CellWalk walk;
+    cell_walk_begin(&walk, field, probe, *reach);
+    for (uint32_t i, k; cell_walk_next(&walk, *reach, &i, &k);) {
+        for (uint32_t half = 0; half < 2 && *reach >= 0; half++) {
+            const Triangle triangle = height_field_triangle(field, i, k, half);
+            visit(context, &triangle);
+        }
+    }
 }

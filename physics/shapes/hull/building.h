@@ -12,11 +12,11 @@ typedef struct Facet {
 } Facet;
 
 // A closed, convex surface of triangles.
-typedef struct Wrapping {
+typedef struct Triangulation {
     Facet facets[HULL_MAX_FACES];
     uint32_t count;
     double tolerance; // m: detail smaller than this is noise
-} Wrapping;
+} Triangulation;
 
 // Vertices and faces as in a Hull.
 typedef struct Polyhedron {
@@ -31,7 +31,7 @@ static inline Vec3 cloud_point(const Cloud *cloud, uint32_t index)
     return vec_mul(cloud->points[index], cloud->scale);
 }
 
-BuildResult wrap_cloud(Heap *heap, const Cloud *cloud, uint32_t max_vertices, Wrapping *wrapping);
+BuildResult triangulate_hull(Heap *heap, const Cloud *cloud, uint32_t max_vertices, Triangulation *triangulation);
 
 // Merges coplanar facets, whose corners are the polyhedron's vertices, into its faces.
-void merge_facets(const Wrapping *wrapping, Polyhedron *polyhedron);
+void merge_facets(const Triangulation *triangulation, Polyhedron *polyhedron);

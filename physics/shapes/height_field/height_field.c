@@ -1,6 +1,7 @@
 #include "physics/shapes/height_field.h"
 
 #include "physics/shapes/block.h"
+#include "physics/shapes/saving.h"
 
 typedef struct GridStep {
     int i, k;
@@ -38,8 +39,10 @@ static bool cell_spans(const HeightField *field, uint32_t i, uint32_t k, float l
            max_float(max_float(near[0], near[1]), max_float(far[0], far[1])) >= low;
 }
 
-bool height_field_visit(const HeightField *field, Bounds box, TriangleVisitor *visit, void *context)
+static bool visit_near(const Geometry *geometry, Bounds box, TriangleVisitor *visit, void *context, float *gap)
 {
+    const HeightField *field = as_height_field(geometry);
+    *gap = 0;
     if (!bounds_overlap(field->geometry.core, box))
         return true;
     const float nudge = 1.0f / 32;
@@ -130,3 +133,72 @@ Geometry *height_field_create(Heap *heap, const HeightFieldSource *source)
     fill_cells(field, source, block_at(field, cells));
     return &field->geometry;
 }
+
+static bool find_triangle(const Geometry *geometry, uint32_t index, Triangle *triangle)
+{
+    const HeightField *field = as_height_field(geometry);
+    const uint32_t cell = index / 2, row = field->count_x - 1;
+    if (cell >= row * (field->count_z - 1) || field->cells[cell].material == HOLE)
+        return false;
+    *triangle = height_field_triangle(field, cell % row, cell / row, index % 2);
+    return true;
+}
+
+static Vec3 field_vertex(const Geometry *geometry, uint32_t vertex)
+{
+    const HeightField *field = as_height_field(geometry);
+    return height_field_sample(field, vertex % field->count_x, vertex / field->count_x);
+}
+
+static const Material *field_material(const Geometry *geometry, Feature feature, const Material *fallback)
+{
+    const HeightField *field = as_height_field(geometry);
+    if (feature.triangle == NONE || !field->material_count)
+        return fallback;
+    return &field->materials[field->cells[feature.triangle / 2].material];
+}
+
+// In the caller's order.
+static void tessellate_field(const Geometry *geometry, TriangleSink *draw, void *context)
+{
+    const HeightField *field = as_height_field(geometry);
+    Triangle triangle;
+    for (uint32_t index = 0; index < 2 * (field->count_x - 1) * (field->count_z - 1); index++)
+        if (find_triangle(geometry, index, &triangle))
+            draw(context, triangle.corners);
+}
+
+static void summarize_field(const Geometry *geometry, ShapeSummary *summary)
+{
+    const HeightField *field = as_height_field(geometry);
+    summary->vertex_count = field->count_x * field->count_z;
+    summary->triangle_count = field->triangle_count;
+}
+
+static void write_field(const Geometry *geometry, Writer *writer)
+{
+    const HeightField *field = as_height_field(geometry);
+    write_materials(writer, field->materials, field->material_count);
+    write_floats(writer, (const float[]){field->spacing_x, field->spacing_z}, 2);
+    write_u32(writer, field->count_x);
+    write_u32(writer, field->count_z);
+    write_floats(writer, field->heights, (size_t)field->count_x * field->count_z);
+    for (uint32_t i = 0; i < (field->count_x - 1) * (field->count_z - 1); i++)
+        write_numbers(writer, &field->cells[i].material, sizeof(uint16_t), 1);
+}
+
+static const TriangleSet field_triangles = {.visit_near = visit_near,
+                                            .find = find_triangle,
+                                            .vertex = field_vertex,
+                                            .cast_ray = height_field_cast_ray,
+                                            .probe = height_field_probe};
+
+const ShapeType height_field_type = {.traits = SHAPE_HAS_TRIANGLES,
+                                     .form = CONVEX_NONE,
+                                     .extent = triangles_extent,
+                                     .tessellate = tessellate_field,
+                                     .triangles = &field_triangles,
+                                     .material = field_material,
+                                     .has_feature = triangles_have_feature,
+                                     .summarize = summarize_field,
+                                     .write = write_field};

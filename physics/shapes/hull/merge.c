@@ -1,7 +1,7 @@
 // Polygons from a hull's triangles. Each face grows from the largest free triangle, over those that lie in its plane.
 // A face that comes out ring-shaped or dented is grown again more strictly, down to the one triangle, so this never
 // fails.
-#include "physics/shapes/polyhedron.h"
+#include "physics/shapes/hull/building.h"
 
 #include <string.h>
 
@@ -9,7 +9,7 @@
 #define SAME_WAY 0.99 // the cosine above which two normals may belong to one face
 
 typedef struct Merger {
-    const Wrapping *wrapping;
+    const Triangulation *triangulation;
     Polyhedron *polyhedron;
     uint32_t owners[HULL_MAX_FACES];  // each facet's face, or NONE
     uint32_t members[HULL_MAX_FACES]; // the facets of the face that is growing
@@ -40,7 +40,7 @@ static bool lies_in_plane(const Merger *merger, const Facet *facet, Vec3 origin,
 // A negative tolerance takes the seed alone.
 static void grow_face(Merger *merger, uint32_t seed, double tolerance)
 {
-    const Facet *facets = merger->wrapping->facets;
+    const Facet *facets = merger->triangulation->facets;
     const Vec3 origin = merger->polyhedron->vertices[facets[seed].corners[0]];
     const Precise normal = precise_normalize(facet_area(merger, &facets[seed]));
     merger->members[0] = seed;
@@ -62,7 +62,7 @@ static uint32_t trace_outline(const Merger *merger, uint8_t *outline)
     uint32_t successors[HULL_MAX_VERTICES], edge_count = 0, start = NONE;
     memset(successors, 0xFF, sizeof successors);
     for (uint32_t i = 0; i < merger->member_count; i++) {
-        const Facet *facet = &merger->wrapping->facets[merger->members[i]];
+        const Facet *facet = &merger->triangulation->facets[merger->members[i]];
         for (int edge = 0; edge < 3; edge++) {
             if (merger->owners[facet->neighbours[edge]] == merger->polyhedron->face_count)
                 continue;
@@ -107,7 +107,7 @@ static double fit_plane(const Polyhedron *polyhedron, HullFace *face, Precise no
 // The mean normal of the true corners is the more exact for a broad face, and the snapped one for a narrow face.
 static void choose_plane(const Merger *merger, HullFace *face)
 {
-    const Facet *facets = merger->wrapping->facets;
+    const Facet *facets = merger->triangulation->facets;
     Precise area = {0, 0, 0};
     for (uint32_t i = 0; i < merger->member_count; i++)
         area = precise_add(area, facet_area(merger, &facets[merger->members[i]]));
@@ -122,8 +122,8 @@ static void add_face(Merger *merger, uint32_t seed)
 {
     Polyhedron *polyhedron = merger->polyhedron;
     uint8_t *outline = &polyhedron->corners[polyhedron->corner_count];
-    const Precise normal = merger->wrapping->facets[seed].normal;
-    double tolerance = merger->wrapping->tolerance;
+    const Precise normal = merger->triangulation->facets[seed].normal;
+    double tolerance = merger->triangulation->tolerance;
     uint32_t count;
     for (int attempt = 0;; attempt++) {
         grow_face(merger, seed, attempt < ATTEMPTS ? tolerance : -1);
@@ -141,18 +141,18 @@ static void add_face(Merger *merger, uint32_t seed)
     polyhedron->corner_count += count;
 }
 
-void merge_facets(const Wrapping *wrapping, Polyhedron *polyhedron)
+void merge_facets(const Triangulation *triangulation, Polyhedron *polyhedron)
 {
-    Merger merger = {.wrapping = wrapping, .polyhedron = polyhedron};
+    Merger merger = {.triangulation = triangulation, .polyhedron = polyhedron};
     double areas[HULL_MAX_FACES];
-    for (uint32_t i = 0; i < wrapping->count; i++) {
+    for (uint32_t i = 0; i < triangulation->count; i++) {
         merger.owners[i] = NONE;
-        areas[i] = precise_length(facet_area(&merger, &wrapping->facets[i]));
+        areas[i] = precise_length(facet_area(&merger, &triangulation->facets[i]));
     }
     polyhedron->face_count = polyhedron->corner_count = 0;
     for (;;) {
         uint32_t seed = NONE;
-        for (uint32_t i = 0; i < wrapping->count; i++)
+        for (uint32_t i = 0; i < triangulation->count; i++)
             if (merger.owners[i] == NONE && (seed == NONE || areas[i] > areas[seed]))
                 seed = i;
         if (seed == NONE)

@@ -1,0 +1,27 @@
+// The pieces from which saved definitions are made.
+#pragma once
+
+#include "physics/base/stream.h"
+#include "physics/shapes/surface.h"
+
+static inline void write_material(Writer *writer, const Material *m)
+{
+    write_floats(writer, (const float[]){m->friction, m->static_friction, m->restitution, m->rolling_resistance}, 4);
+    write_floats(writer, &m->surface_velocity, 3);
+    write_u32(writer, m->friction_combine);
+    write_u32(writer, m->restitution_combine);
+    write_u32(writer, m->id);
+}
+
+static inline void write_materials(Writer *writer, const Material *materials, uint32_t count)
+{
+    write_u32(writer, count);
+    for (uint32_t i = 0; i < count; i++)
+        write_material(writer, &materials[i]);
+}
+
+static inline void write_points(Writer *writer, const Vec3 *points, uint32_t count)
+{
+    write_u32(writer, count);
+    write_floats(writer, points, 3 * (size_t)count);
+}
