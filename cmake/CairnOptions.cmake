@@ -21,6 +21,9 @@ function(cairn_target_options target)
         $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
         $<$<BOOL:${CAIRN_WERROR}>:-Werror>)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    # A parent project's debug build is not a build for debugging Cairn, so it has to ask.
+    target_compile_definitions(${target} PRIVATE
+        $<$<OR:$<BOOL:${CAIRN_ASSERTIONS}>,$<AND:$<BOOL:${PROJECT_IS_TOP_LEVEL}>,$<CONFIG:Debug>>>:CAIRN_ASSERTIONS>)
     if(MINGW)
         target_compile_definitions(${target} PRIVATE __USE_MINGW_ANSI_STDIO=1)
         # Its isfinite() and isnan() warn about a branch that a double does not take.

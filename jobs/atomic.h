@@ -1,4 +1,4 @@
-// Every atomic operation of the project, named for its ordering.
+// Every atomic operation that orders memory, named for its ordering.
 //
 // They are Concurrency Kit's where it fits, and the compiler's elsewhere: ThreadSanitizer cannot see into its assembly,
 // it has no Windows or WebAssembly port, and a cross build may find the build machine's ck_md.h, whose promise of total

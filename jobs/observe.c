@@ -26,7 +26,7 @@ Span observe_run_begin(Team *team)
     const Span run = begin_span(observer, "step");
     team->phase.name = NULL;
     if (observer->buffers) {
-        for (uint32_t worker = 0; worker < team->seat_count; worker++) {
+        for (uint32_t worker = 0; worker < team->slot_count; worker++) {
             observer->buffers[worker].count = 0;
             observer->buffers[worker].dropped = 0;
         }
@@ -55,13 +55,13 @@ void observe_phase(Team *team, const char *name)
 // A helper cannot write once its last piece is done, so the leader notes where it went after that.
 static void record_last_absence(Team *team, uint32_t worker, uint64_t now)
 {
-    const Seat *seat = &team->seats[worker];
+    const WorkerSlot *slot = &team->slots[worker];
     RecordBuffer *buffer = &team->observer->buffers[worker];
-    const uint64_t left_at = atomic_load_64_relaxed(&seat->left_at);
-    const uint64_t arrived_at = atomic_load_64_relaxed(&seat->arrived_at);
+    const uint64_t left_at = atomic_load_64_relaxed(&slot->left_at);
+    const uint64_t arrived_at = atomic_load_64_relaxed(&slot->arrived_at);
     if (buffer->count && left_at < buffer->records[buffer->count - 1].end)
         return;
-    const bool present = atomic_load_relaxed(&seat->taken);
+    const bool present = atomic_load_relaxed(&slot->taken);
     if (!present || arrived_at)
         record_add(buffer, &(Record){.kind = RECORD_AWAY, .start = left_at, .end = present ? arrived_at : now});
 }
@@ -78,7 +78,7 @@ void observe_run_end(Team *team, const Span *run)
     end_zone(team->observer, run);
 }
 
-Record *observe_job(Team *team, const Job *job, JobStyle style, uint32_t after)
+Record *observe_job(Team *team, const Job *job, JobStyle style)
 {
     if (!team->observer->buffers)
         return NULL;
@@ -89,7 +89,6 @@ Record *observe_job(Team *team, const Job *job, JobStyle style, uint32_t after)
                                          .job = team->next_ticket,
                                          .count = job->count,
                                          .grain = job->grain,
-                                         .after = after,
                                          .island = job->island,
                                          .color = job->color});
 }
@@ -103,13 +102,13 @@ Record *observe_join(Team *team, uint32_t ticket)
 
 Span observe_piece_begin(Team *team, uint32_t worker, const Job *job)
 {
-    Seat *seat = &team->seats[worker];
-    const uint64_t arrived_at = atomic_load_64_relaxed(&seat->arrived_at);
+    WorkerSlot *slot = &team->slots[worker];
+    const uint64_t arrived_at = atomic_load_64_relaxed(&slot->arrived_at);
     if (arrived_at && team->observer->buffers) {
-        const uint64_t left_at = atomic_load_64_relaxed(&seat->left_at);
+        const uint64_t left_at = atomic_load_64_relaxed(&slot->left_at);
         record_add(&team->observer->buffers[worker],
                    &(Record){.kind = RECORD_AWAY, .start = left_at, .end = arrived_at});
-        atomic_store_64_relaxed(&seat->arrived_at, 0);
+        atomic_store_64_relaxed(&slot->arrived_at, 0);
     }
     return begin_span(team->observer, job->name);
 }

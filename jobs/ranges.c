@@ -24,29 +24,10 @@ static Range unpack(uint64_t word)
                    (uint32_t)word & MAX_BLOCKS};
 }
 
-static void run_range(Team *team, uint32_t worker, Range range, bool stolen);
-
-static void start_job(Team *team, uint32_t worker, uint32_t job)
-{
-    const Range whole = {job, 0, team->open_jobs[job].blocks};
-    if (!deque_push(&team->seats[worker].deque, pack(whole)))
-        run_range(team, worker, whole, false);
-}
-
-static void finish_job(Team *team, uint32_t worker, OpenJob *open)
-{
-    uint64_t followers;
-    do
-        followers = atomic_load_64_relaxed(&open->followers);
-    while (!atomic_replace_64_ordered(&open->followers, followers, JOB_DONE));
-    for (; followers; followers &= followers - 1)
-        start_job(team, worker, (uint32_t)__builtin_ctzll(followers));
-}
-
 static void run_range(Team *team, uint32_t worker, Range range, bool stolen)
 {
     OpenJob *open = &team->open_jobs[range.job];
-    Deque *deque = &team->seats[worker].deque;
+    Deque *deque = &team->slots[worker].deque;
     // Splitting goes on below a leaf while there is nothing else to steal, so pieces shrink toward the end of a job.
     while (range.end - range.begin > (deque_looks_empty(deque) ? 1 : open->leaf)) {
         const uint32_t middle = range.begin + (range.end - range.begin) / 2;
@@ -59,25 +40,21 @@ static void run_range(Team *team, uint32_t worker, Range range, bool stolen)
 
     const Job *job = &open->job;
     const uint32_t begin = block_start(job, range.begin), end = block_start(job, range.end);
-    if (begin < end) {
-        const Span span = team->observer ? observe_piece_begin(team, worker, job) : (Span){0};
-        job->run(job->context, begin, end, worker);
-        if (team->observer)
-            observe_piece_end(team, worker, &span, job, open->ticket, begin, end, stolen);
-    }
-    const uint32_t blocks = range.end - range.begin;
-    if (atomic_subtract_ordered(&open->blocks_left, blocks) == blocks)
-        finish_job(team, worker, open);
+    const Span span = team->observer ? observe_piece_begin(team, worker, job) : (Span){0};
+    job->run(job->context, begin, end, worker);
+    if (team->observer)
+        observe_piece_end(team, worker, &span, job, open->ticket, begin, end, stolen);
+    atomic_subtract_ordered(&open->blocks_left, range.end - range.begin);
 }
 
 // Tries the last victim, then the next: a poll stays short however many workers there are.
 static bool steal(Team *team, uint32_t worker, uint32_t workers, uint64_t *word)
 {
-    uint32_t *victim = &team->seats[worker].next_victim;
+    uint32_t *victim = &team->slots[worker].next_victim;
     for (uint32_t tries = 0; tries < 4 && tries < workers; tries++, ++*victim) {
         if (*victim >= workers)
             *victim = 0;
-        Deque *deque = &team->seats[*victim].deque;
+        Deque *deque = &team->slots[*victim].deque;
         if (*victim != worker && !deque_looks_empty(deque) && deque_steal(deque, word))
             return true;
     }
@@ -87,7 +64,7 @@ static bool steal(Team *team, uint32_t worker, uint32_t workers, uint64_t *word)
 bool ranges_work(Team *team, uint32_t worker, uint32_t workers)
 {
     uint64_t word;
-    const bool own = deque_pop(&team->seats[worker].deque, &word);
+    const bool own = deque_pop(&team->slots[worker].deque, &word);
     if (!own && !steal(team, worker, workers, &word))
         return false;
     run_range(team, worker, unpack(word), !own);
@@ -96,7 +73,7 @@ bool ranges_work(Team *team, uint32_t worker, uint32_t workers)
 
 static bool is_done(const OpenJob *open)
 {
-    return atomic_load_64_acquire(&open->followers) == JOB_DONE;
+    return atomic_load_acquire(&open->blocks_left) == 0;
 }
 
 static void work_until_done(Team *team, const OpenJob *open)
@@ -145,54 +122,40 @@ static void open_job(Team *team, uint32_t index, const Job *job)
     open->job = *job;
     open->job.grain *= job->count / job->grain / MAX_BLOCKS + 1;
     open->ticket = team->next_ticket++;
-    open->blocks = job->count ? blocks_of(job->count, open->job.grain) : 1; // an empty job still has followers to start
+    open->blocks = blocks_of(job->count, open->job.grain);
     open->leaf = blocks_of(open->blocks, team->workers * LEAVES_PER_WORKER);
     atomic_store_relaxed(&open->blocks_left, open->blocks);
-    atomic_store_64_relaxed(&open->followers, 0);
     if (index >= team->open_jobs_used)
         team->open_jobs_used = index + 1;
-}
-
-// False if `earlier` turns out to be done.
-static bool follow(OpenJob *earlier, uint32_t job)
-{
-    for (;;) {
-        const uint64_t followers = atomic_load_64_acquire(&earlier->followers);
-        if (followers == JOB_DONE)
-            return false;
-        if (atomic_replace_64_ordered(&earlier->followers, followers, followers | (uint64_t)1 << job))
-            return true;
-    }
 }
 
 void team_run(Team *team, const Job *job)
 {
     if (team->workers == 1 || !job->grain || job->count <= job->grain) {
-        team_run_alone(team, job, STYLE_RUN, JOB_NO_ID);
+        team_run_alone(team, job, STYLE_RUN);
         return;
     }
     const uint32_t index = vacate_open_job(team);
-    Record *record = team->observer ? observe_job(team, job, STYLE_RUN, JOB_NO_ID) : NULL;
+    Record *record = team->observer ? observe_job(team, job, STYLE_RUN) : NULL;
     open_job(team, index, job);
     run_range(team, 0, (Range){index, 0, team->open_jobs[index].blocks}, false);
     work_until_done(team, &team->open_jobs[index]);
     observe_end(record);
 }
 
-uint32_t team_fork(Team *team, const Job *job, uint32_t after)
+uint32_t team_fork(Team *team, const Job *job)
 {
     const uint32_t ticket = team->next_ticket;
     if (team->workers == 1 || !job->grain) {
-        team_wait(team, after);
-        team_run_alone(team, job, STYLE_FORK, after);
+        team_run_alone(team, job, STYLE_FORK);
         return ticket;
     }
     const uint32_t index = vacate_open_job(team);
-    OpenJob *earlier = find_open_job(team, after);
-    Record *record = team->observer ? observe_job(team, job, STYLE_FORK, after) : NULL;
+    Record *record = team->observer ? observe_job(team, job, STYLE_FORK) : NULL;
     open_job(team, index, job);
-    if (!earlier || !follow(earlier, index))
-        start_job(team, 0, index);
+    const Range whole = {index, 0, team->open_jobs[index].blocks};
+    if (whole.end && !deque_push(&team->slots[0].deque, pack(whole)))
+        run_range(team, 0, whole, false);
     team_keep_staffed(team);
     observe_end(record);
     return ticket;

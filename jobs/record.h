@@ -13,7 +13,7 @@ typedef enum RecordKind {
     RECORD_JOIN,   // the leader in team_wait() for `job`
     RECORD_PIECE,  // items of `job` that one worker did in one go
     RECORD_ISLAND, // one of the largest team_note_island() of the next piece; it has no times
-    RECORD_AWAY,   // no thread was in this worker's seat
+    RECORD_AWAY,   // no thread was in this worker's slot
     RECORD_COUNT   // a counter, whose value is in `end`
 } RecordKind;
 
@@ -25,7 +25,7 @@ typedef struct Record {
     uint32_t job;          // numbered from 0 in each run, in the order of posting
     uint32_t first, count; // items
     uint32_t island, color;
-    uint32_t grain, after; // of a job
+    uint32_t grain;        // of a job
     uint32_t island_items; // of a piece: the sum of all its notes
     uint8_t kind, style;
     bool stolen;
@@ -57,7 +57,7 @@ static inline Record *record_add(RecordBuffer *buffer, const Record *record)
 
 // Who watches a run: the team's own records, a host's profiler, or both.
 typedef struct Observer {
-    RecordBuffer *buffers; // one for each seat, or null
+    RecordBuffer *buffers; // one for each slot, or null
     bool samples_costs;    // cut jobs up even on one thread, to learn how their cost is spread over their items
     uint64_t (*begin_zone)(void *context, const char *name); // or null
     void (*end_zone)(void *context, uint64_t token);

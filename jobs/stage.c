@@ -13,13 +13,13 @@
 #define HELPER_VICTIMS 4 // neighbours that a helper tries; the leader tries all
 #define STAGE_NUMBER_SHIFT 16
 
-// Board.notice holds a stage's number, its shares less one, and the slices in each.
-typedef struct Notice {
+// Board.posting holds a stage's number, its shares less one, and the slices in each.
+typedef struct Posting {
     uint64_t stage;
     uint32_t shares, slices;
-} Notice;
+} Posting;
 
-// Seat.share holds a stage's number and the slices that nobody has claimed.
+// WorkerSlot.share holds a stage's number and the slices that nobody has claimed.
 typedef struct Slices {
     uint32_t begin, end;
 } Slices;
@@ -31,84 +31,84 @@ static uint64_t pack(uint64_t stage, uint32_t high, uint32_t low)
 
 // The owner takes half of what is left of a share, from the front. A thief, whose cache is cold for it, takes a quarter
 // from the back. False if nothing is left.
-static bool claim(Team *team, const Notice *notice, uint32_t share, bool from_back, Slices *claimed, bool *was_last)
+static bool claim(Team *team, const Posting *posting, uint32_t share, bool from_back, Slices *claimed, bool *was_last)
 {
-    uint64_t *word = &team->seats[share].share;
+    uint64_t *word = &team->slots[share].share;
     for (;;) {
         const uint64_t seen = atomic_load_64_relaxed(word), stage = seen >> STAGE_NUMBER_SHIFT;
-        Slices left = {0, notice->slices};
-        if (stage == notice->stage)
+        Slices left = {0, posting->slices};
+        if (stage == posting->stage)
             left = (Slices){(uint32_t)(seen >> 8) & 0xFF, (uint32_t)seen & 0xFF};
-        if (stage > notice->stage || left.begin == left.end)
+        if (stage > posting->stage || left.begin == left.end)
             return false;
         const uint32_t part = blocks_of(left.end - left.begin, from_back ? 4 : 2);
         *claimed = from_back ? (Slices){left.end - part, left.end} : (Slices){left.begin, left.begin + part};
         left = from_back ? (Slices){left.begin, claimed->begin} : (Slices){claimed->end, left.end};
         *was_last = left.begin == left.end;
-        if (atomic_replace_64_ordered(word, seen, pack(notice->stage, left.begin, left.end)))
+        if (atomic_replace_64_ordered(word, seen, pack(posting->stage, left.begin, left.end)))
             return true;
     }
 }
 
-static uint32_t slice_start(const Job *job, const Notice *notice, uint32_t share, uint32_t slice)
+static uint32_t slice_start(const Job *job, const Posting *posting, uint32_t share, uint32_t slice)
 {
     const uint64_t blocks = blocks_of(job->count, job->grain);
-    return block_start(job, blocks * (share * notice->slices + slice) / (notice->shares * notice->slices));
+    return block_start(job, blocks * (share * posting->slices + slice) / (posting->shares * posting->slices));
 }
 
 // Does the slices that it has claimed, and goes on while the share has more. Returns how many it did.
-static uint32_t run_slices(Team *team, const Notice *notice, uint32_t share, uint32_t worker, Slices slices,
+static uint32_t run_slices(Team *team, const Posting *posting, uint32_t share, uint32_t worker, Slices slices,
                            bool was_last)
 {
     const Job *job = &team->board.job;
     const bool stolen = share != worker;
     const Span span = team->observer ? observe_piece_begin(team, worker, job) : (Span){0};
-    const uint32_t first = slice_start(job, notice, share, slices.begin);
+    const uint32_t first = slice_start(job, posting, share, slices.begin);
     uint32_t done = 0, end = first;
     do {
         const uint32_t begin = end;
-        end = slice_start(job, notice, share, slices.end);
+        end = slice_start(job, posting, share, slices.end);
         job->run(job->context, begin, end, worker);
         done += slices.end - slices.begin;
-    } while (!stolen && !was_last && claim(team, notice, share, false, &slices, &was_last));
+    } while (!stolen && !was_last && claim(team, posting, share, false, &slices, &was_last));
     if (team->observer)
         observe_piece_end(team, worker, &span, job, team->board.ticket, first, end, stolen);
     return done;
 }
 
-static uint32_t work_on_share(Team *team, const Notice *notice, uint32_t share, uint32_t worker)
+static uint32_t work_on_share(Team *team, const Posting *posting, uint32_t share, uint32_t worker)
 {
     Slices slices;
     bool was_last;
-    if (!claim(team, notice, share, share != worker, &slices, &was_last))
+    if (!claim(team, posting, share, share != worker, &slices, &was_last))
         return 0;
-    return run_slices(team, notice, share, worker, slices, was_last);
+    return run_slices(team, posting, share, worker, slices, was_last);
 }
 
-bool stage_help(Team *team, uint32_t worker, uint64_t *last_notice)
+bool stage_help(Team *team, uint32_t worker, uint64_t *last_posting)
 {
-    const uint64_t word = atomic_load_64_acquire(&team->board.notice);
-    if (word == *last_notice)
+    const uint64_t word = atomic_load_64_acquire(&team->board.posting);
+    if (word == *last_posting)
         return false;
-    *last_notice = word;
-    const Notice notice = {word >> STAGE_NUMBER_SHIFT, ((uint32_t)(word >> 8) & 0xFF) + 1, (uint32_t)word & 0xFF};
+    *last_posting = word;
+    const Posting posting = {word >> STAGE_NUMBER_SHIFT, ((uint32_t)(word >> 8) & 0xFF) + 1, (uint32_t)word & 0xFF};
     // Its own share first, then those before it: their backs lie next to its own front.
-    uint32_t share = worker % notice.shares;
-    for (uint32_t tried = 0; tried < notice.shares && tried <= HELPER_VICTIMS; tried++) {
-        for (uint32_t done; (done = work_on_share(team, &notice, share, worker));)
+    uint32_t share = worker % posting.shares;
+    for (uint32_t tried = 0; tried < posting.shares && tried <= HELPER_VICTIMS; tried++) {
+        for (uint32_t done; (done = work_on_share(team, &posting, share, worker));)
             atomic_add_ordered(&team->stage_slices_helped, done);
-        share = (share ? share : notice.shares) - 1;
+        share = (share ? share : posting.shares) - 1;
     }
     return true;
 }
 
-static Notice cut_stage(Team *team, const Job *job)
+static Posting cut_stage(Team *team, const Job *job)
 {
     const uint32_t blocks = blocks_of(job->count, job->grain);
     uint32_t shares = atomic_load_relaxed(&team->helpers) + 1;
     shares = shares < team->workers ? shares : team->workers;
     shares = shares < blocks ? shares : blocks;
-    return (Notice){++team->stages, shares, blocks / shares < MAX_SLICES ? blocks / shares : MAX_SLICES};
+    return (Posting){++team->stages, shares, blocks / shares < MAX_SLICES ? blocks / shares : MAX_SLICES};
 }
 
 static bool helpers_have_done(const Team *team, uint32_t slices)
@@ -119,22 +119,22 @@ static bool helpers_have_done(const Team *team, uint32_t slices)
 void team_stage(Team *team, const Job *job)
 {
     if (team->workers == 1 || !job->grain || job->count <= job->grain) {
-        team_run_alone(team, job, STYLE_STAGE, JOB_NO_ID);
+        team_run_alone(team, job, STYLE_STAGE);
         return;
     }
-    Record *record = team->observer ? observe_job(team, job, STYLE_STAGE, JOB_NO_ID) : NULL;
-    const Notice notice = cut_stage(team, job);
-    const Slices first = {0, (notice.slices + 1) / 2};
-    // Nobody can claim before the notice is up, so the leader's first claim is a plain store, and it does not stall.
-    atomic_store_64_relaxed(&team->seats[0].share, pack(notice.stage, first.end, notice.slices));
+    Record *record = team->observer ? observe_job(team, job, STYLE_STAGE) : NULL;
+    const Posting posting = cut_stage(team, job);
+    const Slices first = {0, (posting.slices + 1) / 2};
+    // Nobody can claim before the posting is up, so the leader's first claim is a plain store, and it does not stall.
+    atomic_store_64_relaxed(&team->slots[0].share, pack(posting.stage, first.end, posting.slices));
     team->board.job = *job;
     team->board.ticket = team->next_ticket++;
-    atomic_store_64_release(&team->board.notice, pack(notice.stage, notice.shares - 1, notice.slices));
+    atomic_store_64_release(&team->board.posting, pack(posting.stage, posting.shares - 1, posting.slices));
     team_keep_staffed(team);
 
-    uint32_t others = notice.shares * notice.slices - run_slices(team, &notice, 0, 0, first, notice.slices == 1);
-    for (uint32_t share = notice.shares - 1; share > 0 && !helpers_have_done(team, others); share--)
-        for (uint32_t done; (done = work_on_share(team, &notice, share, 0));)
+    uint32_t others = posting.shares * posting.slices - run_slices(team, &posting, 0, 0, first, posting.slices == 1);
+    for (uint32_t share = posting.shares - 1; share > 0 && !helpers_have_done(team, others); share--)
+        for (uint32_t done; (done = work_on_share(team, &posting, share, 0));)
             others -= done;
     for (Spin spin = {0}; !helpers_have_done(team, others);)
         spin_once(&spin);

@@ -1,4 +1,4 @@
-// A team's runs and seats: who leads, who helps, and when they come and go.
+// A team's runs and slots: who leads, who helps, and when they come and go.
 //
 // Waits count finished work, never arrived threads, and a run ends without waiting for its helpers to leave. One that
 // lingers finds nothing to claim, or claims work of the next run, which is as good.
@@ -11,19 +11,17 @@
 // How many pieces a job on one thread is cut into when its costs are sampled. The items of a stage cost much the same.
 static const uint32_t cost_samples[] = {[STYLE_RUN] = 16, [STYLE_FORK] = 256, [STYLE_STAGE] = 1};
 
-size_t team_size(uint32_t seats)
+size_t team_size(uint32_t slots)
 {
-    return sizeof(Team) + seats * sizeof(Seat);
+    return sizeof(Team) + slots * sizeof(WorkerSlot);
 }
 
-Team *team_init(void *memory, uint32_t seats, Gate *gate, uint64_t patience)
+Team *team_init(void *memory, uint32_t slots, Gate *gate, uint64_t patience)
 {
-    Team *team = memset(memory, 0, team_size(seats));
-    team->seat_count = seats;
+    Team *team = memset(memory, 0, team_size(slots));
+    team->slot_count = slots;
     team->gate = gate;
     team->patience = patience;
-    for (uint32_t i = 0; i < OPEN_JOBS; i++)
-        team->open_jobs[i].followers = JOB_DONE;
     return team;
 }
 
@@ -40,17 +38,17 @@ void team_invite(Team *team)
     atomic_store_relaxed(&team->inviting, false);
 }
 
-static void open_seats(Team *team)
+static void open_run(Team *team)
 {
-    atomic_store_release(&team->open_seats, team->workers);
-    if (team->workers < team->last_open_seats) {
-        // A helper that lingers in a seat beyond this run's must be gone before there is work to claim.
-        fence_store_load(); // pairs with the fence in take_seat()
-        for (uint32_t seat = team->workers; seat < team->last_open_seats; seat++)
-            for (Spin spin = {0}; atomic_load_acquire(&team->seats[seat].taken);)
+    atomic_store_release(&team->open_slots, team->workers);
+    if (team->workers < team->last_open_slots) {
+        // A helper that lingers in a slot beyond this run's must be gone before there is work to claim.
+        fence_store_load(); // pairs with the fence in take_slot()
+        for (uint32_t slot = team->workers; slot < team->last_open_slots; slot++)
+            for (Spin spin = {0}; atomic_load_acquire(&team->slots[slot].taken);)
                 spin_once(&spin);
     }
-    team->last_open_seats = team->workers;
+    team->last_open_slots = team->workers;
     team->host_declined = false;
     team_keep_staffed(team); // now, so that waking overlaps the serial start of the run
 }
@@ -58,16 +56,16 @@ static void open_seats(Team *team)
 void team_lead(Team *team, uint32_t workers, const Observer *observer, void (*lead)(void *context, Team *team),
                void *context)
 {
-    team->workers = workers < 1 ? 1 : workers > team->seat_count ? team->seat_count : workers;
+    team->workers = workers < 1 ? 1 : workers > team->slot_count ? team->slot_count : workers;
     team->observer = observer;
     team->next_ticket = 0;
     const Span run = observer ? observe_run_begin(team) : (Span){0};
     if (team->workers > 1)
-        open_seats(team);
+        open_run(team);
     lead(context, team);
     if (team->workers > 1) {
         ranges_finish_all(team);
-        atomic_store_relaxed(&team->open_seats, 0);
+        atomic_store_relaxed(&team->open_slots, 0);
     }
     if (observer)
         observe_run_end(team, &run);
@@ -85,9 +83,9 @@ uint32_t team_workers(const Team *team)
     return team->workers;
 }
 
-static void run_alone_observed(Team *team, const Job *job, JobStyle style, uint32_t after)
+static void run_alone_observed(Team *team, const Job *job, JobStyle style)
 {
-    Record *record = observe_job(team, job, style, after);
+    Record *record = observe_job(team, job, style);
     const uint32_t blocks = blocks_of(job->count, job->grain);
     const uint32_t most = team->observer->samples_costs ? cost_samples[style] : 1;
     const uint32_t pieces = blocks < most ? blocks : most;
@@ -101,23 +99,23 @@ static void run_alone_observed(Team *team, const Job *job, JobStyle style, uint3
     observe_end(record);
 }
 
-void team_run_alone(Team *team, const Job *job, JobStyle style, uint32_t after)
+void team_run_alone(Team *team, const Job *job, JobStyle style)
 {
     if (team->observer)
-        run_alone_observed(team, job, style, after);
+        run_alone_observed(team, job, style);
     else if (job->count)
         job->run(job->context, 0, job->count, 0);
     team->next_ticket++;
 }
 
-// The lowest free seat, or 0 if there is none.
-static uint32_t take_seat(Team *team)
+// The lowest free slot, or 0 if there is none.
+static uint32_t take_slot(Team *team)
 {
-    const uint32_t open = atomic_load_acquire(&team->open_seats);
+    const uint32_t open = atomic_load_acquire(&team->open_slots);
     for (uint32_t worker = 1; worker < open; worker++) {
-        uint32_t *taken = &team->seats[worker].taken;
+        uint32_t *taken = &team->slots[worker].taken;
         if (!atomic_load_relaxed(taken) && atomic_replace_ordered(taken, false, true)) {
-            fence_store_load(); // Take the seat before reading `open_seats` again; pairs with open_seats().
+            fence_store_load(); // Take the slot before reading `open_slots` again; pairs with open_run().
             return worker;
         }
     }
@@ -126,12 +124,12 @@ static uint32_t take_seat(Team *team)
 
 static void work_until_idle(Team *team, uint32_t worker)
 {
-    uint64_t last_notice = 0;
+    uint64_t last_posting = 0;
     for (Spin spin = {0}; spin.waited < team->patience;) {
-        const uint32_t workers = atomic_load_acquire(&team->open_seats);
+        const uint32_t workers = atomic_load_acquire(&team->open_slots);
         if (worker >= workers)
             return;
-        if (stage_help(team, worker, &last_notice) || ranges_work(team, worker, workers))
+        if (stage_help(team, worker, &last_posting) || ranges_work(team, worker, workers))
             spin = (Spin){0};
         else if (spin.turns >= SPINS_PER_CLOCK_READ && atomic_load_relaxed(&team->inviting))
             return; // The host may be making this call on the leader's own thread, and then no more work can come.
@@ -142,15 +140,15 @@ static void work_until_idle(Team *team, uint32_t worker)
 
 void team_help(Team *team)
 {
-    const uint32_t worker = take_seat(team);
+    const uint32_t worker = take_slot(team);
     if (!worker)
         return;
-    Seat *seat = &team->seats[worker];
-    atomic_store_64_relaxed(&seat->arrived_at, system_now());
+    WorkerSlot *slot = &team->slots[worker];
+    atomic_store_64_relaxed(&slot->arrived_at, system_now());
     atomic_add_relaxed(&team->helpers, 1);
     work_until_idle(team, worker);
     atomic_subtract_ordered(&team->helpers, 1);
-    if (!atomic_load_64_relaxed(&seat->arrived_at)) // A visit that found no work counts as part of the absence.
-        atomic_store_64_relaxed(&seat->left_at, system_now());
-    atomic_store_release(&seat->taken, false);
+    if (!atomic_load_64_relaxed(&slot->arrived_at)) // A visit that found no work counts as part of the absence.
+        atomic_store_64_relaxed(&slot->left_at, system_now());
+    atomic_store_release(&slot->taken, false);
 }

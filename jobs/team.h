@@ -34,8 +34,8 @@ void team_phase(Team *team, const char *name);
 // Runs a job by splitting it over the workers' deques, and returns when all of it is done.
 void team_run(Team *team, const Job *job);
 
-// Starts a job and returns at once; it runs after the job `after` (or JOB_NO_ID). Returns a ticket to wait for.
-uint32_t team_fork(Team *team, const Job *job, uint32_t after);
+// Starts a job and returns at once, with a ticket to wait for.
+uint32_t team_fork(Team *team, const Job *job);
 void team_wait(Team *team, uint32_t ticket);
 
 // One of many short jobs in a row, such as a colour of the solver. Each worker starts on the same share of the range

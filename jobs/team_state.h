@@ -11,26 +11,23 @@
 typedef struct OpenJob {
     _Alignas(CACHE_LINE) Job job;
     uint32_t ticket;
-    uint32_t blocks; // of `job.grain` items each
-    uint32_t leaf;   // the most blocks to do in one go
-    _Alignas(CACHE_LINE) uint32_t blocks_left;
-    uint64_t followers; // a bit for each open job that waits for this one, or JOB_DONE
+    uint32_t blocks;                           // of `job.grain` items each
+    uint32_t leaf;                             // the most blocks to do in one go
+    _Alignas(CACHE_LINE) uint32_t blocks_left; // 0 once it is done
 } OpenJob;
 
-#define JOB_DONE UINT64_MAX
-
 // One worker's place in the team. Different threads may take it in turn.
-typedef struct Seat {
+typedef struct WorkerSlot {
     Deque deque;
     _Alignas(CACHE_LINE) uint64_t share; // what is left of its share of a stage; see stage.c
     _Alignas(CACHE_LINE) uint32_t taken;
     uint32_t next_victim;
     uint64_t left_at, arrived_at; // ns; `arrived_at` is 0 once the absence has been recorded
-} Seat;
+} WorkerSlot;
 
 // The current stage, in the one cache line that helpers watch.
 typedef struct Board {
-    _Alignas(CACHE_LINE) uint64_t notice; // see stage.c
+    _Alignas(CACHE_LINE) uint64_t posting; // see stage.c
     Job job;
     uint32_t ticket;
 } Board;
@@ -46,17 +43,17 @@ struct Team {
     _Alignas(CACHE_LINE) uint32_t stage_slices_helped; // by all helpers, in all stages so far
 
     // Seldom written.
-    _Alignas(CACHE_LINE) uint32_t open_seats; // of the current run; 0 between runs, and when the leader works alone
-    uint32_t helpers;                         // in their seats now
+    _Alignas(CACHE_LINE) uint32_t open_slots; // of the current run; 0 between runs, and when the leader works alone
+    uint32_t helpers;                         // in their slots now
     uint32_t inviting;                        // the leader is inside the host's request
-    uint32_t seat_count;
+    uint32_t slot_count;
     uint64_t patience;
     const Observer *observer; // helpers read it only while they hold unfinished work
     Gate *gate;
 
     // The leader's own.
     _Alignas(CACHE_LINE) uint32_t workers;
-    uint32_t last_open_seats;
+    uint32_t last_open_slots;
     uint32_t next_ticket, open_jobs_used;
     uint32_t stage_slices_before; // what `stage_slices_helped` was before the current stage
     uint64_t stages;
@@ -65,7 +62,7 @@ struct Team {
     Record *phase_record;
 
     OpenJob open_jobs[OPEN_JOBS];
-    Seat seats[];
+    WorkerSlot slots[];
 };
 
 // The first item of a block, or the count for the block past the last.
@@ -77,7 +74,7 @@ static inline uint32_t block_start(const Job *job, uint64_t block)
 
 // team.c
 void team_invite(Team *team);
-void team_run_alone(Team *team, const Job *job, JobStyle style, uint32_t after);
+void team_run_alone(Team *team, const Job *job, JobStyle style);
 
 // Calls back any helper that has left. The leader does this before each piece of shared work, so a helper that slips
 // out just as work is posted is missed only until the next piece, and leaving needs no fence.
@@ -91,14 +88,14 @@ static inline void team_keep_staffed(Team *team)
 bool ranges_work(Team *team, uint32_t worker, uint32_t workers);
 void ranges_finish_all(Team *team);
 
-// stage.c: helps with the stage on the board, unless that is `*last_notice`.
-bool stage_help(Team *team, uint32_t worker, uint64_t *last_notice);
+// stage.c: helps with the stage on the board, unless that is `*last_posting`.
+bool stage_help(Team *team, uint32_t worker, uint64_t *last_posting);
 
 // observe.c: these are called only when there is an observer.
 Span observe_run_begin(Team *team);
 void observe_run_end(Team *team, const Span *run);
 void observe_phase(Team *team, const char *name);
-Record *observe_job(Team *team, const Job *job, JobStyle style, uint32_t after);
+Record *observe_job(Team *team, const Job *job, JobStyle style);
 Record *observe_join(Team *team, uint32_t ticket);
 Span observe_piece_begin(Team *team, uint32_t worker, const Job *job);
 void observe_piece_end(Team *team, uint32_t worker, const Span *span, const Job *job, uint32_t ticket, uint32_t begin,

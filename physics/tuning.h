@@ -1,55 +1,50 @@
-// The lengths by which collision detection works. Each is a share of a body's size, so scenes behave alike at any
-// scale.
+// Every constant that was chosen by experiment, with its unit and what it trades. Those under "Scheduling" cannot
+// change a result; all others do, and so move the golden hashes. A body's size is half a cube's edge, and its width
+// twice that.
 #pragma once
 
-#include "physics/base/scalar.h"
+// Limits
 
-// Points this near become contacts, however slowly they approach.
+#define MAX_POSITION 1e7      // m from the origin: farther, and a float box is metres too large
+#define MAX_SPEED 1e5f        // m/s or rad/s: products of speeds and sizes stay finite
+#define SHAPELESS_RADIUS 0.1f // m: the ball that a body with no shape weighs and sleeps like
+
+// Making contacts. Lengths are shares of the smaller body's size, so that scenes behave alike at any scale.
+
+// Points this near become contacts, however slowly they approach. More keeps manifolds longer, and makes idle ones.
 #define CONTACT_MARGIN 0.04f
+#define SMALLEST_MARGIN 0.003f // m: gravity moves a body this far in a step, whatever its size
 
 // A manifold is kept, without a new test, until its bodies have shifted this far against each other. It is below the
 // margin, so no point that was left out can have come to touch. The idea is Erin Catto's contact recycling.
 #define RECYCLE_DRIFT 0.03f
+#define RECYCLE_ANGLE 0.03f          // rad, likewise. More is cheaper, and makes a stack tip later than it should.
+#define ACCURATE_RECYCLE_SHARE 0.1f  // of RECYCLE_DRIFT that is left at an `accuracy` of 1
+#define ACCURATE_RECYCLE_ANGLE 1e-3f // rad at an `accuracy` of 1
 
-// Contacts are made this far ahead of a moving body, at most. Anything faster is left to the sweep.
+// Contacts are made this far ahead of a moving body, at most; anything faster is left to the sweep. More makes ghost
+// contacts with what the body would pass by.
 #define LOOK_AHEAD 1.0f
+#define LOOK_AHEAD_JOINED 4.0f // for a body with joints: the sweep would put it back alone, and tear them open
+#define TURN_AHEAD 0.25f       // rad: the same for turning
+#define DRIVEN_TURN_AHEAD 1.0f // rad: no sweep stops a kinematic body, so it looks farther
+#define NEAR_MISS_SLIDE 0.25f  // of sideways travel in a step, from which a contact made ahead is checked by a sweep
 
-// Farther for a body with joints: the sweep would put it back alone, and tear them open.
-#define LOOK_AHEAD_JOINED 4.0f
+// Cosines between an old normal and a new one.
+#define SAME_CONTACT 0.7f // below this the old forces would do more harm than good
+#define SAME_PATCH 0.9f   // below this, a patch of a pair that has several does not continue the old one
 
-// rad: the same for turning. No sweep stops a kinematic body, so it looks farther.
-#define TURN_AHEAD 0.25f
-#define DRIVEN_TURN_AHEAD 1.0f
+#define SEAM_HEIGHT 0.01f       // a lower step between two static bodies is a seam. More would smooth real ledges.
+#define SEAM_PARALLEL 0.999999f // the cosine from which two contacts are one surface, and neither hides the other
 
-// Past this cosine between the old normal and the new, the old forces would do more harm than good.
-#define SAME_CONTACT 0.7f
+// Shares of the contact margin at which a contact event begins and ends. The gap between them stops flicker.
+#define TOUCH_BEGINS 0.05f
+#define TOUCH_ENDS 0.5f
 
-// Overlap below this is not worth a pass to push it out.
-#define PUSH_THRESHOLD 0.002f
+#define IMPACT_DEPTH 0.1f // of a swept body's thickness: overlap that the solver can be trusted with
+#define FAST_TRAVEL 0.5f  // of its thickness in a step, from which a body is swept. Less is safer and dearer.
 
-// A fat box has this much room on every side, and reaches this many steps ahead.
-#define FAT_MARGIN 0.08f
-#define FAT_STEPS 5.0f
-#define FAT_SIZE_LIMIT 2.0f // m: larger bodies get no more room, since they move no faster
-
-#define SMALLEST_MARGIN 0.003f // m
-#define MAX_POSITION 1e7       // m
-#define MAX_SPEED 1e5f         // m/s or rad/s
-
-// Small bodies need a wider share, because gravity moves them 3 mm in a step whatever their size.
-static inline float contact_margin(float size)
-{
-    return max_float(CONTACT_MARGIN * size, min_float(SMALLEST_MARGIN, 0.5f * size));
-}
-
-// The width of a body, as far as its sag is judged against it. Large bodies get no more than a metre's allowance, and
-// small ones a little more than their share.
-static inline float sag_length(float size)
-{
-    return sqrtf(min_float(2 * size, 1));
-}
-
-// Collision
+// Finding contacts and impacts
 
 // Share of the smaller piece's size by which an axis must be better to displace a face, or the axis of the last test.
 // More keeps normals steady; less finds the true depth.
@@ -103,3 +98,115 @@ static inline float sag_length(float size)
 // Share of the volume by which a closed mesh may miss the divergence theorem. More forgives wider cracks, and takes
 // more open meshes for solids.
 #define LEAK_SHARE 0.01
+
+// Fat boxes. More room means fewer searches of the broadphase, and more pairs.
+
+#define FAT_MARGIN 0.08f    // of the body's size, on every side
+#define FAT_STEPS 5.0f      // of travel that it reaches ahead
+#define FAT_SIZE_LIMIT 2.0f // m: larger bodies get no more room, since they move no faster
+#define FAT_EXCESS 0.4f     // of the body's size: with more spare room than this, a body that has slowed gets a new box
+
+// Solving contacts. docs/solver.md has the reasons.
+
+#define SUBSTEP_RATE 240.0f     // Hz, at least: the friction damper needs it
+#define CONTACT_STIFFNESS 0.35f // of a contact's mass over the substep squared. Much more, and large stacks shiver.
+#define SPRING_RATE 10.0f       // 1/s at which a contact undoes its compression. Faster, and a stack throws its top.
+
+#define DAMPER_RATE 30.0f         // 1/s at which the mean follows the friction impulse; slower damps more, and lags
+#define DAMPER_SOFTNESS 6.0f      // times that rate. Less lets stacks shiver; more lets friction slip under a blow.
+#define DAMPER_MOST_SOFTNESS 0.4f // per substep. From 0.5, a row that is solved exactly swings wider at each substep.
+#define STICKING_SPEED 0.02f      // m/s: slower slip counts as rest, for static friction
+#define LOCK_SOFTNESS 0.05f       // of the inverse mass that locks take from a normal, which would otherwise vanish
+
+#define CORRECTION_RATE 15.0f       // 1/s at which position correction undoes overlap. Faster, and heaps jitter.
+#define CORRECTION_THRESHOLD 0.002f // of the size: less overlap is not worth the pass
+#define SHOWN_OVERLAP 1.5f          // times the overlap that a contact's force explains: the most that its spring sees
+#define LIGHTLY_PRESSED 0.02f       // of the size: deeper, the spring sees no extra, or a jam would wind it up
+#define BURIED 0.2f                 // of the size: this deep in something immovable, that contact has the last word
+
+// Solving joints. docs/joints.md has the reasons.
+
+#define JOINT_STIFFNESS 1.0f // as CONTACT_STIFFNESS; a joint has no friction to make it shiver
+#define JOINT_RATE 20.0f     // 1/s at which a joint closes. Faster adds energy.
+#define JOINT_GAP 0.002f     // m that a joint between bodies a metre wide may open. Less takes more substeps.
+
+// A joint that is wide open closes at this speed plus this share of its gap, and no faster, so that it throws nothing.
+#define BIAS_SPEED 6.0f       // m/s or rad/s
+#define BIAS_RATE 5.0f        // 1/s
+#define MOST_BIAS_SPEED 12.0f // m/s, for anchors that are held together: more would whirl them round each other
+
+// Of a gap that is wider than its force explains, some is hidden from the spring, which would turn it into energy.
+#define SMALL_JOINT_GAP 1e-4f           // m: always shown
+#define MOST_HIDDEN_GAP (3 * JOINT_GAP) // m
+#define LEAST_SHOWN_GAP 0.2f            // of any gap
+
+// A taut joint pulls its bodies straight like a spring that no row solves. Its frequency times the substep stays below
+// this; more takes fewer substeps, and lets chains whip.
+#define TAUTNESS 0.7f
+
+// m of gap that count as much as a radian of bending. A weld is judged hard, because what it holds multiplies the
+// angle.
+#define BEND_LENGTH 0.25f
+#define WELD_BEND_LENGTH 6.0f
+
+// Three or more joints on a light body ring. Mass splitting and softness damp that, and cost substeps.
+#define HARMLESS_CROWDING 4.2f // divided by the joints beyond two: a ratio of inverse masses that needs neither
+#define PARTS_PER_CROWDING 2.0f
+#define SOFTNESS_PER_CROWDING 0.15f
+#define MOST_JOINT_SOFTNESS 0.3f
+
+// Choosing substeps. Each trades time for stiffness; docs/stacking.md has the reasons.
+
+#define SAG_PER_CONTACT 0.003f    // of a body's width
+#define SAG_PER_STACK 0.1f        // likewise, for all layers together
+#define LENIENT_FROM 48.0f        // constraints: smaller islands are held to less sag, since each body's shows
+#define SMALL_ISLAND 100.0f       // constraints: up to this many, an island may take the most substeps
+#define SMALL_HEAP 12.0f          // the same while it tumbles
+#define TUMBLING_FROM 0.12f       // of Island.unrest
+#define RESTLESS_FROM 0.1f        // of Island.unrest: above it, a change of count disturbs nothing that is at rest
+#define RESTING_RATE 1200.0f      // Hz: the most for the contacts of a large island
+#define JOINT_SUBSTEP_RATE 420.0f // Hz: the same for its joints
+#define MECHANISM_CONSTRAINTS 8   // up to this many, an island with joints is cheap enough to take ...
+#define MECHANISM_RATE 720.0f     // ... this many Hz, since a jolt would open them before it could ask
+#define SATURATION 1.5f           // times its substeps that an island must want, to be reported as saturated
+#define CALM_STEPS 30             // before a resting island's count starts to fall
+#define SUDDEN_STRAIN 200.0f      // 1/s^2, about twenty cubes' weight: a rise to this is believed at once
+#define MOST_EXPECTED_RATIO 1e3f  // of a new joint's masses; beyond it, the light body is more likely a trinket
+
+// An impact of a heavy body on a light one gets its substeps at once, and soft contacts that soak it up.
+#define IMPACT_SPEED 0.2f           // m/s from which it is one
+#define STOPPING_TIME 0.03f         // s in which it should be over
+#define STRUCK_STEPS 3              // a contact is made up to two steps before it closes
+#define STRUCK_SOFTNESS_RATE 500.0f // 1/s: about critical damping, at the substeps that it asked for
+#define STRUCK_MOST_SOFTNESS 0.15f  // per substep
+
+#define UNSTEADY_STEP 0.75f // of the last step's length: less is more than a frame rate's jitter
+#define SLIVER_STEP 2.5e-4f // s: the forces of a shorter step are never trusted in full
+
+// Extrapolated velocities gather rounding errors, so impulses are applied afresh after this many substeps.
+#define RESTART_EVERY 32
+
+// A stack that is created in place starts with the forces that hold it up.
+#define SEED_LEVEL 0.9f // the cosine of the steepest contact that counts as a support
+#define SEED_SPEED 0.1f // m/s: bodies that part or close faster do not rest on each other
+
+// Islands and sleep
+
+#define SLEEP_STILL 0.05f  // of the sleep speed: an island this slow sleeps, even if it is not slowing down
+#define SLEEP_SLOWING 0.9f // of its earlier speed that a faster one must have come down to, or it may be toppling
+
+// An island that may have come apart is split after a step for every so many bodies, up to this many steps. Sooner
+// costs time; later keeps resting pieces awake.
+#define SPLIT_DELAY 16
+#define SORT_BY_PLACE_FROM 512 // bodies; smaller islands stay on one thread, where memory order serves better
+
+// Scheduling
+
+// In constraints; a body counts as one. The larger keeps a batch's bundles and manifolds within half a megabyte.
+#define SMALLEST_BATCH 160
+#define LARGEST_BATCH 640
+
+// The least that is worth handing to another thread in a stage of a large island.
+#define CONSTRAINTS_PER_SHARE 32
+#define BODIES_PER_ADVANCE 256
+#define BODIES_PER_FINISH 64

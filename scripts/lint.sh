@@ -13,7 +13,25 @@ may_include() {
     fi
 }
 
+# No folder of physics/ or runtime/ includes one that includes it, however indirectly. A folder named wide counts with
+# its parent. tsort names the folders of any loop.
+lint_cycles() {
+    project_files 'physics/*.[ch]' 'runtime/*.[ch]' 'runtime/*.[ch]pp' | xargs grep -HE '^\s*#\s*include\s*"' |
+        sed -E 's|/wide/|/|g; s|/[^/:]*:.*include\s*"(.*)/[^/]*".*| \1|' | sort -u | tsort >/dev/null
+}
+
+# Prints the lines that name a builtin or an attribute in the core, outside physics/base and the public headers.
+lint_builtins() {
+    if project_files 'physics/*.[ch]' 'runtime/*.[ch]' | grep -vE '^(physics/(base|pebble)|runtime/(include|tools))/' |
+        xargs grep -HnE '__builtin|__attribute__|__asm__|__atomic|_Pragma'; then
+        echo "These belong in a header of physics/base" >&2
+        return 1
+    fi
+}
+
 lint_includes() {
+    lint_cycles
+    lint_builtins
     may_include jobs 'jobs/|ck_'
     may_include physics 'physics/|pebble\.h'
     may_include physics/pebble 'physics/pebble/|pebble\.h'

@@ -41,16 +41,16 @@ static void time_jobs(Bench *bench, uint32_t threads, bool traced, void (*post)(
     Load load = {.rounds = (uint32_t)bench_argument(bench), .post = post};
     const cairn_trace_def recorder = {
         .last_step = UINT64_MAX, .max_events = 100000, .max_worker_events = DEFAULT_WORKER_EVENTS, .keep_steps = 60};
-    Crew *crew;
-    if (crew_create(&heap, threads, NULL, &crew) != CAIRN_OK ||
-        (traced && !watch_start_trace(crew_watch(crew), &heap, &recorder))) {
+    Workers *workers;
+    if (workers_create(&heap, threads, NULL, &workers) != CAIRN_OK ||
+        (traced && !watch_start_trace(workers_watch(workers), &heap, &recorder))) {
         bench_fail(bench, "cannot start the threads or the trace");
     } else {
         while (bench_running(bench))
-            crew_run(crew, threads, post_jobs, &load);
+            workers_run(workers, threads, post_jobs, &load);
         bench_items(bench, JOBS_PER_RUN);
     }
-    crew_destroy(crew, &heap);
+    workers_destroy(workers, &heap);
 }
 
 static void stages_alone(Bench *bench)

@@ -34,6 +34,6 @@ uint32_t bit_set_next_word(const BitSet *set, uint32_t word)
     uint64_t wanted = ~(bit_of(word) - 1);
     for (uint32_t group = word / WORD_BITS; group < set->summary.count; group++, wanted = UINT64_MAX)
         if (set->summary.items[group] & wanted)
-            return group * WORD_BITS + (uint32_t)__builtin_ctzll(set->summary.items[group] & wanted);
+            return group * WORD_BITS + lowest_bit_64(set->summary.items[group] & wanted);
     return NONE;
 }

@@ -31,7 +31,7 @@ ALWAYS_INLINE uint64_t bit_of(uint32_t index)
 // Takes the lowest bit out of a word that is not zero.
 ALWAYS_INLINE uint32_t take_bit(uint64_t *word)
 {
-    const uint32_t bit = (uint32_t)__builtin_ctzll(*word);
+    const uint32_t bit = lowest_bit_64(*word);
     *word &= *word - 1;
     return bit;
 }
@@ -59,7 +59,7 @@ ALWAYS_INLINE uint32_t bit_set_next(const BitSet *set, uint32_t index)
     uint32_t word = index / WORD_BITS;
     const uint64_t rest = word < set->words.count ? set->words.items[word] >> index % WORD_BITS : 0;
     if (rest)
-        return index + (uint32_t)__builtin_ctzll(rest);
+        return index + lowest_bit_64(rest);
     word = bit_set_next_word(set, word + 1);
-    return word == NONE ? NONE : word * WORD_BITS + (uint32_t)__builtin_ctzll(set->words.items[word]);
+    return word == NONE ? NONE : word * WORD_BITS + lowest_bit_64(set->words.items[word]);
 }

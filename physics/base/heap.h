@@ -32,7 +32,8 @@ void heap_release(Heap *heap, void *memory, size_t size);
     ((size_t)(wanted) <= (array).capacity ||                                                                           \
      heap_grow_array((heap), &(array).items, &(array).capacity, (array).count, (wanted), sizeof *(array).items))
 
-#define ARRAY_RELEASE(heap, array) heap_release((heap), (array).items, (size_t)(array).capacity * sizeof *(array).items)
+#define ARRAY_RELEASE(heap, array)                                                                                     \
+    heap_release((heap), (void *)(array).items, (size_t)(array).capacity * sizeof *(array).items)
 #define ARRAY_PUSH(array, item) ((array).items[(array).count++] = (item))
 
 typedef ARRAY(uint32_t) IndexArray;

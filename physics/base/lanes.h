@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+#ifndef LANES
+#define LANES 1 // outside the folders named wide, so that a rule for lanes can serve one body too
+#endif
+
 #if LANES == 1
 typedef float Wide;
 typedef int32_t WideInt;

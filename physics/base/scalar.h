@@ -2,13 +2,12 @@
 // the wide forms are.
 #pragma once
 
+#include "physics/base/compiler.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 16")
 
 #define NONE UINT32_MAX // no index
 #define PI 3.14159265358979f

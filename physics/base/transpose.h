@@ -52,14 +52,12 @@ ALWAYS_INLINE void wide_store(const Records *records, size_t offset, Wide4 row)
 
 ALWAYS_INLINE Wide4 transpose_quads(Wide a, Wide b, Wide c, Wide d)
 {
-    const Wide ab_low = __builtin_shufflevector(a, b, EACH_QUAD(0, 1, 0, 1));
-    const Wide cd_low = __builtin_shufflevector(c, d, EACH_QUAD(0, 1, 0, 1));
-    const Wide ab_high = __builtin_shufflevector(a, b, EACH_QUAD(2, 3, 2, 3));
-    const Wide cd_high = __builtin_shufflevector(c, d, EACH_QUAD(2, 3, 2, 3));
-    return (Wide4){__builtin_shufflevector(ab_low, cd_low, EACH_QUAD(0, 2, 0, 2)),
-                   __builtin_shufflevector(ab_low, cd_low, EACH_QUAD(1, 3, 1, 3)),
-                   __builtin_shufflevector(ab_high, cd_high, EACH_QUAD(0, 2, 0, 2)),
-                   __builtin_shufflevector(ab_high, cd_high, EACH_QUAD(1, 3, 1, 3))};
+    const Wide ab_low = SHUFFLE(a, b, EACH_QUAD(0, 1, 0, 1));
+    const Wide cd_low = SHUFFLE(c, d, EACH_QUAD(0, 1, 0, 1));
+    const Wide ab_high = SHUFFLE(a, b, EACH_QUAD(2, 3, 2, 3));
+    const Wide cd_high = SHUFFLE(c, d, EACH_QUAD(2, 3, 2, 3));
+    return (Wide4){SHUFFLE(ab_low, cd_low, EACH_QUAD(0, 2, 0, 2)), SHUFFLE(ab_low, cd_low, EACH_QUAD(1, 3, 1, 3)),
+                   SHUFFLE(ab_high, cd_high, EACH_QUAD(0, 2, 0, 2)), SHUFFLE(ab_high, cd_high, EACH_QUAD(1, 3, 1, 3))};
 }
 
 typedef float UnalignedQuad __attribute__((vector_size(16), may_alias, aligned(4)));
@@ -89,13 +87,13 @@ ALWAYS_INLINE Wide load_quads(const Records *records, int first, size_t offset)
 
 ALWAYS_INLINE void store_quads(const Records *records, int first, size_t offset, Wide quads)
 {
-    *quad_of(records, first, offset) = __builtin_shufflevector(quads, quads, 0, 1, 2, 3);
+    *quad_of(records, first, offset) = SHUFFLE(quads, quads, 0, 1, 2, 3);
 #if LANES >= 8
-    *quad_of(records, first + 4, offset) = __builtin_shufflevector(quads, quads, 4, 5, 6, 7);
+    *quad_of(records, first + 4, offset) = SHUFFLE(quads, quads, 4, 5, 6, 7);
 #endif
 #if LANES == 16
-    *quad_of(records, first + 8, offset) = __builtin_shufflevector(quads, quads, 8, 9, 10, 11);
-    *quad_of(records, first + 12, offset) = __builtin_shufflevector(quads, quads, 12, 13, 14, 15);
+    *quad_of(records, first + 8, offset) = SHUFFLE(quads, quads, 8, 9, 10, 11);
+    *quad_of(records, first + 12, offset) = SHUFFLE(quads, quads, 12, 13, 14, 15);
 #endif
 }
 

@@ -86,6 +86,11 @@ ALWAYS_INLINE Wide3 wide3_max(Wide3 a, Wide3 b)
     return (Wide3){wide_max(a.x, b.x), wide_max(a.y, b.y), wide_max(a.z, b.z)};
 }
 
+ALWAYS_INLINE Wide3 wide3_limit(Wide3 v, Wide limit)
+{
+    return (Wide3){wide_clamp(v.x, -limit, limit), wide_clamp(v.y, -limit, limit), wide_clamp(v.z, -limit, limit)};
+}
+
 ALWAYS_INLINE Wide3 wide3_select(Mask mask, Wide3 yes, Wide3 no)
 {
     return (Wide3){wide_select(mask, yes.x, no.x), wide_select(mask, yes.y, no.y), wide_select(mask, yes.z, no.z)};

@@ -3,11 +3,10 @@
 #include <string.h>
 
 const BodyColumn body_columns[BODY_COLUMNS] = {
-    {offsetof(Bodies, poses), sizeof(BodyPose)},         {offsetof(Bodies, motions), sizeof(BodyMotion)},
-    {offsetof(Bodies, responses), sizeof(BodyResponse)}, {offsetof(Bodies, boxes), sizeof(BodyBox)},
-    {offsetof(Bodies, loads), sizeof(BodyLoad)},         {offsetof(Bodies, nodes), sizeof(BodyNode)},
-    {offsetof(Bodies, infos), sizeof(BodyInfo)},         {offsetof(Bodies, rows), sizeof(uint32_t)},
-    {offsetof(Bodies, marks), sizeof(uint8_t)},
+    {offsetof(Bodies, poses), sizeof(BodyPose)},        {offsetof(Bodies, motions), sizeof(BodyMotion)},
+    {offsetof(Bodies, dynamics), sizeof(BodyDynamics)}, {offsetof(Bodies, boxes), sizeof(BodyBox)},
+    {offsetof(Bodies, loads), sizeof(BodyLoad)},        {offsetof(Bodies, nodes), sizeof(BodyNode)},
+    {offsetof(Bodies, infos), sizeof(BodyInfo)},        {offsetof(Bodies, marks), sizeof(uint8_t)},
 };
 
 // All columns share one block, so that growing is all or nothing.
@@ -19,8 +18,15 @@ static size_t block_size(uint32_t capacity)
     return size < SIZE_MAX ? (size_t)size : SIZE_MAX;
 }
 
+static void release_columns(Bodies *bodies, Heap *heap)
+{
+    heap_release(heap, (void *)bodies->poses, block_size(bodies->capacity));
+}
+
 bool bodies_reserve(Bodies *bodies, Heap *heap, uint32_t capacity)
 {
+    if (!ARRAY_RESERVE(heap, bodies->noted, capacity))
+        return false;
     if (capacity <= bodies->capacity)
         return true;
     Bodies grown = *bodies;
@@ -36,37 +42,49 @@ bool bodies_reserve(Bodies *bodies, Heap *heap, uint32_t capacity)
         memcpy((char *)&grown + body_columns[i].offset, &block, sizeof block);
         block += grown.capacity * body_columns[i].stride;
     }
-    bodies_release(bodies, heap);
+    release_columns(bodies, heap);
     *bodies = grown;
     return true;
 }
 
 void bodies_release(Bodies *bodies, Heap *heap)
 {
-    heap_release(heap, bodies->poses, block_size(bodies->capacity));
+    release_columns(bodies, heap);
+    ARRAY_RELEASE(heap, bodies->noted);
+    ARRAY_RELEASE(heap, bodies->pages.stamps);
+    ARRAY_RELEASE(heap, bodies->trait_pages.stamps);
 }
 
 uint32_t bodies_take_slot(Bodies *bodies)
 {
     uint32_t body = bodies->first_free;
     if (body == NONE) {
+        ASSERT(bodies->slots < bodies->capacity);
         body = bodies->slots++;
-        bodies->infos[body].generation = 0;
-        bodies->marks[body] = 0;
+        write_info(bodies, body)->generation = 0;
+        *write_marks(bodies, body) = 0;
     } else {
         bodies->first_free = bodies->nodes[body].next;
     }
-    bodies->infos[body].generation++;
+    write_info(bodies, body)->generation++;
     bodies->live++;
     return body;
 }
 
 void bodies_free_slot(Bodies *bodies, uint32_t body)
 {
-    bodies->infos[body].generation++;
-    bodies->nodes[body].next = bodies->first_free;
+    write_info(bodies, body)->generation++;
+    write_node(bodies, body)->next = bodies->first_free;
     bodies->first_free = body;
     bodies->live--;
+}
+
+void body_note(Bodies *bodies, uint32_t body)
+{
+    if (bodies->marks[body] & MARK_NOTED)
+        return;
+    *write_marks(bodies, body) |= MARK_NOTED;
+    ARRAY_PUSH(bodies->noted, body);
 }
 
 Transform body_transform(const BodyPose *pose, Position origin)
@@ -94,14 +112,14 @@ static Mat3 lock_turn(Mat3 inverse, int axis)
 
 Vec3 body_apply_inverse_inertia(const Bodies *bodies, uint32_t body, Vec3 impulse)
 {
-    const BodyResponse *response = &bodies->responses[body];
-    const Mat3 axes = quat_to_matrix(quat_mul(bodies->poses[body].rotation, response->inertia_axes));
-    const Vec3 moments = response->inverse_inertia;
+    const BodyDynamics *dynamics = &bodies->dynamics[body];
+    const Mat3 axes = quat_to_matrix(quat_mul(bodies->poses[body].rotation, dynamics->inertia_axes));
+    const Vec3 moments = dynamics->inverse_inertia;
     Mat3 inverse = {mat_apply(axes, vec_mul(moments, (Vec3){axes.x.x, axes.y.x, axes.z.x})),
                     mat_apply(axes, vec_mul(moments, (Vec3){axes.x.y, axes.y.y, axes.z.y})),
                     mat_apply(axes, vec_mul(moments, (Vec3){axes.x.z, axes.y.z, axes.z.z}))};
     for (int axis = 0; axis < 3; axis++)
-        if (response->flags & BODY_LOCK_TURN_X << axis)
+        if (dynamics->flags & BODY_LOCK_TURN_X << axis)
             inverse = lock_turn(inverse, axis);
-    return without_locked(mat_apply(inverse, impulse), response->flags, BODY_LOCK_TURN_X);
+    return without_locked(mat_apply(inverse, impulse), dynamics->flags, BODY_LOCK_TURN_X);
 }

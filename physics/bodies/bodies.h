@@ -2,6 +2,9 @@
 // loads a cache line and transposes it. A slot never moves, so nothing that names a body needs mending.
 #pragma once
 
+#include "physics/base/assertions.h"
+#include "physics/base/pages.h"
+#include "physics/constraint_table.h"
 #include "physics/shapes/geometry.h"
 
 // In the order of cairn_body_type.
@@ -45,7 +48,7 @@ enum {
     MARK_BOX_MOVED = 2, // its fat box changed since its pairs were last tested
     MARK_JUMPED = 4,    // it moved in a way that the solver did not see
     MARK_ROUSED = 8,    // woken by a step that has not ended
-    MARK_NOTED = 16     // its slot is in Space.noted
+    MARK_NOTED = 16     // its slot is in Bodies.noted
 };
 
 typedef struct BodyPose {
@@ -70,14 +73,14 @@ typedef struct BodyMotion {
     float thickness; // m: moving more than half of this in a step makes it fast
 } BodyMotion;
 
-// Zero mass and gravity unless the body is dynamic.
-typedef struct BodyResponse {
+// How it answers forces. Zero inverse mass and gravity unless the body is dynamic.
+typedef struct BodyDynamics {
     Vec3 inverse_inertia;
     float inverse_mass;
     Quat inertia_axes;
     float gravity_factor, linear_damping, angular_damping;
     uint32_t flags;
-} BodyResponse;
+} BodyDynamics;
 
 typedef struct BodyBox {
     Vec3 core_center; // from the centre of mass, in the body's axes
@@ -90,6 +93,8 @@ typedef struct BodyBox {
     float unused_2;
 } BodyBox;
 
+_Static_assert(sizeof(BodyPose) == 64 && sizeof(BodyMotion) == 64 && sizeof(BodyBox) == 64, "a cache line each");
+
 typedef struct BodyLoad {
     Vec3 force;
     float carried; // N of other bodies' weight, only while a new stack is being seeded
@@ -97,14 +102,12 @@ typedef struct BodyLoad {
     float unused;
 } BodyLoad;
 
-typedef enum LinkFamily { LINK_CONTACT, LINK_JOINT, LINK_FAMILIES } LinkFamily;
-
 // Its place in the graph.
 typedef struct BodyNode {
-    uint32_t island;                    // NONE if static or disabled
-    uint32_t next, previous;            // in the island; `next` also chains the free slots
-    uint32_t first_link[LINK_FAMILIES]; // of those that it owns
-    uint32_t colors;                    // a bit for each colour that one of its links has
+    uint32_t island;                     // NONE if static or disabled
+    uint32_t next, previous;             // in the island; `next` also chains the free slots
+    uint32_t first_constraint[FAMILIES]; // of those that it owns
+    uint32_t colors;                     // a bit for each colour that one of its constraints has
     uint32_t first_pair;
     uint32_t type;
 } BodyNode;
@@ -117,23 +120,31 @@ typedef struct BodyInfo {
     Material material;
     float mass, gravity_factor; // what it has when dynamic
     Vec3 inertia;
-    uint32_t target;       // in Space.targets, or NONE
+    uint32_t target;       // in the list of targets, or NONE
     uint32_t requeried_at; // the search in which pairs that it already has may be found again
     uint32_t first_joint;  // an entry of its list; see Joint
 } BodyInfo;
 
 typedef struct Bodies {
-    BodyPose *poses;
-    BodyMotion *motions;
-    BodyResponse *responses;
-    BodyBox *boxes;
-    BodyLoad *loads;
-    BodyNode *nodes;
-    BodyInfo *infos;
-    uint32_t *rows; // scratch of the step: its row in the solver, and its parent while an island is split
-    uint8_t *marks;
+    const BodyPose *poses;
+    const BodyMotion *motions;
+    const BodyDynamics *dynamics;
+    const BodyBox *boxes;
+    const BodyLoad *loads;
+    const BodyNode *nodes;
+    const BodyInfo *infos;
+    const uint8_t *marks;
     uint32_t slots, capacity; // `slots` have been used so far
     uint32_t live, first_free;
+
+    IndexArray noted;  // bodies that were made, woken or put to sleep since the last step ended
+    uint32_t watchers; // bodies with contact or hit events
+    uint32_t sleep_watchers;
+    uint32_t kinematic; // bodies of that type that are not disabled
+
+    // Traits are the columns that steps leave alone: dynamics, loads and infos. A write to them marks both kinds of
+    // page, so a restore need look for changed traits only among the bodies that differ.
+    Pages pages, trait_pages;
 } Bodies;
 
 typedef struct BodyColumn {
@@ -142,7 +153,7 @@ typedef struct BodyColumn {
 } BodyColumn;
 
 #define MAX_BODIES (1U << 24)
-#define BODY_COLUMNS 9
+#define BODY_COLUMNS 8
 extern const BodyColumn body_columns[BODY_COLUMNS];
 
 bool bodies_reserve(Bodies *bodies, Heap *heap, uint32_t capacity);
@@ -152,6 +163,84 @@ void bodies_release(Bodies *bodies, Heap *heap);
 uint32_t bodies_take_slot(Bodies *bodies);
 void bodies_free_slot(Bodies *bodies, uint32_t body);
 
+static inline void mark_body(Bodies *bodies, uint32_t body)
+{
+    ASSERT(body < bodies->slots);
+    pages_mark(&bodies->pages, body);
+}
+
+static inline void mark_traits(Bodies *bodies, uint32_t body)
+{
+    mark_body(bodies, body);
+    pages_mark(&bodies->trait_pages, body);
+}
+
+static inline BodyPose *write_pose(Bodies *bodies, uint32_t body)
+{
+    mark_body(bodies, body);
+    return (BodyPose *)&bodies->poses[body];
+}
+
+static inline BodyMotion *write_motion(Bodies *bodies, uint32_t body)
+{
+    mark_body(bodies, body);
+    return (BodyMotion *)&bodies->motions[body];
+}
+
+static inline BodyBox *write_box(Bodies *bodies, uint32_t body)
+{
+    mark_body(bodies, body);
+    return (BodyBox *)&bodies->boxes[body];
+}
+
+static inline BodyNode *write_node(Bodies *bodies, uint32_t body)
+{
+    mark_body(bodies, body);
+    return (BodyNode *)&bodies->nodes[body];
+}
+
+static inline uint8_t *write_marks(Bodies *bodies, uint32_t body)
+{
+    mark_body(bodies, body);
+    return (uint8_t *)&bodies->marks[body];
+}
+
+static inline BodyDynamics *write_dynamics(Bodies *bodies, uint32_t body)
+{
+    mark_traits(bodies, body);
+    return (BodyDynamics *)&bodies->dynamics[body];
+}
+
+static inline BodyLoad *write_load(Bodies *bodies, uint32_t body)
+{
+    mark_traits(bodies, body);
+    return (BodyLoad *)&bodies->loads[body];
+}
+
+static inline BodyInfo *write_info(Bodies *bodies, uint32_t body)
+{
+    mark_traits(bodies, body);
+    return (BodyInfo *)&bodies->infos[body];
+}
+
+// The columns that a step changes, for writing to bodies that are awake.
+typedef struct BodiesInPlay {
+    BodyPose *poses;
+    BodyMotion *motions;
+    BodyBox *boxes;
+    BodyNode *nodes;
+    uint8_t *marks;
+} BodiesInPlay;
+
+static inline BodiesInPlay bodies_in_play(Bodies *bodies)
+{
+    return (BodiesInPlay){(BodyPose *)bodies->poses, (BodyMotion *)bodies->motions, (BodyBox *)bodies->boxes,
+                          (BodyNode *)bodies->nodes, (uint8_t *)bodies->marks};
+}
+
+// Puts the body on the list that the end of the step goes through.
+void body_note(Bodies *bodies, uint32_t body);
+
 static inline bool body_is_live(const Bodies *bodies, uint32_t body)
 {
     return body < bodies->slots && bodies->infos[body].generation % 2;
@@ -159,7 +248,35 @@ static inline bool body_is_live(const Bodies *bodies, uint32_t body)
 
 static inline uint32_t body_flags(const Bodies *bodies, uint32_t body)
 {
-    return bodies->responses[body].flags;
+    return bodies->dynamics[body].flags;
+}
+
+// These two take NONE, for the world.
+static inline bool body_is_dynamic(const Bodies *bodies, uint32_t body)
+{
+    return body != NONE && bodies->nodes[body].type == BODY_DYNAMIC;
+}
+
+static inline bool body_is_disabled(const Bodies *bodies, uint32_t body)
+{
+    return body != NONE && body_flags(bodies, body) & BODY_DISABLED;
+}
+
+static inline bool body_has_proxy(const Bodies *bodies, uint32_t body)
+{
+    return bodies->poses[body].geometry && !(body_flags(bodies, body) & BODY_DISABLED);
+}
+
+static inline bool body_is_still(const Bodies *bodies, uint32_t body)
+{
+    return vec_is_zero(bodies->motions[body].velocity) && vec_is_zero(bodies->motions[body].spin);
+}
+
+// As the caller sees it: what a failed step woke still seems to sleep.
+static inline bool body_is_asleep(const Bodies *bodies, uint32_t body)
+{
+    const uint32_t marks = bodies->marks[body];
+    return bodies->nodes[body].island != NONE && (!(marks & MARK_AWAKE) || marks & MARK_ROUSED);
 }
 
 static inline Position body_origin(const BodyPose *pose)

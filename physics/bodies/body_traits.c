@@ -1,12 +1,12 @@
 #include "physics/bodies/body_traits.h"
 
-#define SHAPELESS_RADIUS 0.1f // m
+#include "physics/tuning.h"
 
 void body_derive_extents(Bodies *bodies, uint32_t body)
 {
-    BodyPose *pose = &bodies->poses[body];
-    BodyMotion *motion = &bodies->motions[body];
-    BodyBox *box = &bodies->boxes[body];
+    BodyPose *pose = write_pose(bodies, body);
+    BodyMotion *motion = write_motion(bodies, body);
+    BodyBox *box = write_box(bodies, body);
     const Geometry *geometry = pose->geometry;
     if (!geometry) {
         pose->size = motion->radius = SHAPELESS_RADIUS;
@@ -32,32 +32,32 @@ static bool has_special_surface(const Bodies *bodies, uint32_t body)
            body_flags(bodies, body) & (BODY_HIT_EVENTS | BODY_EDIT_CONTACTS | BODY_LOCKS_MOVE);
 }
 
-void body_derive_response(Bodies *bodies, uint32_t body)
+void body_derive_dynamics(Bodies *bodies, uint32_t body)
 {
     const BodyInfo *info = &bodies->infos[body];
-    BodyResponse *response = &bodies->responses[body];
+    BodyDynamics *dynamics = write_dynamics(bodies, body);
     const bool dynamic = bodies->nodes[body].type == BODY_DYNAMIC;
     const Vec3 moments = dynamic ? info->inertia : vec_splat(0);
-    response->inverse_mass = dynamic ? inverse_or_zero(info->mass) : 0;
-    response->inverse_inertia =
+    dynamics->inverse_mass = dynamic ? inverse_or_zero(info->mass) : 0;
+    dynamics->inverse_inertia =
         (Vec3){inverse_or_zero(moments.x), inverse_or_zero(moments.y), inverse_or_zero(moments.z)};
-    response->gravity_factor = response->inverse_mass > 0 ? info->gravity_factor : 0;
+    dynamics->gravity_factor = dynamics->inverse_mass > 0 ? info->gravity_factor : 0;
 
     const float least = min_float(moments.x, min_float(moments.y, moments.z));
     const float most = max_float(moments.x, max_float(moments.y, moments.z));
-    const bool gyroscopic = least > 0 && most > 1.0001f * least && !(response->flags & BODY_LOCKS_TURN);
-    response->flags &= ~(uint32_t)(BODY_GYROSCOPIC | BODY_DRIVEN | BODY_SPECIAL_SURFACE);
-    response->flags |= bodies->nodes[body].type == BODY_KINEMATIC ? BODY_DRIVEN : 0;
-    response->flags |=
+    const bool gyroscopic = least > 0 && most > 1.0001f * least && !(dynamics->flags & BODY_LOCKS_TURN);
+    dynamics->flags &= ~(uint32_t)(BODY_GYROSCOPIC | BODY_DRIVEN | BODY_SPECIAL_SURFACE);
+    dynamics->flags |= bodies->nodes[body].type == BODY_KINEMATIC ? BODY_DRIVEN : 0;
+    dynamics->flags |=
         (gyroscopic ? BODY_GYROSCOPIC : 0) | (has_special_surface(bodies, body) ? BODY_SPECIAL_SURFACE : 0);
 }
 
 void body_store_mass(Bodies *bodies, uint32_t body, const MassData *mass)
 {
-    bodies->infos[body].mass = mass->mass;
-    bodies->infos[body].inertia = mass->inertia;
-    bodies->responses[body].inertia_axes = mass->axes;
-    bodies->poses[body].local_center = mass->center;
+    write_info(bodies, body)->mass = mass->mass;
+    write_info(bodies, body)->inertia = mass->inertia;
+    write_dynamics(bodies, body)->inertia_axes = mass->axes;
+    write_pose(bodies, body)->local_center = mass->center;
 }
 
 void body_place(BodyPose *pose, Position position, Quat rotation)
@@ -70,6 +70,6 @@ void body_store_velocity(Bodies *bodies, uint32_t body, Vec3 velocity, Vec3 spin
 {
     const uint32_t type = bodies->nodes[body].type;
     const uint32_t locks = type == BODY_DYNAMIC ? body_flags(bodies, body) : type == BODY_STATIC ? UINT32_MAX : 0;
-    bodies->motions[body].velocity = without_locked(velocity, locks, BODY_LOCK_X);
-    bodies->motions[body].spin = without_locked(spin, locks, BODY_LOCK_TURN_X);
+    write_motion(bodies, body)->velocity = without_locked(velocity, locks, BODY_LOCK_X);
+    write_motion(bodies, body)->spin = without_locked(spin, locks, BODY_LOCK_TURN_X);
 }

@@ -1,13 +1,13 @@
 // Keeps one body's columns consistent with each other. Nothing here tells its pairs, joints or island.
 #pragma once
 
-#include "physics/simulation/simulation.h"
+#include "physics/bodies/bodies.h"
 
 // Everything that follows from the geometry and the centre of mass.
 void body_derive_extents(Bodies *bodies, uint32_t body);
 
 // Everything that follows from the type, the mass, the material and the caller's flags.
-void body_derive_response(Bodies *bodies, uint32_t body);
+void body_derive_dynamics(Bodies *bodies, uint32_t body);
 
 // Both of the above are due after this.
 void body_store_mass(Bodies *bodies, uint32_t body, const MassData *mass);

@@ -1,76 +1,95 @@
-#include "physics/graph/constraints.h"
+#include "physics/graph/graph.h"
 
-#include "physics/base/pages.h"
-#include "physics/graph/islands.h"
+static const Constraint detached = {.a = NONE, .b = NONE, .next_owned = NONE, .next_in_pair = NONE};
 
-uint32_t link_take_slot(LinkPool *pool)
+bool constraints_reserve(Constraints *constraints, Heap *heap, size_t count)
 {
-    const bool full = pool->live == pool->slots.count;
-    const uint32_t link = full ? pool->slots.count++ : bit_set_next(&pool->free, 0);
+    return ARRAY_RESERVE(heap, constraints->slots, count) &&
+           bit_set_reserve(&constraints->free, heap, constraints->slots.capacity);
+}
+
+void constraints_release(Constraints *constraints, Heap *heap)
+{
+    ARRAY_RELEASE(heap, constraints->slots);
+    bit_set_release(&constraints->free, heap);
+    ARRAY_RELEASE(heap, constraints->pages.stamps);
+}
+
+uint32_t constraints_take_slot(Constraints *constraints)
+{
+    ASSERT(constraints->live < constraints->slots.capacity);
+    const bool full = constraints->live == constraints->slots.count;
+    const uint32_t id = full ? constraints->slots.count++ : bit_set_next(&constraints->free, 0);
     if (full)
-        bit_set_extend(&pool->free, pool->slots.count);
+        bit_set_extend(&constraints->free, constraints->slots.count);
     else
-        bit_set_remove(&pool->free, link);
-    pool->live++;
-    pool->slots.items[link] = (Link){.a = NONE, .b = NONE, .next_owned = NONE, .next_in_pair = NONE};
-    return link;
+        bit_set_remove(&constraints->free, id);
+    constraints->live++;
+    *write_constraint(constraints, id) = detached;
+    return id;
 }
 
-void link_free_slot(LinkPool *pool, uint32_t link)
+void constraints_free_slot(Constraints *constraints, uint32_t id)
 {
-    pool->slots.items[link] = (Link){.a = NONE, .b = NONE, .next_owned = NONE, .next_in_pair = NONE};
-    bit_set_add(&pool->free, link);
-    pool->live--;
+    ASSERT(constraints->slots.items[id].b == NONE && !bit_set_has(&constraints->free, id));
+    *write_constraint(constraints, id) = detached;
+    bit_set_add(&constraints->free, id);
+    constraints->live--;
 }
 
-static void toggle_color(BodyNode *nodes, const Link *link)
+ALWAYS_INLINE void toggle_color(Bodies *bodies, BodyNode *owner, const Constraint *constraint)
 {
-    if (link->color == OVERFLOW_COLOR)
+    if (constraint->color == OVERFLOW_COLOR)
         return;
-    nodes[link->b].colors ^= 1U << link->color;
-    if (link->a_type == BODY_DYNAMIC)
-        nodes[link->a].colors ^= 1U << link->color;
+    owner->colors ^= 1U << constraint->color;
+    if (constraint->a_type == BODY_DYNAMIC)
+        write_node(bodies, constraint->a)->colors ^= 1U << constraint->color;
 }
 
-void link_attach(Space *space, LinkFamily family, uint32_t id, uint32_t a, uint32_t b, LinkKind kind)
+Constraint *constraint_attach(Graph *graph, Bodies *bodies, ConstraintFamily family, uint32_t id, uint32_t a,
+                              uint32_t b)
 {
-    BodyNode *nodes = space->bodies.nodes;
-    Link *link = &space->links[family].slots.items[id];
-    link->a = a;
-    link->b = b;
-    link->a_type = (uint8_t)(a == NONE ? BODY_STATIC : nodes[a].type);
-    link->kind = (uint8_t)kind;
-    const uint32_t taken = nodes[b].colors | (link->a_type == BODY_DYNAMIC ? nodes[a].colors : 0);
-    link->color = (uint8_t)__builtin_ctz(~taken);
-    toggle_color(nodes, link);
+    Constraint *constraint = write_constraint(&graph->constraints[family], id);
+    BodyNode *owner = write_node(bodies, b);
+    ASSERT(constraint->b == NONE && a != b && owner->type == BODY_DYNAMIC && owner->island != NONE);
+    constraint->a = a;
+    constraint->b = b;
+    constraint->a_type = (uint8_t)(a == NONE ? BODY_STATIC : bodies->nodes[a].type);
+    const uint32_t taken = owner->colors | (constraint->a_type == BODY_DYNAMIC ? bodies->nodes[a].colors : 0);
+    constraint->color = (uint8_t)lowest_bit(~taken);
+    toggle_color(bodies, owner, constraint);
 
-    link->next_owned = nodes[b].first_link[family];
-    nodes[b].first_link[family] = id;
-    if (link->a_type == BODY_DYNAMIC)
-        islands_merge(space, a, b);
-    island_of(space, b)->links[family]++;
-    touch_link(space, family, id);
-    touch(space, PAGES_BODIES, a);
-    touch(space, PAGES_BODIES, b);
-    touch(space, PAGES_ISLANDS, nodes[b].island);
+    constraint->next_owned = owner->first_constraint[family];
+    owner->first_constraint[family] = id;
+    if (constraint->a_type == BODY_DYNAMIC)
+        islands_merge(graph, bodies, a, b);
+    write_island(&graph->islands, owner->island)->constraints[family]++;
+    return constraint;
 }
 
-void link_detach(Space *space, LinkFamily family, uint32_t id)
+static void leave_owner(Constraints *constraints, uint32_t *first, uint32_t id)
 {
-    BodyNode *nodes = space->bodies.nodes;
-    Link *links = space->links[family].slots.items, *link = &links[id];
-    toggle_color(nodes, link);
+    const Constraint *slots = constraints->slots.items;
+    uint32_t previous = NONE;
+    for (uint32_t at = *first; at != id; at = slots[at].next_owned)
+        previous = at;
+    *(previous == NONE ? first : &write_constraint(constraints, previous)->next_owned) = slots[id].next_owned;
+}
 
-    uint32_t *from = &nodes[link->b].first_link[family];
-    while (*from != id)
-        from = &links[*from].next_owned;
-    *from = link->next_owned;
+void constraint_detach(Graph *graph, Bodies *bodies, ConstraintFamily family, uint32_t id)
+{
+    Constraint *constraint = write_constraint(&graph->constraints[family], id);
+    BodyNode *owner = write_node(bodies, constraint->b);
+    ASSERT(constraint->color == OVERFLOW_COLOR || owner->colors >> constraint->color & 1);
+    toggle_color(bodies, owner, constraint);
+    leave_owner(&graph->constraints[family], &owner->first_constraint[family], id);
 
-    Island *island = island_of(space, link->b);
-    island->links[family]--;
-    if (link->a_type == BODY_DYNAMIC)
-        island_mark_untidy(island);
-    island_wake(space, nodes[link->b].island);
-    link->a = link->b = link->next_owned = NONE;
-    touch_link(space, family, id);
+    Island *island = write_island(&graph->islands, owner->island);
+    ASSERT(island->constraints[family] > 0);
+    island->constraints[family]--;
+    if (constraint->a_type == BODY_DYNAMIC)
+        island_may_have_split(island);
+    if (!island_is_awake(island))
+        island_wake(graph, bodies, owner->island);
+    constraint->a = constraint->b = constraint->next_owned = NONE;
 }

@@ -1,23 +1,65 @@
-// Links and their colours. No two links of one colour share a dynamic body, so a colour can be solved in any order, on
-// any number of lanes or threads, with the same result. A link keeps its colour for life.
+// The edges of the graph, and their colours. No two constraints of one colour share a dynamic body, so a colour can be
+// solved in any order, on any number of lanes or threads, with the same result. A constraint keeps its colour for life.
 #pragma once
 
-#include "physics/simulation/simulation.h"
+#include "physics/base/bit_set.h"
+#include "physics/bodies/bodies.h"
 
-// A slot of the pool, which must have room.
-uint32_t link_take_slot(LinkPool *pool);
-void link_free_slot(LinkPool *pool, uint32_t link);
+typedef struct Graph Graph;
 
-// Colours the link, and joins the islands of its bodies. b is dynamic; a may be NONE, for the world.
-void link_attach(Space *space, LinkFamily family, uint32_t link_id, uint32_t a, uint32_t b, LinkKind kind);
+#define COLORS 32
+#define OVERFLOW_COLOR (COLORS - 1) // constraints that found no colour free; they are solved one by one
 
-// Wakes what the link held.
-void link_detach(Space *space, LinkFamily family, uint32_t link_id);
+// Bits of a contact's state.
+enum {
+    CONTACT_STALE = 1, // its manifold has drifted too far to be recycled
+    CONTACT_MUTED = 2, // left out of this step: vetoed, or on a seam
+    CONTACT_BLANK = 4  // its manifold has not been filled yet
+};
+
+// b is dynamic, and owns it; b is NONE while it is not in the graph.
+typedef struct Constraint {
+    uint32_t a, b;         // a is NONE for a joint to the world
+    uint32_t next_owned;   // in b's list
+    uint32_t next_in_pair; // of a contact
+    uint8_t color;
+    uint8_t kernel; // which solves it: see physics/constraint_table.h
+    uint8_t a_type; // a BodyType
+    uint8_t state;
+} Constraint;
+
+// Those of one family. They take the lowest free slot, which keeps those in use close together.
+typedef struct Constraints {
+    ARRAY(const Constraint) slots;
+    BitSet free;
+    uint32_t live;
+    Pages pages;
+} Constraints;
+
+static inline Constraint *write_constraint(Constraints *constraints, uint32_t id)
+{
+    ASSERT(id < constraints->slots.count);
+    pages_mark(&constraints->pages, id);
+    return (Constraint *)&constraints->slots.items[id];
+}
+
+// Room for this many in all.
+bool constraints_reserve(Constraints *constraints, Heap *heap, size_t count);
+void constraints_release(Constraints *constraints, Heap *heap);
+
+// There must be room.
+uint32_t constraints_take_slot(Constraints *constraints);
+void constraints_free_slot(Constraints *constraints, uint32_t id);
+
+// Colours the constraint, and joins the islands of its bodies. b is dynamic; a may be NONE, for the world.
+Constraint *constraint_attach(Graph *graph, Bodies *bodies, ConstraintFamily family, uint32_t id, uint32_t a,
+                              uint32_t b);
+
+// Wakes what the constraint held.
+void constraint_detach(Graph *graph, Bodies *bodies, ConstraintFamily family, uint32_t id);
 
 // Whether it is to a kinematic body that is moving.
-static inline bool link_is_driven(const Space *space, const Link *link)
+static inline bool constraint_is_driven(const Bodies *bodies, const Constraint *constraint)
 {
-    const BodyMotion *motions = space->bodies.motions;
-    return link->a_type == BODY_KINEMATIC &&
-           !(vec_is_zero(motions[link->a].velocity) && vec_is_zero(motions[link->a].spin));
+    return constraint->a_type == BODY_KINEMATIC && !body_is_still(bodies, constraint->a);
 }

@@ -1,22 +1,41 @@
-// Events as they happen. Room is set aside beforehand, so that raising one never fails.
+// Events as they happen, before a step publishes them. Room is set aside beforehand, so that raising one never fails.
 #pragma once
 
-#include "physics/simulation/simulation.h"
+#include "physics/bodies/bodies.h"
+
+// In the order of cairn_event_kind.
+typedef enum EventKind {
+    EVENT_CONTACT_BEGIN,
+    EVENT_CONTACT_END,
+    EVENT_SENSOR_ENTER,
+    EVENT_SENSOR_LEAVE,
+    EVENT_SLEEP,
+    EVENT_WAKE,
+    EVENT_JOINT_BREAK,
+    EVENT_FROZEN
+} EventKind;
+
+// A slot and the generation that it had; a generation of 0 names nothing.
+typedef struct Reference {
+    uint32_t index, generation;
+} Reference;
+
+typedef struct Event {
+    uint32_t kind, part;
+    Reference a, b, joint;
+    uint64_t user_data_a, user_data_b;
+} Event;
+
+typedef struct Events {
+    ARRAY(Event) pending; // always has room for the ends of those that are open
+    uint32_t open;        // contacts and sensor overlaps that have begun, and not ended
+} Events;
 
 // Room for `count` more, and for the ends of any that they begin.
-static inline bool notices_reserve(Space *space, Heap *heap, size_t count)
+static inline bool events_reserve(Events *events, Heap *heap, size_t count)
 {
-    return ARRAY_RESERVE(heap, space->notices, (size_t)space->notices.count + space->open_notices + 2 * count);
+    return ARRAY_RESERVE(heap, events->pending, (size_t)events->pending.count + events->open + 2 * count);
 }
 
-// `b` may be NONE.
-Notice *notice_raise(Space *space, NoticeKind kind, uint32_t a, uint32_t b);
-
-// After the solve: begins and ends the contacts of bodies that asked for it.
-void notice_touches(Space *space);
-
-// How many notices notice_touches() may raise, and how many hits the step may have.
-uint32_t count_watched_contacts(const Space *space);
-
-// Ends the step for the noted bodies: reports their sleep, and empties the list.
-void notice_sleep_changes(Space *space);
+// Either body may be NONE.
+Event *event_raise(Events *events, const Bodies *bodies, EventKind kind, uint32_t a, uint32_t b);

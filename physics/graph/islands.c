@@ -1,169 +1,167 @@
-#include "physics/graph/islands.h"
+#include "physics/graph/graph.h"
 
-#include "physics/base/pages.h"
-#include "physics/graph/pairs.h"
-
-static void list_as_awake(Space *space, uint32_t id)
+bool islands_reserve(Islands *islands, Heap *heap, size_t bodies)
 {
-    space->islands.items[id].awake_index = space->awake_islands.count;
-    ARRAY_PUSH(space->awake_islands, id);
+    return ARRAY_RESERVE(heap, islands->slots, bodies) && ARRAY_RESERVE(heap, islands->awake, bodies);
 }
 
-static void unlist(Space *space, Island *island)
+void islands_release(Islands *islands, Heap *heap)
 {
-    touch(space, PAGES_ISLANDS, space->awake_islands.items[island->awake_index]);
-    const uint32_t last = space->awake_islands.items[--space->awake_islands.count];
-    space->awake_islands.items[island->awake_index] = last;
-    space->islands.items[last].awake_index = island->awake_index;
+    ARRAY_RELEASE(heap, islands->slots);
+    ARRAY_RELEASE(heap, islands->awake);
+    ARRAY_RELEASE(heap, islands->pages.stamps);
+}
+
+static void list_as_awake(Islands *islands, uint32_t id)
+{
+    write_island(islands, id)->awake_index = islands->awake.count;
+    ARRAY_PUSH(islands->awake, id);
+}
+
+static void unlist(Islands *islands, Island *island)
+{
+    const uint32_t last = islands->awake.items[--islands->awake.count];
+    islands->awake.items[island->awake_index] = last;
+    island_in_play(islands, last)->awake_index = island->awake_index;
     island->awake_index = NONE;
 }
 
-uint32_t island_create(Space *space, bool awake)
+uint32_t island_create(Islands *islands, bool awake)
 {
-    uint32_t id = space->first_free_island;
+    ASSERT(islands->live < islands->slots.capacity);
+    uint32_t id = islands->first_free;
     if (id == NONE)
-        id = space->islands.count++;
+        id = islands->slots.count++;
     else
-        space->first_free_island = space->islands.items[id].first_body;
-    space->live_islands++;
-    space->islands.items[id] = (Island){.first_body = NONE, .last_body = NONE, .awake_index = NONE};
+        islands->first_free = islands->slots.items[id].first_body;
+    islands->live++;
+    *write_island(islands, id) = (Island){.first_body = NONE, .last_body = NONE, .awake_index = NONE};
     if (awake)
-        list_as_awake(space, id);
+        list_as_awake(islands, id);
     return id;
 }
 
-static void island_destroy(Space *space, uint32_t id)
+static void island_destroy(Islands *islands, uint32_t id)
 {
-    Island *island = &space->islands.items[id];
+    Island *island = write_island(islands, id);
     if (island_is_awake(island))
-        unlist(space, island);
-    *island = (Island){.first_body = space->first_free_island, .last_body = NONE, .awake_index = NONE};
-    space->first_free_island = id;
-    space->live_islands--;
-    touch(space, PAGES_ISLANDS, id);
+        unlist(islands, island);
+    *island = (Island){.first_body = islands->first_free, .last_body = NONE, .awake_index = NONE};
+    islands->first_free = id;
+    islands->live--;
 }
 
-void island_append(Space *space, uint32_t id, uint32_t body)
+void island_append(Islands *islands, Bodies *bodies, uint32_t id, uint32_t body)
 {
-    Island *island = &space->islands.items[id];
-    BodyNode *nodes = space->bodies.nodes;
-    nodes[body].island = id;
-    nodes[body].previous = island->last_body;
-    nodes[body].next = NONE;
-    if (island->last_body == NONE)
-        island->first_body = body;
-    else
-        nodes[island->last_body].next = body;
+    Island *island = write_island(islands, id);
+    BodyNode *node = write_node(bodies, body);
+    node->island = id;
+    node->previous = island->last_body;
+    node->next = NONE;
+    *(island->last_body == NONE ? &island->first_body : &write_node(bodies, island->last_body)->next) = body;
     island->last_body = body;
     island->bodies++;
 }
 
-void island_remove(Space *space, uint32_t body)
+void island_remove(Islands *islands, Bodies *bodies, uint32_t body)
 {
-    BodyNode *nodes = space->bodies.nodes, *node = &nodes[body];
-    Island *island = &space->islands.items[node->island];
-    touch(space, PAGES_ISLANDS, node->island);
-    touch(space, PAGES_BODIES, node->previous);
-    touch(space, PAGES_BODIES, node->next);
-    *(node->previous == NONE ? &island->first_body : &nodes[node->previous].next) = node->next;
-    *(node->next == NONE ? &island->last_body : &nodes[node->next].previous) = node->previous;
+    BodyNode *node = write_node(bodies, body);
+    Island *island = write_island(islands, node->island);
+    ASSERT(node->first_constraint[FAMILY_CONTACT] == NONE && node->first_constraint[FAMILY_JOINT] == NONE);
+    *(node->previous == NONE ? &island->first_body : &write_node(bodies, node->previous)->next) = node->next;
+    *(node->next == NONE ? &island->last_body : &write_node(bodies, node->next)->previous) = node->previous;
     if (island_is_awake(island))
-        space->awake_bodies--;
+        islands->awake_bodies--;
     if (--island->bodies == 0)
-        island_destroy(space, node->island);
+        island_destroy(islands, node->island);
     node->island = node->next = node->previous = NONE;
-    space->bodies.marks[body] &= (uint8_t)~MARK_AWAKE;
+    *write_marks(bodies, body) &= (uint8_t)~MARK_AWAKE;
 }
 
-static void absorb(Space *space, uint32_t kept_id, uint32_t gone_id)
+static void absorb(Islands *islands, Bodies *bodies, uint32_t kept_id, uint32_t gone_id)
 {
-    Island *kept = &space->islands.items[kept_id];
-    const Island *gone = &space->islands.items[gone_id];
-    BodyNode *nodes = space->bodies.nodes;
-    for (uint32_t body = gone->first_body; body != NONE; body = nodes[body].next) {
-        nodes[body].island = kept_id;
-        touch(space, PAGES_BODIES, body);
-    }
-    touch_body(space, kept->last_body);
-    nodes[kept->last_body].next = gone->first_body;
-    nodes[gone->first_body].previous = kept->last_body;
+    Island *kept = write_island(islands, kept_id);
+    const Island *gone = &islands->slots.items[gone_id];
+    ASSERT(island_is_awake(kept) == island_is_awake(gone) && !((kept->flags | gone->flags) & ISLAND_KINEMATIC));
+    for (uint32_t body = gone->first_body; body != NONE; body = bodies->nodes[body].next)
+        write_node(bodies, body)->island = kept_id;
+    write_node(bodies, kept->last_body)->next = gone->first_body;
+    write_node(bodies, gone->first_body)->previous = kept->last_body;
     kept->last_body = gone->last_body;
 
     kept->bodies += gone->bodies;
-    for (int family = 0; family < LINK_FAMILIES; family++)
-        kept->links[family] += gone->links[family];
+    for (int family = 0; family < FAMILIES; family++)
+        kept->constraints[family] += gone->constraints[family];
     kept->strain.sag = max_float(kept->strain.sag, gone->strain.sag);
     kept->strain.buckle = max_float(kept->strain.buckle, gone->strain.buckle);
     kept->strain.stretch = max_float(kept->strain.stretch, gone->strain.stretch);
     kept->height = max_float(kept->height, gone->height);
     kept->quiet_time = min_float(kept->quiet_time, gone->quiet_time);
     kept->struck_steps = max_u32(kept->struck_steps, gone->struck_steps);
-    kept->untidy = max_u32(kept->untidy, gone->untidy);
-    island_mark_untidy(kept);
-    island_destroy(space, gone_id);
+    kept->unsplit_steps = max_u32(kept->unsplit_steps, gone->unsplit_steps);
+    island_may_have_split(kept);
+    island_destroy(islands, gone_id);
 }
 
-void islands_merge(Space *space, uint32_t body_a, uint32_t body_b)
+void islands_merge(Graph *graph, Bodies *bodies, uint32_t body_a, uint32_t body_b)
 {
-    const uint32_t a = space->bodies.nodes[body_a].island, b = space->bodies.nodes[body_b].island;
+    const uint32_t a = bodies->nodes[body_a].island, b = bodies->nodes[body_b].island;
     if (a == b)
         return;
-    const Island *islands = space->islands.items;
-    if (island_is_awake(&islands[a]) != island_is_awake(&islands[b])) {
-        island_wake(space, a);
-        island_wake(space, b);
+    const Island *slots = graph->islands.slots.items;
+    if (island_is_awake(&slots[a]) != island_is_awake(&slots[b])) {
+        island_wake(graph, bodies, a);
+        island_wake(graph, bodies, b);
     }
-    if (islands[a].bodies >= islands[b].bodies)
-        absorb(space, a, b);
+    if (slots[a].bodies >= slots[b].bodies)
+        absorb(&graph->islands, bodies, a, b);
     else
-        absorb(space, b, a);
+        absorb(&graph->islands, bodies, b, a);
 }
 
-void body_note(Space *space, uint32_t body)
+void island_wake(Graph *graph, Bodies *bodies, uint32_t id)
 {
-    if (space->bodies.marks[body] & MARK_NOTED)
+    Islands *islands = &graph->islands;
+    if (island_is_awake(&islands->slots.items[id]))
         return;
-    space->bodies.marks[body] |= MARK_NOTED;
-    ARRAY_PUSH(space->noted, body);
-}
-
-void island_wake(Space *space, uint32_t id)
-{
-    Island *island = &space->islands.items[id];
-    if (island_is_awake(island))
-        return;
-    list_as_awake(space, id);
+    list_as_awake(islands, id);
+    Island *island = island_in_play(islands, id);
     island->quiet_time = 0;
-    space->awake_bodies += island->bodies;
-    for (uint32_t body = island->first_body; body != NONE; body = space->bodies.nodes[body].next) {
-        space->bodies.marks[body] |= space->stepping ? MARK_AWAKE | MARK_ROUSED : MARK_AWAKE;
-        body_note(space, body);
-        body_activate_pairs(space, body);
+    islands->awake_bodies += island->bodies;
+    for (uint32_t body = island->first_body; body != NONE; body = bodies->nodes[body].next) {
+        *write_marks(bodies, body) |= graph->stepping ? MARK_AWAKE | MARK_ROUSED : MARK_AWAKE;
+        body_note(bodies, body);
+        body_activate_pairs(&graph->pairs, bodies, body);
     }
 }
 
 // Its pairs stay active for one more step, in which the narrowphase finds that nothing in them is awake.
-void island_sleep(Space *space, uint32_t id)
+void island_sleep(Graph *graph, Bodies *bodies, uint32_t id)
 {
-    Island *island = &space->islands.items[id];
-    if (!island_is_awake(island))
+    Islands *islands = &graph->islands;
+    if (!island_is_awake(&islands->slots.items[id]))
         return;
-    unlist(space, island);
-    space->awake_bodies -= island->bodies;
-    for (uint32_t body = island->first_body; body != NONE; body = space->bodies.nodes[body].next) {
-        BodyMotion *motion = &space->bodies.motions[body];
+    Island *island = write_island(islands, id);
+    island_mark_members(graph, bodies, id);
+    unlist(islands, island);
+    islands->awake_bodies -= island->bodies;
+    for (uint32_t body = island->first_body; body != NONE; body = bodies->nodes[body].next) {
+        BodyMotion *motion = write_motion(bodies, body);
         motion->velocity = motion->spin = motion->move = motion->turn = vec_splat(0);
         motion->swing = 0;
-        space->bodies.marks[body] &= (uint8_t)~MARK_AWAKE;
-        body_note(space, body);
+        *write_marks(bodies, body) &= (uint8_t)~MARK_AWAKE;
+        body_note(bodies, body);
     }
 }
 
-void body_wake(Space *space, uint32_t body)
+void island_mark_members(Graph *graph, Bodies *bodies, uint32_t id)
 {
-    const uint32_t id = space->bodies.nodes[body].island;
-    if (id == NONE)
+    if (!pages_are_kept(&bodies->pages))
         return;
-    island_wake(space, id);
-    space->islands.items[id].quiet_time = 0;
+    for (uint32_t body = graph->islands.slots.items[id].first_body; body != NONE; body = bodies->nodes[body].next) {
+        mark_body(bodies, body);
+        for (uint32_t joint = bodies->nodes[body].first_constraint[FAMILY_JOINT]; joint != NONE;
+             joint = joint_constraint(graph, joint)->next_owned)
+            pages_mark(&graph->joints.pages, joint);
+    }
 }

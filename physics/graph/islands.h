@@ -1,32 +1,47 @@
-// Islands: they merge at once when a link joins them, and wake and sleep as a whole. Splitting is in tidy.h.
+// Islands: they merge at once when a constraint joins them, and wake and sleep as a whole. Splitting is in split.h.
 #pragma once
 
-#include "physics/simulation/simulation.h"
+#include "physics/graph/constraints.h"
 
-// An empty island; it must be given a body at once.
-uint32_t island_create(Space *space, bool awake);
-void island_append(Space *space, uint32_t island_id, uint32_t body);
+enum { ISLAND_KINEMATIC = 1, ISLAND_SATURATED = 2 };
 
-// The body must own no links. The island goes with its last body.
-void island_remove(Space *space, uint32_t body);
+// How hard an island's most loaded constraints are pressed, in 1/s^2; see physics/solver/substeps.h.
+typedef struct Strain {
+    float sag, buckle, stretch;
+} Strain;
 
-// Joins the islands of two dynamic bodies. If either is awake, the whole is.
-void islands_merge(Space *space, uint32_t body_a, uint32_t body_b);
+// Dynamic bodies that constraints hold together, or once did; or one kinematic body.
+typedef struct Island {
+    uint32_t first_body, last_body; // first_body also chains the free slots
+    uint32_t bodies;                // 0 for a free slot
+    uint32_t constraints[FAMILIES];
+    uint32_t awake_index;   // in Islands.awake, or NONE while it sleeps
+    uint32_t unsplit_steps; // since it first gained bodies or lost a constraint; 0 while it has not
+    uint32_t flags;
+    uint32_t substeps;
+    uint32_t calm_steps;   // in a row for which fewer substeps would have done
+    uint32_t struck_steps; // left in which it soaks up an impact
+    Strain strain;
+    float height;      // along gravity, in widths of its smallest body
+    float unrest;      // the share of its contacts that had to be tested again after its last step
+    float deepest;     // m of overlap
+    float quiet_time;  // s for which it has been slow enough to sleep
+    float quiet_speed; // its speed when that time began, as a share of the sleep speed
+} Island;
 
-void island_wake(Space *space, uint32_t island_id);
-void island_sleep(Space *space, uint32_t island_id);
+typedef struct Islands {
+    ARRAY(const Island) slots;
+    uint32_t first_free, live;
+    IndexArray awake;
+    uint32_t awake_bodies;
+    Pages pages;
+} Islands;
 
-// Wakes the body's island, if it has one.
-void body_wake(Space *space, uint32_t body);
-
-// Puts the body on the list that the end of the step goes through.
-void body_note(Space *space, uint32_t body);
-
-// As the caller sees it: what a failed step woke still seems to sleep.
-static inline bool body_is_asleep(const Space *space, uint32_t body)
+static inline Island *write_island(Islands *islands, uint32_t id)
 {
-    const uint32_t marks = space->bodies.marks[body];
-    return space->bodies.nodes[body].island != NONE && (!(marks & MARK_AWAKE) || marks & MARK_ROUSED);
+    ASSERT(id < islands->slots.count);
+    pages_mark(&islands->pages, id);
+    return (Island *)&islands->slots.items[id];
 }
 
 static inline bool island_is_awake(const Island *island)
@@ -34,7 +49,38 @@ static inline bool island_is_awake(const Island *island)
     return island->awake_index != NONE;
 }
 
-static inline void island_mark_untidy(Island *island)
+static inline Island *island_in_play(Islands *islands, uint32_t id)
 {
-    island->untidy = max_u32(island->untidy, 1);
+    ASSERT(island_is_awake(&islands->slots.items[id]));
+    return (Island *)&islands->slots.items[id];
 }
+
+static inline uint32_t island_constraints(const Island *island)
+{
+    return island->constraints[FAMILY_CONTACT] + island->constraints[FAMILY_JOINT];
+}
+
+static inline void island_may_have_split(Island *island)
+{
+    island->unsplit_steps = max_u32(island->unsplit_steps, 1);
+}
+
+// Every body may become an island of its own, and that must never fail.
+bool islands_reserve(Islands *islands, Heap *heap, size_t bodies);
+void islands_release(Islands *islands, Heap *heap);
+
+// An empty island; it must be given a body at once.
+uint32_t island_create(Islands *islands, bool awake);
+void island_append(Islands *islands, Bodies *bodies, uint32_t id, uint32_t body);
+
+// The body must own no constraints. The island goes with its last body.
+void island_remove(Islands *islands, Bodies *bodies, uint32_t body);
+
+// Joins the islands of two dynamic bodies. If either is awake, the whole is.
+void islands_merge(Graph *graph, Bodies *bodies, uint32_t body_a, uint32_t body_b);
+
+void island_wake(Graph *graph, Bodies *bodies, uint32_t id);
+void island_sleep(Graph *graph, Bodies *bodies, uint32_t id);
+
+// Marks the pages of its bodies, and of the joints that they own.
+void island_mark_members(Graph *graph, Bodies *bodies, uint32_t id);

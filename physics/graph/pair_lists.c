@@ -1,7 +1,5 @@
 #include "physics/graph/pair_lists.h"
 
-#include "physics/base/pages.h"
-
 #define LISTINGS_AT_ONCE 128
 
 // One end of a pair.
@@ -9,38 +7,32 @@ typedef struct End {
     uint32_t entry, body;
 } End;
 
-ALWAYS_INLINE void enlist(Space *space, End end)
+ALWAYS_INLINE void enlist(Pairs *pairs, Bodies *bodies, End end)
 {
-    PairNode *nodes = space->pair_nodes.items;
-    const uint32_t first = space->bodies.nodes[end.body].first_pair;
-    nodes[end.entry / 2].next[end.entry % 2] = first;
-    nodes[end.entry / 2].previous[end.entry % 2] = NONE;
-    if (first != NONE)
-        nodes[first / 2].previous[first % 2] = end.entry;
-    space->bodies.nodes[end.body].first_pair = end.entry;
-    touch(space, PAGES_PAIR_NODES, end.entry / 2);
-    touch(space, PAGES_PAIR_NODES, first / 2);
-    touch(space, PAGES_BODIES, end.body);
+    PairNode *node = write_pair_node(pairs, end.entry / 2);
+    uint32_t *first = &write_node(bodies, end.body)->first_pair;
+    const uint32_t next = *first;
+    node->next[end.entry % 2] = next;
+    node->previous[end.entry % 2] = NONE;
+    if (next != NONE)
+        write_pair_node(pairs, next / 2)->previous[next % 2] = end.entry;
+    *first = end.entry;
 }
 
 // What it leaves behind must not depend on the order of the ends, which is arbitrary.
-ALWAYS_INLINE void delist(Space *space, End end)
+ALWAYS_INLINE void delist(Pairs *pairs, Bodies *bodies, End end)
 {
-    PairNode *nodes = space->pair_nodes.items;
-    const uint32_t next = nodes[end.entry / 2].next[end.entry % 2],
-                   previous = nodes[end.entry / 2].previous[end.entry % 2];
-    *(previous == NONE ? &space->bodies.nodes[end.body].first_pair : &nodes[previous / 2].next[previous % 2]) = next;
+    PairNode *node = write_pair_node(pairs, end.entry / 2);
+    const uint32_t next = node->next[end.entry % 2], previous = node->previous[end.entry % 2];
+    if (previous == NONE)
+        write_node(bodies, end.body)->first_pair = next;
+    else
+        write_pair_node(pairs, previous / 2)->next[previous % 2] = next;
     if (next != NONE)
-        nodes[next / 2].previous[next % 2] = previous;
-    nodes[end.entry / 2].next[end.entry % 2] = nodes[end.entry / 2].previous[end.entry % 2] = NONE;
-    if (end.entry % 2 == 0) {
-        space->pairs.items[end.entry / 2] = (Pair){.a = NONE, .b = NONE, .first_link = NONE};
-        touch(space, PAGES_PAIRS, end.entry / 2);
-    }
-    touch(space, PAGES_PAIR_NODES, end.entry / 2);
-    touch(space, PAGES_PAIR_NODES, previous / 2);
-    touch(space, PAGES_PAIR_NODES, next / 2);
-    touch(space, PAGES_BODIES, end.body);
+        write_pair_node(pairs, next / 2)->previous[next % 2] = previous;
+    node->next[end.entry % 2] = node->previous[end.entry % 2] = NONE;
+    if (end.entry % 2 == 0)
+        *write_pair(pairs, end.entry / 2) = (Pair){.a = NONE, .b = NONE, .first_contact = NONE};
 }
 
 // Picks out the ends at the given bodies, without a branch, since which they are is close to random.
@@ -59,31 +51,31 @@ static uint32_t pick_ends(const PairListings *listings, uint32_t first, uint32_t
     return count;
 }
 
-void pairs_enlist(Space *space, const PairListings *listings, uint32_t first_body, uint32_t end_body)
+void pairs_enlist(Pairs *pairs, Bodies *bodies, const PairListings *listings, uint32_t first_body, uint32_t end_body)
 {
     for (uint32_t first = 0; first < listings->count; first += LISTINGS_AT_ONCE) {
         End ends[2 * LISTINGS_AT_ONCE];
         const uint32_t count = pick_ends(listings, first, first_body, end_body, ends);
         for (uint32_t i = 0; i < count; i++)
-            enlist(space, ends[i]);
+            enlist(pairs, bodies, ends[i]);
     }
 }
 
-void pairs_delist(Space *space, const PairListings *listings, uint32_t first_body, uint32_t end_body)
+void pairs_delist(Pairs *pairs, Bodies *bodies, const PairListings *listings, uint32_t first_body, uint32_t end_body)
 {
     for (uint32_t first = 0; first < listings->count; first += LISTINGS_AT_ONCE) {
         End ends[2 * LISTINGS_AT_ONCE];
         const uint32_t count = pick_ends(listings, first, first_body, end_body, ends);
         for (uint32_t i = 0; i < count; i++) {
-            __builtin_prefetch(&space->pair_nodes.items[ends[min_u32(i + 12, count - 1)].entry / 2]);
-            delist(space, ends[i]);
+            prefetch(&pairs->nodes.items[ends[min_u32(i + 12, count - 1)].entry / 2]);
+            delist(pairs, bodies, ends[i]);
         }
     }
 }
 
-void pair_delist(Space *space, uint32_t pair)
+void pair_delist(Pairs *pairs, Bodies *bodies, uint32_t pair)
 {
-    const PairListing listing = pair_listing(space, pair);
+    const PairListing listing = pair_listing(pairs, pair);
     for (uint32_t side = 0; side < 2; side++)
-        delist(space, (End){2 * pair + side, listing.bodies[side]});
+        delist(pairs, bodies, (End){2 * pair + side, listing.bodies[side]});
 }

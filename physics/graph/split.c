@@ -1,14 +1,13 @@
 #include "physics/graph/split.h"
 
 #include "physics/base/sort.h"
-#include "physics/graph/islands.h"
+#include "physics/tuning.h"
 
 #define CELL_BITS 6
-#define SORT_BY_PLACE_FROM 512 // bodies; smaller islands stay on one thread, where memory order serves better
 
-bool island_is_due_for_tidying(Island *island)
+bool island_is_due_to_split(Island *island)
 {
-    return island->untidy && island->untidy++ > min_u32(1 + island->bodies / 16, 16);
+    return island->unsplit_steps && island->unsplit_steps++ > min_u32(1 + island->bodies / SPLIT_DELAY, SPLIT_DELAY);
 }
 
 static uint32_t find_root(uint32_t *parents, uint32_t body)
@@ -18,16 +17,15 @@ static uint32_t find_root(uint32_t *parents, uint32_t body)
     return body;
 }
 
-static void unite_linked(Space *space, uint32_t body)
+static void unite_neighbors(const Graph *graph, const Bodies *bodies, uint32_t *parents, uint32_t body)
 {
-    uint32_t *parents = space->bodies.rows;
     uint32_t root = find_root(parents, body);
-    for (int family = 0; family < LINK_FAMILIES; family++) {
-        const Link *links = space->links[family].slots.items;
-        for (uint32_t id = space->bodies.nodes[body].first_link[family]; id != NONE; id = links[id].next_owned) {
-            if (links[id].a_type != BODY_DYNAMIC)
+    for (int family = 0; family < FAMILIES; family++) {
+        const Constraint *slots = graph->constraints[family].slots.items;
+        for (uint32_t id = bodies->nodes[body].first_constraint[family]; id != NONE; id = slots[id].next_owned) {
+            if (slots[id].a_type != BODY_DYNAMIC)
                 continue;
-            const uint32_t other = find_root(parents, links[id].a);
+            const uint32_t other = find_root(parents, slots[id].a);
             parents[max_u32(root, other)] = min_u32(root, other);
             root = min_u32(root, other);
         }
@@ -51,9 +49,9 @@ static uint32_t largest_piece(const uint64_t *keys, uint32_t count, uint32_t *si
 }
 
 // Halves the box along its longest side again and again; a body's cell is the list of halves that it lies in.
-static void sort_by_place(const Space *space, uint64_t *keys, uint64_t *scratch, uint32_t count)
+static void sort_by_place(const Bodies *bodies, uint64_t *keys, uint64_t *scratch, uint32_t count)
 {
-    const BodyPose *poses = space->bodies.poses;
+    const BodyPose *poses = bodies->poses;
     const Position origin = poses[(uint32_t)keys[0]].center;
     Bounds box = BOUNDS_EMPTY;
     for (uint32_t i = 0; i < count; i++) {
@@ -81,16 +79,16 @@ static void sort_by_place(const Space *space, uint64_t *keys, uint64_t *scratch,
     sort_keys_by_high_half(keys, scratch, count);
 }
 
-void island_tidy(Space *space, uint32_t id, uint64_t *keys)
+void island_split(Graph *graph, Bodies *bodies, uint32_t id, uint64_t *keys, uint32_t *parents)
 {
-    Island *island = &space->islands.items[id];
-    uint32_t *parents = space->bodies.rows, count = 0;
-    for (uint32_t body = island->first_body; body != NONE; body = space->bodies.nodes[body].next) {
+    Island *island = island_in_play(&graph->islands, id);
+    uint32_t count = 0;
+    for (uint32_t body = island->first_body; body != NONE; body = bodies->nodes[body].next) {
         parents[body] = body;
         keys[count++] = body;
     }
     for (uint32_t i = 0; i < count; i++)
-        unite_linked(space, (uint32_t)keys[i]);
+        unite_neighbors(graph, bodies, parents, (uint32_t)keys[i]);
     for (uint32_t i = 0; i < count; i++)
         keys[i] |= (uint64_t)find_root(parents, (uint32_t)keys[i]) << 32;
     sort_keys(keys, keys + count, count);
@@ -98,40 +96,40 @@ void island_tidy(Space *space, uint32_t id, uint64_t *keys)
     uint32_t size;
     const uint32_t first = largest_piece(keys, count, &size);
     if (size >= SORT_BY_PLACE_FROM)
-        sort_by_place(space, keys + first, keys + count, size);
+        sort_by_place(bodies, keys + first, keys + count, size);
     island->first_body = island->last_body = NONE;
-    island->bodies = island->untidy = 0;
+    island->bodies = island->unsplit_steps = 0;
     for (uint32_t i = first; i < first + size; i++)
-        island_append(space, id, (uint32_t)keys[i]);
+        island_append(&graph->islands, bodies, id, (uint32_t)keys[i]);
     memmove(keys + first, keys + first + size, (count - first - size) * sizeof *keys);
 }
 
-static void move_links(Space *space, uint32_t body, Island *from, Island *to)
+static void move_constraints(const Graph *graph, const Bodies *bodies, uint32_t body, Island *from, Island *to)
 {
-    for (int family = 0; family < LINK_FAMILIES; family++) {
-        const Link *links = space->links[family].slots.items;
-        for (uint32_t id = space->bodies.nodes[body].first_link[family]; id != NONE; id = links[id].next_owned) {
-            from->links[family]--;
-            to->links[family]++;
+    for (int family = 0; family < FAMILIES; family++) {
+        const Constraint *slots = graph->constraints[family].slots.items;
+        for (uint32_t id = bodies->nodes[body].first_constraint[family]; id != NONE; id = slots[id].next_owned) {
+            from->constraints[family]--;
+            to->constraints[family]++;
         }
     }
 }
 
-void island_adopt_pieces(Space *space, uint32_t id, const uint64_t *keys, uint32_t count)
+void island_adopt_pieces(Graph *graph, Bodies *bodies, uint32_t id, const uint64_t *keys, uint32_t count)
 {
-    Island *islands = space->islands.items, *whole = &islands[id];
-    uint32_t piece = NONE;
+    Island *whole = island_in_play(&graph->islands, id);
+    uint32_t piece_id = NONE;
     for (uint32_t i = 0; i < count - whole->bodies; i++) {
-        if (i == 0 || keys[i] >> 32 != keys[i - 1] >> 32) {
-            piece = island_create(space, true);
-            islands[piece].quiet_time = whole->quiet_time;
-            islands[piece].quiet_speed = whole->quiet_speed;
-        } else {
-            // Until it has been measured by itself; a lone body needs no such care.
-            islands[piece].strain = whole->strain;
-            islands[piece].unrest = whole->unrest;
+        const bool first = i == 0 || keys[i] >> 32 != keys[i - 1] >> 32;
+        piece_id = first ? island_create(&graph->islands, true) : piece_id;
+        Island *piece = island_in_play(&graph->islands, piece_id);
+        piece->quiet_time = whole->quiet_time;
+        piece->quiet_speed = whole->quiet_speed;
+        if (!first) { // until it has been measured by itself; a lone body needs no such care
+            piece->strain = whole->strain;
+            piece->unrest = whole->unrest;
         }
-        island_append(space, piece, (uint32_t)keys[i]);
-        move_links(space, (uint32_t)keys[i], whole, &islands[piece]);
+        island_append(&graph->islands, bodies, piece_id, (uint32_t)keys[i]);
+        move_constraints(graph, bodies, (uint32_t)keys[i], whole, piece);
     }
 }

@@ -1,15 +1,14 @@
 #include "physics/narrowphase/continuous.h"
 
 #include "physics/bodies/fat_box.h"
+#include "physics/bodies/margins.h"
 #include "physics/collision/impact.h"
-#include "physics/graph/pairs.h"
+#include "physics/graph/pair_filter.h"
 #include "physics/narrowphase/patches.h"
-#include "physics/tuning.h"
-
-#define IMPACT_DEPTH 0.1f // of the body's thickness: overlap that the solver can be trusted with
 
 typedef struct Sweeper {
-    const Space *space;
+    const Graph *graph;
+    const Bodies *bodies;
     ContactEditor *edit;
     void *edit_context;
     Position origin;
@@ -47,7 +46,7 @@ static bool is_bullet(const Bodies *bodies, uint32_t body)
 // What the editor would veto, such as a one-way platform from below, must not stop the body here.
 static bool is_vetoed(const Sweeper *sweeper, uint32_t other, float time)
 {
-    const Bodies *bodies = &sweeper->space->bodies;
+    const Bodies *bodies = sweeper->bodies;
     const uint32_t body = sweeper->impact.body;
     if (!sweeper->edit || !((body_flags(bodies, body) | body_flags(bodies, other)) & BODY_EDIT_CONTACTS))
         return false;
@@ -78,10 +77,10 @@ static bool is_vetoed(const Sweeper *sweeper, uint32_t other, float time)
 static bool sweep_against(void *context, uint32_t other)
 {
     Sweeper *sweeper = context;
-    const Space *space = sweeper->space;
-    const Bodies *bodies = &space->bodies;
+    const Bodies *bodies = sweeper->bodies;
     const uint32_t body = sweeper->impact.body;
-    if (other == body || body_flags(bodies, other) & BODY_SENSOR || !pair_is_allowed(space, body, other))
+    if (other == body || body_flags(bodies, other) & BODY_SENSOR ||
+        !pair_is_allowed(sweeper->graph, bodies, body, other))
         return true;
     if (!sweeper->sweep.start.geometry) // most fast bodies have nothing near them, and never get here
         sweeper->sweep = sweep_from(bodies, body, 0, sweeper->origin);
@@ -102,7 +101,7 @@ static bool sweep_against(void *context, uint32_t other)
 // Whether the rest of the obstacle's step runs into the body where it was stopped.
 static bool is_overtaken(const Sweeper *sweeper)
 {
-    const Bodies *bodies = &sweeper->space->bodies;
+    const Bodies *bodies = sweeper->bodies;
     const uint32_t body = sweeper->impact.body;
     const Sweep obstacle = sweep_from(bodies, sweeper->hit, sweeper->impact.time, sweeper->origin);
     Sweep still = sweep_from(bodies, body, sweeper->impact.time, sweeper->origin);
@@ -113,7 +112,7 @@ static bool is_overtaken(const Sweeper *sweeper)
 // How far the body goes if it keeps its place on the obstacle for the rest of the step.
 static Vec3 ride(const Sweeper *sweeper)
 {
-    const Bodies *bodies = &sweeper->space->bodies;
+    const Bodies *bodies = sweeper->bodies;
     const BodyMotion *motion = &bodies->motions[sweeper->hit];
     const float time = sweeper->impact.time;
     const Vec3 arm =
@@ -125,23 +124,23 @@ static Vec3 ride(const Sweeper *sweeper)
 // What was hit has finished its step. If it came toward the body, the body has to go along, or it would be overtaken.
 static Vec3 carry_from(const Sweeper *sweeper)
 {
-    const Bodies *bodies = &sweeper->space->bodies;
+    const Bodies *bodies = sweeper->bodies;
     const BodyMotion *motion = &bodies->motions[sweeper->hit];
     if (bodies->nodes[sweeper->hit].type == BODY_KINEMATIC && is_overtaken(sweeper))
         return ride(sweeper);
     const bool stops_too = bodies->nodes[sweeper->hit].type == BODY_DYNAMIC && is_bullet(bodies, sweeper->hit) &&
-                           vec_length(motion->move) + motion->swing > 0.5f * motion->thickness;
+                           vec_length(motion->move) + motion->swing > FAST_TRAVEL * motion->thickness;
     if (stops_too || vec_dot(motion->move, sweeper->sweep.move) >= 0)
         return vec_splat(0);
     return vec_scale(motion->move, 1 - sweeper->impact.time);
 }
 
-Impact find_impact(const Space *space, uint32_t body, ContactEditor *edit, void *edit_context)
+Impact find_impact(const Graph *graph, const Bodies *bodies, uint32_t body, ContactEditor *edit, void *edit_context)
 {
-    const Bodies *bodies = &space->bodies;
     const BodyMotion *motion = &bodies->motions[body];
     Sweeper sweeper; // large, and most of it is seldom needed, so it is not cleared
-    sweeper.space = space;
+    sweeper.graph = graph;
+    sweeper.bodies = bodies;
     sweeper.edit = edit;
     sweeper.edit_context = edit_context;
     sweeper.origin = position_add(bodies->poses[body].center, vec_negate(motion->move));
@@ -151,24 +150,24 @@ Impact find_impact(const Space *space, uint32_t body, ContactEditor *edit, void 
     const Bounds near = bounds_around(vec_splat(0), vec_splat(motion->radius));
     const Bounds path = bounds_at(bounds_sweep(near, vec_negate(motion->move)), bodies->poses[body].center);
     const uint32_t layers = is_bullet(bodies, body) ? LAYER_ALL : LAYER_STATIC | LAYER_KINEMATIC;
-    broadphase_query(space->broadphase, path, layers, sweep_against, &sweeper);
+    broadphase_query(graph->broadphase, path, layers, sweep_against, &sweeper);
     if (sweeper.hit != NONE)
         sweeper.impact.carry = carry_from(&sweeper);
     return sweeper.impact;
 }
 
-void rewind_to_impact(Space *space, const Impact *impact)
+void rewind_to_impact(Bodies *bodies, const Rules *rules, const Impact *impact)
 {
-    Bodies *bodies = &space->bodies;
     const uint32_t body = impact->body;
-    BodyMotion *motion = &bodies->motions[body];
-    bodies->poses[body] = pose_at(bodies, body, impact->time);
-    bodies->poses[body].center = position_add(bodies->poses[body].center, impact->carry);
+    BodyMotion *motion = write_motion(bodies, body);
+    BodyPose *pose = write_pose(bodies, body);
+    *pose = pose_at(bodies, body, impact->time);
+    pose->center = position_add(pose->center, impact->carry);
 
     // It gives back the speed that it gained over the part of the step that it did not fall.
-    const float unspent = (1 - impact->time) * space->dt * bodies->responses[body].gravity_factor;
-    const Vec3 gained = without_locked(vec_scale(space->rules.gravity, unspent), body_flags(bodies, body), BODY_LOCK_X);
+    const float unspent = (1 - impact->time) * rules->dt * bodies->dynamics[body].gravity_factor;
+    const Vec3 gained = without_locked(vec_scale(rules->gravity, unspent), body_flags(bodies, body), BODY_LOCK_X);
     motion->velocity = vec_sub(motion->velocity, gained);
-    bodies->marks[body] |= MARK_JUMPED | MARK_BOX_MOVED;
-    body_refatten(space, body);
+    *write_marks(bodies, body) |= MARK_JUMPED | MARK_BOX_MOVED;
+    body_refatten(bodies, body, rules->dt);
 }

@@ -11,7 +11,7 @@ typedef struct Impact {
 } Impact;
 
 // Only reads, so any number may be found at once. `edit` may be null.
-Impact find_impact(const Space *space, uint32_t body, ContactEditor *edit, void *edit_context);
+Impact find_impact(const Graph *graph, const Bodies *bodies, uint32_t body, ContactEditor *edit, void *edit_context);
 
 // Changes only the impact's own body.
-void rewind_to_impact(Space *space, const Impact *impact);
+void rewind_to_impact(Bodies *bodies, const Rules *rules, const Impact *impact);

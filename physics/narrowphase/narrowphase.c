@@ -1,17 +1,13 @@
 #include "physics/narrowphase/narrowphase.h"
 
-#include "physics/base/pages.h"
+#include "physics/bodies/margins.h"
 #include "physics/collision/impact.h"
 #include "physics/narrowphase/patches.h"
 #include "physics/narrowphase/triage.h"
-#include "physics/tuning.h"
 
 #define QUEUE_SIZE 32
 #define CHANGE_BUFFER 32
 #define MANIFOLDS_AHEAD 5
-
-#define STOPPING_TIME 0.03f // s in which an impact should be over
-#define IMPACT_SPEED 0.2f   // m/s
 
 // One job's work in progress: pairs wait by class until there are enough to fill the lanes.
 typedef struct Worklist {
@@ -59,28 +55,29 @@ ALWAYS_INLINE Collider collider_of(const Bodies *bodies, uint32_t body, Position
     return (Collider){pose->geometry, &bodies->infos[body].filter, transform};
 }
 
-ALWAYS_INLINE void set_up_test(const Space *space, const Pair *pair, PairTest *test)
+ALWAYS_INLINE void set_up_test(const Narrowphase *narrowphase, const Pair *pair, PairTest *test)
 {
-    const Bodies *bodies = &space->bodies;
+    const Bodies *bodies = narrowphase->bodies;
     const BodyMotion *a = &bodies->motions[pair->a], *b = &bodies->motions[pair->b];
     const float size = pair_size(bodies, pair);
-    const float travel =
-        vec_length(vec_sub(b->velocity, a->velocity)) * space->dt + swing_in(a, space->dt) + swing_in(b, space->dt);
+    const float travel = vec_length(vec_sub(b->velocity, a->velocity)) * narrowphase->rules->dt +
+                         swing_in(a, narrowphase->rules->dt) + swing_in(b, narrowphase->rules->dt);
     float ahead = min_float(travel, LOOK_AHEAD * size);
     if (travel > ahead && body_flags(bodies, pair->b) & BODY_JOINED && bodies->nodes[pair->a].type != BODY_DYNAMIC)
         ahead = min_float(travel, LOOK_AHEAD_JOINED * size);
     if (travel > ahead && bodies->nodes[pair->a].type == BODY_KINEMATIC)
-        ahead = min_float(travel, ahead + vec_length(a->velocity) * space->dt + swing_in(a, space->dt));
+        ahead = min_float(travel, ahead + vec_length(a->velocity) * narrowphase->rules->dt +
+                                      swing_in(a, narrowphase->rules->dt));
     test->a = collider_of(bodies, pair->a, bodies->poses[pair->b].center);
     test->b = collider_of(bodies, pair->b, bodies->poses[pair->b].center);
-    test->margin = (pair->link_count ? 2.0f : 1.0f) * contact_margin(size) + ahead;
+    test->margin = (pair->contact_count ? 2.0f : 1.0f) * contact_margin(size) + ahead;
     test->cache = 0;
 }
 
 // The least separation that any point of the patch will have after a step at the present velocities.
-static float predicted_separation(const Space *space, const Pair *pair, const Patch *patch)
+static float predicted_separation(const Narrowphase *narrowphase, const Pair *pair, const Patch *patch)
 {
-    const Bodies *bodies = &space->bodies;
+    const Bodies *bodies = narrowphase->bodies;
     const BodyMotion *a = &bodies->motions[pair->a], *b = &bodies->motions[pair->b];
     const Vec3 from_a = position_sub(bodies->poses[pair->b].center, bodies->poses[pair->a].center);
     const Vec3 at_center = vec_sub(b->velocity, vec_add(a->velocity, vec_cross(a->spin, from_a)));
@@ -88,35 +85,38 @@ static float predicted_separation(const Space *space, const Pair *pair, const Pa
     const Vec3 gradient = vec_cross(patch->normal, vec_sub(b->spin, a->spin));
     float least = HUGE_FLOAT;
     for (uint32_t i = 0; i < patch->count; i++)
-        least = min_float(least, patch->separations[i] + (opening + vec_dot(gradient, patch->points[i])) * space->dt);
+        least = min_float(least, patch->separations[i] +
+                                     (opening + vec_dot(gradient, patch->points[i])) * narrowphase->rules->dt);
     return least;
 }
 
 // A contact made ahead of time is a plane without end. A body that mostly moves along it may be about to pass the
 // obstacle by, and only a sweep can tell.
-static bool is_near_miss(const Space *space, const Pair *pair, const PairTest *test, const Patch *patch, float size)
+static bool is_near_miss(const Narrowphase *narrowphase, const Pair *pair, const PairTest *test, const Patch *patch,
+                         float size)
 {
-    const BodyMotion *motions = space->bodies.motions;
-    const Vec3 move = vec_scale(vec_sub(motions[pair->b].velocity, motions[pair->a].velocity), space->dt);
+    const BodyMotion *motions = narrowphase->bodies->motions;
+    const Vec3 move = vec_scale(vec_sub(motions[pair->b].velocity, motions[pair->a].velocity), narrowphase->rules->dt);
     const float closing = -vec_dot(move, patch->normal), separation = patch_separation(patch);
-    if (separation < PUSH_THRESHOLD * size || closing <= separation ||
-        vec_length_squared(move) - square(closing) < square(0.25f * size))
+    if (separation < CORRECTION_THRESHOLD * size || closing <= separation ||
+        vec_length_squared(move) - square(closing) < square(NEAR_MISS_SLIDE * size))
         return false;
     const Sweep still = {.start = test->a}, moving = {.start = test->b, .move = move};
     return time_of_impact(&still, &moving, min_float(0.01f * size, 0.5f * (closing - separation)), 1) >= 1;
 }
 
 // Keeps the patches that touch or are about to, and notes how far off the others are.
-static uint32_t keep_near_patches(const Space *space, Pair *pair, const PairTest *test, Patch *patches, uint32_t count)
+static uint32_t keep_near_patches(const Narrowphase *narrowphase, Pair *pair, const PairTest *test, Patch *patches,
+                                  uint32_t count)
 {
-    const float size = pair_size(&space->bodies, pair), margin = contact_margin(size);
-    const float limit = pair->link_count ? 2 * margin : margin;
+    const float size = pair_size(narrowphase->bodies, pair), margin = contact_margin(size);
+    const float limit = pair->contact_count ? 2 * margin : margin;
     Clearance clearance = count ? (Clearance){vec_splat(0), test->margin} : test->clearance;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const float separation = patch_separation(&patches[i]);
-        const bool near = separation < limit || predicted_separation(space, pair, &patches[i]) < margin;
-        if (near && !is_near_miss(space, pair, test, &patches[i], size)) {
+        const bool near = separation < limit || predicted_separation(narrowphase, pair, &patches[i]) < margin;
+        if (near && !is_near_miss(narrowphase, pair, test, &patches[i], size)) {
             if (kept != i)
                 patches[kept] = patches[i];
             kept++;
@@ -131,10 +131,10 @@ static uint32_t keep_near_patches(const Space *space, Pair *pair, const PairTest
 }
 
 // An impact is over before the island's measured strain could ask for substeps.
-static void foresee_impact(const Space *space, const Pair *pair, const Patch *patch, PairChange *change)
+static void foresee_impact(const Narrowphase *narrowphase, const Pair *pair, const Patch *patch, PairChange *change)
 {
-    const Bodies *bodies = &space->bodies;
-    const float a = bodies->responses[pair->a].inverse_mass, b = bodies->responses[pair->b].inverse_mass;
+    const Bodies *bodies = narrowphase->bodies;
+    const float a = bodies->dynamics[pair->a].inverse_mass, b = bodies->dynamics[pair->b].inverse_mass;
     if (a == 0 || b == 0)
         return;
     const float approach =
@@ -142,35 +142,35 @@ static void foresee_impact(const Space *space, const Pair *pair, const Patch *pa
     // Bodies of like mass stop each other at any count; the trouble is a light one caught under a heavy one.
     const float ratio = max_float(a, b) / min_float(a, b), excess = max_float(ratio - 2, 0);
     const float strain =
-        (1 + ratio) * vec_length(space->rules.gravity) + excess * max_float(approach, 0) / STOPPING_TIME;
-    change->strain = max_float(change->strain, strain / sag_length(pair_size(bodies, pair)));
+        (1 + ratio) * vec_length(narrowphase->rules->gravity) + excess * max_float(approach, 0) / STOPPING_TIME;
+    change->strain = max_float(change->strain, strain / judged_width(pair_size(bodies, pair)));
     change->what |= excess > 0 && approach > IMPACT_SPEED ? CHANGE_IMPACT : 0;
 }
 
-static bool should_wake(const Space *space, const Pair *pair, const Patch *patch)
+static bool should_wake(const Narrowphase *narrowphase, const Pair *pair, const Patch *patch)
 {
-    const BodyMotion *a = &space->bodies.motions[pair->a];
-    return !(space->bodies.marks[pair->b] & MARK_AWAKE) &&
+    const BodyMotion *a = &narrowphase->bodies->motions[pair->a];
+    return !(narrowphase->bodies->marks[pair->b] & MARK_AWAKE) &&
            (!vec_is_zero(a->velocity) || !vec_is_zero(a->spin) ||
-            patch_separation(patch) < -CONTACT_MARGIN * pair_size(&space->bodies, pair));
+            patch_separation(patch) < -CONTACT_MARGIN * pair_size(narrowphase->bodies, pair));
 }
 
 static void take_result(Worklist *work, PairChange change, const PairTest *test, Patch *patches, uint32_t count)
 {
-    const Space *space = work->narrowphase->space;
-    Pair *pair = &space->pairs.items[change.pair];
-    count = keep_near_patches(space, pair, test, patches, count);
-    if (!((space->bodies.marks[pair->a] | space->bodies.marks[pair->b]) & MARK_AWAKE))
+    const Narrowphase *narrowphase = work->narrowphase;
+    Pair *pair = pair_in_play(&narrowphase->graph->pairs, change.pair);
+    count = keep_near_patches(narrowphase, pair, test, patches, count);
+    if (!((narrowphase->bodies->marks[pair->a] | narrowphase->bodies->marks[pair->b]) & MARK_AWAKE))
         change.what |= CHANGE_DEACTIVATE;
     // A pair that is written down may be tested again, so its manifolds must stay as they are until then.
-    if (count != pair->link_count || (count && change.what)) {
+    if (count != pair->contact_count || (count && change.what)) {
         change.what |= CHANGE_CONTACTS;
         change.patch_count = count;
-        change.keep = pair->link_count && count ? pair_match_links(space, pair, patches, count) : 0;
+        change.keep = pair->contact_count && count ? pair_match_contacts(narrowphase, pair, patches, count) : 0;
         for (uint32_t i = 0; i < count; i++) {
-            change.what |= should_wake(space, pair, &patches[i]) ? CHANGE_WAKE : 0;
-            if (!pair->link_count)
-                foresee_impact(space, pair, &patches[i], &change);
+            change.what |= should_wake(narrowphase, pair, &patches[i]) ? CHANGE_WAKE : 0;
+            if (!pair->contact_count)
+                foresee_impact(narrowphase, pair, &patches[i], &change);
         }
     } else if (count) {
         pair_set_patches(work->narrowphase, pair, patches);
@@ -181,9 +181,9 @@ static void take_result(Worklist *work, PairChange change, const PairTest *test,
         pair->flags &= (uint16_t)~PAIR_STALE;
 }
 
-static void test_sensors(const Space *space, const Pair *pair, const PairTest *test, PairChange *change)
+static void test_sensors(const Narrowphase *narrowphase, const Pair *pair, const PairTest *test, PairChange *change)
 {
-    const Bodies *bodies = &space->bodies;
+    const Bodies *bodies = narrowphase->bodies;
     const bool whole_a = body_flags(bodies, pair->a) & BODY_SENSOR, whole_b = body_flags(bodies, pair->b) & BODY_SENSOR;
     const bool inside_a = !whole_b && (whole_a || test->a.geometry->has_sensor) &&
                           sensor_overlaps(&test->a, whole_a, &test->b, &change->parts[0]);
@@ -196,63 +196,61 @@ static void test_sensors(const Space *space, const Pair *pair, const PairTest *t
 
 static void test_general(Worklist *work, uint32_t id)
 {
-    Space *space = work->narrowphase->space;
-    const Pair *pair = &space->pairs.items[id];
+    const Narrowphase *narrowphase = work->narrowphase;
+    const Pair *pair = &narrowphase->graph->pairs.slots.items[id];
     PairChange change = {.pair = id};
     PairTest test;
     Patch patches[MAX_PATCHES];
-    set_up_test(space, pair, &test);
-    test.cache = space->pair_nodes.items[id].cache;
+    set_up_test(narrowphase, pair, &test);
+    test.cache = narrowphase->graph->pairs.nodes.items[id].cache;
     test.clearance = (Clearance){vec_splat(0), 0};
     if (pair->flags & PAIR_SENSOR)
-        test_sensors(space, pair, &test, &change);
+        test_sensors(narrowphase, pair, &test, &change);
     const uint32_t count = pair->flags & PAIR_SOLID ? collide(&test, patches) : 0;
     take_result(work, change, &test, patches, count);
     // A change may have to be found twice, and must come out the same both times.
-    if (!(pair->flags & PAIR_STALE) && test.cache != space->pair_nodes.items[id].cache) {
-        space->pair_nodes.items[id].cache = test.cache;
-        touch(space, PAGES_PAIR_NODES, id);
-    }
+    if (!(pair->flags & PAIR_STALE) && test.cache != narrowphase->graph->pairs.nodes.items[id].cache)
+        write_pair_node(&narrowphase->graph->pairs, id)->cache = test.cache;
 }
 
-ALWAYS_INLINE void prefetch_bodies(const Space *space, uint32_t id)
+ALWAYS_INLINE void prefetch_bodies(const Narrowphase *narrowphase, uint32_t id)
 {
-    const Pair *pair = &space->pairs.items[id];
-    __builtin_prefetch(&space->bodies.poses[pair->a]);
-    __builtin_prefetch(&space->bodies.poses[pair->b]);
-    __builtin_prefetch(&space->bodies.motions[pair->a]);
-    __builtin_prefetch(&space->bodies.motions[pair->b]);
+    const Pair *pair = &narrowphase->graph->pairs.slots.items[id];
+    prefetch(&narrowphase->bodies->poses[pair->a]);
+    prefetch(&narrowphase->bodies->poses[pair->b]);
+    prefetch(&narrowphase->bodies->motions[pair->a]);
+    prefetch(&narrowphase->bodies->motions[pair->b]);
 }
 
 // A pair with no contact fetches the first manifold, which is cheaper than a branch.
-ALWAYS_INLINE void prefetch_manifold(const Space *space, uint32_t id)
+ALWAYS_INLINE void prefetch_manifold(const Narrowphase *narrowphase, uint32_t id)
 {
-    const Pair *pair = &space->pairs.items[id];
+    const Pair *pair = &narrowphase->graph->pairs.slots.items[id];
     const uintptr_t manifold =
-        (uintptr_t)space->manifolds.items + (pair->link_count ? pair->first_link : 0) * sizeof(Manifold);
+        (uintptr_t)narrowphase->manifolds->items + (pair->contact_count ? pair->first_contact : 0) * sizeof(Manifold);
     UNROLLED
     for (int line = 0; line < 4; line++)
         if (line < 2 || pair->test_class != PAIR_SPHERES)
             // NOLINTNEXTLINE(performance-no-int-to-ptr): the array may be null
-            __builtin_prefetch((const void *)(manifold + 64 * line), 1);
+            prefetch_to_write((const void *)(manifold + 64 * line));
 }
 
 // Prefetches that come in a burst are dropped, so they are spread over the loops.
 static void test_wide(Worklist *work, PairClass test_class)
 {
-    const Space *space = work->narrowphase->space;
+    const Narrowphase *narrowphase = work->narrowphase;
     const uint32_t *queue = work->queues[test_class], count = work->queued[test_class];
     PairTest tests[QUEUE_SIZE];
     Patch patches[QUEUE_SIZE];
     for (uint32_t i = 0; i < count; i++) {
-        prefetch_bodies(space, queue[min_u32(i + 4, count - 1)]);
+        prefetch_bodies(narrowphase, queue[min_u32(i + 4, count - 1)]);
         if (i < MANIFOLDS_AHEAD)
-            prefetch_manifold(space, queue[i]);
-        set_up_test(space, &space->pairs.items[queue[i]], &tests[i]);
+            prefetch_manifold(narrowphase, queue[i]);
+        set_up_test(narrowphase, &narrowphase->graph->pairs.slots.items[queue[i]], &tests[i]);
     }
     work->narrowphase->kernels->collide[test_class](tests, patches, count);
     for (uint32_t i = 0; i < count; i++) {
-        prefetch_manifold(space, queue[min_u32(i + MANIFOLDS_AHEAD, count - 1)]);
+        prefetch_manifold(narrowphase, queue[min_u32(i + MANIFOLDS_AHEAD, count - 1)]);
         take_result(work, (PairChange){.pair = queue[i]}, &tests[i], &patches[i], patches[i].count > 0);
     }
 }
@@ -262,8 +260,8 @@ static void flush_queue(Worklist *work, PairClass test_class)
     if (test_class == PAIR_GENERAL) {
         const uint32_t *queue = work->queues[test_class], count = work->queued[test_class];
         for (uint32_t i = 0; i < count; i++) {
-            prefetch_bodies(work->narrowphase->space, queue[min_u32(i + 1, count - 1)]);
-            prefetch_manifold(work->narrowphase->space, queue[i]);
+            prefetch_bodies(work->narrowphase, queue[min_u32(i + 1, count - 1)]);
+            prefetch_manifold(work->narrowphase, queue[i]);
             test_general(work, queue[i]);
         }
     } else if (work->queued[test_class]) {
@@ -274,8 +272,8 @@ static void flush_queue(Worklist *work, PairClass test_class)
 
 static void enqueue(Worklist *work, uint32_t id)
 {
-    const Space *space = work->narrowphase->space;
-    Pair *pair = &space->pairs.items[id];
+    const Narrowphase *narrowphase = work->narrowphase;
+    Pair *pair = pair_in_play(&narrowphase->graph->pairs, id);
     pair->flags |= PAIR_STALE;
     work->queues[pair->test_class][work->queued[pair->test_class]++] = id;
     if (work->queued[pair->test_class] == QUEUE_SIZE)
@@ -284,7 +282,7 @@ static void enqueue(Worklist *work, uint32_t id)
 
 static void refresh_balls(Worklist *work)
 {
-    const uint32_t left = work->narrowphase->refresh_balls(work->narrowphase->space, work->balls, work->ball_count);
+    const uint32_t left = work->narrowphase->refresh_balls(work->narrowphase, work->balls, work->ball_count);
     for (uint32_t i = 0; i < left; i++)
         enqueue(work, work->balls[i]);
     work->ball_count = 0;
@@ -292,10 +290,10 @@ static void refresh_balls(Worklist *work)
 
 static void test_later(Worklist *work, uint32_t id)
 {
-    const Space *space = work->narrowphase->space;
-    const Pair *pair = &space->pairs.items[id];
-    if (pair->test_class == PAIR_SPHERES && pair->link_count && !(pair->flags & PAIR_SPECIAL) &&
-        space->bodies.marks[pair->b] & MARK_AWAKE)
+    const Narrowphase *narrowphase = work->narrowphase;
+    const Pair *pair = &narrowphase->graph->pairs.slots.items[id];
+    if (pair->test_class == PAIR_SPHERES && pair->contact_count && !(pair->flags & PAIR_SPECIAL) &&
+        narrowphase->bodies->marks[pair->b] & MARK_AWAKE)
         work->balls[work->ball_count++] = id;
     else
         enqueue(work, id);
@@ -303,12 +301,12 @@ static void test_later(Worklist *work, uint32_t id)
 
 static void part(Worklist *work, uint32_t id)
 {
-    const Space *space = work->narrowphase->space;
-    const Pair *pair = &space->pairs.items[id];
-    if (pair->link_count || pair->flags & (PAIR_TOUCHING | PAIR_INSIDE_A | PAIR_INSIDE_B))
+    const Narrowphase *narrowphase = work->narrowphase;
+    const Pair *pair = &narrowphase->graph->pairs.slots.items[id];
+    if (pair->contact_count || pair->flags & (PAIR_TOUCHING | PAIR_INSIDE_A | PAIR_INSIDE_B))
         write_down(work, (PairChange){.pair = id, .what = CHANGE_DESTROY}, NULL);
     else
-        work->parted[work->parted_count++] = pair_listing(space, id);
+        work->parted[work->parted_count++] = pair_listing(&narrowphase->graph->pairs, id);
 }
 
 static void flush_parted(Worklist *work)
@@ -320,7 +318,7 @@ static void flush_parted(Worklist *work)
 static void sort_out(Worklist *work, const PairList *pairs)
 {
     Triage triage;
-    triage_pairs(work->narrowphase->space, pairs, work->narrowphase->repeat, &triage);
+    triage_pairs(work->narrowphase, pairs, &triage);
     for (uint32_t i = 0; i < triage.parted.count; i++)
         part(work, triage.parted.items[i]);
     for (uint32_t i = 0; i < triage.asleep.count; i++)
@@ -344,7 +342,7 @@ void collide_pairs(const Narrowphase *narrowphase, const uint32_t *words, uint32
         PairList pairs;
         uint32_t listed = 0;
         for (; next < count && listed + WORD_BITS <= TRIAGE_SIZE; next++)
-            for (uint64_t bits = narrowphase->space->active_pairs.words.items[words[next]]; bits;)
+            for (uint64_t bits = narrowphase->graph->pairs.active.words.items[words[next]]; bits;)
                 pairs.items[listed++] = words[next] * WORD_BITS + take_bit(&bits);
         pairs.count = listed;
         sort_out(&work, &pairs);

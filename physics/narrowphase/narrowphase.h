@@ -1,11 +1,14 @@
 // Brings the manifolds of the active pairs up to date. Most are recycled; the rest are tested again.
 //
-// A pair that keeps its number of contacts is updated in place. Any other change is only written down, for graph.h to
-// make in the order of the pairs' indices; the new manifolds are then filled in.
+// A pair that keeps its number of contacts is updated in place. Any other change is only written down, for
+// pair_changes.h to make in the order of the pairs' indices; the new manifolds are then filled in.
 #pragma once
 
+#include "physics/base/sink.h"
 #include "physics/collision/collide_kernels.h"
-#include "physics/graph/pair_lists.h"
+#include "physics/constraints/contact/manifold.h"
+#include "physics/graph/graph.h"
+#include "physics/rules.h"
 
 enum {
     CHANGE_DESTROY = 1,    // the fat boxes have parted
@@ -34,12 +37,17 @@ typedef struct PairChanges {
 // A contact as the caller's editor sees it. Returns false to leave it out of the step.
 typedef bool ContactEditor(void *context, const Pair *pair, const Patch *patch, Surface *surface);
 
+typedef struct Narrowphase Narrowphase;
+
 // Takes awake pairs of two spheres with one plain contact. Refreshes those that simply go on touching, moves the others
 // to the front, and returns how many those are.
-typedef uint32_t BallKernel(const Space *space, uint32_t *pairs, uint32_t count);
+typedef uint32_t BallKernel(const Narrowphase *narrowphase, uint32_t *pairs, uint32_t count);
 
-typedef struct Narrowphase {
-    Space *space;
+struct Narrowphase {
+    const Bodies *bodies;
+    Graph *graph;
+    Manifolds *manifolds;
+    const Rules *rules;
     const CollideKernels *kernels;
     BallKernel *refresh_balls;
     PairChanges *out;
@@ -47,9 +55,9 @@ typedef struct Narrowphase {
     ContactEditor *edit; // may be null
     void *edit_context;
     bool repeat; // the last step's moves have been taken off the clearances already
-} Narrowphase;
+};
 
-// For the pairs in these words of Space.active_pairs. If `out` overflows, grow it and run all again with `repeat`.
+// For the pairs in these words of Pairs.active. If `out` overflows, grow it and run all again with `repeat`.
 void collide_pairs(const Narrowphase *narrowphase, const uint32_t *words, uint32_t count);
 
 // For a range of the changes, once the graph has been updated.

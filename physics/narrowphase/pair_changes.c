@@ -1,88 +1,92 @@
 #include "physics/narrowphase/pair_changes.h"
 
 #include "physics/base/sort.h"
-#include "physics/graph/events.h"
-#include "physics/graph/islands.h"
-#include "physics/graph/pairs.h"
+#include "physics/graph/sleep.h"
+#include "physics/tuning.h"
 
-#define STRUCK_STEPS 3 // a contact is made up to two steps before it closes
-
-bool graph_reserve(Space *space, Heap *heap, const PairChanges *changes, KeyArray *keys)
+bool reserve_contacts(Graph *graph, Manifolds *manifolds, Heap *heap, size_t count)
 {
+    return constraints_reserve(&graph->constraints[FAMILY_CONTACT], heap, count) &&
+           ARRAY_RESERVE(heap, *manifolds, count);
+}
+
+bool reserve_pair_changes(Graph *graph, Manifolds *manifolds, Heap *heap, const PairChanges *changes, KeyArray *keys)
+{
+    const size_t contacts = (size_t)graph->constraints[FAMILY_CONTACT].live + changes->patches.count;
     size_t sensed = 0;
     for (uint32_t i = 0; i < changes->changes.count; i++)
         sensed += changes->changes.items[i].what & (CHANGE_INSIDE_A | CHANGE_INSIDE_B) ? 2 : 0;
-    return ARRAY_RESERVE(heap, *keys, 2 * (size_t)changes->changes.count) && notices_reserve(space, heap, sensed) &&
-           space_reserve_contacts(space, heap, (size_t)space->links[LINK_CONTACT].live + changes->patches.count);
+    return ARRAY_RESERVE(heap, *keys, 2 * (size_t)changes->changes.count) &&
+           events_reserve(&graph->events, heap, sensed) && reserve_contacts(graph, manifolds, heap, contacts);
 }
 
-static void flip_sensor(Space *space, Pair *pair, uint16_t flag, uint32_t part)
+static void flip_sensor(Graph *graph, Bodies *bodies, Pair *pair, uint16_t flag, uint32_t part)
 {
     pair->flags ^= flag;
     const uint32_t sensor = flag == PAIR_INSIDE_A ? pair->a : pair->b, visitor = pair->a ^ pair->b ^ sensor;
     if (pair->flags & flag)
-        notice_raise(space, NOTICE_SENSOR_ENTER, sensor, visitor)->part = part;
+        event_raise(&graph->events, bodies, EVENT_SENSOR_ENTER, sensor, visitor)->part = part;
     else
-        notice_raise(space, NOTICE_SENSOR_LEAVE, sensor, visitor);
+        event_raise(&graph->events, bodies, EVENT_SENSOR_LEAVE, sensor, visitor);
 }
 
-static void change_contacts(Space *space, Pair *pair, const PairChange *change)
+static void change_contacts(Graph *graph, Bodies *bodies, Pair *pair, const PairChange *change)
 {
     // Contacts that no patch continues are still handed on where they can be, which leaves the graph alone.
     uint32_t keep = change->keep;
-    while ((uint32_t)__builtin_popcount(keep) < min_u32(change->patch_count, pair->link_count))
+    while (count_bits(keep) < min_u32(change->patch_count, pair->contact_count))
         keep |= keep + 1;
-    pair_remove_links(space, pair, keep);
-    while (pair->link_count < change->patch_count)
-        pair_add_link(space, pair);
+    pair_remove_contacts(graph, bodies, pair, keep);
+    while (pair->contact_count < change->patch_count)
+        pair_add_contact(graph, bodies, pair);
     if (change->what & CHANGE_WAKE)
-        body_wake(space, pair->b);
+        body_wake(graph, bodies, pair->b);
     if (change->strain > 0) {
-        Island *island = island_of(space, pair->b);
+        Island *island = write_island(&graph->islands, bodies->nodes[pair->b].island);
         if (change->what & CHANGE_IMPACT && change->strain > 2 * island->strain.sag)
             island->struck_steps = STRUCK_STEPS;
         island->strain.sag = max_float(island->strain.sag, change->strain);
     }
 }
 
-static void make_change(Space *space, const PairChange *change)
+static void make_change(Graph *graph, Bodies *bodies, const PairChange *change)
 {
     if (change->what & CHANGE_DESTROY) {
-        pair_destroy(space, change->pair);
+        pair_destroy(graph, bodies, change->pair);
         return;
     }
-    Pair *pair = &space->pairs.items[change->pair];
+    Pair *pair = pair_in_play(&graph->pairs, change->pair);
     pair->flags &= (uint16_t)~PAIR_STALE;
     if (change->what & CHANGE_INSIDE_A)
-        flip_sensor(space, pair, PAIR_INSIDE_A, change->parts[0]);
+        flip_sensor(graph, bodies, pair, PAIR_INSIDE_A, change->parts[0]);
     if (change->what & CHANGE_INSIDE_B)
-        flip_sensor(space, pair, PAIR_INSIDE_B, change->parts[1]);
+        flip_sensor(graph, bodies, pair, PAIR_INSIDE_B, change->parts[1]);
     if (change->what & CHANGE_CONTACTS)
-        change_contacts(space, pair, change);
+        change_contacts(graph, bodies, pair, change);
     // An earlier change may have woken it since. New contacts stay for a step, in which their events begin.
     if (change->what & CHANGE_DEACTIVATE && !change->patch_count &&
-        !((space->bodies.marks[pair->a] | space->bodies.marks[pair->b]) & MARK_AWAKE))
-        pair_deactivate(space, change->pair);
+        !((bodies->marks[pair->a] | bodies->marks[pair->b]) & MARK_AWAKE))
+        pair_deactivate(graph, change->pair);
 }
 
 // A change reaches its records through a chain of indices, so each link of the chain is fetched some changes ahead.
-ALWAYS_INLINE void prefetch_changes(const Space *space, const PairChanges *changes, const uint64_t *keys, uint32_t at,
-                                    uint32_t last)
+ALWAYS_INLINE void prefetch_changes(const Graph *graph, const Bodies *bodies, const PairChanges *changes,
+                                    const uint64_t *keys, uint32_t at, uint32_t last)
 {
     const uint64_t far = keys[min_u32(at + 12, last)];
-    __builtin_prefetch(&changes->changes.items[(uint32_t)far]);
-    __builtin_prefetch(&space->pairs.items[far >> 32]);
-    const Pair *middle = &space->pairs.items[keys[min_u32(at + 6, last)] >> 32],
-               *near = &space->pairs.items[keys[min_u32(at + 3, last)] >> 32];
-    __builtin_prefetch(&space->bodies.nodes[middle->a]);
-    __builtin_prefetch(&space->bodies.nodes[middle->b]);
-    if (middle->first_link != NONE)
-        __builtin_prefetch(contact_link(space, middle->first_link));
-    if (space->bodies.nodes[near->b].first_link[LINK_CONTACT] != NONE)
-        __builtin_prefetch(contact_link(space, space->bodies.nodes[near->b].first_link[LINK_CONTACT]));
+    prefetch(&changes->changes.items[(uint32_t)far]);
+    prefetch(&graph->pairs.slots.items[far >> 32]);
+    const Pair *middle = &graph->pairs.slots.items[keys[min_u32(at + 6, last)] >> 32],
+               *near = &graph->pairs.slots.items[keys[min_u32(at + 3, last)] >> 32];
+    prefetch(&bodies->nodes[middle->a]);
+    prefetch(&bodies->nodes[middle->b]);
+    if (middle->first_contact != NONE)
+        prefetch(contact_at(graph, middle->first_contact));
+    if (bodies->nodes[near->b].first_constraint[FAMILY_CONTACT] != NONE)
+        prefetch(contact_at(graph, bodies->nodes[near->b].first_constraint[FAMILY_CONTACT]));
 }
 
-void graph_update(Space *space, const PairChanges *changes, KeyArray *keys)
+void make_pair_changes(Graph *graph, Bodies *bodies, Manifolds *manifolds, const PairChanges *changes, KeyArray *keys)
 {
     const uint32_t count = changes->changes.count;
     if (!count)
@@ -91,7 +95,8 @@ void graph_update(Space *space, const PairChanges *changes, KeyArray *keys)
         keys->items[i] = (uint64_t)changes->changes.items[i].pair << 32 | i;
     sort_keys_by_high_half(keys->items, keys->items + count, count);
     for (uint32_t i = 0; i < count; i++) {
-        prefetch_changes(space, changes, keys->items, i, count - 1);
-        make_change(space, &changes->changes.items[(uint32_t)keys->items[i]]);
+        prefetch_changes(graph, bodies, changes, keys->items, i, count - 1);
+        make_change(graph, bodies, &changes->changes.items[(uint32_t)keys->items[i]]);
     }
+    manifolds->count = graph->constraints[FAMILY_CONTACT].slots.count;
 }

@@ -3,7 +3,10 @@
 
 #include "physics/narrowphase/narrowphase.h"
 
-// Makes room for the changes. `keys` is scratch.
-bool graph_reserve(Space *space, Heap *heap, const PairChanges *changes, KeyArray *keys);
+// Room for this many in all.
+bool reserve_contacts(Graph *graph, Manifolds *manifolds, Heap *heap, size_t count);
 
-void graph_update(Space *space, const PairChanges *changes, KeyArray *keys);
+// Makes room for the changes. `keys` is scratch.
+bool reserve_pair_changes(Graph *graph, Manifolds *manifolds, Heap *heap, const PairChanges *changes, KeyArray *keys);
+
+void make_pair_changes(Graph *graph, Bodies *bodies, Manifolds *manifolds, const PairChanges *changes, KeyArray *keys);

@@ -1,11 +1,13 @@
 #include "physics/narrowphase/patches.h"
 
-static PairFrame frame_of(const Bodies *bodies, const Pair *pair, const Link *link)
+#include "physics/tuning.h"
+
+static PairFrame frame_of(const Bodies *bodies, const Pair *pair, const Constraint *contact)
 {
     const BodyMotion *a = &bodies->motions[pair->a], *b = &bodies->motions[pair->b];
     return (PairFrame){
         .center_a = position_sub(bodies->poses[pair->a].center, bodies->poses[pair->b].center),
-        .a_is_static = link->a_type == BODY_STATIC,
+        .a_is_static = contact->a_type == BODY_STATIC,
         .size = pair_size(bodies, pair),
         .reach = 1.5f * min_float(a->radius, b->radius),
     };
@@ -28,41 +30,41 @@ Surface look_up_surface(const Bodies *bodies, const Pair *pair, const Patch *pat
 
 static void set_contact(const Narrowphase *narrowphase, const Pair *pair, uint32_t id, const Patch *patch, bool carry)
 {
-    const Space *space = narrowphase->space;
-    Link *link = contact_link(space, id);
-    Manifold *manifold = &space->manifolds.items[id];
-    const PairFrame frame = frame_of(&space->bodies, pair, link);
-    const LinkKind plain_kind = patch->count == 1 ? KIND_POINT : KIND_PATCH;
-    link->state = 0;
+    Constraint *contact = contact_in_play(narrowphase->graph, id);
+    Manifold *manifold = &manifolds_in_play(narrowphase->manifolds)[id];
+    const PairFrame frame = frame_of(narrowphase->bodies, pair, contact);
+    const uint32_t plain_kernel = patch->count == 1 ? KERNEL_POINT : KERNEL_PATCH;
+    contact->state = 0;
 
     if (carry && pair->test_class != PAIR_GENERAL && !(pair->flags & PAIR_SPECIAL)) {
-        if (link->kind == KIND_POINT && plain_kind == KIND_POINT)
+        if (contact->kernel == KERNEL_POINT && plain_kernel == KERNEL_POINT)
             manifold_set_point(manifold, patch, &frame);
         else
             manifold_set_patch(manifold, patch, &frame, true);
-        link->kind = (uint8_t)plain_kind;
+        contact->kernel = (uint8_t)plain_kernel;
         return;
     }
 
-    Surface surface = look_up_surface(&space->bodies, pair, patch);
-    const uint32_t flags =
-        pair->flags & PAIR_SPECIAL ? body_flags(&space->bodies, pair->a) | body_flags(&space->bodies, pair->b) : 0;
+    Surface surface = look_up_surface(narrowphase->bodies, pair, patch);
+    const uint32_t flags = pair->flags & PAIR_SPECIAL
+                               ? body_flags(narrowphase->bodies, pair->a) | body_flags(narrowphase->bodies, pair->b)
+                               : 0;
     if (flags & BODY_EDIT_CONTACTS) { // never recycled, since an editor may be set at any time
         const bool enabled = !narrowphase->edit || narrowphase->edit(narrowphase->edit_context, pair, patch, &surface);
-        link->state = enabled ? LINK_STALE : LINK_STALE | LINK_MUTED;
+        contact->state = enabled ? CONTACT_STALE : CONTACT_STALE | CONTACT_MUTED;
         carry &= enabled;
     }
     manifold_set_patch(manifold, patch, &frame, carry);
     manifold_set_surface(manifold, &surface);
     const bool plain = surface_is_plain(&surface) && !(flags & (BODY_HIT_EVENTS | BODY_LOCKS_MOVE));
-    link->kind = (uint8_t)(plain ? plain_kind : KIND_RICH);
+    contact->kernel = (uint8_t)(plain ? plain_kernel : KERNEL_RICH);
 }
 
 // How unlike an old manifold a patch is; HUGE_FLOAT if it cannot be the same contact.
 static float mismatch(const Manifold *manifold, const Patch *patch)
 {
     const float cosine = vec_dot(manifold->normal, patch->normal);
-    if (cosine < 0.9f || manifold->feature_a.part != patch->feature_a.part ||
+    if (cosine < SAME_PATCH || manifold->feature_a.part != patch->feature_a.part ||
         manifold->feature_b.part != patch->feature_b.part)
         return HUGE_FLOAT;
     const float distance = vec_length_squared(vec_sub(patch->points[0], manifold_point(manifold, 0)));
@@ -70,17 +72,19 @@ static float mismatch(const Manifold *manifold, const Patch *patch)
 }
 
 // Gives each patch the place in the pair's list of the contact that it continues, or NONE. Returns the places taken.
-static uint32_t match(const Space *space, const Pair *pair, const Patch *patches, uint32_t count, uint32_t *places)
+static uint32_t match(const Narrowphase *narrowphase, const Pair *pair, const Patch *patches, uint32_t count,
+                      uint32_t *places)
 {
     uint32_t taken = 0;
     for (uint32_t i = 0; i < count; i++) {
         float best = HUGE_FLOAT;
         places[i] = NONE;
         uint32_t place = 0;
-        for (uint32_t id = pair->first_link; id != NONE; id = contact_link(space, id)->next_in_pair, place++) {
-            if (taken >> place & 1 || contact_link(space, id)->state & LINK_BLANK)
+        for (uint32_t id = pair->first_contact; id != NONE;
+             id = contact_at(narrowphase->graph, id)->next_in_pair, place++) {
+            if (taken >> place & 1 || contact_at(narrowphase->graph, id)->state & CONTACT_BLANK)
                 continue;
-            const float cost = mismatch(&space->manifolds.items[id], &patches[i]);
+            const float cost = mismatch(&narrowphase->manifolds->items[id], &patches[i]);
             if (cost < best) {
                 best = cost;
                 places[i] = place;
@@ -91,26 +95,25 @@ static uint32_t match(const Space *space, const Pair *pair, const Patch *patches
     return taken;
 }
 
-uint32_t pair_match_links(const Space *space, const Pair *pair, const Patch *patches, uint32_t count)
+uint32_t pair_match_contacts(const Narrowphase *narrowphase, const Pair *pair, const Patch *patches, uint32_t count)
 {
     uint32_t places[MAX_PATCHES];
-    return match(space, pair, patches, count, places);
+    return match(narrowphase, pair, patches, count, places);
 }
 
 void pair_set_patches(const Narrowphase *narrowphase, const Pair *pair, const Patch *patches)
 {
-    const Space *space = narrowphase->space;
-    if (pair->link_count == 1) {
-        set_contact(narrowphase, pair, pair->first_link, patches,
-                    !(contact_link(space, pair->first_link)->state & LINK_BLANK));
+    if (pair->contact_count == 1) {
+        set_contact(narrowphase, pair, pair->first_contact, patches,
+                    !(contact_at(narrowphase->graph, pair->first_contact)->state & CONTACT_BLANK));
         return;
     }
     uint32_t places[MAX_PATCHES], ids[MAX_PATCHES], count = 0;
-    for (uint32_t id = pair->first_link; id != NONE; id = contact_link(space, id)->next_in_pair)
+    for (uint32_t id = pair->first_contact; id != NONE; id = contact_at(narrowphase->graph, id)->next_in_pair)
         ids[count++] = id;
-    uint32_t taken = match(space, pair, patches, count, places);
+    uint32_t taken = match(narrowphase, pair, patches, count, places);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t place = places[i] == NONE ? (uint32_t)__builtin_ctz(~taken) : places[i];
+        const uint32_t place = places[i] == NONE ? lowest_bit(~taken) : places[i];
         taken |= 1U << place;
         set_contact(narrowphase, pair, ids[place], &patches[i], places[i] != NONE);
     }
@@ -122,7 +125,7 @@ void fill_changed_pairs(const Narrowphase *narrowphase, uint32_t begin, uint32_t
     for (uint32_t i = begin; i < end; i++) {
         const PairChange *change = &out->changes.items[i];
         if (change->patch_count)
-            pair_set_patches(narrowphase, &narrowphase->space->pairs.items[change->pair],
+            pair_set_patches(narrowphase, &narrowphase->graph->pairs.slots.items[change->pair],
                              out->patches.items + change->first_patch);
     }
 }

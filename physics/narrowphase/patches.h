@@ -4,15 +4,10 @@
 #include "physics/narrowphase/narrowphase.h"
 
 // A bit for each of the pair's contacts, in list order, that one of the patches continues.
-uint32_t pair_match_links(const Space *space, const Pair *pair, const Patch *patches, uint32_t count);
+uint32_t pair_match_contacts(const Narrowphase *narrowphase, const Pair *pair, const Patch *patches, uint32_t count);
 
 // The pair has as many contacts as there are patches.
 void pair_set_patches(const Narrowphase *narrowphase, const Pair *pair, const Patch *patches);
-
-static inline float pair_size(const Bodies *bodies, const Pair *pair)
-{
-    return min_float(bodies->poses[pair->a].size, bodies->poses[pair->b].size);
-}
 
 // What the materials at the patch make together, before any edit.
 Surface look_up_surface(const Bodies *bodies, const Pair *pair, const Patch *patch);

@@ -1,7 +1,7 @@
 // Sorts active pairs by what the narrowphase has to do with them, which for most is nothing.
 #pragma once
 
-#include "physics/simulation/simulation.h"
+#include "physics/narrowphase/narrowphase.h"
 
 #define TRIAGE_SIZE 192
 
@@ -16,5 +16,5 @@ typedef struct Triage {
     PairList to_test;
 } Triage;
 
-// Unless it is a `repeat`, this also takes the last step's moves off the clearances.
-void triage_pairs(const Space *space, const PairList *pairs, bool repeat, Triage *triage);
+// Unless the narrowphase is a repeat, this also takes the last step's moves off the clearances.
+void triage_pairs(const Narrowphase *narrowphase, const PairList *pairs, Triage *triage);

@@ -23,7 +23,6 @@ typedef struct Bvh {
 // A bit for each lane whose box overlaps or touches `box`.
 ALWAYS_INLINE uint32_t bvh_overlapping_lanes(const BvhNode *node, Bounds box)
 {
-    typedef int32_t QuadMask __attribute__((vector_size(16)));
     const QuadMask hit = (node->lower[0] <= box.upper.x) & (node->upper[0] >= box.lower.x) &
                          (node->lower[1] <= box.upper.y) & (node->upper[1] >= box.lower.y) &
                          (node->lower[2] <= box.upper.z) & (node->upper[2] >= box.lower.z) & (QuadMask){1, 2, 4, 8};
@@ -52,7 +51,7 @@ ALWAYS_INLINE uint32_t bvh_walk_next(BvhWalk *walk, uint32_t *first)
 {
     for (;;) {
         while (walk->lanes) {
-            const int lane = __builtin_ctz(walk->lanes);
+            const int lane = lowest_bit(walk->lanes);
             walk->lanes &= walk->lanes - 1;
             if (walk->node->count[lane]) {
                 *first = walk->node->child[lane];

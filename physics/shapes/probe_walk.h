@@ -95,7 +95,7 @@ ALWAYS_INLINE uint32_t tree_walk_next(TreeWalk *walk, float reach, uint32_t *fir
         Wide entries;
         for (uint32_t lanes = probe_lanes(&walk->probe, node->lower, node->upper, reach, &entries); lanes;
              lanes &= lanes - 1) {
-            const int lane = __builtin_ctz(lanes);
+            const int lane = lowest_bit(lanes);
             uint32_t at = depth++;
             for (; at > base && walk->stack[at - 1].entry < entries[lane]; at--)
                 walk->stack[at] = walk->stack[at - 1];

@@ -25,8 +25,8 @@ ALWAYS_INLINE Wide3 plane_normals(const PlaneQuad *planes)
 
 ALWAYS_INLINE Wide largest_everywhere(Wide x)
 {
-    const Wide pairs = wide_max(x, __builtin_shufflevector(x, x, 2, 3, 0, 1));
-    return wide_max(pairs, __builtin_shufflevector(pairs, pairs, 1, 0, 3, 2));
+    const Wide pairs = wide_max(x, SHUFFLE(x, x, 2, 3, 0, 1));
+    return wide_max(pairs, SHUFFLE(pairs, pairs, 1, 0, 3, 2));
 }
 
 // A search for the highest score, a quad at a time.
@@ -57,7 +57,7 @@ ALWAYS_INLINE void leader_offer(Leader *leader, Wide score, uint32_t quad)
 ALWAYS_INLINE Winner leader_winner(Leader leader)
 {
     const Wide best = largest_everywhere(leader.score);
-    const uint32_t lane = (uint32_t)__builtin_ctz(mask_lanes(wide_equal(best, leader.score)) | 16U) & 3;
+    const uint32_t lane = lowest_bit(mask_lanes(wide_equal(best, leader.score)) | 16U) & 3;
     return (Winner){best[0], 4 * (uint32_t)leader.quad[lane] + lane};
 }
 
@@ -109,8 +109,8 @@ ALWAYS_INLINE Wide3 quad_of_points(Vec3 a, Vec3 b, Vec3 c, Vec3 d)
 // Each lane gets its successor, and the last lane the first of `next`.
 ALWAYS_INLINE Wide shift_lanes(Wide quad, Wide next)
 {
-    const Wide seam = __builtin_shufflevector(quad, next, 3, 3, 4, 4);
-    return __builtin_shufflevector(quad, seam, 1, 2, 4, 6);
+    const Wide seam = SHUFFLE(quad, next, 3, 3, 4, 4);
+    return SHUFFLE(quad, seam, 1, 2, 4, 6);
 }
 
 ALWAYS_INLINE Wide3 shift_points(const Wide3 *quad, const Wide3 *next)

@@ -3,16 +3,17 @@
 
 #include "physics/simulation/simulation.h"
 
-void body_teleport(Space *space, uint32_t body, Position position, Quat rotation);
-void body_set_velocity(Space *space, uint32_t body, Vec3 velocity, Vec3 spin);
-void body_set_type(Space *space, uint32_t body, BodyType type);
-void body_set_geometry(Space *space, uint32_t body, const Geometry *geometry, uint32_t shape);
-void body_set_mass(Space *space, uint32_t body, const MassData *mass);
-void body_set_gravity_factor(Space *space, uint32_t body, float factor);
-void body_set_material(Space *space, uint32_t body, const Material *material);
-void body_set_filter(Space *space, uint32_t body, const Filter *filter);
-void body_set_flags(Space *space, uint32_t body, uint32_t caller_flags);
-void body_add_load(Space *space, uint32_t body, Vec3 force, Vec3 torque);
+void body_teleport(Simulation *simulation, uint32_t body, Position position, Quat rotation);
+void body_set_velocity(Simulation *simulation, uint32_t body, Vec3 velocity, Vec3 spin);
+void body_set_type(Simulation *simulation, uint32_t body, BodyType type);
+void body_set_geometry(Simulation *simulation, uint32_t body, const Geometry *geometry, uint32_t shape);
+void body_set_mass(Simulation *simulation, uint32_t body, const MassData *mass);
+void body_set_gravity_factor(Simulation *simulation, uint32_t body, float factor);
+void body_set_damping(Simulation *simulation, uint32_t body, float linear, float angular);
+void body_set_material(Simulation *simulation, uint32_t body, const Material *material);
+void body_set_filter(Simulation *simulation, uint32_t body, const Filter *filter);
+void body_set_flags(Simulation *simulation, uint32_t body, uint32_t caller_flags);
+void body_add_load(Simulation *simulation, uint32_t body, Vec3 force, Vec3 torque);
 
 // After it has been given a velocity: wakes it and what it drives, and makes room for its next move.
-void body_expect_motion(Space *space, uint32_t body);
+void body_expect_motion(Simulation *simulation, uint32_t body);

@@ -1,20 +1,9 @@
 // Picks a table by what the CPU reports, among those that the build names: see CAIRN_SIMD.
 #include "physics/simulation/kernels.h"
 
-extern const Kernels kernels_scalar, kernels_sse2, kernels_avx2, kernels_avx512, kernels_neon;
+#include "physics/base/cpu.h"
 
-#ifdef WITH_AVX512
-static bool can_run_sixteen_lanes(void)
-{
-    __builtin_cpu_init();
-#ifdef AVX512_ON_AVX2
-    return __builtin_cpu_supports("avx2");
-#else
-    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-           __builtin_cpu_supports("avx512vl");
-#endif
-}
-#endif
+extern const Kernels kernels_scalar, kernels_sse2, kernels_avx2, kernels_avx512, kernels_neon;
 
 const Kernels *kernels_for(InstructionSet isa)
 {
@@ -27,12 +16,15 @@ const Kernels *kernels_for(InstructionSet isa)
 #endif
 #ifdef WITH_AVX2
     case ISA_AVX2:
-        __builtin_cpu_init();
-        return __builtin_cpu_supports("avx2") ? &kernels_avx2 : NULL;
+        return cpu_has_avx2() ? &kernels_avx2 : NULL;
 #endif
 #ifdef WITH_AVX512
     case ISA_AVX512:
-        return can_run_sixteen_lanes() ? &kernels_avx512 : NULL;
+#ifdef AVX512_ON_AVX2
+        return cpu_has_avx2() ? &kernels_avx512 : NULL;
+#else
+        return cpu_has_avx512() ? &kernels_avx512 : NULL;
+#endif
 #endif
 #ifdef WITH_NEON
     case ISA_NEON:

@@ -9,7 +9,6 @@ typedef enum InstructionSet { ISA_SCALAR, ISA_SSE2, ISA_AVX2, ISA_AVX512, ISA_NE
 
 typedef struct Kernels {
     InstructionSet isa;
-    uint32_t lanes;
     const SolverKernels *solver;
     const CollideKernels *collide;
     BallKernel *refresh_balls;

@@ -3,12 +3,12 @@
 
 #include "physics/simulation/simulation.h"
 
-// Space.targets must have room for one more.
-void body_set_target(Space *space, uint32_t body, Position position, Quat rotation);
-void body_drop_target(Space *space, uint32_t body);
+// Simulation.targets must have room for one more.
+void body_set_target(Simulation *simulation, uint32_t body, Position position, Quat rotation);
+void body_drop_target(Simulation *simulation, uint32_t body);
 
-// Gives the bodies with targets the velocities that reach them in Space.dt.
-void targets_begin(Space *space);
+// Gives the bodies with targets the velocities that reach them in the step.
+void targets_begin(Simulation *simulation);
 
 // After the step, puts them exactly there and stops them; if it failed, gives them their old velocities back.
-void targets_end(Space *space, bool stepped);
+void targets_end(Simulation *simulation, bool stepped);

@@ -1,8 +1,5 @@
 #include "physics/solver/batch.h"
 
-#include "physics/constraints/contact/seams.h"
-#include "physics/graph/constraints.h"
-
 static size_t aligned(size_t bytes)
 {
     return (bytes + HEAP_ALIGNMENT - 1) / HEAP_ALIGNMENT * HEAP_ALIGNMENT;
@@ -15,55 +12,57 @@ static void *carve(Batch *batch, size_t bytes)
     return block;
 }
 
-static uint32_t most_rows(BatchSize size, const Space *space)
+static uint32_t most_solver_bodies(BatchSize size, const Bodies *bodies)
 {
-    return FIRST_BODY_ROW + size.bodies +
-           (space->kinematic_bodies ? size.links[LINK_CONTACT] + size.links[LINK_JOINT] : 0);
+    return FIRST_SOLVER_BODY + size.bodies +
+           (bodies->kinematic ? size.constraints[FAMILY_CONTACT] + size.constraints[FAMILY_JOINT] : 0);
 }
 
-static size_t bucket_bytes(const Kernels *kernels, uint32_t links, uint32_t first_kind, uint32_t end_kind)
+static size_t bucket_bytes(const SolverKernels *kernels, uint32_t constraints, uint32_t first_kernel,
+                           uint32_t end_kernel)
 {
     size_t widest = 0;
-    for (uint32_t kind = first_kind; kind < end_kind; kind++) {
-        const size_t lane_bytes = kernels->solver->links[kind]->bundle_bytes / kernels->lanes + 3 * sizeof(uint32_t);
+    for (uint32_t kernel = first_kernel; kernel < end_kernel; kernel++) {
+        const size_t lane_bytes =
+            constraint_kernel(kernels, kernel)->bundle_bytes / kernels->lanes + 3 * sizeof(uint32_t);
         widest = lane_bytes > widest ? lane_bytes : widest;
     }
-    const size_t buckets = min_u32(links, COLORS * (end_kind - first_kind));
-    return (links + buckets * (kernels->lanes - 1)) * widest + buckets * 4 * HEAP_ALIGNMENT;
+    const size_t buckets = min_u32(constraints, COLORS * (end_kernel - first_kernel));
+    return (constraints + buckets * (kernels->lanes - 1)) * widest + buckets * 4 * HEAP_ALIGNMENT;
 }
 
-// The kinds differ much in size, so each counts only as often as the world has it. Joints to come may be of any kind.
-static size_t joint_bytes(const Space *space, const Kernels *kernels, uint32_t links)
+// The kernels differ much in size, so each counts only as often as the world has it. Joints to come may be of any.
+static size_t joint_bytes(const Graph *graph, const SolverKernels *kernels, uint32_t constraints)
 {
-    const size_t any = bucket_bytes(kernels, links, CONTACT_KINDS, LINK_KINDS);
-    size_t by_kind = 0;
-    for (uint32_t kind = CONTACT_KINDS; kind < LINK_KINDS; kind++)
-        by_kind += bucket_bytes(kernels, min_u32(links, space->joints_of_kind[kind - CONTACT_KINDS]), kind, kind + 1);
-    return links <= space->links[LINK_JOINT].live && by_kind < any ? by_kind : any;
+    const size_t any = bucket_bytes(kernels, constraints, FIRST_JOINT_KERNEL, CONSTRAINT_KERNELS);
+    size_t by_kernel = 0;
+    for (uint32_t kernel = FIRST_JOINT_KERNEL; kernel < CONSTRAINT_KERNELS; kernel++)
+        by_kernel += bucket_bytes(kernels, min_u32(constraints, graph->joints.by_kernel[kernel]), kernel, kernel + 1);
+    return constraints <= graph->constraints[FAMILY_JOINT].live && by_kernel < any ? by_kernel : any;
 }
 
-size_t batch_scratch_bytes(const Space *space, const Kernels *kernels, BatchSize size, uint32_t chunks,
-                           uint32_t workers)
+size_t batch_scratch_bytes(const Graph *graph, const Bodies *bodies, const SolverKernels *kernels, BatchSize size,
+                           uint32_t chunks, uint32_t workers)
 {
-    const size_t row_bytes = sizeof(Row) + sizeof(RowMass) + sizeof(Quad) + sizeof(uint32_t);
-    return aligned(most_rows(size, space) * row_bytes + size.islands * sizeof(Tally) + workers * sizeof(WorkerNotes) +
-                   chunks * sizeof(uint32_t[BUCKETS + 1]) + 8 * HEAP_ALIGNMENT +
-                   bucket_bytes(kernels, size.links[LINK_CONTACT], 0, CONTACT_KINDS) +
-                   joint_bytes(space, kernels, size.links[LINK_JOINT]));
+    const size_t body_bytes = sizeof(SolverBody) + sizeof(SolverMass) + sizeof(Quad) + sizeof(uint32_t);
+    return aligned(most_solver_bodies(size, bodies) * body_bytes + size.islands * sizeof(Tally) +
+                   workers * sizeof(WorkerNotes) + chunks * sizeof(uint32_t[BUCKETS + 1]) + 8 * HEAP_ALIGNMENT +
+                   bucket_bytes(kernels, size.constraints[FAMILY_CONTACT], 0, FIRST_JOINT_KERNEL) +
+                   joint_bytes(graph, kernels, size.constraints[FAMILY_JOINT]));
 }
 
 // The list still holds the last step's order, which is nearly this one's, and so tells which bodies are coming up.
 static void list_bodies(Batch *batch, uint32_t total)
 {
-    const Bodies *bodies = &batch->space->bodies;
+    const Bodies *bodies = batch->bodies;
     uint32_t count = 0;
     for (uint32_t i = 0; i < batch->island_count; i++) {
         batch->tallies[i] = TALLY_EMPTY;
-        for (uint32_t body = batch->space->islands.items[batch->islands[i]].first_body; body != NONE;
+        for (uint32_t body = batch->graph->islands.slots.items[batch->islands[i]].first_body; body != NONE;
              body = bodies->nodes[body].next) {
-            __builtin_prefetch(&bodies->nodes[batch->bodies[min_u32(count + 24, total - 1)]]);
-            batch->row_islands[FIRST_BODY_ROW + count] = i;
-            batch->bodies[count++] = body;
+            prefetch(&bodies->nodes[batch->body_ids[min_u32(count + 24, total - 1)]]);
+            batch->body_islands[FIRST_SOLVER_BODY + count] = i;
+            batch->body_ids[count++] = body;
         }
     }
     batch->body_count = count;
@@ -71,20 +70,20 @@ static void list_bodies(Batch *batch, uint32_t total)
 
 void batch_open(Batch *batch, BatchSize size, char *scratch, uint32_t workers)
 {
-    const size_t rows = most_rows(size, batch->space);
+    const size_t count = most_solver_bodies(size, batch->bodies);
     batch->free_scratch = scratch;
-    batch->rows = carve(batch, rows * sizeof(Row));
-    batch->masses = carve(batch, rows * sizeof(RowMass));
-    batch->earlier_mixed = carve(batch, rows * sizeof(Quad));
-    batch->row_islands = carve(batch, rows * sizeof(uint32_t));
+    batch->solver_bodies = carve(batch, count * sizeof(SolverBody));
+    batch->masses = carve(batch, count * sizeof(SolverMass));
+    batch->earlier_mixed = carve(batch, count * sizeof(Quad));
+    batch->body_islands = carve(batch, count * sizeof(uint32_t));
     batch->tallies = carve(batch, size.islands * sizeof(Tally));
     batch->notes = carve(batch, workers * sizeof(WorkerNotes));
     batch->cursors = carve(batch, batch->chunks * sizeof *batch->cursors);
     batch->note_count = workers;
     for (uint32_t i = 0; i < workers; i++)
         batch->notes[i] = (WorkerNotes){.tally = TALLY_EMPTY};
-    batch->rows[0] = (Row){0};
-    batch->masses[0] = (RowMass){0};
+    batch->solver_bodies[0] = (SolverBody){0};
+    batch->masses[0] = (SolverMass){0};
     batch->earlier_mixed[0] = (Quad){0};
     list_bodies(batch, size.bodies);
 }
@@ -94,16 +93,16 @@ static uint32_t chunk_start(const Batch *batch, uint32_t chunk)
     return (uint32_t)((uint64_t)batch->body_count * chunk / batch->chunks);
 }
 
-// Returns how many of the links are to static or kinematic bodies.
-ALWAYS_INLINE uint32_t count_owned(const Link *links, uint32_t first, uint32_t *counts, uint32_t step)
+// Returns how many of the constraints are to static or kinematic bodies.
+ALWAYS_INLINE uint32_t count_owned(const Constraint *constraints, uint32_t first, uint32_t *counts, uint32_t step)
 {
     uint32_t grounded = 0;
-    for (uint32_t id = first; id != NONE; id = links[id].next_owned) {
-        const Link *link = &links[id];
-        const uint32_t amount = link->state & LINK_MUTED ? 0 : step;
-        counts[link->color * LINK_KINDS + link->kind] += amount;
-        grounded += link->a_type != BODY_DYNAMIC;
-        if (link->a_type == BODY_KINEMATIC)
+    for (uint32_t id = first; id != NONE; id = constraints[id].next_owned) {
+        const Constraint *constraint = &constraints[id];
+        const uint32_t amount = constraint->state & CONTACT_MUTED ? 0 : step;
+        counts[constraint->color * CONSTRAINT_KERNELS + constraint->kernel] += amount;
+        grounded += constraint->a_type != BODY_DYNAMIC;
+        if (constraint->a_type == BODY_KINEMATIC)
             counts[BUCKETS] += amount;
     }
     return grounded;
@@ -111,29 +110,30 @@ ALWAYS_INLINE uint32_t count_owned(const Link *links, uint32_t first, uint32_t *
 
 static void count_chunk(Batch *batch, uint32_t chunk)
 {
-    const Space *space = batch->space;
-    const Link *contacts = space->links[LINK_CONTACT].slots.items, *joints = space->links[LINK_JOINT].slots.items;
+    const Bodies *bodies = batch->bodies;
+    const Constraint *contacts = batch->graph->constraints[FAMILY_CONTACT].slots.items,
+                     *joints = batch->graph->constraints[FAMILY_JOINT].slots.items;
     const uint32_t begin = chunk_start(batch, chunk), end = chunk_start(batch, chunk + 1);
     uint32_t counts[BUCKETS + 1] = {0};
     for (uint32_t i = begin; i < end; i++) {
-        const uint32_t body = batch->bodies[i];
-        const BodyNode *node = &space->bodies.nodes[body];
-        const uint32_t ahead = space->bodies.nodes[batch->bodies[min_u32(i + 6, end - 1)]].first_link[LINK_CONTACT];
+        const uint32_t body = batch->body_ids[i];
+        const BodyNode *node = &bodies->nodes[body];
+        const uint32_t ahead = bodies->nodes[batch->body_ids[min_u32(i + 6, end - 1)]].first_constraint[FAMILY_CONTACT];
         if (ahead != NONE)
-            __builtin_prefetch(&contacts[ahead]);
-        space->bodies.rows[body] = (FIRST_BODY_ROW + i) * (uint32_t)sizeof(Row);
-        count_owned(joints, node->first_link[LINK_JOINT], counts, 1);
-        if (count_owned(contacts, node->first_link[LINK_CONTACT], counts, 1) < 2)
+            prefetch(&contacts[ahead]);
+        batch->offsets[body] = (FIRST_SOLVER_BODY + i) * (uint32_t)sizeof(SolverBody);
+        count_owned(joints, node->first_constraint[FAMILY_JOINT], counts, 1);
+        if (count_owned(contacts, node->first_constraint[FAMILY_CONTACT], counts, 1) < 2)
             continue;
-        count_owned(contacts, node->first_link[LINK_CONTACT], counts, UINT32_MAX);
-        body_mute_seams(space, body);
-        count_owned(contacts, node->first_link[LINK_CONTACT], counts, 1);
+        count_owned(contacts, node->first_constraint[FAMILY_CONTACT], counts, UINT32_MAX);
+        batch->review_ground(batch, body);
+        count_owned(contacts, node->first_constraint[FAMILY_CONTACT], counts, 1);
     }
     memcpy(batch->cursors[chunk], counts, sizeof counts);
-    batch->kernels->solver->begin_bodies(batch, begin, end, 0);
+    batch->kernels->begin_bodies(batch, begin, end, 0);
 }
 
-void batch_count_links(Batch *batch, uint32_t begin, uint32_t end)
+void batch_count_constraints(Batch *batch, uint32_t begin, uint32_t end)
 {
     for (uint32_t chunk = begin; chunk < end; chunk++)
         count_chunk(batch, chunk);
@@ -150,23 +150,23 @@ static uint32_t accumulate(Batch *batch, uint32_t index, uint32_t total)
     return total;
 }
 
-static void place_bucket(Batch *batch, uint32_t color, uint32_t kind)
+static void place_bucket(Batch *batch, uint32_t color, uint32_t kernel)
 {
-    const Kernels *kernels = color == OVERFLOW_COLOR ? kernels_for(ISA_SCALAR) : batch->kernels;
-    Bucket *bucket = &batch->buckets[color][kind];
-    bucket->kernel = kernels->solver->links[kind];
-    bucket->count = accumulate(batch, color * LINK_KINDS + kind, 0);
+    const SolverKernels *kernels = color == OVERFLOW_COLOR ? batch->kernels->scalar : batch->kernels;
+    Bucket *bucket = &batch->buckets[color][kernel];
+    bucket->kernel = constraint_kernel(kernels, kernel);
+    bucket->count = accumulate(batch, color * CONSTRAINT_KERNELS + kernel, 0);
     bucket->bundle_count = divide_up(bucket->count, kernels->lanes);
     const size_t index_bytes = (size_t)bucket->bundle_count * kernels->lanes * sizeof(uint32_t);
-    bucket->links = carve(batch, index_bytes);
-    bucket->rows_a = carve(batch, index_bytes);
-    bucket->rows_b = carve(batch, index_bytes);
+    bucket->ids = carve(batch, index_bytes);
+    bucket->offsets_a = carve(batch, index_bytes);
+    bucket->offsets_b = carve(batch, index_bytes);
     bucket->bundles = carve(batch, bucket->bundle_count * bucket->kernel->bundle_bytes);
 
     if (!(batch->colors >> color & 1))
-        batch->color_bundles[color] = batch->color_kinds[color] = 0;
+        batch->color_bundles[color] = batch->color_kernels[color] = 0;
     batch->colors |= 1U << color;
-    batch->color_kinds[color] |= (uint8_t)(1U << kind);
+    batch->color_kernels[color] |= 1U << kernel;
     batch->color_bundles[color] += bucket->bundle_count;
 }
 
@@ -179,63 +179,47 @@ void batch_place_buckets(Batch *batch)
     batch->colors = 0;
     for (uint32_t index = 0; index < BUCKETS; index++)
         if (used[index])
-            place_bucket(batch, index / LINK_KINDS, index % LINK_KINDS);
-    batch->row_count = accumulate(batch, BUCKETS, FIRST_BODY_ROW + batch->body_count);
+            place_bucket(batch, index / CONSTRAINT_KERNELS, index % CONSTRAINT_KERNELS);
+    batch->solver_body_count = accumulate(batch, BUCKETS, FIRST_SOLVER_BODY + batch->body_count);
 }
 
-// A frozen lever arm would carry a turntable's load along the tangent, and so ever outward. So the row is given the
-// velocity that the surface has under the load now, and in `change` what a substep of the load's travel adds to that.
-static Vec3 velocity_under_load(const Batch *batch, const Link *link, const Manifold *manifold, Vec3 *change)
+static uint32_t add_kinematic_body(Batch *batch, const Constraint *constraint, uint32_t id, uint32_t solver_body)
 {
-    const Bodies *bodies = &batch->space->bodies;
-    const BodyMotion *a = &bodies->motions[link->a], *b = &bodies->motions[link->b];
-    const Vec3 between = position_sub(bodies->poses[link->b].center, bodies->poses[link->a].center);
-    const Vec3 lag = vec_sub(vec_add(between, manifold->arm_b), manifold->arm_a);
-    const Vec3 twist = vec_scale(manifold->normal, vec_dot(a->spin, manifold->normal));
-    // The load's path bends with the table as far as it turns with it.
-    const float bend = 0.5f * (batch->space->dt + batch->substep.h) * vec_dot(b->spin, manifold->normal);
-    const Vec3 heading = vec_sub(b->velocity, a->velocity);
-    const Vec3 midway = vec_add_scaled(heading, vec_cross(manifold->normal, heading), clamp_float(bend, -0.2f, 0.2f));
-    *change = vec_scale(vec_cross(twist, midway), batch->substep.h);
-    return vec_add_scaled(vec_add(a->velocity, vec_cross(twist, lag)), *change, -0.5f);
-}
-
-static uint32_t add_kinematic_row(Batch *batch, LinkFamily family, uint32_t id, uint32_t row)
-{
-    const Space *space = batch->space;
-    const Link *link = &space->links[family].slots.items[id];
-    const Vec3 w = space->bodies.motions[link->a].spin;
-    Vec3 v = space->bodies.motions[link->a].velocity, change = vec_splat(0);
-    if (family == LINK_CONTACT && !vec_is_zero(w))
-        v = velocity_under_load(batch, link, &space->manifolds.items[id], &change);
+    const Bodies *bodies = batch->bodies;
+    const ConstraintKernel *kernel = batch->buckets[constraint->color][constraint->kernel].kernel;
+    const Vec3 w = bodies->motions[constraint->a].spin;
+    Vec3 v = bodies->motions[constraint->a].velocity, change = vec_splat(0);
+    if (kernel->carrier_velocity && !vec_is_zero(w))
+        v = kernel->carrier_velocity(batch, id, &change);
     const Quad earlier = {v.x, v.y, v.z, w.x}, kick = {change.x, change.y, change.z, 0};
-    batch->rows[row] = (Row){.velocity = earlier + kick, .mixed = {w.y, w.z}, .earlier = earlier};
-    batch->earlier_mixed[row] = batch->rows[row].mixed;
-    batch->masses[row] = (RowMass){.kick = kick};
-    return row * (uint32_t)sizeof(Row);
+    batch->solver_bodies[solver_body] =
+        (SolverBody){.velocity = earlier + kick, .mixed = {w.y, w.z}, .earlier = earlier};
+    batch->earlier_mixed[solver_body] = batch->solver_bodies[solver_body].mixed;
+    batch->masses[solver_body] = (SolverMass){.kick = kick};
+    return solver_body * (uint32_t)sizeof(SolverBody);
 }
 
-ALWAYS_INLINE void fill_owned(Batch *batch, LinkFamily family, uint32_t index, uint32_t *cursors, uint32_t worker)
+ALWAYS_INLINE void fill_owned(Batch *batch, ConstraintFamily family, uint32_t index, uint32_t *cursors, uint32_t worker)
 {
-    const Space *space = batch->space;
-    const Link *links = space->links[family].slots.items;
-    const uint32_t row = FIRST_BODY_ROW + index;
-    for (uint32_t id = space->bodies.nodes[batch->bodies[index]].first_link[family]; id != NONE;
-         id = links[id].next_owned) {
-        const Link *link = &links[id];
+    const Bodies *bodies = batch->bodies;
+    const Constraint *constraints = batch->graph->constraints[family].slots.items;
+    const uint32_t solver_body = FIRST_SOLVER_BODY + index;
+    for (uint32_t id = bodies->nodes[batch->body_ids[index]].first_constraint[family]; id != NONE;
+         id = constraints[id].next_owned) {
+        const Constraint *constraint = &constraints[id];
         // What a moving body carries, or may come to, must not sleep, however slowly it goes.
-        if (link_is_driven(space, link))
-            batch_tally(batch, row, worker)->speed = HUGE_FLOAT;
-        if (link->state & LINK_MUTED)
+        if (constraint_is_driven(bodies, constraint))
+            batch_tally(batch, solver_body, worker)->speed = HUGE_FLOAT;
+        if (constraint->state & CONTACT_MUTED)
             continue;
-        const Bucket *bucket = &batch->buckets[link->color][link->kind];
-        const uint32_t at = cursors[link->color * LINK_KINDS + link->kind]++;
-        bucket->links[at] = id;
-        bucket->rows_b[at] = row * (uint32_t)sizeof(Row);
-        if (link->a_type == BODY_KINEMATIC)
-            bucket->rows_a[at] = add_kinematic_row(batch, family, id, cursors[BUCKETS]++);
+        const Bucket *bucket = &batch->buckets[constraint->color][constraint->kernel];
+        const uint32_t at = cursors[constraint->color * CONSTRAINT_KERNELS + constraint->kernel]++;
+        bucket->ids[at] = id;
+        bucket->offsets_b[at] = solver_body * (uint32_t)sizeof(SolverBody);
+        if (constraint->a_type == BODY_KINEMATIC)
+            bucket->offsets_a[at] = add_kinematic_body(batch, constraint, id, cursors[BUCKETS]++);
         else
-            bucket->rows_a[at] = link->a_type == BODY_STATIC ? 0 : space->bodies.rows[link->a];
+            bucket->offsets_a[at] = constraint->a_type == BODY_STATIC ? 0 : batch->offsets[constraint->a];
     }
 }
 
@@ -246,31 +230,31 @@ void batch_fill_buckets(Batch *batch, uint32_t begin, uint32_t end, uint32_t wor
     memcpy(cursors, batch->cursors[begin], sizeof cursors);
     const uint32_t last = chunk_start(batch, end);
     for (uint32_t i = chunk_start(batch, begin); i < last; i++) {
-        fill_owned(batch, LINK_CONTACT, i, cursors, worker);
-        fill_owned(batch, LINK_JOINT, i, cursors, worker);
+        fill_owned(batch, FAMILY_CONTACT, i, cursors, worker);
+        fill_owned(batch, FAMILY_JOINT, i, cursors, worker);
     }
 }
 
 void batch_pad_buckets(Batch *batch)
 {
     for (uint32_t colors = batch->colors & ~(1U << OVERFLOW_COLOR); colors; colors &= colors - 1) {
-        const int color = __builtin_ctz(colors);
-        for (uint32_t kinds = batch->color_kinds[color]; kinds; kinds &= kinds - 1) {
-            const Bucket *bucket = &batch->buckets[color][__builtin_ctz(kinds)];
+        const int color = lowest_bit(colors);
+        for (uint32_t left = batch->color_kernels[color]; left; left &= left - 1) {
+            const Bucket *bucket = &batch->buckets[color][lowest_bit(left)];
             for (uint32_t at = bucket->count; at < bucket->bundle_count * batch->kernels->lanes; at++) {
-                bucket->links[at] = bucket->links[at - 1];
-                bucket->rows_a[at] = bucket->rows_a[at - 1];
-                bucket->rows_b[at] = bucket->rows_b[at - 1];
+                bucket->ids[at] = bucket->ids[at - 1];
+                bucket->offsets_a[at] = bucket->offsets_a[at - 1];
+                bucket->offsets_b[at] = bucket->offsets_b[at - 1];
             }
         }
     }
 }
 
-void batch_run_pass(const Batch *batch, LinkPass pass, uint32_t color, uint32_t begin, uint32_t end, uint32_t shares,
-                    uint32_t worker)
+void batch_run_pass(const Batch *batch, ConstraintPass pass, uint32_t color, uint32_t begin, uint32_t end,
+                    uint32_t shares, uint32_t worker)
 {
-    for (uint32_t kinds = batch->color_kinds[color]; kinds; kinds &= kinds - 1) {
-        const Bucket *bucket = &batch->buckets[color][__builtin_ctz(kinds)];
+    for (uint32_t left = batch->color_kernels[color]; left; left &= left - 1) {
+        const Bucket *bucket = &batch->buckets[color][lowest_bit(left)];
         const uint64_t count = bucket->bundle_count;
         const BundleRange range = {batch,
                                    bucket,
@@ -282,6 +266,16 @@ void batch_run_pass(const Batch *batch, LinkPass pass, uint32_t color, uint32_t 
         if (range.begin < range.end && bucket->kernel->passes[pass])
             bucket->kernel->passes[pass](&range);
     }
+}
+
+uint32_t batch_colors_for(const Batch *batch, ConstraintPass pass)
+{
+    if (pass != PASS_BOUNCE && pass != PASS_CORRECT && pass != PASS_CORRECT_BURIED)
+        return batch->colors;
+    uint32_t colors = 0;
+    for (uint32_t worker = 0; worker < batch->note_count; worker++)
+        colors |= batch->notes[worker].asked_colors[pass];
+    return colors;
 }
 
 Tally batch_total(const Batch *batch, uint32_t index)
@@ -297,7 +291,7 @@ Tally batch_total(const Batch *batch, uint32_t index)
         total.top = max_float(total.top, part->top);
         total.bottom = max_float(total.bottom, part->bottom);
         total.smallness = max_float(total.smallness, part->smallness);
-        total.stale_links += part->stale_links;
+        total.stale_contacts += part->stale_contacts;
     }
     return total;
 }

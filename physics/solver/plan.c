@@ -1,38 +1,35 @@
 #include "physics/solver/plan.h"
 
 #include "physics/solver/substeps.h"
-
-// In links; a body counts as one. The larger keeps a batch's bundles and manifolds within half a megabyte.
-#define SMALLEST_BATCH 160
-#define LARGEST_BATCH 640
+#include "physics/tuning.h"
 
 static uint32_t weight_of(BatchSize size)
 {
-    return size.bodies + size.links[LINK_CONTACT] + size.links[LINK_JOINT];
+    return size.bodies + size.constraints[FAMILY_CONTACT] + size.constraints[FAMILY_JOINT];
 }
 
 static BatchSize size_of(const Island *island)
 {
-    return (BatchSize){1, island->bodies, {island->links[LINK_CONTACT], island->links[LINK_JOINT]}};
+    return (BatchSize){1, island->bodies, {island->constraints[FAMILY_CONTACT], island->constraints[FAMILY_JOINT]}};
 }
 
-#define RANKS (2 * EFFORT_RUNGS + 1)
+#define RANKS (2 * SUBSTEP_RUNGS + 1)
 
 static uint32_t rank_of(const Island *island)
 {
     return island->flags & ISLAND_KINEMATIC
                ? RANKS - 1
-               : 2 * (EFFORT_RUNGS - 1 - rung_of(island->substeps)) + !island->struck_steps;
+               : 2 * (SUBSTEP_RUNGS - 1 - rung_of(island->substeps)) + !island->struck_steps;
 }
 
 // Returns the whole step's work, in weight times substeps.
-static uint64_t sort_islands(Plan *plan, const Space *space)
+static uint64_t sort_islands(Plan *plan, const Islands *islands)
 {
     uint32_t starts[RANKS + 1] = {0};
     uint64_t work = 0;
     plan->most_substeps = plan->saturated = 0;
-    for (uint32_t i = 0; i < space->awake_islands.count; i++) {
-        const Island *island = &space->islands.items[space->awake_islands.items[i]];
+    for (uint32_t i = 0; i < islands->awake.count; i++) {
+        const Island *island = &islands->slots.items[islands->awake.items[i]];
         starts[rank_of(island) + 1]++;
         work += (uint64_t)weight_of(size_of(island)) * island->substeps;
         plan->most_substeps = max_u32(plan->most_substeps, island->substeps);
@@ -40,11 +37,11 @@ static uint64_t sort_islands(Plan *plan, const Space *space)
     }
     for (uint32_t rank = 0; rank < RANKS; rank++)
         starts[rank + 1] += starts[rank];
-    for (uint32_t i = 0; i < space->awake_islands.count; i++) {
-        const uint32_t id = space->awake_islands.items[i];
-        plan->islands.items[starts[rank_of(&space->islands.items[id])]++] = id;
+    for (uint32_t i = 0; i < islands->awake.count; i++) {
+        const uint32_t id = islands->awake.items[i];
+        plan->islands.items[starts[rank_of(&islands->slots.items[id])]++] = id;
     }
-    plan->islands.count = space->awake_islands.count;
+    plan->islands.count = islands->awake.count;
     return work;
 }
 
@@ -57,17 +54,17 @@ static bool extend(BatchPlans *plans, const BatchPlan *next, uint32_t most_weigh
         return false;
     last->size.islands++;
     last->size.bodies += next->size.bodies;
-    for (int family = 0; family < LINK_FAMILIES; family++)
-        last->size.links[family] += next->size.links[family];
+    for (int family = 0; family < FAMILIES; family++)
+        last->size.constraints[family] += next->size.constraints[family];
     return true;
 }
 
-static size_t most_scratch(const BatchPlans *plans, const Space *space, const Kernels *kernels, uint32_t chunks,
-                           uint32_t workers)
+static size_t most_scratch(const BatchPlans *plans, const Graph *graph, const Bodies *bodies,
+                           const SolverKernels *kernels, uint32_t chunks, uint32_t workers)
 {
     size_t most = 0;
     for (uint32_t i = 0; i < plans->count; i++) {
-        const size_t bytes = batch_scratch_bytes(space, kernels, plans->items[i].size, chunks, workers);
+        const size_t bytes = batch_scratch_bytes(graph, bodies, kernels, plans->items[i].size, chunks, workers);
         most = bytes > most ? bytes : most;
     }
     return most;
@@ -86,22 +83,23 @@ bool plan_reserve(Plan *plan, Heap *heap, uint32_t bodies)
            ARRAY_RESERVE(heap, plan->shared, bodies != 0) && ARRAY_RESERVE(heap, plan->kinematic, bodies != 0);
 }
 
-bool plan_batches(Plan *plan, Heap *heap, const Space *space, const Kernels *kernels, uint32_t workers,
-                  uint32_t share_from)
+bool plan_batches(Plan *plan, Heap *heap, const Graph *graph, const Bodies *bodies, const SolverKernels *kernels,
+                  PlanLimits limits)
 {
-    if (!plan_reserve(plan, heap, space->bodies.live))
+    if (!plan_reserve(plan, heap, bodies->live))
         return false;
+    const uint32_t workers = limits.workers;
     // Even one worker plans as for a few, so that its trace shows how more of them would fare.
-    const uint64_t fair_share = sort_islands(plan, space) / (4 * max_u32(workers, 4));
-    const uint32_t by_balance = (uint32_t)(fair_share * (workers > 1 ? 1 : 4) / least_substeps(space));
+    const uint64_t fair_share = sort_islands(plan, &graph->islands) / (4 * max_u32(workers, 4));
+    const uint32_t by_balance = (uint32_t)(fair_share * (workers > 1 ? 1 : 4) / limits.least_substeps);
     const uint32_t most_weight = max_u32(SMALLEST_BATCH, min_u32(by_balance, LARGEST_BATCH));
     plan->whole.count = plan->shared.count = plan->kinematic.count = 0;
 
     uint32_t first_body = 0;
     for (uint32_t i = 0; i < plan->islands.count; i++) {
-        const Island *island = &space->islands.items[plan->islands.items[i]];
+        const Island *island = &graph->islands.slots.items[plan->islands.items[i]];
         const BatchPlan next = {i, first_body, size_of(island), island->substeps, island->struck_steps > 0};
-        const bool shared = weight_of(next.size) - next.size.bodies >= max_u32(share_from, 1) &&
+        const bool shared = weight_of(next.size) - next.size.bodies >= max_u32(limits.share_from, 1) &&
                             (uint64_t)weight_of(next.size) * next.substeps > fair_share;
         BatchPlans *plans = shared ? &plan->shared : island->flags & ISLAND_KINEMATIC ? &plan->kinematic : &plan->whole;
         first_body += island->bodies;
@@ -111,10 +109,10 @@ bool plan_batches(Plan *plan, Heap *heap, const Space *space, const Kernels *ker
             return false;
         ARRAY_PUSH(*plans, next);
     }
-    const size_t whole = most_scratch(&plan->whole, space, kernels, 1, 1),
-                 kinematic = most_scratch(&plan->kinematic, space, kernels, 1, 1);
+    const size_t whole = most_scratch(&plan->whole, graph, bodies, kernels, 1, 1),
+                 kinematic = most_scratch(&plan->kinematic, graph, bodies, kernels, 1, 1);
     plan->whole_bytes = whole > kinematic ? whole : kinematic;
-    plan->shared_bytes = most_scratch(&plan->shared, space, kernels, shared_chunks(workers), workers);
+    plan->shared_bytes = most_scratch(&plan->shared, graph, bodies, kernels, shared_chunks(workers), workers);
     return true;
 }
 

@@ -22,14 +22,18 @@ typedef struct Plan {
     uint32_t most_substeps, saturated;
 } Plan;
 
-// `share_from` is the fewest links for which an island may be shared.
-bool plan_batches(Plan *plan, Heap *heap, const Space *space, const Kernels *kernels, uint32_t workers,
-                  uint32_t share_from);
+typedef struct PlanLimits {
+    uint32_t workers, least_substeps;
+    uint32_t share_from; // the fewest constraints for which an island may be shared
+} PlanLimits;
+
+bool plan_batches(Plan *plan, Heap *heap, const Graph *graph, const Bodies *bodies, const SolverKernels *kernels,
+                  PlanLimits limits);
 
 bool plan_reserve(Plan *plan, Heap *heap, uint32_t bodies);
 void plan_release(Plan *plan, Heap *heap);
 
-// Into how many ranges a shared island's bodies are cut for listing its links.
+// Into how many ranges a shared island's bodies are cut for listing its constraints.
 static inline uint32_t shared_chunks(uint32_t workers)
 {
     return 4 * max_u32(workers, 4);

@@ -1,35 +1,40 @@
-// The solver's passes over a batch's bodies and links.
+// The solver's passes over a batch's bodies and constraints, as each instruction set has them.
 #pragma once
 
-#include "physics/simulation/simulation.h"
+#include "physics/base/vec.h"
+#include "physics/constraint_table.h"
 
 typedef struct Batch Batch;
 typedef struct Bucket Bucket;
 
-typedef enum LinkPass {
-    PASS_START,  // build the bundles, and apply last step's forces
-    PASS_WARM,   // apply the present impulses again
-    PASS_SOLVE,  // one sweep
-    PASS_PUSH,   // undo overlap by moving bodies, without giving them speed
-    PASS_HOLD,   // the same again where a body is buried in something immovable, which has the last word
-    PASS_BOUNCE, // restitution
-    PASS_FINISH, // write back; reads rows only, so its colours need no order
-    LINK_PASSES
-} LinkPass;
+typedef enum ConstraintPass {
+    PASS_START,          // build the bundles, and apply last step's forces
+    PASS_WARM,           // apply the present impulses again
+    PASS_ITERATE,        // one iteration
+    PASS_CORRECT,        // position correction: undo overlap by moving bodies, without giving them speed
+    PASS_CORRECT_BURIED, // the same again where a body is buried in something immovable, which has the last word
+    PASS_BOUNCE,         // restitution
+    PASS_FINISH,         // write back; only reads the solver bodies, so its colours need no order
+    CONSTRAINT_PASSES
+} ConstraintPass;
 
 typedef struct BundleRange {
     const Batch *batch;
     const Bucket *bucket;
     uint32_t begin, end, color, worker;
-    LinkPass pass;
+    ConstraintPass pass;
 } BundleRange;
 
-typedef struct LinkKernel {
+typedef struct ConstraintKernel {
     size_t bundle_bytes;
-    void (*passes[LINK_PASSES])(const BundleRange *range); // null where a kind has nothing to do
-} LinkKernel;
+    void (*passes[CONSTRAINT_PASSES])(const BundleRange *range); // null where it has nothing to do
 
-// How a substep ends, once the rows have moved.
+    // Optional: the velocity to give to a spinning kinematic body in this constraint alone, and in `change` what each
+    // substep adds to that.
+    Vec3 (*carrier_velocity)(const Batch *batch, uint32_t id, Vec3 *change);
+} ConstraintKernel;
+
+// How a substep ends, once the bodies have moved.
 typedef enum Advance {
     ADVANCE_EXTRAPOLATE, // give each body the same change of velocity again: gravity and warm start in one
     ADVANCE_RESTART,     // give it gravity alone; PASS_WARM follows
@@ -39,7 +44,20 @@ typedef enum Advance {
 typedef void BodyPass(const Batch *batch, uint32_t begin, uint32_t end, uint32_t worker);
 
 typedef struct SolverKernels {
-    BodyPass *begin_bodies, *finish_bodies; // over Batch.bodies
-    void (*advance_rows)(const Batch *batch, uint32_t begin, uint32_t end, Advance advance);
-    const LinkKernel *links[LINK_KINDS];
+    uint32_t lanes;
+    BodyPass *begin_bodies, *finish_bodies;                                                    // over Batch.body_ids
+    void (*advance_bodies)(const Batch *batch, uint32_t begin, uint32_t end, Advance advance); // over its solver bodies
+    const ConstraintKernel *const *of_type[CONSTRAINT_TYPES];
+    const struct SolverKernels *scalar; // for the overflow colour
 } SolverKernels;
+
+static inline const ConstraintKernel *constraint_kernel(const SolverKernels *kernels, uint32_t kernel)
+{
+#define FIRST_KERNEL(id, type, first_kernel, kernels, count) first_kernel,
+    static const uint8_t firsts[CONSTRAINT_TYPES] = {CONSTRAINT_TABLE(FIRST_KERNEL)};
+#undef FIRST_KERNEL
+    uint32_t type = CONSTRAINT_TYPES - 1;
+    while (kernel < firsts[type])
+        type--;
+    return kernels->of_type[type][kernel - firsts[type]];
+}

@@ -1,5 +1,5 @@
 // Pushes that cannot fail, for calls that act on several bodies and must not stop half way. What would pass the limits
-// of speed or force is cut off. The body is dynamic and enabled, and the caller is within BEGIN_EDIT.
+// of speed or force is cut off. The body is dynamic and enabled, and the caller is applying a command.
 #pragma once
 
 #include "runtime/world/world.h"

@@ -2,17 +2,19 @@
 #include "runtime/api/checks.h"
 
 #include "jobs/atomic.h"
-#include "physics/base/pages.h"
 
 #include <float.h>
+
+cairn_status call_busy(const Call *call)
+{
+    return call_fail(call, CAIRN_ERROR_BUSY, "the world is in the middle of a step");
+}
 
 cairn_status check_idle(const Call *call)
 {
     if (!call->world)
         return CAIRN_ERROR_NULL;
-    return atomic_load_acquire(&call->world->stepping)
-               ? call_fail(call, CAIRN_ERROR_BUSY, "the world is in the middle of a step")
-               : CAIRN_OK;
+    return atomic_load_acquire(&call->world->stepping) ? call_busy(call) : CAIRN_OK;
 }
 
 cairn_status check_pointer(const Call *call, const char *what, const void *pointer)
@@ -32,8 +34,6 @@ cairn_status check_body(const Call *call, const char *what, cairn_body body)
 {
     if (!body_handle_is_live(call->world, body))
         return call_bad_handle(call, what, body.index, body.stamp);
-    if (call->edited)
-        touch_body(call->edited, body.index);
     return CAIRN_OK;
 }
 
@@ -44,27 +44,13 @@ cairn_status check_shape(const Call *call, const char *what, cairn_shape shape)
 
 static cairn_status check_range(const Call *call, const char *what, double value, double low, double high)
 {
-    if (value >= low && value <= high)
-        return CAIRN_OK;
-    if (!isfinite(value))
-        return call_fail(call, CAIRN_ERROR_NOT_FINITE, "%s is not finite", what);
-    return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "%s has the value %g, outside %g to %g", what, value, low, high);
+    Fault fault;
+    return is_in_range(&fault, what, NULL, value, low, high) ? CAIRN_OK : call_fault(call, &fault);
 }
 
 cairn_status check_number(const Call *call, const char *what, float value, float low, float high)
 {
     return check_range(call, what, (double)value, (double)low, (double)high);
-}
-
-const char *broken_rule(const NumberRule *rules, size_t count, cairn_status *status)
-{
-    for (const NumberRule *rule = rules; rule < rules + count; rule++) {
-        if (rule->value >= rule->low && rule->value <= rule->high)
-            continue;
-        *status = isfinite(rule->value) ? CAIRN_ERROR_OUT_OF_RANGE : CAIRN_ERROR_NOT_FINITE;
-        return rule->words;
-    }
-    return NULL;
 }
 
 cairn_status check_vec(const Call *call, const char *what, cairn_vec3 v, float limit)

@@ -1,10 +1,14 @@
-// How a public function checks its arguments and words its errors:
+// How a public function checks its arguments and words its errors. One that only reads the world starts like this:
 //
-//     BEGIN_EDIT(world);
+//     BEGIN_CALL(world);
 //     TRY(check_body(&call, "body", body));
+//
+// One that changes it is a command: see command.h.
 #pragma once
 
+#include "physics/base/fault.h"
 #include "physics/base/float_mode.h"
+#include "runtime/world/number_rules.h"
 #include "runtime/world/world.h"
 
 // One call of the API. It runs in the library's floating-point mode, whatever the host's is.
@@ -13,7 +17,6 @@ typedef struct Call {
     const char *name;
     uint32_t item; // of a bulk call, or NONE
     FloatMode host_mode;
-    Space *edited; // if the call may change the bodies that it checks
 } Call;
 
 static inline void call_end(Call *call)
@@ -33,31 +36,19 @@ static inline void call_end(Call *call)
 
 // The same in a function that does the work of the public function `caller`.
 #define BEGIN_CALL_AS(the_world, caller)                                                                               \
-    Call call __attribute__((cleanup(call_end))) = {(the_world), (caller), NONE, float_mode_enter(), NULL};            \
+    Call call ON_SCOPE_EXIT(call_end) = {(the_world), (caller), NONE, float_mode_enter()};                             \
     TRY(check_idle(&call))
 
-// BEGIN_CALL for a change of what is simulated: a step that ran out of memory cannot then go on where it stopped.
-#define BEGIN_EDIT(the_world)                                                                                          \
-    BEGIN_CALL(the_world);                                                                                             \
-    call.edited = &(the_world)->space;                                                                                 \
-    (the_world)->step.progress = PROGRESS_NONE
-
-// To MinGW's GCC, "printf" means Microsoft's, which lacks %zu; the build links MinGW's own.
-#if defined(__MINGW32__) && !defined(__clang__)
-#define MESSAGE_FORMAT gnu_printf
-#else
-#define MESSAGE_FORMAT printf
-#endif
-
 // Both record a message and return `status`. The second puts the function's name in front.
-cairn_status world_fail(const cairn_world *world, cairn_status status, const char *format, ...)
-    __attribute__((format(MESSAGE_FORMAT, 3, 4)));
-cairn_status call_fail(const Call *call, cairn_status status, const char *format, ...)
-    __attribute__((format(MESSAGE_FORMAT, 3, 4)));
+cairn_status world_fail(const cairn_world *world, cairn_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+cairn_status call_fail(const Call *call, cairn_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+
+cairn_status call_fault(const Call *call, const Fault *fault);
 
 // After the heap has refused.
 cairn_status call_out_of_memory(const Call *call);
 
+cairn_status call_busy(const Call *call);
 cairn_status check_idle(const Call *call);
 
 // `what` names the argument or field.
@@ -70,15 +61,6 @@ cairn_status check_direction(const Call *call, const char *what, cairn_vec3 v); 
 cairn_status check_step_length(const Call *call, float dt);
 cairn_status check_position(const Call *call, const char *what, cairn_position position);
 cairn_status check_rotation(const Call *call, const char *what, cairn_quat rotation);
-
-// For checks that have no world to leave a message in.
-typedef struct NumberRule {
-    float value, low, high;
-    const char *words;
-} NumberRule;
-
-// The words of the first rule that its value breaks, with the status; null if all hold.
-const char *broken_rule(const NumberRule *rules, size_t count, cairn_status *status);
 
 // For a handle that is not live: says whether it is null, or else stale or foreign.
 cairn_status call_bad_handle(const Call *call, const char *what, uint32_t index, uint32_t stamp);

@@ -11,7 +11,7 @@ static bool was_stepped(const Bodies *bodies, uint32_t body)
 cairn_status cairn_world_get_moves(const cairn_world *world, cairn_move *moves, uint32_t capacity, uint32_t *count)
 {
     BEGIN_CALL(world);
-    const Bodies *bodies = &world->space.bodies;
+    const Bodies *bodies = &world->simulation.bodies;
     const IndexArray *stepped = &world->step.plan.bodies;
     uint32_t needed = 0;
     for (uint32_t i = 0; i < stepped->count; i++)

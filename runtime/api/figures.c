@@ -6,16 +6,17 @@ cairn_status cairn_world_get_stats(const cairn_world *world, cairn_stats *stats)
 {
     BEGIN_CALL(world);
     TRY(check_pointer(&call, "stats", stats));
-    const Space *space = &world->space;
+    const Graph *graph = &world->simulation.graph;
+    const Bodies *bodies = &world->simulation.bodies;
     *stats = (cairn_stats){
         .steps = world->steps,
-        .bodies = space->bodies.live,
-        .awake_bodies = space->awake_bodies,
-        .joints = space->links[LINK_JOINT].live,
-        .islands = space->live_islands,
-        .awake_islands = space->awake_islands.count,
-        .pairs = space->live_pairs,
-        .contacts = space->links[LINK_CONTACT].live,
+        .bodies = bodies->live,
+        .awake_bodies = graph->islands.awake_bodies,
+        .joints = graph->constraints[FAMILY_JOINT].live,
+        .islands = graph->islands.live,
+        .awake_islands = graph->islands.awake.count,
+        .pairs = graph->pairs.live,
+        .contacts = graph->constraints[FAMILY_CONTACT].live,
         .max_substeps = world->step.plan.most_substeps,
         .saturated_islands = world->step.plan.saturated,
         .threads = world->threads,
@@ -25,14 +26,14 @@ cairn_status cairn_world_get_stats(const cairn_world *world, cairn_stats *stats)
     return CAIRN_OK;
 }
 
-static cairn_island describe_island(const Space *space, uint32_t id)
+static cairn_island describe_island(const Graph *graph, uint32_t id)
 {
-    const Island *island = &space->islands.items[id];
+    const Island *island = &graph->islands.slots.items[id];
     return (cairn_island){
         .id = id,
         .bodies = island->bodies,
-        .contacts = island->links[LINK_CONTACT],
-        .joints = island->links[LINK_JOINT],
+        .contacts = island->constraints[FAMILY_CONTACT],
+        .joints = island->constraints[FAMILY_JOINT],
         .substeps = island->substeps,
         .deepest_overlap = island->deepest,
         .asleep = !island_is_awake(island),
@@ -44,11 +45,11 @@ cairn_status cairn_world_get_islands(const cairn_world *world, cairn_island *isl
                                      uint32_t *count)
 {
     BEGIN_CALL(world);
-    const Space *space = &world->space;
-    TRY(check_list(&call, islands, capacity, space->live_islands, count));
-    for (uint32_t id = 0; id < space->islands.count; id++)
-        if (space->islands.items[id].bodies)
-            *islands++ = describe_island(space, id);
+    const Graph *graph = &world->simulation.graph;
+    TRY(check_list(&call, islands, capacity, graph->islands.live, count));
+    for (uint32_t id = 0; id < graph->islands.slots.count; id++)
+        if (graph->islands.slots.items[id].bodies)
+            *islands++ = describe_island(graph, id);
     return CAIRN_OK;
 }
 
@@ -57,10 +58,10 @@ cairn_status cairn_body_get_island(const cairn_world *world, cairn_body body, ca
     BEGIN_CALL(world);
     TRY(check_body(&call, "body", body));
     TRY(check_pointer(&call, "island", island));
-    const uint32_t id = world->space.bodies.nodes[body.index].island;
+    const uint32_t id = world->simulation.bodies.nodes[body.index].island;
     if (id == NONE)
         return call_fail(&call, CAIRN_ERROR_INVALID, "body %u is static or disabled, so it is in no island",
                          body.index);
-    *island = describe_island(&world->space, id);
+    *island = describe_island(&world->simulation.graph, id);
     return CAIRN_OK;
 }

@@ -18,12 +18,12 @@ cairn_status cairn_world_get_hash(const cairn_world *world, uint64_t *hash)
 {
     BEGIN_CALL(world);
     TRY(check_pointer(&call, "hash", hash));
-    const Bodies *bodies = &world->space.bodies;
+    const Bodies *bodies = &world->simulation.bodies;
     uint64_t sum = 0xCA1123CA1123CA11U;
     for (uint32_t body = 0; body < bodies->slots; body++) {
         if (!body_is_live(bodies, body))
             continue;
-        const uint32_t identity = body << 1 | body_is_asleep(&world->space, body);
+        const uint32_t identity = body << 1 | body_is_asleep(&world->simulation.bodies, body);
         sum = mix_words(sum, &identity, sizeof identity);
         sum = mix_words(sum, &bodies->poses[body].center, sizeof(Position));
         sum = mix_words(sum, &bodies->poses[body].rotation, sizeof(Quat));

@@ -1,6 +1,6 @@
 // The named joints, as definitions of the one general joint.
-#include "physics/constraints/six_axis/measures.h"
-#include "runtime/api/joint_checks.h"
+#include "physics/constraints/joint_frames.h"
+#include "runtime/api/joint_life.h"
 #include "runtime/world/convert.h"
 
 #define DRAG_FREQUENCY (2 * PI * 5) // rad/s, critically damped
@@ -41,8 +41,8 @@ static Quat turn_x_to(Vec3 axis)
 static cairn_pose local_pose(const cairn_world *world, cairn_body body, cairn_position point, Quat rotation)
 {
     const JointFrame frame =
-        frame_in_body(&world->space.bodies, body_or_world(body), (JointFrame){position_from_api(point), rotation});
-    return (cairn_pose){position_to_api(frame.position), quat_to_api(frame.rotation)};
+        frame_in_body(&world->simulation.bodies, body_or_world(body), (JointFrame){position_from_api(point), rotation});
+    return frame_to_api(frame);
 }
 
 typedef struct Preset {
@@ -117,7 +117,7 @@ cairn_status cairn_joint_def_drag(const cairn_world *world, cairn_body body, cai
     TRY(check_body(&call, "body", body));
     TRY(check_position(&call, "point", point));
     TRY(fill(&call, (Preset){{0, 0}, body, point, {1, 0, 0}, 0, 0}, def));
-    const float mass = world->space.bodies.infos[body.index].mass;
+    const float mass = world->simulation.bodies.infos[body.index].mass;
     for (int i = 0; i < 3; i++) {
         def->linear_motor[i] = (cairn_motor){.mode = CAIRN_MOTOR_FORCE,
                                              .stiffness = mass * DRAG_FREQUENCY * DRAG_FREQUENCY,

@@ -1,4 +1,5 @@
 // The life of a shape.
+#include "runtime/api/command.h"
 #include "runtime/api/shape_checks.h"
 #include "runtime/world/convert.h"
 
@@ -27,28 +28,58 @@ cairn_status check_shape_points(const Call *call, const char *name, const cairn_
     return CAIRN_OK;
 }
 
+typedef struct ShapeOrder {
+    ShapeMaker *maker;
+    const void *def;
+    cairn_shape *shape;
+    MadeShape made;
+} ShapeOrder;
+
+static cairn_status check_order(Call *call, const void *arguments)
+{
+    const ShapeOrder *order = arguments;
+    TRY(check_pointer(call, "def", order->def));
+    return check_pointer(call, "shape", order->shape);
+}
+
+static cairn_status build_shape(const Call *call, cairn_world *world, void *arguments)
+{
+    ShapeOrder *order = arguments;
+    if (!shape_table_reserve(&world->shapes, &world->heap))
+        return call_out_of_memory(call);
+    TRY(order->maker(call, &world->heap, order->def, &order->made));
+    return order->made.geometry ? CAIRN_OK : call_out_of_memory(call);
+}
+
+static void add_shape(cairn_world *world, void *arguments)
+{
+    const ShapeOrder *order = arguments;
+    *order->shape = shape_handle(world, shape_table_add(&world->shapes, order->made.geometry, order->made.parts));
+}
+
 cairn_status shape_make(cairn_world *world, const char *caller, ShapeMaker *maker, const void *def, cairn_shape *shape)
 {
-    BEGIN_CALL_AS(world, caller);
-    TRY(check_pointer(&call, "def", def));
-    TRY(check_pointer(&call, "shape", shape));
-    if (!shape_table_reserve(&world->shapes, &world->heap))
-        return call_out_of_memory(&call);
-    MadeShape made = {0};
-    TRY(maker(&call, &world->heap, def, &made));
-    if (!made.geometry)
-        return call_out_of_memory(&call);
-    *shape = shape_handle(world, shape_table_add(&world->shapes, made.geometry, made.parts));
+    static const Command command = {check_order, build_shape, add_shape, .keeps_progress = true};
+    return submit(world, caller, &command, &(ShapeOrder){maker, def, .shape = shape});
+}
+
+static cairn_status check_unused(Call *call, const void *arguments)
+{
+    const cairn_shape *shape = arguments;
+    TRY(check_shape(call, "shape", *shape));
+    const uint32_t uses = call->world->shapes.slots.items[shape->index].uses;
+    if (uses)
+        return call_fail(call, CAIRN_ERROR_IN_USE, "shape %u is still used by %u bodies or parts", shape->index, uses);
     return CAIRN_OK;
+}
+
+static void remove_shape(cairn_world *world, void *shape)
+{
+    shape_table_remove(&world->shapes, &world->heap, ((const cairn_shape *)shape)->index);
 }
 
 cairn_status cairn_shape_destroy(cairn_world *world, cairn_shape shape)
 {
-    BEGIN_CALL(world);
-    TRY(check_shape(&call, "shape", shape));
-    const uint32_t uses = world->shapes.slots.items[shape.index].uses;
-    if (uses)
-        return call_fail(&call, CAIRN_ERROR_IN_USE, "shape %u is still used by %u bodies or parts", shape.index, uses);
-    shape_table_remove(&world->shapes, &world->heap, shape.index);
-    return CAIRN_OK;
+    static const Command command = {.check = check_unused, .apply = remove_shape, .keeps_progress = true};
+    return submit(world, __func__, &command, &shape);
 }

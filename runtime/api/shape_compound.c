@@ -1,6 +1,6 @@
 // Compounds, from the caller's parts and back.
 #include "physics/shapes/compound.h"
-#include "runtime/api/body_checks.h"
+#include "runtime/api/body_def.h"
 #include "runtime/api/shape_checks.h"
 #include "runtime/api/shape_reader.h"
 #include "runtime/world/convert.h"

@@ -20,12 +20,12 @@ cairn_status cairn_trace_start(cairn_world *world, const cairn_trace_def *def)
         return call_fail(&call, CAIRN_ERROR_OUT_OF_RANGE, "max_events is 0");
     if (def->max_worker_events < MIN_WORKER_EVENTS)
         return call_fail(&call, CAIRN_ERROR_OUT_OF_RANGE, "max_worker_events is below %d", MIN_WORKER_EVENTS);
-    return watch_start_trace(crew_watch(world->crew), &world->heap, def) ? CAIRN_OK : call_out_of_memory(&call);
+    return watch_start_trace(workers_watch(world->workers), &world->heap, def) ? CAIRN_OK : call_out_of_memory(&call);
 }
 
 static Capture *capture_of(const cairn_world *world)
 {
-    return crew_watch(world->crew)->capture;
+    return workers_watch(world->workers)->capture;
 }
 
 static cairn_status check_tracing(const Call *call)
@@ -44,7 +44,7 @@ cairn_status cairn_trace_clear(cairn_world *world)
 cairn_status cairn_trace_stop(cairn_world *world)
 {
     BEGIN_CALL(world);
-    watch_stop_trace(crew_watch(world->crew), &world->heap);
+    watch_stop_trace(workers_watch(world->workers), &world->heap);
     return CAIRN_OK;
 }
 
@@ -86,13 +86,13 @@ cairn_status cairn_trace_write_json(const cairn_world *world, cairn_trace_detail
 cairn_status cairn_profile_start(cairn_world *world)
 {
     BEGIN_CALL(world);
-    return watch_start_profile(crew_watch(world->crew), &world->heap) ? CAIRN_OK : call_out_of_memory(&call);
+    return watch_start_profile(workers_watch(world->workers), &world->heap) ? CAIRN_OK : call_out_of_memory(&call);
 }
 
 cairn_status cairn_profile_stop(cairn_world *world)
 {
     BEGIN_CALL(world);
-    watch_stop_profile(crew_watch(world->crew), &world->heap);
+    watch_stop_profile(workers_watch(world->workers), &world->heap);
     return CAIRN_OK;
 }
 
@@ -100,7 +100,7 @@ cairn_status cairn_profile_get(const cairn_world *world, cairn_profile *profile)
 {
     BEGIN_CALL(world);
     TRY(check_pointer(&call, "profile", profile));
-    const Profiler *profiler = crew_watch(world->crew)->profiler;
+    const Profiler *profiler = workers_watch(world->workers)->profiler;
     if (!profiler)
         return call_fail(&call, CAIRN_ERROR_INVALID, "no profile was started");
     profiler_report(profiler, profile);
@@ -113,7 +113,7 @@ cairn_status cairn_world_set_zone_hooks(cairn_world *world, const cairn_zone_hoo
     if (hooks && (!hooks->begin || !hooks->end))
         return call_fail(&call, CAIRN_ERROR_NULL, "hooks.%s is null", hooks->begin ? "end" : "begin");
     const cairn_zone_hooks chosen = hooks ? *hooks : (cairn_zone_hooks){0};
-    Observer *observer = &crew_watch(world->crew)->observer;
+    Observer *observer = &workers_watch(world->workers)->observer;
     observer->begin_zone = chosen.begin;
     observer->end_zone = chosen.end;
     observer->zone_context = chosen.context;

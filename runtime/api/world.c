@@ -1,7 +1,10 @@
 // A world's life and its memory.
 #include "jobs/atomic.h"
 #include "jobs/system.h"
-#include "runtime/api/checks.h"
+#include "physics/narrowphase/pair_changes.h"
+#include "runtime/api/command.h"
+#include "runtime/api/world_contents.h"
+#include "runtime/step/step.h"
 
 static const char *def_error(const cairn_world_def *def, cairn_status *status)
 {
@@ -24,11 +27,11 @@ const char *cairn_world_def_error(const cairn_world_def *def)
 
 static bool reserve(cairn_world *world, const cairn_capacity *capacity)
 {
-    Space *space = &world->space;
-    return space_reserve_bodies(space, &world->heap, capacity->bodies) &&
-           space_reserve_pairs(space, &world->heap, capacity->pairs) &&
-           space_reserve_contacts(space, &world->heap, capacity->contacts) &&
-           space_reserve_joints(space, &world->heap, capacity->joints) && step_reserve(world, capacity);
+    Simulation *simulation = &world->simulation;
+    return simulation_reserve_bodies(simulation, &world->heap, capacity->bodies) &&
+           pairs_reserve(&simulation->graph.pairs, &world->heap, capacity->pairs) &&
+           reserve_contacts(&simulation->graph, &simulation->manifolds, &world->heap, capacity->contacts) &&
+           joints_reserve(&simulation->graph, &world->heap, capacity->joints) && step_reserve(world, capacity);
 }
 
 // The address tells worlds apart that live at once, and the clock those that follow each other in one place.
@@ -40,13 +43,12 @@ static uint32_t tag_for(const cairn_world *world, uint32_t wanted)
 
 static cairn_status furnish(cairn_world *world, const cairn_world_def *def)
 {
-    const char *why;
-    if (!space_create(&world->space, &world->heap))
+    if (!simulation_create(&world->simulation, &world->heap) || !world_choose_broadphase(world, &def->settings))
         return CAIRN_ERROR_OUT_OF_MEMORY;
-    TRY(world_apply_settings(world, &def->settings, &why));
+    world_adopt_settings(world, &def->settings);
     if (!reserve(world, &def->capacity))
         return CAIRN_ERROR_OUT_OF_MEMORY;
-    return crew_create(&world->heap, def->threads, &def->scheduler, &world->crew);
+    return workers_create(&world->heap, def->threads, &def->scheduler, &world->workers);
 }
 
 cairn_status cairn_world_create(const cairn_world_def *def, cairn_world **world)
@@ -82,7 +84,7 @@ cairn_status cairn_world_create(const cairn_world_def *def, cairn_world **world)
 void world_release_contents(cairn_world *world, Heap *heap)
 {
     step_release(&world->step, heap);
-    space_destroy(&world->space, heap);
+    simulation_destroy(&world->simulation, heap);
     shape_table_free(&world->shapes, heap);
     ARRAY_RELEASE(heap, world->events);
     ARRAY_RELEASE(heap, world->hits);
@@ -93,20 +95,33 @@ void cairn_world_destroy(cairn_world *world)
     if (!world)
         return;
     if (atomic_load_acquire(&world->stepping))
-        crew_finish_errand(world->crew);
+        workers_finish_task(world->workers);
     Heap *heap = &world->heap;
-    crew_destroy(world->crew, heap);
+    workers_destroy(world->workers, heap);
     world_release_contents(world, heap);
     snapshots_release(&world->snapshots, heap);
     Heap last = *heap;
     heap_release(&last, world, sizeof *world);
 }
 
+typedef struct Reservation {
+    const cairn_capacity *capacity;
+} Reservation;
+
+static cairn_status check_reservation(Call *call, const void *arguments)
+{
+    return check_pointer(call, "capacity", ((const Reservation *)arguments)->capacity);
+}
+
+static cairn_status make_room(const Call *call, cairn_world *world, void *arguments)
+{
+    return reserve(world, ((const Reservation *)arguments)->capacity) ? CAIRN_OK : call_out_of_memory(call);
+}
+
 cairn_status cairn_world_reserve(cairn_world *world, const cairn_capacity *capacity)
 {
-    BEGIN_CALL(world);
-    TRY(check_pointer(&call, "capacity", capacity));
-    return reserve(world, capacity) ? CAIRN_OK : call_out_of_memory(&call);
+    static const Command command = {.check = check_reservation, .prepare = make_room, .keeps_progress = true};
+    return submit(world, __func__, &command, &(Reservation){capacity});
 }
 
 cairn_status cairn_world_get_memory(const cairn_world *world, cairn_memory *memory)
@@ -118,9 +133,13 @@ cairn_status cairn_world_get_memory(const cairn_world *world, cairn_memory *memo
     return CAIRN_OK;
 }
 
+static void set_budget(cairn_world *world, void *bytes)
+{
+    world->heap.budget = *(const size_t *)bytes;
+}
+
 cairn_status cairn_world_set_memory_budget(cairn_world *world, size_t bytes)
 {
-    BEGIN_CALL(world);
-    world->heap.budget = bytes;
-    return CAIRN_OK;
+    static const Command command = {.apply = set_budget, .keeps_progress = true};
+    return submit(world, __func__, &command, &bytes);
 }

@@ -37,21 +37,21 @@ static Color stone_color(uint32_t body)
 
 Color debug_body_color(const Canvas *canvas, uint32_t body)
 {
-    const Space *space = &canvas->world->space;
-    const BodyNode *node = &space->bodies.nodes[body];
+    const Bodies *bodies = &canvas->world->simulation.bodies;
+    const BodyNode *node = &bodies->nodes[body];
     if (node->type == BODY_STATIC)
         return static_color;
     switch (canvas->def->coloring) {
     case CAIRN_DEBUG_BY_BODY:
         return stone_color(body);
     case CAIRN_DEBUG_BY_SLEEP:
-        return node->type == BODY_KINEMATIC  ? kinematic_color
-               : body_is_asleep(space, body) ? asleep_color
-                                             : awake_color;
+        return node->type == BODY_KINEMATIC   ? kinematic_color
+               : body_is_asleep(bodies, body) ? asleep_color
+                                              : awake_color;
     case CAIRN_DEBUG_BY_ISLAND:
         return cairn_debug_palette(node->island);
     case CAIRN_DEBUG_BY_GRAPH:
-        return node->colors ? cairn_debug_palette(31 - (uint32_t)__builtin_clz(node->colors)) : no_color;
+        return node->colors ? cairn_debug_palette(highest_bit(node->colors)) : no_color;
     case CAIRN_DEBUG_BY_WORKER:
         break;
     }
@@ -78,7 +78,7 @@ static void recolor_body(const Canvas *canvas, uint32_t body, Color color)
 // A range of the last step's bodies, some of which may have been replaced or made static since.
 static void recolor_planned(const Canvas *canvas, uint32_t first, uint32_t count, uint32_t worker)
 {
-    const Bodies *bodies = &canvas->world->space.bodies;
+    const Bodies *bodies = &canvas->world->simulation.bodies;
     const IndexArray *planned = &canvas->world->step.plan.bodies;
     for (uint32_t i = first; i < first + count && i < planned->count; i++) {
         const uint32_t body = planned->items[i];
@@ -107,7 +107,7 @@ static void recolor_share(const Canvas *canvas, const Plan *plan, const cairn_tr
 // step need keep no record for this.
 void debug_color_by_worker(const Canvas *canvas)
 {
-    const Capture *capture = crew_watch(canvas->world->crew)->capture;
+    const Capture *capture = workers_watch(canvas->world->workers)->capture;
     const Plan *plan = &canvas->world->step.plan;
     for (uint32_t i = capture ? capture->info.events : 0; i-- > 0;) {
         const cairn_trace_event job = capture_read(capture, i).event;

@@ -33,7 +33,7 @@ static void draw_piece(Canvas *canvas, uint32_t body, uint32_t shape, Transform 
 
 static void draw_pieces(Canvas *canvas, uint32_t body)
 {
-    const Bodies *bodies = &canvas->world->space.bodies;
+    const Bodies *bodies = &canvas->world->simulation.bodies;
     const BodyPose *state = &bodies->poses[body];
     const Transform pose = {canvas_place(canvas, body_origin(state)), state->rotation};
     const Color color = debug_body_color(canvas, body);
@@ -74,16 +74,16 @@ static void draw_fat_box(Canvas *canvas, Bounds box)
 
 static bool body_is_in_range(const Canvas *canvas, uint32_t body, Vec3 center)
 {
-    const Space *space = &canvas->world->space;
+    const Bodies *bodies = &canvas->world->simulation.bodies;
     if (canvas->def->range == 0)
         return true;
-    const Bounds local = space->bodies.poses[body].geometry ? body_local_bounds(space, body) : (Bounds){0};
+    const Bounds local = bodies->poses[body].geometry ? body_local_bounds(bodies, body) : (Bounds){0};
     return canvas_shows(canvas, (Bounds){vec_add(center, local.lower), vec_add(center, local.upper)});
 }
 
 static void draw_body(Canvas *canvas, uint32_t body)
 {
-    const Bodies *bodies = &canvas->world->space.bodies;
+    const Bodies *bodies = &canvas->world->simulation.bodies;
     const BodyPose *pose = &bodies->poses[body];
     const Vec3 center = canvas_place(canvas, pose->center), velocity = bodies->motions[body].velocity;
     const uint32_t layers = canvas->def->layers;
@@ -146,7 +146,7 @@ cairn_status cairn_world_debug_draw(const cairn_world *world, const cairn_debug_
     TRY(check_def(&call, def));
     TRY(check_drawing(&call, drawing));
     Canvas canvas = {.world = world, .def = def, .drawing = drawing};
-    const Bodies *bodies = &world->space.bodies;
+    const Bodies *bodies = &world->simulation.bodies;
     for (uint32_t body = 0; body < bodies->slots; body++)
         if (body_is_live(bodies, body) && !(body_flags(bodies, body) & BODY_DISABLED))
             draw_body(&canvas, body);

@@ -46,13 +46,13 @@ static inline void canvas_axes(Canvas *canvas, Transform frame, float size)
     canvas_line(canvas, frame.position, transform_point(frame, (Vec3){0, 0, size}), (Color){50, 100, 245, 255});
 }
 
-// debug_colors.c
+// colors.c
 Color debug_body_color(const Canvas *canvas, uint32_t body);
 void debug_color_by_worker(const Canvas *canvas); // the shapes that have been drawn
 
-// debug_outlines.c; not for a compound.
+// outlines.c; not for a compound.
 void debug_draw_outline(Canvas *canvas, const Geometry *geometry, Transform pose, Color color);
 
-// debug_links.c
+// constraints.c
 void debug_draw_contacts(Canvas *canvas);
 void debug_draw_joints(Canvas *canvas);

@@ -265,32 +265,45 @@ static void set_up_walker(Walker *walker, const cairn_world *world, const cairn_
     walker->query.ignored_count = 2;
 }
 
+typedef struct MoveOrder {
+    cairn_character *character;
+    cairn_vec3 walk;
+    float jump_speed, dt;
+    cairn_shape_info shape;
+} MoveOrder;
+
+static cairn_status prepare_move(const Call *call, cairn_world *world, void *arguments)
+{
+    MoveOrder *order = arguments;
+    TRY(check_pointer(call, "character", order->character));
+    TRY(read_shape(call, order->character->shape, &order->shape));
+    if (order->shape.kind != CAIRN_SHAPE_CAPSULE && order->shape.kind != CAIRN_SHAPE_SPHERE)
+        return call_fail(call, CAIRN_ERROR_INVALID, "shape is no capsule or sphere");
+    TRY(check_character(call, order->character));
+    TRY(check_vec(call, "walk", order->walk, CAIRN_MAX_SPEED));
+    TRY(check_number(call, "jump_speed", order->jump_speed, 0, CAIRN_MAX_SPEED));
+    TRY(check_step_length(call, order->dt));
+    const uint32_t targets = world->simulation.targets.count + (order->dt > 0 && !is_null_body(order->character->body));
+    return ARRAY_RESERVE(&world->heap, world->simulation.targets, targets) ? CAIRN_OK : call_out_of_memory(call);
+}
+
+static void apply_move(cairn_world *world, void *arguments)
+{
+    const MoveOrder *order = arguments;
+    if (order->dt == 0)
+        return;
+    Move move = {.world = world,
+                 .character = order->character,
+                 .position = position_from_api(order->character->position),
+                 .gravity = gravity_of(world),
+                 .dt = order->dt};
+    set_up_walker(&move.walker, world, order->character, &order->shape);
+    run_move(&move, vec_across(vec_from_api(order->walk), move.walker.up), order->jump_speed);
+}
+
 cairn_status cairn_character_move(cairn_world *world, cairn_character *character, cairn_vec3 walk, float jump_speed,
                                   float dt)
 {
-    BEGIN_EDIT(world);
-    TRY(check_pointer(&call, "character", character));
-    cairn_shape_info shape;
-    TRY(read_shape(&call, character->shape, &shape));
-    if (shape.kind != CAIRN_SHAPE_CAPSULE && shape.kind != CAIRN_SHAPE_SPHERE)
-        return call_fail(&call, CAIRN_ERROR_INVALID, "shape is no capsule or sphere");
-    TRY(check_character(&call, character));
-    TRY(check_vec(&call, "walk", walk, CAIRN_MAX_SPEED));
-    TRY(check_number(&call, "jump_speed", jump_speed, 0, CAIRN_MAX_SPEED));
-    TRY(check_step_length(&call, dt));
-    if (dt == 0)
-        return CAIRN_OK;
-    // The target is set last, when it is too late to fail.
-    if (!is_null_body(character->body) &&
-        !ARRAY_RESERVE(&world->heap, world->space.targets, world->space.targets.count + 1))
-        return call_out_of_memory(&call);
-
-    Move move = {.world = world,
-                 .character = character,
-                 .position = position_from_api(character->position),
-                 .gravity = gravity_of(world),
-                 .dt = dt};
-    set_up_walker(&move.walker, world, character, &shape);
-    run_move(&move, vec_across(vec_from_api(walk), move.walker.up), jump_speed);
-    return CAIRN_OK;
+    static const Command command = {.prepare = prepare_move, .apply = apply_move};
+    return submit(world, __func__, &command, &(MoveOrder){character, walk, jump_speed, .dt = dt});
 }

@@ -50,28 +50,49 @@ static void push(cairn_world *world, const cairn_explosion *explosion, const cai
     push_with_impulse_at(world, hit->body, impulse, point);
 }
 
+typedef struct Blast {
+    const cairn_explosion *explosion;
+    cairn_hit *hits;
+    uint32_t capacity, *count;
+} Blast;
+
+static cairn_status check_blast(Call *call, const void *arguments)
+{
+    const cairn_explosion *explosion = ((const Blast *)arguments)->explosion;
+    TRY(check_pointer(call, "explosion", explosion));
+    TRY(check_position(call, "center", explosion->center));
+    TRY(check_number(call, "radius", explosion->radius, 1e-6f, 1e8f));
+    TRY(check_number(call, "impulse", explosion->impulse, -1e12f, 1e12f));
+    TRY(check_number(call, "falloff", explosion->falloff, 0, 1));
+    return check_number(call, "max_speed", explosion->max_speed, 0, 1e4f);
+}
+
+static cairn_status find_exposed(const Call *call, cairn_world *world, void *arguments)
+{
+    const Blast *blast = arguments;
+    cairn_query query = cairn_query_closest_point(blast->explosion->center, blast->explosion->radius);
+    query.mode = CAIRN_QUERY_EACH_BODY;
+    query.flags = CAIRN_QUERY_SKIP_STATIC | CAIRN_QUERY_SKIP_KINEMATIC;
+    query.filter = blast->explosion->filter;
+    TRY(run_query(call, &query, blast->hits, blast->capacity, blast->count));
+    const uint32_t near = *blast->count;
+    *blast->count = 0;
+    for (uint32_t i = 0; i < near; i++)
+        if (!is_shielded(world, blast->explosion, &blast->hits[i]))
+            blast->hits[(*blast->count)++] = blast->hits[i];
+    return CAIRN_OK;
+}
+
+static void push_exposed(cairn_world *world, void *arguments)
+{
+    const Blast *blast = arguments;
+    for (uint32_t i = 0; i < *blast->count; i++)
+        push(world, blast->explosion, &blast->hits[i]);
+}
+
 cairn_status cairn_world_explode(cairn_world *world, const cairn_explosion *explosion, cairn_hit *hits,
                                  uint32_t capacity, uint32_t *count)
 {
-    BEGIN_EDIT(world);
-    TRY(check_pointer(&call, "explosion", explosion));
-    TRY(check_position(&call, "center", explosion->center));
-    TRY(check_number(&call, "radius", explosion->radius, 1e-6f, 1e8f));
-    TRY(check_number(&call, "impulse", explosion->impulse, -1e12f, 1e12f));
-    TRY(check_number(&call, "falloff", explosion->falloff, 0, 1));
-    TRY(check_number(&call, "max_speed", explosion->max_speed, 0, 1e4f));
-    cairn_query query = cairn_query_closest_point(explosion->center, explosion->radius);
-    query.mode = CAIRN_QUERY_EACH_BODY;
-    query.flags = CAIRN_QUERY_SKIP_STATIC | CAIRN_QUERY_SKIP_KINEMATIC;
-    query.filter = explosion->filter;
-    TRY(run_query(&call, &query, hits, capacity, count));
-
-    const uint32_t near = *count;
-    *count = 0;
-    for (uint32_t i = 0; i < near; i++)
-        if (!is_shielded(world, explosion, &hits[i]))
-            hits[(*count)++] = hits[i];
-    for (uint32_t i = 0; i < *count; i++)
-        push(world, explosion, &hits[i]);
-    return CAIRN_OK;
+    static const Command command = {.check = check_blast, .prepare = find_exposed, .apply = push_exposed};
+    return submit(world, __func__, &command, &(Blast){explosion, hits, capacity, count});
 }

@@ -1,7 +1,7 @@
 // What the gameplay code needs to know of a body, a shape and the world.
 #pragma once
 
-#include "runtime/api/checks.h"
+#include "runtime/api/command.h"
 #include "runtime/world/convert.h"
 
 typedef struct Rigid {

@@ -1,5 +1,6 @@
 // One update of a vehicle: cast each wheel down its suspension, solve for the forces, and hand them to the world.
 #include "physics/base/trig.h"
+#include "physics/graph/sleep.h"
 #include "runtime/api/body_motion.h"
 #include "runtime/gameplay/tyres.h"
 
@@ -189,7 +190,7 @@ static bool comes_to_rest(const cairn_world *world, cairn_vehicle *vehicle, cons
            cairn_body_get_island(world, chassis->handle, &island) == CAIRN_OK && island.bodies == 1;
 }
 
-static cairn_status update(cairn_world *world, cairn_vehicle *vehicle, Rigid *chassis, float dt)
+static void update(cairn_world *world, cairn_vehicle *vehicle, Rigid *chassis, float dt)
 {
     Tyre tyres[CAIRN_MAX_WHEELS];
     uint32_t count = 0;
@@ -204,11 +205,10 @@ static cairn_status update(cairn_world *world, cairn_vehicle *vehicle, Rigid *ch
     for (uint32_t i = 0; i < count; i++)
         roll_on_ground(&vehicle->wheels[tyres[i].wheel - vehicle->wheels], &tyres[i], chassis, dt);
 
-    if (comes_to_rest(world, vehicle, chassis, count, dt))
-        return chassis->asleep ? CAIRN_OK : cairn_body_set_asleep(world, chassis->handle, true);
-    TRY(cairn_body_set_asleep(world, chassis->handle, false));
-    apply_forces(world, chassis, tyres, count, dt);
-    return CAIRN_OK;
+    const bool rests = comes_to_rest(world, vehicle, chassis, count, dt);
+    (rests ? body_put_to_sleep : body_wake)(&world->simulation.graph, &world->simulation.bodies, chassis->handle.index);
+    if (!rests)
+        apply_forces(world, chassis, tyres, count, dt);
 }
 
 static cairn_status check_wheel(const Call *call, const cairn_wheel *wheel)
@@ -249,15 +249,33 @@ static cairn_status check_vehicle(const Call *call, const cairn_vehicle *vehicle
     return CAIRN_OK;
 }
 
+typedef struct Drive {
+    cairn_vehicle *vehicle;
+    float dt;
+} Drive;
+
+static cairn_status check_drive(Call *call, const void *arguments)
+{
+    const Drive *drive = arguments;
+    TRY(check_vehicle(call, drive->vehicle));
+    TRY(check_step_length(call, drive->dt));
+    if (rigid_of(call->world, drive->vehicle->body).mass == 0)
+        return call_fail(call, CAIRN_ERROR_INVALID, "body is not dynamic, or is disabled or immovable");
+    return CAIRN_OK;
+}
+
+static void apply_drive(cairn_world *world, void *arguments)
+{
+    const Drive *drive = arguments;
+    Rigid chassis = rigid_of(world, drive->vehicle->body);
+    if (drive->dt > 0)
+        update(world, drive->vehicle, &chassis, drive->dt);
+}
+
 cairn_status cairn_vehicle_update(cairn_world *world, cairn_vehicle *vehicle, float dt)
 {
-    BEGIN_EDIT(world);
-    TRY(check_vehicle(&call, vehicle));
-    TRY(check_step_length(&call, dt));
-    Rigid chassis = rigid_of(world, vehicle->body);
-    if (chassis.mass == 0)
-        return call_fail(&call, CAIRN_ERROR_INVALID, "body is not dynamic, or is disabled or immovable");
-    return dt > 0 ? update(world, vehicle, &chassis, dt) : CAIRN_OK;
+    static const Command command = {.check = check_drive, .apply = apply_drive};
+    return submit(world, __func__, &command, &(Drive){vehicle, dt});
 }
 
 cairn_status cairn_vehicle_get_wheel_pose(const cairn_world *world, const cairn_vehicle *vehicle, uint32_t wheel,

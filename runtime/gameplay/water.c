@@ -73,35 +73,68 @@ static cairn_status open_pool(const Call *call, const cairn_water *water, float 
     return CAIRN_OK;
 }
 
+// For one body, or for all that the water overlaps.
+typedef struct Floating {
+    const cairn_water *water;
+    float dt;
+    cairn_body body;
+    float *volume;
+    cairn_hit *hits;
+    uint32_t capacity, *count;
+    Pool pool;
+} Floating;
+
+static cairn_status find_body(const Call *call, cairn_world *world, void *arguments)
+{
+    Floating *floating = arguments;
+    TRY(open_pool(call, floating->water, floating->dt, &floating->pool));
+    TRY(check_body(call, "body", floating->body));
+    if (!rigid_of(world, floating->body).dynamic)
+        return call_fail(call, CAIRN_ERROR_INVALID, "body is not dynamic, or is disabled");
+    return CAIRN_OK;
+}
+
+static void float_one(cairn_world *world, void *arguments)
+{
+    const Floating *floating = arguments;
+    const Rigid rigid = rigid_of(world, floating->body);
+    const float displaced = float_body(world, &floating->pool, &rigid);
+    if (floating->volume)
+        *floating->volume = displaced;
+}
+
 cairn_status cairn_body_apply_buoyancy(cairn_world *world, cairn_body body, const cairn_water *water, float dt,
                                        float *volume)
 {
-    BEGIN_EDIT(world);
-    Pool pool;
-    TRY(open_pool(&call, water, dt, &pool));
-    TRY(check_body(&call, "body", body));
-    const Rigid rigid = rigid_of(world, body);
-    if (!rigid.dynamic)
-        return call_fail(&call, CAIRN_ERROR_INVALID, "body is not dynamic, or is disabled");
-    const float displaced = float_body(world, &pool, &rigid);
-    if (volume)
-        *volume = displaced;
-    return CAIRN_OK;
+    static const Command command = {.prepare = find_body, .apply = float_one};
+    return submit(world, __func__, &command, &(Floating){water, dt, body, .volume = volume});
+}
+
+static cairn_status find_bodies(const Call *call, cairn_world *world, void *arguments)
+{
+    (void)world;
+    Floating *floating = arguments;
+    const cairn_water *water = floating->water;
+    TRY(open_pool(call, water, floating->dt, &floating->pool));
+    cairn_query query = cairn_query_overlap(water->shape, water->position, water->rotation);
+    query.flags = CAIRN_QUERY_SKIP_STATIC | CAIRN_QUERY_SKIP_KINEMATIC;
+    query.filter = water->filter;
+    return run_query(call, &query, floating->hits, floating->capacity, floating->count);
+}
+
+static void float_all(cairn_world *world, void *arguments)
+{
+    const Floating *floating = arguments;
+    for (uint32_t i = 0; i < *floating->count; i++) {
+        const Rigid rigid = rigid_of(world, floating->hits[i].body);
+        float_body(world, &floating->pool, &rigid);
+    }
 }
 
 cairn_status cairn_world_apply_buoyancy(cairn_world *world, const cairn_water *water, float dt, cairn_hit *hits,
                                         uint32_t capacity, uint32_t *count)
 {
-    BEGIN_EDIT(world);
-    Pool pool;
-    TRY(open_pool(&call, water, dt, &pool));
-    cairn_query query = cairn_query_overlap(water->shape, water->position, water->rotation);
-    query.flags = CAIRN_QUERY_SKIP_STATIC | CAIRN_QUERY_SKIP_KINEMATIC;
-    query.filter = water->filter;
-    TRY(run_query(&call, &query, hits, capacity, count));
-    for (uint32_t i = 0; i < *count; i++) {
-        const Rigid rigid = rigid_of(world, hits[i].body);
-        float_body(world, &pool, &rigid);
-    }
-    return CAIRN_OK;
+    static const Command command = {.prepare = find_bodies, .apply = float_all};
+    return submit(world, __func__, &command,
+                  &(Floating){water, dt, .hits = hits, .capacity = capacity, .count = count});
 }

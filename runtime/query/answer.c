@@ -77,7 +77,7 @@ static void take_finding(Seeker *seeker, const Finding *finding)
 static bool is_wanted(const Asking *asking, uint32_t body, const Geometry *geometry)
 {
     const cairn_query *query = asking->query;
-    const Bodies *bodies = &asking->world->space.bodies;
+    const Bodies *bodies = &asking->world->simulation.bodies;
     if ((body_flags(bodies, body) & BODY_SENSOR && !asking->seeker.sensors) ||
         (!geometry_has_parts(geometry) && !filters_collide(&asking->filter, &bodies->infos[body].filter)))
         return false;
@@ -105,7 +105,7 @@ static bool approach(Asking *asking, Position center, float body_radius)
 static float test_body(void *context, uint32_t body)
 {
     Asking *asking = context;
-    const Bodies *bodies = &asking->world->space.bodies;
+    const Bodies *bodies = &asking->world->simulation.bodies;
     const BodyPose *pose = &bodies->poses[body];
     const cairn_query_kind kind = asking->query->kind;
     const bool is_cast = kind == CAIRN_QUERY_RAY || kind == CAIRN_QUERY_SHAPE_CAST;
@@ -150,7 +150,7 @@ static ProxyCast set_up_path(Asking *asking)
 // What does not rank a hit is looked up only for those that are kept.
 static void complete_hit(const cairn_world *world, cairn_hit *hit)
 {
-    const Bodies *bodies = &world->space.bodies;
+    const Bodies *bodies = &world->simulation.bodies;
     const uint32_t body = hit->body.index;
     const Feature feature = {hit->part, hit->triangle};
     hit->body = body_handle(world, body);
@@ -178,7 +178,7 @@ uint32_t answer_query(const cairn_world *world, const cairn_query *query, cairn_
     asking.ranking = (Ranking){hits, 0, single ? min_u32(capacity, 1) : capacity};
 
     const ProxyCast path = set_up_path(&asking);
-    broadphase_cast(world->space.broadphase, &path, LAYER_ALL & ~query->flags, test_body, &asking);
+    broadphase_cast(world->simulation.graph.broadphase, &path, LAYER_ALL & ~query->flags, test_body, &asking);
     ranking_sort(&asking.ranking);
     for (uint32_t i = 0; i < asking.ranking.kept; i++)
         complete_hit(world, &hits[i]);

@@ -137,7 +137,7 @@ cairn_status cairn_world_query_batch(cairn_world *world, const cairn_query *quer
 
     const uint32_t workers = min_u32(world_workers(world), divide_up(query_count, 2 * BATCH_GRAIN));
     QueryBatch batch = {world, queries, hits, counts, query_count, capacity_each};
-    crew_run_unwatched(world->crew, workers, lead_batch, &batch);
+    workers_run_unwatched(world->workers, workers, lead_batch, &batch);
     for (call.item = 0; call.item < query_count; call.item++)
         TRY(check_room(&call, &queries[call.item], counts[call.item], capacity_each));
     return CAIRN_OK;

@@ -82,9 +82,9 @@ static void write_pages(cairn_world *world, PageKind kind, unsigned char *buffer
                         uint32_t kept)
 {
     const uint32_t records = table_count(table_of_pages(kind), world);
-    history_stamp(&world->history, &world->space, kind, records);
-    PageDiff diff = {world->space.stamps[kind].items, buffer + map->stamps[kind], divide_up(kept, PAGE_RECORDS),
-                     records, 0};
+    Pages *pages = pages_of(&world->simulation, kind);
+    history_stamp(&world->history, pages, records);
+    PageDiff diff = {pages->stamps.items, buffer + map->stamps[kind], divide_up(kept, PAGE_RECORDS), records, 0};
     for (uint32_t first, count; page_diff_next(&diff, UINT32_MAX, &first, &count);) {
         for (uint32_t t = 0; t < state_table_count; t++)
             if (state_tables[t].pages == kind)
@@ -126,7 +126,7 @@ static void write_checkpoint(cairn_world *world, unsigned char *buffer, Checkpoi
     CheckpointHeader earlier;
     update =
         update && checkpoint_read_header(buffer, (size_t)map->end, &earlier) && pages_are_in_place(&earlier, header);
-    history_touch_all_in_play(&world->space);
+    mark_all_in_play(&world->simulation);
     for (PageKind kind = 0; kind < PAGE_KINDS; kind++)
         write_pages(world, kind, buffer, map, update ? checkpoint_records(&earlier, kind) : 0);
     for (uint32_t t = 0; t < state_table_count; t++)
@@ -135,7 +135,7 @@ static void write_checkpoint(cairn_world *world, unsigned char *buffer, Checkpoi
     finish_cold_copies();
 
     Writer moves = {buffer + map->moves, (size_t)(map->end - map->moves), 0};
-    broadphase_visit_moves(world->space.broadphase, write_move, &moves);
+    broadphase_visit_moves(world->simulation.graph.broadphase, write_move, &moves);
     header->move_count = moves.size / sizeof(ProxyMove);
     header->seal = seal_of(header);
     memcpy(buffer, header, sizeof *header);
@@ -151,7 +151,7 @@ static cairn_status checkpoint(cairn_world *world, const Call *call, void *buffe
     const CheckpointMap map = checkpoint_map(&header);
     TRY(check_buffer(call, buffer, capacity, map.end, size));
     for (PageKind kind = 0; kind < PAGE_KINDS; kind++)
-        if (!history_reserve(&world->space, &world->heap, kind, room_for(&header, kind)))
+        if (!history_reserve(pages_of(&world->simulation, kind), &world->heap, room_for(&header, kind)))
             return call_out_of_memory(call);
     write_checkpoint(world, buffer, &header, &map, update);
     return CAIRN_OK;

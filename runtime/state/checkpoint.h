@@ -36,6 +36,12 @@ static inline uint32_t checkpoint_records(const CheckpointHeader *header, PageKi
     return header->counts[table_of_pages(kind) - state_tables];
 }
 
+static inline void mark_all_in_play(Simulation *simulation)
+{
+    graph_mark_bodies_in_play(&simulation->graph, &simulation->bodies);
+    graph_mark_pairs_in_play(&simulation->graph);
+}
+
 // Compares the stamps of the world's pages with a checkpoint's, which need not be aligned.
 typedef struct PageDiff {
     const uint64_t *ours;

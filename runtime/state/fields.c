@@ -23,7 +23,7 @@
      offsetof(cairn_world, count), offsetof(cairn_world, capacity), pages}
 #define ARRAY_TABLE(name, fields, array, pages) TABLE(name, fields, array.items, array.count, array.capacity, pages)
 #define BODY_TABLE(name, fields, column, pages)                                                                        \
-    TABLE(name, fields, space.bodies.column, space.bodies.slots, space.bodies.capacity, pages)
+    TABLE(name, fields, simulation.bodies.column, simulation.bodies.slots, simulation.bodies.capacity, pages)
 // NOLINTEND(bugprone-macro-parentheses)
 
 static const Field world_fields[] = {
@@ -49,37 +49,56 @@ static const Field world_fields[] = {
     UNSAVED(cairn_world, settings.serial_below_moved),
     UNSAVED(cairn_world, settings.serial_below_pairs),
     UNSAVED(cairn_world, settings.serial_below_constraints),
-    SAVED(cairn_world, step.progress),
+    SAVED(cairn_world, step.resume_at),
     SAVED(cairn_world, step.moves_spent),
     SAVED(cairn_world, step.plan.most_substeps),
     SAVED(cairn_world, step.plan.saturated),
-    UNSAVED(cairn_world, space.rules),
-    UNSAVED(cairn_world, space.stepping),
-    UNSAVED(cairn_world, space.broadphase),
-    UNSAVED(cairn_world, space.stamps),
-    UNSAVED(cairn_world, space.bodies.rows),
-    UNSAVED(cairn_world, space.free_pairs.summary),
-    UNSAVED(cairn_world, space.active_pairs.summary),
-    UNSAVED(cairn_world, space.links[LINK_CONTACT].free.summary),
-    UNSAVED(cairn_world, space.links[LINK_JOINT].free.summary),
-    SAVED(cairn_world, space.dt),
-    SAVED(cairn_world, space.bodies.live),
-    SAVED(cairn_world, space.bodies.first_free),
-    SAVED(cairn_world, space.watchers),
-    SAVED(cairn_world, space.sleep_watchers),
-    SAVED(cairn_world, space.kinematic_bodies),
-    SAVED(cairn_world, space.searches),
-    SAVED(cairn_world, space.interrupted),
-    SAVED(cairn_world, space.active_pair_count),
-    SAVED(cairn_world, space.live_pairs),
-    SAVED(cairn_world, space.links[LINK_CONTACT].live),
-    SAVED(cairn_world, space.links[LINK_JOINT].live),
-    SAVED(cairn_world, space.joints_of_kind),
-    SAVED(cairn_world, space.breakable_joints),
-    SAVED(cairn_world, space.first_free_island),
-    SAVED(cairn_world, space.live_islands),
-    SAVED(cairn_world, space.awake_bodies),
-    SAVED(cairn_world, space.open_notices),
+    UNSAVED(cairn_world, simulation.rules.gravity),
+    UNSAVED(cairn_world, simulation.rules.min_substeps),
+    UNSAVED(cairn_world, simulation.rules.max_substeps),
+    UNSAVED(cairn_world, simulation.rules.substep_budget),
+    UNSAVED(cairn_world, simulation.rules.accuracy),
+    UNSAVED(cairn_world, simulation.rules.contact_slop),
+    UNSAVED(cairn_world, simulation.rules.push_out_speed),
+    UNSAVED(cairn_world, simulation.rules.bounce_speed),
+    UNSAVED(cairn_world, simulation.rules.hit_event_speed),
+    UNSAVED(cairn_world, simulation.rules.sleep_speed),
+    UNSAVED(cairn_world, simulation.rules.sleep_time),
+    UNSAVED(cairn_world, simulation.rules.continuous),
+    UNSAVED(cairn_world, simulation.rules.sleep),
+    UNSAVED(cairn_world, simulation.graph.stepping),
+    UNSAVED(cairn_world, simulation.graph.broadphase),
+    UNSAVED(cairn_world, simulation.bodies.pages),
+    UNSAVED(cairn_world, simulation.bodies.trait_pages),
+    UNSAVED(cairn_world, simulation.graph.pairs.pages),
+    UNSAVED(cairn_world, simulation.graph.pairs.node_pages),
+    UNSAVED(cairn_world, simulation.graph.constraints[FAMILY_CONTACT].pages),
+    UNSAVED(cairn_world, simulation.graph.constraints[FAMILY_JOINT].pages),
+    UNSAVED(cairn_world, simulation.graph.joints.pages),
+    UNSAVED(cairn_world, simulation.graph.islands.pages),
+    UNSAVED(cairn_world, simulation.body_scratch),
+    UNSAVED(cairn_world, simulation.graph.pairs.free.summary),
+    UNSAVED(cairn_world, simulation.graph.pairs.active.summary),
+    UNSAVED(cairn_world, simulation.graph.constraints[FAMILY_CONTACT].free.summary),
+    UNSAVED(cairn_world, simulation.graph.constraints[FAMILY_JOINT].free.summary),
+    SAVED(cairn_world, simulation.rules.dt),
+    SAVED(cairn_world, simulation.bodies.live),
+    SAVED(cairn_world, simulation.bodies.first_free),
+    SAVED(cairn_world, simulation.bodies.watchers),
+    SAVED(cairn_world, simulation.bodies.sleep_watchers),
+    SAVED(cairn_world, simulation.bodies.kinematic),
+    SAVED(cairn_world, simulation.graph.pairs.searches),
+    SAVED(cairn_world, simulation.graph.pairs.interrupted),
+    SAVED(cairn_world, simulation.graph.pairs.active_count),
+    SAVED(cairn_world, simulation.graph.pairs.live),
+    SAVED(cairn_world, simulation.graph.constraints[FAMILY_CONTACT].live),
+    SAVED(cairn_world, simulation.graph.constraints[FAMILY_JOINT].live),
+    SAVED(cairn_world, simulation.graph.joints.by_kernel),
+    SAVED(cairn_world, simulation.graph.joints.breakable),
+    SAVED(cairn_world, simulation.graph.islands.first_free),
+    SAVED(cairn_world, simulation.graph.islands.live),
+    SAVED(cairn_world, simulation.graph.islands.awake_bodies),
+    SAVED(cairn_world, simulation.graph.events.open),
 };
 
 static const Field pose_fields[] = {
@@ -101,14 +120,14 @@ static const Field motion_fields[] = {
     SAVED(BodyMotion, thickness),
 };
 
-static const Field response_fields[] = {
-    SAVED(BodyResponse, inverse_inertia),
-    SAVED(BodyResponse, inverse_mass),
-    SAVED(BodyResponse, inertia_axes),
-    SAVED(BodyResponse, gravity_factor),
-    SAVED(BodyResponse, linear_damping),
-    SAVED(BodyResponse, angular_damping),
-    SAVED(BodyResponse, flags),
+static const Field dynamics_fields[] = {
+    SAVED(BodyDynamics, inverse_inertia),
+    SAVED(BodyDynamics, inverse_mass),
+    SAVED(BodyDynamics, inertia_axes),
+    SAVED(BodyDynamics, gravity_factor),
+    SAVED(BodyDynamics, linear_damping),
+    SAVED(BodyDynamics, angular_damping),
+    SAVED(BodyDynamics, flags),
 };
 
 static const Field box_fields[] = {
@@ -133,7 +152,7 @@ static const Field node_fields[] = {
     SAVED(BodyNode, island),
     SAVED(BodyNode, next),
     SAVED(BodyNode, previous),
-    SAVED(BodyNode, first_link),
+    SAVED(BodyNode, first_constraint),
     SAVED(BodyNode, colors),
     SAVED(BodyNode, first_pair),
     SAVED(BodyNode, type),
@@ -175,10 +194,10 @@ static const Field target_fields[] = {
 static const Field pair_fields[] = {
     SAVED(Pair, a),
     SAVED(Pair, b),
-    SAVED(Pair, first_link),
+    SAVED(Pair, first_contact),
     SAVED(Pair, flags),
     SAVED(Pair, test_class),
-    SAVED(Pair, link_count),
+    SAVED(Pair, contact_count),
     SAVED(Pair, clearance.axis),
     SAVED(Pair, clearance.gap),
 };
@@ -189,15 +208,15 @@ static const Field pair_node_fields[] = {
     SAVED(PairNode, cache),
 };
 
-static const Field link_fields[] = {
-    SAVED(Link, a),
-    SAVED(Link, b),
-    SAVED(Link, next_owned),
-    SAVED(Link, next_in_pair),
-    SAVED(Link, color),
-    SAVED(Link, kind),
-    SAVED(Link, a_type),
-    SAVED(Link, state),
+static const Field constraint_fields[] = {
+    SAVED(Constraint, a),
+    SAVED(Constraint, b),
+    SAVED(Constraint, next_owned),
+    SAVED(Constraint, next_in_pair),
+    SAVED(Constraint, color),
+    SAVED(Constraint, kernel),
+    SAVED(Constraint, a_type),
+    SAVED(Constraint, state),
 };
 
 static const Field manifold_fields[] = {
@@ -211,10 +230,10 @@ static const Field manifold_fields[] = {
     SAVED(Manifold, radius),
     SAVED(Manifold, separations),
     SAVED(Manifold, forces),
-    SAVED(Manifold, grip),
-    SAVED(Manifold, spare_0),
-    SAVED(Manifold, slow_grip),
-    SAVED(Manifold, spare_1),
+    SAVED(Manifold, friction_force),
+    SAVED(Manifold, drift_or_roll),
+    SAVED(Manifold, mean_friction),
+    SAVED(Manifold, second_roll),
     SAVED(Manifold, p),
     SAVED(Manifold, q),
     SAVED(Manifold, slide),
@@ -237,100 +256,32 @@ static const Field frame_fields[] = {
 };
 static const Layout frame_layout = LAYOUT(frame_fields, sizeof(JointFrame));
 
-static const Field limit_fields[] = {
-    SAVED(JointLimit, min),
-    SAVED(JointLimit, max),
-    SAVED(JointLimit, stiffness),
-    SAVED(JointLimit, damping),
-    SAVED(JointLimit, soft),
-};
-static const Layout limit_layout = LAYOUT(limit_fields, sizeof(JointLimit));
-
-static const Field motor_fields[] = {
-    SAVED(JointMotor, mode),
-    SAVED(JointMotor, position),
-    SAVED(JointMotor, velocity),
-    SAVED(JointMotor, stiffness),
-    SAVED(JointMotor, damping),
-    SAVED(JointMotor, max_force),
-};
-static const Layout motor_layout = LAYOUT(motor_fields, sizeof(JointMotor));
-
 static const Field joint_fields[] = {
     SAVED(Joint, generation),
-    SAVED(Joint, kind),
+    SAVED(Joint, kernel),
     SAVED(Joint, bodies),
     SAVED(Joint, next),
     SAVED(Joint, previous),
+    SAVED(Joint, spec.type),
     SAVED(Joint, spec.collide),
-    SAVED(Joint, spec.distance_axes),
-    SAVED(Joint, spec.swing_axes),
-    SAVED(Joint, spec.swing_ratio),
     SAVED(Joint, spec.break_force),
     SAVED(Joint, spec.break_torque),
     SAVED(Joint, spec.user_data),
     RECORDS(Joint, spec.frames, frame_layout),
-    RECORDS(Joint, spec.limits, limit_layout),
-    RECORDS(Joint, spec.linear_motors, motor_layout),
-    RECORDS(Joint, spec.angular_motors, motor_layout),
+    {PLACE(Joint, spec.definition), FIELD_U32, NULL},
     SAVED(Joint, ground),
 };
 
-static const Field core_fields[] = {
-    SAVED(JointCore, sides[0].arm),
-    SAVED(JointCore, sides[0].body),
-    SAVED(JointCore, sides[1].arm),
-    SAVED(JointCore, sides[1].body),
-    SAVED(JointCore, force),
-    SAVED(JointCore, flags),
-    SAVED(JointCore, mean_force),
-    SAVED(JointCore, strictness),
-};
-
-static const Field axis_fields[] = {
-    SAVED(JointAxis, low),
-    SAVED(JointAxis, high),
-    SAVED(JointAxis, limit_stiffness),
-    SAVED(JointAxis, limit_damping),
-    SAVED(JointAxis, position),
-    SAVED(JointAxis, velocity),
-    SAVED(JointAxis, stiffness),
-    SAVED(JointAxis, damping),
-    SAVED(JointAxis, max_force),
-    SAVED(JointAxis, middle),
-    SAVED(JointAxis, force),
-    UNSAVED(JointAxis, unused),
-};
-static const Layout axis_layout = LAYOUT(axis_fields, sizeof(JointAxis));
-
-static const Field rig_fields[] = {
-    SAVED(JointRig, rotations),
-    SAVED(JointRig, torque),
-    SAVED(JointRig, mean_torque),
-    SAVED(JointRig, distance_weights),
-    SAVED(JointRig, swing_weights),
-    SAVED(JointRig, axle),
-    SAVED(JointRig, sets.locked),
-    SAVED(JointRig, sets.walled),
-    SAVED(JointRig, sets.sprung),
-    SAVED(JointRig, sets.driven),
-    SAVED(JointRig, sets.by_mass),
-    SAVED(JointRig, sets.endless),
-    SAVED(JointRig, sets.tilted),
-    RECORDS(JointRig, axes, axis_layout),
-    UNSAVED(JointRig, unused_0),
-    UNSAVED(JointRig, unused_1),
-    UNSAVED(JointRig, unused_2),
-    UNSAVED(JointRig, sets.unused),
-};
+static const Field core_fields[] = {{PLACE(JointCore, bytes), FIELD_U32, NULL}};
+static const Field rig_fields[] = {{PLACE(JointRig, bytes), FIELD_U32, NULL}};
 
 static const Field island_fields[] = {
     SAVED(Island, first_body),
     SAVED(Island, last_body),
     SAVED(Island, bodies),
-    SAVED(Island, links),
+    SAVED(Island, constraints),
     SAVED(Island, awake_index),
-    SAVED(Island, untidy),
+    SAVED(Island, unsplit_steps),
     SAVED(Island, flags),
     SAVED(Island, substeps),
     SAVED(Island, calm_steps),
@@ -345,14 +296,14 @@ static const Field island_fields[] = {
     SAVED(Island, quiet_speed),
 };
 
-static const Field notice_fields[] = {
-    SAVED(Notice, kind),
-    SAVED(Notice, part),
-    SAVED(Notice, a),
-    SAVED(Notice, b),
-    SAVED(Notice, joint),
-    SAVED(Notice, user_data_a),
-    SAVED(Notice, user_data_b),
+static const Field pending_fields[] = {
+    SAVED(Event, kind),
+    SAVED(Event, part),
+    SAVED(Event, a),
+    SAVED(Event, b),
+    SAVED(Event, joint),
+    SAVED(Event, user_data_a),
+    SAVED(Event, user_data_b),
 };
 
 static const Field event_fields[] = {
@@ -390,30 +341,30 @@ const Layout world_layout = LAYOUT(world_fields, sizeof(cairn_world));
 const Table state_tables[] = {
     BODY_TABLE("body poses", pose_fields, poses, PAGES_BODIES),
     BODY_TABLE("body motions", motion_fields, motions, PAGES_BODIES),
-    BODY_TABLE("body responses", response_fields, responses, PAGES_TRAITS),
+    BODY_TABLE("body dynamics", dynamics_fields, dynamics, PAGES_TRAITS),
     BODY_TABLE("body boxes", box_fields, boxes, PAGES_BODIES),
     BODY_TABLE("body loads", load_fields, loads, PAGES_TRAITS),
     BODY_TABLE("body nodes", node_fields, nodes, PAGES_BODIES),
     BODY_TABLE("body infos", info_fields, infos, PAGES_TRAITS),
     BODY_TABLE("body marks", byte_fields, marks, PAGES_BODIES),
-    ARRAY_TABLE("pairs", pair_fields, space.pairs, PAGES_PAIRS),
-    ARRAY_TABLE("pair nodes", pair_node_fields, space.pair_nodes, PAGES_PAIR_NODES),
-    ARRAY_TABLE("contact links", link_fields, space.links[LINK_CONTACT].slots, PAGES_CONTACTS),
-    ARRAY_TABLE("manifolds", manifold_fields, space.manifolds, PAGES_CONTACTS),
-    ARRAY_TABLE("joint links", link_fields, space.links[LINK_JOINT].slots, PAGES_JOINTS),
-    ARRAY_TABLE("joints", joint_fields, space.joints, PAGES_JOINTS),
-    ARRAY_TABLE("joint cores", core_fields, space.joint_cores, PAGES_JOINTS),
-    ARRAY_TABLE("joint rigs", rig_fields, space.joint_rigs, PAGES_JOINTS),
-    ARRAY_TABLE("islands", island_fields, space.islands, PAGES_ISLANDS),
-    ARRAY_TABLE("targets", target_fields, space.targets, UNPAGED),
-    ARRAY_TABLE("noted bodies", index_fields, space.noted, UNPAGED),
-    ARRAY_TABLE("ignored pairs", key_fields, space.ignored, UNPAGED),
-    ARRAY_TABLE("active pairs", key_fields, space.active_pairs.words, UNPAGED),
-    ARRAY_TABLE("free pairs", key_fields, space.free_pairs.words, UNPAGED),
-    ARRAY_TABLE("free contacts", key_fields, space.links[LINK_CONTACT].free.words, UNPAGED),
-    ARRAY_TABLE("free joints", key_fields, space.links[LINK_JOINT].free.words, UNPAGED),
-    ARRAY_TABLE("awake islands", index_fields, space.awake_islands, UNPAGED),
-    ARRAY_TABLE("notices", notice_fields, space.notices, UNPAGED),
+    ARRAY_TABLE("pairs", pair_fields, simulation.graph.pairs.slots, PAGES_PAIRS),
+    ARRAY_TABLE("pair nodes", pair_node_fields, simulation.graph.pairs.nodes, PAGES_PAIR_NODES),
+    ARRAY_TABLE("contacts", constraint_fields, simulation.graph.constraints[FAMILY_CONTACT].slots, PAGES_CONTACTS),
+    ARRAY_TABLE("manifolds", manifold_fields, simulation.manifolds, PAGES_CONTACTS),
+    ARRAY_TABLE("joint constraints", constraint_fields, simulation.graph.constraints[FAMILY_JOINT].slots, PAGES_JOINT_CONSTRAINTS),
+    ARRAY_TABLE("joints", joint_fields, simulation.graph.joints.slots, PAGES_JOINTS),
+    ARRAY_TABLE("joint cores", core_fields, simulation.graph.joints.cores, PAGES_JOINTS),
+    ARRAY_TABLE("joint rigs", rig_fields, simulation.graph.joints.rigs, PAGES_JOINTS),
+    ARRAY_TABLE("islands", island_fields, simulation.graph.islands.slots, PAGES_ISLANDS),
+    ARRAY_TABLE("targets", target_fields, simulation.targets, UNPAGED),
+    ARRAY_TABLE("noted bodies", index_fields, simulation.bodies.noted, UNPAGED),
+    ARRAY_TABLE("ignored pairs", key_fields, simulation.graph.pairs.ignored, UNPAGED),
+    ARRAY_TABLE("active pairs", key_fields, simulation.graph.pairs.active.words, UNPAGED),
+    ARRAY_TABLE("free pairs", key_fields, simulation.graph.pairs.free.words, UNPAGED),
+    ARRAY_TABLE("free contacts", key_fields, simulation.graph.constraints[FAMILY_CONTACT].free.words, UNPAGED),
+    ARRAY_TABLE("free joints", key_fields, simulation.graph.constraints[FAMILY_JOINT].free.words, UNPAGED),
+    ARRAY_TABLE("awake islands", index_fields, simulation.graph.islands.awake, UNPAGED),
+    ARRAY_TABLE("pending events", pending_fields, simulation.graph.events.pending, UNPAGED),
     ARRAY_TABLE("moved bodies", index_fields, step.plan.bodies, UNPAGED),
     ARRAY_TABLE("events", event_fields, events, UNPAGED),
     ARRAY_TABLE("hits", hit_fields, hits, UNPAGED),
@@ -433,5 +384,19 @@ const Table *table_of_pages(PageKind kind)
 
 bool table_row_is_used(const Table *table, const cairn_world *world, uint32_t row)
 {
-    return table->layout.fields != manifold_fields || contact_link(&world->space, row)->b != NONE;
+    return table->layout.fields != manifold_fields || contact_at(&world->simulation.graph, row)->b != NONE;
+}
+
+Pages *pages_of(Simulation *simulation, PageKind kind)
+{
+    Graph *graph = &simulation->graph;
+    Pages *const pages[PAGE_KINDS] = {[PAGES_BODIES] = &simulation->bodies.pages,
+                                      [PAGES_TRAITS] = &simulation->bodies.trait_pages,
+                                      [PAGES_PAIRS] = &graph->pairs.pages,
+                                      [PAGES_PAIR_NODES] = &graph->pairs.node_pages,
+                                      [PAGES_CONTACTS] = &graph->constraints[FAMILY_CONTACT].pages,
+                                      [PAGES_JOINT_CONSTRAINTS] = &graph->constraints[FAMILY_JOINT].pages,
+                                      [PAGES_JOINTS] = &graph->joints.pages,
+                                      [PAGES_ISLANDS] = &graph->islands.pages};
+    return pages[kind];
 }

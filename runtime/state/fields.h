@@ -33,6 +33,21 @@ typedef struct Layout {
     uint32_t field_count, size;
 } Layout;
 
+// Which Pages of the stores a table's records are on.
+typedef enum PageKind {
+    PAGES_BODIES,
+    PAGES_TRAITS,
+    PAGES_PAIRS,
+    PAGES_PAIR_NODES,
+    PAGES_CONTACTS,
+    PAGES_JOINT_CONSTRAINTS,
+    PAGES_JOINTS,
+    PAGES_ISLANDS,
+    PAGE_KINDS
+} PageKind;
+
+Pages *pages_of(Simulation *simulation, PageKind kind);
+
 // An array of the world's. Tables with one kind of pages are columns of one another, and equally long.
 typedef struct Table {
     const char *name;

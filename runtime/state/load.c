@@ -1,7 +1,8 @@
 // Reads a saved world into a draft, which takes the place of the world's contents only once it has passed the
 // validator.
-#include "physics/graph/events.h"
-#include "physics/graph/pairs.h"
+#include "physics/narrowphase/pair_changes.h"
+#include "runtime/api/command.h"
+#include "runtime/api/world_contents.h"
 #include "runtime/state/saved_file.h"
 #include "runtime/state/saved_shapes.h"
 #include "runtime/state/validate.h"
@@ -49,7 +50,7 @@ static cairn_status read_fields(const Call *call, Reader *reader, const char *na
 static bool reserve_rows(cairn_world *draft, const Table *table, uint32_t count)
 {
     if (table_is_of_bodies(table))
-        return bodies_reserve(&draft->space.bodies, &draft->heap, count);
+        return bodies_reserve(&draft->simulation.bodies, &draft->heap, count);
     return !count || heap_grow_array(&draft->heap, (char *)draft + table->items,
                                      (uint32_t *)((char *)draft + table->capacity), 0, count, table->layout.size);
 }
@@ -91,12 +92,12 @@ static cairn_status read_table(const Call *call, Reader *reader, cairn_world *dr
 // A shape that is not there is left for the validator to name.
 static void attach_shapes(cairn_world *draft)
 {
-    const Bodies *bodies = &draft->space.bodies;
+    Bodies *bodies = &draft->simulation.bodies;
     for (uint32_t body = 0; body < bodies->slots; body++) {
         const uint32_t shape = bodies->infos[body].shape;
         if (shape >= draft->shapes.slots.count)
             continue;
-        bodies->poses[body].geometry = draft->shapes.slots.items[shape].geometry;
+        write_pose(bodies, body)->geometry = draft->shapes.slots.items[shape].geometry;
         shape_table_retain(&draft->shapes, shape);
     }
 }
@@ -105,26 +106,28 @@ static void attach_shapes(cairn_world *draft)
 // over.
 static cairn_status make_ready(const Call *call, cairn_world *draft)
 {
-    Space *space = &draft->space;
+    Simulation *simulation = &draft->simulation;
+    Graph *graph = &draft->simulation.graph;
+    Bodies *bodies = &draft->simulation.bodies;
     Heap *heap = &draft->heap;
-    const char *why;
-    if (!space_reserve_bodies(space, heap, space->bodies.slots) ||
-        !space_reserve_pairs(space, heap, space->pairs.count) ||
-        !space_reserve_contacts(space, heap, space->manifolds.count) ||
-        !space_reserve_joints(space, heap, space->joints.count) || !notices_reserve(space, heap, 0) ||
-        world_apply_settings(draft, &draft->settings, &why) != CAIRN_OK)
+    if (!simulation_reserve_bodies(simulation, heap, bodies->slots) ||
+        !pairs_reserve(&graph->pairs, heap, graph->pairs.slots.count) ||
+        !reserve_contacts(graph, &simulation->manifolds, heap, simulation->manifolds.count) ||
+        !joints_reserve(graph, heap, graph->joints.slots.count) || !events_reserve(&graph->events, heap, 0) ||
+        !world_choose_broadphase(draft, &draft->settings))
         return call_out_of_memory(call);
-    for (uint32_t body = 0; body < space->bodies.slots; body++)
-        if (body_has_proxy(space, body))
-            broadphase_add(space->broadphase, body, body_fat_box(&space->bodies.boxes[body]), body_layer(space, body));
-    space_summarize_sets(space);
-    space->interrupted = true;
+    world_adopt_settings(draft, &draft->settings);
+    for (uint32_t body = 0; body < bodies->slots; body++)
+        if (body_has_proxy(bodies, body))
+            broadphase_add(graph->broadphase, body, body_fat_box(&bodies->boxes[body]), body_layer(bodies, body));
+    graph_summarize_sets(graph);
+    graph->pairs.interrupted = true;
     return CAIRN_OK;
 }
 
 static cairn_status read_world(const Call *call, Reader *reader, cairn_world *draft)
 {
-    if (!space_create(&draft->space, &draft->heap))
+    if (!simulation_create(&draft->simulation, &draft->heap))
         return call_out_of_memory(call);
     TRY(read_fields(call, reader, "world", &world_layout));
     read_record(reader, &world_layout, draft);
@@ -138,30 +141,45 @@ static cairn_status read_world(const Call *call, Reader *reader, cairn_world *dr
     return make_ready(call, draft);
 }
 
+typedef struct Loading {
+    const void *data;
+    size_t size;
+    cairn_world draft;
+} Loading;
+
+static cairn_status make_draft(const Call *call, cairn_world *world, void *arguments)
+{
+    Loading *loading = arguments;
+    TRY(check_pointer(call, "data", loading->data));
+    Reader reader;
+    TRY(open_file(call, loading->data, loading->size, &reader));
+
+    cairn_world *draft = &loading->draft;
+    *draft = (cairn_world){.heap = world->heap, .settings = world->settings, .errors = world->errors};
+    const cairn_status status = read_world(&(Call){.world = draft, .name = call->name, .item = NONE}, &reader, draft);
+    world->heap = draft->heap;
+    if (status != CAIRN_OK)
+        world_release_contents(draft, &world->heap);
+    return status;
+}
+
+static void adopt_draft(cairn_world *world, void *arguments)
+{
+    const cairn_world *draft = &((const Loading *)arguments)->draft;
+    world_release_contents(world, &world->heap);
+    world->tag = draft->tag;
+    world->steps = draft->steps;
+    world->settings = draft->settings;
+    world->shapes = draft->shapes;
+    world->simulation = draft->simulation;
+    world->step = draft->step;
+    world->events = draft->events;
+    world->hits = draft->hits;
+    world->history.lineage = 0;
+}
+
 cairn_status cairn_world_load(cairn_world *world, const void *data, size_t size)
 {
-    BEGIN_CALL(world);
-    TRY(check_pointer(&call, "data", data));
-    Reader reader;
-    TRY(open_file(&call, data, size, &reader));
-
-    cairn_world draft = {.heap = world->heap, .settings = world->settings, .errors = world->errors};
-    call.world = &draft;
-    const cairn_status status = read_world(&call, &reader, &draft);
-    world->heap = draft.heap;
-    if (status != CAIRN_OK) {
-        world_release_contents(&draft, &world->heap);
-        return status;
-    }
-    world_release_contents(world, &world->heap);
-    world->tag = draft.tag;
-    world->steps = draft.steps;
-    world->settings = draft.settings;
-    world->shapes = draft.shapes;
-    world->space = draft.space;
-    world->step = draft.step;
-    world->events = draft.events;
-    world->hits = draft.hits;
-    world->history.lineage = 0;
-    return CAIRN_OK;
+    static const Command command = {.prepare = make_draft, .apply = adopt_draft};
+    return submit(world, __func__, &command, &(Loading){.data = data, .size = size});
 }

@@ -1,8 +1,7 @@
 // Goes back to a checkpoint. The tables are copied where they differ; the shapes' use counts and the broadphase follow
 // from the bodies, and are brought into line as those change.
-#include "physics/base/pages.h"
 #include "physics/graph/pairs.h"
-#include "runtime/api/checks.h"
+#include "runtime/api/command.h"
 #include "runtime/state/checkpoint.h"
 #include "runtime/state/rows.h"
 
@@ -11,9 +10,10 @@
 typedef struct Restorer {
     cairn_world *world;
     const unsigned char *bytes;
+    size_t size;
     CheckpointHeader header;
     CheckpointMap map;
-    uint32_t moved; // proxies that have a new box and are listed in Bodies.rows
+    uint32_t moved; // proxies that have a new box and are listed in Simulation.body_scratch
 } Restorer;
 
 // What others keep of a body.
@@ -25,8 +25,9 @@ typedef struct Presence {
 
 static PageDiff diff_of(const Restorer *restorer, PageKind kind)
 {
-    return (PageDiff){restorer->world->space.stamps[kind].items, restorer->bytes + restorer->map.stamps[kind],
-                      UINT32_MAX, checkpoint_records(&restorer->header, kind), 0};
+    return (PageDiff){pages_of(&restorer->world->simulation, kind)->stamps.items,
+                      restorer->bytes + restorer->map.stamps[kind], UINT32_MAX,
+                      checkpoint_records(&restorer->header, kind), 0};
 }
 
 static void copy_rows(const Restorer *restorer, uint32_t t, uint32_t first, uint32_t count)
@@ -39,7 +40,7 @@ static void copy_pages(const Restorer *restorer, PageKind kind, uint32_t first, 
     for (uint32_t t = 0; t < state_table_count; t++)
         if (state_tables[t].pages == kind)
             copy_rows(restorer, t, first, count);
-    memcpy(&restorer->world->space.stamps[kind].items[first / PAGE_RECORDS],
+    memcpy(&pages_of(&restorer->world->simulation, kind)->stamps.items[first / PAGE_RECORDS],
            restorer->bytes + restorer->map.stamps[kind] + first / PAGE_RECORDS * sizeof(uint64_t),
            divide_up(count, PAGE_RECORDS) * sizeof(uint64_t));
 }
@@ -50,7 +51,7 @@ static cairn_status check_shapes(const Restorer *restorer, const Call *call)
     if (shapes->serials - shapes->live == restorer->header.destroyed_shapes)
         return CAIRN_OK;
     uint32_t t = 0;
-    while (state_tables[t].items != offsetof(cairn_world, space.bodies.infos))
+    while (state_tables[t].items != offsetof(cairn_world, simulation.bodies.infos))
         t++;
     const unsigned char *infos = restorer->bytes + restorer->map.tables[t];
     PageDiff diff = diff_of(restorer, PAGES_TRAITS);
@@ -67,25 +68,27 @@ static cairn_status check_shapes(const Restorer *restorer, const Call *call)
     return CAIRN_OK;
 }
 
-static Presence presence_of(const Space *space, uint32_t body, uint32_t slots)
+static Presence presence_of(const Bodies *bodies, uint32_t body, uint32_t slots)
 {
     if (body >= slots)
         return (Presence){.shape = NONE};
-    return (Presence){space->bodies.infos[body].shape, body_has_proxy(space, body) ? body_layer(space, body) : 0,
-                      body_fat_box(&space->bodies.boxes[body])};
+    return (Presence){bodies->infos[body].shape, body_has_proxy(bodies, body) ? body_layer(bodies, body) : 0,
+                      body_fat_box(&bodies->boxes[body])};
 }
 
 static void move_proxy(Restorer *restorer, uint32_t body, Bounds box)
 {
-    Space *space = &restorer->world->space;
-    broadphase_set_box(space->broadphase, body, box);
-    space->bodies.rows[restorer->moved++] = body;
+    Simulation *simulation = &restorer->world->simulation;
+    Graph *graph = &restorer->world->simulation.graph;
+    broadphase_set_box(graph->broadphase, body, box);
+    simulation->body_scratch.items[restorer->moved++] = body;
 }
 
 static void commit_moves(Restorer *restorer)
 {
-    Space *space = &restorer->world->space;
-    broadphase_commit_boxes(space->broadphase, space->bodies.rows, restorer->moved);
+    Simulation *simulation = &restorer->world->simulation;
+    Graph *graph = &restorer->world->simulation.graph;
+    broadphase_commit_boxes(graph->broadphase, simulation->body_scratch.items, restorer->moved);
     restorer->moved = 0;
 }
 
@@ -102,9 +105,9 @@ static void change_presence(Restorer *restorer, uint32_t body, const Presence *f
     if (from->shape != to->shape && to->shape != NONE)
         shape_table_retain(&world->shapes, to->shape);
     if (from->layer != to->layer && from->layer)
-        broadphase_remove(world->space.broadphase, body);
+        broadphase_remove(world->simulation.graph.broadphase, body);
     if (from->layer != to->layer && to->layer)
-        broadphase_add(world->space.broadphase, body, to->box, (ProxyLayer)to->layer);
+        broadphase_add(world->simulation.graph.broadphase, body, to->box, (ProxyLayer)to->layer);
     else if (to->layer && !is_same_box(from->box, to->box))
         move_proxy(restorer, body, to->box);
 }
@@ -112,21 +115,21 @@ static void change_presence(Restorer *restorer, uint32_t body, const Presence *f
 // Bodies that were edited may have another shape, or a proxy in another layer or none.
 static void restore_edited_bodies(Restorer *restorer)
 {
-    const Space *space = &restorer->world->space;
-    const uint32_t old_slots = space->bodies.slots;
+    const Bodies *bodies = &restorer->world->simulation.bodies;
+    const uint32_t old_slots = bodies->slots;
     PageDiff diff = diff_of(restorer, PAGES_TRAITS);
     for (uint32_t body = diff.records; body < old_slots; body++) {
-        const Presence gone = presence_of(space, body, old_slots);
+        const Presence gone = presence_of(bodies, body, old_slots);
         change_presence(restorer, body, &gone, &(Presence){.shape = NONE});
     }
     for (uint32_t first, count; page_diff_next(&diff, BODY_PAGES_AT_ONCE, &first, &count);) {
         Presence before[BODY_PAGES_AT_ONCE * PAGE_RECORDS];
         for (uint32_t i = 0; i < count; i++)
-            before[i] = presence_of(space, first + i, old_slots);
+            before[i] = presence_of(bodies, first + i, old_slots);
         copy_pages(restorer, PAGES_TRAITS, first, count);
         copy_pages(restorer, PAGES_BODIES, first, count);
         for (uint32_t i = 0; i < count; i++) {
-            const Presence after = presence_of(space, first + i, diff.records);
+            const Presence after = presence_of(bodies, first + i, diff.records);
             change_presence(restorer, first + i, &before[i], &after);
         }
     }
@@ -135,16 +138,16 @@ static void restore_edited_bodies(Restorer *restorer)
 // The others can only have another box.
 static void restore_moved_bodies(Restorer *restorer)
 {
-    const Space *space = &restorer->world->space;
+    const Bodies *bodies = &restorer->world->simulation.bodies;
     PageDiff diff = diff_of(restorer, PAGES_BODIES);
     for (uint32_t first, count; page_diff_next(&diff, BODY_PAGES_AT_ONCE, &first, &count);) {
         Bounds before[BODY_PAGES_AT_ONCE * PAGE_RECORDS];
         for (uint32_t i = 0; i < count; i++)
-            before[i] = body_fat_box(&space->bodies.boxes[first + i]);
+            before[i] = body_fat_box(&bodies->boxes[first + i]);
         copy_pages(restorer, PAGES_BODIES, first, count);
         for (uint32_t i = 0; i < count; i++) {
-            const Bounds after = body_fat_box(&space->bodies.boxes[first + i]);
-            if (!is_same_box(before[i], after) && body_has_proxy(space, first + i))
+            const Bounds after = body_fat_box(&bodies->boxes[first + i]);
+            if (!is_same_box(before[i], after) && body_has_proxy(bodies, first + i))
                 move_proxy(restorer, first + i, after);
         }
     }
@@ -166,22 +169,23 @@ static bool is_new(const ProxyMove *move)
 // again.
 static void replay_moves(Restorer *restorer)
 {
-    const Space *space = &restorer->world->space;
+    const Graph *graph = &restorer->world->simulation.graph;
+    const Bodies *bodies = &restorer->world->simulation.bodies;
     commit_moves(restorer);
     for (size_t i = 0; i < restorer->header.move_count; i++) {
         const ProxyMove move = move_at(restorer, i);
         if (is_new(&move))
-            broadphase_remove(space->broadphase, move.body);
+            broadphase_remove(graph->broadphase, move.body);
         else
             move_proxy(restorer, move.body, move.before);
     }
     commit_moves(restorer);
-    broadphase_forget_moves(space->broadphase);
+    broadphase_forget_moves(graph->broadphase);
     for (size_t i = 0; i < restorer->header.move_count; i++) {
         const ProxyMove move = move_at(restorer, i);
-        const Bounds box = body_fat_box(&space->bodies.boxes[move.body]);
+        const Bounds box = body_fat_box(&bodies->boxes[move.body]);
         if (is_new(&move))
-            broadphase_add(space->broadphase, move.body, box, body_layer(space, move.body));
+            broadphase_add(graph->broadphase, move.body, box, body_layer(bodies, move.body));
         else
             move_proxy(restorer, move.body, box);
     }
@@ -189,16 +193,16 @@ static void replay_moves(Restorer *restorer)
 }
 
 // A table keeps only its used rows when it grows, so pages beyond them lose their stamps.
-static void forget_pages_from(Space *space, PageKind kind, uint32_t records, uint32_t old_records)
+static void forget_pages_from(Pages *pages, uint32_t records, uint32_t old_records)
 {
     for (uint32_t page = divide_up(records, PAGE_RECORDS); page < divide_up(old_records, PAGE_RECORDS); page++)
-        touch(space, kind, page * PAGE_RECORDS);
+        pages_mark(pages, page * PAGE_RECORDS);
 }
 
 // A world never gives memory back, so there is room for all that it once held.
-static void restore(Restorer *restorer)
+static void restore(cairn_world *world, void *arguments)
 {
-    cairn_world *world = restorer->world;
+    Restorer *restorer = arguments;
     restore_edited_bodies(restorer);
     restore_moved_bodies(restorer);
     // These come before the other pages, because they tell which manifolds are in use.
@@ -207,37 +211,40 @@ static void restore(Restorer *restorer)
             copy_rows(restorer, t, 0, restorer->header.counts[t]);
             table_set_count(&state_tables[t], world, restorer->header.counts[t]);
         }
-    space_summarize_sets(&world->space);
+    graph_summarize_sets(&world->simulation.graph);
     for (PageKind kind = 0; kind < PAGE_KINDS; kind++) {
         PageDiff diff = diff_of(restorer, kind);
         const bool done = table_is_of_bodies(table_of_pages(kind));
         for (uint32_t first, count; !done && page_diff_next(&diff, UINT32_MAX, &first, &count);)
             copy_pages(restorer, kind, first, count);
-        forget_pages_from(&world->space, kind, diff.records, table_count(table_of_pages(kind), world));
+        forget_pages_from(pages_of(&world->simulation, kind), diff.records, table_count(table_of_pages(kind), world));
     }
     for (uint32_t t = 0; t < state_table_count; t++)
         table_set_count(&state_tables[t], world, restorer->header.counts[t]);
     read_record(&(Reader){restorer->header.fields, sizeof restorer->header.fields, false}, &world_layout, world);
-    world->space.rules = rules_of(&world->settings);
+    world->simulation.rules = rules_of(&world->settings, world->simulation.rules.dt);
     replay_moves(restorer);
+}
+
+static cairn_status open_checkpoint(const Call *call, cairn_world *world, void *arguments)
+{
+    Restorer *restorer = arguments;
+    TRY(check_pointer(call, "checkpoint", restorer->bytes));
+    if (!checkpoint_read_header(restorer->bytes, restorer->size, &restorer->header))
+        return call_fail(call, CAIRN_ERROR_BAD_DATA, "the buffer does not start with a checkpoint");
+    if (restorer->header.lineage != world->history.lineage)
+        return call_fail(call, CAIRN_ERROR_INVALID,
+                         "the checkpoint is of another world, or from before cairn_world_load");
+    restorer->map = checkpoint_map(&restorer->header);
+    if (restorer->size < restorer->map.end)
+        return call_fail(call, CAIRN_ERROR_BAD_DATA, "the checkpoint is cut off after %.0f of its %.0f bytes",
+                         (double)restorer->size, (double)restorer->map.end);
+    mark_all_in_play(&world->simulation);
+    return check_shapes(restorer, call);
 }
 
 cairn_status cairn_world_restore(cairn_world *world, const void *checkpoint, size_t size)
 {
-    BEGIN_CALL(world);
-    TRY(check_pointer(&call, "checkpoint", checkpoint));
-    Restorer restorer = {.world = world, .bytes = checkpoint};
-    if (!checkpoint_read_header(checkpoint, size, &restorer.header))
-        return call_fail(&call, CAIRN_ERROR_BAD_DATA, "the buffer does not start with a checkpoint");
-    if (restorer.header.lineage != world->history.lineage)
-        return call_fail(&call, CAIRN_ERROR_INVALID,
-                         "the checkpoint is of another world, or from before cairn_world_load");
-    restorer.map = checkpoint_map(&restorer.header);
-    if (size < restorer.map.end)
-        return call_fail(&call, CAIRN_ERROR_BAD_DATA, "the checkpoint is cut off after %.0f of its %.0f bytes",
-                         (double)size, (double)restorer.map.end);
-    history_touch_all_in_play(&world->space);
-    TRY(check_shapes(&restorer, &call));
-    restore(&restorer);
-    return CAIRN_OK;
+    static const Command command = {.prepare = open_checkpoint, .apply = restore};
+    return submit(world, __func__, &command, &(Restorer){.world = world, .bytes = checkpoint, .size = size});
 }

@@ -7,7 +7,7 @@
 
 static cairn_snapshot_body describe(const cairn_world *world, uint32_t body)
 {
-    const Bodies *bodies = &world->space.bodies;
+    const Bodies *bodies = &world->simulation.bodies;
     if (!body_is_live(bodies, body))
         return (cairn_snapshot_body){0};
     const BodyPose *pose = &bodies->poses[body];
@@ -65,8 +65,8 @@ static uint32_t trade(Snapshots *snapshots, uint32_t offer)
 
 static void refresh(const cairn_world *world, SnapshotBuffer *buffer)
 {
-    const uint64_t *stamps = world->space.stamps[PAGES_BODIES].items;
-    const uint32_t slots = world->space.bodies.slots, pages = divide_up(slots, PAGE_RECORDS);
+    const uint64_t *stamps = world->simulation.bodies.pages.stamps.items;
+    const uint32_t slots = world->simulation.bodies.slots, pages = divide_up(slots, PAGE_RECORDS);
     for (uint32_t page = 0; page < pages; page++) {
         if (page < buffer->stamps.count && buffer->stamps.items[page] == stamps[page])
             continue;
@@ -84,14 +84,15 @@ cairn_status cairn_world_publish_snapshot(cairn_world *world)
     BEGIN_CALL(world);
     Snapshots *snapshots = &world->snapshots;
     SnapshotBuffer *buffer = &snapshots->buffers[snapshots->writing];
-    Space *space = &world->space;
-    const uint32_t slots = space->bodies.slots;
+    Graph *graph = &world->simulation.graph;
+    Bodies *bodies = &world->simulation.bodies;
+    const uint32_t slots = bodies->slots;
     if (!ARRAY_RESERVE(&world->heap, buffer->bodies, slots) ||
         !ARRAY_RESERVE(&world->heap, buffer->stamps, divide_up(slots, PAGE_RECORDS)) ||
-        !history_reserve(space, &world->heap, PAGES_BODIES, slots))
+        !history_reserve(&bodies->pages, &world->heap, slots))
         return call_out_of_memory(&call);
-    history_touch_bodies_in_play(space);
-    history_stamp(&world->history, space, PAGES_BODIES, slots);
+    graph_mark_bodies_in_play(graph, bodies);
+    history_stamp(&world->history, &bodies->pages, slots);
     refresh(world, buffer);
     snapshots->writing = trade(snapshots, snapshots->writing | UNREAD);
     return CAIRN_OK;
@@ -108,12 +109,4 @@ cairn_status cairn_world_acquire_snapshot(cairn_world *world, cairn_snapshot *sn
     const SnapshotBuffer *buffer = &snapshots->buffers[snapshots->reading];
     *snapshot = (cairn_snapshot){buffer->bodies.items, buffer->bodies.count, buffer->steps};
     return CAIRN_OK;
-}
-
-void snapshots_release(Snapshots *snapshots, Heap *heap)
-{
-    for (int i = 0; i < 3; i++) {
-        ARRAY_RELEASE(heap, snapshots->buffers[i].bodies);
-        ARRAY_RELEASE(heap, snapshots->buffers[i].stamps);
-    }
 }

@@ -2,6 +2,7 @@
 #include "runtime/state/validate.h"
 
 #include "runtime/state/fields.h"
+#include "runtime/step/step.h"
 
 uint32_t *fresh_tally(const Validator *validator)
 {
@@ -28,7 +29,7 @@ cairn_status validate_set(const Validator *validator, const char *name, const Bi
     uint32_t members = 0;
     for (uint32_t slot = 0; slot < set->words.count * WORD_BITS; slot++) {
         const bool has = bit_set_has(set, slot);
-        REQUIRE(slot < slots ? !belongs || has == belongs(validator->space, slot) : !has, name, slot,
+        REQUIRE(slot < slots ? !belongs || has == belongs(&validator->world->simulation.graph, slot) : !has, name, slot,
                 "the set and the slot disagree");
         members += has;
     }
@@ -75,9 +76,9 @@ static cairn_status validate_settings(const Validator *validator)
     const cairn_world *world = validator->world;
     cairn_status status;
     const char *error = settings_error(&world->settings, &status);
-    if (!error && !(world->space.dt >= 1e-6f && world->space.dt <= 1))
+    if (!error && !(world->simulation.rules.dt >= 1e-6f && world->simulation.rules.dt <= 1))
         error = "dt is out of range";
-    if (!error && (world->tag % 2 || world->step.progress > PROGRESS_WEIGHED))
+    if (!error && (world->tag % 2 || !step_can_resume_at(world->step.resume_at)))
         error = "the tag or the step's progress is impossible";
     return error ? call_fail(validator->call, CAIRN_ERROR_BAD_DATA, "the world: %s", error) : CAIRN_OK;
 }
@@ -85,14 +86,15 @@ static cairn_status validate_settings(const Validator *validator)
 static cairn_status validate_events(const Validator *validator)
 {
     const cairn_world *world = validator->world;
-    for (uint32_t i = 0; i < world->space.notices.count; i++)
-        REQUIRE(world->space.notices.items[i].kind <= NOTICE_FROZEN, "notice", i, "its kind is unknown");
+    for (uint32_t i = 0; i < world->simulation.graph.events.pending.count; i++)
+        REQUIRE(world->simulation.graph.events.pending.items[i].kind <= EVENT_FROZEN, "pending event", i,
+                "its kind is unknown");
     for (uint32_t i = 0; i < world->events.count; i++)
         REQUIRE((uint32_t)world->events.items[i].kind <= CAIRN_EVENT_FROZEN, "event", i, "its kind is unknown");
     uint32_t *listed = fresh_tally(validator);
     for (uint32_t i = 0; i < world->step.plan.bodies.count; i++) {
         const uint32_t body = world->step.plan.bodies.items[i];
-        REQUIRE(body < world->space.bodies.slots && !listed[body]++, "move", i, "it names no body, or one twice");
+        REQUIRE(body < world->simulation.bodies.slots && !listed[body]++, "move", i, "it names no body, or one twice");
     }
     return CAIRN_OK;
 }
@@ -105,7 +107,7 @@ static cairn_status run_checks(const Validator *validator)
     TRY(validate_shapes(validator));
     TRY(validate_bodies(validator));
     TRY(validate_islands(validator));
-    TRY(validate_links(validator));
+    TRY(validate_constraints(validator));
     TRY(validate_joints(validator));
     TRY(validate_pairs(validator));
     return validate_events(validator);
@@ -116,8 +118,7 @@ cairn_status validate_world(const Call *call, cairn_world *world)
     uint32_t longest = max_u32(world->shapes.slots.count, 1);
     for (uint32_t t = 0; t < state_table_count; t++)
         longest = max_u32(longest, table_count(&state_tables[t], world));
-    const Validator validator = {call, world, &world->space, heap_allocate(&world->heap, longest * sizeof(uint32_t)),
-                                 longest};
+    const Validator validator = {call, world, heap_allocate(&world->heap, longest * sizeof(uint32_t)), longest};
     if (!validator.tally)
         return call_out_of_memory(call);
     const cairn_status status = run_checks(&validator);

@@ -10,7 +10,6 @@ cairn_status validate_world(const Call *call, cairn_world *world);
 typedef struct Validator {
     const Call *call;
     const cairn_world *world;
-    const Space *space;
     uint32_t *tally; // scratch: a number for each row of the longest table
     uint32_t tally_size;
 } Validator;
@@ -36,13 +35,13 @@ cairn_status validate_pool(const Validator *validator, SlotPool pool);
 
 // That a set has room for the slots and no more, and holds `count` of them: just those that `belongs` is true of, if
 // given.
-typedef bool SlotTest(const Space *space, uint32_t slot);
+typedef bool SlotTest(const Graph *graph, uint32_t slot);
 cairn_status validate_set(const Validator *validator, const char *name, const BitSet *set, uint32_t slots,
                           uint32_t count, SlotTest *belongs);
 
 cairn_status validate_shapes(const Validator *validator);
 cairn_status validate_bodies(const Validator *validator);
 cairn_status validate_islands(const Validator *validator);
-cairn_status validate_links(const Validator *validator);
+cairn_status validate_constraints(const Validator *validator);
 cairn_status validate_joints(const Validator *validator);
 cairn_status validate_pairs(const Validator *validator);

@@ -1,9 +1,8 @@
 // Shapes, bodies, and the lists that name bodies.
 #include "physics/graph/pairs.h"
 #include "physics/shapes/compound.h"
-#include "runtime/api/body_checks.h"
+#include "runtime/api/body_def.h"
 #include "runtime/state/validate.h"
-#include "runtime/world/surfaces.h"
 
 #define FARTHEST (2 * CAIRN_MAX_POSITION) // m: a body is frozen before its centre gets here
 #define LARGEST 1e12f                     // m, of any box or radius: products of two are still finite
@@ -17,7 +16,7 @@ static bool shape_is_free(const cairn_world *world, uint32_t index, uint32_t *ne
 cairn_status validate_shapes(const Validator *validator)
 {
     const ShapeTable *table = &validator->world->shapes;
-    const Bodies *bodies = &validator->space->bodies;
+    const Bodies *bodies = &validator->world->simulation.bodies;
     TRY(validate_pool(validator,
                       (SlotPool){"shape", table->slots.count, table->live, table->first_free - 1, shape_is_free}));
     uint32_t *uses = fresh_tally(validator);
@@ -59,14 +58,14 @@ static bool is_size(float length)
 
 static cairn_status validate_place(const Validator *validator, uint32_t body)
 {
-    const Bodies *bodies = &validator->space->bodies;
+    const Bodies *bodies = &validator->world->simulation.bodies;
     const BodyPose *pose = &bodies->poses[body];
     const BodyMotion *motion = &bodies->motions[body];
     const BodyBox *box = &bodies->boxes[body];
     REQUIRE(fabs(pose->center.x) < FARTHEST && fabs(pose->center.y) < FARTHEST && fabs(pose->center.z) < FARTHEST &&
                 is_within(pose->local_center, (float)FARTHEST),
             "body", body, "it is out of range");
-    REQUIRE(is_unit(pose->rotation) && is_unit(bodies->responses[body].inertia_axes), "body", body,
+    REQUIRE(is_unit(pose->rotation) && is_unit(bodies->dynamics[body].inertia_axes), "body", body,
             "a rotation is not of unit length");
     REQUIRE(is_within(motion->velocity, LARGEST) && is_within(motion->spin, LARGEST) &&
                 is_within(motion->move, LARGEST) && is_within(motion->turn, LARGEST),
@@ -77,57 +76,52 @@ static cairn_status validate_place(const Validator *validator, uint32_t body)
                 is_size(box->core_half.z),
             "body", body, "a size is out of range");
     const Vec3 sides = vec_sub(box->fat_upper, box->fat_lower);
-    REQUIRE(!body_has_proxy(validator->space, body) ||
+    REQUIRE(!body_has_proxy(bodies, body) ||
                 (is_within(box->fat_lower, LARGEST) && is_size(sides.x) && is_size(sides.y) && is_size(sides.z)),
             "body", body, "its fat box is inside out or too large");
     return CAIRN_OK;
 }
 
-static cairn_status validate_response(const Validator *validator, uint32_t body)
+static cairn_status validate_dynamics(const Validator *validator, uint32_t body)
 {
-    const Bodies *bodies = &validator->space->bodies;
-    const BodyResponse *response = &bodies->responses[body];
-    const Geometry *geometry = bodies->poses[body].geometry;
+    const Bodies *bodies = &validator->world->simulation.bodies;
+    const BodyDynamics *dynamics = &bodies->dynamics[body];
     const uint32_t type = bodies->nodes[body].type;
-    const Vec3 inverse = response->inverse_inertia;
-    REQUIRE(type <= BODY_DYNAMIC && (type == BODY_KINEMATIC) == ((response->flags & BODY_DRIVEN) != 0), "body", body,
+    const Vec3 inverse = dynamics->inverse_inertia;
+    REQUIRE(type <= BODY_DYNAMIC && (type == BODY_KINEMATIC) == ((dynamics->flags & BODY_DRIVEN) != 0), "body", body,
             "its type is wrong");
-    REQUIRE(type != BODY_DYNAMIC || !geometry || !geometry->only_static, "body", body,
-            "its shape is not for dynamic bodies");
-    REQUIRE(response->inverse_mass >= 0 && inverse.x >= 0 && inverse.y >= 0 && inverse.z >= 0 &&
+    REQUIRE(dynamics->inverse_mass >= 0 && inverse.x >= 0 && inverse.y >= 0 && inverse.z >= 0 &&
                 bodies->infos[body].mass >= 0 &&
-                (type == BODY_DYNAMIC || (response->inverse_mass == 0 && vec_is_zero(inverse))),
+                (type == BODY_DYNAMIC || (dynamics->inverse_mass == 0 && vec_is_zero(inverse))),
             "body", body, "its mass is impossible");
-    REQUIRE(response->linear_damping >= 0 && response->angular_damping >= 0 &&
-                fabsf(response->gravity_factor) <= MAX_FACTOR,
-            "body", body, "its damping or gravity factor is out of range");
-    const cairn_material material = material_to_api(&bodies->infos[body].material);
-    cairn_status status;
-    const char *error = material_error(&material, &status);
-    REQUIRE(!error, "body", body, error);
-    return CAIRN_OK;
+    REQUIRE(dynamics->gravity_factor == 0 || dynamics->gravity_factor == bodies->infos[body].gravity_factor, "body",
+            body, "its gravity factor is not its own");
+    const Call call = {.world = validator->world, .name = validator->call->name, .item = body};
+    return check_stored_properties(&call, body) == CAIRN_OK ? CAIRN_OK : CAIRN_ERROR_BAD_DATA;
 }
 
 static cairn_status validate_membership(const Validator *validator, uint32_t body)
 {
-    const Space *space = validator->space;
-    const BodyNode *node = &space->bodies.nodes[body];
-    const uint32_t target = space->bodies.infos[body].target;
-    const bool live = body_is_live(&space->bodies, body);
-    const bool moves = live && node->type != BODY_STATIC && !(body_flags(&space->bodies, body) & BODY_DISABLED);
-    REQUIRE(live || !space->bodies.poses[body].geometry, "body", body, "it is destroyed, but has a shape");
-    REQUIRE(moves ? node->island < space->islands.count
-                  : node->island == NONE && !(space->bodies.marks[body] & MARK_AWAKE),
+    const Simulation *simulation = &validator->world->simulation;
+    const Graph *graph = &validator->world->simulation.graph;
+    const Bodies *bodies = &validator->world->simulation.bodies;
+    const BodyNode *node = &bodies->nodes[body];
+    const uint32_t target = bodies->infos[body].target;
+    const bool live = body_is_live(bodies, body);
+    const bool moves = live && node->type != BODY_STATIC && !(body_flags(bodies, body) & BODY_DISABLED);
+    REQUIRE(live || !bodies->poses[body].geometry, "body", body, "it is destroyed, but has a shape");
+    REQUIRE(moves ? node->island < graph->islands.slots.count
+                  : node->island == NONE && !(bodies->marks[body] & MARK_AWAKE),
             "body", body, "its island is wrong");
-    REQUIRE(target == NONE || (live && target < space->targets.count && space->targets.items[target].body == body),
+    REQUIRE(target == NONE ||
+                (live && target < simulation->targets.count && simulation->targets.items[target].body == body),
             "body", body, "its target is another's");
     return CAIRN_OK;
 }
 
 static cairn_status validate_counts(const Validator *validator)
 {
-    const Space *space = validator->space;
-    const Bodies *bodies = &space->bodies;
+    const Bodies *bodies = &validator->world->simulation.bodies;
     uint32_t watchers = 0, sleep_watchers = 0, kinematic = 0;
     for (uint32_t body = 0; body < bodies->slots; body++) {
         const uint32_t flags = body_is_live(bodies, body) ? body_flags(bodies, body) : 0;
@@ -135,37 +129,37 @@ static cairn_status validate_counts(const Validator *validator)
         sleep_watchers += (flags & BODY_SLEEP_EVENTS) != 0;
         kinematic += (flags & (BODY_DRIVEN | BODY_DISABLED)) == BODY_DRIVEN;
     }
-    REQUIRE(watchers == space->watchers && sleep_watchers == space->sleep_watchers &&
-                kinematic == space->kinematic_bodies,
+    REQUIRE(watchers == bodies->watchers && sleep_watchers == bodies->sleep_watchers && kinematic == bodies->kinematic,
             "body", bodies->slots, "the counts of watchers and kinematic bodies are wrong");
     return CAIRN_OK;
 }
 
 static cairn_status validate_lists(const Validator *validator)
 {
-    const Space *space = validator->space;
-    const Bodies *bodies = &space->bodies;
+    const Simulation *simulation = &validator->world->simulation;
+    const Graph *graph = &validator->world->simulation.graph;
+    const Bodies *bodies = &validator->world->simulation.bodies;
     uint32_t *noted = fresh_tally(validator);
-    for (uint32_t i = 0; i < space->noted.count; i++) {
-        REQUIRE(space->noted.items[i] < bodies->slots, "note", i, "it names no body");
-        noted[space->noted.items[i]]++;
+    for (uint32_t i = 0; i < bodies->noted.count; i++) {
+        REQUIRE(bodies->noted.items[i] < bodies->slots, "note", i, "it names no body");
+        noted[bodies->noted.items[i]]++;
     }
     for (uint32_t body = 0; body < bodies->slots; body++)
         REQUIRE(noted[body] == ((bodies->marks[body] & MARK_NOTED) != 0) &&
                     (noted[body] || !(body_flags(bodies, body) & BODY_FRESH)),
                 "body", body, "its mark and the list of noted bodies disagree");
-    for (uint32_t i = 0; i < space->targets.count; i++) {
-        const Target *target = &space->targets.items[i];
+    for (uint32_t i = 0; i < simulation->targets.count; i++) {
+        const Target *target = &simulation->targets.items[i];
         REQUIRE(target->body < bodies->slots && bodies->infos[target->body].target == i &&
                     bodies->nodes[target->body].type == BODY_KINEMATIC,
                 "target", i, "it belongs to no kinematic body");
         REQUIRE(is_unit(target->rotation) && is_within(position_round(target->center), (float)FARTHEST), "target", i,
                 "its pose is out of range");
     }
-    for (uint32_t i = 0; i < space->ignored.count; i++) {
-        const uint64_t key = space->ignored.items[i];
+    for (uint32_t i = 0; i < graph->pairs.ignored.count; i++) {
+        const uint64_t key = graph->pairs.ignored.items[i];
         const uint32_t a = (uint32_t)(key >> 32), b = (uint32_t)key;
-        REQUIRE(!i || key > space->ignored.items[i - 1], "ignored pair", i, "it is out of order");
+        REQUIRE(!i || key > graph->pairs.ignored.items[i - 1], "ignored pair", i, "it is out of order");
         REQUIRE(a < b && body_is_live(bodies, a) && body_is_live(bodies, b) &&
                     body_flags(bodies, a) & body_flags(bodies, b) & BODY_IGNORES,
                 "ignored pair", i, "its bodies do not know of it");
@@ -175,19 +169,19 @@ static cairn_status validate_lists(const Validator *validator)
 
 static bool body_is_free(const cairn_world *world, uint32_t body, uint32_t *next)
 {
-    *next = world->space.bodies.nodes[body].next;
-    return !body_is_live(&world->space.bodies, body);
+    *next = world->simulation.bodies.nodes[body].next;
+    return !body_is_live(&world->simulation.bodies, body);
 }
 
 cairn_status validate_bodies(const Validator *validator)
 {
-    const Bodies *bodies = &validator->space->bodies;
+    const Bodies *bodies = &validator->world->simulation.bodies;
     TRY(validate_pool(validator, (SlotPool){"body", bodies->slots, bodies->live, bodies->first_free, body_is_free}));
     for (uint32_t body = 0; body < bodies->slots; body++) {
         TRY(validate_membership(validator, body));
         if (!body_is_live(bodies, body))
             continue;
-        TRY(validate_response(validator, body));
+        TRY(validate_dynamics(validator, body));
         TRY(validate_place(validator, body));
     }
     TRY(validate_counts(validator));

@@ -13,7 +13,7 @@ static Vec3 velocity_at(const Bodies *bodies, uint32_t body, Position point)
 static cairn_contact_edit describe(const cairn_world *world, const Pair *pair, const Patch *patch,
                                    const Surface *surface)
 {
-    const Bodies *bodies = &world->space.bodies;
+    const Bodies *bodies = &world->simulation.bodies;
     uint32_t deepest = 0;
     for (uint32_t i = 1; i < patch->count; i++)
         deepest = patch->separations[i] < patch->separations[deepest] ? i : deepest;

@@ -1,8 +1,8 @@
 // The broadphase: bodies that left their fat boxes look for new neighbours.
 #include "jobs/atomic.h"
 #include "physics/base/sort.h"
-#include "physics/graph/pairs.h"
-#include "runtime/world/world.h"
+#include "physics/graph/pair_filter.h"
+#include "runtime/step/phases.h"
 
 static void upkeep_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
@@ -14,7 +14,7 @@ static void upkeep_job(void *context, uint32_t begin, uint32_t end, uint32_t wor
 static void take_pairs(void *context, uint64_t *pairs, uint32_t count)
 {
     Step *step = context;
-    const uint32_t kept = pairs_screen(&step->world->space, pairs, count);
+    const uint32_t kept = pairs_screen(&step->world->simulation.graph, &step->world->simulation.bodies, pairs, count);
     SINK_ADD(atomic_add_relaxed, step->keys, pairs, kept);
 }
 
@@ -22,15 +22,15 @@ static void search_job(void *context, uint32_t begin, uint32_t end, uint32_t wor
 {
     (void)worker;
     const Step *step = context;
-    broadphase_search(step->world->space.broadphase, begin, end, take_pairs, context);
+    broadphase_search(step->world->simulation.graph.broadphase, begin, end, take_pairs, context);
 }
 
 // Leaves the new pairs in Step.keys, with as much room again behind them.
 static bool search(Step *step, uint32_t *found)
 {
     cairn_world *world = step->world;
-    const Job job = step_job("find pairs", search_job, step, broadphase_search_size(world->space.broadphase), 32,
-                             world->settings.serial_below_moved);
+    const Job job = step_job("find pairs", search_job, step, broadphase_search_size(world->simulation.graph.broadphase),
+                             32, world->settings.serial_below_moved);
     for (;;) {
         step->keys.count = 0;
         team_run(step->team, &job);
@@ -48,37 +48,39 @@ static void fill_job(void *context, uint32_t begin, uint32_t end, uint32_t worke
 {
     (void)worker;
     const Step *step = context;
-    pairs_fill(&step->world->space, step->new_pairs.items + begin, end - begin);
+    pairs_fill(&step->world->simulation.graph.pairs, &step->world->simulation.bodies, step->new_pairs.items + begin,
+               end - begin);
 }
 
 static void create_pairs(Step *step, uint32_t count)
 {
     sort_keys(step->keys.items, step->keys.items + count, count);
-    pairs_take_slots(&step->world->space, step->keys.items, count, &step->new_pairs);
+    pairs_take_slots(&step->world->simulation.graph.pairs, step->keys.items, count, &step->new_pairs);
     const Job fill = step_job("create pairs", fill_job, step, count, 128, step->world->settings.serial_below_pairs);
     team_run(step->team, &fill);
 }
 
-bool find_pairs(Step *step)
+void find_pairs(Step *step)
 {
     cairn_world *world = step->world;
-    Space *space = &world->space;
+    Graph *graph = &world->simulation.graph;
+    Bodies *bodies = &world->simulation.bodies;
     team_phase(step->team, "broadphase");
     const Job upkeep =
-        step_job("tend trees", upkeep_job, space->broadphase, broadphase_plan_upkeep(space->broadphase), 1, 2);
+        step_job("tend trees", upkeep_job, graph->broadphase, broadphase_plan_upkeep(graph->broadphase), 1, 2);
     team_run(step->team, &upkeep);
-    broadphase_finish_upkeep(space->broadphase);
+    broadphase_finish_upkeep(graph->broadphase);
 
     // Room for the pairs that new bodies usually bring saves searching twice.
-    uint32_t found;
+    uint32_t found = 0;
     step->new_pairs.count = 0;
-    if (!ARRAY_RESERVE(&world->heap, step->keys, 4 * (size_t)space->noted.count) || !search(step, &found) ||
-        !space_reserve_pairs(space, &world->heap, (size_t)space->live_pairs + found) ||
-        !ARRAY_RESERVE(&world->heap, step->new_pairs, found))
-        return step_lacks_memory(step);
+    if (!step_has_room(step, ARRAY_RESERVE(&world->heap, step->keys, 4 * (size_t)bodies->noted.count) &&
+                                 search(step, &found) &&
+                                 pairs_reserve(&graph->pairs, &world->heap, (size_t)graph->pairs.live + found) &&
+                                 ARRAY_RESERVE(&world->heap, step->new_pairs, found)))
+        return;
     if (found)
         create_pairs(step, found);
-    broadphase_forget_moves(space->broadphase);
-    space->searches++;
-    return true;
+    broadphase_forget_moves(graph->broadphase);
+    graph->pairs.searches++;
 }

@@ -1,10 +1,32 @@
-// The end of the step for islands: some sleep, some are split, and lost bodies leave theirs.
-#include "physics/constraints/joints.h"
-#include "physics/graph/events.h"
-#include "physics/graph/islands.h"
+// The end of the step for islands: some sleep, some are split, joints break, and lost bodies leave theirs.
+#include "physics/base/sort.h"
 #include "physics/graph/split.h"
 #include "physics/simulation/body_edits.h"
-#include "runtime/world/world.h"
+#include "physics/simulation/joint_life.h"
+#include "physics/simulation/targets.h"
+#include "runtime/step/phases.h"
+
+// Jobs added them in any order. Step.keys has room for twice as many.
+static const IndexArray *sorted(Step *step, IndexArray *indices)
+{
+    if (indices->count < 2)
+        return indices;
+    uint64_t *keys = step->keys.items;
+    for (uint32_t i = 0; i < indices->count; i++)
+        keys[i] = indices->items[i];
+    sort_keys(keys, keys + indices->count, indices->count);
+    for (uint32_t i = 0; i < indices->count; i++)
+        indices->items[i] = (uint32_t)keys[i];
+    return indices;
+}
+
+static void put_islands_to_sleep(Step *step)
+{
+    Simulation *simulation = &step->world->simulation;
+    const IndexArray *sleepy = sorted(step, &step->follow_ups.sleepy);
+    for (uint32_t i = 0; i < sleepy->count; i++)
+        island_sleep(&simulation->graph, &simulation->bodies, sleepy->items[i]);
+}
 
 static uint64_t *keys_of(const Step *step, uint32_t index, uint32_t *count)
 {
@@ -13,59 +35,59 @@ static uint64_t *keys_of(const Step *step, uint32_t index, uint32_t *count)
     return step->keys.items + 2 * (size_t)start;
 }
 
-static void tidy_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+static void split_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
     const Step *step = context;
+    Simulation *simulation = &step->world->simulation;
     uint32_t count;
     for (uint32_t i = begin; i < end; i++)
-        island_tidy(&step->world->space, step->untidy.items[i], keys_of(step, i, &count));
+        island_split(&simulation->graph, &simulation->bodies, step->follow_ups.split.items[i], keys_of(step, i, &count),
+                     simulation->body_scratch.items);
 }
 
 static void split_islands(Step *step)
 {
-    Space *space = &step->world->space;
-    sort_indices(step, &step->untidy);
+    Simulation *simulation = &step->world->simulation;
+    const IndexArray *split = sorted(step, &step->follow_ups.split);
     uint32_t bodies = 0;
-    for (uint32_t i = 0; i < step->untidy.count; i++)
-        step->key_ends.items[i] = bodies += space->islands.items[step->untidy.items[i]].bodies;
-    const uint32_t grain = bodies < 512 ? 0 : max_u32(1, 128 * step->untidy.count / bodies);
-    const Job job = step_job("split islands", tidy_job, step, step->untidy.count, grain, 2);
+    for (uint32_t i = 0; i < split->count; i++)
+        step->key_ends.items[i] = bodies += simulation->graph.islands.slots.items[split->items[i]].bodies;
+    const uint32_t grain = bodies < 512 ? 0 : max_u32(1, 128 * split->count / bodies);
+    const Job job = step_job("split islands", split_job, step, split->count, grain, 2);
     team_run(step->team, &job);
-    for (uint32_t i = 0; i < step->untidy.count; i++) {
+    for (uint32_t i = 0; i < split->count; i++) {
         uint32_t count;
         const uint64_t *keys = keys_of(step, i, &count);
-        island_adopt_pieces(space, step->untidy.items[i], keys, count);
+        island_adopt_pieces(&simulation->graph, &simulation->bodies, split->items[i], keys, count);
     }
 }
 
 static void break_joints(Step *step)
 {
-    IndexArray *broken = &step->aftermath.broken;
-    sort_indices(step, broken);
+    const IndexArray *broken = sorted(step, &step->follow_ups.broken);
     for (uint32_t i = 0; i < broken->count; i++)
-        joint_break(&step->world->space, broken->items[i]);
+        joint_break(&step->world->simulation, broken->items[i]);
 }
 
 // Any beyond the limit stand still for now, and are found again in the next step.
 static void freeze_lost_bodies(Step *step)
 {
-    Space *space = &step->world->space;
-    IndexArray *lost = &step->aftermath.lost;
-    sort_indices(step, lost);
+    Simulation *simulation = &step->world->simulation;
+    const IndexArray *lost = sorted(step, &step->follow_ups.lost);
     for (uint32_t i = 0; i < min_u32(lost->count, MOST_FROZEN_PER_STEP); i++) {
         const uint32_t body = lost->items[i];
-        notice_raise(space, NOTICE_FROZEN, body, NONE);
-        body_set_flags(space, body, (body_flags(&space->bodies, body) & BODY_CALLER_FLAGS) | BODY_DISABLED);
+        event_raise(&simulation->graph.events, &simulation->bodies, EVENT_FROZEN, body, NONE);
+        body_set_flags(simulation, body, (body_flags(&simulation->bodies, body) & BODY_CALLER_FLAGS) | BODY_DISABLED);
     }
 }
 
 void settle_islands(Step *step)
 {
     team_phase(step->team, "settle");
-    sort_indices(step, &step->sleepy);
-    for (uint32_t i = 0; i < step->sleepy.count; i++)
-        island_sleep(&step->world->space, step->sleepy.items[i]);
+    targets_end(&step->world->simulation, true);
+    collect_contact_events(step);
+    put_islands_to_sleep(step);
     split_islands(step);
     break_joints(step);
     freeze_lost_bodies(step);

@@ -10,44 +10,44 @@
 #include <stdlib.h>
 
 #define HOST_PATIENCE_MICROSECONDS 50
-#define OWN_POOL_CAPACITY TEAM_MAX_SEATS
+#define OWN_POOL_CAPACITY TEAM_MAX_WORKERS
 
-typedef enum ErrandState { ERRAND_NONE, ERRAND_OFFERED, ERRAND_TAKEN, ERRAND_DONE } ErrandState;
+typedef enum TaskState { TASK_NONE, TASK_OFFERED, TASK_TAKEN, TASK_DONE } TaskState;
 
-struct Crew {
+struct Workers {
     Team *team;
-    uint32_t seats;
+    uint32_t slots;
     cairn_scheduler host;
     Gate *gate;
 
     Pool *own_pool;
     uint32_t own_threads;
-    Gate own_gate; // The crew's pool stops before the crew is freed, so this one need not outlive it.
+    Gate own_gate; // Their own pool stops before they are freed, so this one need not outlive it.
 
     Watch watch;
 
-    uint32_t errand_state;
-    void (*errand)(void *context);
-    void *errand_context;
+    uint32_t task_state;
+    void (*task)(void *context);
+    void *task_context;
 };
 
-static bool try_errand(Crew *crew, bool as_guest)
+static bool try_task(Workers *workers, bool as_guest)
 {
-    if (atomic_load_relaxed(&crew->errand_state) != ERRAND_OFFERED ||
-        !atomic_replace_ordered(&crew->errand_state, ERRAND_OFFERED, ERRAND_TAKEN))
+    if (atomic_load_relaxed(&workers->task_state) != TASK_OFFERED ||
+        !atomic_replace_ordered(&workers->task_state, TASK_OFFERED, TASK_TAKEN))
         return false;
-    team_set_leader_is_guest(crew->team, as_guest);
-    crew->errand(crew->errand_context);
-    team_set_leader_is_guest(crew->team, false);
-    atomic_store_release(&crew->errand_state, ERRAND_DONE);
+    team_set_leader_is_guest(workers->team, as_guest);
+    workers->task(workers->task_context);
+    team_set_leader_is_guest(workers->team, false);
+    atomic_store_release(&workers->task_state, TASK_DONE);
     return true;
 }
 
-static void help(Crew *crew, bool as_guest)
+static void help(Workers *workers, bool as_guest)
 {
     const FloatMode host_mode = float_mode_enter();
-    if (!try_errand(crew, as_guest))
-        team_help(crew->team);
+    if (!try_task(workers, as_guest))
+        team_help(workers->team);
     float_mode_leave(host_mode);
 }
 
@@ -58,159 +58,161 @@ static void serve_guest(void *context)
 
 static uint32_t ask_host(void *context, void (*work)(void *argument), void *argument, uint32_t count)
 {
-    const Crew *crew = context;
-    if (!crew->host.request)
+    const Workers *workers = context;
+    if (!workers->host.request)
         return 0;
     const FloatMode mode = float_mode_read();
-    const uint32_t taken = crew->host.request(crew->host.context, work, argument, count);
+    const uint32_t taken = workers->host.request(workers->host.context, work, argument, count);
     if ((float_mode_read() ^ mode) & FLOAT_MODE_CONTROL) // The host ran code of its own here.
         float_mode_write(mode);
     return taken;
 }
 
-static cairn_status start_own_pool(Crew *crew, Heap *heap)
+static cairn_status start_own_pool(Workers *workers, Heap *heap)
 {
-    const size_t size = pool_size(crew->own_threads, OWN_POOL_CAPACITY);
+    const size_t size = pool_size(workers->own_threads, OWN_POOL_CAPACITY);
     void *memory = heap_allocate(heap, size);
     if (!memory)
         return CAIRN_ERROR_OUT_OF_MEMORY;
-    crew->own_pool = pool_start(memory, crew->own_threads, OWN_POOL_CAPACITY);
-    if (!crew->own_pool) {
+    workers->own_pool = pool_start(memory, workers->own_threads, OWN_POOL_CAPACITY);
+    if (!workers->own_pool) {
         heap_release(heap, memory, size);
         return CAIRN_ERROR_SYSTEM;
     }
-    crew->host = (cairn_scheduler){pool_request, crew->own_pool, POOL_PATIENCE_MICROSECONDS, crew->seats};
+    workers->host = (cairn_scheduler){pool_request, workers->own_pool, POOL_PATIENCE_MICROSECONDS, workers->slots};
     return CAIRN_OK;
 }
 
-static void plan_seats(Crew *crew, uint32_t threads, const cairn_scheduler *scheduler)
+static void plan_slots(Workers *workers, uint32_t threads, const cairn_scheduler *scheduler)
 {
-    crew->seats = threads;
+    workers->slots = threads;
     if (scheduler && scheduler->request) {
         // Not this thread's affinity: a host may pin each of its threads to a core of its own.
-        crew->host = *scheduler;
-        crew->seats = min_u32(threads, scheduler->concurrency ? scheduler->concurrency : system_machine_cores());
+        workers->host = *scheduler;
+        workers->slots = min_u32(threads, scheduler->concurrency ? scheduler->concurrency : system_machine_cores());
     } else if (threads > 1) {
         // Threads beyond the cores would only take turns. Even on one core, a step that was begun needs a thread.
-        crew->seats = min_u32(threads, scheduler && scheduler->concurrency ? scheduler->concurrency : system_cores());
+        workers->slots =
+            min_u32(threads, scheduler && scheduler->concurrency ? scheduler->concurrency : system_cores());
 #ifndef SYSTEM_HAS_NO_THREADS
-        crew->own_threads = crew->seats > 1 ? crew->seats - 1 : 1;
+        workers->own_threads = workers->slots > 1 ? workers->slots - 1 : 1;
 #endif
     }
 }
 
-static cairn_status assemble(Crew *crew, Heap *heap)
+static cairn_status assemble(Workers *workers, Heap *heap)
 {
     // A host may make a call after the world and its allocator are gone, so its gate comes from the C library.
-    const bool hosted = crew->host.request != NULL;
-    crew->gate = hosted ? malloc(sizeof(Gate)) : &crew->own_gate;
-    if (!crew->gate)
+    const bool hosted = workers->host.request != NULL;
+    workers->gate = hosted ? malloc(sizeof(Gate)) : &workers->own_gate;
+    if (!workers->gate)
         return CAIRN_ERROR_OUT_OF_MEMORY;
-    *crew->gate = (Gate){
-        .holders = 1, .request = ask_host, .serve = serve_guest, .context = crew, .release = hosted ? free : NULL};
+    *workers->gate = (Gate){
+        .holders = 1, .request = ask_host, .serve = serve_guest, .context = workers, .release = hosted ? free : NULL};
 
-    const cairn_status status = crew->own_threads ? start_own_pool(crew, heap) : CAIRN_OK;
+    const cairn_status status = workers->own_threads ? start_own_pool(workers, heap) : CAIRN_OK;
     if (status != CAIRN_OK)
         return status;
 
-    void *memory = heap_allocate(heap, team_size(crew->seats));
+    void *memory = heap_allocate(heap, team_size(workers->slots));
     if (!memory)
         return CAIRN_ERROR_OUT_OF_MEMORY;
-    const uint64_t patience = crew->host.spin_microseconds ? crew->host.spin_microseconds : HOST_PATIENCE_MICROSECONDS;
-    crew->team = team_init(memory, crew->seats, crew->gate, patience * 1000);
+    const uint64_t patience =
+        workers->host.spin_microseconds ? workers->host.spin_microseconds : HOST_PATIENCE_MICROSECONDS;
+    workers->team = team_init(memory, workers->slots, workers->gate, patience * 1000);
     return CAIRN_OK;
 }
 
-cairn_status crew_create(Heap *heap, uint32_t threads, const cairn_scheduler *scheduler, Crew **crew)
+cairn_status workers_create(Heap *heap, uint32_t threads, const cairn_scheduler *scheduler, Workers **workers)
 {
-    *crew = NULL;
-    if (threads < 1 || threads > TEAM_MAX_SEATS)
+    *workers = NULL;
+    if (threads < 1 || threads > TEAM_MAX_WORKERS)
         return CAIRN_ERROR_OUT_OF_RANGE;
-    Crew *made = heap_allocate(heap, sizeof *made);
+    Workers *made = heap_allocate(heap, sizeof *made);
     if (!made)
         return CAIRN_ERROR_OUT_OF_MEMORY;
-    *made = (Crew){0};
-    plan_seats(made, threads, scheduler);
-    made->watch.seats = made->seats;
+    *made = (Workers){0};
+    plan_slots(made, threads, scheduler);
+    made->watch.slots = made->slots;
     const cairn_status status = assemble(made, heap);
     if (status == CAIRN_OK)
-        *crew = made;
+        *workers = made;
     else
-        crew_destroy(made, heap);
+        workers_destroy(made, heap);
     return status;
 }
 
-void crew_destroy(Crew *crew, Heap *heap)
+void workers_destroy(Workers *workers, Heap *heap)
 {
-    if (!crew)
+    if (!workers)
         return;
-    if (crew->gate)
-        gate_close(crew->gate);
-    if (crew->own_pool)
-        pool_stop(crew->own_pool);
-    watch_stop_trace(&crew->watch, heap);
-    watch_stop_profile(&crew->watch, heap);
-    heap_release(heap, crew->own_pool, pool_size(crew->own_threads, OWN_POOL_CAPACITY));
-    heap_release(heap, crew->team, team_size(crew->seats));
-    heap_release(heap, crew, sizeof *crew);
+    if (workers->gate)
+        gate_close(workers->gate);
+    if (workers->own_pool)
+        pool_stop(workers->own_pool);
+    watch_stop_trace(&workers->watch, heap);
+    watch_stop_profile(&workers->watch, heap);
+    heap_release(heap, workers->own_pool, pool_size(workers->own_threads, OWN_POOL_CAPACITY));
+    heap_release(heap, workers->team, team_size(workers->slots));
+    heap_release(heap, workers, sizeof *workers);
 }
 
-void crew_run(Crew *crew, uint32_t workers, void (*lead)(void *context, Team *team), void *context)
+void workers_run(Workers *workers, uint32_t limit, void (*lead)(void *context, Team *team), void *context)
 {
     const FloatMode host_mode = float_mode_enter();
-    team_lead(crew->team, workers, watch_begin_step(&crew->watch), lead, context);
-    watch_end_step(&crew->watch);
+    team_lead(workers->team, limit, watch_begin_step(&workers->watch), lead, context);
+    watch_end_step(&workers->watch);
     float_mode_leave(host_mode);
 }
 
-void crew_run_unwatched(Crew *crew, uint32_t workers, void (*lead)(void *context, Team *team), void *context)
+void workers_run_unwatched(Workers *workers, uint32_t limit, void (*lead)(void *context, Team *team), void *context)
 {
     const FloatMode host_mode = float_mode_enter();
-    team_lead(crew->team, workers, NULL, lead, context);
+    team_lead(workers->team, limit, NULL, lead, context);
     float_mode_leave(host_mode);
 }
 
-void crew_describe_step(Crew *crew, uint64_t number, bool serial)
+void workers_describe_step(Workers *workers, uint64_t number, bool serial)
 {
-    crew->watch.step = number;
-    crew->watch.step_is_serial = serial;
+    workers->watch.step = number;
+    workers->watch.step_is_serial = serial;
 }
 
-Watch *crew_watch(Crew *crew)
+Watch *workers_watch(Workers *workers)
 {
-    return &crew->watch;
+    return &workers->watch;
 }
 
-void crew_count(Crew *crew, const char *name, uint64_t value)
+void workers_count(Workers *workers, const char *name, uint64_t value)
 {
-    team_count(crew->team, name, value);
+    team_count(workers->team, name, value);
 }
 
-void crew_begin_errand(Crew *crew, void (*run)(void *context), void *context)
+void workers_begin_task(Workers *workers, void (*run)(void *context), void *context)
 {
-    crew->errand = run;
-    crew->errand_context = context;
-    atomic_store_release(&crew->errand_state, ERRAND_OFFERED);
+    workers->task = run;
+    workers->task_context = context;
+    atomic_store_release(&workers->task_state, TASK_OFFERED);
     // A call that is already out may have looked just too early, so ask for another, unless the host is sitting on
     // many.
-    if (gate_calls_out(crew->gate) <= 2 * crew->seats)
-        gate_invite(crew->gate, 1);
+    if (gate_calls_out(workers->gate) <= 2 * workers->slots)
+        gate_invite(workers->gate, 1);
 }
 
-bool crew_errand_is_done(const Crew *crew)
+bool workers_task_is_done(const Workers *workers)
 {
-    const uint32_t state = atomic_load_acquire(&crew->errand_state);
-    return state == ERRAND_DONE || state == ERRAND_NONE;
+    const uint32_t state = atomic_load_acquire(&workers->task_state);
+    return state == TASK_DONE || state == TASK_NONE;
 }
 
-void crew_help(Crew *crew)
+void workers_help(Workers *workers)
 {
-    help(crew, false);
+    help(workers, false);
 }
 
-bool crew_finish_errand(Crew *crew)
+bool workers_finish_task(Workers *workers)
 {
-    for (Spin spin = {0}; !crew_errand_is_done(crew); spin_once(&spin))
-        crew_help(crew);
-    return atomic_replace_ordered(&crew->errand_state, ERRAND_DONE, ERRAND_NONE);
+    for (Spin spin = {0}; !workers_task_is_done(workers); spin_once(&spin))
+        workers_help(workers);
+    return atomic_replace_ordered(&workers->task_state, TASK_DONE, TASK_NONE);
 }

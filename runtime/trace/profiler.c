@@ -93,7 +93,7 @@ void profiler_add_step(Profiler *profiler, const StepLog *log)
 {
     const double time = (double)duration_of(log->run);
     profiler->steps++;
-    profiler->seats = log->seats;
+    profiler->slots = log->slots;
     profiler->dropped += log->dropped;
     profiler->time += time;
     if (time >= profiler->slowest_time) {
@@ -153,12 +153,12 @@ void profiler_report(const Profiler *profiler, cairn_profile *profile)
                                .critical_path_ms = profiler->critical_path * to_mean_ms,
                                .dropped_events = profiler->dropped,
                                .phase_count = profiler->phase_count,
-                               .worker_count = profiler->seats};
+                               .worker_count = profiler->slots};
     for (uint32_t i = 0; i < profiler->phase_count; i++) {
         const struct PhaseSum *sum = &profiler->phases[i];
         profile->phases[i] = (cairn_profile_phase){sum->name, sum->time * to_mean_ms, sum->serial * to_mean_ms};
     }
-    for (uint32_t i = 0; i < profiler->seats; i++) {
+    for (uint32_t i = 0; i < profiler->slots; i++) {
         const double busy = ratio(profiler->workers[i].busy, profiler->time);
         const double stealing = ratio(profiler->workers[i].stealing, profiler->time);
         const double idle = busy + stealing < 1 ? 1 - busy - stealing : 0;

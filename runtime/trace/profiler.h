@@ -11,7 +11,7 @@
 // Starts as all zeros. Times are ns.
 typedef struct Profiler {
     uint64_t steps, dropped, slowest_step;
-    uint32_t seats, phase_count;
+    uint32_t slots, phase_count;
     double time, slowest_time, work, serial_work, critical_path;
     double replayed[REPLAYED_CORE_COUNTS];
     struct PhaseSum {

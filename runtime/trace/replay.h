@@ -9,7 +9,7 @@
 
 // A forked job, cut evenly by items. The cost of each piece is from the recorded pieces that overlap it.
 typedef struct Fork {
-    uint32_t pieces, after;          // `after` is another fork, or JOB_NO_ID
+    uint32_t pieces;
     float costs[REPLAY_FORK_PIECES]; // ns
 } Fork;
 

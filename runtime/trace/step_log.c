@@ -13,9 +13,8 @@ static void list_jobs(StepLog *log)
         } else if (record->kind == RECORD_JOIN && record->job < log->job_count) {
             awaited = log->jobs[record->job].posted->count ? record->job : awaited;
         } else if (record->kind == RECORD_JOB) {
-            const uint32_t after = record->after < log->job_count ? record->after : awaited;
             log->jobs[log->job_count++] =
-                (JobTally){.posted = record, .phase = phase, .after = after, .arrow_worker = JOB_NO_ID};
+                (JobTally){.posted = record, .phase = phase, .after = awaited, .arrow_worker = JOB_NO_ID};
             if (record->style != STYLE_FORK && record->count)
                 awaited = record->job;
         }

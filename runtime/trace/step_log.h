@@ -7,7 +7,7 @@
 typedef struct JobTally {
     const Record *posted;
     const char *phase;
-    uint32_t after;        // the job that it follows, by request or because the leader had waited for that one
+    uint32_t after;        // the job that it follows, because the leader had waited for that one
     uint32_t last_worker;  // that did the piece which ended last
     uint64_t last_end;     // ns; 0 if it had no pieces
     uint64_t work;         // ns in all its pieces
@@ -21,13 +21,13 @@ typedef struct StepLog {
     bool serial; // it would stay on one thread however many there were
     const RecordBuffer *buffers;
     const Record *run;
-    uint32_t workers, seats;
+    uint32_t workers, slots;
     JobTally *jobs; // by number; room for as many as a buffer has records
     uint32_t job_count;
     uint64_t dropped;
 } StepLog;
 
-// Fills in the rest from `buffers`, `seats` and `jobs`.
+// Fills in the rest from `buffers`, `slots` and `jobs`.
 void step_log_tally(StepLog *log);
 
 static inline uint64_t duration_of(const Record *record)

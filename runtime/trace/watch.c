@@ -8,9 +8,9 @@ static size_t fit(uint64_t bytes)
     return bytes < SIZE_MAX ? (size_t)bytes : SIZE_MAX; // which the heap refuses
 }
 
-static size_t buffers_size(uint32_t seats, uint32_t capacity)
+static size_t buffers_size(uint32_t slots, uint32_t capacity)
 {
-    return fit(seats * (sizeof(RecordBuffer) + (uint64_t)capacity * sizeof(Record)) +
+    return fit(slots * (sizeof(RecordBuffer) + (uint64_t)capacity * sizeof(Record)) +
                (uint64_t)capacity * sizeof(JobTally));
 }
 
@@ -22,7 +22,7 @@ static size_t capture_size(const cairn_trace_def *def)
 static void release_buffers(Watch *watch, Heap *heap)
 {
     if (watch->buffers)
-        heap_release(heap, watch->buffers, buffers_size(watch->seats, watch->buffers[0].capacity));
+        heap_release(heap, watch->buffers, buffers_size(watch->slots, watch->buffers[0].capacity));
     watch->buffers = NULL;
 }
 
@@ -30,14 +30,14 @@ static bool size_buffers(Watch *watch, Heap *heap, uint32_t capacity)
 {
     if (watch->buffers && watch->buffers[0].capacity == capacity)
         return true;
-    RecordBuffer *buffers = heap_allocate(heap, buffers_size(watch->seats, capacity));
+    RecordBuffer *buffers = heap_allocate(heap, buffers_size(watch->slots, capacity));
     if (!buffers)
         return false;
     release_buffers(watch, heap);
-    memset(buffers, 0, buffers_size(watch->seats, capacity)); // Page faults now, and not in the steps that it times.
-    Record *records = (Record *)&buffers[watch->seats];
-    for (uint32_t seat = 0; seat < watch->seats; seat++, records += capacity)
-        buffers[seat] = (RecordBuffer){.records = records, .capacity = capacity};
+    memset(buffers, 0, buffers_size(watch->slots, capacity)); // Page faults now, and not in the steps that it times.
+    Record *records = (Record *)&buffers[watch->slots];
+    for (uint32_t slot = 0; slot < watch->slots; slot++, records += capacity)
+        buffers[slot] = (RecordBuffer){.records = records, .capacity = capacity};
     watch->buffers = buffers;
     watch->tallies = (JobTally *)records;
     return true;
@@ -115,7 +115,7 @@ void watch_end_step(Watch *watch)
     StepLog log = {.number = watch->step,
                    .serial = watch->step_is_serial,
                    .buffers = watch->buffers,
-                   .seats = watch->seats,
+                   .slots = watch->slots,
                    .jobs = watch->tallies};
     step_log_tally(&log);
     if (is_tracing(watch))

@@ -9,9 +9,9 @@
 #define DEFAULT_WORKER_EVENTS 16384
 #define MIN_WORKER_EVENTS 16
 
-// Starts as all zeros but for `seats`.
+// Starts as all zeros but for `slots`.
 typedef struct Watch {
-    uint32_t seats;
+    uint32_t slots;
     uint64_t step; // the number of the one that is running, or about to
     bool step_is_serial;
     Observer observer; // its `buffers` are set only for a step that is recorded

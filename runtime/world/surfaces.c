@@ -1,7 +1,7 @@
 #include "runtime/world/surfaces.h"
 
-#include "runtime/api/checks.h"
 #include "runtime/world/convert.h"
+#include "runtime/world/number_rules.h"
 
 #define MAX_COEFFICIENT 1e6f // so that the product of two, times an impulse, stays finite
 

@@ -1,13 +1,14 @@
 // The world behind the public handle.
 #pragma once
 
+#include "physics/simulation/kernels.h"
 #include "physics/simulation/simulation.h"
-#include "runtime/state/history.h"
-#include "runtime/state/snapshot.h"
-#include "runtime/step/step.h"
 #include "runtime/threads/workers.h"
 #include "runtime/trace/watch.h"
+#include "runtime/world/history.h"
 #include "runtime/world/shape_table.h"
+#include "runtime/world/snapshots.h"
+#include "runtime/world/step_state.h"
 
 #include <cairn/cairn.h>
 
@@ -29,10 +30,10 @@ struct cairn_world {
     uint64_t steps;
     cairn_settings settings;
     const Kernels *kernels;
-    Crew *crew;
+    Workers *workers;
 
     ShapeTable shapes;
-    Space space;
+    Simulation simulation;
     Step step;
 
     ARRAY(cairn_event) events;
@@ -47,19 +48,20 @@ struct cairn_world {
     ErrorLog error_log;
 };
 
-// Checks the settings and makes them the world's. On failure `*why` says what is wrong, and nothing changes.
-cairn_status world_apply_settings(cairn_world *world, const cairn_settings *settings, const char **why);
+// What is wrong with the settings, with its status; null if nothing is.
 const char *settings_error(const cairn_settings *settings, cairn_status *status);
-Rules rules_of(const cairn_settings *settings);
 
-// Frees what cairn_world_load() replaces.
-void world_release_contents(cairn_world *world, Heap *heap);
+// Sound settings become the world's in these two steps. The first fails only for want of memory, and changes no result.
+bool world_choose_broadphase(cairn_world *world, const cairn_settings *settings);
+void world_adopt_settings(cairn_world *world, const cairn_settings *settings);
+
+Rules rules_of(const cairn_settings *settings, float dt);
 
 // How many threads may work on a step or a batch.
 static inline uint32_t world_workers(const cairn_world *world)
 {
-    const uint32_t seats = crew_watch(world->crew)->seats, limit = world->settings.thread_limit;
-    return limit ? min_u32(limit, seats) : seats;
+    const uint32_t slots = workers_watch(world->workers)->slots, limit = world->settings.thread_limit;
+    return limit ? min_u32(limit, slots) : slots;
 }
 
 static inline bool is_null_body(cairn_body body)
@@ -75,7 +77,12 @@ static inline bool is_null_shape(cairn_shape shape)
 static inline cairn_body body_handle(const cairn_world *world, uint32_t body)
 {
     return body == NONE ? (cairn_body){0, 0}
-                        : (cairn_body){body, world->space.bodies.infos[body].generation + world->tag};
+                        : (cairn_body){body, world->simulation.bodies.infos[body].generation + world->tag};
+}
+
+static inline cairn_joint joint_handle(const cairn_world *world, uint32_t joint)
+{
+    return (cairn_joint){joint, world->simulation.graph.joints.slots.items[joint].generation + world->tag};
 }
 
 static inline cairn_shape shape_handle(const cairn_world *world, uint32_t shape)
@@ -91,5 +98,5 @@ static inline const Geometry *geometry_of_shape(const cairn_world *world, cairn_
 
 static inline bool body_handle_is_live(const cairn_world *world, cairn_body body)
 {
-    return body_is_live(&world->space.bodies, body.index) && body_handle(world, body.index).stamp == body.stamp;
+    return body_is_live(&world->simulation.bodies, body.index) && body_handle(world, body.index).stamp == body.stamp;
 }

@@ -22,7 +22,7 @@ static void exercise(cairn_world *world)
     fuzz_check(cairn_world_set_settings(world, &settings) == CAIRN_OK);
     for (int step = 0; step < 2; step++)
         fuzz_check(cairn_world_step(world, 1.0f / 60) == CAIRN_OK);
-    for (uint32_t body = 0; body < world->space.bodies.slots; body++)
+    for (uint32_t body = 0; body < world->simulation.bodies.slots; body++)
         cairn_body_destroy(world, body_handle(world, body));
     fuzz_check(cairn_world_step(world, 1.0f / 60) == CAIRN_OK);
     fuzz_check(cairn_world_validate(world) == CAIRN_OK);

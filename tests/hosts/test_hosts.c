@@ -161,7 +161,7 @@ TEST(threads_may_offer_help_at_any_time)
 {
     Host *host = host_create(HOST_NEVER, 3);
     Volunteers volunteers = {world_on(host, 3), false};
-    Thread threads[4]; // more than there are seats
+    Thread threads[4]; // more than there are slots
     for (int i = 0; i < 4; i++)
         assert_true(thread_start(&threads[i], keep_helping, &volunteers));
     for (uint32_t step = 0; step < STEPS / 2; step++) {

@@ -12,20 +12,20 @@
 typedef struct Rig {
     Heap heap;
     Host *host;
-    Crew *crew;
+    Workers *pool;
 } Rig;
 
 static void rig_start(Rig *rig, HostKind kind, uint32_t threads)
 {
     *rig = (Rig){heap_of_c_library(), host_create(kind, threads), NULL};
     const cairn_scheduler scheduler = host_scheduler(rig->host);
-    assert_int_equal(crew_create(&rig->heap, threads, &scheduler, &rig->crew), CAIRN_OK);
+    assert_int_equal(workers_create(&rig->heap, threads, &scheduler, &rig->pool), CAIRN_OK);
 }
 
-// The crew goes first, so that late calls come after it is gone.
+// The workers go first, so that late calls come after they are gone.
 static void rig_stop(Rig *rig)
 {
-    crew_destroy(rig->crew, &rig->heap);
+    workers_destroy(rig->pool, &rig->heap);
     assert_int_equal(rig->heap.used, 0);
     host_destroy(rig->host);
 }
@@ -35,7 +35,6 @@ typedef struct Program Program;
 // Visits are plain memory, so that ThreadSanitizer checks the orderings that the scheduler promises.
 typedef struct Probe {
     Program *program;
-    const struct Probe *after;
     uint32_t count, grain;
     uint8_t visits[MAX_ITEMS];
 } Probe;
@@ -68,7 +67,6 @@ static void visit(void *context, uint32_t begin, uint32_t end, uint32_t worker)
     expect(program, worker < program->workers && program->in_use[worker]++ == 0);
     expect(program, begin < end && end <= probe->count);
     expect(program, probe->grain ? begin % probe->grain == 0 : worker == 0);
-    expect(program, !probe->after || visited_once(probe->after));
     expect(program, (float_mode_read() & FLOAT_MODE_CONTROL) == FLOAT_MODE_WANTED);
     if (begin % 4 == 0)
         delay_at_random((uintptr_t)probe + begin + end);
@@ -91,9 +89,7 @@ static void run_random_jobs(void *context, Team *team)
         const uint64_t choice = only_forks ? 0 : random_bits(&seed) % 8;
         const uint32_t earlier = fork_count ? forks[random_bits(&seed) % fork_count] : JOB_NO_ID;
         if (choice < 2) {
-            const bool follows = earlier != JOB_NO_ID && random_bits(&seed) % 4;
-            probe->after = follows ? &program->probes[earlier] : NULL;
-            tickets[i] = team_fork(team, &job, follows ? tickets[earlier] : JOB_NO_ID);
+            tickets[i] = team_fork(team, &job);
             forks[fork_count++] = i;
             continue;
         }
@@ -113,7 +109,7 @@ static void check_program(const Program *program)
         assert_true(visited_once(&program->probes[i]));
 }
 
-TEST(every_item_runs_once_and_after_its_dependencies_on_any_host)
+TEST(every_item_runs_once_on_any_host)
 {
     static const uint32_t thread_counts[] = {1, 2, 3, 8, 32};
     static Program program;
@@ -126,7 +122,7 @@ TEST(every_item_runs_once_and_after_its_dependencies_on_any_host)
                 program.seed = random_bits(&seed);
                 program.workers = run % 2 ? (uint32_t)(random_bits(&seed) % thread_counts[i]) + 1 : thread_counts[i];
                 use_odd_float_mode(run == 2);
-                crew_run(rig.crew, program.workers, run_random_jobs, &program);
+                workers_run(rig.pool, program.workers, run_random_jobs, &program);
                 assert_int_equal(float_mode_is_odd(), run == 2);
                 check_program(&program);
             }
@@ -181,7 +177,7 @@ TEST(helper_that_left_is_called_back_in_the_same_run)
     Rig rig;
     rig_start(&rig, HOST_THREADS, 2);
     uint32_t helped_rounds = 0;
-    crew_run(rig.crew, 2, idle_then_work, &helped_rounds);
+    workers_run(rig.pool, 2, idle_then_work, &helped_rounds);
     assert_int_equal(helped_rounds, 10);
     rig_stop(&rig);
 }
@@ -204,7 +200,7 @@ TEST(largest_count_does_not_overflow)
     Rig rig;
     rig_start(&rig, HOST_THREADS, 3);
     uint64_t totals[3] = {0};
-    crew_run(rig.crew, 3, run_largest_jobs, totals);
+    workers_run(rig.pool, 3, run_largest_jobs, totals);
     assert_int_equal(totals[0] + totals[1] + totals[2], 2 * (uint64_t)UINT32_MAX);
     rig_stop(&rig);
 }
@@ -214,7 +210,7 @@ TEST(one_worker_asks_the_host_for_nothing)
     Rig rig;
     rig_start(&rig, HOST_LATE, 8);
     uint64_t total = 0;
-    crew_run(rig.crew, 1, run_largest_jobs, &total);
+    workers_run(rig.pool, 1, run_largest_jobs, &total);
     assert_int_equal(host_calls(rig.host), 0);
     rig_stop(&rig);
 }
@@ -225,10 +221,10 @@ TEST(host_that_sits_on_its_calls_is_not_asked_for_more)
     rig_start(&rig, HOST_LATE, 8);
     uint64_t totals[8] = {0};
     for (uint32_t run = 0; run < 100; run++)
-        crew_run(rig.crew, 8, run_largest_jobs, totals);
+        workers_run(rig.pool, 8, run_largest_jobs, totals);
     assert_int_equal(host_calls(rig.host), 7);
     host_catch_up(rig.host);
-    crew_run(rig.crew, 8, run_largest_jobs, totals);
+    workers_run(rig.pool, 8, run_largest_jobs, totals);
     assert_int_equal(host_calls(rig.host), 14);
     rig_stop(&rig);
 }
@@ -247,12 +243,12 @@ TEST(team_has_no_more_workers_than_can_run_at_once)
     schedulers[2].concurrency = 5;
     const uint32_t expected[] = {system_cores(), system_machine_cores(), 5};
     for (int i = 0; i < 3; i++) {
-        Crew *crew;
+        Workers *pool;
         uint32_t workers = 0;
-        assert_int_equal(crew_create(&heap, CAIRN_MAX_THREADS, &schedulers[i], &crew), CAIRN_OK);
-        crew_run(crew, CAIRN_MAX_THREADS, note_workers, &workers);
+        assert_int_equal(workers_create(&heap, CAIRN_MAX_THREADS, &schedulers[i], &pool), CAIRN_OK);
+        workers_run(pool, CAIRN_MAX_THREADS, note_workers, &workers);
         assert_int_equal(workers, min_u32(expected[i], CAIRN_MAX_THREADS));
-        crew_destroy(crew, &heap);
+        workers_destroy(pool, &heap);
     }
     host_destroy(host);
 }
@@ -270,43 +266,43 @@ TEST(two_items_run_at_the_same_time)
     cairn_scheduler scheduler = cairn_pool_scheduler(pool);
     scheduler.spin_microseconds = 10000000;
     scheduler.concurrency = 2;
-    Crew *crew;
-    assert_int_equal(crew_create(&heap, 2, &scheduler, &crew), CAIRN_OK);
+    Workers *workers;
+    assert_int_equal(workers_create(&heap, 2, &scheduler, &workers), CAIRN_OK);
     Meeting meeting = {0};
-    crew_run(crew, 2, hold_meeting, &meeting);
+    workers_run(workers, 2, hold_meeting, &meeting);
     assert_int_equal(meeting.missed, 0);
-    crew_destroy(crew, &heap);
+    workers_destroy(workers, &heap);
     cairn_pool_destroy(pool);
 }
 
-typedef struct Errand {
-    Crew *crew;
+typedef struct Task {
+    Workers *pool;
     Program program;
-} Errand;
+} Task;
 
-static void run_errand(void *context)
+static void run_task(void *context)
 {
-    Errand *errand = context;
-    crew_run(errand->crew, errand->program.workers, run_random_jobs, &errand->program);
+    Task *task = context;
+    workers_run(task->pool, task->program.workers, run_random_jobs, &task->program);
 }
 
-TEST(errand_is_finished_on_any_host)
+TEST(task_is_finished_on_any_host)
 {
-    static Errand errand;
+    static Task task;
     for (HostKind kind = 0; kind < HOST_KINDS; kind++) {
         Rig rig;
         rig_start(&rig, kind, 4);
-        errand.crew = rig.crew;
+        task.pool = rig.pool;
         for (uint32_t run = 0; run < 6; run++) {
-            errand.program.seed = kind * 100 + run;
-            errand.program.workers = 4;
-            crew_begin_errand(rig.crew, run_errand, &errand);
+            task.program.seed = kind * 100 + run;
+            task.program.workers = 4;
+            workers_begin_task(rig.pool, run_task, &task);
             if (run % 2 && kind <= HOST_INLINE) // These have a thread for it, so it gets done with no help.
-                for (Spin spin = {0}; !crew_errand_is_done(rig.crew); spin_once(&spin))
+                for (Spin spin = {0}; !workers_task_is_done(rig.pool); spin_once(&spin))
                     assert_true(spin.waited < PATIENCE);
-            crew_finish_errand(rig.crew);
-            assert_true(crew_errand_is_done(rig.crew));
-            check_program(&errand.program);
+            workers_finish_task(rig.pool);
+            assert_true(workers_task_is_done(rig.pool));
+            check_program(&task.program);
         }
         rig_stop(&rig);
     }
@@ -315,14 +311,14 @@ TEST(errand_is_finished_on_any_host)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_item_runs_once_and_after_its_dependencies_on_any_host),
+        cmocka_unit_test(every_item_runs_once_on_any_host),
         cmocka_unit_test(helper_that_left_is_called_back_in_the_same_run),
         cmocka_unit_test(largest_count_does_not_overflow),
         cmocka_unit_test(one_worker_asks_the_host_for_nothing),
         cmocka_unit_test(host_that_sits_on_its_calls_is_not_asked_for_more),
         cmocka_unit_test(team_has_no_more_workers_than_can_run_at_once),
         cmocka_unit_test(two_items_run_at_the_same_time),
-        cmocka_unit_test(errand_is_finished_on_any_host),
+        cmocka_unit_test(task_is_finished_on_any_host),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -170,12 +170,15 @@ static void join_at_random(cairn_world *world, cairn_body first, cairn_body seco
 static uint64_t hash_of_tangle(uint32_t threads, cairn_simd simd)
 {
     cairn_world_def def = cairn_world_defaults();
-    def.threads = threads;
+    def.threads = def.scheduler.concurrency = threads;
     def.settings.simd = simd;
     def.settings.max_substeps = 40;
     def.settings.serial_below = def.settings.serial_below_constraints = 1;
     cairn_world *world;
     OK(cairn_world_create(&def, &world));
+    cairn_stats stats;
+    OK(cairn_world_get_stats(world, &stats));
+    assert_int_equal(stats.workers, threads);
     const cairn_body holders[3] = {WORLD, add_cube(world, AT(-3, 0, 0), 1), add_cube(world, AT(-9, 0, 0), 5000)};
     OK(cairn_body_set_type(world, holders[1], CAIRN_BODY_KINEMATIC));
     OK(cairn_body_set_velocity(world, holders[1], VEC(0, 0.5f, 0), VEC(0, 0, 0.3f)));

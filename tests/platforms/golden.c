@@ -30,7 +30,7 @@ static const Run runs[] = {{"wreck:6", 120},    {"spheres:150", 90}, {"debris:60
 static cairn_world_def world_def(cairn_simd simd, uint32_t threads)
 {
     cairn_world_def def = cairn_world_defaults();
-    def.threads = threads;
+    def.threads = def.scheduler.concurrency = threads;
     def.settings.simd = simd;
     def.settings.serial_below = 0;
     def.settings.serial_below_moved = 0;
@@ -48,6 +48,15 @@ static bool simulate(const Scene *scene, cairn_world *world, unsigned steps, uin
     return cairn_world_get_hash(world, hash) == CAIRN_OK;
 }
 
+static bool has_workers(const cairn_world *world, uint32_t threads)
+{
+    cairn_stats stats = {0};
+    if (cairn_world_get_stats(world, &stats) == CAIRN_OK && stats.workers == threads)
+        return true;
+    fprintf(stderr, "the world has %u workers, not %u\n", (unsigned)stats.workers, (unsigned)threads);
+    return false;
+}
+
 // Writes the run's line of the file, or says why it could not.
 static bool describe(Run run, cairn_simd simd, uint32_t threads, char line[LINE_SIZE])
 {
@@ -63,10 +72,11 @@ static bool describe(Run run, cairn_simd simd, uint32_t threads, char line[LINE_
     const bool ran = cairn_world_create(&def, &world) == CAIRN_OK && simulate(&scene, world, run.steps, &hash);
     if (!ran)
         fprintf(stderr, "%s: %s\n", run.scene, world ? cairn_world_error(world) : "no world could be created");
+    const bool staffed = ran && has_workers(world, threads);
     snprintf(line, LINE_SIZE, "%s %u %016" PRIx64, run.scene, run.steps, hash);
     cairn_world_destroy(world);
     scene_free(&scene);
-    return ran;
+    return staffed;
 }
 
 static bool gives(Run run, cairn_simd simd, uint32_t threads, const char *expected)

@@ -51,7 +51,7 @@ TEST(every_byte_of_every_record_is_listed_and_paged_tables_come_first)
     }
 }
 
-TEST(every_byte_of_the_space_and_the_settings_is_listed)
+TEST(every_byte_of_the_simulation_and_the_settings_is_listed)
 {
     uint8_t *owners = cover(&world_layout);
     for (const Table *table = state_tables; table < state_tables + state_table_count; table++) {
@@ -59,7 +59,8 @@ TEST(every_byte_of_the_space_and_the_settings_is_listed)
         memset(owners + table->count, sizeof(uint32_t), sizeof(uint32_t));
         memset(owners + table->capacity, sizeof(uint32_t), sizeof(uint32_t));
     }
-    assert_no_gaps("Space", owners, offsetof(cairn_world, space), offsetof(cairn_world, space) + sizeof(Space));
+    assert_no_gaps("Simulation", owners, offsetof(cairn_world, simulation),
+                   offsetof(cairn_world, simulation) + sizeof(Simulation));
     assert_no_gaps("cairn_settings", owners, offsetof(cairn_world, settings),
                    offsetof(cairn_world, settings) + sizeof(cairn_settings));
     free(owners);
@@ -85,20 +86,22 @@ TEST(the_validator_names_what_a_stray_write_broke)
     for (int step = 0; step < 30; step++)
         playground_play(&ground, 0, 0);
     cairn_world *world = ground.world;
-    Space *space = &world->space;
+    Simulation *simulation = &world->simulation;
+    Graph *graph = &world->simulation.graph;
+    Bodies *bodies = &world->simulation.bodies;
     uint32_t id = 0;
-    while (contact_link(space, id)->b == NONE)
+    while (contact_at(graph, id)->b == NONE)
         id++;
-    const uint32_t body = contact_link(space, id)->b;
-    BodyNode *node = &space->bodies.nodes[body];
+    const uint32_t body = contact_at(graph, id)->b;
+    BodyNode *node = write_node(bodies, body);
     assert_noticed(world, &node->next, body, "list of bodies");
     assert_noticed(world, &node->colors, 0, "colours");
     assert_noticed(world, &node->first_pair, NONE, "missing");
-    assert_noticed(world, &contact_link(space, id)->next_owned, id, "list of links");
-    assert_noticed(world, &contact_link(space, id)->next_in_pair, id, "list of contacts");
-    assert_noticed(world, &space->bodies.infos[body].shape, 99, "shape");
-    assert_noticed(world, &space->bodies.first_free, 0, "free");
-    space->manifolds.items[id].forces[3] = NAN;
+    assert_noticed(world, &contact_in_play(graph, id)->next_owned, id, "list of constraints");
+    assert_noticed(world, &contact_in_play(graph, id)->next_in_pair, id, "list of contacts");
+    assert_noticed(world, &write_info(bodies, body)->shape, 99, "shape");
+    assert_noticed(world, &bodies->first_free, 0, "free");
+    manifolds_in_play(&simulation->manifolds)[id].forces[3] = NAN;
     assert_int_equal(cairn_world_validate(world), CAIRN_ERROR_BAD_DATA);
     assert_non_null(strstr(cairn_world_error(world), "forces is not finite"));
     cairn_world_destroy(world);
@@ -108,7 +111,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_byte_of_every_record_is_listed_and_paged_tables_come_first),
-        cmocka_unit_test(every_byte_of_the_space_and_the_settings_is_listed),
+        cmocka_unit_test(every_byte_of_the_simulation_and_the_settings_is_listed),
         cmocka_unit_test(the_validator_names_what_a_stray_write_broke),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

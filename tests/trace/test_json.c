@@ -38,7 +38,7 @@ static json_t *trace_of_pieces(const uint32_t *lengths, uint32_t length_count, c
                                       .start = now,
                                       .end = now + lengths[i % length_count]});
     records[0].end = records[1].end = now;
-    StepLog log = {.number = 1, .buffers = &buffer, .seats = 1};
+    StepLog log = {.number = 1, .buffers = &buffer, .slots = 1};
     step_log_tally(&log);
 
     Capture *capture = calloc(1, sizeof *capture + (PIECES + 2) * sizeof(Entry));

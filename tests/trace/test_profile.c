@@ -26,16 +26,13 @@ static void begin_script(void)
 }
 
 // A job of `count` items that take `item_ms` each, but for the last.
-static uint32_t add_job(JobStyle style, uint32_t count, uint32_t item_ms, uint32_t last_ms, uint32_t after)
+static uint32_t add_job(JobStyle style, uint32_t count, uint32_t item_ms, uint32_t last_ms)
 {
     const uint32_t job = script.jobs++;
-    Record *posted = record_add(&script.buffer, &(Record){.kind = RECORD_JOB,
-                                                          .style = (uint8_t)style,
-                                                          .start = script.now,
-                                                          .job = job,
-                                                          .count = count,
-                                                          .grain = 1,
-                                                          .after = after});
+    Record *posted = record_add(
+        &script.buffer,
+        &(Record){
+            .kind = RECORD_JOB, .style = (uint8_t)style, .start = script.now, .job = job, .count = count, .grain = 1});
     for (uint32_t item = 0; item < count; item++) {
         const uint64_t start = script.now;
         script.now += (uint64_t)(item + 1 < count ? item_ms : last_ms) * MS;
@@ -66,7 +63,7 @@ static void add_join(uint32_t job)
 static cairn_profile profile_script(void)
 {
     script.records[0].end = script.now;
-    StepLog log = {.number = 7, .serial = script.serial, .buffers = &script.buffer, .seats = 1, .jobs = script.tallies};
+    StepLog log = {.number = 7, .serial = script.serial, .buffers = &script.buffer, .slots = 1, .jobs = script.tallies};
     step_log_tally(&log);
     Profiler *profiler = calloc(1, sizeof *profiler);
     assert_non_null(profiler);
@@ -87,7 +84,7 @@ TEST(serial_part_limits_the_gain_as_amdahl_says)
 {
     begin_script();
     add_serial(48);
-    add_job(STYLE_RUN, 192, 1, 1, JOB_NO_ID);
+    add_job(STYLE_RUN, 192, 1, 1);
     const cairn_profile profile = profile_script();
     assert_near(profile.step_ms, 240, 1e-9);
     assert_near(profile.serial_fraction, 0.2, 1e-9);
@@ -101,7 +98,7 @@ TEST(stage_gains_nothing_from_more_cores_than_blocks)
 {
     begin_script();
     for (int stage = 0; stage < 10; stage++)
-        add_job(STYLE_STAGE, 4, 1, 1, JOB_NO_ID);
+        add_job(STYLE_STAGE, 4, 1, 1);
     const cairn_profile profile = profile_script();
     assert_near(predicted_ms(&profile, 2), 20, 0.01);
     assert_near(predicted_ms(&profile, 3), 20, 0.01);
@@ -112,7 +109,7 @@ TEST(stage_gains_nothing_from_more_cores_than_blocks)
 TEST(forked_job_hides_behind_serial_work)
 {
     begin_script();
-    const uint32_t fork = add_job(STYLE_FORK, 30, 1, 1, JOB_NO_ID);
+    const uint32_t fork = add_job(STYLE_FORK, 30, 1, 1);
     add_serial(10);
     add_join(fork);
     add_serial(5);
@@ -122,10 +119,11 @@ TEST(forked_job_hides_behind_serial_work)
     assert_near(profile.critical_path_ms, 15, 0.01);
 }
 
-TEST(chain_of_forks_adds_up_and_one_costly_island_bounds_it)
+TEST(jobs_in_turn_add_up_and_one_costly_island_bounds_it)
 {
     begin_script();
-    add_job(STYLE_FORK, 12, 1, 20, add_job(STYLE_FORK, 8, 2, 2, JOB_NO_ID));
+    add_job(STYLE_RUN, 8, 2, 2);
+    add_job(STYLE_FORK, 12, 1, 20);
     const cairn_profile profile = profile_script();
     assert_near(profile.critical_path_ms, 22, 0.01);
     assert_near(predicted_ms(&profile, 64), 22, 0.01);
@@ -139,10 +137,10 @@ TEST(chain_of_forks_adds_up_and_one_costly_island_bounds_it)
 TEST(helper_that_is_busy_with_a_fork_misses_the_stages)
 {
     begin_script();
-    add_job(STYLE_FORK, 1, 0, 40, JOB_NO_ID);
+    add_job(STYLE_FORK, 1, 0, 40);
     add_serial(1);
     for (int stage = 0; stage < 20; stage++)
-        add_job(STYLE_STAGE, 4, 1, 1, JOB_NO_ID);
+        add_job(STYLE_STAGE, 4, 1, 1);
     const cairn_profile profile = profile_script();
     // The leader has 41 ms of work left when the helper comes free, and from then on they halve it.
     assert_near(predicted_ms(&profile, 2), 40 + 41 / 2.0, 0.01);
@@ -152,8 +150,8 @@ TEST(step_below_the_threshold_gains_nothing)
 {
     begin_script();
     script.serial = true;
-    add_job(STYLE_RUN, 16, 1, 1, JOB_NO_ID);
-    add_job(STYLE_FORK, 16, 1, 1, JOB_NO_ID);
+    add_job(STYLE_RUN, 16, 1, 1);
+    add_job(STYLE_FORK, 16, 1, 1);
     const cairn_profile profile = profile_script();
     assert_near(profile.predicted_speedup[63], 1, 1e-9);
     assert_near(profile.serial_fraction, 1, 1e-9);
@@ -165,7 +163,7 @@ int main(void)
         cmocka_unit_test(serial_part_limits_the_gain_as_amdahl_says),
         cmocka_unit_test(stage_gains_nothing_from_more_cores_than_blocks),
         cmocka_unit_test(forked_job_hides_behind_serial_work),
-        cmocka_unit_test(chain_of_forks_adds_up_and_one_costly_island_bounds_it),
+        cmocka_unit_test(jobs_in_turn_add_up_and_one_costly_island_bounds_it),
         cmocka_unit_test(helper_that_is_busy_with_a_fork_misses_the_stages),
         cmocka_unit_test(step_below_the_threshold_gains_nothing),
     };

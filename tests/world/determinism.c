@@ -9,6 +9,9 @@ static cairn_world *world_with(const char *spec, cairn_world_def def, uint32_t f
     assert_true(scene_build(spec, &scene, error));
     def.tag = 1;
     cairn_world *world = world_of(def);
+    cairn_stats stats;
+    OK(cairn_world_get_stats(world, &stats));
+    assert_int_equal(stats.workers, def.threads);
     OK(scene_add_to_world(&scene, world, flags, NULL));
     scene_free(&scene);
     return world;
@@ -50,7 +53,7 @@ static void expect_one_history(const char *spec, uint32_t flags, int steps)
     const uint32_t threads[] = {2, 3, 8, 32};
     for (uint32_t i = 0; i < 4; i++) {
         cairn_world_def def = cairn_world_defaults();
-        def.threads = threads[i];
+        def.threads = def.scheduler.concurrency = threads[i];
         def.settings.broadphase = i == 1 ? CAIRN_BROADPHASE_SWEEP : CAIRN_BROADPHASE_TREE;
         def.settings.serial_below = i == 3 ? 400 : 0;
         def.settings.serial_below_moved = def.settings.serial_below_pairs = def.settings.serial_below_constraints =

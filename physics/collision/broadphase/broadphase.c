@@ -65,7 +65,7 @@ bool broadphase_use_sweep(Broadphase *broadphase, Heap *heap, bool sweep)
 
 void broadphase_add(Broadphase *broadphase, uint32_t id, Bounds box, ProxyLayer layer)
 {
-    forest_add(&broadphase->forest, id, box, (uint32_t)__builtin_ctz(layer));
+    forest_add(&broadphase->forest, id, box, lowest_bit(layer));
     if (broadphase->sweeping)
         sweep_add(&broadphase->sweep, id, box, BOUNDS_EMPTY, layer == LAYER_STATIC);
     broadphase->lists_stale = broadphase->sweeping;

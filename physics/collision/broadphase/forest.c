@@ -2,6 +2,8 @@
 // boxes, which only grow, so relaxed atomic updates give the same outcome in any order and leave no serial refit.
 #include "physics/collision/broadphase/forest.h"
 
+#include "physics/base/shared_words.h"
+
 #define MAX_PROXIES (1U << 30)
 
 Forest forest_empty(void)
@@ -61,25 +63,13 @@ void forest_release(Forest *forest, Heap *heap)
 // Returns the node's marks as they were.
 static uint32_t mark_slot(Node *node, uint32_t slot, uint64_t epoch)
 {
-    uint64_t seen = __atomic_load_n(&node->marks, __ATOMIC_RELAXED);
+    uint64_t seen = shared_load(&node->marks);
     for (;;) {
         const uint32_t slots = marked_slots(seen, epoch);
         const uint64_t wanted = epoch << 8 | slots | 1U << slot;
-        if (wanted == seen ||
-            __atomic_compare_exchange_n(&node->marks, &seen, wanted, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        if (wanted == seen || shared_replace(&node->marks, &seen, wanted))
             return slots;
     }
-}
-
-// Moves a plane out to `value`, where `outward` is 1 or -1. Returns whether it had to.
-ALWAYS_INLINE bool push_plane(void *plane, float value, float outward)
-{
-    float seen;
-    __atomic_load((float *)plane, &seen, __ATOMIC_RELAXED);
-    while (outward * seen < outward * value)
-        if (__atomic_compare_exchange((float *)plane, &seen, &value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-            return true;
-    return false;
 }
 
 static bool stretch_slot(Node *node, uint32_t slot, Bounds box)
@@ -87,8 +77,8 @@ static bool stretch_slot(Node *node, uint32_t slot, Bounds box)
     bool stretched = false;
     UNROLLED for (int axis = 0; axis < 3; axis++)
     {
-        stretched |= push_plane(&node->lower[axis][slot], vec_at(box.lower, axis), -1);
-        stretched |= push_plane(&node->upper[axis][slot], vec_at(box.upper, axis), 1);
+        stretched |= shared_stretch((float *)&node->lower[axis] + slot, vec_at(box.lower, axis), -1);
+        stretched |= shared_stretch((float *)&node->upper[axis] + slot, vec_at(box.upper, axis), 1);
     }
     return stretched;
 }

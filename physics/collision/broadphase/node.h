@@ -47,7 +47,7 @@ ALWAYS_INLINE uint32_t place_slot(uint32_t place)
 // Takes the lowest slot out of a set that is not empty.
 ALWAYS_INLINE uint32_t take_slot(uint32_t *slots)
 {
-    const uint32_t slot = (uint32_t)__builtin_ctz(*slots);
+    const uint32_t slot = lowest_bit(*slots);
     *slots &= *slots - 1;
     return slot;
 }
@@ -137,8 +137,8 @@ ALWAYS_INLINE bool boxes_overlap(const Bounds *a, const Bounds *b)
     memcpy(&b_lower, b, sizeof(Wide));
     memcpy(&a_upper, (const char *)(a + 1) - sizeof(Wide), sizeof(Wide));
     memcpy(&b_upper, (const char *)(b + 1) - sizeof(Wide), sizeof(Wide));
-    const Mask inside = (a_lower <= __builtin_shufflevector(b_upper, b_upper, 1, 2, 3, 3)) &
-                        (b_lower <= __builtin_shufflevector(a_upper, a_upper, 1, 2, 3, 3));
+    const Mask inside =
+        (a_lower <= SHUFFLE(b_upper, b_upper, 1, 2, 3, 3)) & (b_lower <= SHUFFLE(a_upper, a_upper, 1, 2, 3, 3));
     return (mask_lanes(inside) & 7) == 7;
 }
 

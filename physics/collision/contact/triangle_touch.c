@@ -132,7 +132,7 @@ TouchKind triangle_touch(const Piece *piece, const Convex *convex, float margin,
     const Wide insets = wide3_dot(inward, wide3_sub(wide3_splat(stance.lowest), tails));
     for (uint32_t edges = mask_lanes(wide_less(insets, wide_splat(0))); edges; edges &= edges - 1) {
         // What lies wholly beyond an inner edge is the neighbour's affair.
-        const int edge = __builtin_ctz(edges);
+        const int edge = lowest_bit(edges);
         const Vec3 direction = wide3_lane(&inward, edge);
         const float outside = vec_dot(direction, c[edge]) - convex_extent(convex, direction);
         if (outside >

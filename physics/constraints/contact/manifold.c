@@ -53,9 +53,9 @@ ALWAYS_INLINE void set_axes(Manifold *manifold, Vec3 normal)
     const Vec3 tangent = vec_perpendicular(normal);
     const float c = vec_dot(manifold->tangent, tangent);
     const float s = vec_dot(manifold->tangent, vec_cross(normal, tangent));
-    const Vec3 grip = manifold->grip, slow = manifold->slow_grip;
-    manifold->grip = (Vec3){c * grip.x - s * grip.y, s * grip.x + c * grip.y, grip.z};
-    manifold->slow_grip = (Vec3){c * slow.x - s * slow.y, s * slow.x + c * slow.y, slow.z};
+    const Vec3 force = manifold->friction_force, mean = manifold->mean_friction;
+    manifold->friction_force = (Vec3){c * force.x - s * force.y, s * force.x + c * force.y, force.z};
+    manifold->mean_friction = (Vec3){c * mean.x - s * mean.y, s * mean.x + c * mean.y, mean.z};
     manifold->normal = normal;
     manifold->tangent = tangent;
 }
@@ -71,12 +71,12 @@ void manifold_set_point(Manifold *manifold, const Patch *patch, const PairFrame 
 {
     if (vec_dot(manifold->normal, patch->normal) < SAME_CONTACT) {
         manifold->forces[0] = 0;
-        manifold->grip = manifold->slow_grip = vec_splat(0);
+        manifold->friction_force = manifold->mean_friction = vec_splat(0);
     }
     set_axes(manifold, patch->normal);
     set_center(manifold, patch->points[0], frame);
     manifold->separations[0] = patch->separations[0];
-    manifold->spare_0 = 0;
+    manifold->drift_or_roll = 0;
 }
 
 static float sum_of(Quad quad)
@@ -136,7 +136,7 @@ void manifold_set_patch(Manifold *manifold, const Patch *patch, const PairFrame 
 
     if (!carry || vec_dot(manifold->normal, patch->normal) < SAME_CONTACT) {
         memset(manifold->forces, 0, sizeof manifold->forces);
-        manifold->tangent = manifold->grip = manifold->slow_grip = vec_splat(0);
+        manifold->tangent = manifold->friction_force = manifold->mean_friction = vec_splat(0);
     } else if (memcmp(corners.ids, manifold->ids, sizeof corners.ids) != 0) {
         const Quad forces = carry_forces(manifold, &corners, patch->count);
         memcpy(manifold->forces, &forces, sizeof forces);
@@ -160,7 +160,7 @@ void manifold_set_patch(Manifold *manifold, const Patch *patch, const PairFrame 
     manifold->radius = patch->count == 1 ? 0 : sqrtf(sum_of(weights * squares));
 
     manifold->slide = manifold->tilt = manifold->turn = vec_splat(0);
-    manifold->spare_0 = manifold->spare_1 = manifold->approach_speed = manifold->impulse = 0;
+    manifold->drift_or_roll = manifold->second_roll = manifold->approach_speed = manifold->impulse = 0;
     manifold->reach = frame->reach;
     manifold->feature_a = patch->feature_a;
     manifold->feature_b = patch->feature_b;

@@ -6,6 +6,13 @@
 #pragma once
 
 #include "physics/collision/collide.h"
+#include "physics/constraint_table.h"
+
+enum {
+    KERNEL_POINT = FIRST_CONTACT_KERNEL, // one point, plain friction
+    KERNEL_PATCH,                        // up to four
+    KERNEL_RICH // a patch with restitution, static friction, rolling resistance, a belt, locks or hit events
+};
 
 #define ABSENT_POINT 1e6f // the separation of a point that a patch does not have
 
@@ -20,11 +27,11 @@ typedef struct Manifold {
     Vec3 tangent;
     float radius; // m from the centre to the points, for friction against twisting
     float separations[4];
-    float forces[4]; // N along the normal. Forces, unlike impulses, outlast a change of step or substep.
-    Vec3 grip;       // friction on B: N along `tangent`, N along normal x tangent, and N m about the normal
-    float spare_0;   // a single point: m of drift so far. A rich patch: N m against rolling about `tangent`.
-    Vec3 slow_grip;  // a running mean of `grip`; the difference is what the friction damper acts on
-    float spare_1;   // a rich patch: N m against rolling about the other tangent
+    float forces[4];     // N along the normal. Forces, unlike impulses, outlast a change of step or substep.
+    Vec3 friction_force; // friction on B: N along `tangent`, N along normal x tangent, and N m about the normal
+    float drift_or_roll; // a single point: m of drift so far. A rich patch: N m against rolling about `tangent`.
+    Vec3 mean_friction;  // a running mean of `friction_force`; the difference is what the friction damper acts on
+    float second_roll;   // a rich patch: N m against rolling about the other tangent
 
     // The solver writes only this line and the one above, and builds its bundles without this one.
     Vec3 slide;           // m that B has shifted against A since the test, in the patch's axes
@@ -43,6 +50,17 @@ typedef struct Manifold {
 } Manifold;
 
 _Static_assert(sizeof(Manifold) == 256, "four cache lines");
+
+// By the index of their contacts, whose pages they share. Only those of active pairs are ever written.
+typedef struct Manifolds {
+    const Manifold *items;
+    uint32_t count, capacity;
+} Manifolds;
+
+static inline Manifold *manifolds_in_play(Manifolds *manifolds)
+{
+    return (Manifold *)manifolds->items;
+}
 
 // What two materials make together.
 typedef struct Surface {
@@ -64,7 +82,7 @@ bool surface_is_plain(const Surface *surface);
 // Replaces the geometry. With `carry`, the forces move to the nearest new points.
 void manifold_set_patch(Manifold *manifold, const Patch *patch, const PairFrame *frame, bool carry);
 
-// The same for one point and a manifold of KIND_POINT, touching only what that kind reads.
+// The same for one point and a manifold of KERNEL_POINT, touching only what that kind reads.
 void manifold_set_point(Manifold *manifold, const Patch *patch, const PairFrame *frame);
 
 void manifold_set_surface(Manifold *manifold, const Surface *surface);

@@ -2,7 +2,7 @@
 // out nowhere and must not be felt.
 #pragma once
 
-#include "physics/simulation/simulation.h"
+#include "physics/solver/batch.h"
 
 // Mutes those of the body's contacts whose obstacle lies wholly beneath the surface that another of them rests on.
-void body_mute_seams(const Space *space, uint32_t body);
+GroundReview mute_seams;

@@ -1,8 +1,7 @@
-#include "physics/constraints/six_axis/rig.h"
-
-#include "physics/base/pages.h"
+// Works out what the solver reads of a joint from what the caller asked for, and picks the leanest kernel that serves.
 #include "physics/base/trig.h"
-#include "physics/constraints/six_axis/measures.h"
+#include "physics/constraints/joint_frames.h"
+#include "physics/constraints/six_axis/records.h"
 
 #include <string.h>
 
@@ -36,7 +35,7 @@ static void close_range(JointLimit *limit)
     *limit = max - min >= 2 * PI ? free_limit : (JointLimit){min, max, limit->stiffness, limit->damping, limit->soft};
 }
 
-static void simplify_limits(const JointSpec *spec, JointLimit limits[JOINT_AXES])
+static void simplify_limits(const SixAxis *spec, JointLimit limits[JOINT_AXES])
 {
     memcpy(limits, spec->limits, sizeof spec->limits);
     JointLimit *distance = &limits[AXIS_DISTANCE], *swing = &limits[AXIS_SWING];
@@ -52,7 +51,7 @@ static void simplify_limits(const JointSpec *spec, JointLimit limits[JOINT_AXES]
         close_range(&limits[AXIS_ANGULAR + i]);
 }
 
-static void set_limit(JointRig *rig, uint32_t index, const JointLimit *limit)
+static void set_limit(SixAxisRig *rig, uint32_t index, const JointLimit *limit)
 {
     JointAxis *axis = &rig->axes[index];
     const uint32_t bit = 1U << index;
@@ -64,11 +63,11 @@ static void set_limit(JointRig *rig, uint32_t index, const JointLimit *limit)
     }
     axis->middle = bit & ANGULAR_AXES ? 0.5f * (axis->low + axis->high) : 0;
     if (limit->soft) {
-        rig->sets.sprung |= bit;
+        rig->sets.soft |= bit;
         axis->limit_stiffness = min_float(limit->stiffness, STRONG);
         axis->limit_damping = min_float(limit->damping, STRONG);
     } else if (limit->min < limit->max || !(bit & (LINEAR_AXES | ANGULAR_AXES))) {
-        rig->sets.walled |= bit;
+        rig->sets.hard |= bit;
     } else {
         rig->sets.locked |= bit;
         const SinCos half = sin_cos(0.5f * axis->middle);
@@ -77,7 +76,7 @@ static void set_limit(JointRig *rig, uint32_t index, const JointLimit *limit)
     }
 }
 
-static void set_motor(JointRig *rig, uint32_t index, const JointMotor *motor)
+static void set_motor(SixAxisRig *rig, uint32_t index, const JointMotor *motor)
 {
     const uint32_t bit = 1U << index;
     if (motor->mode == MOTOR_OFF || rig->sets.locked & bit || motor->max_force == 0 ||
@@ -94,32 +93,32 @@ static void set_motor(JointRig *rig, uint32_t index, const JointMotor *motor)
 }
 
 // The axis that a cone is around.
-static uint32_t cone_axis(const JointSpec *spec)
+static uint32_t cone_axis(const SixAxis *spec)
 {
-    return spec->swing_axes == 7 ? 0 : (uint32_t)__builtin_ctz(~spec->swing_axes);
+    return spec->swing_axes == 7 ? 0 : lowest_bit(~spec->swing_axes);
 }
 
 // The twists about two axes lose their meaning as the third goes round. So where just one axis is free, it is an axle,
 // and the other two angles are its tilt.
-static uint32_t find_axle(const JointSpec *spec, const JointLimit limits[JOINT_AXES])
+static uint32_t find_axle(const SixAxis *spec, const JointLimit limits[JOINT_AXES])
 {
     uint32_t free_axes = 0;
     for (int i = 0; i < 3; i++)
         free_axes |= (uint32_t)is_free(&limits[AXIS_ANGULAR + i]) << i;
     if (!free_axes || free_axes & (free_axes - 1))
         return NONE;
-    const uint32_t axle = (uint32_t)__builtin_ctz(free_axes);
+    const uint32_t axle = lowest_bit(free_axes);
     return is_free(&limits[AXIS_SWING]) || spec->swing_axes == 7 || cone_axis(spec) == axle ? axle : NONE;
 }
 
 // The caller's axis that the rig calls X.
-static uint32_t first_axis(const JointSpec *spec, const JointRig *rig)
+static uint32_t first_axis(const SixAxis *spec, const SixAxisRig *rig)
 {
     return rig->axle != NONE ? rig->axle : cone_axis(spec);
 }
 
 // A plain hinge has no tilt, however that is measured, and the twists are the cheaper.
-static uint32_t tilted_axes(const JointRig *rig)
+static uint32_t tilted_axes(const SixAxisRig *rig)
 {
     const uint32_t across = 6 << AXIS_ANGULAR;
     const JointAxis *angular = &rig->axes[AXIS_ANGULAR];
@@ -127,7 +126,7 @@ static uint32_t tilted_axes(const JointRig *rig)
     return rig->axle == NONE || hinge ? 0 : across;
 }
 
-static void set_axes(JointRig *rig, const JointSpec *spec)
+static void set_axes(SixAxisRig *rig, const SixAxis *spec)
 {
     JointLimit limits[JOINT_AXES];
     simplify_limits(spec, limits);
@@ -156,18 +155,17 @@ static void set_axes(JointRig *rig, const JointSpec *spec)
     rig->sets.tilted = tilted_axes(rig);
 }
 
-static LinkKind kind_for(const AxisSets *sets)
+static uint32_t kernel_for(const AxisSets *sets)
 {
     if ((sets->locked & LINEAR_AXES) != LINEAR_AXES)
-        return KIND_GENERAL;
-    return (sets->locked | sets->walled | sets->sprung | sets->driven) == LINEAR_AXES ? KIND_BALL : KIND_SOCKET;
+        return KERNEL_GENERAL;
+    return (sets->locked | sets->hard | sets->soft | sets->driven) == LINEAR_AXES ? KERNEL_BALL : KERNEL_SOCKET;
 }
 
-static uint32_t flags_for(const Space *space, const Joint *joint, const JointRig *rig)
+static uint32_t flags_for(const Bodies *bodies, const Joint *joint, const SixAxisRig *rig)
 {
-    const uint32_t b = joint->bodies[1];
-    uint32_t flags = b == NONE || space->bodies.nodes[b].type != BODY_DYNAMIC ? JOINT_FLIPPED : 0;
-    flags |= min_float(joint->spec.break_force, joint->spec.break_torque) < STRONG ? JOINT_BREAKABLE : 0;
+    uint32_t flags = joint_is_flipped(bodies, joint) ? JOINT_FLIPPED : 0;
+    flags |= joint_is_breakable(&joint->spec) ? JOINT_BREAKABLE : 0;
     flags |= (rig->sets.locked & ANGULAR_AXES) == ANGULAR_AXES ? JOINT_WELDED : 0;
     for (int axis = 0; axis < JOINT_AXES; axis++)
         flags |= rig->axes[axis].velocity != 0 ? JOINT_RUNNING : 0;
@@ -175,28 +173,26 @@ static uint32_t flags_for(const Space *space, const Joint *joint, const JointRig
 }
 
 // The frame with the rig's names for its axes. The point kernels hold two anchors together, so A's takes up the offset.
-static JointFrame rig_frame(const Joint *joint, const JointRig *rig, int side)
+static JointFrame rig_frame(const Joint *joint, const SixAxisRig *rig, int side)
 {
     static const Quat renamings[3] = {{{0, 0, 0}, 1}, {{0.5f, 0.5f, 0.5f}, 0.5f}, {{-0.5f, -0.5f, -0.5f}, 0.5f}};
     JointFrame frame = joint->spec.frames[side];
-    frame.rotation = quat_mul(frame.rotation, renamings[first_axis(&joint->spec, rig)]);
+    frame.rotation = quat_mul(frame.rotation, renamings[first_axis(six_axis_of(&joint->spec), rig)]);
     const JointAxis *linear = &rig->axes[AXIS_LINEAR];
-    if (side == 0 && joint->kind != KIND_GENERAL)
+    if (side == 0 && joint->kernel != KERNEL_GENERAL)
         frame.position = position_add(frame.position,
                                       quat_rotate(frame.rotation, (Vec3){linear[0].low, linear[1].low, linear[2].low}));
     return frame;
 }
 
-void joint_derive_rig(Space *space, uint32_t id)
+void six_axis_derive(const Bodies *bodies, JointRecords records)
 {
-    const Bodies *bodies = &space->bodies;
-    Joint *joint = &space->joints.items[id];
-    JointCore *core = &space->joint_cores.items[id];
-    JointRig *rig = &space->joint_rigs.items[id];
-    touch(space, PAGES_JOINTS, id);
-    set_axes(rig, &joint->spec);
-    joint->kind = kind_for(&rig->sets);
-    core->flags = flags_for(space, joint, rig);
+    Joint *joint = records.joint;
+    SixAxisCore *core = records.core;
+    SixAxisRig *rig = records.rig;
+    set_axes(rig, six_axis_of(&joint->spec));
+    joint->kernel = kernel_for(&rig->sets);
+    core->flags = flags_for(bodies, joint, rig);
 
     float width = 1;
     for (int side = 0; side < 2; side++) {

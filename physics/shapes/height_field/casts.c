@@ -69,7 +69,7 @@ static void push_quarters(CellWalk *walk, CellBlock block, float reach)
     const uint32_t base = walk->depth;
     Wide entries;
     for (uint32_t lanes = probe_lanes(&walk->probe, lower, upper, reach, &entries); lanes; lanes &= lanes - 1) {
-        const int lane = __builtin_ctz(lanes);
+        const int lane = lowest_bit(lanes);
         uint32_t at = walk->depth++;
         for (; at > base && walk->stack[at - 1].entry < entries[lane]; at--)
             walk->stack[at] = walk->stack[at - 1];

@@ -46,16 +46,16 @@ bool mesh_visit_near(const Geometry *geometry, Bounds bounds, TriangleVisitor *v
         const BvhNode *node = &mesh->tree.nodes[stack[--depth]];
         const Wide gaps = box_gaps(quads_at(node->lower), quads_at(node->upper), box);
         for (uint32_t lanes = overlapping_lanes(gaps, &least_gap); lanes; lanes &= lanes - 1) {
-            const uint32_t first = node->child[__builtin_ctz(lanes)], count = node->count[__builtin_ctz(lanes)];
+            const uint32_t first = node->child[lowest_bit(lanes)], count = node->count[lowest_bit(lanes)];
             if (!count) {
-                __builtin_prefetch(&mesh->tree.nodes[first]);
-                __builtin_prefetch(mesh->tree.nodes[first].child);
+                prefetch(&mesh->tree.nodes[first]);
+                prefetch(mesh->tree.nodes[first].child);
                 stack[depth++] = first;
                 continue;
             }
             uint32_t near = overlapping_lanes(leaf_gaps(mesh, first, count, box), &least_gap) & ((1U << count) - 1);
             for (; near; near &= near - 1) {
-                const Triangle triangle = mesh_triangle(mesh, first + (uint32_t)__builtin_ctz(near));
+                const Triangle triangle = mesh_triangle(mesh, first + lowest_bit(near));
                 if (!visit(context, &triangle))
                     return false;
             }

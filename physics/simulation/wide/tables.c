@@ -1,4 +1,6 @@
-#include "physics/simulation/wide/tables.h"
+// One instruction set's table.
+#include "physics/simulation/kernels.h"
+#include "physics/solver/wide/body_lanes.h"
 
 #if LANES == 1
 #define THIS_ISA ISA_SCALAR
@@ -12,19 +14,23 @@
 #define THIS_ISA ISA_AVX512
 #endif
 
-static const SolverKernels solver = {
+#define DECLARE_KERNELS(id, type, first_kernel, kernels, count)                                                        \
+    extern const ConstraintKernel *const PER_ISA(kernels)[count];
+#define LIST_KERNELS(id, type, first_kernel, kernels, count) [id] = PER_ISA(kernels),
+CONSTRAINT_TABLE(DECLARE_KERNELS)
+
+extern const SolverKernels solver_kernels_scalar;
+extern const CollideKernels PER_ISA(collide_kernels);
+BallKernel PER_ISA(refresh_balls);
+
+const SolverKernels PER_ISA(solver_kernels) = {
+    .lanes = LANES,
     .begin_bodies = PER_ISA(begin_bodies),
     .finish_bodies = PER_ISA(finish_bodies),
-    .advance_rows = PER_ISA(advance_rows),
-    .links =
-        {
-            [KIND_POINT] = &PER_ISA(point_kernel),
-            [KIND_PATCH] = &PER_ISA(patch_kernel),
-            [KIND_RICH] = &PER_ISA(rich_kernel),
-            [KIND_BALL] = &PER_ISA(ball_kernel),
-            [KIND_SOCKET] = &PER_ISA(socket_kernel),
-            [KIND_GENERAL] = &PER_ISA(general_kernel),
-        },
+    .advance_bodies = PER_ISA(advance_bodies),
+    .of_type = {CONSTRAINT_TABLE(LIST_KERNELS)},
+    .scalar = &solver_kernels_scalar,
 };
 
-const Kernels PER_ISA(kernels) = {THIS_ISA, LANES, &solver, &PER_ISA(collide_kernels), PER_ISA(refresh_balls)};
+const Kernels PER_ISA(kernels) = {THIS_ISA, &PER_ISA(solver_kernels), &PER_ISA(collide_kernels),
+                                  PER_ISA(refresh_balls)};

@@ -1,4 +1,4 @@
-// Fills the solver's rows from the bodies, and moves them on from substep to substep.
+// Fills the solver bodies from the store, and moves them on from substep to substep.
 #include "physics/solver/wide/body_lanes.h"
 #include "physics/solver/wide/gyroscope.h"
 #include "physics/tuning.h"
@@ -32,26 +32,38 @@ static WideSym3 lock_turns(WideSym3 m, WideInt flags)
     return m;
 }
 
-// Damping is taken as steady over the step, at the implicit rate, so that it never reverses a body.
-ALWAYS_INLINE Twist accelerations(const Space *space, const BodyLanes *lanes, const Twist *velocity,
-                                  const WideMass *mass, Wide4 settings)
+// What a body's BodyDynamics say besides its mass.
+typedef struct WideDrag {
+    Wide gravity_factor, linear_damping, angular_damping;
+    WideInt flags;
+} WideDrag;
+
+ALWAYS_INLINE WideDrag load_drag(const Records *dynamics)
 {
-    const WideInt flags = wide_bits(settings.w);
+    return (WideDrag){LOAD_FLOAT(dynamics, BodyDynamics, gravity_factor),
+                      LOAD_FLOAT(dynamics, BodyDynamics, linear_damping),
+                      LOAD_FLOAT(dynamics, BodyDynamics, angular_damping), LOAD_BITS(dynamics, BodyDynamics, flags)};
+}
+
+// Damping is taken as steady over the step, at the implicit rate, so that it never reverses a body.
+ALWAYS_INLINE Twist accelerations(const Batch *batch, const BodyLanes *lanes, const Twist *velocity,
+                                  const WideMass *mass, const WideDrag *body)
+{
+    const float dt = batch->rules->dt;
+    const WideInt flags = body->flags;
     const Mask dynamic = ~wide_has_bits(flags, BODY_DRIVEN);
-    const Wide drag = wide_keep(dynamic, -settings.y / (1.0f + settings.y * space->dt));
-    const Wide spin_drag = wide_keep(dynamic, -settings.z / (1.0f + settings.z * space->dt));
+    const Wide drag = wide_keep(dynamic, -body->linear_damping / (1.0f + body->linear_damping * dt));
+    const Wide spin_drag = wide_keep(dynamic, -body->angular_damping / (1.0f + body->angular_damping * dt));
     Twist result = {
-        wide3_add_scaled(wide3_scale(wide3_splat(space->rules.gravity), settings.x), velocity->linear, drag),
+        wide3_add_scaled(wide3_scale(wide3_splat(batch->rules->gravity), body->gravity_factor), velocity->linear, drag),
         wide3_scale(velocity->angular, spin_drag)};
     const Mask loaded = wide_has_bits(flags, BODY_LOADED);
     if (mask_lanes(loaded)) {
-        const Records loads = BODY_RECORDS(space->bodies.loads, lanes);
-        const Wide3 linear =
-            wide3_add_scaled(result.linear, wide3_of(wide_load(&loads, offsetof(BodyLoad, force))), mass->inverse_mass);
+        const Records loads = BODY_RECORDS(batch->bodies->loads, lanes);
+        const Wide3 linear = wide3_add_scaled(result.linear, LOAD_VEC3(&loads, BodyLoad, force), mass->inverse_mass);
         const Wide3 angular =
-            wide3_add(result.angular,
-                      wide_sym_apply(&mass->inverse_inertia, wide3_of(wide_load(&loads, offsetof(BodyLoad, torque)))));
-        const Wide limit = wide_splat(MAX_SPEED / space->dt);
+            wide3_add(result.angular, wide_sym_apply(&mass->inverse_inertia, LOAD_VEC3(&loads, BodyLoad, torque)));
+        const Wide limit = wide_splat(MAX_SPEED / dt);
         result.linear = wide3_select(loaded, wide3_limit(linear, limit), result.linear);
         result.angular = wide3_select(loaded, wide3_limit(angular, limit), result.angular);
     }
@@ -73,62 +85,62 @@ ALWAYS_INLINE Wide begin_precession(Wide3 *spin, const WideMat3 *axes, Wide3 inv
     return wide_keep(precesses, half_step);
 }
 
-ALWAYS_INLINE void write_rows(const Batch *batch, const BodyLanes *lanes, const Twist *velocity, const Twist *kick,
-                              Wide half_step)
+ALWAYS_INLINE void write_solver_bodies(const Batch *batch, const BodyLanes *lanes, const Twist *velocity,
+                                       const Twist *kick, Wide half_step)
 {
     const Wide zero = wide_splat(0);
-    const Records rows = records_at(batch->rows, 1, lanes->rows), masses = records_at(batch->masses, 1, lanes->rows);
-    wide_store(&rows, offsetof(Row, earlier), wide4_of(velocity->linear, velocity->angular.x));
-    wide_store(&rows, offsetof(Row, mixed), (Wide4){velocity->angular.y, velocity->angular.z, zero, zero});
-    wide_store(&masses, offsetof(RowMass, kick), wide4_of(kick->linear, kick->angular.x));
-    wide_store(&masses, offsetof(RowMass, kick_mixed), (Wide4){kick->angular.y, kick->angular.z, half_step, zero});
+    const Records bodies = records_at(batch->solver_bodies, 1, lanes->offsets),
+                  masses = records_at(batch->masses, 1, lanes->offsets);
+    wide_store(&bodies, offsetof(SolverBody, earlier), wide4_of(velocity->linear, velocity->angular.x));
+    wide_store(&bodies, offsetof(SolverBody, mixed), (Wide4){velocity->angular.y, velocity->angular.z, zero, zero});
+    wide_store(&masses, offsetof(SolverMass, kick), wide4_of(kick->linear, kick->angular.x));
+    wide_store(&masses, offsetof(SolverMass, kick_mixed), (Wide4){kick->angular.y, kick->angular.z, half_step, zero});
     for (int lane = 0; lane < lanes->count; lane++) {
-        const uint32_t index = lanes->rows[lane] / sizeof(Row);
-        Row *row = &batch->rows[index];
-        batch->earlier_mixed[index] = row->mixed;
-        row->velocity = row->earlier + batch->masses[index].kick;
-        row->mixed += __builtin_shufflevector(batch->masses[index].kick_mixed, (Quad){0}, 0, 1, 4, 5);
-        row->travel = (Quad){0};
+        const uint32_t index = lanes->offsets[lane] / sizeof(SolverBody);
+        SolverBody *body = &batch->solver_bodies[index];
+        batch->earlier_mixed[index] = body->mixed;
+        body->velocity = body->earlier + batch->masses[index].kick;
+        body->mixed += SHUFFLE(batch->masses[index].kick_mixed, (Quad){0}, 0, 1, 4, 5);
+        body->travel = (Quad){0};
     }
 }
 
 ALWAYS_INLINE void begin_lanes(const Batch *batch, const BodyLanes *lanes)
 {
-    const Space *space = batch->space;
-    const Records poses = BODY_RECORDS(space->bodies.poses, lanes),
-                  motions = BODY_RECORDS(space->bodies.motions, lanes);
-    const Records responses = BODY_RECORDS(space->bodies.responses, lanes);
-    const Wide4 inverses = wide_load(&responses, offsetof(BodyResponse, inverse_inertia));
-    const Wide4 settings = wide_load(&responses, offsetof(BodyResponse, gravity_factor));
-    const WideInt flags = wide_bits(settings.w);
-    const WideMat3 axes = principal_axes(wide_quat_of(wide_load(&poses, offsetof(BodyPose, rotation))), &responses);
+    const Records poses = BODY_RECORDS(batch->bodies->poses, lanes),
+                  motions = BODY_RECORDS(batch->bodies->motions, lanes);
+    const Records dynamics = BODY_RECORDS(batch->bodies->dynamics, lanes);
+    const Wide3 moments = LOAD_VEC3(&dynamics, BodyDynamics, inverse_inertia);
+    const Wide inverse_mass = LOAD_FLOAT(&dynamics, BodyDynamics, inverse_mass);
+    const WideDrag drag = load_drag(&dynamics);
+    const WideInt flags = drag.flags;
+    const WideMat3 axes = principal_axes(LOAD_QUAT(&poses, BodyPose, rotation), &dynamics);
 
-    WideMass mass = {inverses.w, world_inverse_inertia(&axes, wide3_of(inverses))};
+    WideMass mass = {inverse_mass, world_inverse_inertia(&axes, moments)};
     if (mask_lanes(wide_has_bits(flags, BODY_LOCKS_TURN)))
         mass.inverse_inertia = lock_turns(mass.inverse_inertia, flags);
     const WideSym3 *m = &mass.inverse_inertia;
-    const Records masses = records_at(batch->masses, 1, lanes->rows);
-    wide_store(&masses, offsetof(RowMass, diagonal), (Wide4){m->xx, m->yy, m->zz, mass.inverse_mass});
-    wide_store(&masses, offsetof(RowMass, off), (Wide4){m->xy, m->xz, m->yz, settings.w});
+    const Records masses = records_at(batch->masses, 1, lanes->offsets);
+    STORE_VEC3_AND(&masses, SolverMass, diagonal, ((Wide3){m->xx, m->yy, m->zz}), inverse_mass, inverse_mass);
+    STORE_VEC3_AND(&masses, SolverMass, off_diagonal, ((Wide3){m->xy, m->xz, m->yz}), flags, wide_from_bits(flags));
 
-    Twist velocity = {wide3_of(wide_load(&motions, offsetof(BodyMotion, velocity))),
-                      wide3_of(wide_load(&motions, offsetof(BodyMotion, spin)))};
-    const Twist acceleration = accelerations(space, lanes, &velocity, &mass, settings);
-    const Wide half_step = begin_precession(&velocity.angular, &axes, wide3_of(inverses), flags, space->dt);
+    Twist velocity = {LOAD_VEC3(&motions, BodyMotion, velocity), LOAD_VEC3(&motions, BodyMotion, spin)};
+    const Twist acceleration = accelerations(batch, lanes, &velocity, &mass, &drag);
+    const Wide half_step = begin_precession(&velocity.angular, &axes, moments, flags, batch->rules->dt);
     const Wide h = wide_splat(batch->substep.h);
     const Twist kick = {wide3_scale(acceleration.linear, h), wide3_scale(acceleration.angular, h)};
-    write_rows(batch, lanes, &velocity, &kick, half_step);
+    write_solver_bodies(batch, lanes, &velocity, &kick, half_step);
 }
 
 void PER_ISA(begin_bodies)(const Batch *batch, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
-    const Bodies *bodies = &batch->space->bodies;
+    const Bodies *bodies = batch->bodies;
     for (uint32_t first = begin; first < end; first += LANES) {
         for (uint32_t i = first + 16; i < min_u32(first + 16 + LANES, end); i++) {
-            __builtin_prefetch(&bodies->poses[batch->bodies[i]]);
-            __builtin_prefetch(&bodies->motions[batch->bodies[i]]);
-            __builtin_prefetch(&bodies->responses[batch->bodies[i]].inertia_axes);
+            prefetch(&bodies->poses[batch->body_ids[i]]);
+            prefetch(&bodies->motions[batch->body_ids[i]]);
+            prefetch(&bodies->dynamics[batch->body_ids[i]].inertia_axes);
         }
         const BodyLanes lanes = body_lanes(batch, first, end);
         begin_lanes(batch, &lanes);
@@ -136,30 +148,30 @@ void PER_ISA(begin_bodies)(const Batch *batch, uint32_t begin, uint32_t end, uin
 }
 
 // The difference between this substep's velocity and the last one's is gravity plus every impulse on the body, so
-// adding it again is the next substep's gravity and warm start without a sweep over the links.
+// adding it again is the next substep's gravity and warm start without a pass over the constraints.
 ALWAYS_INLINE void advance_range(const Batch *batch, uint32_t begin, uint32_t end, Advance advance)
 {
-    Row *const rows = batch->rows;
+    SolverBody *const bodies = batch->solver_bodies;
     Quad *const earlier_mixed = batch->earlier_mixed;
     const float h = batch->substep.h;
     for (uint32_t i = begin; i < end; i++) {
-        const Quad velocity = rows[i].velocity, mixed = rows[i].mixed;
-        Quad change = velocity - rows[i].earlier, change_mixed = mixed - earlier_mixed[i];
+        const Quad velocity = bodies[i].velocity, mixed = bodies[i].mixed;
+        Quad change = velocity - bodies[i].earlier, change_mixed = mixed - earlier_mixed[i];
         if (advance == ADVANCE_RESTART) {
             change = batch->masses[i].kick;
             change_mixed = batch->masses[i].kick_mixed;
         } else if (advance == ADVANCE_LAST) {
             change = change_mixed = (Quad){0};
         }
-        rows[i].earlier = velocity;
+        bodies[i].earlier = velocity;
         earlier_mixed[i] = mixed;
-        rows[i].velocity = velocity + change;
-        rows[i].travel += velocity * h;
-        rows[i].mixed = mixed + __builtin_shufflevector(change_mixed, mixed * h, 0, 1, 4, 5);
+        bodies[i].velocity = velocity + change;
+        bodies[i].travel += velocity * h;
+        bodies[i].mixed = mixed + SHUFFLE(change_mixed, mixed * h, 0, 1, 4, 5);
     }
 }
 
-void PER_ISA(advance_rows)(const Batch *batch, uint32_t begin, uint32_t end, Advance advance)
+void PER_ISA(advance_bodies)(const Batch *batch, uint32_t begin, uint32_t end, Advance advance)
 {
     if (advance == ADVANCE_EXTRAPOLATE)
         advance_range(batch, begin, end, ADVANCE_EXTRAPOLATE);

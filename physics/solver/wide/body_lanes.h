@@ -3,9 +3,12 @@
 
 #include "physics/solver/wide/solver_bodies.h"
 
+BodyPass PER_ISA(begin_bodies), PER_ISA(finish_bodies);
+void PER_ISA(advance_bodies)(const Batch *batch, uint32_t begin, uint32_t end, Advance advance);
+
 typedef struct BodyLanes {
     uint32_t ids[LANES];
-    uint32_t rows[LANES]; // in bytes
+    uint32_t offsets[LANES]; // of their solver bodies, in bytes
     int count;
 } BodyLanes;
 
@@ -15,21 +18,15 @@ ALWAYS_INLINE BodyLanes body_lanes(const Batch *batch, uint32_t first, uint32_t 
     lanes.count = (int)min_u32(end - first, LANES);
     for (uint32_t lane = 0; lane < LANES; lane++) {
         const uint32_t index = min_u32(first + lane, end - 1);
-        lanes.ids[lane] = batch->bodies[index];
-        lanes.rows[lane] = (FIRST_BODY_ROW + index) * (uint32_t)sizeof(Row);
+        lanes.ids[lane] = batch->body_ids[index];
+        lanes.offsets[lane] = (FIRST_SOLVER_BODY + index) * (uint32_t)sizeof(SolverBody);
     }
     return lanes;
 }
 
 #define BODY_RECORDS(column, lanes) records_at((column), sizeof *(column), (lanes)->ids)
 
-ALWAYS_INLINE WideMat3 principal_axes(WideQuat rotation, const Records *responses)
+ALWAYS_INLINE WideMat3 principal_axes(WideQuat rotation, const Records *dynamics)
 {
-    return wide_quat_to_matrix(
-        wide_quat_mul(rotation, wide_quat_of(wide_load(responses, offsetof(BodyResponse, inertia_axes)))));
-}
-
-ALWAYS_INLINE Wide3 wide3_limit(Wide3 v, Wide limit)
-{
-    return (Wide3){wide_clamp(v.x, -limit, limit), wide_clamp(v.y, -limit, limit), wide_clamp(v.z, -limit, limit)};
+    return wide_quat_to_matrix(wide_quat_mul(rotation, LOAD_QUAT(dynamics, BodyDynamics, inertia_axes)));
 }

@@ -1,25 +1,26 @@
-// A bundle's view of its bodies' rows.
+// A bundle's view of its solver bodies. Only this file and body_begin.c know how their numbers are packed.
 #pragma once
 
-#include "physics/base/wide.h"
-#include "physics/simulation/wide/tables.h"
+#include "physics/base/lane_fields.h"
+#include "physics/base/per_isa.h"
+#include "physics/solver/batch.h"
 
-// One bundle's sweep is a single chain of dependent operations, longer than a CPU can look ahead. So a sweep takes this
-// many bundles through each of its parts in turn, and their chains overlap. Scalar bundles may share bodies.
-#define SWEEP_GROUP (LANES == 1 ? 1 : 4)
+// One bundle's iteration is a single chain of dependent operations, longer than a CPU can look ahead. So an iteration
+// takes this many bundles through each of its parts in turn, and their chains overlap. Scalar bundles may share bodies.
+#define BUNDLE_GROUP (LANES == 1 ? 1 : 4)
 
 // A velocity and a spin, or a move and a turn.
 typedef struct Twist {
     Wide3 linear, angular;
 } Twist;
 
-typedef struct WideRow {
+typedef struct WideBody {
     Twist velocity, travel;
-} WideRow;
+} WideBody;
 
-typedef struct RowPair {
-    WideRow a, b;
-} RowPair;
+typedef struct BodyPair {
+    WideBody a, b;
+} BodyPair;
 
 typedef struct WideMass {
     Wide inverse_mass;
@@ -38,58 +39,60 @@ ALWAYS_INLINE int live_lanes(const Bucket *bucket, uint32_t bundle)
 }
 
 // Whatever the caller does not use is never loaded.
-ALWAYS_INLINE WideRow load_row(const Row *rows, const uint32_t *offsets)
+ALWAYS_INLINE WideBody load_body(const SolverBody *bodies, const uint32_t *offsets)
 {
-    const Records records = records_at(rows, 1, offsets);
-    const Wide4 velocity = wide_load(&records, offsetof(Row, velocity));
-    const Wide4 mixed = wide_load(&records, offsetof(Row, mixed));
-    const Wide4 travel = wide_load(&records, offsetof(Row, travel));
-    return (WideRow){{wide3_of(velocity), {velocity.w, mixed.x, mixed.y}},
-                     {wide3_of(travel), {travel.w, mixed.z, mixed.w}}};
+    const Records records = records_at(bodies, 1, offsets);
+    const Wide4 velocity = wide_load(&records, offsetof(SolverBody, velocity));
+    const Wide4 mixed = wide_load(&records, offsetof(SolverBody, mixed));
+    const Wide4 travel = wide_load(&records, offsetof(SolverBody, travel));
+    return (WideBody){{wide3_of(velocity), {velocity.w, mixed.x, mixed.y}},
+                      {wide3_of(travel), {travel.w, mixed.z, mixed.w}}};
 }
 
-ALWAYS_INLINE RowPair load_rows(const BundleRange *range, uint32_t bundle)
+ALWAYS_INLINE BodyPair load_bodies(const BundleRange *range, uint32_t bundle)
 {
-    return (RowPair){load_row(range->batch->rows, lanes_of(range->bucket->rows_a, bundle)),
-                     load_row(range->batch->rows, lanes_of(range->bucket->rows_b, bundle))};
+    return (BodyPair){load_body(range->batch->solver_bodies, lanes_of(range->bucket->offsets_a, bundle)),
+                      load_body(range->batch->solver_bodies, lanes_of(range->bucket->offsets_b, bundle))};
 }
 
-typedef enum RowPart { ROW_VELOCITY, ROW_TRAVEL } RowPart;
+typedef enum BodyPart { PART_VELOCITY, PART_TRAVEL } BodyPart;
 
-ALWAYS_INLINE void store_row(Row *rows, const uint32_t *offsets, const WideRow *row, RowPart part)
+ALWAYS_INLINE void store_body(SolverBody *bodies, const uint32_t *offsets, const WideBody *body, BodyPart part)
 {
-    const Records records = records_at(rows, 1, offsets);
-    const Wide3 spin = row->velocity.angular, turn = row->travel.angular;
-    if (part == ROW_VELOCITY)
-        wide_store(&records, offsetof(Row, velocity), wide4_of(row->velocity.linear, spin.x));
+    const Records records = records_at(bodies, 1, offsets);
+    const Wide3 spin = body->velocity.angular, turn = body->travel.angular;
+    if (part == PART_VELOCITY)
+        wide_store(&records, offsetof(SolverBody, velocity), wide4_of(body->velocity.linear, spin.x));
     else
-        wide_store(&records, offsetof(Row, travel), wide4_of(row->travel.linear, turn.x));
-    wide_store(&records, offsetof(Row, mixed), (Wide4){spin.y, spin.z, turn.y, turn.z});
+        wide_store(&records, offsetof(SolverBody, travel), wide4_of(body->travel.linear, turn.x));
+    wide_store(&records, offsetof(SolverBody, mixed), (Wide4){spin.y, spin.z, turn.y, turn.z});
 }
 
-// The static row is shared and must never be written. Those lanes write A to B's row, and B then overwrites it.
-ALWAYS_INLINE void store_rows(const BundleRange *range, uint32_t bundle, const RowPair *pair, RowPart part)
+// The static solver body is shared and must never be written. Those lanes write A to B's place, and B then overwrites
+// it.
+ALWAYS_INLINE void store_bodies(const BundleRange *range, uint32_t bundle, const BodyPair *pair, BodyPart part)
 {
-    const uint32_t *offsets_b = lanes_of(range->bucket->rows_b, bundle);
+    const uint32_t *offsets_b = lanes_of(range->bucket->offsets_b, bundle);
     WideInt a, b;
-    memcpy(&a, lanes_of(range->bucket->rows_a, bundle), sizeof a);
+    memcpy(&a, lanes_of(range->bucket->offsets_a, bundle), sizeof a);
     memcpy(&b, offsets_b, sizeof b);
     a |= b & AS_MASK(a == 0);
     uint32_t offsets_a[LANES];
     memcpy(offsets_a, &a, sizeof a);
     // Keeps the offsets in memory: loading one is cheaper than extracting it from a register.
-    __asm__("" : "+m"(offsets_a));
-    Row *const rows = range->batch->rows;
-    store_row(rows, offsets_a, &pair->a, part);
-    store_row(rows, offsets_b, &pair->b, part);
+    KEEP_IN_MEMORY(offsets_a);
+    SolverBody *const bodies = range->batch->solver_bodies;
+    store_body(bodies, offsets_a, &pair->a, part);
+    store_body(bodies, offsets_b, &pair->b, part);
 }
 
 ALWAYS_INLINE WideMass load_mass(const Batch *batch, const uint32_t *offsets)
 {
     const Records records = records_at(batch->masses, 1, offsets);
-    const Wide4 diagonal = wide_load(&records, offsetof(RowMass, diagonal)),
-                off = wide_load(&records, offsetof(RowMass, off));
-    return (WideMass){diagonal.w, {diagonal.x, diagonal.y, diagonal.z, off.x, off.y, off.z}};
+    const Wide3 diagonal = LOAD_VEC3(&records, SolverMass, diagonal),
+                off = LOAD_VEC3(&records, SolverMass, off_diagonal);
+    return (WideMass){LOAD_FLOAT(&records, SolverMass, inverse_mass),
+                      {diagonal.x, diagonal.y, diagonal.z, off.x, off.y, off.z}};
 }
 
 ALWAYS_INLINE Wide3 wide3_without_locked(Wide3 v, WideInt flags, int32_t lock_x)
@@ -102,8 +105,8 @@ ALWAYS_INLINE Wide3 wide3_without_locked(Wide3 v, WideInt flags, int32_t lock_x)
 ALWAYS_INLINE Wide3 load_mass_by_axis(const Batch *batch, const uint32_t *offsets)
 {
     const Records records = records_at(batch->masses, 1, offsets);
-    const Wide mass = wide_load(&records, offsetof(RowMass, diagonal)).w;
-    const WideInt flags = wide_bits(wide_load(&records, offsetof(RowMass, off)).w);
+    const Wide mass = LOAD_FLOAT(&records, SolverMass, inverse_mass);
+    const WideInt flags = LOAD_BITS(&records, SolverMass, flags);
     return wide3_without_locked((Wide3){mass, mass, mass}, flags, BODY_LOCK_X);
 }
 
@@ -112,11 +115,25 @@ ALWAYS_INLINE Twist load_first_velocity(const Batch *batch, const uint32_t *offs
 {
     uint32_t indices[LANES];
     for (int lane = 0; lane < LANES; lane++)
-        indices[lane] = offsets[lane] / sizeof(Row);
-    const Records rows = records_at(batch->rows, 1, offsets),
+        indices[lane] = offsets[lane] / sizeof(SolverBody);
+    const Records bodies = records_at(batch->solver_bodies, 1, offsets),
                   rest = records_at(batch->earlier_mixed, sizeof(Quad), indices);
-    const Wide4 velocity = wide_load(&rows, offsetof(Row, earlier)), mixed = wide_load(&rest, 0);
+    const Wide4 velocity = wide_load(&bodies, offsetof(SolverBody, earlier)), mixed = wide_load(&rest, 0);
     return (Twist){wide3_of(velocity), {velocity.w, mixed.x, mixed.y}};
+}
+
+// What gravity and forces add to the body's velocity in a substep.
+ALWAYS_INLINE Wide3 load_kick(const Batch *batch, const uint32_t *offsets)
+{
+    const Records masses = records_at(batch->masses, 1, offsets);
+    return wide3_of(LOAD_FOUR(&masses, SolverMass, kick));
+}
+
+// s, or zero for a body that does not precess: see gyroscope.h.
+ALWAYS_INLINE Wide load_half_step(const Batch *batch, const uint32_t *offsets)
+{
+    const Records masses = records_at(batch->masses, 1, offsets);
+    return LOAD_FOUR(&masses, SolverMass, kick_mixed).z;
 }
 
 ALWAYS_INLINE Wide3 twist_at(const Twist *twist, Wide3 arm)
@@ -125,17 +142,37 @@ ALWAYS_INLINE Wide3 twist_at(const Twist *twist, Wide3 arm)
 }
 
 // Denormals are slow on some CPUs, so what decays without end is cut off well above them.
-ALWAYS_INLINE Wide without_dust(Wide x)
+ALWAYS_INLINE Wide without_denormals(Wide x)
 {
     return wide_keep(wide_less(wide_splat(1e-14f), wide_abs(x)), x);
 }
 
-ALWAYS_INLINE Wide3 wide3_without_dust(Wide3 v)
+ALWAYS_INLINE Wide3 wide3_without_denormals(Wide3 v)
 {
-    return (Wide3){without_dust(v.x), without_dust(v.y), without_dust(v.z)};
+    return (Wide3){without_denormals(v.x), without_denormals(v.y), without_denormals(v.z)};
+}
+
+ALWAYS_INLINE void select_twist(Mask mask, Twist *twist, const Twist *changed)
+{
+    twist->linear = wide3_select(mask, changed->linear, twist->linear);
+    twist->angular = wide3_select(mask, changed->angular, twist->angular);
+}
+
+// What a lost body leaves in a constraint must not outlive the step.
+ALWAYS_INLINE Wide as_force(Wide impulse, const Substep *substep)
+{
+    const Wide force = without_denormals(impulse * substep->inverse_h);
+    return wide_keep(wide_less(wide_abs(force), wide_splat(1e30f)), force);
+}
+
+ALWAYS_INLINE Wide3 wide3_as_force(Wide3 impulse, const Substep *substep)
+{
+    return (Wide3){as_force(impulse.x, substep), as_force(impulse.y, substep), as_force(impulse.z, substep)};
 }
 
 ALWAYS_INLINE void prefetch_bytes(const void *start, size_t bytes)
 {
-    _Pragma("GCC unroll 96") for (size_t at = 0; at < bytes; at += 64) __builtin_prefetch((const char *)start + at);
+    UNROLLED_UP_TO(96)
+    for (size_t at = 0; at < bytes; at += 64)
+        prefetch((const char *)start + at);
 }

@@ -2,19 +2,19 @@
 // docs/solver.md derives the formulas.
 #pragma once
 
-#include "physics/solver/substeps.h"
+#include "physics/bodies/margins.h"
+#include "physics/constraints/contact/carrier.h"
+#include "physics/constraints/contact/manifold.h"
 #include "physics/solver/wide/solver_bodies.h"
-#include "physics/tuning.h"
 
-#define LIGHTLY_PRESSED 0.02f // of the smaller body's size
-#define BURIED 0.2f           // likewise
+extern const ConstraintKernel PER_ISA(point_kernel), PER_ISA(patch_kernel), PER_ISA(rich_kernel);
 
 typedef struct ContactFrame {
     Wide3 normal, tangent, arm_a, arm_b;
     WideMass a, b;
 } ContactFrame;
 
-// The inverse of the 2 x 2 matrix that links friction impulses to slip.
+// The inverse of the 2 x 2 matrix that ties friction impulses to slip.
 typedef struct TangentMass {
     Wide xx, xy, yy;
 } TangentMass;
@@ -32,7 +32,8 @@ typedef struct Lever {
 
 ALWAYS_INLINE Records manifold_records(const BundleRange *range, uint32_t bundle)
 {
-    return records_at(range->batch->space->manifolds.items, sizeof(Manifold), lanes_of(range->bucket->links, bundle));
+    return records_at(manifolds_in_play(range->batch->manifolds), sizeof(Manifold),
+                      lanes_of(range->bucket->ids, bundle));
 }
 
 // A manifold's cache lines.
@@ -48,7 +49,7 @@ ALWAYS_INLINE void prefetch_manifolds(const BundleRange *range, uint32_t bundle,
             UNROLLED
             for (int line = 0; line < 4; line++)
                 if (lines >> line & 1)
-                    __builtin_prefetch(records.at[lane] + 64 * line);
+                    prefetch(records.at[lane] + 64 * line);
         }
     }
 }
@@ -99,24 +100,24 @@ ALWAYS_INLINE TangentMass invert_tangent_block(Wide xx, Wide xy, Wide yy)
                          wide_select(regular, a, c) * inverse};
 }
 
-// A closed contact is a spring, but it is shown only as much of its overlap as its force accounts for. The rest would
-// come back as speed, and is left to the push pass. A lightly pressed one is shown half as much again, so that it lifts
-// its load; in a jam, where nothing can lift, that would wind it up without end.
+// A closed contact is a spring, which sees at most SHOWN_OVERLAP times the overlap that its present force explains.
+// Deeper overlap would turn into speed, so position correction removes it instead. The extra lets a lightly pressed
+// contact lift its load; in a jam, where nothing can lift, it would wind the force up without end.
 ALWAYS_INLINE Wide visible_separation(Wide separation, Wide impulse, Wide inverse_mass, Wide size, const Batch *batch)
 {
-    const Wide overlap = wide_min(separation + batch->space->rules.contact_slop, wide_splat(0));
+    const Wide overlap = wide_min(separation + batch->rules->contact_slop, wide_splat(0));
     const Wide accounted = impulse * inverse_mass * (-batch->substep.h / CONTACT_STIFFNESS);
-    const Wide shown = wide_max(1.5f * accounted, wide_min(accounted, -LIGHTLY_PRESSED * size));
+    const Wide shown = wide_max(SHOWN_OVERLAP * accounted, wide_min(accounted, -LIGHTLY_PRESSED * size));
     return wide_select(wide_positive(separation), separation, wide_max(overlap, shown));
 }
 
-// How far the push pass should open the point in this step.
-ALWAYS_INLINE Wide push_distance(Wide separation, Wide visible, Wide size, const Batch *batch)
+// How far position correction should open the point in this step.
+ALWAYS_INLINE Wide correction_distance(Wide separation, Wide visible, Wide size, const Batch *batch)
 {
-    const Space *space = batch->space;
-    const Wide hidden = visible - separation - space->rules.contact_slop - PUSH_THRESHOLD * size;
-    const Wide wanted = (hidden + 0.5f * PUSH_THRESHOLD * size) * min_float(PUSH_RATE * space->dt, 0.8f);
-    return wide_keep(wide_positive(hidden), wide_min(wanted, wide_splat(space->rules.push_out_speed * space->dt)));
+    const Rules *rules = batch->rules;
+    const Wide hidden = visible - separation - rules->contact_slop - CORRECTION_THRESHOLD * size;
+    const Wide wanted = (hidden + 0.5f * CORRECTION_THRESHOLD * size) * min_float(CORRECTION_RATE * rules->dt, 0.8f);
+    return wide_keep(wide_positive(hidden), wide_min(wanted, wide_splat(rules->push_out_speed * rules->dt)));
 }
 
 // Bodies that push each other apart could press one of them on through a floor, unless that pushes back last.
@@ -127,16 +128,15 @@ ALWAYS_INLINE Mask is_buried(const ContactFrame *frame, Wide separation, Wide si
 
 ALWAYS_INLINE void note_overlaps(const BundleRange *range, Mask overlaps, Mask buried)
 {
-    WorkerNotes *notes = batch_notes(range->batch, range->worker);
-    notes->push_colors |= 1U << range->color;
+    batch_ask_for_pass(range, PASS_CORRECT);
     if (mask_lanes(overlaps & buried))
-        notes->hold_colors |= 1U << range->color;
+        batch_ask_for_pass(range, PASS_CORRECT_BURIED);
 }
 
-// A push is cut short by what the step has opened already. Only a hold makes up for what the step has closed.
-ALWAYS_INLINE Wide still_to_open(Wide distance, Wide opened, LinkPass pass)
+// A correction is cut short by what the step has opened already. Only a buried body also gets back what it has closed.
+ALWAYS_INLINE Wide still_to_open(Wide distance, Wide opened, ConstraintPass pass)
 {
-    return pass == PASS_HOLD ? distance - opened : wide_min(distance - opened, distance);
+    return pass == PASS_CORRECT_BURIED ? distance - opened : wide_min(distance - opened, distance);
 }
 
 // The change of impulse that one point asks for, before it is kept from pulling. An open contact lets the gap just
@@ -144,15 +144,15 @@ ALWAYS_INLINE Wide still_to_open(Wide distance, Wide opened, LinkPass pass)
 ALWAYS_INLINE Wide normal_change(Wide impulse, Wide mass, Wide opening, Wide separation, const Substep *substep)
 {
     const Wide allowed = wide_max(separation * substep->inverse_h, separation * substep->rate);
-    return wide_keep(~wide_positive(separation), impulse * -substep->leak) - mass * (opening + allowed);
+    return wide_keep(~wide_positive(separation), impulse * -substep->softness) - mass * (opening + allowed);
 }
 
 // Friction alone is a spring with no damping, which makes stacks shiver. This lets it give way to quick changes.
-ALWAYS_INLINE Wide damp_friction(Wide impulse, Wide *slow, const Substep *substep)
+ALWAYS_INLINE Wide damp_friction(Wide impulse, Wide *mean, const Substep *substep)
 {
-    const Wide lead = impulse - *slow;
-    *slow += lead * substep->follow;
-    return impulse - lead * substep->give;
+    const Wide lead = impulse - *mean;
+    *mean += lead * substep->follow;
+    return impulse - lead * substep->friction_softness;
 }
 
 // Shortens (x, y) to `limit` at most.
@@ -175,51 +175,32 @@ ALWAYS_INLINE void push_both(const ContactFrame *frame, Twist *a, Twist *b, Wide
     b->linear = wide3_add_scaled(b->linear, impulse, frame->b.inverse_mass);
 }
 
-ALWAYS_INLINE void select_twist(Mask mask, Twist *twist, const Twist *changed)
-{
-    twist->linear = wide3_select(mask, changed->linear, twist->linear);
-    twist->angular = wide3_select(mask, changed->angular, twist->angular);
-}
-
 // `acceleration` is the contact's force over the mass that it moves.
 ALWAYS_INLINE void tally_contacts(const BundleRange *range, uint32_t bundle, Wide acceleration, Wide size,
                                   Wide separation, Mask stale)
 {
     const Batch *batch = range->batch;
-    const Wide sag = acceleration / wide_sqrt(wide_min(2.0f * size, wide_splat(1))),
-               buckle = acceleration / (2.0f * size);
-    const uint32_t *rows = lanes_of(range->bucket->rows_b, bundle), *links = lanes_of(range->bucket->links, bundle);
+    const Wide sag = acceleration / judged_width(size), buckle = acceleration / (2.0f * size);
+    const uint32_t *offsets = lanes_of(range->bucket->offsets_b, bundle), *ids = lanes_of(range->bucket->ids, bundle);
     const int count = live_lanes(range->bucket, bundle);
     for (int lane = 0; lane < count; lane++) {
-        Tally *tally = batch_tally(batch, rows[lane] / sizeof(Row), range->worker);
+        Tally *tally = batch_tally(batch, offsets[lane] / sizeof(SolverBody), range->worker);
         tally->strain.sag = max_float(LANE(sag, lane), tally->strain.sag);
         tally->strain.buckle = max_float(LANE(buckle, lane), tally->strain.buckle);
         tally->deepest = max_float(-LANE(separation, lane), tally->deepest);
     }
     for (uint32_t left = mask_lanes(stale) & ((1U << count) - 1); left; left &= left - 1) {
-        const int lane = __builtin_ctz(left);
-        contact_link(batch->space, links[lane])->state |= LINK_STALE;
-        batch_tally(batch, rows[lane] / sizeof(Row), range->worker)->stale_links++;
+        const int lane = (int)lowest_bit(left);
+        contact_in_play(batch->graph, ids[lane])->state |= CONTACT_STALE;
+        batch_tally(batch, offsets[lane] / sizeof(SolverBody), range->worker)->stale_contacts++;
     }
-}
-
-// What a lost body leaves in a manifold must not outlive the step.
-ALWAYS_INLINE Wide as_force(Wide impulse, const Substep *substep)
-{
-    const Wide force = without_dust(impulse * substep->inverse_h);
-    return wide_keep(wide_less(wide_abs(force), wide_splat(1e30f)), force);
-}
-
-ALWAYS_INLINE Wide3 wide3_as_force(Wide3 impulse, const Substep *substep)
-{
-    return (Wide3){as_force(impulse.x, substep), as_force(impulse.y, substep), as_force(impulse.z, substep)};
 }
 
 // Stores four forces for the next step to start from; or, without `all_four`, three and something else.
 ALWAYS_INLINE void store_forces(const Records *manifolds, size_t offset, Wide4 forces, bool all_four,
                                 const Substep *substep)
 {
-    if (__builtin_expect(substep->trust < 1, 0)) {
+    if (UNLIKELY(substep->trust < 1)) {
         const Wide4 old = wide_load(manifolds, offset);
         const float trust = substep->trust;
         forces = (Wide4){old.x + (forces.x - old.x) * trust, old.y + (forces.y - old.y) * trust,

@@ -9,10 +9,11 @@ static PatchBundle *bundle_at(const BundleRange *range, uint32_t index)
 static void warm_bundle(const BundleRange *range, uint32_t index)
 {
     const PatchBundle *patch = bundle_at(range, index);
-    const PatchTwist impulse = patch_impulse(moments_of(patch, patch->impulse), patch->grip);
-    RowPair rows = load_rows(range, index);
-    apply_to_bodies(&patch->frame, second_tangent(&patch->frame), NULL, &rows.a.velocity, &rows.b.velocity, &impulse);
-    store_rows(range, index, &rows, ROW_VELOCITY);
+    const PatchTwist impulse = patch_impulse(moments_of(patch, patch->impulse), patch->friction_impulse);
+    BodyPair bodies = load_bodies(range, index);
+    apply_to_bodies(&patch->frame, second_tangent(&patch->frame), NULL, &bodies.a.velocity, &bodies.b.velocity,
+                    &impulse);
+    store_bodies(range, index, &bodies, PART_VELOCITY);
 }
 
 static void start(const BundleRange *range)
@@ -30,48 +31,49 @@ static void warm(const BundleRange *range)
         warm_bundle(range, index);
 }
 
-// A bundle between the parts of a sweep.
+// A bundle between the parts of an iteration.
 typedef struct Visit {
-    RowPair rows;
+    BodyPair bodies;
     Wide3 second;
     PatchTwist speed, travel;
-    Wide3 moments, grip; // the changes
+    Wide3 moments, friction_impulse; // the changes
 } Visit;
 
 ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, Visit *visit)
 {
     const ContactFrame *frame = &bundle_at(range, index)->frame;
-    const RowPair rows = load_rows(range, index);
-    visit->rows.a.velocity = rows.a.velocity;
-    visit->rows.b.velocity = rows.b.velocity;
-    visit->rows.a.travel.angular = rows.a.travel.angular;
-    visit->rows.b.travel.angular = rows.b.travel.angular;
+    const BodyPair bodies = load_bodies(range, index);
+    visit->bodies.a.velocity = bodies.a.velocity;
+    visit->bodies.b.velocity = bodies.b.velocity;
+    visit->bodies.a.travel.angular = bodies.a.travel.angular;
+    visit->bodies.b.travel.angular = bodies.b.travel.angular;
     visit->second = second_tangent(frame);
-    const PatchTwist travel = relative_twist(frame, visit->second, &rows.a.travel, &rows.b.travel);
+    const PatchTwist travel = relative_twist(frame, visit->second, &bodies.a.travel, &bodies.b.travel);
     visit->travel.linear.z = travel.linear.z;
     visit->travel.angular.x = travel.angular.x;
     visit->travel.angular.y = travel.angular.y;
-    visit->speed = relative_twist(frame, visit->second, &rows.a.velocity, &rows.b.velocity);
+    visit->speed = relative_twist(frame, visit->second, &bodies.a.velocity, &bodies.b.velocity);
 }
 
 ALWAYS_INLINE void respond(const BundleRange *range, uint32_t index, const Visit *visit)
 {
-    RowPair rows = {{visit->rows.a.velocity, {.angular = visit->rows.a.travel.angular}},
-                    {visit->rows.b.velocity, {.angular = visit->rows.b.travel.angular}}};
-    const PatchTwist impulse = patch_impulse(visit->moments, visit->grip);
-    apply_to_bodies(&bundle_at(range, index)->frame, visit->second, NULL, &rows.a.velocity, &rows.b.velocity, &impulse);
-    store_rows(range, index, &rows, ROW_VELOCITY);
+    BodyPair bodies = {{visit->bodies.a.velocity, {.angular = visit->bodies.a.travel.angular}},
+                       {visit->bodies.b.velocity, {.angular = visit->bodies.b.travel.angular}}};
+    const PatchTwist impulse = patch_impulse(visit->moments, visit->friction_impulse);
+    apply_to_bodies(&bundle_at(range, index)->frame, visit->second, NULL, &bodies.a.velocity, &bodies.b.velocity,
+                    &impulse);
+    store_bodies(range, index, &bodies, PART_VELOCITY);
 }
 
-static void solve(const BundleRange *shared_range)
+static void iterate(const BundleRange *shared_range)
 {
     const BundleRange range = *shared_range;
     const Substep substep = range.batch->substep;
     const size_t third = sizeof(PatchBundle) / 192 * 64;
-    for (uint32_t first = range.begin; first < range.end; first += SWEEP_GROUP) {
-        const uint32_t count = min_u32(range.end - first, SWEEP_GROUP);
-        const char *next = (const char *)bundle_at(&range, first + SWEEP_GROUP);
-        Visit visits[SWEEP_GROUP];
+    for (uint32_t first = range.begin; first < range.end; first += BUNDLE_GROUP) {
+        const uint32_t count = min_u32(range.end - first, BUNDLE_GROUP);
+        const char *next = (const char *)bundle_at(&range, first + BUNDLE_GROUP);
+        Visit visits[BUNDLE_GROUP];
         for (uint32_t i = 0; i < count; i++) {
             prefetch_bytes(next + i * sizeof(PatchBundle), third);
             measure(&range, first + i, &visits[i]);
@@ -82,7 +84,7 @@ static void solve(const BundleRange *shared_range)
                 solve_normals(bundle_at(&range, first + i), &visits[i].speed, &visits[i].travel, &substep);
         }
         for (uint32_t i = 0; i < count; i++)
-            visits[i].grip =
+            visits[i].friction_impulse =
                 solve_friction(bundle_at(&range, first + i), &visits[i].speed, visits[i].moments, &substep);
         for (uint32_t i = 0; i < count; i++) {
             prefetch_bytes(next + i * sizeof(PatchBundle) + 2 * third, sizeof(PatchBundle) - 2 * third);
@@ -91,10 +93,10 @@ static void solve(const BundleRange *shared_range)
     }
 }
 
-static void push(const BundleRange *range)
+static void correct(const BundleRange *range)
 {
     for (uint32_t index = range->begin; index < range->end; index++)
-        push_patch(range, index, bundle_at(range, index), NULL);
+        correct_patch(range, index, bundle_at(range, index), NULL);
 }
 
 static void finish(const BundleRange *range)
@@ -106,12 +108,13 @@ static void finish(const BundleRange *range)
     }
 }
 
-const LinkKernel PER_ISA(patch_kernel) = {
+const ConstraintKernel PER_ISA(patch_kernel) = {
     sizeof(PatchBundle),
     {[PASS_START] = start,
      [PASS_WARM] = warm,
-     [PASS_SOLVE] = solve,
-     [PASS_PUSH] = push,
-     [PASS_HOLD] = push,
+     [PASS_ITERATE] = iterate,
+     [PASS_CORRECT] = correct,
+     [PASS_CORRECT_BURIED] = correct,
      [PASS_FINISH] = finish},
+    velocity_under_load,
 };

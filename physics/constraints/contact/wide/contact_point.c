@@ -6,8 +6,8 @@ typedef struct PointBundle {
     Wide separation, mass, friction;
     Wide slip_per_push[2]; // the slip along each tangent that a unit normal impulse makes
     TangentMass tangent_mass;
-    Wide impulse, grip[2], slow_grip[2];
-    Wide push, size;
+    Wide impulse, friction_impulse[2], mean_friction[2];
+    Wide correction, size;
 } PointBundle;
 
 static PointBundle *bundle_at(const BundleRange *range, uint32_t index)
@@ -26,52 +26,53 @@ ALWAYS_INLINE void prepare(const BundleRange *range, uint32_t index)
     const Batch *batch = range->batch;
     PointBundle *bundle = bundle_at(range, index);
     const Records manifolds = manifold_records(range, index);
-    const Wide4 normal = wide_load(&manifolds, offsetof(Manifold, normal)),
-                arm_b = wide_load(&manifolds, offsetof(Manifold, arm_b));
+    const Wide size = LOAD_FLOAT(&manifolds, Manifold, size), friction = LOAD_FLOAT(&manifolds, Manifold, friction);
     ContactFrame *frame = &bundle->frame;
-    frame->normal = wide3_of(normal);
-    frame->tangent = wide3_of(wide_load(&manifolds, offsetof(Manifold, tangent)));
-    frame->arm_a = wide3_of(wide_load(&manifolds, offsetof(Manifold, arm_a)));
-    frame->arm_b = wide3_of(arm_b);
-    frame->a = load_mass(batch, lanes_of(range->bucket->rows_a, index));
-    frame->b = load_mass(batch, lanes_of(range->bucket->rows_b, index));
+    const Wide3 normal = LOAD_VEC3(&manifolds, Manifold, normal), arm_b = LOAD_VEC3(&manifolds, Manifold, arm_b);
+    frame->normal = normal;
+    frame->tangent = LOAD_VEC3(&manifolds, Manifold, tangent);
+    frame->arm_a = LOAD_VEC3(&manifolds, Manifold, arm_a);
+    frame->arm_b = arm_b;
+    frame->a = load_mass(batch, lanes_of(range->bucket->offsets_a, index));
+    frame->b = load_mass(batch, lanes_of(range->bucket->offsets_b, index));
 
     const Wide linear = frame->a.inverse_mass + frame->b.inverse_mass;
     const Lever push = lever_along(frame, frame->normal), x = lever_along(frame, frame->tangent),
                 y = lever_along(frame, second_tangent(frame));
     const Wide inverse_mass = linear + lever_coupling(&push, &push);
     bundle->mass = wide_inverse_or_zero(inverse_mass);
-    bundle->friction = normal.w;
+    bundle->friction = friction;
     bundle->slip_per_push[0] = lever_coupling(&x, &push);
     bundle->slip_per_push[1] = lever_coupling(&y, &push);
     bundle->tangent_mass =
         invert_tangent_block(linear + lever_coupling(&x, &x), lever_coupling(&x, &y), linear + lever_coupling(&y, &y));
 
     const float h = batch->substep.h;
-    const Wide4 grip = wide_load(&manifolds, offsetof(Manifold, grip)),
-                slow = wide_load(&manifolds, offsetof(Manifold, slow_grip));
-    bundle->impulse = wide_load(&manifolds, offsetof(Manifold, forces)).x * h;
-    bundle->grip[0] = grip.x * h;
-    bundle->grip[1] = grip.y * h;
-    bundle->slow_grip[0] = slow.x * h;
-    bundle->slow_grip[1] = slow.y * h;
+    const Wide3 force = LOAD_VEC3(&manifolds, Manifold, friction_force),
+                mean = LOAD_VEC3(&manifolds, Manifold, mean_friction);
+    bundle->impulse = LOAD_FLOAT(&manifolds, Manifold, forces[0]) * h;
+    bundle->friction_impulse[0] = force.x * h;
+    bundle->friction_impulse[1] = force.y * h;
+    bundle->mean_friction[0] = mean.x * h;
+    bundle->mean_friction[1] = mean.y * h;
 
-    const Wide separation = wide_load(&manifolds, offsetof(Manifold, separations)).x;
-    bundle->separation = visible_separation(separation, bundle->impulse, inverse_mass, arm_b.w, batch);
-    bundle->size = arm_b.w;
-    bundle->push = push_distance(separation, bundle->separation, arm_b.w, batch);
-    if (mask_lanes(wide_positive(bundle->push)))
-        note_overlaps(range, wide_positive(bundle->push), is_buried(frame, separation, arm_b.w));
+    const Wide separation = LOAD_FLOAT(&manifolds, Manifold, separations[0]);
+    bundle->separation = visible_separation(separation, bundle->impulse, inverse_mass, size, batch);
+    bundle->size = size;
+    bundle->correction = correction_distance(separation, bundle->separation, size, batch);
+    if (mask_lanes(wide_positive(bundle->correction)))
+        note_overlaps(range, wide_positive(bundle->correction), is_buried(frame, separation, size));
 }
 
 static void warm_bundle(const BundleRange *range, uint32_t index)
 {
     const PointBundle *bundle = bundle_at(range, index);
     const ContactFrame *frame = &bundle->frame;
-    RowPair rows = load_rows(range, index);
-    apply(frame, &rows.a.velocity, &rows.b.velocity,
-          from_patch_axes(frame, second_tangent(frame), (Wide3){bundle->grip[0], bundle->grip[1], bundle->impulse}));
-    store_rows(range, index, &rows, ROW_VELOCITY);
+    BodyPair bodies = load_bodies(range, index);
+    apply(frame, &bodies.a.velocity, &bodies.b.velocity,
+          from_patch_axes(frame, second_tangent(frame),
+                          (Wide3){bundle->friction_impulse[0], bundle->friction_impulse[1], bundle->impulse}));
+    store_bodies(range, index, &bodies, PART_VELOCITY);
 }
 
 static void start(const BundleRange *range)
@@ -89,9 +90,9 @@ static void warm(const BundleRange *range)
         warm_bundle(range, index);
 }
 
-// A bundle between the three parts of a sweep.
+// A bundle between the three parts of an iteration.
 typedef struct Visit {
-    RowPair rows;
+    BodyPair bodies;
     Wide3 second;
     Wide3 speed; // in the patch's axes; then the change of impulse
     Wide separation;
@@ -101,15 +102,15 @@ ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, Visit *visi
 {
     const PointBundle *bundle = bundle_at(range, index);
     const ContactFrame *frame = &bundle->frame;
-    const RowPair rows = load_rows(range, index);
-    visit->rows.a.velocity = rows.a.velocity;
-    visit->rows.b.velocity = rows.b.velocity;
-    visit->rows.a.travel.angular = rows.a.travel.angular;
-    visit->rows.b.travel.angular = rows.b.travel.angular;
+    const BodyPair bodies = load_bodies(range, index);
+    visit->bodies.a.velocity = bodies.a.velocity;
+    visit->bodies.b.velocity = bodies.b.velocity;
+    visit->bodies.a.travel.angular = bodies.a.travel.angular;
+    visit->bodies.b.travel.angular = bodies.b.travel.angular;
     visit->second = second_tangent(frame);
     visit->separation =
-        bundle->separation + relative_twist(frame, visit->second, &rows.a.travel, &rows.b.travel).linear.z;
-    visit->speed = relative_twist(frame, visit->second, &rows.a.velocity, &rows.b.velocity).linear;
+        bundle->separation + relative_twist(frame, visit->second, &bodies.a.travel, &bodies.b.travel).linear.z;
+    visit->speed = relative_twist(frame, visit->second, &bodies.a.velocity, &bodies.b.velocity).linear;
 }
 
 ALWAYS_INLINE void resolve(PointBundle *bundle, Visit *visit, const Substep *substep)
@@ -119,33 +120,35 @@ ALWAYS_INLINE void resolve(PointBundle *bundle, Visit *visit, const Substep *sub
     const Wide slip_x = visit->speed.x + bundle->slip_per_push[0] * change,
                slip_y = visit->speed.y + bundle->slip_per_push[1] * change;
     const TangentMass *mass = &bundle->tangent_mass;
-    Wide x = damp_friction(bundle->grip[0], &bundle->slow_grip[0], substep) - (mass->xx * slip_x + mass->xy * slip_y);
-    Wide y = damp_friction(bundle->grip[1], &bundle->slow_grip[1], substep) - (mass->xy * slip_x + mass->yy * slip_y);
+    Wide x = damp_friction(bundle->friction_impulse[0], &bundle->mean_friction[0], substep) -
+             (mass->xx * slip_x + mass->xy * slip_y);
+    Wide y = damp_friction(bundle->friction_impulse[1], &bundle->mean_friction[1], substep) -
+             (mass->xy * slip_x + mass->yy * slip_y);
     limit_to_circle(&x, &y, bundle->friction * impulse);
-    visit->speed = (Wide3){x - bundle->grip[0], y - bundle->grip[1], change};
+    visit->speed = (Wide3){x - bundle->friction_impulse[0], y - bundle->friction_impulse[1], change};
     bundle->impulse = impulse;
-    bundle->grip[0] = x;
-    bundle->grip[1] = y;
+    bundle->friction_impulse[0] = x;
+    bundle->friction_impulse[1] = y;
 }
 
 ALWAYS_INLINE void respond(const BundleRange *range, uint32_t index, const Visit *visit)
 {
     const ContactFrame *frame = &bundle_at(range, index)->frame;
-    RowPair rows = {{visit->rows.a.velocity, {.angular = visit->rows.a.travel.angular}},
-                    {visit->rows.b.velocity, {.angular = visit->rows.b.travel.angular}}};
-    apply(frame, &rows.a.velocity, &rows.b.velocity, from_patch_axes(frame, visit->second, visit->speed));
-    store_rows(range, index, &rows, ROW_VELOCITY);
+    BodyPair bodies = {{visit->bodies.a.velocity, {.angular = visit->bodies.a.travel.angular}},
+                       {visit->bodies.b.velocity, {.angular = visit->bodies.b.travel.angular}}};
+    apply(frame, &bodies.a.velocity, &bodies.b.velocity, from_patch_axes(frame, visit->second, visit->speed));
+    store_bodies(range, index, &bodies, PART_VELOCITY);
 }
 
-static void solve(const BundleRange *shared_range)
+static void iterate(const BundleRange *shared_range)
 {
     const BundleRange range = *shared_range;
     const Substep substep = range.batch->substep;
-    for (uint32_t first = range.begin; first < range.end; first += SWEEP_GROUP) {
-        const uint32_t count = min_u32(range.end - first, SWEEP_GROUP);
-        Visit visits[SWEEP_GROUP];
+    for (uint32_t first = range.begin; first < range.end; first += BUNDLE_GROUP) {
+        const uint32_t count = min_u32(range.end - first, BUNDLE_GROUP);
+        Visit visits[BUNDLE_GROUP];
         for (uint32_t i = 0; i < count; i++) {
-            prefetch_bytes(bundle_at(&range, first + i + SWEEP_GROUP), sizeof(PointBundle));
+            prefetch_bytes(bundle_at(&range, first + i + BUNDLE_GROUP), sizeof(PointBundle));
             measure(&range, first + i, &visits[i]);
         }
         for (uint32_t i = 0; i < count; i++)
@@ -155,26 +158,26 @@ static void solve(const BundleRange *shared_range)
     }
 }
 
-static void push(const BundleRange *range)
+static void correct(const BundleRange *range)
 {
     for (uint32_t index = range->begin; index < range->end; index++) {
         const PointBundle *bundle = bundle_at(range, index);
         const ContactFrame *frame = &bundle->frame;
-        Mask overlaps = wide_positive(bundle->push);
-        if (range->pass == PASS_HOLD) {
+        Mask overlaps = wide_positive(bundle->correction);
+        if (range->pass == PASS_CORRECT_BURIED) {
             const Records manifolds = manifold_records(range, index);
-            overlaps &= is_buried(frame, wide_load(&manifolds, offsetof(Manifold, separations)).x, bundle->size);
+            overlaps &= is_buried(frame, LOAD_FLOAT(&manifolds, Manifold, separations[0]), bundle->size);
         }
         if (!mask_lanes(overlaps))
             continue;
-        RowPair rows = load_rows(range, index);
-        Twist a = rows.a.travel, b = rows.b.travel;
+        BodyPair bodies = load_bodies(range, index);
+        Twist a = bodies.a.travel, b = bodies.b.travel;
         const Wide opened = relative_twist(frame, second_tangent(frame), &a, &b).linear.z;
-        const Wide distance = wide_max(still_to_open(bundle->push, opened, range->pass), wide_splat(0));
+        const Wide distance = wide_max(still_to_open(bundle->correction, opened, range->pass), wide_splat(0));
         apply(frame, &a, &b, wide3_scale(frame->normal, bundle->mass * distance));
-        select_twist(overlaps, &rows.a.travel, &a);
-        select_twist(overlaps, &rows.b.travel, &b);
-        store_rows(range, index, &rows, ROW_TRAVEL);
+        select_twist(overlaps, &bodies.a.travel, &a);
+        select_twist(overlaps, &bodies.b.travel, &b);
+        store_bodies(range, index, &bodies, PART_TRAVEL);
     }
 }
 
@@ -187,38 +190,40 @@ static void finish(const BundleRange *range)
         prefetch_manifolds(range, index, LINE_FORCES);
         const PointBundle *bundle = bundle_at(range, index);
         const Records manifolds = manifold_records(range, index);
-        const RowPair rows = load_rows(range, index);
+        const BodyPair bodies = load_bodies(range, index);
         const Wide3 shift =
-            wide3_sub(twist_at(&rows.b.travel, bundle->frame.arm_b), twist_at(&rows.a.travel, bundle->frame.arm_a));
-        const Wide turn = wide_sqrt(wide_max(wide3_dot(rows.a.travel.angular, rows.a.travel.angular),
-                                             wide3_dot(rows.b.travel.angular, rows.b.travel.angular)));
+            wide3_sub(twist_at(&bodies.b.travel, bundle->frame.arm_b), twist_at(&bodies.a.travel, bundle->frame.arm_a));
+        const Wide turn = wide_sqrt(wide_max(wide3_dot(bodies.a.travel.angular, bodies.a.travel.angular),
+                                             wide3_dot(bodies.b.travel.angular, bodies.b.travel.angular)));
         const Wide size = bundle->size;
-        const Wide drift = wide_load(&manifolds, offsetof(Manifold, grip)).w + wide3_length(shift) +
+        const Wide drift = LOAD_FLOAT(&manifolds, Manifold, drift_or_roll) + wide3_length(shift) +
                            turn * wide3_length(bundle->frame.arm_b) * 2.0f;
         const Wide separation =
-            wide_load(&manifolds, offsetof(Manifold, separations)).x + wide3_dot(shift, bundle->frame.normal);
+            LOAD_FLOAT(&manifolds, Manifold, separations[0]) + wide3_dot(shift, bundle->frame.normal);
         const Wide force = as_force(bundle->impulse, substep);
 
-        wide_store(&manifolds, offsetof(Manifold, separations), (Wide4){separation, absent, absent, absent});
-        store_forces(&manifolds, offsetof(Manifold, forces), (Wide4){force, zero, zero, zero}, true, substep);
-        store_forces(&manifolds, offsetof(Manifold, grip),
-                     (Wide4){as_force(bundle->grip[0], substep), as_force(bundle->grip[1], substep), zero, drift},
+        STORE_FOUR(&manifolds, Manifold, separations, (Wide4){separation, absent, absent, absent});
+        store_forces(&manifolds, QUAD_START(Manifold, forces, 4), (Wide4){force, zero, zero, zero}, true, substep);
+        store_forces(&manifolds, QUAD_OF(Manifold, friction_force, drift_or_roll),
+                     (Wide4){as_force(bundle->friction_impulse[0], substep),
+                             as_force(bundle->friction_impulse[1], substep), zero, drift},
                      false, substep);
-        store_forces(
-            &manifolds, offsetof(Manifold, slow_grip),
-            (Wide4){as_force(bundle->slow_grip[0], substep), as_force(bundle->slow_grip[1], substep), zero, zero}, true,
-            substep);
+        store_forces(&manifolds, QUAD_OF(Manifold, mean_friction, second_roll),
+                     (Wide4){as_force(bundle->mean_friction[0], substep), as_force(bundle->mean_friction[1], substep),
+                             zero, zero},
+                     true, substep);
         tally_contacts(range, index, force * wide_inverse_or_zero(bundle->mass), size, separation,
                        ~wide_less(drift, substep->recycle_drift * size));
     }
 }
 
-const LinkKernel PER_ISA(point_kernel) = {
+const ConstraintKernel PER_ISA(point_kernel) = {
     sizeof(PointBundle),
     {[PASS_START] = start,
      [PASS_WARM] = warm,
-     [PASS_SOLVE] = solve,
-     [PASS_PUSH] = push,
-     [PASS_HOLD] = push,
+     [PASS_ITERATE] = iterate,
+     [PASS_CORRECT] = correct,
+     [PASS_CORRECT_BURIED] = correct,
      [PASS_FINISH] = finish},
+    velocity_under_load,
 };

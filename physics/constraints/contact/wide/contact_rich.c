@@ -1,8 +1,6 @@
 // Patches with all the rest: restitution, static friction, rolling resistance, belts, locked axes and hit events.
 #include "physics/constraints/contact/wide/patch.h"
 
-#define STICKING_SPEED 0.02f // m/s: slower slip counts as rest
-
 typedef struct RichBundle {
     PatchBundle patch;
     AxisMasses axes;
@@ -23,23 +21,17 @@ static void apply(const RichBundle *rich, Twist *a, Twist *b, const PatchTwist *
     apply_to_bodies(&rich->patch.frame, second_tangent(&rich->patch.frame), &rich->axes, a, b, impulse);
 }
 
-static Wide3 load_kick(const Batch *batch, const uint32_t *offsets)
-{
-    const Records masses = records_at(batch->masses, 1, offsets);
-    return wide3_of(wide_load(&masses, offsetof(RowMass, kick)));
-}
-
 // A point lands faster than it starts the step, by what it gains over the gap. Without this a ball loses height.
 static void prepare_approach(const BundleRange *range, uint32_t index, RichBundle *rich, const PatchTwist *speed)
 {
     const Batch *batch = range->batch;
-    const Wide3 kick = wide3_sub(load_kick(batch, lanes_of(range->bucket->rows_a, index)),
-                                 load_kick(batch, lanes_of(range->bucket->rows_b, index)));
+    const Wide3 kick = wide3_sub(load_kick(batch, lanes_of(range->bucket->offsets_a, index)),
+                                 load_kick(batch, lanes_of(range->bucket->offsets_b, index)));
     const Wide pull = wide3_dot(kick, rich->patch.frame.normal) * batch->substep.inverse_h;
     const Records manifolds = manifold_records(range, index);
     Wide separations[4];
     Mask bounces = wide_splat_int(0);
-    load_points(&manifolds, offsetof(Manifold, separations), separations);
+    load_points(&manifolds, QUAD_START(Manifold, separations, 4), separations);
     EACH_POINT(i)
     {
         const Wide closing = -opening_at(&rich->patch, i, speed);
@@ -47,29 +39,32 @@ static void prepare_approach(const BundleRange *range, uint32_t index, RichBundl
         rich->approach[i] =
             wide_keep(wide_positive(closing) & wide_less(separations[i], wide_splat(0.5f * ABSENT_POINT)), landing);
         rich->total[i] = wide_splat(0);
-        bounces |= wide_less(wide_splat(batch->space->rules.bounce_speed), rich->approach[i]);
+        bounces |= wide_less(wide_splat(batch->rules->bounce_speed), rich->approach[i]);
     }
     if (mask_lanes(bounces))
-        batch_notes(batch, range->worker)->bounce_colors |= 1U << range->color;
+        batch_ask_for_pass(range, PASS_BOUNCE);
 }
 
 static void prepare(const BundleRange *range, uint32_t index)
 {
     const Batch *batch = range->batch;
-    const uint32_t *rows_a = lanes_of(range->bucket->rows_a, index), *rows_b = lanes_of(range->bucket->rows_b, index);
+    const uint32_t *offsets_a = lanes_of(range->bucket->offsets_a, index),
+                   *offsets_b = lanes_of(range->bucket->offsets_b, index);
     RichBundle *rich = bundle_at(range, index);
     PatchBundle *patch = &rich->patch;
-    rich->axes = (AxisMasses){load_mass_by_axis(batch, rows_a), load_mass_by_axis(batch, rows_b)};
+    rich->axes = (AxisMasses){load_mass_by_axis(batch, offsets_a), load_mass_by_axis(batch, offsets_b)};
     prepare_patch(range, index, patch, &rich->axes);
 
     const Records manifolds = manifold_records(range, index);
-    const Wide4 surface = wide_load(&manifolds, offsetof(Manifold, restitution));
-    rich->restitution = surface.x;
-    rich->rolling = surface.y;
-    rich->belt[0] = surface.z;
-    rich->belt[1] = surface.w;
-    rich->roll[0] = wide_load(&manifolds, offsetof(Manifold, grip)).w * batch->substep.h;
-    rich->roll[1] = wide_load(&manifolds, offsetof(Manifold, slow_grip)).w * batch->substep.h;
+    const Wide restitution = LOAD_FLOAT(&manifolds, Manifold, restitution),
+               rolling = LOAD_FLOAT(&manifolds, Manifold, rolling_resistance),
+               belt_x = LOAD_FLOAT(&manifolds, Manifold, belt[0]), belt_y = LOAD_FLOAT(&manifolds, Manifold, belt[1]);
+    rich->restitution = restitution;
+    rich->rolling = rolling;
+    rich->belt[0] = belt_x;
+    rich->belt[1] = belt_y;
+    rich->roll[0] = LOAD_FLOAT(&manifolds, Manifold, drift_or_roll) * batch->substep.h;
+    rich->roll[1] = LOAD_FLOAT(&manifolds, Manifold, second_roll) * batch->substep.h;
 
     // One mass for both tangents keeps the resistance opposite to the roll; the lighter one keeps it stable.
     const Wide3 second = second_tangent(&patch->frame);
@@ -78,24 +73,24 @@ static void prepare(const BundleRange *range, uint32_t index)
     rich->roll_mass = wide_inverse_or_zero(wide_max(about_x.x, wide3_dot(second, wide_sym_apply(&inertia, second))) +
                                            wide_abs(about_x.y));
 
-    const Twist first_a = load_first_velocity(batch, rows_a), first_b = load_first_velocity(batch, rows_b);
+    const Twist first_a = load_first_velocity(batch, offsets_a), first_b = load_first_velocity(batch, offsets_b);
     const PatchTwist speed = relative_twist(&patch->frame, second, &first_a, &first_b);
     const Wide slip_x = speed.linear.x - rich->belt[0], slip_y = speed.linear.y - rich->belt[1];
     const Mask sticks = wide_less(slip_x * slip_x + slip_y * slip_y, wide_splat(STICKING_SPEED * STICKING_SPEED));
-    patch->friction = wide_select(sticks, wide_load(&manifolds, offsetof(Manifold, arm_a)).w, patch->friction);
-    patch->twist_friction = patch->friction * wide_load(&manifolds, offsetof(Manifold, tangent)).w + rich->rolling;
+    patch->friction = wide_select(sticks, LOAD_FLOAT(&manifolds, Manifold, static_friction), patch->friction);
+    patch->twist_friction = patch->friction * LOAD_FLOAT(&manifolds, Manifold, radius) + rich->rolling;
     prepare_approach(range, index, rich, &speed);
 }
 
 static void warm_bundle(const BundleRange *range, uint32_t index)
 {
     const RichBundle *rich = bundle_at(range, index);
-    PatchTwist impulse = patch_impulse(moments_of(&rich->patch, rich->patch.impulse), rich->patch.grip);
+    PatchTwist impulse = patch_impulse(moments_of(&rich->patch, rich->patch.impulse), rich->patch.friction_impulse);
     impulse.angular.x += rich->roll[0];
     impulse.angular.y += rich->roll[1];
-    RowPair rows = load_rows(range, index);
-    apply(rich, &rows.a.velocity, &rows.b.velocity, &impulse);
-    store_rows(range, index, &rows, ROW_VELOCITY);
+    BodyPair bodies = load_bodies(range, index);
+    apply(rich, &bodies.a.velocity, &bodies.b.velocity, &impulse);
+    store_bodies(range, index, &bodies, PART_VELOCITY);
 }
 
 static void start(const BundleRange *range)
@@ -131,7 +126,7 @@ ALWAYS_INLINE void resist_rolling(RichBundle *rich, Wide3 second, Twist *a, Twis
     rich->roll[1] = wide_select(resists, y, rich->roll[1]);
 }
 
-static void solve(const BundleRange *range)
+static void iterate(const BundleRange *range)
 {
     const Substep substep = range->batch->substep;
     for (uint32_t index = range->begin; index < range->end; index++) {
@@ -139,16 +134,16 @@ static void solve(const BundleRange *range)
         PatchBundle *patch = &rich->patch;
         prefetch_bytes(rich + 2, offsetof(RichBundle, restitution));
         const Wide3 second = second_tangent(&patch->frame);
-        RowPair rows = load_rows(range, index);
-        resist_rolling(rich, second, &rows.a.velocity, &rows.b.velocity);
-        const PatchTwist travel = relative_twist(&patch->frame, second, &rows.a.travel, &rows.b.travel);
-        PatchTwist speed = relative_twist(&patch->frame, second, &rows.a.velocity, &rows.b.velocity);
+        BodyPair bodies = load_bodies(range, index);
+        resist_rolling(rich, second, &bodies.a.velocity, &bodies.b.velocity);
+        const PatchTwist travel = relative_twist(&patch->frame, second, &bodies.a.travel, &bodies.b.travel);
+        PatchTwist speed = relative_twist(&patch->frame, second, &bodies.a.velocity, &bodies.b.velocity);
         speed.linear.x -= rich->belt[0];
         speed.linear.y -= rich->belt[1];
         const Wide3 moments = solve_normals(patch, &speed, &travel, &substep);
         const PatchTwist impulse = patch_impulse(moments, solve_friction(patch, &speed, moments, &substep));
-        apply_to_bodies(&patch->frame, second, &rich->axes, &rows.a.velocity, &rows.b.velocity, &impulse);
-        store_rows(range, index, &rows, ROW_VELOCITY);
+        apply_to_bodies(&patch->frame, second, &rich->axes, &bodies.a.velocity, &bodies.b.velocity, &impulse);
+        store_bodies(range, index, &bodies, PART_VELOCITY);
         EACH_POINT(i)
         {
             rich->total[i] += patch->impulse[i];
@@ -156,10 +151,10 @@ static void solve(const BundleRange *range)
     }
 }
 
-static void push(const BundleRange *range)
+static void correct(const BundleRange *range)
 {
     for (uint32_t index = range->begin; index < range->end; index++)
-        push_patch(range, index, &bundle_at(range, index)->patch, &bundle_at(range, index)->axes);
+        correct_patch(range, index, &bundle_at(range, index)->patch, &bundle_at(range, index)->axes);
 }
 
 // Also without restitution: it ends within this step an impact that began late in it, which makes it one hit.
@@ -167,11 +162,11 @@ static void bounce_bundle(const BundleRange *range, uint32_t index)
 {
     RichBundle *rich = bundle_at(range, index);
     PatchBundle *patch = &rich->patch;
-    RowPair rows = load_rows(range, index);
-    Twist a = rows.a.velocity, b = rows.b.velocity;
+    BodyPair bodies = load_bodies(range, index);
+    Twist a = bodies.a.velocity, b = bodies.b.velocity;
     const PatchTwist speed = relative_twist(&patch->frame, second_tangent(&patch->frame), &a, &b);
     const PatchTwist travel =
-        relative_twist(&patch->frame, second_tangent(&patch->frame), &rows.a.travel, &rows.b.travel);
+        relative_twist(&patch->frame, second_tangent(&patch->frame), &bodies.a.travel, &bodies.b.travel);
     const Wide near = 0.25f * CONTACT_MARGIN * patch->size;
     const Mask landed = wide_positive(sum_of_points(rich->total));
 
@@ -181,8 +176,7 @@ static void bounce_bundle(const BundleRange *range, uint32_t index)
     {
         const Mask touches =
             wide_positive(rich->total[i]) | wide_less(patch->separation[i] + opening_at(patch, i, &travel), near);
-        const Mask hit =
-            landed & touches & wide_less(wide_splat(range->batch->space->rules.bounce_speed), rich->approach[i]);
+        const Mask hit = landed & touches & wide_less(wide_splat(range->batch->rules->bounce_speed), rich->approach[i]);
         wanted[i] = wide_select(hit, rich->restitution * rich->approach[i] - opening_at(patch, i, &speed),
                                 wide_splat(NOTHING_WANTED));
         bounces |= hit;
@@ -193,9 +187,9 @@ static void bounce_bundle(const BundleRange *range, uint32_t index)
         relax_points(patch, wanted, impulses);
     const PatchTwist impulse = patch_impulse(moments_of(patch, impulses), wide3_splat(vec_splat(0)));
     apply(rich, &a, &b, &impulse);
-    select_twist(bounces, &rows.a.velocity, &a);
-    select_twist(bounces, &rows.b.velocity, &b);
-    store_rows(range, index, &rows, ROW_VELOCITY);
+    select_twist(bounces, &bodies.a.velocity, &a);
+    select_twist(bounces, &bodies.b.velocity, &b);
+    store_bodies(range, index, &bodies, PART_VELOCITY);
 
     // The bodies part now, so the next step must not start by pressing them apart again.
     EACH_POINT(i)
@@ -203,7 +197,7 @@ static void bounce_bundle(const BundleRange *range, uint32_t index)
         rich->total[i] = wide_select(bounces, rich->total[i] + impulses[i], rich->total[i]);
         patch->impulse[i] = wide_keep(~bounces, patch->impulse[i]);
     }
-    patch->grip = wide3_keep(~bounces, patch->grip);
+    patch->friction_impulse = wide3_keep(~bounces, patch->friction_impulse);
 }
 
 static void bounce(const BundleRange *range)
@@ -230,13 +224,14 @@ static void finish(const BundleRange *range)
     }
 }
 
-const LinkKernel PER_ISA(rich_kernel) = {
+const ConstraintKernel PER_ISA(rich_kernel) = {
     sizeof(RichBundle),
     {[PASS_START] = start,
      [PASS_WARM] = warm,
-     [PASS_SOLVE] = solve,
-     [PASS_PUSH] = push,
-     [PASS_HOLD] = push,
+     [PASS_ITERATE] = iterate,
+     [PASS_CORRECT] = correct,
+     [PASS_CORRECT_BURIED] = correct,
      [PASS_BOUNCE] = bounce,
      [PASS_FINISH] = finish},
+    velocity_under_load,
 };

@@ -4,7 +4,7 @@
 
 #include "physics/constraints/contact/wide/contact.h"
 
-#define EACH_POINT(i) _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++) // NOLINT(bugprone-macro-parentheses)
+#define EACH_POINT(i) UNROLLED for (int i = 0; i < 4; i++) // NOLINT(bugprone-macro-parentheses)
 
 typedef struct PatchBundle {
     ContactFrame frame;
@@ -17,8 +17,8 @@ typedef struct PatchBundle {
     TangentMass tangent_mass;
     Wide twist_mass, friction, twist_friction;
     Wide impulse[4];
-    Wide3 grip, slow_grip; // x and y along the tangents, z about the normal
-    Wide overlaps;         // positive where the push pass has work
+    Wide3 friction_impulse, mean_friction; // x and y along the tangents, z about the normal
+    Wide overlaps;                         // positive where position correction has work
     Wide size;
 } PatchBundle;
 
@@ -59,9 +59,10 @@ ALWAYS_INLINE Wide3 moments_of(const PatchBundle *patch, const Wide impulses[4])
                    (q[0] * x[0] + q[1] * x[1]) + (q[2] * x[2] + q[3] * x[3])};
 }
 
-ALWAYS_INLINE PatchTwist patch_impulse(Wide3 moments, Wide3 grip)
+ALWAYS_INLINE PatchTwist patch_impulse(Wide3 moments, Wide3 friction_impulse)
 {
-    return (PatchTwist){{grip.x, grip.y, moments.x}, {moments.y, moments.z, grip.z}};
+    return (PatchTwist){{friction_impulse.x, friction_impulse.y, moments.x},
+                        {moments.y, moments.z, friction_impulse.z}};
 }
 
 ALWAYS_INLINE void apply_to_bodies(const ContactFrame *frame, Wide3 second, const AxisMasses *axes, Twist *a, Twist *b,
@@ -79,10 +80,8 @@ ALWAYS_INLINE void apply_to_bodies(const ContactFrame *frame, Wide3 second, cons
               wide3_add(wide3_cross(frame->arm_b, linear), angular));
 }
 
-#define LOCK_GIVE 0.05f
-
 // The linear part of the inverse mass, in the patch's axes.
-ALWAYS_INLINE WideSym3 linear_response(const ContactFrame *frame, Wide3 second, const AxisMasses *axes)
+ALWAYS_INLINE WideSym3 linear_inverse_mass(const ContactFrame *frame, Wide3 second, const AxisMasses *axes)
 {
     if (!axes) {
         const Wide mass = frame->a.inverse_mass + frame->b.inverse_mass;
@@ -90,11 +89,11 @@ ALWAYS_INLINE WideSym3 linear_response(const ContactFrame *frame, Wide3 second, 
     }
     const Wide3 masses = wide3_add(axes->a, axes->b), x = wide3_mul(masses, frame->tangent),
                 y = wide3_mul(masses, second);
-    // A normal that lies almost along a locked axis would ask for a huge move along the free ones. A little give
+    // A normal that lies almost along a locked axis would ask for a huge move along the free ones. A little softness
     // prevents it.
     const Wide along_normal = wide3_dot(wide3_mul(masses, frame->normal), frame->normal);
-    const Wide give = LOCK_GIVE * (frame->a.inverse_mass + frame->b.inverse_mass - along_normal);
-    return (WideSym3){wide3_dot(x, frame->tangent), wide3_dot(y, second),        along_normal + give,
+    const Wide softness = LOCK_SOFTNESS * (frame->a.inverse_mass + frame->b.inverse_mass - along_normal);
+    return (WideSym3){wide3_dot(x, frame->tangent), wide3_dot(y, second),        along_normal + softness,
                       wide3_dot(x, second),         wide3_dot(x, frame->normal), wide3_dot(y, frame->normal)};
 }
 
@@ -103,7 +102,7 @@ ALWAYS_INLINE void prepare_masses(PatchBundle *patch, const AxisMasses *axes, Wi
 {
     const ContactFrame *frame = &patch->frame;
     const Wide3 second = second_tangent(frame);
-    const WideSym3 linear = linear_response(frame, second, axes);
+    const WideSym3 linear = linear_inverse_mass(frame, second, axes);
     const WideSym3 inertia = wide_sym_add(&frame->a.inverse_inertia, &frame->b.inverse_inertia);
     const Lever push = lever_along(frame, frame->normal), x = lever_along(frame, frame->tangent),
                 y = lever_along(frame, second);
@@ -147,42 +146,44 @@ ALWAYS_INLINE void prepare_patch(const BundleRange *range, uint32_t index, Patch
 {
     const Batch *batch = range->batch;
     const Records manifolds = manifold_records(range, index);
-    const Wide4 normal = wide_load(&manifolds, offsetof(Manifold, normal)),
-                tangent = wide_load(&manifolds, offsetof(Manifold, tangent));
-    const Wide4 arm_b = wide_load(&manifolds, offsetof(Manifold, arm_b));
-    patch->frame.normal = wide3_of(normal);
-    patch->frame.tangent = wide3_of(tangent);
-    patch->frame.arm_a = wide3_of(wide_load(&manifolds, offsetof(Manifold, arm_a)));
-    patch->frame.arm_b = wide3_of(arm_b);
-    patch->frame.a = load_mass(batch, lanes_of(range->bucket->rows_a, index));
-    patch->frame.b = load_mass(batch, lanes_of(range->bucket->rows_b, index));
-    patch->friction = normal.w;
-    patch->twist_friction = normal.w * tangent.w;
-    load_points(&manifolds, offsetof(Manifold, p), patch->p);
-    load_points(&manifolds, offsetof(Manifold, q), patch->q);
+    const Wide3 normal = LOAD_VEC3(&manifolds, Manifold, normal), tangent = LOAD_VEC3(&manifolds, Manifold, tangent),
+                arm_b = LOAD_VEC3(&manifolds, Manifold, arm_b);
+    const Wide friction = LOAD_FLOAT(&manifolds, Manifold, friction), radius = LOAD_FLOAT(&manifolds, Manifold, radius),
+               size = LOAD_FLOAT(&manifolds, Manifold, size);
+    patch->frame.normal = normal;
+    patch->frame.tangent = tangent;
+    patch->frame.arm_a = LOAD_VEC3(&manifolds, Manifold, arm_a);
+    patch->frame.arm_b = arm_b;
+    patch->frame.a = load_mass(batch, lanes_of(range->bucket->offsets_a, index));
+    patch->frame.b = load_mass(batch, lanes_of(range->bucket->offsets_b, index));
+    patch->friction = friction;
+    patch->twist_friction = friction * radius;
+    load_points(&manifolds, QUAD_START(Manifold, p, 4), patch->p);
+    load_points(&manifolds, QUAD_START(Manifold, q, 4), patch->q);
 
     Wide inverse_masses[4], forces[4], separations[4];
     prepare_masses(patch, axes, inverse_masses);
     for (int i = 0; i < 4; i += 2) {
-        // Two points that nearly coincide are held back, or the leak would be amplified until it overshoots.
+        // Two points that nearly coincide are held back, or the softness would be amplified until it overshoots.
         const Wide cross = patch->cross[i ? 5 : 0],
                    independence = 1.0f - (patch->mass[i] * cross) * (patch->mass[i + 1] * cross);
-        patch->pair_gain[i / 2] = 1.0f / wide_max(independence, wide_splat(max_float(2 * batch->substep.leak, 0.03f)));
+        patch->pair_gain[i / 2] =
+            1.0f / wide_max(independence, wide_splat(max_float(2 * batch->substep.softness, 0.03f)));
     }
     const Wide h = wide_splat(batch->substep.h);
-    patch->grip = wide3_scale(wide3_of(wide_load(&manifolds, offsetof(Manifold, grip))), h);
-    patch->slow_grip = wide3_scale(wide3_of(wide_load(&manifolds, offsetof(Manifold, slow_grip))), h);
-    load_points(&manifolds, offsetof(Manifold, forces), forces);
-    load_points(&manifolds, offsetof(Manifold, separations), separations);
+    patch->friction_impulse = wide3_scale(LOAD_VEC3(&manifolds, Manifold, friction_force), h);
+    patch->mean_friction = wide3_scale(LOAD_VEC3(&manifolds, Manifold, mean_friction), h);
+    load_points(&manifolds, QUAD_START(Manifold, forces, 4), forces);
+    load_points(&manifolds, QUAD_START(Manifold, separations, 4), separations);
     Wide hidden = wide_splat(0);
     EACH_POINT(i)
     {
         patch->impulse[i] = forces[i] * h;
-        patch->separation[i] = visible_separation(separations[i], patch->impulse[i], inverse_masses[i], arm_b.w, batch);
+        patch->separation[i] = visible_separation(separations[i], patch->impulse[i], inverse_masses[i], size, batch);
         hidden = wide_max(hidden, patch->separation[i] - separations[i]);
     }
-    patch->size = arm_b.w;
-    patch->overlaps = push_distance(wide_splat(0), hidden, arm_b.w, batch);
+    patch->size = size;
+    patch->overlaps = correction_distance(wide_splat(0), hidden, size, batch);
     if (mask_lanes(wide_positive(patch->overlaps)))
         note_overlaps(range, wide_positive(patch->overlaps), patch_is_buried(patch, separations));
 }
@@ -226,24 +227,24 @@ ALWAYS_INLINE Wide3 solve_normals(PatchBundle *patch, const PatchTwist *speed, c
     return moments_of(patch, changes);
 }
 
-// Returns the change of the grip.
+// Returns the change of the friction impulse.
 ALWAYS_INLINE Wide3 solve_friction(PatchBundle *patch, const PatchTwist *speed, Wide3 moments, const Substep *substep)
 {
     const Wide load = sum_of_points(patch->impulse), most_twist = patch->twist_friction * load;
-    const Wide3 old = patch->grip;
+    const Wide3 old = patch->friction_impulse;
     const Wide twisting = speed->angular.z + wide3_dot(patch->slip_per_push[2], moments);
-    const Wide twist = wide_clamp(damp_friction(old.z, &patch->slow_grip.z, substep) - patch->twist_mass * twisting,
+    const Wide twist = wide_clamp(damp_friction(old.z, &patch->mean_friction.z, substep) - patch->twist_mass * twisting,
                                   -most_twist, most_twist);
     const Wide slip_x =
         speed->linear.x + wide3_dot(patch->slip_per_push[0], moments) + patch->slip_per_twist[0] * (twist - old.z);
     const Wide slip_y =
         speed->linear.y + wide3_dot(patch->slip_per_push[1], moments) + patch->slip_per_twist[1] * (twist - old.z);
     const TangentMass *mass = &patch->tangent_mass;
-    Wide x = damp_friction(old.x, &patch->slow_grip.x, substep) - (mass->xx * slip_x + mass->xy * slip_y);
-    Wide y = damp_friction(old.y, &patch->slow_grip.y, substep) - (mass->xy * slip_x + mass->yy * slip_y);
+    Wide x = damp_friction(old.x, &patch->mean_friction.x, substep) - (mass->xx * slip_x + mass->xy * slip_y);
+    Wide y = damp_friction(old.y, &patch->mean_friction.y, substep) - (mass->xy * slip_x + mass->yy * slip_y);
     limit_to_circle(&x, &y, patch->friction * load);
-    patch->grip = (Wide3){x, y, twist};
-    return wide3_sub(patch->grip, old);
+    patch->friction_impulse = (Wide3){x, y, twist};
+    return wide3_sub(patch->friction_impulse, old);
 }
 
 // One more round toward impulses, none negative, that open each point by at least what is wanted there.
@@ -269,8 +270,8 @@ ALWAYS_INLINE void relax_points(const PatchBundle *patch, const Wide wanted[4], 
 
 #define NOTHING_WANTED (-1e12f)
 
-ALWAYS_INLINE void push_patch(const BundleRange *range, uint32_t index, const PatchBundle *patch,
-                              const AxisMasses *axes)
+ALWAYS_INLINE void correct_patch(const BundleRange *range, uint32_t index, const PatchBundle *patch,
+                                 const AxisMasses *axes)
 {
     Mask overlaps = wide_positive(patch->overlaps);
     if (!mask_lanes(overlaps))
@@ -278,17 +279,17 @@ ALWAYS_INLINE void push_patch(const BundleRange *range, uint32_t index, const Pa
     const Records manifolds = manifold_records(range, index);
     const Wide size = patch->size;
     const Wide3 second = second_tangent(&patch->frame);
-    RowPair rows = load_rows(range, index);
-    Twist a = rows.a.travel, b = rows.b.travel;
+    BodyPair bodies = load_bodies(range, index);
+    Twist a = bodies.a.travel, b = bodies.b.travel;
     const PatchTwist travel = relative_twist(&patch->frame, second, &a, &b);
 
     Wide separations[4], distances[4], impulses[4] = {0};
-    load_points(&manifolds, offsetof(Manifold, separations), separations);
-    if (range->pass == PASS_HOLD)
+    load_points(&manifolds, QUAD_START(Manifold, separations, 4), separations);
+    if (range->pass == PASS_CORRECT_BURIED)
         overlaps &= patch_is_buried(patch, separations);
     EACH_POINT(i)
     {
-        const Wide distance = push_distance(separations[i], patch->separation[i], size, range->batch);
+        const Wide distance = correction_distance(separations[i], patch->separation[i], size, range->batch);
         distances[i] =
             wide_select(wide_positive(distance), still_to_open(distance, opening_at(patch, i, &travel), range->pass),
                         wide_splat(NOTHING_WANTED));
@@ -297,20 +298,12 @@ ALWAYS_INLINE void push_patch(const BundleRange *range, uint32_t index, const Pa
         relax_points(patch, distances, impulses);
     const PatchTwist impulse = patch_impulse(moments_of(patch, impulses), wide3_splat(vec_splat(0)));
     apply_to_bodies(&patch->frame, second, axes, &a, &b, &impulse);
-    select_twist(overlaps, &rows.a.travel, &a);
-    select_twist(overlaps, &rows.b.travel, &b);
-    store_rows(range, index, &rows, ROW_TRAVEL);
+    select_twist(overlaps, &bodies.a.travel, &a);
+    select_twist(overlaps, &bodies.b.travel, &b);
+    store_bodies(range, index, &bodies, PART_TRAVEL);
 }
 
-ALWAYS_INLINE Wide4 add_to_quad(const Records *manifolds, size_t offset, Wide3 change, const Wide *last)
-{
-    const Wide4 old = wide_load(manifolds, offset);
-    const Wide4 sum = wide4_of(wide3_add(wide3_of(old), change), last ? *last : old.w);
-    wide_store(manifolds, offset, sum);
-    return sum;
-}
-
-// What a rich patch keeps in the manifold's spare places.
+// What a rich patch keeps in the manifold.
 typedef struct RichResults {
     Wide roll[2], approach_speed, impulse;
 } RichResults;
@@ -320,12 +313,12 @@ ALWAYS_INLINE void finish_patch(const BundleRange *range, uint32_t index, const 
 {
     const Substep *substep = &range->batch->substep;
     const Records manifolds = manifold_records(range, index);
-    const RowPair rows = load_rows(range, index);
+    const BodyPair bodies = load_bodies(range, index);
     const PatchTwist travel =
-        relative_twist(&patch->frame, second_tangent(&patch->frame), &rows.a.travel, &rows.b.travel);
+        relative_twist(&patch->frame, second_tangent(&patch->frame), &bodies.a.travel, &bodies.b.travel);
 
     Wide separations[4], forces[4], mass = wide_splat(0), deepest = wide_splat(0);
-    load_points(&manifolds, offsetof(Manifold, separations), separations);
+    load_points(&manifolds, QUAD_START(Manifold, separations, 4), separations);
     EACH_POINT(i)
     {
         mass += wide_keep(wide_less(separations[i], wide_splat(0.5f * ABSENT_POINT)), patch->mass[i]);
@@ -333,22 +326,23 @@ ALWAYS_INLINE void finish_patch(const BundleRange *range, uint32_t index, const 
         deepest = wide_min(separations[i], deepest);
         forces[i] = as_force(patch->impulse[i], substep);
     }
-    store_points(&manifolds, offsetof(Manifold, separations), separations);
-    store_forces(&manifolds, offsetof(Manifold, forces), (Wide4){forces[0], forces[1], forces[2], forces[3]}, true,
+    store_points(&manifolds, QUAD_START(Manifold, separations, 4), separations);
+    store_forces(&manifolds, QUAD_START(Manifold, forces, 4), (Wide4){forces[0], forces[1], forces[2], forces[3]}, true,
                  substep);
-    store_forces(&manifolds, offsetof(Manifold, grip), wide4_of(wide3_as_force(patch->grip, substep), rich->roll[0]),
-                 true, substep);
-    store_forces(&manifolds, offsetof(Manifold, slow_grip),
-                 wide4_of(wide3_as_force(patch->slow_grip, substep), rich->roll[1]), true, substep);
+    store_forces(&manifolds, QUAD_OF(Manifold, friction_force, drift_or_roll),
+                 wide4_of(wide3_as_force(patch->friction_impulse, substep), rich->roll[0]), true, substep);
+    store_forces(&manifolds, QUAD_OF(Manifold, mean_friction, second_roll),
+                 wide4_of(wide3_as_force(patch->mean_friction, substep), rich->roll[1]), true, substep);
 
-    const Wide4 slide = add_to_quad(&manifolds, offsetof(Manifold, slide), travel.linear, NULL);
-    const Wide3 tilt =
-        wide3_of(add_to_quad(&manifolds, offsetof(Manifold, tilt), travel.angular, &rich->approach_speed));
-    const Wide3 turn =
-        wide3_of(add_to_quad(&manifolds, offsetof(Manifold, turn), rows.b.travel.angular, &rich->impulse));
+    const Wide3 slide = wide3_add(LOAD_VEC3(&manifolds, Manifold, slide), travel.linear),
+                tilt = wide3_add(LOAD_VEC3(&manifolds, Manifold, tilt), travel.angular),
+                turn = wide3_add(LOAD_VEC3(&manifolds, Manifold, turn), bodies.b.travel.angular);
+    const Wide reach = LOAD_FLOAT(&manifolds, Manifold, reach);
+    STORE_VEC3_AND(&manifolds, Manifold, slide, slide, reach, reach);
+    STORE_VEC3_AND(&manifolds, Manifold, tilt, tilt, approach_speed, rich->approach_speed);
+    STORE_VEC3_AND(&manifolds, Manifold, turn, turn, impulse, rich->impulse);
     const Wide size = patch->size;
-    const Mask fresh =
-        wide_less(wide3_length(wide3_of(slide)) + wide3_length(tilt) * slide.w, substep->recycle_drift * size) &
-        wide_less(wide3_dot(turn, turn), wide_splat(square(substep->freeze_angle)));
+    const Mask fresh = wide_less(wide3_length(slide) + wide3_length(tilt) * reach, substep->recycle_drift * size) &
+                       wide_less(wide3_dot(turn, turn), wide_splat(square(substep->recycle_angle)));
     tally_contacts(range, index, sum_of_points(forces) * wide_inverse_or_zero(mass), size, deepest, ~fresh);
 }

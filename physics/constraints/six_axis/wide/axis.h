@@ -14,8 +14,8 @@ typedef struct WideAxis {
 // An axis in one substep.
 typedef struct AxisState {
     Wide value;
-    Wide free_speed; // without its own impulse
-    Wide response;   // its speed per unit of impulse
+    Wide free_speed;   // without its own impulse
+    Wide inverse_mass; // its speed per unit of impulse
 } AxisState;
 
 // A spring and a damper as one law: the impulse is `pull` less `resistance` times the speed after it.
@@ -24,9 +24,9 @@ typedef struct Law {
 } Law;
 
 // The speed at which a rigid row undoes an error.
-ALWAYS_INLINE Wide mending(Wide error, const Substep *substep)
+ALWAYS_INLINE Wide bias(Wide error, const Substep *substep)
 {
-    const Wide most = MEND_SPEED + MEND_RATE * wide_abs(error);
+    const Wide most = BIAS_SPEED + BIAS_RATE * wide_abs(error);
     return wide_clamp(error * substep->joint_rate, -most, most);
 }
 
@@ -46,12 +46,12 @@ ALWAYS_INLINE Wide outside_range(const WideAxis *axis, Wide value)
     return value - wide_clamp(value, axis->low, axis->high);
 }
 
-ALWAYS_INLINE Law soft_limit_law(const WideAxis *axis, const AxisState *state, Mask sprung, const Substep *substep)
+ALWAYS_INLINE Law soft_limit_law(const WideAxis *axis, const AxisState *state, Mask soft, const Substep *substep)
 {
     const Wide error = outside_range(axis, state->value);
-    const Mask acts = sprung & (wide_positive(wide_abs(error)) | wide_equal(axis->low, axis->high));
-    const Law law = spring_law(error, wide_splat(0), axis->limit_stiffness * state->response,
-                               axis->limit_damping * state->response, substep);
+    const Mask acts = soft & (wide_positive(wide_abs(error)) | wide_equal(axis->low, axis->high));
+    const Law law = spring_law(error, wide_splat(0), axis->limit_stiffness * state->inverse_mass,
+                               axis->limit_damping * state->inverse_mass, substep);
     return (Law){wide_keep(acts, law.pull), wide_keep(acts, law.resistance)};
 }
 
@@ -59,12 +59,12 @@ ALWAYS_INLINE Law soft_limit_law(const WideAxis *axis, const AxisState *state, M
 ALWAYS_INLINE Wide motor_impulse(const WideAxis *axis, const AxisState *state, Law limit, Mask by_mass, Mask endless,
                                  const Substep *substep)
 {
-    const Wide error = state->value - axis->position, scale = wide_select(by_mass, wide_splat(1), state->response);
+    const Wide error = state->value - axis->position, scale = wide_select(by_mass, wide_splat(1), state->inverse_mass);
     const Law motor = spring_law(wide_select(endless, wrapped(error), error), axis->velocity, axis->stiffness * scale,
                                  axis->damping * scale, substep);
     const Wide wanted = (motor.pull * (1.0f + limit.resistance) - motor.resistance * (limit.pull + state->free_speed)) /
                         (1.0f + motor.resistance + limit.resistance);
-    const Wide most = axis->most_impulse * state->response;
+    const Wide most = axis->most_impulse * state->inverse_mass;
     return wide_clamp(wanted, -most, most);
 }
 
@@ -76,17 +76,18 @@ ALWAYS_INLINE Wide soft_limit_impulse(const WideAxis *axis, const AxisState *sta
     return wide_keep(inward | wide_equal(axis->low, axis->high), wanted);
 }
 
-// The fastest that the axis may near a wall: an open one lets the room just run out.
+// The fastest that the axis may near a hard limit: an open one lets the room just run out.
 ALWAYS_INLINE Wide approach_speed(Wide room, Mask has_range, const Substep *substep)
 {
-    return wide_select(has_range & wide_positive(room), room * substep->inverse_h, mending(room, substep));
+    return wide_select(has_range & wide_positive(room), room * substep->inverse_h, bias(room, substep));
 }
 
-ALWAYS_INLINE Wide between_walls(const WideAxis *axis, const AxisState *state, Wide wanted, const Substep *substep)
+ALWAYS_INLINE Wide within_hard_limits(const WideAxis *axis, const AxisState *state, Wide wanted, const Substep *substep)
 {
     const Wide below = state->value - axis->low, above = axis->high - state->value;
     const Mask has_range = wide_less(axis->low, axis->high), closed = ~wide_positive(wide_min(below, above));
-    const Wide stop = -state->free_speed - wide_keep(closed, axis->impulse * state->response * substep->joint_leak);
+    const Wide stop =
+        -state->free_speed - wide_keep(closed, axis->impulse * state->inverse_mass * substep->joint_softness);
     return wide_clamp(wanted, stop - approach_speed(below, has_range, substep),
                       stop + approach_speed(above, has_range, substep));
 }

@@ -35,62 +35,62 @@ static void warm(const BundleRange *range)
         warm_bundle(range, index);
 }
 
-// A bundle between the parts of a sweep.
+// A bundle between the parts of an iteration.
 typedef struct Visit {
-    RowPair rows; // without the joint's impulse
+    BodyPair bodies; // without the joint's impulse
     Stance stance;
     Wide3 error; // the anchors' speed, less the speed that would close them
-    WideSym3 response;
+    WideSym3 inverse_mass;
 } Visit;
 
 ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, Visit *visit, float h)
 {
     const JointEnds *ends = bundle_at(range, index);
-    RowPair rows = load_rows(range, index);
-    visit->stance = stance_of(ends, &rows);
-    visit->error = wide3_add_scaled(drift_of(&visit->stance, &rows, h), visit->stance.gap, ends->rate);
-    take_impulse_back(ends, &rows);
-    visit->rows.a.velocity = rows.a.velocity;
-    visit->rows.b.velocity = rows.b.velocity;
-    visit->rows.a.travel.angular = rows.a.travel.angular;
-    visit->rows.b.travel.angular = rows.b.travel.angular;
+    BodyPair bodies = load_bodies(range, index);
+    visit->stance = stance_of(ends, &bodies);
+    visit->error = wide3_add_scaled(drift_of(&visit->stance, &bodies, h), visit->stance.gap, ends->rate);
+    take_impulse_back(ends, &bodies);
+    visit->bodies.a.velocity = bodies.a.velocity;
+    visit->bodies.b.velocity = bodies.b.velocity;
+    visit->bodies.a.travel.angular = bodies.a.travel.angular;
+    visit->bodies.b.travel.angular = bodies.b.travel.angular;
 }
 
 ALWAYS_INLINE void weigh(const JointEnds *ends, Visit *visit)
 {
-    const Wide3 speed = relative_at(&visit->stance, &visit->rows.a.velocity, &visit->rows.b.velocity).linear;
+    const Wide3 speed = relative_at(&visit->stance, &visit->bodies.a.velocity, &visit->bodies.b.velocity).linear;
     visit->error = wide3_add(visit->error, speed);
-    visit->response = response_of(ends, &visit->stance).linear;
+    visit->inverse_mass = inverse_mass_of(ends, &visit->stance).linear;
 }
 
 ALWAYS_INLINE void resolve(JointEnds *ends, const Visit *visit)
 {
-    const Factors factors = factorize(&visit->response, ends->regular);
-    ends->impulse = wide3_sub(wide3_scale(ends->impulse, -ends->leak), solve_factored(&factors, visit->error));
+    const Factors factors = factorize(&visit->inverse_mass, ends->regular);
+    ends->impulse = wide3_sub(wide3_scale(ends->impulse, -ends->softness), solve_factored(&factors, visit->error));
     ends->impulse_sum = wide3_add(ends->impulse_sum, ends->impulse);
 }
 
 ALWAYS_INLINE void respond(const BundleRange *range, uint32_t index, const Visit *visit)
 {
     JointEnds *ends = bundle_at(range, index);
-    RowPair rows = {{visit->rows.a.velocity, {.angular = visit->rows.a.travel.angular}},
-                    {visit->rows.b.velocity, {.angular = visit->rows.b.travel.angular}}};
+    BodyPair bodies = {{visit->bodies.a.velocity, {.angular = visit->bodies.a.travel.angular}},
+                       {visit->bodies.b.velocity, {.angular = visit->bodies.b.travel.angular}}};
     set_point_impulse(ends, visit->stance.arm_a, visit->stance.arm_b, ends->impulse);
-    give_impulse(ends, &rows);
-    store_ends(range, index, ends, &rows);
+    give_impulse(ends, &bodies);
+    store_ends(range, index, ends, &bodies);
 }
 
-static void solve(const BundleRange *shared_range)
+static void iterate(const BundleRange *shared_range)
 {
     const BundleRange range = *shared_range;
     const float h = range.batch->substep.h;
-    for (uint32_t first = range.begin; first < range.end; first += SWEEP_GROUP) {
-        const uint32_t count = min_u32(range.end - first, SWEEP_GROUP);
-        Visit visits[SWEEP_GROUP];
+    for (uint32_t first = range.begin; first < range.end; first += BUNDLE_GROUP) {
+        const uint32_t count = min_u32(range.end - first, BUNDLE_GROUP);
+        Visit visits[BUNDLE_GROUP];
         for (uint32_t i = 0; i < count; i++)
             measure(&range, first + i, &visits[i], h);
         for (uint32_t i = 0; i < count; i++) {
-            prefetch_bytes(bundle_at(&range, first + i + SWEEP_GROUP), sizeof(JointEnds));
+            prefetch_bytes(bundle_at(&range, first + i + BUNDLE_GROUP), sizeof(JointEnds));
             weigh(bundle_at(&range, first + i), &visits[i]);
         }
         for (uint32_t i = 0; i < count; i++)
@@ -106,7 +106,7 @@ static void finish(const BundleRange *range)
         PER_ISA(close_joint_ends)(range, index, bundle_at(range, index));
 }
 
-const LinkKernel PER_ISA(ball_kernel) = {
-    sizeof(JointEnds),
-    {[PASS_START] = start, [PASS_WARM] = warm, [PASS_SOLVE] = solve, [PASS_FINISH] = finish},
+const ConstraintKernel PER_ISA(ball_kernel) = {
+    .bundle_bytes = sizeof(JointEnds),
+    .passes = {[PASS_START] = start, [PASS_WARM] = warm, [PASS_ITERATE] = iterate, [PASS_FINISH] = finish},
 };

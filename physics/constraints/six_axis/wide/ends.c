@@ -1,23 +1,6 @@
 // Fills a bundle's ends from the joints' cores as a step begins, and writes them back as it ends.
 #include "physics/constraints/six_axis/wide/ends.h"
 
-// A taut joint pulls its bodies straight like a spring that no row solves. Its frequency times the substep stays below
-// this.
-#define TAUTNESS 0.7f
-
-#define PARTS_PER_CROWDING 2.0f
-#define LEAK_PER_CROWDING 0.15f
-#define MOST_LEAK 0.3f
-
-#define SMALL_GAP 1e-4f // m: always shown to the spring
-#define MOST_HIDDEN (3 * JOINT_GAP)
-#define LEAST_SHOWN 0.2f // of any gap
-
-// m of gap that count as much as a radian of bending. A weld is judged hard, because what it holds multiplies the
-// angle.
-#define BEND 0.25f
-#define WELD_BEND 6.0f
-
 ALWAYS_INLINE void prefetch_cores(const BundleRange *range, uint32_t bundle)
 {
     const uint32_t ahead = bundle + (LANES < 8 ? 16 / LANES : 2);
@@ -26,26 +9,27 @@ ALWAYS_INLINE void prefetch_cores(const BundleRange *range, uint32_t bundle)
     const Records cores = core_records(range, ahead);
     UNROLLED
     for (int lane = 0; lane < LANES; lane++)
-        __builtin_prefetch(cores.at[lane]);
+        prefetch(cores.at[lane]);
 }
 
-ALWAYS_INLINE void open_end(JointEnd *end, const Batch *batch, const uint32_t *rows, WideQuat rotation, Wide4 arm)
+ALWAYS_INLINE void open_end(JointEnd *end, const Batch *batch, const uint32_t *offsets, WideQuat rotation, Wide3 arm)
 {
-    end->arm = wide_quat_rotate(rotation, wide3_of(arm));
-    end->inverse_mass = load_mass_by_axis(batch, rows);
-    end->inverse_inertia = load_mass(batch, rows).inverse_inertia;
+    end->arm = wide_quat_rotate(rotation, arm);
+    end->inverse_mass = load_mass_by_axis(batch, offsets);
+    end->inverse_inertia = load_mass(batch, offsets).inverse_inertia;
 }
 
 // The centres are subtracted in double, so a joint is as exact far from the origin as near it.
-ALWAYS_INLINE EndRotations read_poses(const Space *space, const uint32_t *joints, Wide3 *centers)
+ALWAYS_INLINE EndRotations read_poses(const Batch *batch, const uint32_t *joints, Wide3 *centers)
 {
     static const Quat unturned = {{0, 0, 0}, 1};
     Records rotations_a, rotations_b;
     for (int lane = 0; lane < LANES; lane++) {
-        const JointCore *core = &space->joint_cores.items[joints[lane]];
-        const BodyPose *b = &space->bodies.poses[core->sides[1].body],
-                       *a = core->sides[0].body == NONE ? NULL : &space->bodies.poses[core->sides[0].body];
-        const Vec3 between = position_sub(b->center, *(a ? &a->center : &space->joints.items[joints[lane]].ground));
+        const JointView joint = joint_view(&batch->graph->joints, joints[lane]);
+        const SixAxisCore *core = joint.core;
+        const BodyPose *b = &batch->bodies->poses[core->sides[1].body],
+                       *a = core->sides[0].body == NONE ? NULL : &batch->bodies->poses[core->sides[0].body];
+        const Vec3 between = position_sub(b->center, *(a ? &a->center : &joint.joint->ground));
         LANE(centers->x, lane) = between.x;
         LANE(centers->y, lane) = between.y;
         LANE(centers->z, lane) = between.z;
@@ -60,12 +44,12 @@ EndRotations PER_ISA(open_joint_ends)(const BundleRange *range, uint32_t bundle,
     const Batch *batch = range->batch;
     prefetch_cores(range, bundle);
     const Records cores = core_records(range, bundle);
-    const EndRotations rotations = read_poses(batch->space, lanes_of(range->bucket->links, bundle), &ends->centers);
-    open_end(&ends->a, batch, lanes_of(range->bucket->rows_a, bundle), rotations.a,
-             wide_load(&cores, offsetof(JointCore, sides[0])));
-    open_end(&ends->b, batch, lanes_of(range->bucket->rows_b, bundle), rotations.b,
-             wide_load(&cores, offsetof(JointCore, sides[1])));
-    ends->impulse = wide3_scale(wide3_of(wide_load(&cores, offsetof(JointCore, force))), wide_splat(batch->substep.h));
+    const EndRotations rotations = read_poses(batch, lanes_of(range->bucket->ids, bundle), &ends->centers);
+    open_end(&ends->a, batch, lanes_of(range->bucket->offsets_a, bundle), rotations.a,
+             LOAD_VEC3(&cores, SixAxisCore, sides[0].arm));
+    open_end(&ends->b, batch, lanes_of(range->bucket->offsets_b, bundle), rotations.b,
+             LOAD_VEC3(&cores, SixAxisCore, sides[1].arm));
+    ends->impulse = wide3_scale(LOAD_VEC3(&cores, SixAxisCore, force), wide_splat(batch->substep.h));
     ends->impulse_sum = wide3_splat(vec_splat(0));
     ends->regular = all_positive(wide3_add(ends->a.inverse_mass, ends->b.inverse_mass));
 
@@ -82,17 +66,16 @@ EndRotations PER_ISA(open_joint_ends)(const BundleRange *range, uint32_t bundle,
 }
 
 // What turning adds to the trace of the anchor's inverse mass.
-ALWAYS_INLINE Wide turning_response(const JointEnd *end)
+ALWAYS_INLINE Wide turning_inverse_mass(const JointEnd *end)
 {
     return trace_of(&end->inverse_inertia) * wide3_dot(end->arm, end->arm) -
            wide3_dot(end->arm, wide_sym_apply(&end->inverse_inertia, end->arm));
 }
 
-ALWAYS_INLINE Wide joints_beyond_two(const Batch *batch, const uint32_t *rows)
+ALWAYS_INLINE Wide joints_beyond_two(const Batch *batch, const uint32_t *offsets)
 {
-    const Records masses = records_at(batch->masses, 1, rows);
-    const WideInt count =
-        wide_bits(wide_load(&masses, offsetof(RowMass, off)).w) >> BODY_JOINTS_SHIFT & BODY_MOST_JOINTS;
+    const Records masses = records_at(batch->masses, 1, offsets);
+    const WideInt count = LOAD_BITS(&masses, SolverMass, flags) >> BODY_JOINTS_SHIFT & BODY_MOST_JOINTS;
     const float base = 8388608; // 2^23, whose last bit counts as 1
     return wide_from_bits(wide_bits(wide_splat(base)) | count) - (base + 2);
 }
@@ -100,7 +83,7 @@ ALWAYS_INLINE Wide joints_beyond_two(const Batch *batch, const uint32_t *rows)
 // A knot of a square net, with two joints beyond two, comes to 2. The more joints, the less it takes to ring.
 ALWAYS_INLINE Wide harmless_crowding(Wide more)
 {
-    return 4.2f / wide_max(more, wide_splat(2));
+    return HARMLESS_CROWDING / wide_max(more, wide_splat(2));
 }
 
 ALWAYS_INLINE void take_part(JointEnd *end, Wide parts)
@@ -112,16 +95,16 @@ ALWAYS_INLINE void take_part(JointEnd *end, Wide parts)
         (WideSym3){i.xx * parts, i.yy * parts, i.zz * parts, i.xy * parts, i.xz * parts, i.yz * parts};
 }
 
-// Three joints on one body answer each other round a circle, one sweep late, and if that body gives way more easily
-// than those that they hold, the ring grows. So each joint works on a part of it (mass splitting), and leaks more,
+// Three joints on one body answer each other round a circle, one iteration late, and if that body gives way more easily
+// than those that they hold, the ring grows. So each joint works on a part of it (mass splitting), and is softer,
 // which damps. The strain then asks for the substeps that make up for both.
 void PER_ISA(ease_crowding)(const BundleRange *range, uint32_t bundle, JointEnds *ends, Mask held)
 {
     const Wide3 mass_a = ends->a.inverse_mass, mass_b = ends->b.inverse_mass;
     const Wide move_a = mass_a.x + mass_a.y + mass_a.z, move_b = mass_b.x + mass_b.y + mass_b.z;
-    const Wide turn_a = turning_response(&ends->a), turn_b = turning_response(&ends->b), zero = wide_splat(0);
-    const Wide more_a = joints_beyond_two(range->batch, lanes_of(range->bucket->rows_a, bundle)),
-               more_b = joints_beyond_two(range->batch, lanes_of(range->bucket->rows_b, bundle));
+    const Wide turn_a = turning_inverse_mass(&ends->a), turn_b = turning_inverse_mass(&ends->b), zero = wide_splat(0);
+    const Wide more_a = joints_beyond_two(range->batch, lanes_of(range->bucket->offsets_a, bundle)),
+               more_b = joints_beyond_two(range->batch, lanes_of(range->bucket->offsets_b, bundle));
     // A joint to something immovable has no second mass to ring with, and gets zero here.
     const Wide on_a = more_a * (move_a + turn_a) * wide_inverse_or_zero(move_b + wide_keep(~held, turn_b)),
                on_b = more_b * (move_b + turn_b) * wide_inverse_or_zero(move_a + wide_keep(~held, turn_a));
@@ -129,14 +112,14 @@ void PER_ISA(ease_crowding)(const BundleRange *range, uint32_t bundle, JointEnds
                excess_b = wide_max(on_b - harmless_crowding(more_b), zero);
     take_part(&ends->a, 1.0f + wide_min(PARTS_PER_CROWDING * excess_a, wide_max(more_a, zero)));
     take_part(&ends->b, 1.0f + wide_min(PARTS_PER_CROWDING * excess_b, wide_max(more_b, zero)));
-    const Wide wanted = wide_min(LEAK_PER_CROWDING * wide_max(excess_a, excess_b), wide_splat(MOST_LEAK));
-    ends->leak = wide_max(wanted, wide_splat(range->batch->substep.joint_leak));
+    const Wide wanted = wide_min(SOFTNESS_PER_CROWDING * wide_max(excess_a, excess_b), wide_splat(MOST_JOINT_SOFTNESS));
+    ends->softness = wide_max(wanted, wide_splat(range->batch->substep.joint_softness));
 }
 
 // The gap that the spring needs for the last impulse, per m/s that it gave.
-ALWAYS_INLINE Wide give_of(const JointEnds *ends, const Substep *substep)
+ALWAYS_INLINE Wide compliance_of(const JointEnds *ends, const Substep *substep)
 {
-    return ends->leak / substep->joint_rate;
+    return ends->softness / substep->joint_rate;
 }
 
 ALWAYS_INLINE Twist effect_at_start(const JointEnds *ends)
@@ -149,27 +132,33 @@ ALWAYS_INLINE Twist effect_at_start(const JointEnds *ends)
 void PER_ISA(set_closing_rate)(const Substep *substep, JointEnds *ends)
 {
     const Wide gap = wide3_length(first_stance(ends).gap) + 1e-9f;
-    const Wide accounted = wide3_length(effect_at_start(ends).linear) * 1.5f * give_of(ends, substep);
-    const Wide shown = wide_max(accounted + SMALL_GAP, gap - MOST_HIDDEN) / gap;
-    ends->rate = wide_min(substep->joint_rate * wide_clamp(shown, wide_splat(LEAST_SHOWN), wide_splat(1)),
-                          wide_min(MEND_RATE + MEND_SPEED / gap, MOST_MEND_SPEED / gap));
+    const Wide accounted = wide3_length(effect_at_start(ends).linear) * SHOWN_OVERLAP * compliance_of(ends, substep);
+    const Wide shown = wide_max(accounted + SMALL_JOINT_GAP, gap - MOST_HIDDEN_GAP) / gap;
+    ends->rate = wide_min(substep->joint_rate * wide_clamp(shown, wide_splat(LEAST_SHOWN_GAP), wide_splat(1)),
+                          wide_min(BIAS_RATE + BIAS_SPEED / gap, MOST_BIAS_SPEED / gap));
 }
 
 // The squared frequency at which a unit force on the anchor rocks the body across its arm.
 ALWAYS_INLINE Wide rocking(const JointEnd *end)
 {
-    return 0.5f * turning_response(end) / wide_sqrt(wide3_dot(end->arm, end->arm) + 1e-12f);
+    return 0.5f * turning_inverse_mass(end) / wide_sqrt(wide3_dot(end->arm, end->arm) + 1e-12f);
 }
 
 ALWAYS_INLINE Wide stretch_of(const JointEnds *ends, Wide strictness, Mask welded, const Substep *substep)
 {
     const Twist effect = effect_at_start(ends);
-    const Wide bend = wide_select(welded, wide_splat(WELD_BEND), wide_splat(BEND));
+    const Wide bend = wide_select(welded, wide_splat(WELD_BEND_LENGTH), wide_splat(BEND_LENGTH));
     const Wide opening = wide_max(wide3_length(effect.linear) * strictness, bend * wide3_length(effect.angular));
     const Wide taut = wide3_length(ends->impulse) * (rocking(&ends->a) + rocking(&ends->b));
-    return as_force(wide_max(opening * ends->leak / substep->joint_leak,
+    return as_force(wide_max(opening * ends->softness / substep->joint_softness,
                              taut * (JOINT_STIFFNESS * JOINT_GAP / (TAUTNESS * TAUTNESS))),
                     substep);
+}
+
+static bool is_overloaded(JointView joint)
+{
+    return joint_breaks_under(&joint.joint->spec, ((const SixAxisCore *)joint.core)->mean_force,
+                              ((const SixAxisRig *)joint.rig)->mean_torque);
 }
 
 static void follow_up(const Batch *batch, uint32_t joint, uint32_t flags, float stretch, Tally *tally)
@@ -178,8 +167,8 @@ static void follow_up(const Batch *batch, uint32_t joint, uint32_t flags, float 
         tally->speed = HUGE_FLOAT;
     if (flags & JOINT_WELDED)
         tally->strain.buckle = max_float(stretch * (CONTACT_STIFFNESS / JOINT_STIFFNESS), tally->strain.buckle);
-    if (flags & JOINT_BREAKABLE && joint_is_overloaded(batch->space, joint))
-        SINK_ADD(batch->aftermath->claim, batch->aftermath->broken, &joint, 1);
+    if (flags & JOINT_BREAKABLE && is_overloaded(joint_view(&batch->graph->joints, joint)))
+        SINK_ADD(batch->follow_ups->claim, batch->follow_ups->broken, &joint, 1);
 }
 
 void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const JointEnds *ends)
@@ -188,20 +177,27 @@ void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const 
     const Substep *substep = &batch->substep;
     prefetch_cores(range, bundle);
     const Records cores = core_records(range, bundle);
-    const Wide flag_bits = wide_load(&cores, offsetof(JointCore, force)).w,
-               strictness = wide_load(&cores, offsetof(JointCore, mean_force)).w;
+    const Wide flag_bits = LOAD_FLOAT(&cores, SixAxisCore, flags),
+               strictness = LOAD_FLOAT(&cores, SixAxisCore, strictness);
     const Wide3 mean = wide3_scale(ends->impulse_sum, wide_splat(1 / (float)substep->count));
-    wide_store(&cores, offsetof(JointCore, force), wide4_of(wide3_as_force(ends->impulse, substep), flag_bits));
-    wide_store(&cores, offsetof(JointCore, mean_force), wide4_of(wide3_as_force(mean, substep), strictness));
+    STORE_VEC3_AND(&cores, SixAxisCore, force, wide3_as_force(ends->impulse, substep), flags, flag_bits);
+    STORE_VEC3_AND(&cores, SixAxisCore, mean_force, wide3_as_force(mean, substep), strictness, strictness);
 
     const WideInt flags = wide_bits(flag_bits);
     const Wide stretch = stretch_of(ends, strictness, wide_has_bits(flags, JOINT_WELDED), substep);
-    const uint32_t *rows = lanes_of(range->bucket->rows_b, bundle), *joints = lanes_of(range->bucket->links, bundle);
+    const uint32_t *offsets = lanes_of(range->bucket->offsets_b, bundle),
+                   *joints = lanes_of(range->bucket->ids, bundle);
     const int count = live_lanes(range->bucket, bundle);
     for (int lane = 0; lane < count; lane++) {
-        Tally *tally = batch_tally(batch, rows[lane] / sizeof(Row), range->worker);
+        Tally *tally = batch_tally(batch, offsets[lane] / sizeof(SolverBody), range->worker);
         tally->strain.stretch = max_float(LANE(stretch, lane), tally->strain.stretch);
         if (LANE(flags, lane) & ~JOINT_FLIPPED)
             follow_up(batch, joints[lane], (uint32_t)LANE(flags, lane), LANE(stretch, lane), tally);
     }
 }
+
+const ConstraintKernel *const PER_ISA(six_axis_kernels)[] = {
+    [KERNEL_BALL - FIRST_SIX_AXIS_KERNEL] = &PER_ISA(ball_kernel),
+    [KERNEL_SOCKET - FIRST_SIX_AXIS_KERNEL] = &PER_ISA(socket_kernel),
+    [KERNEL_GENERAL - FIRST_SIX_AXIS_KERNEL] = &PER_ISA(general_kernel),
+};

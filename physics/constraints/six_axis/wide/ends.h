@@ -1,17 +1,15 @@
 // What the joint kernels share: a joint's two ends, and how their anchors answer an impulse. docs/joints.md derives the
-// formulas. The ends are in the link's order, so b is dynamic and every impulse is the one on b.
+// formulas. The ends are in the constraint's order, so b is dynamic and every impulse is the one on b.
 //
-// The rows come into a substep with the last one's impulses applied again, along lever arms that have since turned. So
-// a visit first takes back what the joint last applied, and then applies the whole of its new impulse.
+// The bodies come into a substep with the last one's impulses applied again, along lever arms that have since turned.
+// So a visit first takes back what the joint last applied, and then applies the whole of its new impulse.
 #pragma once
 
-#include "physics/constraints/contact/wide/contact.h"
-#include "physics/constraints/joints.h"
+#include "physics/constraints/six_axis/records.h"
+#include "physics/solver/wide/solver_bodies.h"
+#include "physics/tuning.h"
 
-// A joint that is wide open closes at this speed plus this share of its gap, and no faster, so that it throws nothing.
-#define MEND_SPEED 6.0f       // m/s or rad/s
-#define MEND_RATE 5.0f        // 1/s
-#define MOST_MEND_SPEED 12.0f // m/s, for anchors that are held together: more would whirl them round each other
+extern const ConstraintKernel PER_ISA(ball_kernel), PER_ISA(socket_kernel), PER_ISA(general_kernel);
 
 // A pivot below this share of its block's trace is rounding error.
 #define LEAST_PIVOT 1e-6f
@@ -29,9 +27,9 @@ typedef struct JointEnds {
     JointEnd a, b;
     Wide3 centers; // from a's to b's, as the step began
     Wide3 impulse, impulse_sum;
-    Wide rate;    // 1/s at which the anchors close
-    Wide leak;    // the share of its impulse that it loses in a substep
-    Mask regular; // no direction is immovable
+    Wide rate;     // 1/s at which the anchors close
+    Wide softness; // the share of its impulse that it loses in a substep
+    Mask regular;  // no direction is immovable
 } JointEnds;
 
 // Where the ends are in this substep.
@@ -41,10 +39,10 @@ typedef struct Stance {
 } Stance;
 
 // How the relative motion answers an impulse at the anchors and an angular impulse: a symmetric 6 x 6 matrix.
-typedef struct Response {
+typedef struct InverseMass {
     WideSym3 linear, angular;
     WideMat3 coupling; // the anchors' velocity per angular impulse
-} Response;
+} InverseMass;
 
 // A symmetric 3 x 3 matrix as L D L^T: the entries below L's diagonal, and the inverse of D.
 typedef struct Factors {
@@ -54,8 +52,8 @@ typedef struct Factors {
 
 ALWAYS_INLINE Records core_records(const BundleRange *range, uint32_t bundle)
 {
-    return records_at(range->batch->space->joint_cores.items, sizeof(JointCore),
-                      lanes_of(range->bucket->links, bundle));
+    return records_at(joint_in_play(&range->batch->graph->joints, 0).core, sizeof(SixAxisCore),
+                      lanes_of(range->bucket->ids, bundle));
 }
 
 ALWAYS_INLINE Wide trace_of(const WideSym3 *m)
@@ -88,30 +86,31 @@ ALWAYS_INLINE Stance first_stance(const JointEnds *ends)
     return stance_between(ends, ends->centers, ends->a.arm, ends->b.arm);
 }
 
-ALWAYS_INLINE Stance stance_of(const JointEnds *ends, const RowPair *rows)
+ALWAYS_INLINE Stance stance_of(const JointEnds *ends, const BodyPair *bodies)
 {
-    return stance_between(ends, wide3_add(ends->centers, wide3_sub(rows->b.travel.linear, rows->a.travel.linear)),
-                          turned_arm(wide_quat_from_turn(rows->a.travel.angular), ends->a.arm),
-                          turned_arm(wide_quat_from_turn(rows->b.travel.angular), ends->b.arm));
+    return stance_between(ends, wide3_add(ends->centers, wide3_sub(bodies->b.travel.linear, bodies->a.travel.linear)),
+                          turned_arm(wide_quat_from_turn(bodies->a.travel.angular), ends->a.arm),
+                          turned_arm(wide_quat_from_turn(bodies->b.travel.angular), ends->b.arm));
 }
 
-ALWAYS_INLINE Response response_of_end(const JointEnd *end, Wide3 r)
+ALWAYS_INLINE InverseMass inverse_mass_of_end(const JointEnd *end, Wide3 r)
 {
     const WideSym3 *i = &end->inverse_inertia;
     const WideMat3 c = {wide3_cross((Wide3){i->xx, i->xy, i->xz}, r), wide3_cross((Wide3){i->xy, i->yy, i->yz}, r),
                         wide3_cross((Wide3){i->xz, i->yz, i->zz}, r)};
     const Wide3 x = wide3_cross((Wide3){c.x.x, c.y.x, c.z.x}, r), y = wide3_cross((Wide3){c.x.y, c.y.y, c.z.y}, r),
                 z = wide3_cross((Wide3){c.x.z, c.y.z, c.z.z}, r), m = end->inverse_mass;
-    return (Response){{x.x + m.x, y.y + m.y, z.z + m.z, x.y, x.z, y.z}, *i, c};
+    return (InverseMass){{x.x + m.x, y.y + m.y, z.z + m.z, x.y, x.z, y.z}, *i, c};
 }
 
-ALWAYS_INLINE Response response_of(const JointEnds *ends, const Stance *stance)
+ALWAYS_INLINE InverseMass inverse_mass_of(const JointEnds *ends, const Stance *stance)
 {
-    const Response a = response_of_end(&ends->a, stance->arm_a), b = response_of_end(&ends->b, stance->arm_b);
-    return (Response){wide_sym_add(&a.linear, &b.linear),
-                      wide_sym_add(&a.angular, &b.angular),
-                      {wide3_add(a.coupling.x, b.coupling.x), wide3_add(a.coupling.y, b.coupling.y),
-                       wide3_add(a.coupling.z, b.coupling.z)}};
+    const InverseMass a = inverse_mass_of_end(&ends->a, stance->arm_a),
+                      b = inverse_mass_of_end(&ends->b, stance->arm_b);
+    return (InverseMass){wide_sym_add(&a.linear, &b.linear),
+                         wide_sym_add(&a.angular, &b.angular),
+                         {wide3_add(a.coupling.x, b.coupling.x), wide3_add(a.coupling.y, b.coupling.y),
+                          wide3_add(a.coupling.z, b.coupling.z)}};
 }
 
 ALWAYS_INLINE Wide least_pivot(const WideSym3 *block)
@@ -119,7 +118,7 @@ ALWAYS_INLINE Wide least_pivot(const WideSym3 *block)
     return LEAST_PIVOT * trace_of(block) + 1e-32f;
 }
 
-// A direction with no response is left out, unless it is known to have one that rounding has swallowed.
+// A direction with no inverse mass is left out, unless it is known to have one that rounding has swallowed.
 ALWAYS_INLINE Wide inverse_pivot(Wide pivot, Wide least, Mask regular)
 {
     return wide_keep(regular | wide_less(least, pivot), 1.0f / wide_max(pivot, least));
@@ -154,10 +153,10 @@ ALWAYS_INLINE Wide3 curving(Wide3 spin, Wide3 arm, float h)
 }
 
 // How fast the anchors part in the coming substep beyond what their velocities say.
-ALWAYS_INLINE Wide3 drift_of(const Stance *stance, const RowPair *rows, float h)
+ALWAYS_INLINE Wide3 drift_of(const Stance *stance, const BodyPair *bodies, float h)
 {
-    return wide3_sub(curving(rows->b.velocity.angular, stance->arm_b, h),
-                     curving(rows->a.velocity.angular, stance->arm_a, h));
+    return wide3_sub(curving(bodies->b.velocity.angular, stance->arm_b, h),
+                     curving(bodies->a.velocity.angular, stance->arm_a, h));
 }
 
 // The relative motion that the joint's last impulse made.
@@ -178,14 +177,14 @@ ALWAYS_INLINE void exchange(const JointEnds *ends, Twist *loser, const JointEnd 
     gainer->angular = wide3_add(gainer->angular, gains->spin);
 }
 
-ALWAYS_INLINE void give_impulse(const JointEnds *ends, RowPair *rows)
+ALWAYS_INLINE void give_impulse(const JointEnds *ends, BodyPair *bodies)
 {
-    exchange(ends, &rows->a.velocity, &ends->a, &rows->b.velocity, &ends->b);
+    exchange(ends, &bodies->a.velocity, &ends->a, &bodies->b.velocity, &ends->b);
 }
 
-ALWAYS_INLINE void take_impulse_back(const JointEnds *ends, RowPair *rows)
+ALWAYS_INLINE void take_impulse_back(const JointEnds *ends, BodyPair *bodies)
 {
-    exchange(ends, &rows->b.velocity, &ends->b, &rows->a.velocity, &ends->a);
+    exchange(ends, &bodies->b.velocity, &ends->b, &bodies->a.velocity, &ends->a);
 }
 
 // The torques are about the centres of mass.
@@ -204,21 +203,21 @@ ALWAYS_INLINE void spread_change(Twist *velocity, const Twist *before, Wide part
 }
 
 // What the joint did to a part of a body is spread over the whole.
-ALWAYS_INLINE void store_ends(const BundleRange *range, uint32_t bundle, const JointEnds *ends, RowPair *rows)
+ALWAYS_INLINE void store_ends(const BundleRange *range, uint32_t bundle, const JointEnds *ends, BodyPair *bodies)
 {
     if (mask_lanes(wide_less(ends->a.part * ends->b.part, wide_splat(1)))) {
-        const RowPair before = load_rows(range, bundle);
-        spread_change(&rows->a.velocity, &before.a.velocity, ends->a.part);
-        spread_change(&rows->b.velocity, &before.b.velocity, ends->b.part);
+        const BodyPair before = load_bodies(range, bundle);
+        spread_change(&bodies->a.velocity, &before.a.velocity, ends->a.part);
+        spread_change(&bodies->b.velocity, &before.b.velocity, ends->b.part);
     }
-    store_rows(range, bundle, rows, ROW_VELOCITY);
+    store_bodies(range, bundle, bodies, PART_VELOCITY);
 }
 
 ALWAYS_INLINE void warm_ends(const BundleRange *range, uint32_t bundle, const JointEnds *ends)
 {
-    RowPair rows = load_rows(range, bundle);
-    give_impulse(ends, &rows);
-    store_ends(range, bundle, ends, &rows);
+    BodyPair bodies = load_bodies(range, bundle);
+    give_impulse(ends, &bodies);
+    store_ends(range, bundle, ends, &bodies);
 }
 
 // The bodies' rotations as the step begins; none for a static side.

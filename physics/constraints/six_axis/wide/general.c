@@ -2,7 +2,7 @@
 #define PINNED false
 #include "physics/constraints/six_axis/wide/iteration.h"
 
-const LinkKernel PER_ISA(general_kernel) = {
-    sizeof(RigBundle),
-    {[PASS_START] = start, [PASS_WARM] = warm, [PASS_SOLVE] = solve, [PASS_FINISH] = finish},
+const ConstraintKernel PER_ISA(general_kernel) = {
+    .bundle_bytes = sizeof(RigBundle),
+    .passes = {[PASS_START] = start, [PASS_WARM] = warm, [PASS_ITERATE] = iterate, [PASS_FINISH] = finish},
 };

@@ -1,5 +1,6 @@
-// The sweep of a joint with limits and motors. Its locks are solved exactly, by eliminating them one after another, so
-// every other axis sees the mass that it really moves: a hinge's motor turns the door about its edge, not its centre.
+// An iteration of a joint with limits and motors. Its locks are solved exactly, by eliminating them one after another,
+// so every other axis sees the mass that it really moves: a hinge's motor turns the door about its edge, not its
+// centre.
 //
 // An axis that some lane needs is worked out for all, and adds zeros to the others. Only the sign of a zero can tell,
 // and that is dropped from the result.
@@ -11,7 +12,7 @@
 typedef struct AxisRow {
     Wide3 direction;
     Twist effect;
-    Wide value, response, mass;
+    Wide value, inverse_mass, mass;
     Wide impulse; // of a lock, before the axes after it are known
     uint32_t axis;
 } AxisRow;
@@ -20,9 +21,9 @@ typedef struct Visit {
     Stance stance;
     WideMat3 frame; // A's axes, reversed where the joint is flipped
     WideQuat turn;  // from A to B
-    Response response;
+    InverseMass inverse_mass;
     Twist velocity; // of b against a, with the impulses found so far
-    Twist leak;     // what the locks let through, which makes them springs
+    Twist yielded;  // what the locks let through, which makes them springs
     Twist wrench;   // the new impulse
     Wide distance_drift;
     Wide least_linear, least_angular;
@@ -43,10 +44,10 @@ ALWAYS_INLINE WideQuat select_quat(Mask mask, WideQuat yes, WideQuat no)
     return (WideQuat){wide3_select(mask, yes.v, no.v), wide_select(mask, yes.w, no.w)};
 }
 
-ALWAYS_INLINE void place_frames(const RigBundle *bundle, const RowPair *rows, Visit *visit)
+ALWAYS_INLINE void place_frames(const RigBundle *bundle, const BodyPair *bodies, Visit *visit)
 {
-    const WideQuat a = wide_quat_mul(wide_quat_from_turn(rows->a.travel.angular), bundle->frame_a),
-                   b = wide_quat_mul(wide_quat_from_turn(rows->b.travel.angular), bundle->frame_b);
+    const WideQuat a = wide_quat_mul(wide_quat_from_turn(bodies->a.travel.angular), bundle->frame_a),
+                   b = wide_quat_mul(wide_quat_from_turn(bodies->b.travel.angular), bundle->frame_b);
     const WideQuat turn = wide_quat_normalize(wide_quat_mul(wide_quat_conjugate(a), b));
     const WideMat3 axes = wide_quat_to_matrix(wide_quat_normalize(select_quat(bundle->flipped, b, a)));
     const Wide sign = wide_select(bundle->flipped, wide_splat(-1), wide_splat(1));
@@ -61,36 +62,36 @@ ALWAYS_INLINE Wide3 offset_of(const Visit *visit)
 }
 
 // The offset is measured along axes that turn with A, and a distance grows with any motion across it.
-ALWAYS_INLINE Wide3 drift_of_offset(const RigBundle *bundle, const RowPair *rows, float h, Visit *visit)
+ALWAYS_INLINE Wide3 drift_of_offset(const RigBundle *bundle, const BodyPair *bodies, float h, Visit *visit)
 {
-    const Wide3 velocity = relative_at(&visit->stance, &rows->a.velocity, &rows->b.velocity).linear;
+    const Wide3 velocity = relative_at(&visit->stance, &bodies->a.velocity, &bodies->b.velocity).linear;
     const Wide3 within = wide3_mul(wide_mat_apply_transposed(&visit->frame, velocity), bundle->distance_weights);
     const Measure distance = distance_within(offset_of(visit), bundle->distance_weights);
     const Wide across = wide3_length(wide3_cross(within, distance.gradient));
     visit->distance_drift = 0.5f * h * across * across / wide_max(distance.value, h * across + 1e-12f);
-    const Wide3 spin = wide3_select(bundle->flipped, rows->b.velocity.angular, rows->a.velocity.angular);
+    const Wide3 spin = wide3_select(bundle->flipped, bodies->b.velocity.angular, bodies->a.velocity.angular);
     return wide3_scale(wide3_cross(velocity, spin), wide_splat(h));
 }
 
-ALWAYS_INLINE void open_visit(const RigBundle *bundle, RowPair *rows, const Substep *substep, Visit *visit)
+ALWAYS_INLINE void open_visit(const RigBundle *bundle, BodyPair *bodies, const Substep *substep, Visit *visit)
 {
     const JointEnds *ends = &bundle->ends;
-    const Wide leak = ends->leak;
-    visit->stance = stance_of(ends, rows);
-    place_frames(bundle, rows, visit);
-    Wide3 drift = drift_of(&visit->stance, rows, substep->h);
+    const Wide softness = ends->softness;
+    visit->stance = stance_of(ends, bodies);
+    place_frames(bundle, bodies, visit);
+    Wide3 drift = drift_of(&visit->stance, bodies, substep->h);
     if (!PINNED)
-        drift = wide3_add(drift, drift_of_offset(bundle, rows, substep->h, visit));
-    take_impulse_back(ends, rows);
-    visit->velocity = relative_at(&visit->stance, &rows->a.velocity, &rows->b.velocity);
+        drift = wide3_add(drift, drift_of_offset(bundle, bodies, substep->h, visit));
+    take_impulse_back(ends, bodies);
+    visit->velocity = relative_at(&visit->stance, &bodies->a.velocity, &bodies->b.velocity);
     visit->velocity.linear = wide3_add(visit->velocity.linear, drift);
     const Twist last = last_effect(ends, &visit->stance);
-    visit->leak = (Twist){wide3_scale(last.linear, leak), wide3_scale(last.angular, leak)};
+    visit->yielded = (Twist){wide3_scale(last.linear, softness), wide3_scale(last.angular, softness)};
     visit->wrench.linear = visit->wrench.angular = wide3_splat(vec_splat(0));
-    visit->response = response_of(ends, &visit->stance);
+    visit->inverse_mass = inverse_mass_of(ends, &visit->stance);
 
-    const WideSym3 *angular = &visit->response.angular;
-    visit->least_linear = least_pivot(&visit->response.linear);
+    const WideSym3 *angular = &visit->inverse_mass.angular;
+    visit->least_linear = least_pivot(&visit->inverse_mass.linear);
     visit->least_angular = least_pivot(angular);
     visit->regular = ends->regular & all_positive((Wide3){angular->xx, angular->yy, angular->zz});
     visit->lock_count = visit->other_count = 0;
@@ -99,16 +100,16 @@ ALWAYS_INLINE void open_visit(const RigBundle *bundle, RowPair *rows, const Subs
 // The three linear locks as one block.
 ALWAYS_INLINE void eliminate_pin(const JointEnds *ends, Visit *visit)
 {
-    const Factors factors = factorize(&visit->response.linear, ends->regular);
-    const WideMat3 *c = &visit->response.coupling;
+    const Factors factors = factorize(&visit->inverse_mass.linear, ends->regular);
+    const WideMat3 *c = &visit->inverse_mass.coupling;
     const Wide3 error =
-        wide3_add_scaled(wide3_add(visit->velocity.linear, visit->leak.linear), visit->stance.gap, ends->rate);
+        wide3_add_scaled(wide3_add(visit->velocity.linear, visit->yielded.linear), visit->stance.gap, ends->rate);
     visit->pin_impulse = wide3_negate(solve_factored(&factors, error));
     visit->velocity.angular = wide3_add(visit->velocity.angular, wide_mat_apply_transposed(c, visit->pin_impulse));
     const WideMat3 p = {solve_factored(&factors, c->x), solve_factored(&factors, c->y), solve_factored(&factors, c->z)};
-    const WideSym3 w = visit->response.angular;
+    const WideSym3 w = visit->inverse_mass.angular;
     visit->pin_per_torque = p;
-    visit->response.angular =
+    visit->inverse_mass.angular =
         (WideSym3){w.xx - wide3_dot(c->x, p.x), w.yy - wide3_dot(c->y, p.y), w.zz - wide3_dot(c->z, p.z),
                    w.xy - wide3_dot(c->x, p.y), w.xz - wide3_dot(c->x, p.z), w.yz - wide3_dot(c->y, p.z)};
 }
@@ -120,22 +121,22 @@ ALWAYS_INLINE Wide along_row(const AxisRow *row, const Twist *twist)
 
 ALWAYS_INLINE void aim_row(const Visit *visit, AxisRow *row, uint32_t axis, Measure measure, Mask used, Mask regular)
 {
-    const Response *response = &visit->response;
+    const InverseMass *inverse_mass = &visit->inverse_mass;
     const Wide3 direction = wide_mat_apply(&visit->frame, measure.gradient);
     row->axis = axis;
     row->direction = direction;
     row->value = measure.value;
     if (PINNED)
-        row->effect.angular = wide_sym_apply(&response->angular, direction);
+        row->effect.angular = wide_sym_apply(&inverse_mass->angular, direction);
     else if (is_angular(axis))
-        row->effect =
-            (Twist){wide_mat_apply(&response->coupling, direction), wide_sym_apply(&response->angular, direction)};
+        row->effect = (Twist){wide_mat_apply(&inverse_mass->coupling, direction),
+                              wide_sym_apply(&inverse_mass->angular, direction)};
     else
-        row->effect = (Twist){wide_sym_apply(&response->linear, direction),
-                              wide_mat_apply_transposed(&response->coupling, direction)};
+        row->effect = (Twist){wide_sym_apply(&inverse_mass->linear, direction),
+                              wide_mat_apply_transposed(&inverse_mass->coupling, direction)};
     const Wide least = *(is_angular(axis) ? &visit->least_angular : &visit->least_linear);
     const Wide own = along_row(row, &row->effect);
-    row->response = wide_max(own, least);
+    row->inverse_mass = wide_max(own, least);
     row->mass = wide_keep(used, inverse_pivot(own, least, regular));
 }
 
@@ -158,18 +159,18 @@ ALWAYS_INLINE WideSym3 less_outer_product(const WideSym3 *m, Wide3 a, Wide3 b)
                       m->xy - a.x * b.y, m->xz - a.x * b.z, m->yz - a.y * b.z};
 }
 
-// From here on the response is that of bodies which this row holds.
-ALWAYS_INLINE void eliminate_row(Response *response, const AxisRow *row)
+// From here on the inverse mass is that of bodies which this row holds.
+ALWAYS_INLINE void eliminate_row(InverseMass *inverse_mass, const AxisRow *row)
 {
     const Wide3 spin = wide3_scale(row->effect.angular, row->mass);
-    response->angular = less_outer_product(&response->angular, spin, row->effect.angular);
+    inverse_mass->angular = less_outer_product(&inverse_mass->angular, spin, row->effect.angular);
     if (PINNED)
         return;
     const Wide3 move = row->effect.linear;
-    const WideMat3 c = response->coupling;
-    response->linear = less_outer_product(&response->linear, wide3_scale(move, row->mass), move);
-    response->coupling = (WideMat3){wide3_add_scaled(c.x, move, -spin.x), wide3_add_scaled(c.y, move, -spin.y),
-                                    wide3_add_scaled(c.z, move, -spin.z)};
+    const WideMat3 c = inverse_mass->coupling;
+    inverse_mass->linear = less_outer_product(&inverse_mass->linear, wide3_scale(move, row->mass), move);
+    inverse_mass->coupling = (WideMat3){wide3_add_scaled(c.x, move, -spin.x), wide3_add_scaled(c.y, move, -spin.y),
+                                        wide3_add_scaled(c.z, move, -spin.z)};
 }
 
 // Takes the tilt, less `zero`, in the lanes where the axis is one.
@@ -194,16 +195,16 @@ ALWAYS_INLINE Measure lock_error(const RigBundle *bundle, const Visit *visit, ui
 ALWAYS_INLINE void eliminate_locks(const RigBundle *bundle, Visit *visit, const Substep *substep)
 {
     for (uint32_t left = bundle->locked.any; left; left &= left - 1) {
-        const uint32_t index = (uint32_t)__builtin_ctz(left);
+        const uint32_t index = lowest_bit(left);
         const Mask locked = has_axis(bundle->locked.lanes, index);
         Measure error = lock_error(bundle, visit, index);
         error.gradient = wide3_keep(locked, error.gradient);
         AxisRow *row = &visit->locks[visit->lock_count++];
         aim_row(visit, row, index, error, locked, visit->regular);
-        row->impulse = -row->mass * (along_row(row, &visit->velocity) + along_row(row, &visit->leak) +
-                                     mending(error.value, substep));
+        row->impulse = -row->mass * (along_row(row, &visit->velocity) + along_row(row, &visit->yielded) +
+                                     bias(error.value, substep));
         push_row(visit, row, row->impulse);
-        eliminate_row(&visit->response, row);
+        eliminate_row(&visit->inverse_mass, row);
     }
 }
 
@@ -227,9 +228,9 @@ ALWAYS_INLINE Measure measure_axis(const RigBundle *bundle, const Visit *visit, 
 // Every axis first gets its last impulse, so that each is solved with the others' in view.
 ALWAYS_INLINE void aim_others(RigBundle *bundle, Visit *visit)
 {
-    const WideInt yielding = bundle->walled.lanes | bundle->sprung.lanes | bundle->driven.lanes;
+    const WideInt yielding = bundle->hard.lanes | bundle->soft.lanes | bundle->driven.lanes;
     for (uint32_t left = yielding_axes(bundle); left; left &= left - 1) {
-        const uint32_t index = (uint32_t)__builtin_ctz(left);
+        const uint32_t index = lowest_bit(left);
         WideAxis *axis = &bundle->axes[index - FIRST_AXIS];
         AxisRow *row = &visit->others[visit->other_count++];
         aim_row(visit, row, index, measure_axis(bundle, visit, index), has_axis(yielding, index), wide_splat_int(0));
@@ -241,19 +242,19 @@ ALWAYS_INLINE void aim_others(RigBundle *bundle, Visit *visit)
 ALWAYS_INLINE Wide axis_impulse(const RigBundle *bundle, uint32_t index, const AxisState *state, const Substep *substep)
 {
     const WideAxis *axis = &bundle->axes[index - FIRST_AXIS];
-    const bool sprung = bundle->sprung.any >> index & 1;
+    const bool soft = bundle->soft.any >> index & 1;
     Wide impulse = wide_splat(0);
     Law limit = {impulse, impulse};
-    if (sprung)
-        limit = soft_limit_law(axis, state, has_axis(bundle->sprung.lanes, index), substep);
+    if (soft)
+        limit = soft_limit_law(axis, state, has_axis(bundle->soft.lanes, index), substep);
     if (bundle->driven.any >> index & 1)
         impulse = motor_impulse(axis, state, limit, has_axis(bundle->by_mass, index), has_axis(bundle->endless, index),
                                 substep);
-    if (sprung)
+    if (soft)
         impulse += soft_limit_impulse(axis, state, limit, impulse);
-    if (bundle->walled.any >> index & 1)
-        impulse =
-            wide_select(has_axis(bundle->walled.lanes, index), between_walls(axis, state, impulse, substep), impulse);
+    if (bundle->hard.any >> index & 1)
+        impulse = wide_select(has_axis(bundle->hard.lanes, index), within_hard_limits(axis, state, impulse, substep),
+                              impulse);
     return impulse;
 }
 
@@ -261,7 +262,8 @@ ALWAYS_INLINE void solve_others(RigBundle *bundle, Visit *visit, const Substep *
 {
     for (const AxisRow *row = visit->others; row < visit->others + visit->other_count; row++) {
         WideAxis *axis = &bundle->axes[row->axis - FIRST_AXIS];
-        AxisState state = {row->value, along_row(row, &visit->velocity) - axis->impulse * row->response, row->response};
+        AxisState state = {row->value, along_row(row, &visit->velocity) - axis->impulse * row->inverse_mass,
+                           row->inverse_mass};
         if (!PINNED && row->axis == AXIS_DISTANCE)
             state.free_speed += visit->distance_drift;
         const Wide impulse =
@@ -285,18 +287,18 @@ ALWAYS_INLINE Twist settle_locks(Visit *visit)
     if (PINNED)
         visit->wrench.linear =
             wide3_sub(visit->pin_impulse, wide_mat_apply(&visit->pin_per_torque, visit->wrench.angular));
-    return (Twist){wide3_without_dust(visit->wrench.linear), wide3_without_dust(visit->wrench.angular)};
+    return (Twist){wide3_without_denormals(visit->wrench.linear), wide3_without_denormals(visit->wrench.angular)};
 }
 
-static void solve(const BundleRange *shared_range)
+static void iterate(const BundleRange *shared_range)
 {
     const BundleRange range = *shared_range;
     const Substep substep = range.batch->substep;
     for (uint32_t index = range.begin; index < range.end; index++) {
         RigBundle *bundle = bundle_at(&range, index);
-        RowPair rows = load_rows(&range, index);
+        BodyPair bodies = load_bodies(&range, index);
         Visit visit;
-        open_visit(bundle, &rows, &substep, &visit);
+        open_visit(bundle, &bodies, &substep, &visit);
         if (PINNED)
             eliminate_pin(&bundle->ends, &visit);
         eliminate_locks(bundle, &visit, &substep);
@@ -305,7 +307,7 @@ static void solve(const BundleRange *shared_range)
         set_wrench(bundle, &visit.stance, settle_locks(&visit));
         bundle->ends.impulse_sum = wide3_add(bundle->ends.impulse_sum, bundle->ends.impulse);
         bundle->torque_sum = wide3_add(bundle->torque_sum, bundle->torque);
-        give_impulse(&bundle->ends, &rows);
-        store_ends(&range, index, &bundle->ends, &rows);
+        give_impulse(&bundle->ends, &bodies);
+        store_ends(&range, index, &bundle->ends, &bodies);
     }
 }

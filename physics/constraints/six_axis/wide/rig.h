@@ -15,10 +15,10 @@ typedef struct WideSet {
 
 typedef struct RigBundle {
     JointEnds ends;
-    WideQuat frame_a, frame_b; // of the link's ends, as the step began
+    WideQuat frame_a, frame_b; // of the constraint's ends, as the step began
     Mask flipped;
     Wide3 torque_sum, distance_weights, swing_weights;
-    WideSet locked, walled, sprung, driven, tilted;
+    WideSet locked, hard, soft, driven, tilted;
     WideInt by_mass, endless;
     Wide3 torque; // the angular impulse about B's anchor
     WideAxis axes[RIG_AXES];
@@ -31,7 +31,8 @@ static RigBundle *bundle_at(const BundleRange *range, uint32_t index)
 
 ALWAYS_INLINE Records rig_records(const BundleRange *range, uint32_t bundle)
 {
-    return records_at(range->batch->space->joint_rigs.items, sizeof(JointRig), lanes_of(range->bucket->links, bundle));
+    return records_at(joint_in_play(&range->batch->graph->joints, 0).rig, sizeof(SixAxisRig),
+                      lanes_of(range->bucket->ids, bundle));
 }
 
 ALWAYS_INLINE Mask has_axis(WideInt set, uint32_t axis)
@@ -42,12 +43,16 @@ ALWAYS_INLINE Mask has_axis(WideInt set, uint32_t axis)
 // The axes that have a limit or a motor but no lock, in any lane.
 ALWAYS_INLINE uint32_t yielding_axes(const RigBundle *bundle)
 {
-    return bundle->walled.any | bundle->sprung.any | bundle->driven.any;
+    return bundle->hard.any | bundle->soft.any | bundle->driven.any;
 }
 
-ALWAYS_INLINE size_t axis_offset(uint32_t axis)
+ALWAYS_INLINE Records axis_records(const Records *rigs, uint32_t axis)
 {
-    return offsetof(JointRig, axes) + axis * sizeof(JointAxis);
+    Records axes;
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
+        axes.at[lane] = rigs->at[lane] + offsetof(SixAxisRig, axes) + axis * sizeof(JointAxis);
+    return axes;
 }
 
 ALWAYS_INLINE void set_wrench(RigBundle *bundle, const Stance *stance, Twist wrench)
@@ -57,33 +62,47 @@ ALWAYS_INLINE void set_wrench(RigBundle *bundle, const Stance *stance, Twist wre
                 wide3_add(wide3_cross(stance->arm_b, wrench.linear), wrench.angular));
 }
 
-ALWAYS_INLINE WideSet set_of(Wide bits)
+ALWAYS_INLINE WideSet set_of(WideInt bits)
 {
-    WideSet set = {wide_bits(bits), 0};
+    WideSet set = {bits, 0};
     for (int lane = 0; lane < LANES; lane++)
         set.any |= (uint32_t)LANE(set.lanes, lane);
     set.any &= ~0U << FIRST_AXIS;
     return set;
 }
 
+ALWAYS_INLINE WideAxis load_axis(const Records *axes, float h)
+{
+    return (WideAxis){.low = LOAD_FLOAT(axes, JointAxis, low),
+                      .high = LOAD_FLOAT(axes, JointAxis, high),
+                      .impulse = LOAD_FLOAT(axes, JointAxis, force) * h,
+                      .middle = LOAD_FLOAT(axes, JointAxis, middle),
+                      .limit_stiffness = LOAD_FLOAT(axes, JointAxis, limit_stiffness),
+                      .limit_damping = LOAD_FLOAT(axes, JointAxis, limit_damping),
+                      .position = LOAD_FLOAT(axes, JointAxis, position),
+                      .velocity = LOAD_FLOAT(axes, JointAxis, velocity),
+                      .stiffness = LOAD_FLOAT(axes, JointAxis, stiffness),
+                      .damping = LOAD_FLOAT(axes, JointAxis, damping),
+                      .most_impulse = LOAD_FLOAT(axes, JointAxis, max_force) * h};
+}
+
 ALWAYS_INLINE void open_axes(RigBundle *bundle, const Records *rigs, float h)
 {
-    const Wide4 limits = wide_load(rigs, offsetof(JointRig, sets.locked)),
-                modes = wide_load(rigs, offsetof(JointRig, sets.by_mass));
-    bundle->locked = set_of(limits.x);
-    bundle->walled = set_of(limits.y);
-    bundle->sprung = set_of(limits.z);
-    bundle->driven = set_of(limits.w);
-    bundle->tilted = set_of(modes.z);
-    bundle->by_mass = wide_bits(modes.x);
-    bundle->endless = wide_bits(modes.y);
+    const WideInt locked = LOAD_BITS(rigs, SixAxisRig, sets.locked), hard = LOAD_BITS(rigs, SixAxisRig, sets.hard),
+                  soft = LOAD_BITS(rigs, SixAxisRig, sets.soft), driven = LOAD_BITS(rigs, SixAxisRig, sets.driven),
+                  tilted = LOAD_BITS(rigs, SixAxisRig, sets.tilted),
+                  by_mass = LOAD_BITS(rigs, SixAxisRig, sets.by_mass),
+                  endless = LOAD_BITS(rigs, SixAxisRig, sets.endless);
+    bundle->locked = set_of(locked);
+    bundle->hard = set_of(hard);
+    bundle->soft = set_of(soft);
+    bundle->driven = set_of(driven);
+    bundle->tilted = set_of(tilted);
+    bundle->by_mass = by_mass;
+    bundle->endless = endless;
     for (uint32_t left = bundle->locked.any | yielding_axes(bundle); left; left &= left - 1) {
-        const uint32_t index = (uint32_t)__builtin_ctz(left);
-        const Wide4 limit = wide_load(rigs, axis_offset(index) + offsetof(JointAxis, low)),
-                    motor = wide_load(rigs, axis_offset(index) + offsetof(JointAxis, position)),
-                    rest = wide_load(rigs, axis_offset(index) + offsetof(JointAxis, max_force));
-        bundle->axes[index - FIRST_AXIS] = (WideAxis){limit.x, limit.y, rest.z * h, rest.y,  limit.z,   limit.w,
-                                                      motor.x, motor.y, motor.z,    motor.w, rest.x * h};
+        const Records axes = axis_records(rigs, lowest_bit(left));
+        bundle->axes[lowest_bit(left) - FIRST_AXIS] = load_axis(&axes, h);
     }
 }
 
@@ -94,13 +113,13 @@ static void open_rig(const BundleRange *range, uint32_t index)
     const float h = range->batch->substep.h;
     const EndRotations rotations = PER_ISA(open_joint_ends)(range, index, ends);
     const Records cores = core_records(range, index), rigs = rig_records(range, index);
-    bundle->frame_a = wide_quat_mul(rotations.a, wide_quat_of(wide_load(&rigs, offsetof(JointRig, rotations[0]))));
-    bundle->frame_b = wide_quat_mul(rotations.b, wide_quat_of(wide_load(&rigs, offsetof(JointRig, rotations[1]))));
-    bundle->flipped = wide_has_bits(wide_bits(wide_load(&cores, offsetof(JointCore, force)).w), JOINT_FLIPPED);
+    bundle->frame_a = wide_quat_mul(rotations.a, LOAD_QUAT(&rigs, SixAxisRig, rotations[0]));
+    bundle->frame_b = wide_quat_mul(rotations.b, LOAD_QUAT(&rigs, SixAxisRig, rotations[1]));
+    bundle->flipped = wide_has_bits(LOAD_BITS(&cores, SixAxisCore, flags), JOINT_FLIPPED);
     bundle->torque_sum = wide3_splat(vec_splat(0));
     if (!PINNED)
-        bundle->distance_weights = wide3_of(wide_load(&rigs, offsetof(JointRig, distance_weights)));
-    bundle->swing_weights = wide3_of(wide_load(&rigs, offsetof(JointRig, swing_weights)));
+        bundle->distance_weights = LOAD_VEC3(&rigs, SixAxisRig, distance_weights);
+    bundle->swing_weights = LOAD_VEC3(&rigs, SixAxisRig, swing_weights);
     open_axes(bundle, &rigs, h);
     PER_ISA(ease_crowding)(range, index, ends, wide_has_bits(bundle->locked.lanes, ANGULAR_AXES));
 
@@ -109,7 +128,7 @@ static void open_rig(const BundleRange *range, uint32_t index)
         ends->b.share = wide_keep(bundle->flipped, wide_splat(1));
     }
     const Stance stance = first_stance(ends);
-    const Wide3 torque = wide3_of(wide_load(&rigs, offsetof(JointRig, torque)));
+    const Wide3 torque = LOAD_VEC3(&rigs, SixAxisRig, torque);
     set_wrench(bundle, &stance, (Twist){ends->impulse, wide3_scale(torque, wide_splat(h))});
     if (PINNED)
         PER_ISA(set_closing_rate)(&range->batch->substep, ends);
@@ -142,13 +161,13 @@ static void finish(const BundleRange *range)
         const RigBundle *bundle = bundle_at(range, index);
         const Records rigs = rig_records(range, index);
         const Wide3 mean = wide3_scale(bundle->torque_sum, wide_splat(1 / (float)substep->count));
-        wide_store(&rigs, offsetof(JointRig, torque), wide4_of(wide3_as_force(bundle->torque, substep), zero));
-        wide_store(&rigs, offsetof(JointRig, mean_torque), wide4_of(wide3_as_force(mean, substep), zero));
+        STORE_VEC3_AND(&rigs, SixAxisRig, torque, wide3_as_force(bundle->torque, substep), unused_0, zero);
+        STORE_VEC3_AND(&rigs, SixAxisRig, mean_torque, wide3_as_force(mean, substep), unused_1, zero);
         for (uint32_t left = yielding_axes(bundle); left; left &= left - 1) {
-            const int axis = __builtin_ctz(left);
+            const uint32_t axis = lowest_bit(left);
             const Wide force = as_force(bundle->axes[axis - FIRST_AXIS].impulse, substep);
             for (int lane = 0; lane < LANES; lane++)
-                ((JointRig *)(void *)rigs.at[lane])->axes[axis].force = LANE(force, lane);
+                ((SixAxisRig *)(void *)rigs.at[lane])->axes[axis].force = LANE(force, lane);
         }
         PER_ISA(close_joint_ends)(range, index, &bundle->ends);
     }

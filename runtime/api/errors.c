@@ -5,8 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static void record(const Call *call, const char *format, va_list arguments)
-    __attribute__((format(MESSAGE_FORMAT, 2, 0)));
+static void record(const Call *call, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
 static void record(const Call *call, const char *format, va_list arguments)
 {
@@ -40,6 +39,14 @@ cairn_status call_fail(const Call *call, cairn_status status, const char *format
     record(call, format, arguments);
     va_end(arguments);
     return status;
+}
+
+cairn_status call_fault(const Call *call, const Fault *fault)
+{
+    static const cairn_status statuses[] = {[FAULT_NOT_FINITE] = CAIRN_ERROR_NOT_FINITE,
+                                            [FAULT_OUT_OF_RANGE] = CAIRN_ERROR_OUT_OF_RANGE,
+                                            [FAULT_INVALID] = CAIRN_ERROR_INVALID};
+    return call_fail(call, statuses[fault->kind], "%s", fault->text);
 }
 
 const char *cairn_world_error(const cairn_world *world)

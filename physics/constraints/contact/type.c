@@ -1,0 +1,3 @@
+#include "physics/constraints/types.h"
+
+const ConstraintType contact_type = {.name = "contact"};

@@ -1,0 +1,39 @@
+#include "physics/constraints/six_axis/records.h"
+
+static void forget_forces(JointRecords records)
+{
+    SixAxisCore *core = records.core;
+    SixAxisRig *rig = records.rig;
+    core->force = core->mean_force = rig->torque = rig->mean_torque = vec_splat(0);
+    for (int axis = 0; axis < JOINT_AXES; axis++)
+        rig->axes[axis].force = 0;
+}
+
+static bool agrees(JointView joint, JointView derived, bool in_graph)
+{
+    const SixAxisCore *core = joint.core, *due = derived.core;
+    const SixAxisRig *rig = joint.rig, *due_rig = derived.rig;
+    if (rig->axle != due_rig->axle || memcmp(&rig->sets, &due_rig->sets, sizeof rig->sets) != 0)
+        return false;
+    if (!in_graph)
+        return (core->flags | JOINT_FLIPPED) == (due->flags | JOINT_FLIPPED);
+    return core->flags == due->flags && core->sides[0].body == due->sides[0].body &&
+           core->sides[1].body == due->sides[1].body;
+}
+
+// The gap between the anchors.
+static void draw(JointView joint, const Transform frames[2], const Pen *pen)
+{
+    (void)joint;
+    pen_line(pen, frames[0].position, frames[1].position);
+}
+
+const ConstraintType six_axis_type = {
+    .name = "six-axis",
+    .check = six_axis_check,
+    .derive = six_axis_derive,
+    .forget_forces = forget_forces,
+    .agrees = agrees,
+    .measure = six_axis_measure,
+    .draw = draw,
+};

@@ -1,0 +1,23 @@
+// Which bodies may meet: by their types, their filters, the list of ignored pairs, and their joints.
+#pragma once
+
+#include "physics/graph/graph.h"
+
+// PAIR_SOLID and PAIR_SENSOR, as far as the two bodies' types and shapes allow.
+uint32_t ways_to_meet(const Bodies *bodies, uint32_t a, uint32_t b);
+
+bool pair_is_ignored(const Pairs *pairs, const Bodies *bodies, uint32_t a, uint32_t b);
+bool pair_is_allowed(const Graph *graph, const Bodies *bodies, uint32_t a, uint32_t b);
+
+// Drops from the broadphase's finds those that must not become pairs. Returns how many are left.
+uint32_t pairs_screen(const Graph *graph, const Bodies *bodies, uint64_t *keys, uint32_t count);
+
+// After a change of what the body may meet: drops the pairs that are no longer allowed, and looks for new ones.
+void body_refilter_pairs(Graph *graph, Bodies *bodies, uint32_t body);
+
+// The same after a change of whether a joint lets its two bodies collide. Either may be NONE.
+void bodies_refilter_pair(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b);
+
+// To ignore a pair, Pairs.ignored must have room for one more.
+void bodies_set_ignored(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b, bool ignore);
+void body_forget_ignored(Pairs *pairs, const Bodies *bodies, uint32_t body);

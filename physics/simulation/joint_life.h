@@ -1,0 +1,22 @@
+// How joints of any type come, change and go. Arguments have been checked, and room has been reserved.
+#pragma once
+
+#include "physics/simulation/simulation.h"
+
+uint32_t joint_create(Simulation *simulation, uint32_t a, uint32_t b, const JointSpec *spec);
+void joint_change(Simulation *simulation, uint32_t id, const JointSpec *spec);
+
+// Wakes what it held.
+void joint_destroy(Simulation *simulation, uint32_t id);
+
+// Destroys it with an event.
+void joint_break(Simulation *simulation, uint32_t id);
+
+// As a body enters and leaves the simulation.
+void body_attach_joints(Simulation *simulation, uint32_t body);
+void body_detach_joints(Simulation *simulation, uint32_t body);
+
+void body_destroy_joints(Simulation *simulation, uint32_t body);
+
+// After a change of its pose or its centre of mass.
+void body_refresh_joints(Simulation *simulation, uint32_t body);

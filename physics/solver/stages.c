@@ -1,0 +1,200 @@
+#include "physics/solver/stages.h"
+
+#include "physics/graph/split.h"
+#include "physics/solver/substeps.h"
+#include "physics/tuning.h"
+
+// What a stage's items are.
+typedef enum StageItems {
+    OVER_BATCH,         // one, which one worker does
+    OVER_ISLANDS,       // likewise all for one worker, since a shared batch is one island
+    OVER_CHUNKS,        // of the bodies, each with the constraints that it owns
+    OVER_BODIES,        // Batch.body_ids
+    OVER_SOLVER_BODIES, // from FIRST_SOLVER_BODY on
+    OVER_COLORS         // the bundles of each colour in turn
+} StageItems;
+
+typedef struct Solve {
+    Batch *batch;
+    StageSharer *share;
+    void *share_context;
+    Advance advance;     // how the substep in progress ends
+    ConstraintPass pass; // of the stage in progress
+    uint32_t color;
+} Solve;
+
+typedef struct Stage {
+    const char *name;
+    StageItems items;
+    void (*run)(void *solve, uint32_t begin, uint32_t end, uint32_t worker); // unless it is over colours
+    ConstraintPass pass;                                                     // if it is
+} Stage;
+
+static Batch *batch_of(void *solve)
+{
+    return ((Solve *)solve)->batch;
+}
+
+static void gather_bodies(void *solve, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    batch_count_constraints(batch_of(solve), begin, end);
+}
+
+static void place_buckets(void *solve, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)begin, (void)end, (void)worker;
+    batch_place_buckets(batch_of(solve));
+}
+
+static void sort_constraints(void *solve, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    batch_fill_buckets(batch_of(solve), begin, end, worker);
+}
+
+static void pad_buckets(void *solve, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)begin, (void)end, (void)worker;
+    batch_pad_buckets(batch_of(solve));
+}
+
+static void advance_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const Solve *solve = context;
+    solve->batch->kernels->advance_bodies(solve->batch, FIRST_SOLVER_BODY + begin, FIRST_SOLVER_BODY + end,
+                                          solve->advance);
+}
+
+static void finish_constraints(void *solve, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    const Batch *batch = batch_of(solve);
+    for (uint32_t colors = batch->colors; colors; colors &= colors - 1)
+        batch_run_pass(batch, PASS_FINISH, lowest_bit(colors), begin, end, batch->chunks, worker);
+}
+
+static void finish_bodies(void *solve, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    batch_of(solve)->kernels->finish_bodies(batch_of(solve), begin, end, worker);
+}
+
+// An island that may have come apart is split before it sleeps, so that its pieces can wake one by one.
+static void judge_islands(void *solve, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const Batch *batch = batch_of(solve);
+    IndexBuffer sleepy, split;
+    index_buffer_open(&sleepy, &batch->follow_ups->sleepy, batch->follow_ups->claim);
+    index_buffer_open(&split, &batch->follow_ups->split, batch->follow_ups->claim);
+    for (uint32_t i = begin; i < end; i++) {
+        Island *island = island_in_play(&batch->graph->islands, batch->islands[i]);
+        const Tally tally = batch_total(batch, i);
+        const bool may_sleep = island_take_tally(batch->rules, island, &tally, batch->substep.trust);
+        if (island_is_due_to_split(island) || (may_sleep && island->unsplit_steps))
+            index_buffer_add(&split, batch->islands[i]);
+        else if (may_sleep)
+            index_buffer_add(&sleepy, batch->islands[i]);
+    }
+    index_buffer_flush(&sleepy);
+    index_buffer_flush(&split);
+}
+
+static const Stage before_substeps[] = {
+    {"gather bodies", OVER_CHUNKS, .run = gather_bodies},
+    {"place buckets", OVER_BATCH, .run = place_buckets},
+    {"sort constraints", OVER_CHUNKS, .run = sort_constraints},
+    {"pad buckets", OVER_BATCH, .run = pad_buckets},
+    {"prepare", OVER_COLORS, .pass = PASS_START},
+    {0},
+};
+
+static const Stage each_substep[] = {
+    {"iterate", OVER_COLORS, .pass = PASS_ITERATE},
+    {"advance", OVER_SOLVER_BODIES, .run = advance_bodies},
+    {0},
+};
+
+static const Stage at_restart[] = {
+    {"warm start", OVER_COLORS, .pass = PASS_WARM},
+    {0},
+};
+
+// Joints read the bodies' old poses as they finish, so the constraints come before the bodies.
+static const Stage after_substeps[] = {
+    {"bounce", OVER_COLORS, .pass = PASS_BOUNCE},
+    {"correct positions", OVER_COLORS, .pass = PASS_CORRECT},
+    {"correct buried", OVER_COLORS, .pass = PASS_CORRECT_BURIED},
+    {"finish constraints", OVER_CHUNKS, .run = finish_constraints},
+    {"finish bodies", OVER_BODIES, .run = finish_bodies},
+    {"judge islands", OVER_ISLANDS, .run = judge_islands},
+    {0},
+};
+
+static void run_color(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    const Solve *solve = context;
+    batch_run_pass(solve->batch, solve->pass, solve->color, begin, end, solve->batch->color_bundles[solve->color],
+                   worker);
+}
+
+ALWAYS_INLINE void run_job(Solve *solve, StageJob job)
+{
+    if (solve->batch->shared)
+        solve->share(solve->share_context, &job);
+    else
+        job.run(solve, 0, job.count, 0);
+}
+
+static void run_colors(Solve *solve, const Stage *stage)
+{
+    const Batch *batch = solve->batch;
+    solve->pass = stage->pass;
+    for (uint32_t colors = batch_colors_for(batch, stage->pass); colors; colors &= colors - 1) {
+        const uint32_t color = solve->color = lowest_bit(colors);
+        const uint32_t grain = color == OVERFLOW_COLOR ? 0 : CONSTRAINTS_PER_SHARE / batch->kernels->lanes;
+        run_job(solve, (StageJob){stage->name, run_color, solve, batch->color_bundles[color], grain, color});
+    }
+}
+
+static void run_stages(Solve *solve, const Stage *stage)
+{
+    const Batch *batch = solve->batch;
+    for (; stage->name; stage++) {
+        switch (stage->items) {
+        case OVER_BATCH:
+            stage->run(solve, 0, 1, 0);
+            break;
+        case OVER_ISLANDS:
+            stage->run(solve, 0, batch->island_count, 0);
+            break;
+        case OVER_CHUNKS:
+            run_job(solve, (StageJob){stage->name, stage->run, solve, batch->chunks, 1, NONE});
+            break;
+        case OVER_BODIES:
+            run_job(solve, (StageJob){stage->name, stage->run, solve, batch->body_count, BODIES_PER_FINISH, NONE});
+            break;
+        case OVER_SOLVER_BODIES:
+            run_job(solve, (StageJob){stage->name, stage->run, solve, batch->solver_body_count - FIRST_SOLVER_BODY,
+                                      BODIES_PER_ADVANCE, NONE});
+            break;
+        case OVER_COLORS:
+            run_colors(solve, stage);
+            break;
+        }
+    }
+}
+
+void solve_batch(Batch *batch, StageSharer *share, void *share_context)
+{
+    Solve solve = {.batch = batch, .share = share, .share_context = share_context};
+    run_stages(&solve, before_substeps);
+    for (uint32_t done = 1; done <= batch->substep.count; done++) {
+        solve.advance = done == batch->substep.count ? ADVANCE_LAST
+                        : done % RESTART_EVERY       ? ADVANCE_EXTRAPOLATE
+                                                     : ADVANCE_RESTART;
+        run_stages(&solve, each_substep);
+        if (solve.advance == ADVANCE_RESTART)
+            run_stages(&solve, at_restart);
+    }
+    run_stages(&solve, after_substeps);
+}

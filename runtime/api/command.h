@@ -1,0 +1,24 @@
+// The one way in for every change to a world. A public function packs its arguments and submits them with its command,
+// which is checked in full before anything is applied. So a call that fails leaves the world as it was, and whatever
+// must know of every change can listen in submit().
+#pragma once
+
+#include "runtime/api/checks.h"
+
+// Each function is optional.
+typedef struct Command {
+    // Sees the world only as const. It may set `call->item`, to name an item of a bulk call in its message.
+    cairn_status (*check)(Call *call, const void *arguments);
+
+    // Takes the memory that `apply` needs, or works out what it will do. The caller can see no change.
+    cairn_status (*prepare)(const Call *call, cairn_world *world, void *arguments);
+
+    // Cannot fail. It writes the call's results through the arguments.
+    void (*apply)(cairn_world *world, void *arguments);
+
+    // It changes nothing that a step reads, so a step that ran out of memory can still go on where it stopped.
+    bool keeps_progress;
+} Command;
+
+// `caller` is the public function's name, for messages.
+cairn_status submit(cairn_world *world, const char *caller, const Command *command, void *arguments);

@@ -1,0 +1,31 @@
+// What a step keeps from one to the next: its scratch memory, and how far it got if it failed.
+#pragma once
+
+#include "jobs/team.h"
+#include "physics/narrowphase/continuous.h"
+#include "physics/narrowphase/narrowphase.h"
+#include "physics/solver/plan.h"
+
+#include <cairn/world.h>
+
+typedef struct Step {
+    cairn_world *world;
+    Team *team;
+    uint32_t workers;
+    cairn_status status;
+    bool idle;          // dt is zero
+    float trust;        // see Substep.trust
+    uint32_t resume_at; // the phase at which the next try goes on; 0 after any change to the world
+    bool moves_spent;   // the last step's moves have been taken off the pairs' clearances
+    uint32_t bad_edit;  // atomic: a body whose contact the editor spoilt, plus one
+
+    KeyArray keys;           // for sorting
+    PairListings new_pairs;  // made in this step
+    IndexArray active_words; // of Pairs.active: those that hold any
+    PairChanges changes;
+    Plan plan;
+    ARRAY(uint64_t) scratch; // the shared batch's, then each worker's
+    FollowUps follow_ups;
+    ARRAY(Impact) impacts;
+    IndexArray key_ends; // by island to split: how many bodies it and those before it have
+} Step;
