@@ -1,5 +1,5 @@
 // Bodies, as columns indexed by slot. Fields that one pass reads together share a column, in quads, so that a kernel
-// loads a cache line and transposes it. A slot never moves, so nothing that names a body needs mending.
+// loads a cache line and transposes it. A slot never moves, so an index that names a body stays valid.
 #pragma once
 
 #include "physics/base/assertions.h"
