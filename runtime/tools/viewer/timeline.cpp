@@ -57,11 +57,26 @@ float rows_height(uint32_t workers)
 // A job keeps its colour from step to step, and the costly ones differ most.
 ImU32 job_color(const char *name)
 {
-    static const char *const usual[] = {"sweep",         "collide",    "prepare",       "find pairs",
-                                        "solve islands", "advance",    "finish links",  "finish bodies",
-                                        "gather bodies", "sort links", "push out",      "tend trees",
-                                        "split islands", "warm start", "fill contacts", "sweep fast bodies",
-                                        "create pairs",  "drop pairs", "bounce",        "move kinematic"};
+    static const char *const usual[] = {"iterate",
+                                        "collide",
+                                        "prepare",
+                                        "find pairs",
+                                        "solve islands",
+                                        "advance",
+                                        "finish constraints",
+                                        "finish bodies",
+                                        "gather bodies",
+                                        "sort constraints",
+                                        "correct positions",
+                                        "tend trees",
+                                        "split islands",
+                                        "warm start",
+                                        "fill contacts",
+                                        "sweep fast bodies",
+                                        "create pairs",
+                                        "drop pairs",
+                                        "bounce",
+                                        "move kinematic"};
     for (uint32_t i = 0; i < IM_ARRAYSIZE(usual); i++)
         if (std::strcmp(name, usual[i]) == 0)
             return ui_color(cairn_debug_palette(i < 8 ? i : i + 8)); // The second eight are too dark for text.
