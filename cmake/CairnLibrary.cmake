@@ -9,6 +9,13 @@ list(FILTER core_sources EXCLUDE REGEX /wide/)
 cairn_add_objects(cairn_objects ${core_sources})
 set(core_objects cairn_objects)
 
+# A saved world's caches hold only for the simulation that made them, which the golden hashes identify.
+set(golden_hashes ${PROJECT_SOURCE_DIR}/tests/platforms/hashes.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${golden_hashes})
+file(STRINGS ${golden_hashes} golden_lines)
+string(SHA256 results "${PROJECT_VERSION};${golden_lines}")
+set_property(SOURCE runtime/state/saved/revision.c APPEND PROPERTY COMPILE_DEFINITIONS RESULTS_DIGEST="${results}")
+
 set(core_links m)
 if(NOT WIN32 AND NOT CMAKE_SYSTEM_PROCESSOR MATCHES wasm)
     find_package(Threads REQUIRED)

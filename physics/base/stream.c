@@ -39,13 +39,26 @@ void write_name(Writer *writer, const char *name)
     write_numbers(writer, name, 1, length);
 }
 
-bool read_name(Reader *reader, const char *expected)
+Reader read_slice(Reader *reader, uint64_t size)
+{
+    reader->overrun |= size > reader->left;
+    const Reader slice = {reader->bytes, reader->overrun ? 0 : (size_t)size, reader->overrun};
+    reader->bytes += slice.left;
+    reader->left -= slice.left;
+    return slice;
+}
+
+Name read_name(Reader *reader)
 {
     uint8_t length;
-    char name[UINT8_MAX + 1] = "";
     read_numbers(reader, &length, 1, 1);
-    read_numbers(reader, name, 1, length);
-    return length == strlen(expected) && memcmp(name, expected, length) == 0;
+    const Reader text = read_slice(reader, length);
+    return (Name){(const char *)text.bytes, (uint8_t)text.left};
+}
+
+bool name_is(Name name, const char *text)
+{
+    return name.length == strlen(text) && memcmp(name.text, text, name.length) == 0;
 }
 
 // Four bytes at a time: tables[k] advances a byte's remainder by k more bytes.

@@ -33,6 +33,18 @@ static inline uint32_t read_u32(Reader *reader)
     return value;
 }
 
+static inline void write_u64(Writer *writer, uint64_t value)
+{
+    write_numbers(writer, &value, sizeof value, 1);
+}
+
+static inline uint64_t read_u64(Reader *reader)
+{
+    uint64_t value;
+    read_numbers(reader, &value, sizeof value, 1);
+    return value;
+}
+
 static inline void write_floats(Writer *writer, const void *floats, size_t count)
 {
     write_numbers(writer, floats, sizeof(float), count);
@@ -48,9 +60,19 @@ static inline float read_float(Reader *reader)
 // Whether `count` items of `size` bytes are left. Ask before setting memory aside for them.
 bool reader_holds(Reader *reader, uint64_t count, size_t size);
 
+// Passes over `size` bytes, and returns a reader of just those.
+Reader read_slice(Reader *reader, uint64_t size);
+
+// Text within a reader's bytes. It has no terminator.
+typedef struct Name {
+    const char *text;
+    uint8_t length;
+} Name;
+
 // A byte of length, then that many of text.
 void write_name(Writer *writer, const char *name);
-bool read_name(Reader *reader, const char *expected);
+Name read_name(Reader *reader);
+bool name_is(Name name, const char *text);
 
 // The CRC-32 of zlib and PNG.
 uint32_t checksum(const unsigned char *bytes, size_t size);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "physics/base/fault.h"
+#include "physics/base/layout.h"
 #include "physics/base/pen.h"
 #include "physics/graph/joints.h"
 
@@ -14,7 +15,13 @@ typedef struct JointState {
 
 // Contacts are made by the narrowphase, and have only a name here.
 typedef struct ConstraintType {
-    const char *name;
+    const char *name; // saved worlds know the type by it, so it never changes
+
+    // What the joint's three blocks hold. The definition's fields are lasting, and those of the other two are caches.
+    const Layout *definition, *core, *rig;
+
+    // Gives the definition, which is zeros, the values of the fields that a saved world lacks. Optional.
+    void (*set_defaults)(JointSpec *spec);
 
     // Whether the type's part of the spec is sound.
     bool (*check)(const JointSpec *spec, Fault *fault);
@@ -31,6 +38,10 @@ typedef struct ConstraintType {
     // `frames` are the joint's, in the world for the first and in the pen's axes for the second.
     JointState (*measure)(JointView joint, const JointFrame frames[2]);
     void (*draw)(JointView joint, const Transform frames[2], const Pen *pen);
+
+    // For a world that is loaded without its caches: the joint, newly derived, takes up the force and the torque that
+    // `measure` gave when it was saved. `frames` are in the world.
+    void (*resume)(JointRecords records, const JointFrame frames[2], Vec3 force, Vec3 torque);
 } ConstraintType;
 
 #define DECLARE_TYPE(id, type, first_kernel, kernels, count) extern const ConstraintType type;

@@ -10,13 +10,13 @@
 #include "physics/graph/pairs.h"
 
 struct Graph {
+    bool stepping;
     Broadphase *broadphase;
     Pairs pairs;
     Constraints constraints[FAMILIES];
     Joints joints; // by the index of their constraints
     Islands islands;
     Events events;
-    bool stepping;
 };
 
 bool graph_create(Graph *graph, Heap *heap);

@@ -50,6 +50,12 @@ static void delist(Joints *joints, Bodies *bodies, uint32_t entry, uint32_t body
     set_first_entry(joints, bodies, body, previous == NONE ? next : bodies->infos[body].first_joint);
 }
 
+void joint_enlist(Joints *joints, Bodies *bodies, uint32_t id)
+{
+    for (uint32_t side = 0; side < 2; side++)
+        enlist(joints, bodies, 2 * id + side, joints->slots.items[id].bodies[side]);
+}
+
 uint32_t joint_add(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b, const JointSpec *spec)
 {
     Joints *joints = &graph->joints;
@@ -60,8 +66,7 @@ uint32_t joint_add(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b, const J
     *records.joint = (Joint){.generation = generation, .bodies = {a, b}, .spec = *spec};
     memset(records.core, 0, sizeof(JointCore));
     memset(records.rig, 0, sizeof(JointRig));
-    enlist(joints, bodies, 2 * id, a);
-    enlist(joints, bodies, 2 * id + 1, b);
+    joint_enlist(joints, bodies, id);
     return id;
 }
 

@@ -7,6 +7,7 @@
 
 #define MAX_JOINTS (1U << 24)
 #define UNBREAKABLE 1e30f // N or N m
+#define UNLIMITED 3e38f   // as CAIRN_UNLIMITED
 
 typedef struct JointFrame {
     Position position;
@@ -122,6 +123,9 @@ void joints_release(Joints *joints, Heap *heap);
 // Gives a joint a slot, for which there must be room, and lists it with its bodies. It is not yet in the graph, and its
 // core and rig are zeros.
 uint32_t joint_add(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b, const JointSpec *spec);
+
+// For a joint that a saved world has put in its slot: lists it with its bodies.
+void joint_enlist(Joints *joints, Bodies *bodies, uint32_t id);
 
 // It must have left the graph.
 void joint_remove(Graph *graph, Bodies *bodies, uint32_t id);

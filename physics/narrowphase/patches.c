@@ -60,6 +60,11 @@ static void set_contact(const Narrowphase *narrowphase, const Pair *pair, uint32
     contact->kernel = (uint8_t)(plain ? plain_kernel : KERNEL_RICH);
 }
 
+void pair_set_new_contact(const Narrowphase *narrowphase, const Pair *pair, const Patch *patch)
+{
+    set_contact(narrowphase, pair, pair->first_contact, patch, false);
+}
+
 // How unlike an old manifold a patch is; HUGE_FLOAT if it cannot be the same contact.
 static float mismatch(const Manifold *manifold, const Patch *patch)
 {

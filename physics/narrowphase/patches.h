@@ -9,5 +9,8 @@ uint32_t pair_match_contacts(const Narrowphase *narrowphase, const Pair *pair, c
 // The pair has as many contacts as there are patches.
 void pair_set_patches(const Narrowphase *narrowphase, const Pair *pair, const Patch *patches);
 
+// Fills the contact that pair_add_contact() has just made, and leaves the others alone.
+void pair_set_new_contact(const Narrowphase *narrowphase, const Pair *pair, const Patch *patch);
+
 // What the materials at the patch make together, before any edit.
 Surface look_up_surface(const Bodies *bodies, const Pair *pair, const Patch *patch);

@@ -1,5 +1,6 @@
 #include "physics/simulation/joint_life.h"
 
+#include "physics/constraints/joint_frames.h"
 #include "physics/constraints/types.h"
 #include "physics/graph/pair_filter.h"
 #include "physics/graph/sleep.h"
@@ -47,16 +48,26 @@ static void expect_load(Simulation *simulation, const Constraint *constraint)
     strain->stretch = max_float(strain->stretch, 2 * ratio * vec_length(simulation->rules.gravity));
 }
 
-static void attach(Simulation *simulation, uint32_t id)
+// Null if it has no effect.
+static const Constraint *enter_graph(Simulation *simulation, uint32_t id)
 {
     Bodies *bodies = &simulation->bodies;
     const Joint *joint = joint_at(simulation, id);
     if (!joint_has_effect(bodies, joint))
-        return;
+        return NULL;
     const bool flipped = joint_is_flipped(bodies, joint);
     Constraint *constraint = constraint_attach(&simulation->graph, bodies, FAMILY_JOINT, id, joint->bodies[flipped],
                                                joint->bodies[!flipped]);
     constraint->kernel = (uint8_t)joint->kernel;
+    return constraint;
+}
+
+static void attach(Simulation *simulation, uint32_t id)
+{
+    Bodies *bodies = &simulation->bodies;
+    const Constraint *constraint = enter_graph(simulation, id);
+    if (!constraint)
+        return;
     expect_load(simulation, constraint);
     if (!may_stay_asleep(bodies, constraint))
         joint_wake(&simulation->graph, bodies, id);
@@ -83,6 +94,20 @@ uint32_t joint_create(Simulation *simulation, uint32_t a, uint32_t b, const Join
     if (!spec->collide)
         refilter(simulation, joint_at(simulation, id));
     return id;
+}
+
+void joint_resume(Simulation *simulation, uint32_t id, Vec3 force, Vec3 torque)
+{
+    Joints *joints = &simulation->graph.joints;
+    Bodies *bodies = &simulation->bodies;
+    joint_enlist(joints, bodies, id);
+    derive(simulation, id);
+    count_joint(joints, id, 1);
+    if (!enter_graph(simulation, id))
+        return;
+    const Joint *joint = joint_at(simulation, id);
+    const JointFrame frames[2] = {joint_frame(bodies, joint, 0), joint_frame(bodies, joint, 1)};
+    joint_type(joint)->resume(write_joint(joints, id), frames, force, torque);
 }
 
 void joint_change(Simulation *simulation, uint32_t id, const JointSpec *spec)

@@ -6,6 +6,9 @@
 uint32_t joint_create(Simulation *simulation, uint32_t a, uint32_t b, const JointSpec *spec);
 void joint_change(Simulation *simulation, uint32_t id, const JointSpec *spec);
 
+// For a joint that a saved world has put in its slot, with the load that it bore. It wakes nothing.
+void joint_resume(Simulation *simulation, uint32_t id, Vec3 force, Vec3 torque);
+
 // Wakes what it held.
 void joint_destroy(Simulation *simulation, uint32_t id);
 

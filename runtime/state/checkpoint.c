@@ -26,7 +26,7 @@ CheckpointMap checkpoint_map(const CheckpointHeader *header)
         map.stamps[kind] =
             set_aside(&map, divide_up(room_for(header, kind), PAGE_RECORDS) * (uint64_t)sizeof(uint64_t));
     for (uint32_t t = 0; t < state_table_count; t++)
-        map.tables[t] = set_aside(&map, (uint64_t)header->capacities[t] * state_tables[t].layout.size);
+        map.tables[t] = set_aside(&map, (uint64_t)header->capacities[t] * state_tables[t].stride);
     map.moves = set_aside(&map, room_for(header, PAGES_BODIES) * (uint64_t)sizeof(ProxyMove));
     return map;
 }
@@ -108,7 +108,7 @@ static CheckpointHeader header_of(const cairn_world *world)
         header.counts[t] = table_count(&state_tables[t], world);
         header.capacities[t] = table_capacity(&state_tables[t], world);
     }
-    write_record(&(Writer){header.fields, sizeof header.fields, 0}, &world_layout, world);
+    write_record(&(Writer){header.fields, sizeof header.fields, 0}, &world_layout, ROLE_SAVED, world);
     return header;
 }
 

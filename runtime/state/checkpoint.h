@@ -2,8 +2,7 @@
 // the broadphase's moves. Each has the room that it has in the world, so that places change only when the world grows.
 #pragma once
 
-#include "runtime/state/fields.h"
-#include "runtime/state/stream.h"
+#include "runtime/state/tables.h"
 
 typedef struct CheckpointHeader {
     uint64_t seal;          // a hash of the rest of the header

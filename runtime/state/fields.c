@@ -1,47 +1,25 @@
-// A new field is one more line here. Any change to what is saved also needs a new golden file: see
-// docs/saved-worlds.md.
+// The field lists of the world's own records: see physics/base/layout.h. A new field is one more line here.
 #include "runtime/state/fields.h"
 
+#include "physics/constraints/contact/saved.h"
+
 // clang-format off
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and members.
-#define MEMBER(Type, member) (((Type *)0)->member)
-#define TYPE_OF(value) _Generic((value),                                                                               \
-    bool: FIELD_BOOL, uint8_t: FIELD_U8, uint16_t: FIELD_U16, uint64_t: FIELD_U64,                                     \
-    uint32_t: FIELD_U32, int32_t: FIELD_U32, uint32_t *: FIELD_U32, Feature: FIELD_U32, Reference: FIELD_U32,          \
-    cairn_body: FIELD_U32, cairn_joint: FIELD_U32,                                                                     \
-    float: FIELD_F32, float *: FIELD_F32, Vec3: FIELD_F32, Quat: FIELD_F32, Quat *: FIELD_F32, cairn_vec3: FIELD_F32,  \
-    double: FIELD_F64, Position: FIELD_F64, cairn_position: FIELD_F64)
-
-#define PLACE(Type, member) #member, offsetof(Type, member), sizeof MEMBER(Type, member)
-#define SAVED(Type, member) {PLACE(Type, member), TYPE_OF(MEMBER(Type, member)), NULL}
-#define UNSAVED(Type, member) {PLACE(Type, member), FIELD_UNSAVED, NULL}
-#define RECORDS(Type, member, layout) {PLACE(Type, member), FIELD_RECORDS, &layout}
-#define LAYOUT(fields, record_size) {fields, sizeof fields / sizeof *fields, record_size}
-
-#define TABLE(name, fields, items, count, capacity, pages)                                                             \
-    {name, LAYOUT(fields, sizeof *MEMBER(cairn_world, items)), offsetof(cairn_world, items),                           \
-     offsetof(cairn_world, count), offsetof(cairn_world, capacity), pages}
-#define ARRAY_TABLE(name, fields, array, pages) TABLE(name, fields, array.items, array.count, array.capacity, pages)
-#define BODY_TABLE(name, fields, column, pages)                                                                        \
-    TABLE(name, fields, simulation.bodies.column, simulation.bodies.slots, simulation.bodies.capacity, pages)
-// NOLINTEND(bugprone-macro-parentheses)
-
 static const Field world_fields[] = {
-    SAVED(cairn_world, tag),
-    SAVED(cairn_world, steps),
-    SAVED(cairn_world, settings.gravity),
-    SAVED(cairn_world, settings.min_substeps),
-    SAVED(cairn_world, settings.max_substeps),
-    SAVED(cairn_world, settings.substep_budget),
-    SAVED(cairn_world, settings.accuracy),
-    SAVED(cairn_world, settings.contact_slop),
-    SAVED(cairn_world, settings.push_out_speed),
-    SAVED(cairn_world, settings.bounce_speed),
-    SAVED(cairn_world, settings.hit_event_speed),
-    SAVED(cairn_world, settings.continuous),
-    SAVED(cairn_world, settings.sleep),
-    SAVED(cairn_world, settings.sleep_speed),
-    SAVED(cairn_world, settings.sleep_time),
+    LASTING("tag", cairn_world, tag),
+    LASTING("steps", cairn_world, steps),
+    LASTING_AS("gravity", cairn_world, settings.gravity, FIELD_F32),
+    LASTING("min_substeps", cairn_world, settings.min_substeps),
+    LASTING("max_substeps", cairn_world, settings.max_substeps),
+    LASTING("substep_budget", cairn_world, settings.substep_budget),
+    LASTING("accuracy", cairn_world, settings.accuracy),
+    LASTING("contact_slop", cairn_world, settings.contact_slop),
+    LASTING("push_out_speed", cairn_world, settings.push_out_speed),
+    LASTING("bounce_speed", cairn_world, settings.bounce_speed),
+    LASTING("hit_event_speed", cairn_world, settings.hit_event_speed),
+    LASTING("continuous", cairn_world, settings.continuous),
+    LASTING("sleep", cairn_world, settings.sleep),
+    LASTING("sleep_speed", cairn_world, settings.sleep_speed),
+    LASTING("sleep_time", cairn_world, settings.sleep_time),
     UNSAVED(cairn_world, settings.simd),
     UNSAVED(cairn_world, settings.broadphase),
     UNSAVED(cairn_world, settings.thread_limit),
@@ -49,10 +27,10 @@ static const Field world_fields[] = {
     UNSAVED(cairn_world, settings.serial_below_moved),
     UNSAVED(cairn_world, settings.serial_below_pairs),
     UNSAVED(cairn_world, settings.serial_below_constraints),
-    SAVED(cairn_world, step.resume_at),
-    SAVED(cairn_world, step.moves_spent),
-    SAVED(cairn_world, step.plan.most_substeps),
-    SAVED(cairn_world, step.plan.saturated),
+    CACHE(cairn_world, step.resume_at),
+    CACHE(cairn_world, step.moves_spent),
+    LASTING("most_substeps", cairn_world, step.plan.most_substeps),
+    LASTING("saturated_islands", cairn_world, step.plan.saturated),
     UNSAVED(cairn_world, simulation.rules.gravity),
     UNSAVED(cairn_world, simulation.rules.min_substeps),
     UNSAVED(cairn_world, simulation.rules.max_substeps),
@@ -81,322 +59,300 @@ static const Field world_fields[] = {
     UNSAVED(cairn_world, simulation.graph.pairs.active.summary),
     UNSAVED(cairn_world, simulation.graph.constraints[FAMILY_CONTACT].free.summary),
     UNSAVED(cairn_world, simulation.graph.constraints[FAMILY_JOINT].free.summary),
-    SAVED(cairn_world, simulation.rules.dt),
-    SAVED(cairn_world, simulation.bodies.live),
-    SAVED(cairn_world, simulation.bodies.first_free),
-    SAVED(cairn_world, simulation.bodies.watchers),
-    SAVED(cairn_world, simulation.bodies.sleep_watchers),
-    SAVED(cairn_world, simulation.bodies.kinematic),
-    SAVED(cairn_world, simulation.graph.pairs.searches),
-    SAVED(cairn_world, simulation.graph.pairs.interrupted),
-    SAVED(cairn_world, simulation.graph.pairs.active_count),
-    SAVED(cairn_world, simulation.graph.pairs.live),
-    SAVED(cairn_world, simulation.graph.constraints[FAMILY_CONTACT].live),
-    SAVED(cairn_world, simulation.graph.constraints[FAMILY_JOINT].live),
-    SAVED(cairn_world, simulation.graph.joints.by_kernel),
-    SAVED(cairn_world, simulation.graph.joints.breakable),
-    SAVED(cairn_world, simulation.graph.islands.first_free),
-    SAVED(cairn_world, simulation.graph.islands.live),
-    SAVED(cairn_world, simulation.graph.islands.awake_bodies),
-    SAVED(cairn_world, simulation.graph.events.open),
+    LASTING("dt", cairn_world, simulation.rules.dt),
+    CACHE(cairn_world, simulation.bodies.live),
+    CACHE(cairn_world, simulation.bodies.first_free),
+    CACHE(cairn_world, simulation.bodies.watchers),
+    CACHE(cairn_world, simulation.bodies.sleep_watchers),
+    CACHE(cairn_world, simulation.bodies.kinematic),
+    CACHE(cairn_world, simulation.graph.pairs.searches),
+    CACHE(cairn_world, simulation.graph.pairs.interrupted),
+    CACHE(cairn_world, simulation.graph.pairs.active_count),
+    CACHE(cairn_world, simulation.graph.pairs.live),
+    CACHE(cairn_world, simulation.graph.constraints[FAMILY_CONTACT].live),
+    CACHE(cairn_world, simulation.graph.constraints[FAMILY_JOINT].live),
+    CACHE(cairn_world, simulation.graph.joints.by_kernel),
+    CACHE(cairn_world, simulation.graph.joints.breakable),
+    CACHE(cairn_world, simulation.graph.islands.first_free),
+    CACHE(cairn_world, simulation.graph.islands.live),
+    CACHE(cairn_world, simulation.graph.islands.awake_bodies),
+    CACHE(cairn_world, simulation.graph.events.open),
 };
+const Layout world_layout = LAYOUT(world_fields, cairn_world);
 
 static const Field pose_fields[] = {
-    SAVED(BodyPose, rotation),
-    SAVED(BodyPose, local_center),
-    SAVED(BodyPose, size),
-    SAVED(BodyPose, center),
+    LASTING("rotation", BodyPose, rotation),
+    LASTING("local_center", BodyPose, local_center),
+    CACHE(BodyPose, size),
+    LASTING("center_of_mass", BodyPose, center),
     UNSAVED(BodyPose, geometry_room),
 };
+static const Layout pose_layout = LAYOUT(pose_fields, BodyPose);
 
 static const Field motion_fields[] = {
-    SAVED(BodyMotion, velocity),
-    SAVED(BodyMotion, radius),
-    SAVED(BodyMotion, spin),
-    SAVED(BodyMotion, lever),
-    SAVED(BodyMotion, move),
-    SAVED(BodyMotion, swing),
-    SAVED(BodyMotion, turn),
-    SAVED(BodyMotion, thickness),
+    LASTING("velocity", BodyMotion, velocity),
+    CACHE(BodyMotion, radius),
+    LASTING("angular_velocity", BodyMotion, spin),
+    CACHE(BodyMotion, lever),
+    LASTING("last_move", BodyMotion, move),
+    CACHE(BodyMotion, swing),
+    LASTING("last_turn", BodyMotion, turn),
+    CACHE(BodyMotion, thickness),
 };
+static const Layout motion_layout = LAYOUT(motion_fields, BodyMotion);
 
 static const Field dynamics_fields[] = {
-    SAVED(BodyDynamics, inverse_inertia),
-    SAVED(BodyDynamics, inverse_mass),
-    SAVED(BodyDynamics, inertia_axes),
-    SAVED(BodyDynamics, gravity_factor),
-    SAVED(BodyDynamics, linear_damping),
-    SAVED(BodyDynamics, angular_damping),
-    SAVED(BodyDynamics, flags),
+    CACHE(BodyDynamics, inverse_inertia),
+    CACHE(BodyDynamics, inverse_mass),
+    LASTING("inertia_axes", BodyDynamics, inertia_axes),
+    CACHE(BodyDynamics, gravity_factor),
+    LASTING("linear_damping", BodyDynamics, linear_damping),
+    LASTING("angular_damping", BodyDynamics, angular_damping),
+    CACHE(BodyDynamics, flags),
 };
+static const Layout dynamics_layout = LAYOUT(dynamics_fields, BodyDynamics);
 
 static const Field box_fields[] = {
-    SAVED(BodyBox, core_center),
-    SAVED(BodyBox, rounding),
-    SAVED(BodyBox, core_half),
-    SAVED(BodyBox, fat_lower),
-    SAVED(BodyBox, fat_upper),
+    CACHE(BodyBox, core_center),
+    CACHE(BodyBox, rounding),
+    CACHE(BodyBox, core_half),
+    CACHE(BodyBox, fat_lower),
+    CACHE(BodyBox, fat_upper),
     UNSAVED(BodyBox, unused_0),
     UNSAVED(BodyBox, unused_1),
     UNSAVED(BodyBox, unused_2),
 };
+static const Layout box_layout = LAYOUT(box_fields, BodyBox);
 
 static const Field load_fields[] = {
-    SAVED(BodyLoad, force),
-    SAVED(BodyLoad, torque),
+    LASTING("force", BodyLoad, force),
+    LASTING("torque", BodyLoad, torque),
     UNSAVED(BodyLoad, carried),
     UNSAVED(BodyLoad, unused),
 };
+static const Layout load_layout = LAYOUT(load_fields, BodyLoad);
 
 static const Field node_fields[] = {
-    SAVED(BodyNode, island),
-    SAVED(BodyNode, next),
-    SAVED(BodyNode, previous),
-    SAVED(BodyNode, first_constraint),
-    SAVED(BodyNode, colors),
-    SAVED(BodyNode, first_pair),
-    SAVED(BodyNode, type),
+    CACHE(BodyNode, island),
+    CACHE(BodyNode, next),
+    CACHE(BodyNode, previous),
+    CACHE(BodyNode, first_constraint),
+    CACHE(BodyNode, colors),
+    CACHE(BodyNode, first_pair),
+    LASTING("type", BodyNode, type),
 };
+static const Layout node_layout = LAYOUT(node_fields, BodyNode);
 
 static const Field info_fields[] = {
-    SAVED(BodyInfo, generation),
-    SAVED(BodyInfo, shape),
-    SAVED(BodyInfo, user_data),
-    SAVED(BodyInfo, filter.category),
-    SAVED(BodyInfo, filter.mask),
-    SAVED(BodyInfo, filter.group),
-    SAVED(BodyInfo, material.friction),
-    SAVED(BodyInfo, material.static_friction),
-    SAVED(BodyInfo, material.restitution),
-    SAVED(BodyInfo, material.rolling_resistance),
-    SAVED(BodyInfo, material.surface_velocity),
-    SAVED(BodyInfo, material.friction_combine),
-    SAVED(BodyInfo, material.restitution_combine),
-    SAVED(BodyInfo, material.id),
-    SAVED(BodyInfo, mass),
-    SAVED(BodyInfo, gravity_factor),
-    SAVED(BodyInfo, inertia),
-    SAVED(BodyInfo, target),
-    SAVED(BodyInfo, requeried_at),
+    LASTING("generation", BodyInfo, generation),
+    LASTING("shape", BodyInfo, shape),
+    LASTING("user_data", BodyInfo, user_data),
+    LASTING("filter.category", BodyInfo, filter.category),
+    LASTING("filter.mask", BodyInfo, filter.mask),
+    LASTING("filter.group", BodyInfo, filter.group),
+    LASTING("material.friction", BodyInfo, material.friction),
+    LASTING("material.static_friction", BodyInfo, material.static_friction),
+    LASTING("material.restitution", BodyInfo, material.restitution),
+    LASTING("material.rolling_resistance", BodyInfo, material.rolling_resistance),
+    LASTING("material.surface_velocity", BodyInfo, material.surface_velocity),
+    LASTING("material.friction_combine", BodyInfo, material.friction_combine),
+    LASTING("material.restitution_combine", BodyInfo, material.restitution_combine),
+    LASTING("material.id", BodyInfo, material.id),
+    LASTING("mass", BodyInfo, mass),
+    LASTING("gravity_factor", BodyInfo, gravity_factor),
+    LASTING("inertia", BodyInfo, inertia),
+    CACHE(BodyInfo, target),
+    CACHE(BodyInfo, requeried_at),
     UNSAVED(BodyInfo, filter.unused),
-    SAVED(BodyInfo, first_joint),
+    CACHE(BodyInfo, first_joint),
 };
+static const Layout info_layout = LAYOUT(info_fields, BodyInfo);
 
 static const Field target_fields[] = {
-    SAVED(Target, center),
-    SAVED(Target, rotation),
-    SAVED(Target, velocity),
-    SAVED(Target, spin),
-    SAVED(Target, body),
+    LASTING("center_of_mass", Target, center),
+    LASTING("rotation", Target, rotation),
+    CACHE(Target, velocity),
+    CACHE(Target, spin),
+    LASTING("body", Target, body),
     UNSAVED(Target, unused),
 };
+static const Layout target_layout = LAYOUT(target_fields, Target);
 
 static const Field pair_fields[] = {
-    SAVED(Pair, a),
-    SAVED(Pair, b),
-    SAVED(Pair, first_contact),
-    SAVED(Pair, flags),
-    SAVED(Pair, test_class),
-    SAVED(Pair, contact_count),
-    SAVED(Pair, clearance.axis),
-    SAVED(Pair, clearance.gap),
+    CACHE(Pair, a),
+    CACHE(Pair, b),
+    CACHE(Pair, first_contact),
+    CACHE(Pair, flags),
+    CACHE(Pair, test_class),
+    CACHE(Pair, contact_count),
+    CACHE(Pair, clearance.axis),
+    CACHE(Pair, clearance.gap),
 };
+static const Layout pair_layout = LAYOUT(pair_fields, Pair);
 
 static const Field pair_node_fields[] = {
-    SAVED(PairNode, next),
-    SAVED(PairNode, previous),
-    SAVED(PairNode, cache),
+    CACHE(PairNode, next),
+    CACHE(PairNode, previous),
+    CACHE(PairNode, cache),
 };
+static const Layout pair_node_layout = LAYOUT(pair_node_fields, PairNode);
 
 static const Field constraint_fields[] = {
-    SAVED(Constraint, a),
-    SAVED(Constraint, b),
-    SAVED(Constraint, next_owned),
-    SAVED(Constraint, next_in_pair),
-    SAVED(Constraint, color),
-    SAVED(Constraint, kernel),
-    SAVED(Constraint, a_type),
-    SAVED(Constraint, state),
+    CACHE(Constraint, a),
+    CACHE(Constraint, b),
+    CACHE(Constraint, next_owned),
+    CACHE(Constraint, next_in_pair),
+    CACHE(Constraint, color),
+    CACHE(Constraint, kernel),
+    CACHE(Constraint, a_type),
+    CACHE(Constraint, state),
 };
-
-static const Field manifold_fields[] = {
-    SAVED(Manifold, normal),
-    SAVED(Manifold, friction),
-    SAVED(Manifold, arm_a),
-    SAVED(Manifold, static_friction),
-    SAVED(Manifold, arm_b),
-    SAVED(Manifold, size),
-    SAVED(Manifold, tangent),
-    SAVED(Manifold, radius),
-    SAVED(Manifold, separations),
-    SAVED(Manifold, forces),
-    SAVED(Manifold, friction_force),
-    SAVED(Manifold, drift_or_roll),
-    SAVED(Manifold, mean_friction),
-    SAVED(Manifold, second_roll),
-    SAVED(Manifold, p),
-    SAVED(Manifold, q),
-    SAVED(Manifold, slide),
-    SAVED(Manifold, reach),
-    SAVED(Manifold, tilt),
-    SAVED(Manifold, approach_speed),
-    SAVED(Manifold, turn),
-    SAVED(Manifold, impulse),
-    SAVED(Manifold, restitution),
-    SAVED(Manifold, rolling_resistance),
-    SAVED(Manifold, belt),
-    SAVED(Manifold, ids),
-    SAVED(Manifold, feature_a),
-    SAVED(Manifold, feature_b),
-};
+static const Layout constraint_layout = LAYOUT(constraint_fields, Constraint);
 
 static const Field frame_fields[] = {
-    SAVED(JointFrame, position),
-    SAVED(JointFrame, rotation),
+    LASTING("position", JointFrame, position),
+    LASTING("rotation", JointFrame, rotation),
 };
-static const Layout frame_layout = LAYOUT(frame_fields, sizeof(JointFrame));
+static const Layout frame_layout = LAYOUT(frame_fields, JointFrame);
 
 static const Field joint_fields[] = {
-    SAVED(Joint, generation),
-    SAVED(Joint, kernel),
-    SAVED(Joint, bodies),
-    SAVED(Joint, next),
-    SAVED(Joint, previous),
-    SAVED(Joint, spec.type),
-    SAVED(Joint, spec.collide),
-    SAVED(Joint, spec.break_force),
-    SAVED(Joint, spec.break_torque),
-    SAVED(Joint, spec.user_data),
-    RECORDS(Joint, spec.frames, frame_layout),
-    {PLACE(Joint, spec.definition), FIELD_U32, NULL},
-    SAVED(Joint, ground),
+    LASTING("generation", Joint, generation),
+    LASTING("body_a", Joint, bodies[0]),
+    LASTING("body_b", Joint, bodies[1]),
+    LASTING_RECORDS("frame_a", Joint, spec.frames[0], frame_layout),
+    LASTING_RECORDS("frame_b", Joint, spec.frames[1], frame_layout),
+    LASTING("collide", Joint, spec.collide),
+    LASTING("break_force", Joint, spec.break_force),
+    LASTING("break_torque", Joint, spec.break_torque),
+    LASTING("user_data", Joint, spec.user_data),
+    CACHE(Joint, kernel),
+    CACHE(Joint, next),
+    CACHE(Joint, previous),
+    CACHE(Joint, ground),
+    // The joint's type lists what is in its three blocks, and is saved by its name.
+    UNSAVED(Joint, spec.type),
+    UNSAVED(Joint, spec.definition),
 };
+static const Layout joint_layout = LAYOUT(joint_fields, Joint);
 
-static const Field core_fields[] = {{PLACE(JointCore, bytes), FIELD_U32, NULL}};
-static const Field rig_fields[] = {{PLACE(JointRig, bytes), FIELD_U32, NULL}};
+static const Field core_fields[] = {UNSAVED(JointCore, bytes)};
+static const Layout core_layout = LAYOUT(core_fields, JointCore);
+
+static const Field rig_fields[] = {UNSAVED(JointRig, bytes)};
+static const Layout rig_layout = LAYOUT(rig_fields, JointRig);
 
 static const Field island_fields[] = {
-    SAVED(Island, first_body),
-    SAVED(Island, last_body),
-    SAVED(Island, bodies),
-    SAVED(Island, constraints),
-    SAVED(Island, awake_index),
-    SAVED(Island, unsplit_steps),
-    SAVED(Island, flags),
-    SAVED(Island, substeps),
-    SAVED(Island, calm_steps),
-    SAVED(Island, struck_steps),
-    SAVED(Island, strain.sag),
-    SAVED(Island, strain.buckle),
-    SAVED(Island, strain.stretch),
-    SAVED(Island, height),
-    SAVED(Island, unrest),
-    SAVED(Island, deepest),
-    SAVED(Island, quiet_time),
-    SAVED(Island, quiet_speed),
+    CACHE(Island, first_body),
+    CACHE(Island, last_body),
+    CACHE(Island, bodies),
+    CACHE(Island, constraints),
+    CACHE(Island, awake_index),
+    CACHE(Island, unsplit_steps),
+    CACHE(Island, flags),
+    CACHE(Island, substeps),
+    CACHE(Island, calm_steps),
+    CACHE(Island, struck_steps),
+    CACHE(Island, strain.sag),
+    CACHE(Island, strain.buckle),
+    CACHE(Island, strain.stretch),
+    CACHE(Island, height),
+    CACHE(Island, unrest),
+    CACHE(Island, deepest),
+    CACHE(Island, quiet_time),
+    CACHE(Island, quiet_speed),
 };
+static const Layout island_layout = LAYOUT(island_fields, Island);
 
 static const Field pending_fields[] = {
-    SAVED(Event, kind),
-    SAVED(Event, part),
-    SAVED(Event, a),
-    SAVED(Event, b),
-    SAVED(Event, joint),
-    SAVED(Event, user_data_a),
-    SAVED(Event, user_data_b),
+    LASTING("kind", Event, kind),
+    LASTING("part", Event, part),
+    LASTING_AS("a", Event, a, FIELD_U32),
+    LASTING_AS("b", Event, b, FIELD_U32),
+    LASTING_AS("joint", Event, joint, FIELD_U32),
+    LASTING("user_data_a", Event, user_data_a),
+    LASTING("user_data_b", Event, user_data_b),
 };
+static const Layout pending_layout = LAYOUT(pending_fields, Event);
 
 static const Field event_fields[] = {
-    SAVED(cairn_event, kind),
-    SAVED(cairn_event, part),
-    SAVED(cairn_event, a),
-    SAVED(cairn_event, b),
-    SAVED(cairn_event, joint),
-    SAVED(cairn_event, user_data_a),
-    SAVED(cairn_event, user_data_b),
+    LASTING("kind", cairn_event, kind),
+    LASTING("part", cairn_event, part),
+    LASTING_AS("a", cairn_event, a, FIELD_U32),
+    LASTING_AS("b", cairn_event, b, FIELD_U32),
+    LASTING_AS("joint", cairn_event, joint, FIELD_U32),
+    LASTING("user_data_a", cairn_event, user_data_a),
+    LASTING("user_data_b", cairn_event, user_data_b),
 };
+static const Layout event_layout = LAYOUT(event_fields, cairn_event);
 
 static const Field hit_fields[] = {
-    SAVED(cairn_hit_event, a),
-    SAVED(cairn_hit_event, b),
-    SAVED(cairn_hit_event, user_data_a),
-    SAVED(cairn_hit_event, user_data_b),
-    SAVED(cairn_hit_event, point),
-    SAVED(cairn_hit_event, normal),
-    SAVED(cairn_hit_event, approach_speed),
-    SAVED(cairn_hit_event, impulse),
-    SAVED(cairn_hit_event, material_a),
-    SAVED(cairn_hit_event, material_b),
-    SAVED(cairn_hit_event, part_a),
-    SAVED(cairn_hit_event, part_b),
+    LASTING_AS("a", cairn_hit_event, a, FIELD_U32),
+    LASTING_AS("b", cairn_hit_event, b, FIELD_U32),
+    LASTING("user_data_a", cairn_hit_event, user_data_a),
+    LASTING("user_data_b", cairn_hit_event, user_data_b),
+    LASTING_AS("point", cairn_hit_event, point, FIELD_F64),
+    LASTING_AS("normal", cairn_hit_event, normal, FIELD_F32),
+    LASTING("approach_speed", cairn_hit_event, approach_speed),
+    LASTING("impulse", cairn_hit_event, impulse),
+    LASTING("material_a", cairn_hit_event, material_a),
+    LASTING("material_b", cairn_hit_event, material_b),
+    LASTING("part_a", cairn_hit_event, part_a),
+    LASTING("part_b", cairn_hit_event, part_b),
     UNSAVED(cairn_hit_event, reserved),
 };
+static const Layout hit_layout = LAYOUT(hit_fields, cairn_hit_event);
 
-static const Field byte_fields[] = {{"value", 0, 1, FIELD_U8, NULL}};
-static const Field index_fields[] = {{"value", 0, 4, FIELD_U32, NULL}};
-static const Field key_fields[] = {{"value", 0, 8, FIELD_U64, NULL}};
+static const Field move_fields[] = {{"body", 0, 4, FIELD_U32, ROLE_LASTING, NULL}};
+static const Field byte_fields[] = {{"value", 0, 1, FIELD_U8, ROLE_CACHE, NULL}};
+static const Field index_fields[] = {{"value", 0, 4, FIELD_U32, ROLE_CACHE, NULL}};
+static const Field key_fields[] = {{"value", 0, 8, FIELD_U64, ROLE_CACHE, NULL}};
+static const Layout move_layout = LAYOUT(move_fields, uint32_t), byte_layout = LAYOUT(byte_fields, uint8_t),
+                    index_layout = LAYOUT(index_fields, uint32_t), key_layout = LAYOUT(key_fields, uint64_t);
 
-const Layout world_layout = LAYOUT(world_fields, sizeof(cairn_world));
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are members.
+#define TABLE(name, layout, items, count, capacity, pages, saved_in)                                                   \
+    {name, &layout, sizeof *MEMBER(cairn_world, items), offsetof(cairn_world, items), offsetof(cairn_world, count),    \
+     offsetof(cairn_world, capacity), pages, saved_in}
+#define BODY_TABLE(name, layout, column, pages)                                                                        \
+    TABLE(name, layout, simulation.bodies.column, simulation.bodies.slots, simulation.bodies.capacity, pages, "bodies")
+#define LASTING_TABLE(name, layout, array, pages, saved_in)                                                            \
+    TABLE(name, layout, array.items, array.count, array.capacity, pages, saved_in)
+#define CACHE_TABLE(name, layout, array, pages) LASTING_TABLE(name, layout, array, pages, NULL)
+// NOLINTEND(bugprone-macro-parentheses)
 
 const Table state_tables[] = {
-    BODY_TABLE("body poses", pose_fields, poses, PAGES_BODIES),
-    BODY_TABLE("body motions", motion_fields, motions, PAGES_BODIES),
-    BODY_TABLE("body dynamics", dynamics_fields, dynamics, PAGES_TRAITS),
-    BODY_TABLE("body boxes", box_fields, boxes, PAGES_BODIES),
-    BODY_TABLE("body loads", load_fields, loads, PAGES_TRAITS),
-    BODY_TABLE("body nodes", node_fields, nodes, PAGES_BODIES),
-    BODY_TABLE("body infos", info_fields, infos, PAGES_TRAITS),
-    BODY_TABLE("body marks", byte_fields, marks, PAGES_BODIES),
-    ARRAY_TABLE("pairs", pair_fields, simulation.graph.pairs.slots, PAGES_PAIRS),
-    ARRAY_TABLE("pair nodes", pair_node_fields, simulation.graph.pairs.nodes, PAGES_PAIR_NODES),
-    ARRAY_TABLE("contacts", constraint_fields, simulation.graph.constraints[FAMILY_CONTACT].slots, PAGES_CONTACTS),
-    ARRAY_TABLE("manifolds", manifold_fields, simulation.manifolds, PAGES_CONTACTS),
-    ARRAY_TABLE("joint constraints", constraint_fields, simulation.graph.constraints[FAMILY_JOINT].slots, PAGES_JOINT_CONSTRAINTS),
-    ARRAY_TABLE("joints", joint_fields, simulation.graph.joints.slots, PAGES_JOINTS),
-    ARRAY_TABLE("joint cores", core_fields, simulation.graph.joints.cores, PAGES_JOINTS),
-    ARRAY_TABLE("joint rigs", rig_fields, simulation.graph.joints.rigs, PAGES_JOINTS),
-    ARRAY_TABLE("islands", island_fields, simulation.graph.islands.slots, PAGES_ISLANDS),
-    ARRAY_TABLE("targets", target_fields, simulation.targets, UNPAGED),
-    ARRAY_TABLE("noted bodies", index_fields, simulation.bodies.noted, UNPAGED),
-    ARRAY_TABLE("ignored pairs", key_fields, simulation.graph.pairs.ignored, UNPAGED),
-    ARRAY_TABLE("active pairs", key_fields, simulation.graph.pairs.active.words, UNPAGED),
-    ARRAY_TABLE("free pairs", key_fields, simulation.graph.pairs.free.words, UNPAGED),
-    ARRAY_TABLE("free contacts", key_fields, simulation.graph.constraints[FAMILY_CONTACT].free.words, UNPAGED),
-    ARRAY_TABLE("free joints", key_fields, simulation.graph.constraints[FAMILY_JOINT].free.words, UNPAGED),
-    ARRAY_TABLE("awake islands", index_fields, simulation.graph.islands.awake, UNPAGED),
-    ARRAY_TABLE("pending events", pending_fields, simulation.graph.events.pending, UNPAGED),
-    ARRAY_TABLE("moved bodies", index_fields, step.plan.bodies, UNPAGED),
-    ARRAY_TABLE("events", event_fields, events, UNPAGED),
-    ARRAY_TABLE("hits", hit_fields, hits, UNPAGED),
+    BODY_TABLE("body poses", pose_layout, poses, PAGES_BODIES),
+    BODY_TABLE("body motions", motion_layout, motions, PAGES_BODIES),
+    BODY_TABLE("body dynamics", dynamics_layout, dynamics, PAGES_TRAITS),
+    BODY_TABLE("body boxes", box_layout, boxes, PAGES_BODIES),
+    BODY_TABLE("body loads", load_layout, loads, PAGES_TRAITS),
+    BODY_TABLE("body nodes", node_layout, nodes, PAGES_BODIES),
+    BODY_TABLE("body infos", info_layout, infos, PAGES_TRAITS),
+    BODY_TABLE("body marks", byte_layout, marks, PAGES_BODIES),
+    CACHE_TABLE("pairs", pair_layout, simulation.graph.pairs.slots, PAGES_PAIRS),
+    CACHE_TABLE("pair nodes", pair_node_layout, simulation.graph.pairs.nodes, PAGES_PAIR_NODES),
+    CACHE_TABLE("contacts", constraint_layout, simulation.graph.constraints[FAMILY_CONTACT].slots, PAGES_CONTACTS),
+    CACHE_TABLE("manifolds", manifold_layout, simulation.manifolds, PAGES_CONTACTS),
+    CACHE_TABLE("joint constraints", constraint_layout, simulation.graph.constraints[FAMILY_JOINT].slots,
+                PAGES_JOINT_CONSTRAINTS),
+    LASTING_TABLE("joints", joint_layout, simulation.graph.joints.slots, PAGES_JOINTS, "joints"),
+    LASTING_TABLE("joint cores", core_layout, simulation.graph.joints.cores, PAGES_JOINTS, "joints"),
+    LASTING_TABLE("joint rigs", rig_layout, simulation.graph.joints.rigs, PAGES_JOINTS, "joints"),
+    CACHE_TABLE("islands", island_layout, simulation.graph.islands.slots, PAGES_ISLANDS),
+    LASTING_TABLE("targets", target_layout, simulation.targets, UNPAGED, "targets"),
+    CACHE_TABLE("noted bodies", index_layout, simulation.bodies.noted, UNPAGED),
+    CACHE_TABLE("ignored pairs", key_layout, simulation.graph.pairs.ignored, UNPAGED),
+    CACHE_TABLE("active pairs", key_layout, simulation.graph.pairs.active.words, UNPAGED),
+    CACHE_TABLE("free pairs", key_layout, simulation.graph.pairs.free.words, UNPAGED),
+    CACHE_TABLE("free contacts", key_layout, simulation.graph.constraints[FAMILY_CONTACT].free.words, UNPAGED),
+    CACHE_TABLE("free joints", key_layout, simulation.graph.constraints[FAMILY_JOINT].free.words, UNPAGED),
+    CACHE_TABLE("awake islands", index_layout, simulation.graph.islands.awake, UNPAGED),
+    LASTING_TABLE("pending events", pending_layout, simulation.graph.events.pending, UNPAGED, "pending events"),
+    LASTING_TABLE("moves", move_layout, step.plan.bodies, UNPAGED, "moves"),
+    LASTING_TABLE("events", event_layout, events, UNPAGED, "events"),
+    LASTING_TABLE("hits", hit_layout, hits, UNPAGED, "hits"),
 };
 // clang-format on
 
 const uint32_t state_table_count = sizeof state_tables / sizeof *state_tables;
 _Static_assert(sizeof state_tables / sizeof *state_tables <= MAX_TABLES, "raise MAX_TABLES");
-
-const Table *table_of_pages(PageKind kind)
-{
-    const Table *table = state_tables;
-    while (table->pages != kind)
-        table++;
-    return table;
-}
-
-bool table_row_is_used(const Table *table, const cairn_world *world, uint32_t row)
-{
-    return table->layout.fields != manifold_fields || contact_at(&world->simulation.graph, row)->b != NONE;
-}
-
-Pages *pages_of(Simulation *simulation, PageKind kind)
-{
-    Graph *graph = &simulation->graph;
-    Pages *const pages[PAGE_KINDS] = {[PAGES_BODIES] = &simulation->bodies.pages,
-                                      [PAGES_TRAITS] = &simulation->bodies.trait_pages,
-                                      [PAGES_PAIRS] = &graph->pairs.pages,
-                                      [PAGES_PAIR_NODES] = &graph->pairs.node_pages,
-                                      [PAGES_CONTACTS] = &graph->constraints[FAMILY_CONTACT].pages,
-                                      [PAGES_JOINT_CONSTRAINTS] = &graph->constraints[FAMILY_JOINT].pages,
-                                      [PAGES_JOINTS] = &graph->joints.pages,
-                                      [PAGES_ISLANDS] = &graph->islands.pages};
-    return pages[kind];
-}

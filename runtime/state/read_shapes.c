@@ -10,6 +10,11 @@ static cairn_status read_shape(const Call *call, cairn_world *world, Reader *rea
     ShapeSlot *slot = index < table->slots.count ? &table->slots.items[index] : NULL;
     if (!slot || slot->geometry || slot->generation % 2 == 0)
         return call_fail(call, CAIRN_ERROR_BAD_DATA, "shape %u has no slot of its own", index);
+    Reader ahead = *reader;
+    const uint32_t kind = read_u32(&ahead);
+    if (kind >= GEOMETRY_KIND_COUNT)
+        return call_fail(call, CAIRN_ERROR_UNSUPPORTED, "shape %u is of kind %u, which this library does not have",
+                         index, kind);
     // The shape is made in its old slot by offering that as the only free one.
     slot->generation--;
     table->first_free = index + 1;

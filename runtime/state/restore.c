@@ -221,7 +221,8 @@ static void restore(cairn_world *world, void *arguments)
     }
     for (uint32_t t = 0; t < state_table_count; t++)
         table_set_count(&state_tables[t], world, restorer->header.counts[t]);
-    read_record(&(Reader){restorer->header.fields, sizeof restorer->header.fields, false}, &world_layout, world);
+    read_record(&(Reader){restorer->header.fields, sizeof restorer->header.fields, false}, &world_layout, ROLE_SAVED,
+                world);
     world->simulation.rules = rules_of(&world->settings, world->simulation.rules.dt);
     replay_moves(restorer);
 }

@@ -5,10 +5,9 @@
 static void copy_rows(const Table *table, const cairn_world *world, CopyFunction *copy, char *to, const char *from,
                       uint32_t first, uint32_t end)
 {
-    const BitSet *unused = table->items == offsetof(cairn_world, simulation.manifolds.items)
-                               ? &world->simulation.graph.constraints[FAMILY_CONTACT].free
-                               : NULL;
-    const size_t stride = table->layout.size;
+    const BitSet *unused =
+        table_is_of_manifolds(table) ? &world->simulation.graph.constraints[FAMILY_CONTACT].free : NULL;
+    const size_t stride = table->stride;
     while (first < end) {
         const uint32_t gap = unused ? min_u32(bit_set_next(unused, first), end) : end;
         copy(to + first * stride, from + first * stride, (gap - first) * stride);

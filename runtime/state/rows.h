@@ -2,7 +2,7 @@
 // in the world may be passed over.
 #pragma once
 
-#include "runtime/state/fields.h"
+#include "runtime/state/tables.h"
 
 // Follow it with finish_cold_copies().
 void rows_save(const Table *table, const cairn_world *world, void *saved, uint32_t first, uint32_t count);

@@ -2,8 +2,8 @@
 // same checks and builders as a caller's.
 #pragma once
 
+#include "physics/base/stream.h"
 #include "runtime/api/checks.h"
-#include "runtime/state/stream.h"
 
 void write_shapes(Writer *writer, const ShapeTable *table);
 

@@ -1,7 +1,7 @@
 // The validator's order, and the checks that all tables share.
 #include "runtime/state/validate.h"
 
-#include "runtime/state/fields.h"
+#include "runtime/state/tables.h"
 #include "runtime/step/step.h"
 
 uint32_t *fresh_tally(const Validator *validator)
@@ -37,22 +37,12 @@ cairn_status validate_set(const Validator *validator, const char *name, const Bi
     return CAIRN_OK;
 }
 
-// The first field that holds a NaN or an infinity, or null.
-static const Field *find_non_finite(const Layout *layout, const char *record)
+cairn_status validate_finite(const Call *call, const char *table, uint32_t row, const Layout *layout,
+                             const void *record)
 {
-    for (const Field *field = layout->fields; field < layout->fields + layout->field_count; field++) {
-        const void *values = record + field->offset;
-        for (uint32_t at = 0; field->inner && at < field->size; at += field->inner->size)
-            if (find_non_finite(field->inner, record + field->offset + at))
-                return field;
-        for (uint32_t i = 0; field->type == FIELD_F32 && i < field->size / sizeof(float); i++)
-            if (!isfinite(((const float *)values)[i]))
-                return field;
-        for (uint32_t i = 0; field->type == FIELD_F64 && i < field->size / sizeof(double); i++)
-            if (!isfinite(((const double *)values)[i]))
-                return field;
-    }
-    return NULL;
+    const Field *field = find_non_finite(layout, ROLE_SAVED, record);
+    return field ? call_fail(call, CAIRN_ERROR_BAD_DATA, "row %u of \"%s\": %s is not finite", row, table, field->name)
+                 : CAIRN_OK;
 }
 
 static cairn_status validate_table(const Validator *validator, const Table *table)
@@ -61,13 +51,9 @@ static cairn_status validate_table(const Validator *validator, const Table *tabl
     const uint32_t count = table_count(table, world);
     REQUIRE(table->pages == UNPAGED || count == table_count(table_of_pages(table->pages), world), table->name, count,
             "its columns differ in length");
-    for (uint32_t row = 0; row < count; row++) {
-        const char *record = table_items(table, world) + (size_t)row * table->layout.size;
-        const Field *field = table_row_is_used(table, world, row) ? find_non_finite(&table->layout, record) : NULL;
-        if (field)
-            return call_fail(validator->call, CAIRN_ERROR_BAD_DATA, "row %u of \"%s\": %s is not finite", row,
-                             table->name, field->name);
-    }
+    for (uint32_t row = 0; row < count; row++)
+        if (table_row_is_used(table, world, row))
+            TRY(validate_finite(validator->call, table->name, row, table->layout, table_row(table, world, row)));
     return CAIRN_OK;
 }
 

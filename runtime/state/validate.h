@@ -2,6 +2,7 @@
 // stands between a file's bytes and the step.
 #pragma once
 
+#include "physics/base/layout.h"
 #include "runtime/api/checks.h"
 
 // Borrows its scratch from the world's heap.
@@ -20,6 +21,12 @@ typedef struct Validator {
         if (!(condition))                                                                                              \
             return call_fail(validator->call, CAIRN_ERROR_BAD_DATA, "%s %u: %s", record, index, rule);                 \
     } while (0)
+
+cairn_status validate_finite(const Call *call, const char *table, uint32_t row, const Layout *layout,
+                             const void *record);
+
+// That a live joint's bodies exist, and that its spec is sound. It relies on no other check.
+cairn_status validate_joint_definition(const Validator *validator, uint32_t id);
 
 // Zeros.
 uint32_t *fresh_tally(const Validator *validator);

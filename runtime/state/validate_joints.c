@@ -2,7 +2,7 @@
 #include "physics/constraints/types.h"
 #include "runtime/state/validate.h"
 
-static cairn_status validate_definition(const Validator *validator, uint32_t id)
+cairn_status validate_joint_definition(const Validator *validator, uint32_t id)
 {
     const Simulation *simulation = &validator->world->simulation;
     const Joint *joint = &simulation->graph.joints.slots.items[id];
@@ -24,6 +24,9 @@ static cairn_status validate_derived(const Validator *validator, uint32_t id)
     JointCore core = joints->cores.items[id];
     JointRig rig = joints->rigs.items[id];
     const ConstraintType *type = joint_type(&joint);
+    TRY(validate_finite(validator->call, "joints", id, type->definition, joint.spec.definition));
+    TRY(validate_finite(validator->call, "joint cores", id, type->core, &core));
+    TRY(validate_finite(validator->call, "joint rigs", id, type->rig, &rig));
     type->derive(&simulation->bodies, (JointRecords){&joint, &core, &rig});
     const bool in_graph = joint_constraint(&simulation->graph, id)->b != NONE;
     REQUIRE(joint.kernel == joints->slots.items[id].kernel &&
@@ -82,7 +85,7 @@ cairn_status validate_joints(const Validator *validator)
             REQUIRE(joint_constraint(graph, id)->b == NONE, "joint", id, "it is destroyed, but in the graph");
             continue;
         }
-        TRY(validate_definition(validator, id));
+        TRY(validate_joint_definition(validator, id));
         TRY(validate_derived(validator, id));
         TRY(validate_place_in_graph(validator, id));
         by_kernel[joint->kernel]++;

@@ -1,14 +1,28 @@
-// The loader of saved worlds. The size and the checksum are put right first, so that damage reaches what lies behind
-// them.
-#include "runtime/state/saved_file.h"
-#include "runtime/state/stream.h"
+// The loader of saved worlds: the lasting part, the caches, their rebuilding, and the migration of version 1. The size
+// and the checksum are put right first, so that damage reaches what lies behind them.
+#include "runtime/state/saved/file.h"
 #include "tests/fuzz/fuzz.h"
+
+#define TAG_BYTES 12 // the revision and the lasting part's checksum, with which the caches start
+
+// Caches whose revision is all zeros are made to apply, so that inputs outlast a change of the simulation.
+static void mend_caches(unsigned char *bytes, size_t size)
+{
+    Reader reader = {bytes + PREAMBLE_BYTES, size - PREAMBLE_BYTES - CHECKSUM_BYTES, false};
+    const Reader lasting = read_slice(&reader, read_u64(&reader));
+    if (bytes[MAGIC_BYTES] == 1 || reader.overrun || reader.left < TAG_BYTES || read_u64(&reader))
+        return;
+    Writer writer = {bytes, size, HEADER_BYTES + lasting.left};
+    write_u64(&writer, simulation_revision());
+    write_u32(&writer, checksum(lasting.bytes, lasting.left));
+}
 
 static void mend(unsigned char *bytes, size_t size)
 {
     if (size < PREAMBLE_BYTES + CHECKSUM_BYTES)
         return;
-    write_numbers(&(Writer){bytes, size, PREAMBLE_BYTES - sizeof(uint64_t)}, &(uint64_t){size}, sizeof(uint64_t), 1);
+    mend_caches(bytes, size);
+    write_u64(&(Writer){bytes, size, PREAMBLE_BYTES - sizeof(uint64_t)}, size);
     write_u32(&(Writer){bytes, size, size - CHECKSUM_BYTES}, checksum(bytes, size - CHECKSUM_BYTES));
 }
 

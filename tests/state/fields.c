@@ -1,5 +1,8 @@
-// The lists in runtime/state/fields.c leave nothing out, and the validator notices a stray write.
+// The field lists leave nothing out, and the validator notices a stray write.
+#include "physics/constraints/types.h"
 #include "runtime/state/checkpoint.h"
+#include "runtime/state/saved/descriptions.h"
+#include "runtime/state/saved/named_tables.h"
 #include "tests/state/playground.h"
 
 #include <stdlib.h>
@@ -12,8 +15,8 @@ static uint8_t *cover(const Layout *layout)
         for (uint32_t at = field->offset; at < field->offset + field->size; at++) {
             assert_int_equal(owners[at], 0);
             owners[at] =
-                (uint8_t)(field->type != FIELD_UNSAVED && !field->inner ? field_width(field)
-                                                                        : min_u32(field->size & (0 - field->size), 8));
+                (uint8_t)(field->role != ROLE_UNSAVED && !field->inner ? field_width(field)
+                                                                       : min_u32(field->size & (0 - field->size), 8));
         }
     return owners;
 }
@@ -28,7 +31,7 @@ static void assert_no_gaps(const char *name, const uint8_t *owners, size_t begin
         gap = owners[at] ? 0 : gap + 1;
         alignment = owners[at] ? owners[at] : alignment;
         if (gap >= alignment)
-            fail_msg("runtime/state/fields.c lacks the field at byte %u of \"%s\"", (unsigned)(at - begin), name);
+            fail_msg("no field list names byte %u of \"%s\"", (unsigned)(at - begin), name);
     }
 }
 
@@ -38,14 +41,55 @@ static void assert_complete(const char *name, const Layout *layout)
     assert_no_gaps(name, owners, 0, layout->size);
     free(owners);
     for (const Field *field = layout->fields; field < layout->fields + layout->field_count; field++)
-        if (field->inner)
+        if (field->inner) {
             assert_complete(field->name, field->inner);
+            assert_int_equal(record_bytes(field->inner, ROLE_SAVED), record_bytes(field->inner, field->role));
+        }
+}
+
+static uint32_t count_values(const Layout *layout)
+{
+    uint32_t count = 0;
+    for (const Field *field = layout->fields; field < layout->fields + layout->field_count; field++)
+        count += field->inner ? field_length(field) * count_values(field->inner) : 1;
+    return count;
+}
+
+static void assert_block(const char *name, const Layout *layout, FieldRole role, size_t room)
+{
+    assert_complete(name, layout);
+    assert_in_range(layout->size, 1, room);
+    assert_int_equal(record_bytes(layout, ROLE_SAVED), record_bytes(layout, role));
+    assert_true(role != ROLE_LASTING || count_values(layout) < MAX_COPIES);
+}
+
+TEST(every_byte_of_every_type_of_joint_and_every_description_is_listed)
+{
+    for (uint32_t id = CONSTRAINT_CONTACT + 1; id < CONSTRAINT_TYPES; id++) {
+        const ConstraintType *type = constraint_types[id];
+        assert_block(type->name, type->definition, ROLE_LASTING, sizeof MEMBER(JointSpec, definition));
+        assert_block(type->name, type->core, ROLE_CACHE, sizeof(JointCore));
+        assert_block(type->name, type->rig, ROLE_CACHE, sizeof(JointRig));
+        assert_non_null(type->resume);
+    }
+    const Layout *const descriptions[] = {&saved_body_layout, &saved_joint_load_layout, &saved_island_layout,
+                                          &saved_pair_layout, &open_event_layout,       &saved_contact_layout};
+    for (size_t i = 0; i < sizeof descriptions / sizeof(const Layout *); i++)
+        assert_block("a description", descriptions[i], ROLE_LASTING, SIZE_MAX);
+}
+
+// A lasting field in a table of caches would be written nowhere.
+TEST(only_lasting_tables_have_lasting_fields)
+{
+    for (const Table *table = state_tables; table < state_tables + state_table_count; table++)
+        assert_true(table->saved_in || !lasting_field_count(table->layout));
 }
 
 TEST(every_byte_of_every_record_is_listed_and_paged_tables_come_first)
 {
     for (const Table *table = state_tables; table < state_tables + state_table_count; table++) {
-        assert_complete(table->name, &table->layout);
+        assert_int_equal(table->layout->size, table->stride);
+        assert_complete(table->name, table->layout);
         if (table > state_tables && table[-1].pages == UNPAGED)
             assert_int_equal(table->pages, UNPAGED);
     }
@@ -65,9 +109,7 @@ TEST(every_byte_of_the_simulation_and_the_settings_is_listed)
                    offsetof(cairn_world, settings) + sizeof(cairn_settings));
     free(owners);
 
-    Writer counter = {0};
-    write_record(&counter, &world_layout, &(cairn_world){0});
-    assert_in_range(counter.size, 1, sizeof((CheckpointHeader){0}).fields);
+    assert_in_range(record_bytes(&world_layout, ROLE_SAVED), 1, sizeof((CheckpointHeader){0}).fields);
 }
 
 static void assert_noticed(cairn_world *world, uint32_t *word, uint32_t value, const char *words)
@@ -111,6 +153,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_byte_of_every_record_is_listed_and_paged_tables_come_first),
+        cmocka_unit_test(every_byte_of_every_type_of_joint_and_every_description_is_listed),
+        cmocka_unit_test(only_lasting_tables_have_lasting_fields),
         cmocka_unit_test(every_byte_of_the_simulation_and_the_settings_is_listed),
         cmocka_unit_test(the_validator_names_what_a_stray_write_broke),
     };

@@ -1,13 +1,7 @@
-// Saved worlds. With the argument --write-golden this writes the present version's golden file instead.
-#include "runtime/state/saved_file.h"
-#include "runtime/state/stream.h"
-#include "tests/state/playground.h"
+// Saved worlds within one revision, and bad files.
+#include "tests/state/saved_files.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-
-#define GOLDEN_PATH GOLDEN_DIR "/version%d.cairn"
-#define MARKER 0x0123456789ABCDEFU // user data
 
 static Playground busy_playground(cairn_world_def def, uint32_t population, int steps)
 {
@@ -79,18 +73,18 @@ TEST(shapes_keep_their_handles_and_their_free_slots)
     cairn_world_destroy(copy);
 }
 
-static void assert_refused(cairn_world *world, const void *data, size_t size, cairn_status status, const char *words)
+// Each takes another way through the loader.
+typedef enum Source { WITH_CACHES, WITHOUT_CACHES, VERSION_1, SOURCES } Source;
+
+static Bytes file_from(Source source, cairn_world *world)
 {
-    const uint64_t digest = digest_of(world);
-    assert_int_equal(cairn_world_load(world, data, size), status);
-    assert_non_null(strstr(cairn_world_error(world), words));
-    assert_int_equal(digest_of(world), digest);
+    return source == VERSION_1     ? read_fixture("version1-workshop", "cairn")
+           : source == WITH_CACHES ? save_world(world)
+                                   : save_as_other_revision(world);
 }
 
-TEST(a_truncated_corrupt_or_newer_file_is_refused_by_name)
+static void assert_damage_is_named(cairn_world *world, Bytes file)
 {
-    cairn_world *world = busy_playground(tagged_defaults(), 4, 20).world;
-    const Bytes file = save_world(world);
     assert_int_equal(checksum((const unsigned char *)"123456789", 9), 0xCBF43926U);
     assert_refused(world, "{\"asset\": {}}", 13, CAIRN_ERROR_BAD_DATA, "not a saved world");
     for (size_t size = 0; size < file.size; size += 1 + size / 8)
@@ -100,10 +94,79 @@ TEST(a_truncated_corrupt_or_newer_file_is_refused_by_name)
         assert_refused(world, file.data, file.size, CAIRN_ERROR_BAD_DATA, "checksum");
         file.data[at] ^= 4;
     }
-    file.data[MAGIC_BYTES]++;
+    file.data[MAGIC_BYTES] = CAIRN_SAVE_VERSION + 1;
     assert_refused(world, file.data, file.size, CAIRN_ERROR_UNSUPPORTED, "version");
     free(file.data);
+}
+
+TEST(a_truncated_corrupt_or_newer_file_is_refused_by_name)
+{
+    cairn_world *world = busy_playground(tagged_defaults(), 4, 20).world;
+    assert_damage_is_named(world, file_from(WITH_CACHES, world));
+    assert_damage_is_named(world, file_from(VERSION_1, world));
     cairn_world_destroy(world);
+}
+
+// Refuses the request that finds the count at zero.
+static void *allocate_until(void *context, size_t size, size_t alignment)
+{
+    int *countdown = context;
+    return (*countdown)-- ? aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment) : NULL;
+}
+
+static void release(void *context, void *memory, size_t size)
+{
+    (void)context;
+    (void)size;
+    free(memory);
+}
+
+static cairn_memory memory_of(const cairn_world *world)
+{
+    cairn_memory memory;
+    assert_ok(world, cairn_world_get_memory(world, &memory));
+    return memory;
+}
+
+TEST(running_out_of_memory_at_any_allocation_leaves_the_world_as_it_was)
+{
+    cairn_world *saved = world_from(read_fixture("version1-workshop", "cairn"));
+    for (Source source = 0; source < SOURCES; source++) {
+        int countdown = -1, refusals = 0;
+        cairn_world_def def = tagged_defaults();
+        def.allocator = (cairn_allocator){allocate_until, release, &countdown};
+        cairn_world *world = busy_playground(def, 4, 5).world;
+        const Bytes file = file_from(source, saved);
+        const uint64_t digest = digest_of(world);
+        const size_t used = memory_of(world).used_bytes;
+        for (cairn_status status; countdown = refusals, (status = cairn_world_load(world, file.data, file.size));
+             refusals++) {
+            assert_int_equal(status, CAIRN_ERROR_OUT_OF_MEMORY);
+            assert_int_equal(digest_of(world), digest);
+            assert_int_equal(memory_of(world).used_bytes, used);
+        }
+        assert_above(refusals, 20);
+        assert_int_equal(hash_of(world), hash_of(saved));
+        free(file.data);
+        cairn_world_destroy(world);
+    }
+    cairn_world_destroy(saved);
+}
+
+// The bodies all overlap, so finding their pairs would take memory by the square of their number.
+TEST(a_load_takes_memory_in_proportion_to_the_file)
+{
+    const Playground ground = playground_create(new_world(tagged_defaults()), 0);
+    const cairn_body_def def = cairn_body_defaults(ground.shapes[CAIRN_SHAPE_BOX]);
+    for (int i = 0; i < 2000; i++)
+        assert_ok(ground.world, cairn_body_create(ground.world, &def, NULL));
+    Bytes file = save_world(ground.world);
+    file.size = (size_t)(caches_of(file) - file.data) + CHECKSUM_BYTES;
+    reseal(file);
+    cairn_world *world = world_from(file);
+    assert_below((double)memory_of(world).peak_bytes, 10.0 * (double)file.size);
+    cairn_world_destroy(world);
+    cairn_world_destroy(ground.world);
 }
 
 static void damage(Bytes file, uint64_t *seed)
@@ -116,8 +179,7 @@ static void damage(Bytes file, uint64_t *seed)
         memcpy(file.data + at, &words[(choice >> 8) % (sizeof words / sizeof *words)], sizeof *words);
     else
         file.data[at] ^= (unsigned char)(1U << (choice >> 8) % 8);
-    const uint32_t crc = checksum(file.data, file.size - CHECKSUM_BYTES);
-    memcpy(file.data + file.size - CHECKSUM_BYTES, &crc, sizeof crc);
+    reseal(file);
 }
 
 // Whatever loads must also bear being stepped and taken apart.
@@ -138,13 +200,10 @@ static void exercise(cairn_world *world)
     assert_ok(world, cairn_world_validate(world));
 }
 
-TEST(damage_under_a_right_checksum_is_refused_or_harmless)
+static void load_damaged_copies(cairn_world *world, Bytes file)
 {
-    enum { ROUNDS = 4000 };
-    const Playground ground = busy_playground(tagged_defaults(), 12, 40);
-    cairn_world *world = ground.world;
-    playground_edit(&ground, 1, 12);
-    const Bytes file = save_world(world), copy = {malloc(file.size), file.size};
+    enum { ROUNDS = 2000 };
+    const Bytes copy = {malloc(file.size), file.size};
     uint64_t seed = 1;
     int loaded = 0;
     for (int round = 0; round < ROUNDS; round++) {
@@ -152,7 +211,7 @@ TEST(damage_under_a_right_checksum_is_refused_or_harmless)
         for (int i = 0; i <= round % 2; i++)
             damage(copy, &seed);
         const cairn_status status = cairn_world_load(world, copy.data, copy.size);
-        assert_true(status == CAIRN_OK || status == CAIRN_ERROR_BAD_DATA);
+        assert_true(status == CAIRN_OK || status == CAIRN_ERROR_BAD_DATA || status == CAIRN_ERROR_UNSUPPORTED);
         if (status == CAIRN_OK)
             exercise(world);
         loaded += status == CAIRN_OK;
@@ -160,68 +219,27 @@ TEST(damage_under_a_right_checksum_is_refused_or_harmless)
     assert_in_range(loaded, ROUNDS / 10, ROUNDS * 9 / 10);
     free(file.data);
     free(copy.data);
-    cairn_world_destroy(world);
 }
 
-// Every kind of shape, and a box that is still sliding on the floor.
-static int write_golden(void)
+TEST(damage_under_a_right_checksum_is_refused_or_harmless)
 {
-    const Playground ground = playground_create(new_world(tagged_defaults()), 0);
-    cairn_body_def def = cairn_body_defaults(ground.shapes[CAIRN_SHAPE_BOX]);
-    def.position = (cairn_position){-10, 0.25, 0};
-    def.velocity.x = -3;
-    def.user_data = MARKER;
-    assert_ok(ground.world, cairn_body_create(ground.world, &def, NULL));
-    for (int step = 0; step < 10; step++)
-        playground_play(&ground, 0, 0);
-    const Bytes saved = save_world(ground.world);
-    char path[FILENAME_MAX];
-    snprintf(path, sizeof path, GOLDEN_PATH, CAIRN_SAVE_VERSION);
-    FILE *file = fopen(path, "wb");
-    const bool written = file && fwrite(saved.data, saved.size, 1, file) == 1;
-    free(saved.data);
+    const Playground ground = busy_playground(tagged_defaults(), 12, 40);
+    playground_edit(&ground, 1, 12);
+    const Bytes files[] = {file_from(WITH_CACHES, ground.world), file_from(VERSION_1, ground.world)};
+    load_damaged_copies(ground.world, files[0]);
+    load_damaged_copies(ground.world, files[1]);
     cairn_world_destroy(ground.world);
-    return file && fclose(file) == 0 && written ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-TEST(the_golden_file_of_every_version_loads_and_its_box_slides_the_coulomb_distance)
+int main(void)
 {
-    static unsigned char bytes[1 << 16];
-    for (int version = 1; version <= CAIRN_SAVE_VERSION; version++) {
-        char path[FILENAME_MAX];
-        snprintf(path, sizeof path, GOLDEN_PATH, version);
-        FILE *file = fopen(path, "rb");
-        assert_non_null(file);
-        const size_t size = fread(bytes, 1, sizeof bytes, file);
-        fclose(file);
-        cairn_world *world = new_world(cairn_world_defaults());
-        assert_ok(world, cairn_world_load(world, bytes, size));
-        for (int step = 0; step < 60; step++)
-            assert_ok(world, cairn_world_step(world, DT));
-        cairn_body bodies[3];
-        cairn_body_state box;
-        cairn_body_info info;
-        uint32_t count;
-        assert_ok(world, cairn_world_get_bodies(world, bodies, 3, &count));
-        assert_ok(world, cairn_body_get_state(world, bodies[2], &box));
-        assert_ok(world, cairn_body_get_info(world, bodies[2], &info));
-        assert_int_equal(info.user_data, MARKER);
-        assert_near(box.position.x, -10 - 9 / (2 * 0.6 * 9.81), 0.03);
-        assert_near(box.position.y, 0.25, 0.005);
-        cairn_world_destroy(world);
-    }
-}
-
-int main(int argc, char **argv)
-{
-    if (argc == 2 && strcmp(argv[1], "--write-golden") == 0)
-        return write_golden();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_loaded_world_goes_on_as_the_saved_one_does_on_any_instruction_set),
         cmocka_unit_test(shapes_keep_their_handles_and_their_free_slots),
         cmocka_unit_test(a_truncated_corrupt_or_newer_file_is_refused_by_name),
         cmocka_unit_test(damage_under_a_right_checksum_is_refused_or_harmless),
-        cmocka_unit_test(the_golden_file_of_every_version_loads_and_its_box_slides_the_coulomb_distance),
+        cmocka_unit_test(running_out_of_memory_at_any_allocation_leaves_the_world_as_it_was),
+        cmocka_unit_test(a_load_takes_memory_in_proportion_to_the_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -55,23 +55,26 @@ static uint32_t list_supports(const Seeder *seeder, uint64_t *keys)
     return count;
 }
 
+void strain_island(Graph *graph, const Bodies *bodies, uint32_t id, float size, float force)
+{
+    const Constraint *contact = contact_at(graph, id);
+    const BodyDynamics *dynamics = bodies->dynamics;
+    const float acceleration = force * (dynamics[contact->a].inverse_mass + dynamics[contact->b].inverse_mass);
+    Island *island = write_island(&graph->islands, bodies->nodes[contact->b].island);
+    island->strain.sag = max_float(island->strain.sag, acceleration / judged_width(size));
+    island->strain.buckle = max_float(island->strain.buckle, acceleration / (2 * size));
+}
+
 static void press(const Seeder *seeder, uint32_t id, float force)
 {
-    const Bodies *bodies = seeder->bodies;
     Manifold *manifold = &manifolds_in_play(seeder->manifolds)[id];
-    const Constraint *contact = contact_at(seeder->graph, id);
     uint32_t closed = 0;
     for (int i = 0; i < 4; i++)
         closed += manifold->separations[i] <= CORRECTION_THRESHOLD * manifold->size;
     for (int i = 0; i < 4; i++)
         manifold->forces[i] =
             manifold->separations[i] <= CORRECTION_THRESHOLD * manifold->size ? force / (float)closed : 0;
-
-    const BodyDynamics *dynamics = bodies->dynamics;
-    const float acceleration = force * (dynamics[contact->a].inverse_mass + dynamics[contact->b].inverse_mass);
-    Island *island = write_island(&seeder->graph->islands, bodies->nodes[contact->b].island);
-    island->strain.sag = max_float(island->strain.sag, acceleration / judged_width(manifold->size));
-    island->strain.buckle = max_float(island->strain.buckle, acceleration / (2 * manifold->size));
+    strain_island(seeder->graph, seeder->bodies, id, manifold->size, force);
 }
 
 bool seed_fresh_stacks(const Seeder *seeder, Heap *heap, KeyArray *keys)

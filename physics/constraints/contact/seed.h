@@ -15,3 +15,6 @@ typedef struct Seeder {
 // From the top down, each new body shares its weight and its load among what holds it up. `keys` is scratch; false if
 // it could not grow.
 bool seed_fresh_stacks(const Seeder *seeder, Heap *heap, KeyArray *keys);
+
+// Tells the island of contact `id` that this force (N) presses on it, before the solver has measured that.
+void strain_island(Graph *graph, const Bodies *bodies, uint32_t id, float size, float force);

@@ -68,7 +68,13 @@ typedef struct SixAxisRig {
 _Static_assert(sizeof(SixAxisCore) == sizeof(JointCore) && sizeof(SixAxisRig) == sizeof(JointRig),
                "they fill the blocks");
 
-// The functions of six_axis_type.
+// The caller's axis that the rig calls X.
+uint32_t six_axis_first_axis(const SixAxis *spec, const SixAxisRig *rig);
+
+// The parts of six_axis_type.
+extern const Layout six_axis_layout, six_axis_core_layout, six_axis_rig_layout;
+void six_axis_set_defaults(JointSpec *spec);
+void six_axis_resume(JointRecords records, const JointFrame frames[2], Vec3 force, Vec3 torque);
 bool six_axis_check(const JointSpec *spec, Fault *fault);
 void six_axis_derive(const Bodies *bodies, JointRecords records);
 JointState six_axis_measure(JointView joint, const JointFrame frames[2]);

@@ -111,8 +111,7 @@ static uint32_t find_axle(const SixAxis *spec, const JointLimit limits[JOINT_AXE
     return is_free(&limits[AXIS_SWING]) || spec->swing_axes == 7 || cone_axis(spec) == axle ? axle : NONE;
 }
 
-// The caller's axis that the rig calls X.
-static uint32_t first_axis(const SixAxis *spec, const SixAxisRig *rig)
+uint32_t six_axis_first_axis(const SixAxis *spec, const SixAxisRig *rig)
 {
     return rig->axle != NONE ? rig->axle : cone_axis(spec);
 }
@@ -131,7 +130,7 @@ static void set_axes(SixAxisRig *rig, const SixAxis *spec)
     JointLimit limits[JOINT_AXES];
     simplify_limits(spec, limits);
     rig->axle = find_axle(spec, limits);
-    const uint32_t first = first_axis(spec, rig);
+    const uint32_t first = six_axis_first_axis(spec, rig);
     float counts[3];
     rig->sets = (AxisSets){0};
     for (uint32_t i = 0; i < 3; i++) {
@@ -177,7 +176,7 @@ static JointFrame rig_frame(const Joint *joint, const SixAxisRig *rig, int side)
 {
     static const Quat renamings[3] = {{{0, 0, 0}, 1}, {{0.5f, 0.5f, 0.5f}, 0.5f}, {{-0.5f, -0.5f, -0.5f}, 0.5f}};
     JointFrame frame = joint->spec.frames[side];
-    frame.rotation = quat_mul(frame.rotation, renamings[first_axis(six_axis_of(&joint->spec), rig)]);
+    frame.rotation = quat_mul(frame.rotation, renamings[six_axis_first_axis(six_axis_of(&joint->spec), rig)]);
     const JointAxis *linear = &rig->axes[AXIS_LINEAR];
     if (side == 0 && joint->kernel != KERNEL_GENERAL)
         frame.position = position_add(frame.position,

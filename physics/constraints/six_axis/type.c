@@ -30,10 +30,15 @@ static void draw(JointView joint, const Transform frames[2], const Pen *pen)
 
 const ConstraintType six_axis_type = {
     .name = "six-axis",
+    .definition = &six_axis_layout,
+    .core = &six_axis_core_layout,
+    .rig = &six_axis_rig_layout,
+    .set_defaults = six_axis_set_defaults,
     .check = six_axis_check,
     .derive = six_axis_derive,
     .forget_forces = forget_forces,
     .agrees = agrees,
     .measure = six_axis_measure,
     .draw = draw,
+    .resume = six_axis_resume,
 };

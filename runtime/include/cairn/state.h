@@ -1,8 +1,8 @@
 /* The whole state of a world: checkpoints to roll back to, saved worlds to keep or send, and a check of its health.
  *
  * Both kinds hold the bodies, joints, contacts, ignored pairs, handles, the last step's events, and the settings that
- * shape the result. So every later hash, event and handle is what it would have been. Neither holds the settings that
- * only decide how the work is done, nor the contact editor.
+ * shape the result. So every later hash, event and handle is what it would have been, unless a saved world is loaded by
+ * another release. Neither holds the settings that only decide how the work is done, nor the contact editor.
  *
  * `capacity` and `size` are in bytes, and follow the rule for lists in base.h, which also has the rules on threads. */
 #ifndef CAIRN_STATE_H
@@ -26,15 +26,17 @@ CAIRN_API cairn_status cairn_world_update_checkpoint(cairn_world *world, void *b
  * a body of the checkpoint has one that was destroyed since, the call fails with CAIRN_ERROR_BAD_HANDLE. */
 CAIRN_API cairn_status cairn_world_restore(cairn_world *world, const void *checkpoint, size_t size);
 
-#define CAIRN_SAVE_VERSION 1             /* of the files that this release writes */
+#define CAIRN_SAVE_VERSION 2             /* of the files that this release writes; it reads all up to this */
 #define CAIRN_SAVE_MAGIC "\211CAIRN\r\n" /* the first 8 bytes of a saved world */
 
-/* Writes the state and the shapes in a form that any build on any platform can load. */
+/* Writes the state and the shapes in a form that this release and every later one can load, on any platform. */
 CAIRN_API cairn_status cairn_world_save(const cairn_world *world, void *buffer, size_t capacity, size_t *size);
 
 /* Replaces all that is in the world with a saved one, whose handles then hold here: the world takes over its `tag`.
- * Earlier checkpoints become useless. Any bytes are safe to pass: a truncated or corrupt file gives
- * CAIRN_ERROR_BAD_DATA, and a newer one CAIRN_ERROR_UNSUPPORTED. */
+ * Earlier checkpoints become useless. A file of this release goes on bit for bit. One of another release opens whole,
+ * with its solver's caches rebuilt, and goes on as this release simulates it. Any bytes are safe to pass: a truncated
+ * or corrupt file gives CAIRN_ERROR_BAD_DATA, and one that needs a later release CAIRN_ERROR_UNSUPPORTED. A load that
+ * fails leaves the world as it was. */
 CAIRN_API cairn_status cairn_world_load(cairn_world *world, const void *data, size_t size);
 
 /* Checks every record of the world against the others, in time and memory proportional to its size. No use of the API

@@ -1,0 +1,47 @@
+#include "runtime/state/saved/descriptions.h"
+
+// clang-format off
+static const Field body_fields[] = {
+    LASTING("flags", SavedBody, flags),
+    LASTING("island", SavedBody, island),
+    LASTING("new", SavedBody, is_new),
+    LASTING("reported_asleep", SavedBody, reported_asleep),
+    LASTING("waking", SavedBody, waking),
+};
+const Layout saved_body_layout = LAYOUT(body_fields, SavedBody);
+
+static const Field joint_load_fields[] = {
+    LASTING("force", SavedJointLoad, force),
+    LASTING("torque", SavedJointLoad, torque),
+};
+const Layout saved_joint_load_layout = LAYOUT(joint_load_fields, SavedJointLoad);
+
+static const Field island_fields[] = {
+    LASTING("asleep", SavedIsland, asleep),
+    LASTING("saturated", SavedIsland, saturated),
+    LASTING("substeps", SavedIsland, substeps),
+    LASTING("deepest_overlap", SavedIsland, deepest_overlap),
+    LASTING("quiet_time", SavedIsland, quiet_time),
+    LASTING("quiet_speed", SavedIsland, quiet_speed),
+};
+const Layout saved_island_layout = LAYOUT(island_fields, SavedIsland);
+
+static const Field pair_fields[] = {
+    LASTING("a", SavedPair, a),
+    LASTING("b", SavedPair, b),
+};
+const Layout saved_pair_layout = LAYOUT(pair_fields, SavedPair);
+
+static const Field open_event_fields[] = {
+    LASTING("kind", OpenEvent, kind),
+    LASTING("a", OpenEvent, a),
+    LASTING("b", OpenEvent, b),
+};
+const Layout open_event_layout = LAYOUT(open_event_fields, OpenEvent);
+
+static const Field body_slot_fields[] = {{"body", 0, 4, FIELD_U32, ROLE_LASTING, NULL}};
+const Layout body_slot_layout = LAYOUT(body_slot_fields, uint32_t);
+
+static const Field joint_slot_fields[] = {{"joint", 0, 4, FIELD_U32, ROLE_LASTING, NULL}};
+const Layout joint_slot_layout = LAYOUT(joint_slot_fields, uint32_t);
+// clang-format on
