@@ -6,22 +6,23 @@
 #define TAG_BYTES 12 // the revision and the lasting part's checksum, with which the caches start
 
 // Caches whose revision is all zeros are made to apply, so that inputs outlast a change of the simulation.
-static void mend_caches(unsigned char *bytes, size_t size)
+static void mend_caches(Writer file)
 {
-    Reader reader = {bytes + PREAMBLE_BYTES, size - PREAMBLE_BYTES - CHECKSUM_BYTES, false};
+    const unsigned char *bytes = file.bytes;
+    Reader reader = {bytes + PREAMBLE_BYTES, file.capacity - PREAMBLE_BYTES - CHECKSUM_BYTES, false};
     const Reader lasting = read_slice(&reader, read_u64(&reader));
     if (bytes[MAGIC_BYTES] == 1 || reader.overrun || reader.left < TAG_BYTES || read_u64(&reader))
         return;
-    Writer writer = {bytes, size, HEADER_BYTES + lasting.left};
-    write_u64(&writer, simulation_revision());
-    write_u32(&writer, checksum(lasting.bytes, lasting.left));
+    file.size = HEADER_BYTES + lasting.left;
+    write_u64(&file, simulation_revision());
+    write_u32(&file, checksum(lasting.bytes, lasting.left));
 }
 
 static void mend(unsigned char *bytes, size_t size)
 {
     if (size < PREAMBLE_BYTES + CHECKSUM_BYTES)
         return;
-    mend_caches(bytes, size);
+    mend_caches((Writer){bytes, size, 0});
     write_u64(&(Writer){bytes, size, PREAMBLE_BYTES - sizeof(uint64_t)}, size);
     write_u32(&(Writer){bytes, size, size - CHECKSUM_BYTES}, checksum(bytes, size - CHECKSUM_BYTES));
 }

@@ -254,12 +254,16 @@ TEST(contacts_keep_their_points_and_their_friction)
 typedef struct Ledger {
     bool open[2][MOST_SLOTS][MOST_SLOTS];
     int count;
+    uint64_t steps; // of the world, when its events were last entered
 } Ledger;
 
 static void enter_events(Ledger *ledger, const cairn_world *world)
 {
     cairn_events events;
     assert_ok(world, cairn_world_get_events(world, &events));
+    if (ledger->steps == world->steps)
+        return;
+    ledger->steps = world->steps;
     for (const cairn_event *event = events.events; event < events.events + events.event_count; event++) {
         if (event->kind > CAIRN_EVENT_SENSOR_LEAVE)
             continue;
@@ -271,27 +275,46 @@ static void enter_events(Ledger *ledger, const cairn_world *world)
     }
 }
 
-TEST(a_world_in_random_play_may_lose_its_caches_at_any_time)
+static void lose_caches(cairn_world *world)
+{
+    char before[CENSUS_SIZE], after[CENSUS_SIZE];
+    const Bytes file = save_as_other_revision(world);
+    take_census(world, before);
+    assert_ok(world, cairn_world_load(world, file.data, file.size));
+    take_census(world, after);
+    assert_string_equal(after, before);
+    free(file.data);
+}
+
+static bool step_with_little_memory(cairn_world *world, size_t spare_bytes)
+{
+    assert_ok(world, cairn_world_set_memory_budget(world, world->heap.used + spare_bytes));
+    const cairn_status status = cairn_world_step(world, DT);
+    assert_ok(world, cairn_world_set_memory_budget(world, 0));
+    return status == CAIRN_OK;
+}
+
+TEST(a_world_in_random_play_may_lose_its_caches_even_after_a_failed_step)
 {
     static Ledger ledger;
     const Playground ground = playground_create(new_world(tagged_defaults()), 50);
     cairn_world *world = ground.world;
+    int failed_steps = 0;
     for (int step = 0; step < 400; step++) {
         playground_edit(&ground, step, step % 4);
-        if (step % 3 == 0) {
-            char before[CENSUS_SIZE], after[CENSUS_SIZE];
-            const Bytes file = save_as_other_revision(world);
-            take_census(world, before);
-            assert_ok(world, cairn_world_load(world, file.data, file.size));
-            take_census(world, after);
-            assert_string_equal(after, before);
-            free(file.data);
+        if (step % 3 == 0)
+            lose_caches(world);
+        if (step % 6 == 0 && !step_with_little_memory(world, 500 * (size_t)(step % 97))) {
+            lose_caches(world);
+            failed_steps++;
         }
+        enter_events(&ledger, world);
         playground_play(&ground, 1000 + step, step % 2);
         enter_events(&ledger, world);
         assert_ok(world, cairn_world_validate(world));
     }
     assert_above(ledger.count, 10);
+    assert_above(failed_steps, 10);
     for (uint32_t body = 0; body < world->simulation.bodies.slots; body++)
         cairn_body_destroy(world, body_handle(world, body));
     assert_ok(world, cairn_world_step(world, DT));
@@ -306,7 +329,7 @@ int main(void)
         cmocka_unit_test(what_rests_neither_jumps_nor_sinks),
         cmocka_unit_test(sleepers_sleep_on_and_wake_together_without_a_jolt),
         cmocka_unit_test(contacts_keep_their_points_and_their_friction),
-        cmocka_unit_test(a_world_in_random_play_may_lose_its_caches_at_any_time),
+        cmocka_unit_test(a_world_in_random_play_may_lose_its_caches_even_after_a_failed_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
