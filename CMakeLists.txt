@@ -26,6 +26,7 @@ if(CAIRN_BUILD_TOOLS OR CAIRN_BUILD_TESTS OR CAIRN_BUILD_PLATFORM_TESTS OR CAIRN
     add_subdirectory(runtime/tools/scenes)
 endif()
 if(CAIRN_BUILD_TOOLS OR CAIRN_BUILD_GLTF)
+    include(runtime/tools/gltf/Decoders.cmake)
     add_subdirectory(runtime/tools/gltf)
 endif()
 if(CAIRN_BUILD_TOOLS)

@@ -9,10 +9,12 @@ function(cairn_static_library target objects)
     endif()
     set(joined ${CMAKE_CURRENT_BINARY_DIR}/${target}$<CONFIG>${CMAKE_C_OUTPUT_EXTENSION})
     # On Windows, .drectve would make a program that links the archive export Cairn's functions.
+    # Without their groups, a linker cannot drop C++'s inline functions for a program's copies, which are out of reach.
     add_custom_command(OUTPUT ${joined} DEPENDS ${objects} ${ARGN} VERBATIM COMMAND_EXPAND_LISTS
         COMMENT "Joining the objects of ${target}"
         COMMAND ${CMAKE_LINKER} -r ${objects} -o ${joined}
-        COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=cairn_* --remove-section=.drectve ${joined})
+        COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=cairn_* --remove-section=.drectve
+            --remove-section=.group ${joined})
     add_library(${target} STATIC ${joined})
     set_target_properties(${target} PROPERTIES LINKER_LANGUAGE C)
 endfunction()

@@ -23,7 +23,7 @@ need_packages() {
 # shellcheck disable=SC2120 # most callers need no more
 need_build_packages() {
     need_packages build-essential cmake ninja-build pkg-config libck-dev libjansson-dev libcmocka-dev libtbb-dev \
-        "$@" || return
+        libmeshoptimizer-dev libdraco-dev "$@" || return
     if command -v ninja >/dev/null; then
         export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
     fi

@@ -261,6 +261,21 @@ static cairn_gltf_bake *bake_of_an_idle_world(void)
     return NEEDED(the.bake);
 }
 
+// Replaces `*bake` with one that has no frame yet.
+static cairn_gltf_bake *unused_bake(cairn_gltf_bake **bake)
+{
+    cairn_gltf_bake_destroy(*bake);
+    OK(cairn_gltf_bake_create(the.world, NULL, bake, NULL));
+    return OR(NEEDED(*bake), INVALID, the.bake);
+}
+
+static const cairn_body *one_body(void)
+{
+    static cairn_body one;
+    one = body(the.cube);
+    return NEEDED(&one);
+}
+
 TEST(calls_on_gltf_refuse_every_fault)
 {
     static const char text[] = "{\"asset\":{\"version\":\"2.0\"},"
@@ -271,6 +286,7 @@ TEST(calls_on_gltf_refuse_every_fault)
           &gltf_error);
     cairn_gltf_bake *bake = NULL;
     TRIAL(cairn_gltf_bake_create, world(), NULL, NEEDED(&bake), &gltf_error);
+    TRIAL(cairn_gltf_bake_add_bodies, unused_bake(&bake), one_body(), 1, &gltf_error);
     cairn_gltf_bake_destroy(bake);
     TRIAL(cairn_gltf_bake_add_frame, bake_of_an_idle_world(), any_amount(1), &gltf_error);
     TRIAL(cairn_gltf_bake_write, NEEDED(the.bake), WRITER, &gltf_error);

@@ -49,6 +49,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     Input input = {bytes, size};
     cairn_gltf_def def = cairn_gltf_defaults();
     def.limits.mesh_elements = 20000;
+    def.limits.file_bytes = 16 << 20;
+    def.mesh_colliders = true;
     def.keep_source = size % 8 != 0;
     def.fetch = fetch;
     def.fetch_context = &input;

@@ -13,10 +13,11 @@ char *compose(Text text)
 {
     char *json = NULL;
     assert_true(asprintf(&json,
-                         "{'asset':{'version':'2.0'},'extensions':{'KHR_implicit_shapes':{'shapes':[%s]},"
-                         "'KHR_physics_rigid_bodies':{%s}},'nodes':[%s]%s%s}",
-                         or_empty(text.shapes), or_empty(text.physics), or_empty(text.nodes), text.rest ? "," : "",
-                         or_empty(text.rest)) > 0);
+                         "{'asset':{%s},'extensions':{'KHR_implicit_shapes':{'shapes':[%s]},"
+                         "'KHR_physics_rigid_bodies':{%s}%s%s},'nodes':[%s]%s%s}",
+                         text.asset ? text.asset : "'version':'2.0'", or_empty(text.shapes), or_empty(text.physics),
+                         text.extensions ? "," : "", or_empty(text.extensions), or_empty(text.nodes),
+                         text.rest ? "," : "", or_empty(text.rest)) > 0);
     for (char *c = json; (c = strchr(c, '\''));)
         *c = '"';
     return json;

@@ -16,11 +16,13 @@
 
 // The parts of a document; any may be null. With no scene listed, every node is in it.
 typedef struct Text {
-    const char *shapes;  // the items of the list
-    const char *physics; // members of the root's physics extension
-    const char *nodes;   // the items of the list
-    const char *rest;    // other members of the root
-    const void *data;    // what every URI but a data URI gives
+    const char *shapes;     // the items of the list
+    const char *physics;    // members of the root's physics extension
+    const char *nodes;      // the items of the list
+    const char *rest;       // other members of the root
+    const char *extensions; // other members of the root's extensions
+    const char *asset;      // its members, in place of version 2.0
+    const void *data;       // what every URI but a data URI gives
     size_t data_size;
 } Text;
 

@@ -26,6 +26,7 @@ else()
     set(CMAKE_CXX_STANDARD 11)
     find_package(TBB REQUIRED)
     game_program(arena arena.cpp "cairn::cairn;TBB::tbb")
+    game_program(load_beside_cpp "load.c;exceptions.cpp" cairn::gltf ${PROJECT_SOURCE_DIR}/workshop.gltf)
 endif()
 
 game_program(stack stack.c cairn::cairn)

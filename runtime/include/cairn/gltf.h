@@ -1,5 +1,6 @@
-/* Loading glTF 2.0 files with KHR_physics_rigid_bodies, and baking motion into a glTF animation. This is a library of
- * its own, cairn::gltf, which needs Jansson and takes its working memory from malloc(). Every `error` may be null.
+/* Loading glTF 2.0 files, with the physics of KHR_physics_rigid_bodies or OMI_physics_body or as plain levels, and
+ * baking motion into a glTF animation. This is a library of its own, cairn::gltf, which needs Jansson and takes its
+ * working memory from malloc(). Every `error` may be null.
  * Each object may be used by one thread at a time; base.h has the rules on threads for the world that a call takes or
  * follows. Failures are told in `error`, not by cairn_world_error(). */
 #ifndef CAIRN_GLTF_H
@@ -13,13 +14,14 @@ extern "C" {
 
 /* Why a call failed. */
 typedef struct cairn_gltf_error {
-    /* One line: the place, as a JSON pointer such as /nodes/12/rotation where there is one, and then the cause. */
+    /* One line of printable UTF-8: the place, as a JSON pointer such as /nodes/12/rotation where there is one, the name
+     * of the node that it concerns, and then the cause. */
     char message[512];
 } cairn_gltf_error;
 
 /* A file past one of these is refused with CAIRN_ERROR_OUT_OF_RANGE, before the work that it would take. */
 typedef struct cairn_gltf_limits {
-    uint64_t file_bytes;  /* the file and the buffers that are read, together. Default 2 GiB. */
+    uint64_t file_bytes;  /* the file, the buffers that are read and what meshopt unpacks, together. Default 2 GiB. */
     uint64_t json_bytes;  /* default 512 MiB */
     uint64_t json_values; /* default 32 million */
     uint32_t json_depth;  /* default 128 */
@@ -41,6 +43,9 @@ typedef struct cairn_gltf_def {
      * file has it. The bytes must last until the next call or the end of the load. Returns false to refuse. */
     bool (*fetch)(void *context, const char *uri, const void **bytes, size_t *size);
     void *fetch_context;
+
+    /* A file with no physics is not refused: each node that has a mesh becomes a static body with its triangles. */
+    bool mesh_colliders;
 } cairn_gltf_def;
 
 /* Reads nothing outside the scene's folder, and keeps no source. */
@@ -84,6 +89,10 @@ typedef struct cairn_gltf_contents {
     uint32_t body_count, joint_count, shape_count, node_count;
     uint32_t animated_nodes; /* physics nodes that the file animates; playing that is up to the caller */
     uint32_t missing_images; /* with `keep_source`: images that could not be read, and that a bake goes without */
+    uint32_t mesh_colliders; /* if the file has no physics: the static bodies that were made from its meshes */
+    uint32_t skipped_meshes; /* and the nodes that were left out, because their meshes have no triangle with an area */
+    const char *const *ignored_extensions; /* physics extensions of the file that had no effect */
+    uint32_t ignored_extension_count;
 } cairn_gltf_contents;
 
 /* All zeros for null. */
@@ -99,6 +108,11 @@ typedef struct cairn_gltf_bake cairn_gltf_bake;
  * that the world has now, with plain meshes. The world must outlast the bake. */
 CAIRN_API cairn_status cairn_gltf_bake_create(const cairn_world *world, const cairn_gltf *source,
                                               cairn_gltf_bake **bake, cairn_gltf_error *error);
+
+/* Also follows these bodies, such as ones that were made after the load, with plain meshes. Only before the first
+ * frame. */
+CAIRN_API cairn_status cairn_gltf_bake_add_bodies(cairn_gltf_bake *bake, const cairn_body *bodies, uint32_t count,
+                                                  cairn_gltf_error *error);
 
 /* Records the present poses as the key frame for `time`: seconds from 0, and later than the last. A body that has been
  * destroyed stays where it was. */

@@ -12,13 +12,19 @@ typedef struct Layout {
     bool normalized;
 } Layout;
 
+static bool is_understood(const char *extension)
+{
+    return strstr(extension, "_materials_") || strstr(extension, "_meshopt_compression") ||
+           strcmp(extension, "KHR_draco_mesh_compression") == 0;
+}
+
 bool gltf_check_plain(Document *document, const json_t *object)
 {
     const json_t *extensions = gltf_member(object, "extensions");
     const json_t *required = extensions ? gltf_list(document, "extensionsRequired") : NULL;
     for (size_t i = 0; i < json_array_size(required); i++) {
         const char *name = json_string_value(json_array_get(required, i));
-        if (name && gltf_member(extensions, name) && !strstr(name, "_materials_"))
+        if (name && gltf_member(extensions, name) && !is_understood(name))
             return gltf_fail(&document->reader, CAIRN_ERROR_UNSUPPORTED, extensions, name,
                              "a collider needs this geometry, and %.64s is not read; export it uncompressed", name);
     }
@@ -50,30 +56,6 @@ static double read_component(const uint8_t *bytes, Layout layout)
     return layout.normalized ? fmax(value / (range / 2 - 1), -1) : value;
 }
 
-static bool read_view(Document *document, const json_t *view, Bytes *bytes)
-{
-    Reader *reader = &document->reader;
-    const json_t *buffers = gltf_list(document, "buffers");
-    gltf_require(reader, view, "buffer");
-    gltf_require(reader, view, "byteLength");
-    const uint32_t index = gltf_index(reader, view, "buffer", buffers, "buffers");
-    const uint64_t offset = gltf_whole(reader, view, "byteOffset", 0),
-                   length = gltf_whole(reader, view, "byteLength", 0);
-    if (!gltf_check_plain(document, view) || !gltf_check_plain(document, json_array_get(buffers, index)))
-        return false;
-    if (gltf_is_placeholder(document, index))
-        return gltf_fail(reader, CAIRN_ERROR_UNSUPPORTED, view, NULL,
-                         "a collider needs this geometry, and meshopt compression is not read; export it uncompressed");
-    const Bytes *buffer = gltf_buffer(document, index);
-    if (!buffer)
-        return false;
-    if (offset + length > buffer->size)
-        return gltf_invalid(reader, view, NULL, "ends at byte %" PRIu64 ", past the %zu bytes of buffer %u",
-                            offset + length, buffer->size, index);
-    *bytes = (Bytes){buffer->data + offset, (size_t)length, NULL};
-    return true;
-}
-
 // `source` has a bufferView and a byteOffset: an accessor, or the indices or values of a sparse one.
 static double *read_elements(Document *document, const json_t *source, Layout layout, uint32_t count)
 {
@@ -85,7 +67,7 @@ static double *read_elements(Document *document, const json_t *source, Layout la
         gltf_invalid(reader, view, "byteStride", "%" PRIu64 " does not suit elements of %" PRIu64 " bytes", stride,
                      element);
     Bytes bytes = {0};
-    if (gltf_failed(reader) || (view && !read_view(document, view, &bytes)))
+    if (gltf_failed(reader) || (view && !gltf_read_view(document, source, &bytes)))
         return NULL;
     const uint64_t end = count ? offset + stride * (count - 1) + element : 0;
     if (view && end > bytes.size) {
@@ -143,7 +125,12 @@ double *gltf_read_accessor(Document *document, const json_t *parent, const char 
     const json_t *sparse = gltf_object(reader, accessor, "sparse");
     if (values && sparse)
         substitute(document, sparse, layout, *count, values);
-    for (size_t i = 0; !gltf_failed(reader) && i < (size_t)*count * width; i++)
+    return gltf_keep_if_finite(reader, accessor, values, *count, width);
+}
+
+double *gltf_keep_if_finite(Reader *reader, const json_t *accessor, double *values, uint32_t count, uint32_t width)
+{
+    for (size_t i = 0; !gltf_failed(reader) && i < (size_t)count * width; i++)
         if (!isfinite(values[i]))
             gltf_fail(reader, CAIRN_ERROR_NOT_FINITE, accessor, NULL, "element %zu is not finite", i / width);
     if (!gltf_failed(reader))

@@ -61,27 +61,38 @@ static void add_body_node(Reader *reader, cairn_gltf_bake *bake, cairn_gltf_body
         bake->tracks[bake->track_count++] = track;
 }
 
-static void begin_from_world(Reader *reader, cairn_gltf_bake *bake)
+// Gives each body a node at the root of the scene, and a plain mesh.
+static void add_bodies(Reader *reader, cairn_gltf_bake *bake, const cairn_body *handles, uint32_t count)
 {
-    uint32_t count = 0;
-    cairn_world_get_bodies(bake->world, NULL, 0, &count);
-    cairn_body *handles = gltf_allocate(reader, count, sizeof *handles);
-    cairn_gltf_body *bodies = gltf_allocate(reader, count, sizeof *bodies);
-    bake->tracks = gltf_allocate(reader, count, sizeof *bake->tracks);
-    bake->json = json_pack("{s{ss ss} si s[{}] s[{}]}", "asset", "version", "2.0", "generator", "Cairn", "scene", 0,
-                           "scenes", "buffers");
-    if (!bake->json)
+    Track *tracks = realloc(bake->tracks, ((size_t)bake->track_count + count + 1) * sizeof *tracks);
+    if (!tracks) {
         gltf_out_of_memory(reader);
-    if (!gltf_failed(reader))
-        gltf_check_call(reader, bake->world, cairn_world_get_bodies(bake->world, handles, count, &count), NULL);
+        return;
+    }
+    bake->tracks = tracks;
+    cairn_gltf_body *bodies = gltf_allocate(reader, count, sizeof *bodies);
     for (uint32_t i = 0; i < count && !gltf_failed(reader); i++) {
         bodies[i].body = handles[i];
         add_body_node(reader, bake, &bodies[i]);
     }
     if (!gltf_failed(reader))
         gltf_add_plain_meshes(reader, bake, bodies, count, NULL);
-    free(handles);
     free(bodies);
+}
+
+static void begin_from_world(Reader *reader, cairn_gltf_bake *bake)
+{
+    uint32_t count = 0;
+    cairn_world_get_bodies(bake->world, NULL, 0, &count);
+    cairn_body *handles = gltf_allocate(reader, count, sizeof *handles);
+    bake->json = json_pack("{s{ss ss} si s[{}] s[{}]}", "asset", "version", "2.0", "generator", "Cairn", "scene", 0,
+                           "scenes", "buffers");
+    if (!bake->json)
+        gltf_out_of_memory(reader);
+    if (!gltf_failed(reader) &&
+        gltf_check_call(reader, bake->world, cairn_world_get_bodies(bake->world, handles, count, &count), NULL))
+        add_bodies(reader, bake, handles, count);
+    free(handles);
 }
 
 // What a bake makes of a node of its source.
@@ -196,6 +207,29 @@ cairn_status cairn_gltf_bake_create(const cairn_world *world, const cairn_gltf *
         cairn_gltf_bake_destroy(result);
     if (bake)
         *bake = gltf_failed(&reader) ? NULL : result;
+    return gltf_outcome(&reader, error);
+}
+
+static bool check_bodies(Reader *reader, const cairn_gltf_bake *bake, const cairn_body *bodies, uint32_t count)
+{
+    if (!bake || (!bodies && count > 0))
+        return gltf_fail(reader, CAIRN_ERROR_NULL, NULL, NULL, "the %s is null", bake ? "array of bodies" : "bake");
+    if (bake->frame_count > 0)
+        return gltf_fail(reader, CAIRN_ERROR_INVALID, NULL, NULL, "bodies must be added before the first frame");
+    cairn_body_state state;
+    for (uint32_t i = 0; i < count && !gltf_failed(reader); i++)
+        gltf_check_call(reader, bake->world, cairn_body_get_state(bake->world, bodies[i], &state), NULL);
+    return !gltf_failed(reader);
+}
+
+cairn_status cairn_gltf_bake_add_bodies(cairn_gltf_bake *bake, const cairn_body *bodies, uint32_t count,
+                                        cairn_gltf_error *error)
+{
+    Reader reader = {0};
+    if (check_bodies(&reader, bake, bodies, count)) {
+        bake->frame_room = 0; // a frame that failed may have made room, for fewer tracks
+        add_bodies(&reader, bake, bodies, count);
+    }
     return gltf_outcome(&reader, error);
 }
 

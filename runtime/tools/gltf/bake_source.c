@@ -118,7 +118,8 @@ static void stop_requiring_physics(json_t *root)
     json_t *required = gltf_member(root, "extensionsRequired");
     for (size_t i = json_array_size(required); i-- > 0;) {
         const char *name = json_string_value(json_array_get(required, i));
-        if (name && (strcmp(name, RIGID_BODIES) == 0 || strcmp(name, IMPLICIT_SHAPES) == 0))
+        if (name &&
+            (strcmp(name, RIGID_BODIES) == 0 || strcmp(name, IMPLICIT_SHAPES) == 0 || strstr(name, "OMI_physics_")))
             json_array_remove(required, i);
     }
     if (json_array_size(required) == 0)

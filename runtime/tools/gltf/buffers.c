@@ -1,6 +1,7 @@
-// Buffers, which are read when first needed, and the images that a bake keeps.
+// Buffers, which are read when first needed, their views, and the images that a bake keeps.
 #include "runtime/tools/gltf/document.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,9 +29,48 @@ const Bytes *gltf_buffer(Document *document, uint32_t index)
 bool gltf_is_placeholder(const Document *document, uint32_t buffer)
 {
     const json_t *json = json_array_get(gltf_member(document->reader.root, "buffers"), buffer);
-    const json_t *extensions = gltf_member(json, "extensions");
-    return !gltf_member(json, "uri") &&
-           (gltf_member(extensions, "EXT_meshopt_compression") || gltf_member(extensions, "KHR_meshopt_compression"));
+    return !gltf_member(json, "uri") && gltf_meshopt_extension(json);
+}
+
+bool gltf_read_range(Document *document, const json_t *range, Bytes *bytes)
+{
+    Reader *reader = &document->reader;
+    const json_t *buffers = gltf_list(document, "buffers");
+    gltf_require(reader, range, "buffer");
+    gltf_require(reader, range, "byteLength");
+    const uint32_t index = gltf_index(reader, range, "buffer", buffers, "buffers");
+    const uint64_t offset = gltf_whole(reader, range, "byteOffset", 0),
+                   length = gltf_whole(reader, range, "byteLength", 0);
+    const Bytes *buffer =
+        gltf_check_plain(document, json_array_get(buffers, index)) ? gltf_buffer(document, index) : NULL;
+    if (!buffer)
+        return false;
+    if (offset + length > buffer->size)
+        return gltf_invalid(reader, range, NULL, "ends at byte %" PRIu64 ", past the %zu bytes of buffer %u",
+                            offset + length, buffer->size, index);
+    *bytes = (Bytes){buffer->data + offset, (size_t)length, NULL};
+    return true;
+}
+
+bool gltf_read_view(Document *document, const json_t *parent, Bytes *bytes)
+{
+    Reader *reader = &document->reader;
+    const json_t *views = gltf_list(document, "bufferViews");
+    const uint32_t index = gltf_index(reader, parent, "bufferView", views, "buffer views");
+    const json_t *view = gltf_object_at(reader, views, index);
+    if (!gltf_check_plain(document, view))
+        return false;
+    if (!gltf_meshopt_extension(view))
+        return gltf_read_range(document, view, bytes);
+    if (!document->views) {
+        document->view_count = (uint32_t)json_array_size(views);
+        document->views = gltf_allocate(reader, document->view_count, sizeof *document->views);
+    }
+    if (!document->views ||
+        (!document->views[index].data && !gltf_decode_meshopt(document, view, &document->views[index])))
+        return false;
+    *bytes = (Bytes){document->views[index].data, document->views[index].size, NULL};
+    return true;
 }
 
 const char *gltf_image_type(Bytes image)
@@ -90,6 +130,9 @@ void gltf_free_document(Document *document)
         free(document->buffers[i].owned);
     for (uint32_t i = 0; i < document->image_count; i++)
         free(document->images[i].owned);
+    for (uint32_t i = 0; document->views && i < document->view_count; i++)
+        free(document->views[i].owned);
+    free(document->views);
     free(document->buffers);
     free(document->images);
     free(document->nodes);

@@ -152,6 +152,10 @@ static bool check_version(Reader *reader)
     const char *version = gltf_require(reader, asset, "version") ? gltf_string(reader, asset, "version") : NULL;
     if (version && strncmp(version, "2.", 2) != 0 && strcmp(version, "2") != 0)
         gltf_fail(reader, CAIRN_ERROR_UNSUPPORTED, asset, "version", "glTF %.16s; only glTF 2 is read", version);
+    const char *least = gltf_string(reader, asset, "minVersion");
+    if (least && strcmp(least, "2.0") != 0 && strcmp(least, "2") != 0)
+        gltf_fail(reader, CAIRN_ERROR_UNSUPPORTED, asset, "minVersion", "the file needs glTF %.16s; only 2.0 is read",
+                  least);
     return !gltf_failed(reader);
 }
 

@@ -3,32 +3,20 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-// The count is checked first, since the limit on mesh elements was judged by that of the positions.
-static double *read_attribute(Document *document, const json_t *attributes, const char *name, uint32_t width,
-                              uint32_t count)
+bool gltf_morph(Document *document, const Primitive *primitive, const json_t *weights)
 {
     Reader *reader = &document->reader;
-    const json_t *accessor = gltf_follow(reader, attributes, name, gltf_list(document, "accessors"), "accessors");
-    if (gltf_whole(reader, accessor, "count", count) != count)
-        gltf_invalid(reader, attributes, name, "must have an element for each of the %u vertices", count);
-    return gltf_read_accessor(document, attributes, name, width, &count);
-}
-
-bool gltf_morph(Document *document, const json_t *primitive, const json_t *weights, double *positions, uint32_t count)
-{
-    Reader *reader = &document->reader;
-    const json_t *targets = gltf_array(reader, primitive, "targets");
+    const json_t *targets = gltf_array(reader, primitive->json, "targets");
     for (size_t i = 0; i < json_array_size(targets) && i < json_array_size(weights); i++) {
         const json_t *target = gltf_object_at(reader, targets, i), *weight = json_array_get(weights, i);
         if (!json_is_real(weight))
             return gltf_invalid(reader, weights, NULL, "must be an array of numbers");
         if (json_real_value(weight) == 0 || !gltf_member(target, "POSITION"))
             continue;
-        double *offsets = read_attribute(document, target, "POSITION", 3, count);
-        for (size_t k = 0; offsets && k < 3 * (size_t)count; k++)
-            positions[k] += json_real_value(weight) * offsets[k];
+        double *offsets = gltf_read_attribute(document, primitive, target, "POSITION", 3);
+        for (size_t k = 0; offsets && k < 3 * (size_t)primitive->vertex_count; k++)
+            primitive->positions[k] += json_real_value(weight) * offsets[k];
         free(offsets);
     }
     return !gltf_failed(reader);
@@ -62,54 +50,82 @@ static Placement *read_bones(Document *document, const json_t *skin, size_t *cou
     return bones;
 }
 
+// The sums over a vertex's bones.
+typedef struct Blend {
+    Triple position; // weighted
+    double weight;
+} Blend;
+
 typedef struct Skinning {
+    const Primitive *primitive;
     Placement *bones;
     size_t bone_count;
-    const double *positions;
-    Triple *skinned;
-    uint32_t count;
+    Blend *blends;
 } Skinning;
 
+static void pull(const Skinning *skinning, size_t vertex, size_t bone, double weight)
+{
+    const double *p = &skinning->primitive->positions[3 * vertex];
+    const Triple pulled = placement_apply(&skinning->bones[bone], (Triple){p[0], p[1], p[2]});
+    Blend *blend = &skinning->blends[vertex];
+    *blend = (Blend){triple_add(blend->position, triple_scale(pulled, weight)), blend->weight + weight};
+}
+
 // Adds the pull of one set of four bones to each vertex. False if there is no such set.
-static bool add_influences(Document *document, const json_t *attributes, unsigned set, const Skinning *skinning)
+static bool add_influences(Document *document, unsigned set, const Skinning *skinning)
 {
     Reader *reader = &document->reader;
+    const Primitive *primitive = skinning->primitive;
+    const json_t *attributes = primitive->attributes;
     char joints_name[32], weights_name[32];
     snprintf(joints_name, sizeof joints_name, "JOINTS_%u", set);
     snprintf(weights_name, sizeof weights_name, "WEIGHTS_%u", set);
-    if (set > 0 && !gltf_member(attributes, joints_name))
+    if (!gltf_member(attributes, joints_name))
         return false;
-    double *joints = read_attribute(document, attributes, joints_name, 4, skinning->count);
-    double *weights = read_attribute(document, attributes, weights_name, 4, skinning->count);
-    for (size_t i = 0; i < 4 * (size_t)skinning->count && !gltf_failed(reader); i++) {
-        if (weights[i] == 0)
+    double *joints = gltf_read_attribute(document, primitive, attributes, joints_name, 4);
+    double *weights = gltf_read_attribute(document, primitive, attributes, weights_name, 4);
+    for (size_t i = 0; i < 4 * (size_t)primitive->vertex_count && !gltf_failed(reader); i++) {
+        if (weights[i] <= 0)
             continue;
-        if (joints[i] < 0 || joints[i] >= (double)skinning->bone_count) {
+        if (joints[i] >= 0 && joints[i] < (double)skinning->bone_count)
+            pull(skinning, i / 4, (size_t)joints[i], weights[i]);
+        else
             gltf_invalid(reader, attributes, joints_name, "index %.10g is out of range: the skin has %zu joints",
                          joints[i], skinning->bone_count);
-            break;
-        }
-        const double *p = &skinning->positions[i / 4 * 3];
-        const Triple pulled = placement_apply(&skinning->bones[(size_t)joints[i]], (Triple){p[0], p[1], p[2]});
-        skinning->skinned[i / 4] = triple_add(skinning->skinned[i / 4], triple_scale(pulled, weights[i]));
     }
     free(joints);
     free(weights);
     return !gltf_failed(reader);
 }
 
-bool gltf_skin(Document *document, const json_t *primitive, const json_t *skin, double *positions, uint32_t count)
+// Weights that did not sum to 1 would scale the vertex about the world's origin. One with none follows the first bone.
+static void store_blends(const Skinning *skinning)
+{
+    for (size_t i = 0; i < skinning->primitive->vertex_count; i++) {
+        const Blend *blend = &skinning->blends[i];
+        if (blend->weight == 0)
+            pull(skinning, i, 0, 1);
+        double *p = &skinning->primitive->positions[3 * i];
+        p[0] = blend->position.x / blend->weight;
+        p[1] = blend->position.y / blend->weight;
+        p[2] = blend->position.z / blend->weight;
+    }
+}
+
+bool gltf_skin(Document *document, const Primitive *primitive, const json_t *skin)
 {
     Reader *reader = &document->reader;
-    Skinning skinning = {.positions = positions, .count = count};
+    Skinning skinning = {.primitive = primitive};
     skinning.bones = read_bones(document, skin, &skinning.bone_count);
-    skinning.skinned = gltf_allocate(reader, count, sizeof *skinning.skinned);
+    skinning.blends = gltf_allocate(reader, primitive->vertex_count, sizeof *skinning.blends);
+    if (skinning.bone_count == 0)
+        gltf_invalid(reader, skin, "joints", "names no node");
     unsigned set = 0;
-    while (!gltf_failed(reader) && add_influences(document, gltf_member(primitive, "attributes"), set, &skinning))
+    while (!gltf_failed(reader) && add_influences(document, set, &skinning))
         set++;
     if (!gltf_failed(reader))
-        memcpy(positions, skinning.skinned, count * sizeof *skinning.skinned);
+        store_blends(&skinning);
     free(skinning.bones);
-    free(skinning.skinned);
+    free(skinning.blends);
     return !gltf_failed(reader);
 }

@@ -7,6 +7,9 @@
 
 #define RIGID_BODIES "KHR_physics_rigid_bodies"
 #define IMPLICIT_SHAPES "KHR_implicit_shapes"
+#define OMI_BODY "OMI_physics_body"
+#define OMI_SHAPE "OMI_physics_shape"
+#define OMI_JOINT "OMI_physics_joint"
 
 enum { GLB_MAGIC = 0x46546C67, GLB_JSON = 0x4E4F534A, GLB_BINARY = 0x004E4942, GLB_HEADER = 12, GLB_CHUNK_HEADER = 8 };
 
@@ -39,10 +42,12 @@ typedef struct Document {
     cairn_gltf_def def;
     const char *folder; // or null
     uint64_t bytes_read;
-    Bytes chunk;    // the binary chunk of a GLB file
-    Bytes *buffers; // each is read when it is first needed
-    Bytes *images;  // for baking: those that have a URI
-    uint32_t buffer_count, image_count;
+    uint64_t decoded_elements; // vertices and triangles that came out of Draco
+    Bytes chunk;               // the binary chunk of a GLB file
+    Bytes *buffers;            // each is read when it is first needed
+    Bytes *images;             // for baking: those that have a URI
+    Bytes *views;              // those under meshopt compression, each decoded when it is first needed
+    uint32_t buffer_count, image_count, view_count;
     json_t *scene; // or null, if the file lists none
     Node *nodes;
     uint32_t *order; // every node before its descendants, which follow it without a gap
@@ -70,9 +75,6 @@ bool gltf_parse(Document *document, Bytes file);
 enum { GLTF_HEAD = GLB_HEADER + GLB_CHUNK_HEADER };
 bool gltf_check_head(Document *document, Bytes head, uint64_t file_size);
 
-// revisions.c
-bool gltf_check_revision(Document *document);
-
 // files.c. Reads up to `wanted` bytes. A failure is placed at the `uri` of `owner`, if there is one.
 bool gltf_read_file(Document *document, const char *path, uint64_t wanted, const json_t *owner, Bytes *bytes);
 bool gltf_count_bytes(Document *document, uint64_t size, const json_t *owner);
@@ -89,11 +91,24 @@ const char *gltf_image_type(Bytes image);                            // its medi
 bool gltf_keep_source(Document *document, uint32_t *missing_images);
 void gltf_free_document(Document *document);
 
+// The bytes that `range` marks out with its buffer, byteOffset and byteLength.
+bool gltf_read_range(Document *document, const json_t *range, Bytes *bytes);
+
+// The bytes, decoded if need be, of the view that the bufferView of `parent` names.
+bool gltf_read_view(Document *document, const json_t *parent, Bytes *bytes);
+
+// meshopt.c
+const json_t *gltf_meshopt_extension(const json_t *owner); // of a buffer or a view, or null
+bool gltf_decode_meshopt(Document *document, const json_t *view, Bytes *bytes);
+
 // accessors.c. Refuses an object that an extension which the file requires gives another meaning.
 bool gltf_check_plain(Document *document, const json_t *object);
 
 // Reads the accessor that `key` of `parent` names, whose elements must have `width` numbers. The caller frees them.
 double *gltf_read_accessor(Document *document, const json_t *parent, const char *key, uint32_t width, uint32_t *count);
+
+// Returns `values`, unless the reader has failed or one of them is not finite; then it frees them.
+double *gltf_keep_if_finite(Reader *reader, const json_t *accessor, double *values, uint32_t count, uint32_t width);
 
 // nodes.c
 bool gltf_read_nodes(Document *document);

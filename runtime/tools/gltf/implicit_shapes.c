@@ -1,4 +1,5 @@
-// KHR_implicit_shapes under a node's scale. A shape that the scale would distort becomes a hull.
+// The shapes of KHR_implicit_shapes and OMI_physics_shape under a node's scale. One that the scale would distort
+// becomes a hull.
 #include "physics/base/trig.h"
 #include "runtime/tools/gltf/load.h"
 
@@ -9,6 +10,9 @@ enum { DISC_POINTS = 32, BALL_SEGMENTS = 16, BALL_RINGS = 7, BALL_POINTS = BALL_
 
 // A plane with no back, or with one bound, is no half-space: it becomes two triangles, this long where it is unbounded.
 static const double unbounded_length = 1e4; // m
+
+// Blender fits its shapes to a mesh's bounds, so a plane or a circle gives one of no thickness. It gets twice this.
+static const double least_half_extent = 1e-4; // m
 
 typedef struct Cloud {
     Matrix stretch;
@@ -46,6 +50,37 @@ static cairn_status create_hull(cairn_world *world, const Cloud *cloud, cairn_sh
     return cairn_shape_hull(world, &def, shape);
 }
 
+// Widens a half extent, or the scale along it, until their product is enough for a solid.
+static void thicken_axis(double *half, double *scale)
+{
+    if (*half * *scale >= least_half_extent)
+        return;
+    if (*scale < 1e-9)
+        *scale = 1;
+    *half = least_half_extent / *scale;
+}
+
+// Returns the half extents to use. A shape that is too small on every axis is left for the world to refuse.
+static Triple thicken(Cloud *cloud, Triple half)
+{
+    Matrix *stretch = &cloud->stretch;
+    if (fmax(half.x * stretch->x.x, fmax(half.y * stretch->y.y, half.z * stretch->z.z)) < least_half_extent)
+        return half;
+    thicken_axis(&half.x, &stretch->x.x);
+    thicken_axis(&half.y, &stretch->y.y);
+    thicken_axis(&half.z, &stretch->z.z);
+    return half;
+}
+
+// The same for a round shape, whose radii cannot differ by axis: all of the change goes into the scale.
+static void thicken_scale(Cloud *cloud, Triple half)
+{
+    const Triple thick = thicken(cloud, half);
+    cloud->stretch.x.x *= thick.x / half.x;
+    cloud->stretch.y.y *= thick.y / half.y;
+    cloud->stretch.z.z *= thick.z / half.z;
+}
+
 static double read_positive(Reader *reader, const json_t *sizes, const char *key, double fallback)
 {
     const double value = gltf_number(reader, sizes, key, fallback);
@@ -61,6 +96,7 @@ static cairn_status create_sphere(Load *load, const json_t *sizes, Cloud *cloud,
     const double radius = read_positive(load->reader, sizes, "radius", 0.5);
     if (gltf_failed(load->reader))
         return load->reader->status;
+    thicken_scale(cloud, (Triple){radius, radius, radius});
     if (gltf_is_uniform(cloud->stretch))
         return cairn_shape_sphere(load->world, (float)(radius * cloud->stretch.y.y), shape);
     add_ball(cloud, 0, radius);
@@ -71,11 +107,11 @@ static cairn_status create_box(Load *load, const json_t *sizes, Cloud *cloud, ca
 {
     Triple size = {1, 1, 1};
     gltf_read_triple(load->reader, sizes, "size", &size);
-    if (size.x <= 0 || size.y <= 0 || size.z <= 0)
-        gltf_invalid(load->reader, sizes, "size", "must be above 0 on every axis");
+    if (size.x < 0 || size.y < 0 || size.z < 0 || size.x + size.y + size.z == 0)
+        gltf_invalid(load->reader, sizes, "size", "must be above 0 on some axis, and negative on none");
     if (gltf_failed(load->reader))
         return load->reader->status;
-    const Triple half = triple_scale(size, 0.5), scale = matrix_diagonal(cloud->stretch);
+    const Triple half = thicken(cloud, triple_scale(size, 0.5)), scale = matrix_diagonal(cloud->stretch);
     if (gltf_is_unsheared(cloud->stretch))
         return cairn_shape_box(load->world,
                                triple_round((Triple){half.x * scale.x, half.y * scale.y, half.z * scale.z}), shape);
@@ -84,18 +120,39 @@ static cairn_status create_box(Load *load, const json_t *sizes, Cloud *cloud, ca
     return create_hull(load->world, cloud, shape);
 }
 
-static cairn_status create_round(Load *load, const json_t *sizes, bool capsule, Cloud *cloud, cairn_shape *shape)
+// A capsule or a cylinder.
+typedef struct Round {
+    bool capsule;
+    double half;        // of the height between the centres of its ends
+    double bottom, top; // radii
+} Round;
+
+// Godot writes OMI's earlier form, with one `radius` and with a height that takes in a capsule's caps. Blender writes
+// a negative height for a capsule that is wider than it is tall, and itself simulates a sphere.
+static Round read_round(Reader *reader, const json_t *sizes, bool capsule, bool omi)
 {
-    Reader *reader = load->reader;
-    // Exporters write a height of 0 for a capsule that is as wide as it is tall.
-    const double half =
-        (capsule ? gltf_not_negative(reader, sizes, "height", 0.5) : read_positive(reader, sizes, "height", 0.5)) / 2;
-    const double bottom = gltf_not_negative(reader, sizes, "radiusBottom", 0.25);
-    const double top = gltf_not_negative(reader, sizes, "radiusTop", 0.25);
-    if (bottom == 0 && top == 0)
+    const bool whole_height = omi && gltf_member(sizes, "radius") && !gltf_member(sizes, "radiusTop");
+    const double radius = gltf_not_negative(reader, sizes, "radius", omi ? 0.5 : 0.25);
+    const double usual_height = !omi ? 0.5 : capsule && !whole_height ? 1 : 2;
+    Round round = {.capsule = capsule, .bottom = gltf_not_negative(reader, sizes, "radiusBottom", radius)};
+    round.top = gltf_not_negative(reader, sizes, "radiusTop", radius);
+    if (capsule)
+        round.half = fmax(gltf_number(reader, sizes, "height", usual_height) / 2 - (whole_height ? radius : 0), 0);
+    else
+        round.half = gltf_not_negative(reader, sizes, "height", usual_height) / 2;
+    if (round.bottom == 0 && round.top == 0)
         gltf_invalid(reader, sizes, NULL, "radiusBottom and radiusTop cannot both be 0");
-    if (gltf_failed(reader))
-        return reader->status;
+    return round;
+}
+
+static cairn_status create_round(Load *load, Round round, Cloud *cloud, cairn_shape *shape)
+{
+    if (gltf_failed(load->reader))
+        return load->reader->status;
+    const bool capsule = round.capsule;
+    const double bottom = round.bottom, top = round.top, radius = fmax(bottom, top);
+    const double half = capsule ? round.half : fmax(round.half, 1e-9 * radius); // something for the scale to widen
+    thicken_scale(cloud, (Triple){radius, half + (capsule ? radius : 0), radius});
     const Triple scale = matrix_diagonal(cloud->stretch);
     const float half_height = (float)(half * scale.y), lower = (float)(bottom * scale.x),
                 upper = (float)(top * scale.x);
@@ -133,19 +190,36 @@ static cairn_status create_plane(Load *load, const json_t *sizes, Cloud *cloud, 
     return cairn_shape_mesh(load->world, &def, shape);
 }
 
+// They are in a member that is named after the type or, in earlier files, in the shape itself.
+const json_t *gltf_shape_sizes(Reader *reader, const json_t *shape)
+{
+    const char *type = gltf_string(reader, shape, "type");
+    const json_t *sizes = type ? gltf_object(reader, shape, type) : NULL;
+    return sizes ? sizes : shape;
+}
+
+bool gltf_has_top_and_bottom(Reader *reader, const json_t *shape)
+{
+    const json_t *sizes = gltf_shape_sizes(reader, shape);
+    return gltf_choice(reader, shape, "type", TYPE_NAMES) == PLANE ||
+           gltf_number(reader, sizes, "radiusTop", -1) != gltf_number(reader, sizes, "radiusBottom", -1);
+}
+
 bool gltf_create_implicit_shape(Load *load, Geometry *geometry)
 {
     Reader *reader = load->reader;
-    const json_t *json = gltf_object_at(reader, load->implicit_shapes, geometry->key.index);
+    const bool omi = geometry->key.source == SOURCE_OMI_SHAPE;
+    const json_t *json = gltf_object_at(reader, omi ? load->omi.shapes : load->khr.shapes, geometry->key.index);
     const uint32_t type = gltf_require(reader, json, "type") ? gltf_choice(reader, json, "type", TYPE_NAMES) : NONE;
     if (type == NONE)
         return false;
-    const json_t *sizes = gltf_object(reader, json, gltf_string(reader, json, "type"));
+    const json_t *sizes = gltf_shape_sizes(reader, json);
     Cloud cloud = {.stretch = gltf_key_stretch(&geometry->key)};
     cairn_shape *shape = &geometry->shape;
-    const cairn_status status = type == SPHERE  ? create_sphere(load, sizes, &cloud, shape)
-                                : type == BOX   ? create_box(load, sizes, &cloud, shape)
-                                : type == PLANE ? create_plane(load, sizes, &cloud, shape)
-                                                : create_round(load, sizes, type == CAPSULE, &cloud, shape);
+    const cairn_status status =
+        type == SPHERE  ? create_sphere(load, sizes, &cloud, shape)
+        : type == BOX   ? create_box(load, sizes, &cloud, shape)
+        : type == PLANE ? create_plane(load, sizes, &cloud, shape)
+                        : create_round(load, read_round(reader, sizes, type == CAPSULE, omi), &cloud, shape);
     return gltf_check_call(reader, load->world, status, geometry->json);
 }

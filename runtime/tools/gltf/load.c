@@ -33,15 +33,22 @@ static bool check_arguments(Document *document, const cairn_world *world, const 
     return true;
 }
 
+static Family find_family(Reader *reader, const char *bodies, const char *shapes, const char *joints)
+{
+    const json_t *physics = gltf_extension(reader, reader->root, bodies);
+    Family family = {.shapes = gltf_array(reader, gltf_extension(reader, reader->root, shapes), "shapes")};
+    family.materials = gltf_array(reader, physics, "physicsMaterials");
+    family.filters = gltf_array(reader, physics, "collisionFilters");
+    family.joint_kinds = gltf_array(reader, gltf_extension(reader, reader->root, joints), "physicsJoints");
+    return family;
+}
+
 static bool find_lists(Load *load)
 {
-    Reader *reader = load->reader;
-    const json_t *physics = gltf_extension(reader, reader->root, RIGID_BODIES);
-    load->implicit_shapes = gltf_array(reader, gltf_extension(reader, reader->root, IMPLICIT_SHAPES), "shapes");
-    load->materials = gltf_array(reader, physics, "physicsMaterials");
-    load->filters = gltf_array(reader, physics, "collisionFilters");
-    load->joint_kinds = gltf_array(reader, physics, "physicsJoints");
-    return !gltf_failed(reader);
+    load->khr = find_family(load->reader, RIGID_BODIES, IMPLICIT_SHAPES, RIGID_BODIES);
+    load->omi = find_family(load->reader, OMI_BODY, OMI_SHAPE, OMI_JOINT);
+    load->omi.omi = true;
+    return !gltf_failed(load->reader);
 }
 
 static const char *node_name(const Node *node)
@@ -81,9 +88,15 @@ static void take_out(cairn_world *world, const cairn_gltf *result)
 static bool plan(Load *load, Bytes file)
 {
     Document *document = load->document;
-    return gltf_parse(document, file) && gltf_check_revision(document) && gltf_read_nodes(document) &&
-           keep_names(load) && find_lists(load) && gltf_assign_roles(load) && gltf_plan_pieces(load) &&
+    return gltf_parse(document, file) && gltf_check_revisions(load) && gltf_read_nodes(document) && keep_names(load) &&
+           find_lists(load) && gltf_assign_roles(load) && gltf_plan_pieces(load) &&
            (!document->def.keep_source || gltf_keep_source(document, &load->result->missing_images));
+}
+
+static bool create(Load *load)
+{
+    return gltf_create_shapes(load) && gltf_create_bodies(load) && gltf_create_joints(load) &&
+           gltf_count_animated(load);
 }
 
 static cairn_gltf *load_bytes(cairn_world *world, Document *document, Bytes file)
@@ -93,14 +106,15 @@ static cairn_gltf *load_bytes(cairn_world *world, Document *document, Bytes file
     if (!load.result)
         return NULL;
     const HostLocale locale = plain_locale_enter();
-    if (!plan(&load, file) || !gltf_create_shapes(&load) || !gltf_create_bodies(&load) || !gltf_create_joints(&load))
+    if (!plan(&load, file) || !create(&load))
         take_out(world, load.result);
     plain_locale_leave(locale);
     free(load.roles);
     free(load.pieces);
     free(load.geometries);
     free(load.geometry_table);
-    free(load.known_filters);
+    free(load.khr.known_filters);
+    free(load.omi.known_filters);
     json_decref(load.system_bits);
     return load.result;
 }
@@ -172,6 +186,9 @@ void cairn_gltf_destroy(cairn_gltf *gltf)
     free(gltf->joints);
     free(gltf->shapes);
     free(gltf->part_nodes);
+    for (uint32_t i = 0; i < gltf->ignored_count; i++)
+        free(gltf->ignored[i]);
+    free(gltf->ignored);
     free(gltf->names);
     free(gltf->name_offsets);
     free(gltf);
@@ -189,7 +206,11 @@ cairn_gltf_contents cairn_gltf_get_contents(const cairn_gltf *gltf)
                                  .shape_count = gltf->shape_count,
                                  .node_count = gltf->node_count,
                                  .animated_nodes = gltf->animated_nodes,
-                                 .missing_images = gltf->missing_images};
+                                 .missing_images = gltf->missing_images,
+                                 .mesh_colliders = gltf->mesh_colliders,
+                                 .skipped_meshes = gltf->skipped_meshes,
+                                 .ignored_extensions = (const char *const *)gltf->ignored,
+                                 .ignored_extension_count = gltf->ignored_count};
 }
 
 const char *cairn_gltf_get_node_name(const cairn_gltf *gltf, uint32_t node)

@@ -2,10 +2,12 @@
 // nothing here may refuse the file.
 #include "runtime/tools/gltf/meshes.h"
 
+// An instance's placement takes the memory of about this many vertices.
+enum { INSTANCE_COST = 8 };
+
 static const json_t *lenient_follow(const json_t *index, const json_t *list)
 {
-    const double at = json_is_real(index) ? json_real_value(index) : -1;
-    return at >= 0 && at < (double)json_array_size(list) ? json_array_get(list, (size_t)at) : NULL;
+    return json_array_get(list, gltf_lenient_index(index, json_array_size(list)));
 }
 
 static double stated_count(const json_t *root, const json_t *index)
@@ -33,27 +35,31 @@ static double node_cost(const json_t *root, const json_t *node, const double *me
         return 1;
     const double bones = (double)json_array_size(gltf_member(skin, "joints")) +
                          stated_count(root, gltf_member(skin, "inverseBindMatrices"));
-    return 1 + mesh_costs[(size_t)json_real_value(index)] +
+    const json_t *instances = json_object_iter_value(json_object_iter(gltf_instance_attributes(node)));
+    const double copies = instances ? stated_count(root, instances) : 1;
+    return fmax(copies, 1) * ((instances ? INSTANCE_COST : 1) + mesh_costs[(size_t)json_real_value(index)]) +
            4 * bones * (double)json_array_size(gltf_member(mesh, "primitives"));
 }
 
-double *gltf_mesh_costs(Document *document)
+MeshCosts gltf_mesh_costs(Document *document)
 {
     const json_t *root = document->reader.root, *meshes = gltf_list(document, "meshes");
-    double *costs = gltf_allocate(&document->reader, document->node_count + json_array_size(meshes), sizeof *costs);
-    if (!costs)
-        return NULL;
-    double *mesh_costs = costs + document->node_count;
+    const size_t nodes = document->node_count;
+    double *all = gltf_allocate(&document->reader, 2 * nodes + json_array_size(meshes), sizeof *all);
+    if (!all)
+        return (MeshCosts){0};
+    const MeshCosts costs = {all, all + nodes, all + 2 * nodes};
     for (size_t i = 0; i < json_array_size(meshes); i++) {
         const json_t *primitives = gltf_member(json_array_get(meshes, i), "primitives");
         for (size_t k = 0; k < json_array_size(primitives); k++)
-            mesh_costs[i] += primitive_cost(root, json_array_get(primitives, k));
+            costs.meshes[i] += primitive_cost(root, json_array_get(primitives, k));
     }
     for (uint32_t i = document->node_count; i-- > 0;) {
         const uint32_t index = document->order[i], parent = document->nodes[index].parent;
-        costs[index] += node_cost(root, document->nodes[index].json, mesh_costs);
+        costs.nodes[index] = node_cost(root, document->nodes[index].json, costs.meshes);
+        costs.trees[index] += costs.nodes[index];
         if (parent != NONE)
-            costs[parent] += costs[index];
+            costs.trees[parent] += costs.trees[index];
     }
     return costs;
 }

@@ -4,11 +4,13 @@
 #include <stdlib.h>
 
 // One use of a mesh.
-typedef struct Instance {
+typedef struct Use {
     const json_t *mesh, *weights, *skin;
-    const Placement *placement; // takes the vertices into the collider's space
-    const Placement *space;     // with a skin: the node whose space they first return to from the world's
-} Instance;
+    const Placement *placements; // one for each copy; it takes the vertices into the collider's space
+    uint32_t copies;
+    const Placement *top;   // with a skin, this takes their place,
+    const Placement *space; // once the vertices have returned from the world's space to this one
+} Use;
 
 static void *grow(Reader *reader, void *array, size_t *room, uint64_t needed, size_t size)
 {
@@ -34,16 +36,14 @@ static void add_triangles(Soup *soup, uint32_t mode, const uint32_t *corners, ui
     }
 }
 
-typedef struct Primitive {
-    const json_t *json;
-    uint32_t mode;
-    double *positions, *indices; // `indices` may be null
-    uint32_t vertex_count, corner_count;
-} Primitive;
+// One copy of a primitive.
+typedef struct Copy {
+    const Placement *placement;
+    const Placement *space; // or null
+} Copy;
 
 // Adds each vertex when it is first used, and gives every corner its place in the soup.
-static bool add_vertices(Reader *reader, const Instance *instance, const Primitive *primitive, uint32_t *corners,
-                         Soup *soup)
+static bool add_vertices(Reader *reader, Copy copy, const Primitive *primitive, uint32_t *corners, Soup *soup)
 {
     uint32_t *places = gltf_allocate(reader, primitive->vertex_count, sizeof *places); // plus one; 0 until added
     for (uint32_t i = 0; places && i < primitive->corner_count; i++) {
@@ -57,9 +57,9 @@ static bool add_vertices(Reader *reader, const Instance *instance, const Primiti
         if (!places[vertex]) {
             const double *p = &primitive->positions[3 * vertex];
             Triple point = {p[0], p[1], p[2]};
-            if (instance->skin)
-                point = gltf_placement_undo(instance->space, point);
-            soup->vertices[soup->vertex_count++] = triple_round(placement_apply(instance->placement, point));
+            if (copy.space)
+                point = gltf_placement_undo(copy.space, point);
+            soup->vertices[soup->vertex_count++] = triple_round(placement_apply(copy.placement, point));
             places[vertex] = soup->vertex_count;
         }
         corners[i] = places[vertex] - 1;
@@ -68,7 +68,7 @@ static bool add_vertices(Reader *reader, const Instance *instance, const Primiti
     return !gltf_failed(reader);
 }
 
-static void append(Reader *reader, const Instance *instance, const Primitive *primitive, Soup *soup)
+static void append(Reader *reader, Copy copy, const Primitive *primitive, Soup *soup)
 {
     const uint32_t count = primitive->corner_count;
     const uint64_t vertices = (uint64_t)soup->vertex_count + min_u32(count, primitive->vertex_count);
@@ -76,55 +76,41 @@ static void append(Reader *reader, const Instance *instance, const Primitive *pr
     soup->vertices = grow(reader, soup->vertices, &soup->vertex_room, vertices, sizeof *soup->vertices);
     soup->indices = grow(reader, soup->indices, &soup->triangle_room, triangles, 3 * sizeof *soup->indices);
     uint32_t *corners = gltf_allocate(reader, count, sizeof *corners);
-    if (!gltf_failed(reader) && add_vertices(reader, instance, primitive, corners, soup))
-        add_triangles(soup, primitive->mode, corners, count, matrix_determinant(instance->placement->stretch) < 0);
+    if (!gltf_failed(reader) && add_vertices(reader, copy, primitive, corners, soup))
+        add_triangles(soup, primitive->mode, corners, count, matrix_determinant(copy.placement->stretch) < 0);
     free(corners);
 }
 
-// A file may use Draco without requiring it, and then has plain data beside it.
-static bool check_uncompressed(Document *document, const json_t *primitive, const json_t *attributes)
+// As when drawing, a primitive with no positions is passed over, and one with no bones ignores the skin.
+static void add_primitive(Document *document, const Use *use, const json_t *json, Soup *soup)
 {
     Reader *reader = &document->reader;
-    const json_t *draco = gltf_extension(reader, primitive, "KHR_draco_mesh_compression");
-    const json_t *accessor = gltf_follow(reader, attributes, "POSITION", gltf_list(document, "accessors"), "accessors");
-    if (draco && !gltf_member(accessor, "bufferView"))
-        gltf_fail(reader, CAIRN_ERROR_UNSUPPORTED, draco, NULL,
-                  "a collider needs this geometry, and Draco compression is not read; export it uncompressed");
-    return gltf_check_plain(document, primitive);
-}
-
-static void add_primitive(Document *document, const Instance *instance, const json_t *json, Soup *soup)
-{
-    Reader *reader = &document->reader;
-    const json_t *attributes = gltf_object(reader, json, "attributes");
-    Primitive primitive = {.json = json, .mode = gltf_whole(reader, json, "mode", MODE_TRIANGLES)};
+    Primitive primitive = {.json = json, .attributes = gltf_object(reader, json, "attributes")};
+    primitive.mode = gltf_whole(reader, json, "mode", MODE_TRIANGLES);
     if (primitive.mode > MODE_FAN)
         gltf_invalid(reader, json, "mode", "%u is not a primitive mode", primitive.mode);
-    if (!gltf_require(reader, json, "attributes") || !check_uncompressed(document, json, attributes))
+    if (!gltf_require(reader, json, "attributes") || !gltf_member(primitive.attributes, "POSITION") ||
+        (primitive.mode < MODE_TRIANGLES && !soup->takes_points))
         return;
-    primitive.positions = gltf_read_accessor(document, attributes, "POSITION", 3, &primitive.vertex_count);
-    primitive.corner_count = primitive.vertex_count;
-    if (gltf_member(json, "indices"))
-        primitive.indices = gltf_read_accessor(document, json, "indices", 1, &primitive.corner_count);
-    if (primitive.mode == MODE_TRIANGLES && primitive.corner_count % 3 != 0)
-        gltf_invalid(reader, json, NULL, "%u corners do not make whole triangles", primitive.corner_count);
-    if (!gltf_failed(reader) &&
-        gltf_morph(document, json, instance->weights, primitive.positions, primitive.vertex_count) &&
-        (!instance->skin || gltf_skin(document, json, instance->skin, primitive.positions, primitive.vertex_count)))
-        append(reader, instance, &primitive, soup);
-    free(primitive.positions);
-    free(primitive.indices);
+    const bool skinned = use->skin && gltf_member(primitive.attributes, "JOINTS_0");
+    if (gltf_read_primitive(document, &primitive) && gltf_morph(document, &primitive, use->weights)) {
+        if (skinned && gltf_skin(document, &primitive, use->skin))
+            append(reader, (Copy){use->top, use->space}, &primitive, soup);
+        for (uint32_t i = 0; !skinned && i < use->copies && !gltf_failed(reader); i++)
+            append(reader, (Copy){&use->placements[i], NULL}, &primitive, soup);
+    }
+    gltf_free_primitive(&primitive);
 }
 
-static bool add_instance(Document *document, Instance instance, Soup *soup)
+static bool add_use(Document *document, Use use, Soup *soup)
 {
     Reader *reader = &document->reader;
-    const json_t *primitives = gltf_array(reader, instance.mesh, "primitives");
-    if (!instance.weights)
-        instance.weights = gltf_array(reader, instance.mesh, "weights");
-    gltf_check_plain(document, instance.mesh);
+    const json_t *primitives = gltf_array(reader, use.mesh, "primitives");
+    if (!use.weights)
+        use.weights = gltf_array(reader, use.mesh, "weights");
+    gltf_check_plain(document, use.mesh);
     for (size_t i = 0; i < json_array_size(primitives) && !gltf_failed(reader); i++)
-        add_primitive(document, &instance, gltf_object_at(reader, primitives, i), soup);
+        add_primitive(document, &use, gltf_object_at(reader, primitives, i), soup);
     return !gltf_failed(reader);
 }
 
@@ -133,7 +119,17 @@ bool gltf_add_mesh(Document *document, uint32_t mesh, Matrix stretch, Soup *soup
     Placement placement = PLACEMENT_IDENTITY;
     placement.stretch = stretch;
     const json_t *json = gltf_object_at(&document->reader, gltf_list(document, "meshes"), mesh);
-    return add_instance(document, (Instance){.mesh = json, .placement = &placement}, soup);
+    return add_use(document, (Use){.mesh = json, .placements = &placement, .copies = 1}, soup);
+}
+
+static void add_instances(Document *document, Use use, const json_t *attributes, Soup *soup)
+{
+    Placement *instances = gltf_read_instances(document, attributes, &use.copies);
+    for (uint32_t i = 0; i < use.copies && !gltf_failed(&document->reader); i++)
+        instances[i] = gltf_placement_compose(use.placements, &instances[i]);
+    use.placements = instances;
+    add_use(document, use, soup);
+    free(instances);
 }
 
 // `placements` holds those of the way down from `top`, by depth.
@@ -145,30 +141,32 @@ static void add_descendant(Document *document, const Node *top, const Node *node
         const Placement local = gltf_local_placement(reader, node->json);
         *placement = gltf_placement_compose(placement - 1, &local);
     }
-    Instance instance = {.mesh = gltf_follow(reader, node->json, "mesh", gltf_list(document, "meshes"), "meshes")};
-    if (!instance.mesh)
+    Use use = {.placements = placement, .copies = 1, .top = placements, .space = &top->world};
+    use.mesh = gltf_follow(reader, node->json, "mesh", gltf_list(document, "meshes"), "meshes");
+    if (!use.mesh)
         return;
-    const json_t *instancing = gltf_extension(reader, node->json, "EXT_mesh_gpu_instancing");
+    use.weights = gltf_array(reader, node->json, "weights");
+    use.skin = gltf_follow(reader, node->json, "skin", gltf_list(document, "skins"), "skins");
+    const json_t *instancing =
+        gltf_object(reader, gltf_extension(reader, node->json, "EXT_mesh_gpu_instancing"), "attributes");
     if (instancing)
-        gltf_fail(reader, CAIRN_ERROR_UNSUPPORTED, instancing, NULL, "a collider cannot use an instanced mesh");
-    instance.weights = gltf_array(reader, node->json, "weights");
-    instance.skin = gltf_follow(reader, node->json, "skin", gltf_list(document, "skins"), "skins");
-    instance.placement = instance.skin ? placements : placement;
-    instance.space = &top->world;
-    add_instance(document, instance, soup);
+        add_instances(document, use, instancing, soup);
+    else
+        add_use(document, use, soup);
 }
 
-bool gltf_add_node_meshes(Document *document, uint32_t node, Matrix stretch, Soup *soup)
+bool gltf_add_node_meshes(Document *document, uint32_t node, bool descendants, Matrix stretch, Soup *soup)
 {
     Reader *reader = &document->reader;
     const Node *top = &document->nodes[node];
-    const uint32_t levels = min_u32(top->end - top->first, document->def.limits.node_depth);
-    Placement *placements = gltf_allocate(reader, levels, sizeof *placements);
+    const uint32_t end = descendants ? top->end : top->first + 1;
+    Placement *placements =
+        gltf_allocate(reader, min_u32(end - top->first, document->def.limits.node_depth), sizeof *placements);
     if (!placements)
         return false;
     placements[0] = PLACEMENT_IDENTITY;
     placements[0].stretch = stretch;
-    for (uint32_t i = top->first; i < top->end && !gltf_failed(reader); i++)
+    for (uint32_t i = top->first; i < end && !gltf_failed(reader); i++)
         add_descendant(document, top, &document->nodes[document->order[i]], placements, soup);
     free(placements);
     return !gltf_failed(reader);

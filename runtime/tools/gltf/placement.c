@@ -113,6 +113,23 @@ Triple gltf_mirrored_axes(Matrix stretch)
     return (Triple){stretch.x.x < 0 ? -1 : 1, stretch.y.y < 0 ? -1 : 1, stretch.z.z < 0 ? -1 : 1};
 }
 
+bool gltf_mirrors(Matrix stretch)
+{
+    const Triple signs = gltf_mirrored_axes(stretch);
+    return signs.x * signs.y * signs.z < 0;
+}
+
+Placement gltf_signs_into_turn(const Placement *placement)
+{
+    const Triple s = triple_scale(gltf_mirrored_axes(placement->stretch), gltf_mirrors(placement->stretch) ? -1 : 1);
+    if (s.x > 0 && s.y > 0)
+        return *placement;
+    const Turn half_turn = {{s.x > 0, s.y > 0, s.z > 0}, 0};
+    const Matrix as_matrix = {{s.x, 0, 0}, {0, s.y, 0}, {0, 0, s.z}};
+    return (Placement){placement->position, turn_mul(placement->turn, half_turn),
+                       matrix_mul(as_matrix, placement->stretch)};
+}
+
 bool gltf_is_unsheared(Matrix stretch)
 {
     const Triple x = stretch.x, y = stretch.y, z = stretch.z;

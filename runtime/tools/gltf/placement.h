@@ -110,6 +110,12 @@ cairn_pose gltf_relative_pose(const Placement *frame, const Placement *placement
 // -1 for each axis that the stretch mirrors, and otherwise 1.
 Triple gltf_mirrored_axes(Matrix stretch);
 
+// The same map, with the signs of its stretch moved into its turn as far as a turn can take them: two mirrored axes are
+// a half turn about the third. One that mirrors is left mirroring all three axes.
+Placement gltf_signs_into_turn(const Placement *placement);
+
+bool gltf_mirrors(Matrix stretch);
+
 // These allow for files whose numbers were rounded to a few digits.
 bool gltf_is_unsheared(Matrix stretch);
 bool gltf_nearly_equal(double a, double b);

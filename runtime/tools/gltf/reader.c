@@ -1,5 +1,6 @@
 // A failure's JSON pointer is found by searching the document for the value, so reading carries no path along.
 #include "runtime/tools/gltf/reader.h"
+#include "runtime/tools/gltf/printable.h"
 
 #include <cairn/world.h>
 #include <stdarg.h>
@@ -7,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { POINTER_SIZE = 256, ITEM_KEY_SIZE = 24 };
+enum { POINTER_SIZE = 256, ITEM_KEY_SIZE = 24, LABEL_SIZE = 80 };
 
 static void prepend(char pointer[POINTER_SIZE], const char *key)
 {
@@ -38,21 +39,31 @@ static bool find_pointer(json_t *value, const json_t *place, char pointer[POINTE
     return value == place;
 }
 
+// The node that the place is in, or else the one that was being read.
+static void label_node(const Reader *reader, const char *pointer, char label[LABEL_SIZE])
+{
+    const json_t *node = reader->node;
+    if (strstr(pointer, "/nodes/") == pointer)
+        node = json_array_get(gltf_member(reader->root, "nodes"), strtoul(pointer + strlen("/nodes/"), NULL, 10));
+    const char *name = json_string_value(gltf_member(node, "name"));
+    if (name && *name)
+        snprintf(label, LABEL_SIZE, "node \"%.64s\": ", name);
+}
+
 static void record(Reader *reader, cairn_status status, const json_t *place, const char *key, const char *format,
                    va_list arguments)
 {
     if (gltf_failed(reader))
         return;
     reader->status = status;
-    char pointer[POINTER_SIZE] = "", *message = reader->error.message;
+    char pointer[POINTER_SIZE] = "", label[LABEL_SIZE] = "", *message = reader->error.message;
     if (place)
         find_pointer(reader->root, place, pointer);
-    const int length = snprintf(message, sizeof reader->error.message, "%s%s%.64s%s", pointer, key ? "/" : "",
-                                key ? key : "", key || *pointer ? ": " : "");
+    label_node(reader, pointer, label);
+    const int length = snprintf(message, sizeof reader->error.message, "%s%s%.64s%s%s", pointer, key ? "/" : "",
+                                key ? key : "", key || *pointer ? ": " : "", label);
     vsnprintf(message + length, sizeof reader->error.message - (size_t)length, format, arguments);
-    for (; *message; message++)
-        if ((unsigned char)*message < ' ' || *message == 127)
-            *message = '?';
+    make_printable(message);
 }
 
 bool gltf_fail(Reader *reader, cairn_status status, const json_t *place, const char *key, const char *format, ...)
@@ -215,6 +226,12 @@ static uint32_t bounded(Reader *reader, uint32_t index, size_t bound, const json
 uint32_t gltf_index(Reader *reader, const json_t *parent, const char *key, const json_t *list, const char *name)
 {
     return bounded(reader, gltf_whole(reader, parent, key, NONE), json_array_size(list), parent, key, name);
+}
+
+uint32_t gltf_lenient_index(const json_t *value, size_t bound)
+{
+    const double number = json_is_real(value) ? json_real_value(value) : -1;
+    return number >= 0 && number < (double)bound ? (uint32_t)number : NONE;
 }
 
 json_t *gltf_follow(Reader *reader, const json_t *parent, const char *key, const json_t *list, const char *name)

@@ -11,6 +11,7 @@
 
 typedef struct Reader {
     json_t *root;
+    const json_t *node; // the node that is being read, if any: a failure elsewhere, as in its mesh, names it
     cairn_status status;
     cairn_gltf_error error;
 } Reader;
@@ -57,6 +58,9 @@ uint32_t gltf_choice(Reader *reader, const json_t *parent, const char *key, cons
 
 // An index into `list`, which messages call `name`; NONE if absent.
 uint32_t gltf_index(Reader *reader, const json_t *parent, const char *key, const json_t *list, const char *name);
+
+// The index that `value` holds, or NONE if it is none below `bound`. It never fails.
+uint32_t gltf_lenient_index(const json_t *value, size_t bound);
 
 // The object of `list` that such an index names; null if absent.
 json_t *gltf_follow(Reader *reader, const json_t *parent, const char *key, const json_t *list, const char *name);

@@ -1,32 +1,37 @@
 // Which nodes are bodies, and which body each of the others belongs to.
 #include "runtime/tools/gltf/load.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-static bool has_physics(const Role *role)
+// A node that has both families of extension describes one thing twice, and only the Khronos one is read.
+static void read_physics(Load *load, const json_t *node, Role *role)
 {
-    return role->motion || role->collider || role->trigger || role->joint;
+    Reader *reader = load->reader;
+    const json_t *khr = gltf_extension(reader, node, RIGID_BODIES);
+    const bool is_khr = gltf_member(khr, "motion") || gltf_member(khr, "collider") || gltf_member(khr, "trigger");
+    const json_t *physics = is_khr ? khr : gltf_extension(reader, node, OMI_BODY);
+    role->family = is_khr ? &load->khr : &load->omi;
+    role->motion = gltf_object(reader, physics, "motion");
+    role->collider = gltf_object(reader, physics, "collider");
+    role->trigger = gltf_object(reader, physics, "trigger");
+    role->joint = gltf_object(reader, khr, "joint");
+    role->joint_family = role->joint ? &load->khr : &load->omi;
+    if (!role->joint)
+        role->joint = gltf_extension(reader, node, OMI_JOINT);
 }
 
 static void read_role(Load *load, uint32_t index)
 {
-    Reader *reader = load->reader;
     const Node *node = &load->document->nodes[index];
-    const json_t *physics = node->in_scene ? gltf_extension(reader, node->json, RIGID_BODIES) : NULL;
-    const Role *parent = node->parent == NONE ? &(Role){.mover = NONE, .anchor = NONE} : &load->roles[node->parent];
+    const Role *parent =
+        node->parent == NONE ? &(Role){.mover = NONE, .anchor = NONE, .area = NONE} : &load->roles[node->parent];
     Role *role = &load->roles[index];
-    role->motion = gltf_object(reader, physics, "motion");
-    role->collider = gltf_object(reader, physics, "collider");
-    role->trigger = gltf_object(reader, physics, "trigger");
-    role->joint = gltf_object(reader, physics, "joint");
-    role->mover = role->motion ? index : parent->mover;
+    read_physics(load, node->in_scene ? node->json : NULL, role);
+    const bool groups_colliders = gltf_is_group(role, role->collider) && parent->mover == NONE;
+    const bool lists_members = json_array_size(gltf_member(role->trigger, "nodes")) > 0;
+    role->mover = role->motion || groups_colliders ? index : parent->mover;
     role->anchor = role->mover != NONE ? role->mover : role->collider ? index : parent->anchor;
-    role->volume = index;
+    role->area = lists_members ? NONE : gltf_is_group(role, role->trigger) ? index : parent->area;
+    role->volume = role->area != NONE ? role->area : index;
     role->first_piece = NONE;
-    if (gltf_member(physics, "rigidBody"))
-        gltf_fail(reader, CAIRN_ERROR_UNSUPPORTED, physics, "rigidBody",
-                  "belongs to an older revision (MSFT_physics, 2023-02); it is now called motion");
 }
 
 static void gather_volume(Load *load, uint32_t index)
@@ -48,34 +53,16 @@ static void gather_volume(Load *load, uint32_t index)
     }
 }
 
-// Animations are not the loader's to check, so a malformed channel is passed over.
-static void mark_animated(const Document *document, const json_t *animation, bool *animated)
-{
-    const json_t *channels = gltf_member(animation, "channels");
-    for (size_t i = 0; i < json_array_size(channels); i++) {
-        const json_t *target = gltf_member(json_array_get(channels, i), "target"), *node = gltf_member(target, "node");
-        const char *path = json_string_value(gltf_member(target, "path"));
-        const double index = json_is_real(node) ? json_real_value(node) : -1;
-        if (path && strcmp(path, "weights") != 0 && index >= 0 && index < document->node_count)
-            animated[(size_t)index] = true;
-    }
-}
-
-static void count_animated(Load *load)
+static void make_meshes_collide(Load *load)
 {
     const Document *document = load->document;
-    const json_t *animations = gltf_member(load->reader->root, "animations");
-    bool *animated = animations ? gltf_allocate(load->reader, document->node_count, sizeof *animated) : NULL;
-    if (!animated)
-        return;
-    for (size_t i = 0; i < json_array_size(animations); i++)
-        mark_animated(document, json_array_get(animations, i), animated);
-    for (uint32_t i = 0; i < document->node_count; i++) {
-        const uint32_t index = document->order[i], parent = document->nodes[index].parent;
-        animated[index] |= parent != NONE && animated[parent];
-        load->result->animated_nodes += animated[index] && has_physics(&load->roles[index]);
-    }
-    free(animated);
+    if (!document->def.mesh_colliders)
+        gltf_invalid(load->reader, NULL, NULL,
+                     "the file has no physics: no node of its scene uses " RIGID_BODIES " or " OMI_BODY
+                     "; set def.mesh_colliders to make its meshes static colliders");
+    load->meshes_collide = true;
+    for (uint32_t i = 0; i < document->node_count; i++)
+        load->roles[i].mesh_collides = document->nodes[i].in_scene && gltf_member(document->nodes[i].json, "mesh");
 }
 
 bool gltf_assign_roles(Load *load)
@@ -87,12 +74,11 @@ bool gltf_assign_roles(Load *load)
     bool any = false;
     for (uint32_t i = 0; i < document->node_count; i++) {
         read_role(load, document->order[i]);
-        any |= has_physics(&load->roles[document->order[i]]);
+        any |= gltf_has_physics(&load->roles[document->order[i]]);
     }
     for (uint32_t i = 0; i < document->node_count; i++)
         gather_volume(load, document->order[i]);
     if (!any)
-        gltf_invalid(load->reader, NULL, NULL, "the file has no physics: no node of its scene uses " RIGID_BODIES);
-    count_animated(load);
+        make_meshes_collide(load);
     return !gltf_failed(load->reader);
 }

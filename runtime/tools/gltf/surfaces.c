@@ -8,23 +8,27 @@ typedef struct KnownFilter {
     bool known;
 } KnownFilter;
 
-static cairn_combine read_combine(Reader *reader, const json_t *material, const char *key)
+static cairn_combine read_combine(Reader *reader, const Family *family, const json_t *material, const char *key)
 {
     const uint32_t choice = gltf_choice(reader, material, key, "average|minimum|maximum|multiply");
-    return choice == NONE ? CAIRN_COMBINE_DEFAULT : (cairn_combine)choice;
+    if (choice != NONE)
+        return (cairn_combine)choice;
+    return material && family->omi ? CAIRN_COMBINE_AVERAGE : CAIRN_COMBINE_DEFAULT;
 }
 
-cairn_material gltf_read_material(Load *load, const json_t *collider)
+cairn_material gltf_read_material(Load *load, const Family *family, const json_t *collider)
 {
     Reader *reader = load->reader;
     cairn_material material = cairn_material_defaults();
-    material.id = gltf_index(reader, collider, "physicsMaterial", load->materials, "physics materials");
-    const json_t *json = gltf_object_at(reader, load->materials, material.id);
+    material.id = gltf_has_index(family, collider, "physicsMaterial")
+                      ? gltf_index(reader, collider, "physicsMaterial", family->materials, "physics materials")
+                      : NONE;
+    const json_t *json = gltf_object_at(reader, family->materials, material.id);
     material.friction = (float)gltf_not_negative(reader, json, "dynamicFriction", 0.6);
     material.static_friction = (float)gltf_not_negative(reader, json, "staticFriction", 0.6);
     material.restitution = (float)gltf_not_negative(reader, json, "restitution", 0);
-    material.friction_combine = read_combine(reader, json, "frictionCombine");
-    material.restitution_combine = read_combine(reader, json, "restitutionCombine");
+    material.friction_combine = read_combine(reader, family, json, "frictionCombine");
+    material.restitution_combine = read_combine(reader, family, json, "restitutionCombine");
     if (material.restitution > 1)
         gltf_fail(reader, CAIRN_ERROR_OUT_OF_RANGE, json, "restitution", "is %g; above 1 a bounce would gain energy",
                   (double)material.restitution);
@@ -57,12 +61,19 @@ static uint64_t system_mask(Load *load, const json_t *names)
     return mask;
 }
 
+// To OMI an empty list is none.
+static const json_t *read_systems(Reader *reader, const Family *family, const json_t *filter, const char *key)
+{
+    const json_t *names = gltf_array(reader, filter, key);
+    return family->omi && json_array_size(names) == 0 ? NULL : names;
+}
+
 // A collider in no system is in all of them, so that every allow list admits it.
-static cairn_filter parse_filter(Load *load, const json_t *json)
+static cairn_filter parse_filter(Load *load, const Family *family, const json_t *json)
 {
     Reader *reader = load->reader;
-    const json_t *allowed = gltf_array(reader, json, "collideWithSystems");
-    const json_t *denied = gltf_array(reader, json, "notCollideWithSystems");
+    const json_t *allowed = read_systems(reader, family, json, "collideWithSystems");
+    const json_t *denied = read_systems(reader, family, json, "notCollideWithSystems");
     if (allowed && denied)
         gltf_invalid(reader, json, NULL, "has both collideWithSystems and notCollideWithSystems");
     const uint64_t member = system_mask(load, gltf_array(reader, json, "collisionSystems"));
@@ -70,18 +81,20 @@ static cairn_filter parse_filter(Load *load, const json_t *json)
     return (cairn_filter){.category = member ? member : UINT64_MAX, .mask = mask};
 }
 
-cairn_filter gltf_read_filter(Load *load, const json_t *collider)
+cairn_filter gltf_read_filter(Load *load, Family *family, const json_t *collider)
 {
     Reader *reader = load->reader;
-    const uint32_t index = gltf_index(reader, collider, "collisionFilter", load->filters, "collision filters");
-    if (index != NONE && !load->known_filters) {
-        load->known_filters = gltf_allocate(reader, json_array_size(load->filters), sizeof *load->known_filters);
+    const uint32_t index = gltf_has_index(family, collider, "collisionFilter")
+                               ? gltf_index(reader, collider, "collisionFilter", family->filters, "collision filters")
+                               : NONE;
+    if (index != NONE && !family->known_filters)
+        family->known_filters = gltf_allocate(reader, json_array_size(family->filters), sizeof *family->known_filters);
+    if (index == NONE || !family->known_filters)
+        return parse_filter(load, family, NULL);
+    if (!load->system_bits)
         load->system_bits = json_object();
-    }
-    if (index == NONE || !load->known_filters)
-        return parse_filter(load, NULL);
-    KnownFilter *entry = &load->known_filters[index];
+    KnownFilter *entry = &family->known_filters[index];
     if (!entry->known)
-        *entry = (KnownFilter){parse_filter(load, gltf_object_at(reader, load->filters, index)), true};
+        *entry = (KnownFilter){parse_filter(load, family, gltf_object_at(reader, family->filters, index)), true};
     return entry->filter;
 }
