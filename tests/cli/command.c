@@ -255,6 +255,63 @@ TEST(an_output_keeps_its_link_and_its_permissions)
     assert_true(strstr(out, "step,node") == out && strstr(out, "hash"));
 }
 
+// Reads the next row of a state file: its node, and its position.
+static bool read_row(FILE *file, unsigned long *node, double position[3])
+{
+    char line[512];
+    if (!fgets(line, sizeof line, file))
+        return false;
+    char *field = strchr(line, ',');
+    *node = strtoul(field + 1, &field, 10);
+    for (int i = 0; i < 3; i++)
+        position[i] = strtod(field + 1, &field);
+    return true;
+}
+
+// The yard is 8 m wide, and the terrace stands 1.5 m higher, across a gap.
+TEST(a_file_with_no_physics_holds_the_props_that_are_dropped_on_it)
+{
+    json_t *summary = summary_of(SCENES_DIR "/yard.gltf --drop 40 --steps 300 --state props.csv");
+    assert_near(figure(summary, "mesh_colliders"), 2, 0);
+    assert_near(figure(summary, "bodies"), 42, 0);
+    json_decref(summary);
+    FILE *file = fopen("props.csv", "r");
+    unsigned long node, count = 0, on_terrace = 0;
+    double position[3];
+    assert_true(file && read_row(file, &node, position));
+    for (; read_row(file, &node, position); count++) {
+        assert_int_equal(node, 2 + count);
+        on_terrace += position[0] > 6;
+        assert_between(position[1] - (position[0] > 6 ? 1.5 : 0), 0.05, 0.5);
+    }
+    fclose(file);
+    assert_int_equal(count, 40);
+    assert_in_range(on_terrace, 5, 25);
+    assert_int_equal(shell("\"$cairn\" run " SCENES_DIR "/yard.gltf --steps 1"), 0);
+    assert_non_null(strstr(out, "no physics, so its meshes were made static colliders: 2"));
+}
+
+TEST(props_start_clear_of_a_scene_and_of_each_other)
+{
+    json_t *plain = summary_of("tower:8 --steps 1"), *rained_on = summary_of("tower:8 --steps 1 --drop 1000");
+    assert_near(figure(rained_on, "bodies"), figure(plain, "bodies") + 1000, 0);
+    assert_near(figure(rained_on, "contacts"), figure(plain, "contacts"), 0);
+    json_decref(plain);
+    json_decref(rained_on);
+}
+
+TEST(names_stay_text_in_the_terminal_and_in_csv)
+{
+    assert_int_equal(shell("name=$(printf '=1+1\\033[2J\\302\\233\\303\\274.gltf'); cp " SCENES_DIR
+                           "/yard.gltf \"$name\" &&"
+                           "\"$cairn\" run \"$name\" --steps 1 &&"
+                           "\"$cairn\" scale \"$name\" --drop 1 --threads 1 --steps 1 --csv /dev/stdout"),
+                     0);
+    assert_ptr_equal(strstr(out, "=1+1?[2J??\xC3\xBC.gltf: 1 steps"), out);
+    assert_non_null(strstr(out, "\n'=1+1?[2J??\xC3\xBC.gltf,3,1,"));
+    assert_null(strpbrk(out, "\033\233"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -264,6 +321,9 @@ int main(void)
         cmocka_unit_test(any_number_of_substeps_is_accepted),
         cmocka_unit_test(the_state_file_follows_free_fall_at_the_asked_steps),
         cmocka_unit_test(a_files_kind_is_told_from_its_content),
+        cmocka_unit_test(a_file_with_no_physics_holds_the_props_that_are_dropped_on_it),
+        cmocka_unit_test(props_start_clear_of_a_scene_and_of_each_other),
+        cmocka_unit_test(names_stay_text_in_the_terminal_and_in_csv),
         cmocka_unit_test(a_wrong_command_line_exits_with_2),
         cmocka_unit_test(a_scene_that_cannot_be_used_exits_with_1_and_spares_old_outputs),
         cmocka_unit_test(an_unwritable_path_is_reported_before_the_run),

@@ -78,6 +78,10 @@ async function play(bytes, rows) {
         objects.set(gltf.parser.associations.get(object)?.nodes, object);
         meshes += Number(object instanceof Mesh);
     });
+    // A body that is not from the source has its number in its name.
+    gltf.scene.traverse((object) => {
+        if (object.name.startsWith("body_")) objects.set(Number(object.name.slice("body_".length)), object);
+    });
     assert.ok(meshes > 0 && rows.length > 0, "nothing to see");
 
     const mixer = new AnimationMixer(gltf.scene);
@@ -98,9 +102,10 @@ const [cairn, ...scenes] = process.argv.slice(2);
 const folder = mkdtempSync(join(tmpdir(), "cairn-bake-"));
 try {
     const [baked, state] = [join(folder, "baked.glb"), join(folder, "state.csv")];
+    const sampling = ["--state", state, "--state-every", "13"];
     for (const scene of scenes) {
         console.log(scene);
-        execFileSync(cairn, ["run", scene, "--steps", "90", "--bake", baked, "--state", state, "--state-every", "13"]);
+        execFileSync(cairn, ["run", scene, "--steps", "90", "--drop", "5", "--bake", baked, ...sampling]);
         const bytes = readFileSync(baked);
         await validate(bytes);
         await play(bytes, readState(readFileSync(state, "utf8")));

@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 # Flags, messages and output files, which the other programs share.
-add_library(cairn_command_line STATIC complain.c flags.c output.c progress.c)
+add_library(cairn_command_line STATIC complain.c flags.c names.c output.c progress.c)
 cairn_target_options(cairn_command_line)
 target_compile_definitions(cairn_command_line PUBLIC _GNU_SOURCE)
 target_link_libraries(cairn_command_line PUBLIC m)

@@ -33,6 +33,14 @@ static bool after_step(Run *run, void *state)
     return check(run, file, cairn_gltf_bake_add_frame(file->bake, time, &file->error));
 }
 
+// A bake without a source follows every body of the world already.
+static bool follow_props(const Run *run, BakeFile *file)
+{
+    const OpenScene *scene = &run->scene;
+    return !scene->gltf ||
+           check(run, file, cairn_gltf_bake_add_bodies(file->bake, scene->props, scene->prop_count, &file->error));
+}
+
 static bool start(Run *run, void *state)
 {
     BakeFile *file = state;
@@ -44,7 +52,7 @@ static bool start(Run *run, void *state)
     file->output = output_open(options->bake_path);
     return file->output &&
            check(run, file, cairn_gltf_bake_create(run->scene.world, run->scene.gltf, &file->bake, &file->error)) &&
-           after_step(run, state);
+           follow_props(run, file) && after_step(run, state);
 }
 
 static bool finish(Run *run, void *state)

@@ -1,6 +1,7 @@
 // Messages quote file names and file contents, so control characters are kept from the terminal.
 #include "runtime/tools/cli/complain.h"
 #include "runtime/tools/cli/progress.h"
+#include "runtime/tools/gltf/printable.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -12,9 +13,7 @@ bool complain(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    for (char *c = line; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == 127)
-            *c = '?';
+    make_printable(line);
     progress_erase();
     fprintf(stderr, "cairn: %s\n", line);
     return false;

@@ -14,6 +14,7 @@ enum { MAX_SUBSTEPS = 65536 };
 static const Flag flags[] = {
     {"--steps", "N", FLAG_COUNT, FIELD(steps), 0, 1e9, "fixed steps to take (600)"},
     {"--dt", "S", FLAG_REAL, FIELD(dt), 1e-6, 1, "seconds per step (1/60)"},
+    {"--drop", "N", FLAG_COUNT, FIELD(open.drop), 0, MAX_PROPS, "let so many props fall on the scene (0)"},
     {"--gravity", "X,Y,Z", FLAG_VECTOR, SETTING(gravity), -1e9, 1e9, "in m/s^2 (0,-9.81,0)"},
     {"--no-sleep", NULL, FLAG_OFF, SETTING(sleep), 0, 0, "solve every body in full at every step"},
     {"--bullets", NULL, FLAG_ON, FIELD(bullets), 0, 0, "sweep dynamic bodies against moving ones too"},

@@ -104,7 +104,7 @@ static bool take_step(Run *run, const Watchers *watchers)
 static bool print_summary(const Run *run, const Watchers *watchers)
 {
     if (run->options->json) {
-        json_dumpf(run->summary, stdout, JSON_REAL_PRECISION(7));
+        json_dumpf(run->summary, stdout, JSON_REAL_PRECISION(7) | JSON_ENSURE_ASCII);
         putchar('\n');
     }
     for (size_t i = 0; i < watchers->count && !run->options->json; i++)

@@ -20,7 +20,7 @@ typedef struct Sweep {
 
 typedef struct ScaleOptions {
     const char *scene, *threads_text, *sizes_text, *csv_path, *svg_path;
-    uint32_t steps, repeats;
+    uint32_t steps, repeats, drop;
     bool sleep, allow_outside_files;
     Sweep threads, sizes;
 } ScaleOptions;
@@ -32,6 +32,7 @@ static const Flag flags[] = {
     {"--sizes", "N,N,...", FLAG_TEXT, FIELD(sizes_text), 0, 0,
      "sizes of a built-in scene (half, 3/4 and all of its own)"},
     {"--steps", "N", FLAG_COUNT, FIELD(steps), 1, 1e9, "steps in each run (120)"},
+    {"--drop", "N", FLAG_COUNT, FIELD(drop), 0, MAX_PROPS, "let so many props fall on the scene (0)"},
     {"--repeats", "N", FLAG_COUNT, FIELD(repeats), 1, MAX_REPEATS, "runs to take the median of (3)"},
     {"--sleep", NULL, FLAG_ON, FIELD(sleep), 0, 0, "let bodies fall asleep"},
     {"--no-sleep", NULL, FLAG_OFF, FIELD(sleep), 0, 0, "keep them awake (the default)"},
@@ -87,6 +88,7 @@ static bool choose_sweeps(ScaleOptions *options, uint32_t cores)
 static bool run_once(const ScaleOptions *options, Curve *curve, uint32_t threads, cairn_profile *profile, double *ms)
 {
     OpenOptions open = {.world = cairn_world_defaults(), .allow_outside_files = options->allow_outside_files};
+    open.drop = options->drop;
     open.world.threads = threads;
     OpenScene scene;
     char error[OPEN_ERROR_SIZE];

@@ -1,36 +1,17 @@
 // What `cairn scale` found, as an SVG plot.
 #include "runtime/tools/cli/scale.h"
+#include "runtime/tools/gltf/printable.h"
 
 #include <math.h>
 #include <string.h>
 
-// The length of the well-formed UTF-8 character at `text` if XML allows it and it is no control, else 0.
-static size_t printable_length(const unsigned char *text)
-{
-    static const uint32_t smallest[] = {0, 0x20, 0xA0, 0x800, 0x10000};
-    const size_t length = *text < 0x7F   ? 1
-                          : *text < 0xC0 ? 0
-                          : *text < 0xE0 ? 2
-                          : *text < 0xF0 ? 3
-                          : *text < 0xF8 ? 4
-                                         : 0;
-    uint32_t code = length == 1 ? *text : *text & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3FU);
-    }
-    const bool forbidden = (code >= 0xD800 && code < 0xE000) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
-    return code < smallest[length] || forbidden ? 0 : length;
-}
-
 // A file name can hold any bytes. Those that XML cannot carry are spelt out.
 static void print_xml_text(const char *name, FILE *out)
 {
-    for (const unsigned char *text = (const unsigned char *)name; *text;) {
+    for (const char *text = name; *text;) {
         const size_t length = printable_length(text);
         if (!length)
-            fprintf(out, "\\x%02x", *text);
+            fprintf(out, "\\x%02x", (unsigned char)*text);
         else if (strchr("<>&\"'", *text))
             fprintf(out, "&#%d;", *text);
         else

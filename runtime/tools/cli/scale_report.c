@@ -1,7 +1,6 @@
 // What `cairn scale` found, as a table and as CSV.
+#include "runtime/tools/cli/names.h"
 #include "runtime/tools/cli/scale.h"
-
-#include <string.h>
 
 static bool has_row(const Curve *curve, unsigned threads)
 {
@@ -11,7 +10,8 @@ static bool has_row(const Curve *curve, unsigned threads)
 void scaling_print_table(const Scaling *scaling, FILE *out)
 {
     for (const Curve *curve = scaling->curves; curve < scaling->curves + scaling->curve_count; curve++) {
-        fprintf(out, "%s: %u bodies, serial fraction %.2f%%\n  threads   step ms  measured  predicted\n", curve->scene,
+        print_name(curve->scene, out);
+        fprintf(out, ": %u bodies, serial fraction %.2f%%\n  threads   step ms  measured  predicted\n",
                 (unsigned)curve->bodies, 100 * curve->serial_fraction);
         for (unsigned threads = 1; threads <= CAIRN_MAX_THREADS; threads++) {
             if (!has_row(curve, threads))
@@ -32,18 +32,6 @@ void scaling_print_table(const Scaling *scaling, FILE *out)
             (unsigned)scaling->cores);
 }
 
-static void print_csv_text(const char *text, FILE *out)
-{
-    const char *quote = strpbrk(text, "\",\r\n") ? "\"" : "";
-    fputs(quote, out);
-    for (; *text; text++) {
-        if (*text == '"')
-            fputc('"', out);
-        fputc(*text, out);
-    }
-    fputs(quote, out);
-}
-
 void scaling_print_csv(const Scaling *scaling, FILE *out)
 {
     fputs("scene,bodies,threads,step_ms,measured_speedup,predicted_speedup\n", out);
@@ -51,7 +39,7 @@ void scaling_print_csv(const Scaling *scaling, FILE *out)
         for (unsigned threads = 1; threads <= CAIRN_MAX_THREADS; threads++) {
             if (!has_row(curve, threads))
                 continue;
-            print_csv_text(curve->scene, out);
+            print_csv_name(curve->scene, out);
             fprintf(out, ",%u,%u,", (unsigned)curve->bodies, threads);
             if (is_measured(curve, threads))
                 fprintf(out, "%.6g,%.4g,", curve->step_ms[threads], measured_speedup(curve, threads));

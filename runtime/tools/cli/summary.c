@@ -1,5 +1,6 @@
 // The reporter of counts, step times, memory and the state hash.
 #include "runtime/tools/cli/complain.h"
+#include "runtime/tools/cli/names.h"
 #include "runtime/tools/cli/run.h"
 
 #include <inttypes.h>
@@ -95,7 +96,8 @@ static void print(const Run *run, const void *state)
 {
     const Summary *summary = state;
     const cairn_stats *stats = &summary->stats;
-    printf("%s: %" PRIu32 " steps on %" PRIu32 " thread%s, %s\n", run->options->scene, run->steps_done, stats->threads,
+    print_name(run->options->scene, stdout);
+    printf(": %" PRIu32 " steps on %" PRIu32 " thread%s, %s\n", run->steps_done, stats->threads,
            stats->threads == 1 ? "" : "s", cairn_simd_name(stats->simd));
     printf("  bodies    %" PRIu32 " (%" PRIu32 " awake), contacts %" PRIu32 ", joints %" PRIu32 ", islands %" PRIu32
            "\n",

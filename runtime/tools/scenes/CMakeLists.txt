@@ -5,7 +5,7 @@ cairn_target_options(cairn_scenes)
 target_link_libraries(cairn_scenes PUBLIC cairn::cairn m)
 
 if(CAIRN_BUILD_TOOLS)
-    add_library(cairn_open STATIC open.c)
+    add_library(cairn_open STATIC drop.c notes.c open.c)
     cairn_target_options(cairn_open)
     target_link_libraries(cairn_open PUBLIC cairn_scenes cairn::gltf)
 endif()

@@ -1,5 +1,6 @@
 // Tells the kinds of scene apart, and hands each to its reader.
 #include "runtime/tools/scenes/open.h"
+#include "runtime/tools/scenes/drop.h"
 #include "runtime/tools/scenes/scene.h"
 
 #include <errno.h>
@@ -30,6 +31,7 @@ static bool open_gltf(const char *path, const OpenOptions *options, OpenScene *s
     cairn_gltf_def def = cairn_gltf_defaults();
     def.allow_outside_files = options->allow_outside_files;
     def.keep_source = options->keep_source;
+    def.mesh_colliders = true;
     cairn_gltf_error cause;
     const cairn_status status = cairn_gltf_load(scene->world, path, &def, &scene->gltf, &cause);
     const bool refused_outside = status == CAIRN_ERROR_INVALID && strstr(cause.message, "/uri: ");
@@ -79,6 +81,41 @@ static bool open_file(const char *path, const OpenOptions *options, OpenScene *s
     return loaded;
 }
 
+// The first user data that names no node and no body.
+static cairn_status find_free_number(const OpenScene *scene, uint64_t *number)
+{
+    uint32_t count = 0;
+    cairn_world_get_bodies(scene->world, NULL, 0, &count);
+    cairn_body *bodies = calloc((size_t)count + 1, sizeof *bodies);
+    cairn_status status =
+        bodies ? cairn_world_get_bodies(scene->world, bodies, count, &count) : CAIRN_ERROR_OUT_OF_MEMORY;
+    *number = cairn_gltf_get_contents(scene->gltf).node_count;
+    for (uint32_t i = 0; i < count && status == CAIRN_OK; i++) {
+        cairn_body_info info;
+        status = cairn_body_get_info(scene->world, bodies[i], &info);
+        if (status == CAIRN_OK && info.user_data >= *number)
+            *number = info.user_data + 1;
+    }
+    free(bodies);
+    return status;
+}
+
+bool add_props(OpenScene *scene, uint32_t count, char error[OPEN_ERROR_SIZE])
+{
+    if (count == 0)
+        return true;
+    uint64_t first_number;
+    scene->props = calloc(count, sizeof *scene->props);
+    scene->prop_count = count;
+    cairn_status status = scene->props ? find_free_number(scene, &first_number) : CAIRN_ERROR_OUT_OF_MEMORY;
+    if (status == CAIRN_OK)
+        status = drop_props(scene->world, count, first_number, scene->props);
+    if (status != CAIRN_OK)
+        snprintf(error, OPEN_ERROR_SIZE, "cannot drop props: %s: %s", cairn_status_name(status),
+                 cairn_world_error(scene->world));
+    return status == CAIRN_OK;
+}
+
 bool open_scene(const char *spec, const OpenOptions *options, OpenScene *scene, char error[OPEN_ERROR_SIZE])
 {
     *scene = (OpenScene){0};
@@ -87,8 +124,8 @@ bool open_scene(const char *spec, const OpenOptions *options, OpenScene *scene, 
         snprintf(error, OPEN_ERROR_SIZE, "cannot create the world: %s", cairn_status_name(status));
         return false;
     }
-    const bool opened =
-        scene_find(spec) ? open_built_in(spec, scene->world, error) : open_file(spec, options, scene, error);
+    bool opened = scene_find(spec) ? open_built_in(spec, scene->world, error) : open_file(spec, options, scene, error);
+    opened = opened && add_props(scene, options->drop, error);
     if (!opened)
         close_scene(scene);
     return opened;
@@ -96,6 +133,7 @@ bool open_scene(const char *spec, const OpenOptions *options, OpenScene *scene, 
 
 void close_scene(OpenScene *scene)
 {
+    free(scene->props);
     cairn_gltf_destroy(scene->gltf);
     cairn_world_destroy(scene->world);
     *scene = (OpenScene){0};

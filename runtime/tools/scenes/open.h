@@ -7,18 +7,29 @@
 
 #define DEFAULT_SCENE "wreck:12"
 #define OPEN_ERROR_SIZE 1024
+#define SCENE_NOTE_SIZE 256
+#define MAX_PROPS 1000000
 
 typedef struct OpenOptions {
     cairn_world_def world;
     bool allow_outside_files; // a glTF file may name buffers outside its folder
     bool keep_source;         // of a glTF file, for baking
+    uint32_t drop;            // props to let fall on the scene
 } OpenOptions;
 
 typedef struct OpenScene {
     cairn_world *world;
-    cairn_gltf *gltf; // null unless the scene is a glTF file
+    cairn_gltf *gltf;  // null unless the scene is a glTF file
+    cairn_body *props; // their user data comes after that of the scene's nodes and bodies
+    uint32_t prop_count;
 } OpenScene;
 
 // On failure nothing stays open, and `error` gives the place and the cause; the caller names the scene.
 bool open_scene(const char *spec, const OpenOptions *options, OpenScene *scene, char error[OPEN_ERROR_SIZE]);
 void close_scene(OpenScene *scene);
+
+// What `drop` asks for, for a world that was made otherwise.
+bool add_props(OpenScene *scene, uint32_t count, char error[OPEN_ERROR_SIZE]);
+
+// Writes one of the lines that say how a file was read, or returns false past the last.
+bool scene_note(const OpenScene *scene, uint32_t index, char note[SCENE_NOTE_SIZE]);

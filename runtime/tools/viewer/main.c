@@ -1,5 +1,6 @@
 // The `cairn-view` program: its window, and the loop of frames.
 #include "runtime/tools/cli/complain.h"
+#include "runtime/tools/cli/names.h"
 #include "runtime/tools/viewer/screenshot.h"
 #include "runtime/tools/viewer/viewer.h"
 
@@ -90,7 +91,8 @@ static void describe_picture(const Viewer *viewer, const char *path)
     uint64_t hash = 0;
     cairn_world_get_stats(world, &stats);
     cairn_world_get_hash(world, &hash);
-    printf("%s: step %" PRIu64 ", hash %016" PRIx64 ", %u bodies", path, stats.steps, hash, (unsigned)stats.bodies);
+    print_name(path, stdout);
+    printf(": step %" PRIu64 ", hash %016" PRIx64 ", %u bodies", stats.steps, hash, (unsigned)stats.bodies);
     if (cairn_body_get_state(world, picked, &state) == CAIRN_OK)
         printf(", body %u at %.3f %.3f %.3f", (unsigned)picked.index, state.position.x, state.position.y,
                state.position.z);
@@ -168,6 +170,9 @@ static bool run(Viewer *viewer)
         return complain("%s", viewer->message);
     if (!open_window(viewer))
         return false;
+    char note[SCENE_NOTE_SIZE];
+    for (uint32_t i = 0; scene_note(&viewer->simulation->scene, i, note); i++)
+        printf("note: %s\n", note);
     for (uint32_t left = options->steps; left > 0; left--)
         if (!viewer_step(viewer, !output || left == 1))
             return complain("%s: %s", options->scene, viewer->message);

@@ -16,6 +16,7 @@ static const Flag flags[] = {
     {"--screenshot", "FILE.png", FLAG_OUTPUT, FIELD(screenshot_path), 0, 0, "save that picture, and exit"},
     {"--paused", NULL, FLAG_ON, FIELD(paused), 0, 0, "start paused"},
     {"--dt", "S", FLAG_REAL, FIELD(dt), 1e-6, 1, "seconds per step (1/60)"},
+    {"--drop", "N", FLAG_COUNT, FIELD(open.drop), 0, MAX_PROPS, "let so many props fall on the scene (0)"},
     {"--gravity", "X,Y,Z", FLAG_VECTOR, SETTING(gravity), -1e9, 1e9, "in m/s^2 (0,-9.81,0)"},
     {"--no-sleep", NULL, FLAG_OFF, SETTING(sleep), 0, 0, "solve every body in full at every step"},
     {"--threads", "N", FLAG_COUNT, SETTING(thread_limit), 1, CAIRN_MAX_THREADS, "threads to start with (cores)"},

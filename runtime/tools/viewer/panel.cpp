@@ -209,6 +209,9 @@ void Panel::show_scene(Viewer &viewer)
                 viewer_open(&viewer, playground->name);
         ImGui::EndCombo();
     }
+    char note[SCENE_NOTE_SIZE];
+    for (uint32_t i = 0; scene_note(&viewer.simulation->scene, i, note); i++)
+        ImGui::TextWrapped("Note: %s", note);
     const PlayerKind player = viewer.simulation->player.kind;
     if (player != PLAYER_NONE)
         ImGui::TextUnformatted(player == PLAYER_VEHICLE ? "W A S D drive, Space brakes" : "W A S D walk, Space jumps");

@@ -26,6 +26,8 @@ static bool open_world(Simulation *simulation, const char *spec, const OpenOptio
     cairn_status status = playground ? cairn_world_create(&options->world, world) : CAIRN_OK;
     if (status == CAIRN_OK && playground)
         status = playground->lay_out(*world, &simulation->player);
+    if (status == CAIRN_OK && playground && !add_props(&simulation->scene, options->drop, error))
+        return false;
     if (status == CAIRN_OK)
         status = start_trace(*world);
     if (status != CAIRN_OK)
