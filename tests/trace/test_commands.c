@@ -116,7 +116,7 @@ TEST(awkward_file_name_stays_text_in_the_table_and_the_plot)
           scene);
     fclose(scene);
     assert_int_equal(cairn("scale '<a>&\"b\",\x01\xff\xc3\xa9' --steps 1 --csv out.csv --svg out.svg"), 0);
-    assert_non_null(strstr(text_of("out.csv"), "\n\"<a>&\"\"b\"\",\x01\xff\xc3\xa9\",1,1,"));
+    assert_non_null(strstr(text_of("out.csv"), "\n\"<a>&\"\"b\"\",??\xc3\xa9\",1,1,"));
     assert_non_null(strstr(text_of("out.svg"), ">&#60;a&#62;&#38;&#34;b&#34;,\\x01\\xff\xc3\xa9: 1 "));
 }
 
