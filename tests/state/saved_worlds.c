@@ -87,6 +87,8 @@ static void assert_damage_is_named(cairn_world *world, Bytes file)
 {
     assert_int_equal(checksum((const unsigned char *)"123456789", 9), 0xCBF43926U);
     assert_refused(world, "{\"asset\": {}}", 13, CAIRN_ERROR_BAD_DATA, "not a saved world");
+    assert_refused(world, "\211CAIRN\n\2", 8, CAIRN_ERROR_BAD_DATA, "as text");
+    assert_refused(world, "\211CAIRN\r\r\n", 9, CAIRN_ERROR_BAD_DATA, "as text");
     for (size_t size = 0; size < file.size; size += 1 + size / 8)
         assert_refused(world, file.data, size, CAIRN_ERROR_BAD_DATA, "truncated");
     for (size_t at = PREAMBLE_BYTES; at < file.size; at += 97) {

@@ -8,11 +8,21 @@
 #include "runtime/state/saved_shapes.h"
 #include "runtime/state/validate.h"
 
+// The magic ends in CR LF, which a conversion to either convention spoils.
+static bool has_other_line_end(const unsigned char *bytes, size_t size)
+{
+    const size_t name = MAGIC_BYTES - 2;
+    return size > name && memcmp(bytes, CAIRN_SAVE_MAGIC, name) == 0 && (bytes[name] == '\n' || bytes[name] == '\r');
+}
+
 static cairn_status open_file(const Call *call, const unsigned char *bytes, size_t size, Reader *reader,
                               uint32_t *version)
 {
     if (memcmp(bytes, CAIRN_SAVE_MAGIC, size < MAGIC_BYTES ? size : MAGIC_BYTES) != 0)
-        return call_fail(call, CAIRN_ERROR_BAD_DATA, "this is not a saved world");
+        return call_fail(call, CAIRN_ERROR_BAD_DATA, "%s",
+                         has_other_line_end(bytes, size)
+                             ? "the file's line ends have been converted: it was written, read or copied as text"
+                             : "this is not a saved world");
     if (size < PREAMBLE_BYTES + CHECKSUM_BYTES)
         return call_fail(call, CAIRN_ERROR_BAD_DATA, "the file is truncated: it has only %u bytes", (unsigned)size);
     *reader = (Reader){bytes + MAGIC_BYTES, size - MAGIC_BYTES - CHECKSUM_BYTES, false};
