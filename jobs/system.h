@@ -27,7 +27,8 @@ typedef struct Monitor {
 // Nanoseconds on a clock that never goes back and that all threads share.
 uint64_t system_now(void);
 
-// How many cores the machine has, and how many of them a thread started from this one may run on; at least 1.
+// How many cores the machine has, and how many of them the process may run on, however this thread is pinned; at
+// least 1.
 uint32_t system_machine_cores(void);
 uint32_t system_cores(void);
 
@@ -41,7 +42,7 @@ typedef struct Thread {
     void *context;
 } Thread;
 
-// `thread` stays where it is until it is joined.
+// The thread may run on all of system_cores(). `thread` stays where it is until it is joined.
 bool thread_start(Thread *thread, void (*run)(void *context), void *context);
 void thread_join(Thread *thread);
 

@@ -1,11 +1,18 @@
 // jobs/system.h on POSIX.
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
+#ifndef _DARWIN_C_SOURCE
+#define _DARWIN_C_SOURCE
+#endif
 #include "jobs/system.h"
 
 #if !defined(_WIN32) && !defined(SYSTEM_HAS_NO_THREADS)
 
+#include <dirent.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -22,15 +29,62 @@ uint32_t system_machine_cores(void)
     return online > 1 ? (uint32_t)online : 1;
 }
 
+#ifdef __linux__
+
+// Linux has an affinity for each thread and none for the process, so once a game has pinned its only thread, nothing
+// tells that from a limit that `taskset` set on the whole process. This is the affinity from before the game's code
+// ran. The loader writes it once, and it is constant from then on.
+static cpu_set_t cores_at_load;
+
+__attribute__((constructor)) static void note_cores_at_load(void)
+{
+    sched_getaffinity(0, sizeof cores_at_load, &cores_at_load);
+}
+
+// The cores of every thread count too, since a plug-in may be loaded by one that is already pinned. The set is empty on
+// a machine with more cores than it can hold.
+static cpu_set_t cores_of_process(void)
+{
+    cpu_set_t cores = cores_at_load, more;
+    DIR *threads = opendir("/proc/self/task");
+    for (const struct dirent *entry; threads && (entry = readdir(threads));)
+        if (sched_getaffinity((pid_t)strtol(entry->d_name, NULL, 10), sizeof more, &more) == 0)
+            CPU_OR(&cores, &cores, &more);
+    if (threads)
+        closedir(threads);
+    return cores;
+}
+
 uint32_t system_cores(void)
 {
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (uint32_t)CPU_COUNT(&allowed);
+    const cpu_set_t cores = cores_of_process();
+    return CPU_COUNT(&cores) ? (uint32_t)CPU_COUNT(&cores) : system_machine_cores();
+}
+
+// A thread starts with the affinity of its creator. If the system refuses another, it only runs slower.
+static void unpin(ThreadHandle thread)
+{
+    const cpu_set_t cores = cores_of_process();
+#ifdef __ANDROID__
+    sched_setaffinity(pthread_gettid_np(thread), sizeof cores, &cores);
+#else
+    pthread_setaffinity_np(thread, sizeof cores, &cores);
 #endif
+}
+
+#else
+
+uint32_t system_cores(void)
+{
     return system_machine_cores();
 }
+
+static void unpin(ThreadHandle thread)
+{
+    (void)thread;
+}
+
+#endif
 
 void system_yield(void)
 {
@@ -64,6 +118,8 @@ bool thread_start(Thread *thread, void (*run)(void *context), void *context)
     pthread_sigmask(SIG_BLOCK, &blocked, &before);
     const bool started = pthread_create(&thread->handle, NULL, run_thread, thread) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (started)
+        unpin(thread->handle);
     return started;
 }
 

@@ -1,5 +1,6 @@
 // A world on each kind of host, blocking or not, gives what it gives on one thread.
 #include "jobs/spin.h"
+#include "physics/base/scalar.h"
 #include "tests/check.h"
 #include "tests/hosts/hosts.h"
 #include "tests/hosts/worlds.h"
@@ -66,7 +67,7 @@ static uint32_t workers_of(uint32_t threads, uint32_t concurrency, uint32_t thre
 
 TEST(world_keeps_to_the_cores_unless_told_that_there_are_more)
 {
-    assert_int_equal(workers_of(CAIRN_MAX_THREADS, 0, 0), cairn_core_count());
+    assert_int_equal(workers_of(CAIRN_MAX_THREADS, 0, 0), min_u32(system_cores(), CAIRN_MAX_THREADS));
     assert_int_equal(workers_of(9, 7, 0), 7);
     assert_int_equal(workers_of(5, 7, 0), 5);
     assert_int_equal(workers_of(9, 7, 3), 3);
