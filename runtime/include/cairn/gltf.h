@@ -56,7 +56,7 @@ typedef struct cairn_gltf cairn_gltf;
 
 /* Adds the file's default scene to the world: all of it, or nothing. The content tells .gltf from .glb. A body has the
  * pose of its node, and bodies and joints have their node's index as user data. `def` may be null for the defaults, and
- * `gltf` may be null. */
+ * `gltf` may be null. Paths are UTF-8, on Windows too. */
 CAIRN_API cairn_status cairn_gltf_load(cairn_world *world, const char *path, const cairn_gltf_def *def,
                                        cairn_gltf **gltf, cairn_gltf_error *error);
 

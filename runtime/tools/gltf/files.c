@@ -1,20 +1,14 @@
 // The file system: reading within the limit on bytes, and finding the files that a scene names without leaving its
 // folder.
 #include "runtime/tools/gltf/document.h"
+#include "runtime/tools/gltf/file_system.h"
 
 #include <ctype.h>
-#include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-
-#ifdef _WIN32
-#define realpath(path, resolved) _fullpath(resolved, path, 0)
-#endif
 
 enum { PATH_SIZE = 4096, FIRST_READ = 1 << 16 };
 
@@ -72,16 +66,16 @@ static bool read_sized(Document *document, FILE *file, uint64_t size, const json
 
 bool gltf_read_file(Document *document, const char *path, uint64_t wanted, const json_t *owner, Bytes *bytes)
 {
-    struct stat info;
-    if (stat(path, &info) != 0)
+    FileInfo info;
+    if (!file_get_info(path, &info))
         return cannot_read(document, owner, path, strerror(errno));
-    const bool regular = S_ISREG(info.st_mode);
-    if (!regular && (owner || !S_ISFIFO(info.st_mode))) // only the caller may choose to wait on a pipe
-        return cannot_read(document, owner, path, S_ISDIR(info.st_mode) ? "it is a folder" : "not a regular file");
-    FILE *file = fopen(path, "rb");
+    const bool regular = info.kind == FILE_REGULAR;
+    if (!regular && (owner || info.kind != FILE_PIPE)) // only the caller may choose to wait on a pipe
+        return cannot_read(document, owner, path, info.kind == FILE_FOLDER ? "it is a folder" : "not a regular file");
+    FILE *file = file_open(path);
     if (!file)
         return cannot_read(document, owner, path, strerror(errno));
-    const uint64_t size = (uint64_t)info.st_size < wanted ? (uint64_t)info.st_size : wanted;
+    const uint64_t size = info.size < wanted ? info.size : wanted;
     bool ok = regular ? read_sized(document, file, size, owner, bytes) : read_stream(document, file, bytes);
     if (ok && ferror(file))
         ok = cannot_read(document, owner, path, strerror(errno));
@@ -91,24 +85,8 @@ bool gltf_read_file(Document *document, const char *path, uint64_t wanted, const
 
 static bool exists(const char *path)
 {
-    struct stat info;
-    return stat(path, &info) == 0;
-}
-
-// Files from Windows and macOS often spell a name in another case than the disk does. Where exactly one entry of
-// `folder` matches but for case, `name` takes its spelling.
-static void match_case(const char *folder, char *name)
-{
-    DIR *directory = opendir(folder);
-    char match[PATH_SIZE];
-    int matches = 0;
-    for (const struct dirent *entry; directory && (entry = readdir(directory));)
-        if (strcasecmp(entry->d_name, name) == 0 && matches++ == 0)
-            memcpy(match, entry->d_name, strlen(name) + 1);
-    if (matches == 1)
-        memcpy(name, match, strlen(match) + 1);
-    if (directory)
-        closedir(directory);
+    FileInfo info;
+    return file_get_info(path, &info);
 }
 
 // Mends each name of `path` that follows the slash at `at`.
@@ -120,7 +98,7 @@ static void match_cases(char *path, size_t at)
         path[end] = '\0';
         if (!exists(path)) {
             path[at] = '\0';
-            match_case(path, path + at + 1);
+            file_match_case(path, path + at + 1);
             path[at] = '/';
         }
         path[end] = next;
@@ -151,7 +129,7 @@ static bool climbs_out(const char *name)
 
 static bool links_out(const char *folder, const char *path)
 {
-    char *real_folder = realpath(folder, NULL), *real_path = realpath(path, NULL);
+    char *real_folder = file_real_path(folder), *real_path = file_real_path(path);
     bool outside = real_path && !real_folder;
     if (real_path && real_folder) {
         const size_t length = strlen(real_folder);

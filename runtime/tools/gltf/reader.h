@@ -4,10 +4,12 @@
 
 #include "physics/base/scalar.h"
 
+#include "physics/base/compiler.h"
+
 #include <cairn/gltf.h>
 #include <jansson.h>
 
-#define FORMAT(at) __attribute__((format(printf, at, (at) + 1)))
+#define FORMAT(at) PRINTF_LIKE(at, (at) + 1)
 
 typedef struct Reader {
     json_t *root;
