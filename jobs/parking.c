@@ -1,5 +1,7 @@
 // Parking: Concurrency Kit's event count over a futex on Linux, and a condition variable elsewhere.
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
 #include "jobs/parking.h"
 
 #include "jobs/atomic.h"

@@ -1,5 +1,7 @@
 // jobs/system.h on WebAssembly, which has one thread: none can be started, and there is nobody to wait for.
+#ifndef _POSIX_C_SOURCE
 #define _POSIX_C_SOURCE 200809L
+#endif
 #include "jobs/system.h"
 
 #ifdef SYSTEM_HAS_NO_THREADS

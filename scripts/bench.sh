@@ -1,6 +1,15 @@
 #!/usr/bin/env bash
-# Compare Cairn with its peers (--help lists the options); `bench micro` times small parts, `bench hosts` job systems.
+# Compare Cairn with its peers (see --help); `bench micro`, `hosts` or `wasm` times small parts, job systems or WebAssembly.
 source "$(dirname "$0")/lib/setup.sh"
+
+if [[ ${1:-} == wasm ]]; then
+    shift
+    need_wasm_packages
+    need_node_packages
+    build wasm cairn_wasm_bench
+    # Without its baseline compiler, V8 optimises every engine from the start, so a short run measures no warming up.
+    exec node --no-warnings --no-liftoff "$root/bench/wasm/main.mjs" "$root/build/wasm/cairn-bench.wasm" "$@"
+fi
 
 need_build_packages
 need_packages libbenchmark-dev libbullet-dev

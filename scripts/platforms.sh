@@ -1,29 +1,79 @@
 #!/usr/bin/env bash
-# Check the golden hashes on other compilers and platforms: gcc, clang, lanes16, aarch64, windows, wasm, or those named.
+# Build for other compilers and platforms, or those named, and check the golden hashes wherever a program can be run.
 source "$(dirname "$0")/lib/setup.sh"
 source "$root/scripts/lib/symbols.sh"
 
+known=(gcc clang lanes16 aarch64 windows clang-cl macos-x86_64 macos-aarch64 wasm)
 platforms=("$@")
-(($#)) || platforms=(gcc clang lanes16 aarch64 windows wasm)
+(($#)) || platforms=("${known[@]}")
 
-packages=()
 for platform in "${platforms[@]}"; do
     case $platform in
-    gcc) ;;
-    clang | lanes16) packages+=(clang) ;;
-    aarch64) packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user) ;;
-    windows) packages+=(gcc-mingw-w64-x86-64-win32 wine64) ;;
-    wasm)
-        packages+=(clang lld llvm wasi-libc libclang-rt-dev-wasm32)
-        command -v node >/dev/null || packages+=(nodejs)
+    gcc) need_build_packages ;;
+    clang | lanes16) need_build_packages clang ;;
+    aarch64) need_build_packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user ;;
+    windows) need_build_packages gcc-mingw-w64-x86-64-win32 clang-tools lld llvm wine64 libwine-dev ;;
+    clang-cl) need_build_packages clang-tools lld llvm wine64 libwine-dev ;;
+    macos-x86_64 | macos-aarch64)
+        need_build_packages llvm
+        need_zig
         ;;
-    *) fail_usage "./dev platforms [gcc] [clang] [lanes16] [aarch64] [windows] [wasm]" ;;
+    wasm)
+        need_wasm_packages
+        need_node_packages
+        ;;
+    *) fail_usage "./dev platforms$(printf ' [%s]' "${known[@]}")" ;;
     esac
 done
-need_build_packages "${packages[@]}"
 
-# Wine keeps its files in the build, and does not look for Mono or Gecko.
-export WINEPREFIX=$root/build/windows/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+# Wine keeps its files in the build, does not look for Mono or Gecko, and reads file names by the locale.
+export WINEPREFIX=$root/build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
+
+run_tests() {
+    ctest --test-dir "$1" --output-on-failure --no-tests=error
+}
+
+# build_client PRESET TOOLCHAIN [CMAKE OPTIONS] installs the preset's build, and builds a game's project against that.
+build_client() {
+    local out=$root/build/$1
+    rm -rf "$out/install" "$out/client"
+    build "$1"
+    cmake --install "$out" --prefix "$out/install" >/dev/null
+    cmake -S "$root/tests/platforms/client" -B "$out/client" -DCMAKE_BUILD_TYPE=Release \
+        --toolchain "$root/cmake/toolchains/$2.cmake" -DCMAKE_PREFIX_PATH="$out/install" "${@:3}" >/dev/null
+    cmake --build "$out/client" >&2
+}
+
+# check_windows PRESET ARCHIVE. Whichever compiler built the DLL, a program by clang-cl and lld-link must work with it.
+check_windows() {
+    local out=$root/build/$1
+    run_tests "$out"
+    build_client "$1" clang-cl
+    run_tests "$out/client"
+    grep -q '/install/lib/cairn\.lib' "$out/client/build.ninja"
+    check_symbols llvm-nm "$out/install/lib/"{cairn.lib,"$2"}
+    check_unfused llvm-objdump "$out/install/bin/"*cairn.dll
+}
+
+# has_load_command FILE PATTERN
+has_load_command() {
+    grep -qE "$2" <<<"$(llvm-objdump --macho --private-headers "$1")" || {
+        echo "$1 has no load command like: $2" >&2
+        return 1
+    }
+}
+
+# Nothing here can run a Mac's programs, so this reads what its loader would.
+check_macos() {
+    local out=$root/build/$1
+    build_client "$1" macos -DCMAKE_SYSTEM_PROCESSOR="${1#macos-}"
+    check_symbols llvm-nm "$out/install/lib/libcairn".{a,dylib}
+    check_unfused llvm-objdump "$out/install/lib/libcairn.dylib"
+    has_load_command "$out/install/lib/libcairn.dylib" 'name @rpath/libcairn\.[0-9.]+\.dylib '
+    has_load_command "$out/install/lib/libcairn.dylib" 'path @loader_path '
+    has_load_command "$out/client/stack" "path $out/install/lib "
+    echo "Compiled and linked; not run"
+}
 
 for platform in "${platforms[@]}"; do
     echo "== $platform"
@@ -32,9 +82,19 @@ for platform in "${platforms[@]}"; do
         continue
     fi
     build "$platform" platform_tests
-    ctest --test-dir "$root/build/$platform" --output-on-failure --no-tests=error
     case $platform in
-    aarch64) check_symbols aarch64-linux-gnu-nm "$root/build/aarch64/libcairn".{a,so} ;;
-    windows) check_symbols x86_64-w64-mingw32-nm "$root/build/windows/libcairn".{a,dll.a} ;;
+    aarch64)
+        run_tests "$root/build/aarch64"
+        check_symbols aarch64-linux-gnu-nm "$root/build/aarch64/libcairn".{a,so}
+        check_unfused aarch64-linux-gnu-objdump "$root/build/aarch64/libcairn.so"
+        ;;
+    windows) check_windows windows libcairn.a ;;
+    clang-cl) check_windows clang-cl cairn-static.lib ;;
+    macos-*) check_macos "$platform" ;;
+    wasm)
+        run_tests "$root/build/wasm"
+        "$root/dev" bench wasm wall:4 --steps 30 --rounds 1
+        ;;
+    *) run_tests "$root/build/$platform" ;;
     esac
 done

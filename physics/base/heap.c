@@ -1,4 +1,6 @@
+#ifndef _DEFAULT_SOURCE
 #define _DEFAULT_SOURCE // madvise
+#endif
 #include "physics/base/heap.h"
 
 #include <stdlib.h>

@@ -32,6 +32,9 @@ typedef WideInt Mask; // all ones or all zeros per lane; combine with &, | and ~
 #elif LANES == 4 && defined(__aarch64__)
 #define LANES_NEON
 #include <arm_neon.h>
+#elif LANES == 4 && defined(__wasm_simd128__)
+#define LANES_WASM128
+#include <wasm_simd128.h>
 #endif
 
 #if LANES == 1
@@ -117,6 +120,8 @@ ALWAYS_INLINE uint32_t mask_lanes(Mask mask)
     return (uint32_t)_mm256_movemask_ps((Wide)mask);
 #elif defined(LANES_AVX512)
     return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask);
+#elif defined(LANES_WASM128)
+    return (uint32_t)wasm_i32x4_bitmask((v128_t)mask);
 #else
     uint32_t bits = 0;
     for (int lane = 0; lane < LANES; lane++)
@@ -133,6 +138,8 @@ ALWAYS_INLINE Wide wide_min(Wide a, Wide b)
     return _mm256_min_ps(a, b);
 #elif defined(LANES_AVX512)
     return _mm512_min_ps(a, b);
+#elif defined(LANES_WASM128)
+    return (Wide)wasm_f32x4_pmin((v128_t)b, (v128_t)a); // gives its first operand on a tie or a NaN
 #elif LANES == 1
     return min_float(a, b);
 #else
@@ -148,6 +155,8 @@ ALWAYS_INLINE Wide wide_max(Wide a, Wide b)
     return _mm256_max_ps(a, b);
 #elif defined(LANES_AVX512)
     return _mm512_max_ps(a, b);
+#elif defined(LANES_WASM128)
+    return (Wide)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
 #elif LANES == 1
     return max_float(a, b);
 #else
@@ -165,6 +174,8 @@ ALWAYS_INLINE Wide wide_sqrt(Wide a)
     return _mm512_sqrt_ps(a);
 #elif defined(LANES_NEON)
     return (Wide)vsqrtq_f32((float32x4_t)a);
+#elif defined(LANES_WASM128)
+    return (Wide)wasm_f32x4_sqrt((v128_t)a);
 #else
     for (int lane = 0; lane < LANES; lane++)
         LANE(a, lane) = sqrtf(LANE(a, lane));

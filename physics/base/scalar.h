@@ -3,6 +3,7 @@
 #pragma once
 
 #include "physics/base/compiler.h"
+#include "physics/base/exact_math.h"
 
 #include <math.h>
 #include <stdbool.h>

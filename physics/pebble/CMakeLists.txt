@@ -5,7 +5,7 @@ function(pebble_library target)
     add_library(cairn::${target} ALIAS ${target})
     cairn_library_options(${target})
     # Without these two, a compiler may call into libc for a loop that copies, or for a stack check.
-    target_compile_options(${target} PRIVATE -ffreestanding -fno-stack-protector)
+    cairn_flags(${target} -ffreestanding -fno-stack-protector)
     target_include_directories(${target} PUBLIC
         $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 endfunction()
@@ -15,7 +15,7 @@ pebble_library(pebble_fixed)
 target_compile_definitions(pebble_fixed PUBLIC PEBBLE_FIXED)
 if(CAIRN_SANITIZE)
     # Inlined and instrumented, fixed point is slow to compile. The float library covers the paths for speed.
-    target_compile_options(pebble_fixed PRIVATE -Os)
+    cairn_flags(pebble_fixed -Os)
 endif()
 if(CAIRN_INSTALL)
     install(TARGETS pebble pebble_fixed EXPORT cairn-targets)

@@ -1,24 +1,25 @@
-// Picks a table by what the CPU reports, among those that the build names: see CAIRN_SIMD.
+// Picks a table by what the CPU reports, among those that the build names: see CAIRN_SIMD. A universal macOS build
+// names the tables of both of its CPUs.
 #include "physics/simulation/kernels.h"
 
 #include "physics/base/cpu.h"
 
-extern const Kernels kernels_scalar, kernels_sse2, kernels_avx2, kernels_avx512, kernels_neon;
+extern const Kernels kernels_scalar, kernels_sse2, kernels_avx2, kernels_avx512, kernels_neon, kernels_wasm128;
 
 const Kernels *kernels_for(InstructionSet isa)
 {
     switch (isa) {
     case ISA_SCALAR:
         return &kernels_scalar;
-#ifdef WITH_SSE2
+#if defined(__x86_64__) && defined(WITH_SSE2)
     case ISA_SSE2:
         return &kernels_sse2;
 #endif
-#ifdef WITH_AVX2
+#if defined(__x86_64__) && defined(WITH_AVX2)
     case ISA_AVX2:
         return cpu_has_avx2() ? &kernels_avx2 : NULL;
 #endif
-#ifdef WITH_AVX512
+#if defined(__x86_64__) && defined(WITH_AVX512)
     case ISA_AVX512:
 #ifdef AVX512_ON_AVX2
         return cpu_has_avx2() ? &kernels_avx512 : NULL;
@@ -26,9 +27,13 @@ const Kernels *kernels_for(InstructionSet isa)
         return cpu_has_avx512() ? &kernels_avx512 : NULL;
 #endif
 #endif
-#ifdef WITH_NEON
+#if defined(__aarch64__) && defined(WITH_NEON)
     case ISA_NEON:
         return &kernels_neon;
+#endif
+#ifdef WITH_WASM128
+    case ISA_WASM128:
+        return &kernels_wasm128;
 #endif
     default:
         return NULL;
@@ -37,8 +42,8 @@ const Kernels *kernels_for(InstructionSet isa)
 
 const Kernels *kernels_fastest(void)
 {
-    int isa = ISA_NEON;
-    while (!kernels_for((InstructionSet)isa))
-        isa--;
-    return kernels_for((InstructionSet)isa);
+    const Kernels *kernels = NULL;
+    for (int isa = ISA_WASM128; !kernels; isa--)
+        kernels = kernels_for((InstructionSet)isa);
+    return kernels;
 }

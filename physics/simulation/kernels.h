@@ -5,7 +5,7 @@
 #include "physics/narrowphase/narrowphase.h"
 #include "physics/solver/solver_kernels.h"
 
-typedef enum InstructionSet { ISA_SCALAR, ISA_SSE2, ISA_AVX2, ISA_AVX512, ISA_NEON } InstructionSet;
+typedef enum InstructionSet { ISA_SCALAR, ISA_SSE2, ISA_AVX2, ISA_AVX512, ISA_NEON, ISA_WASM128 } InstructionSet;
 
 typedef struct Kernels {
     InstructionSet isa;

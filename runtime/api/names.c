@@ -33,6 +33,6 @@ const char *cairn_status_name(cairn_status status)
 
 const char *cairn_simd_name(cairn_simd simd)
 {
-    static const char names[][8] = {"auto", "scalar", "sse2", "avx2", "avx512", "neon"};
-    return (unsigned)simd <= CAIRN_SIMD_NEON ? names[simd] : NULL;
+    static const char names[][8] = {"auto", "scalar", "sse2", "avx2", "avx512", "neon", "wasm128"};
+    return (unsigned)simd <= CAIRN_SIMD_WASM128 ? names[simd] : NULL;
 }

@@ -5,14 +5,14 @@
 
 static const Kernels *kernels_of(cairn_simd simd)
 {
-    if ((unsigned)simd > CAIRN_SIMD_NEON)
+    if ((unsigned)simd > CAIRN_SIMD_WASM128)
         return NULL;
     return simd == CAIRN_SIMD_AUTO ? kernels_fastest() : kernels_for((InstructionSet)(simd - CAIRN_SIMD_SCALAR));
 }
 
 bool cairn_simd_available(cairn_simd simd)
 {
-    return kernels_of(simd) != NULL;
+    return simd == CAIRN_SIMD_AUTO || kernels_of(simd) != NULL;
 }
 
 static const char *number_error(const cairn_settings *settings, cairn_status *status)
@@ -82,7 +82,8 @@ bool world_choose_broadphase(cairn_world *world, const cairn_settings *settings)
 
 void world_adopt_settings(cairn_world *world, const cairn_settings *settings)
 {
+    if (!world->kernels || settings->simd != world->settings.simd) // asking the CPU is slow
+        world->kernels = kernels_of(settings->simd);
     world->settings = *settings;
-    world->kernels = kernels_of(settings->simd);
     world->simulation.rules = rules_of(settings, world->simulation.rules.dt);
 }

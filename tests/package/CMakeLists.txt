@@ -12,6 +12,15 @@ function(game_program name source libraries)
 endfunction()
 
 if(CAIRN_URL)
+    # A game that hands its flags to every target. These come after a target's own options.
+    add_library(game_flags INTERFACE)
+    target_compile_options(game_flags INTERFACE -O0 -ffast-math -fassociative-math -ffp-contract=fast -march=native -flto
+        $<$<C_COMPILER_ID:GNU>:-fsingle-precision-constant -std=gnu17>)
+    target_link_options(game_flags INTERFACE -ffast-math -flto)
+    link_libraries(game_flags)
+    add_compile_options(-D_GNU_SOURCE -D_DEFAULT_SOURCE -Werror)
+    set(CAIRN_WERROR ON CACHE BOOL "So that Cairn's warnings under these flags are errors too")
+
     include(FetchContent)
     FetchContent_Declare(cairn GIT_REPOSITORY ${CAIRN_URL} GIT_TAG ${CAIRN_COMMIT})
     set(CAIRN_BUILD_PLATFORM_TESTS ON CACHE BOOL "The golden hashes, under this project's flags")

@@ -6,6 +6,8 @@
 #define THIS_ISA ISA_SCALAR
 #elif LANES == 4 && defined(__aarch64__)
 #define THIS_ISA ISA_NEON
+#elif LANES == 4 && defined(__wasm__)
+#define THIS_ISA ISA_WASM128
 #elif LANES == 4
 #define THIS_ISA ISA_SSE2
 #elif LANES == 8

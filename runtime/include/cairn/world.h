@@ -15,10 +15,11 @@ typedef enum cairn_simd {
     CAIRN_SIMD_SSE2,
     CAIRN_SIMD_AVX2,
     CAIRN_SIMD_AVX512,
-    CAIRN_SIMD_NEON
+    CAIRN_SIMD_NEON,
+    CAIRN_SIMD_WASM128 /* the 128-bit SIMD of WebAssembly */
 } cairn_simd;
 
-/* "auto", "scalar", "sse2", "avx2", "avx512" or "neon"; null for any other value. */
+/* "auto", "scalar", "sse2", "avx2", "avx512", "neon" or "wasm128"; null for any other value. */
 CAIRN_API const char *cairn_simd_name(cairn_simd simd);
 
 /* Whether this build and this CPU can run it. */

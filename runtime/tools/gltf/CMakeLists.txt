@@ -20,4 +20,5 @@ if(draco_FOUND)
 endif()
 
 target_link_libraries(cairn_gltf_objects PRIVATE ${links})
-cairn_publish(cairn_gltf FILE cairn-gltf ALIAS gltf PREFIX gltf_ OBJECTS cairn_gltf_objects USES cairn LINKS ${links} m)
+cairn_publish(cairn_gltf FILE cairn-gltf ALIAS gltf PREFIX gltf_
+    OBJECTS cairn_gltf_objects USES cairn LINKS ${links} ${cairn_libm})

@@ -1,5 +1,6 @@
 // Splitting a linear map into a turn and a stretch, by Gram-Schmidt over its X and Z columns.
 #include "runtime/tools/gltf/placement.h"
+#include "physics/base/exact_math.h"
 
 #include <math.h>
 

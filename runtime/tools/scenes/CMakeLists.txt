@@ -2,7 +2,7 @@
 add_library(cairn_scenes STATIC add_to_world.c builder.c catalog.c jointed.c measure.c piles.c stacks.c
     ${PROJECT_SOURCE_DIR}/physics/base/trig.c)
 cairn_target_options(cairn_scenes)
-target_link_libraries(cairn_scenes PUBLIC cairn::cairn m)
+target_link_libraries(cairn_scenes PUBLIC cairn::cairn ${cairn_libm})
 
 if(CAIRN_BUILD_TOOLS)
     add_library(cairn_open STATIC drop.c notes.c open.c)
