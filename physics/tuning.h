@@ -200,6 +200,16 @@
 #define SPLIT_DELAY 16
 #define SORT_BY_PLACE_FROM 512 // bodies; smaller islands stay on one thread, where memory order serves better
 
+// Characters
+
+// Times the overlap: a character that needs a longer way out of a closing wedge, which is then under 14 degrees, is
+// crushed. More squirts it out of flatter ones, and faster.
+#define CHARACTER_SQUEEZE_OUT 4.0f
+#define CHARACTER_RAM_REACH 4.0f // m past it that a kinematic body may get in one step, and still shove it
+#define CHARACTER_LIFT_OFF 1.0f  // m/s upward from a blow that take it off its feet
+#define CHARACTER_GRIP 20.0f // m/s^2 at most that a lighter body can give it from underfoot; more lets debris fling it
+#define CHARACTER_MAX_BURDEN 20.0f // times a body's mass that it weighs on it; more presses the body into the floor
+
 // Scheduling
 
 // In constraints; a body counts as one. The larger keeps a batch's bundles and manifolds within half a megabyte.

@@ -1,4 +1,4 @@
-// A character walks up a flight of stairs, jumps a gap, and shoves a crate off the far side.
+// A character walks up a flight of stairs, jumps a gap, ducks under a beam, and shoves a crate off the far side.
 #include <cairn/cairn.h>
 
 #include <stdio.h>
@@ -28,6 +28,24 @@ static cairn_body add_box(cairn_vec3 half_extents, cairn_position position, floa
     return body;
 }
 
+// It stays crouched for as long as there is no room to stand.
+static void choose_stance(cairn_character *hero, cairn_shape stance)
+{
+    const cairn_shape before = hero->shape;
+    bool changed;
+    require(cairn_character_set_shape(world, hero, stance, &changed));
+    if (changed && stance.index != before.index)
+        printf("It changes its stance at x %.2f.\n", hero->position.x);
+}
+
+static bool has_touched(const cairn_character *hero, cairn_body body)
+{
+    for (uint32_t i = 0; i < hero->touch_count; i++)
+        if (hero->touches[i].body.index == body.index)
+            return true;
+    return false;
+}
+
 int main(void)
 {
     const cairn_world_def def = cairn_world_defaults();
@@ -35,19 +53,30 @@ int main(void)
     add_box((cairn_vec3){50, 1, 50}, (cairn_position){0, -1, 0}, 0);
     for (int i = 0; i < 8; i++)
         add_box((cairn_vec3){3 - 0.2f * (float)i, 0.125f, 2}, (cairn_position){5 + 0.2 * i, 0.125 + 0.25 * i, 0}, 0);
-    add_box((cairn_vec3){3, 1, 2}, (cairn_position){12.5, 1, 0}, 0);
-    const cairn_body crate = add_box((cairn_vec3){0.5f, 0.35f, 0.5f}, (cairn_position){14, 2.35, 0}, 20);
+    add_box((cairn_vec3){4, 1, 2}, (cairn_position){13.5, 1, 0}, 0);
+    const cairn_body beam = add_box((cairn_vec3){0.5f, 0.1f, 2}, (cairn_position){13, 3.5, 0}, 0);
+    const cairn_body crate = add_box((cairn_vec3){0.5f, 0.35f, 0.5f}, (cairn_position){16, 2.35, 0}, 20);
 
-    cairn_shape capsule;
-    require(cairn_shape_capsule(world, 0.6f, 0.3f, 0.3f, &capsule));
-    cairn_character hero = cairn_character_defaults(capsule, (cairn_position){0, 1, 0});
+    cairn_shape standing, crouching;
+    require(cairn_shape_capsule(world, 0.6f, 0.3f, 0.3f, &standing));
+    require(cairn_shape_capsule(world, 0.3f, 0.3f, 0.3f, &crouching));
+    cairn_character hero = cairn_character_defaults(standing, (cairn_position){0, 1, 0});
+
+    // With a body, the rest of the world can see it and hit it.
+    cairn_body_def body = cairn_body_defaults(standing);
+    body.type = CAIRN_BODY_KINEMATIC;
+    body.position = hero.position;
+    require(cairn_body_create(world, &body, &hero.body));
 
     const float dt = 1.0f / 60;
-    for (int frame = 0; frame < 480; frame++) {
+    for (int frame = 0, crouch_until = 0; frame < 540; frame++) {
         require(cairn_world_step(world, dt));
-        const cairn_vec3 walk = {hero.position.x < 15 ? 3.0f : 0, 0, 0};
+        choose_stance(&hero, frame < crouch_until ? crouching : standing);
+        const cairn_vec3 walk = {hero.position.x < 17 ? 3.0f : 0, 0, 0};
         const bool at_the_gap = hero.position.x > 7.7 && hero.position.x < 8;
         require(cairn_character_move(world, &hero, walk, at_the_gap ? 4.0f : 0, dt));
+        if (has_touched(&hero, beam))
+            crouch_until = frame + 10;
         if (frame % 40 == 0)
             printf("x %5.2f  y %4.2f  %s\n", hero.position.x, hero.position.y,
                    hero.footing == CAIRN_FOOTING_GROUND ? "on the ground" : "in the air");

@@ -36,7 +36,11 @@ enum {
     BODY_REPORTED_ASLEEP = 1 << 19, // as the events have told it
     BODY_IGNORES = 1 << 20,         // is in the list of ignored pairs
     BODY_DRIVEN = 1 << 21,          // is kinematic
-    BODY_SPECIAL_SURFACE = 1 << 22  // its contacts may need more than plain friction
+    BODY_SPECIAL_SURFACE = 1 << 22, // its contacts may need more than plain friction
+
+    // A character's body: see runtime/gameplay/character/stand_in.h.
+    BODY_YIELDS = 1 << 24, // is dynamic, weightless and upright, but kinematic to the caller
+    BODY_BRACED = 1 << 25  // yields, and also meets what is not dynamic
 };
 
 // Five more bits of the flags count its joints, up to this many.
@@ -277,6 +281,12 @@ static inline bool body_is_asleep(const Bodies *bodies, uint32_t body)
 {
     const uint32_t marks = bodies->marks[body];
     return bodies->nodes[body].island != NONE && (!(marks & MARK_AWAKE) || marks & MARK_ROUSED);
+}
+
+// The type that the caller and queries see.
+static inline BodyType body_outward_type(const Bodies *bodies, uint32_t body)
+{
+    return body_flags(bodies, body) & BODY_YIELDS ? BODY_KINEMATIC : (BodyType)bodies->nodes[body].type;
 }
 
 static inline Position body_origin(const BodyPose *pose)

@@ -37,11 +37,12 @@ void body_derive_dynamics(Bodies *bodies, uint32_t body)
     const BodyInfo *info = &bodies->infos[body];
     BodyDynamics *dynamics = write_dynamics(bodies, body);
     const bool dynamic = bodies->nodes[body].type == BODY_DYNAMIC;
-    const Vec3 moments = dynamic ? info->inertia : vec_splat(0);
+    const bool yields = dynamics->flags & BODY_YIELDS;
+    const Vec3 moments = dynamic && !yields ? info->inertia : vec_splat(0);
     dynamics->inverse_mass = dynamic ? inverse_or_zero(info->mass) : 0;
     dynamics->inverse_inertia =
         (Vec3){inverse_or_zero(moments.x), inverse_or_zero(moments.y), inverse_or_zero(moments.z)};
-    dynamics->gravity_factor = dynamics->inverse_mass > 0 ? info->gravity_factor : 0;
+    dynamics->gravity_factor = dynamics->inverse_mass > 0 && !yields ? info->gravity_factor : 0;
 
     const float least = min_float(moments.x, min_float(moments.y, moments.z));
     const float most = max_float(moments.x, max_float(moments.y, moments.z));

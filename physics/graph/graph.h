@@ -46,5 +46,5 @@ static inline const Constraint *joint_constraint(const Graph *graph, uint32_t jo
 
 static inline ProxyLayer body_layer(const Bodies *bodies, uint32_t body)
 {
-    return (ProxyLayer)(1U << bodies->nodes[body].type);
+    return (ProxyLayer)(1U << body_outward_type(bodies, body));
 }

@@ -10,10 +10,15 @@ static bool has_solid(const Bodies *bodies, uint32_t body)
     return !(body_flags(bodies, body) & BODY_SENSOR) && bodies->poses[body].geometry->has_solid;
 }
 
+static bool meets_every_type(const Bodies *bodies, uint32_t body)
+{
+    return body_outward_type(bodies, body) == BODY_DYNAMIC || body_flags(bodies, body) & BODY_BRACED;
+}
+
 uint32_t ways_to_meet(const Bodies *bodies, uint32_t a, uint32_t b)
 {
     const bool solid_a = has_solid(bodies, a), solid_b = has_solid(bodies, b);
-    const bool dynamic = bodies->nodes[a].type == BODY_DYNAMIC || bodies->nodes[b].type == BODY_DYNAMIC;
+    const bool dynamic = meets_every_type(bodies, a) || meets_every_type(bodies, b);
     // A moving sensor would otherwise report the level itself all the time.
     const bool a_senses = has_sensor(bodies, a) && solid_b && bodies->nodes[b].type != BODY_STATIC;
     const bool b_senses = has_sensor(bodies, b) && solid_a && bodies->nodes[a].type != BODY_STATIC;

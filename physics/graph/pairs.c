@@ -53,6 +53,8 @@ static bool comes_first(const Bodies *bodies, uint32_t a, uint32_t b)
 {
     if (bodies->nodes[a].type != bodies->nodes[b].type)
         return bodies->nodes[a].type < bodies->nodes[b].type;
+    if (body_outward_type(bodies, a) != body_outward_type(bodies, b))
+        return body_outward_type(bodies, a) < body_outward_type(bodies, b);
     return bodies->motions[a].radius >= bodies->motions[b].radius;
 }
 

@@ -16,7 +16,7 @@ enum {
 };
 
 // Two bodies whose fat boxes overlap; both are NONE in a free slot. If either is dynamic then b is, and is the smaller
-// if both are.
+// if both are, unless a is a character's.
 typedef struct Pair {
     uint32_t a, b;
     uint32_t first_contact; // NONE while they do not touch

@@ -66,16 +66,28 @@ void body_set_velocity(Simulation *simulation, uint32_t body, Vec3 velocity, Vec
         body_expect_motion(simulation, body);
 }
 
-void body_set_type(Simulation *simulation, uint32_t body, BodyType type)
+static void change_type(Simulation *simulation, uint32_t body, BodyType type, uint32_t yields)
 {
     Bodies *bodies = &simulation->bodies;
-    if (bodies->nodes[body].type == type)
+    if (bodies->nodes[body].type == type && (body_flags(bodies, body) & BODY_YIELDS) == yields)
         return;
     body_leave(simulation, body);
+    BodyDynamics *dynamics = write_dynamics(bodies, body);
+    dynamics->flags = (dynamics->flags & ~(uint32_t)(BODY_YIELDS | BODY_BRACED)) | yields;
     write_node(bodies, body)->type = type;
     body_derive_dynamics(bodies, body);
     body_store_velocity(bodies, body, bodies->motions[body].velocity, bodies->motions[body].spin);
     body_enter(simulation, body, true);
+}
+
+void body_set_type(Simulation *simulation, uint32_t body, BodyType type)
+{
+    change_type(simulation, body, type, 0);
+}
+
+void body_set_yielding(Simulation *simulation, uint32_t body, bool yields)
+{
+    change_type(simulation, body, yields ? BODY_DYNAMIC : BODY_KINEMATIC, yields ? BODY_YIELDS : 0);
 }
 
 void body_set_geometry(Simulation *simulation, uint32_t body, const Geometry *geometry, uint32_t shape)

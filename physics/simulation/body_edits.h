@@ -6,6 +6,7 @@
 void body_teleport(Simulation *simulation, uint32_t body, Position position, Quat rotation);
 void body_set_velocity(Simulation *simulation, uint32_t body, Vec3 velocity, Vec3 spin);
 void body_set_type(Simulation *simulation, uint32_t body, BodyType type);
+void body_set_yielding(Simulation *simulation, uint32_t body, bool yields); // of one that is outwardly kinematic
 void body_set_geometry(Simulation *simulation, uint32_t body, const Geometry *geometry, uint32_t shape);
 void body_set_mass(Simulation *simulation, uint32_t body, const MassData *mass);
 void body_set_gravity_factor(Simulation *simulation, uint32_t body, float factor);

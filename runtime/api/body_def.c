@@ -67,7 +67,7 @@ static cairn_body_info info_of(const cairn_world *world, uint32_t body)
     const BodyDynamics *dynamics = &bodies->dynamics[body];
     const MassData mass = {info->mass, bodies->poses[body].local_center, info->inertia, dynamics->inertia_axes};
     return (cairn_body_info){
-        .type = (cairn_body_type)bodies->nodes[body].type,
+        .type = (cairn_body_type)body_outward_type(bodies, body),
         .shape = shape_handle(world, info->shape),
         .mass = mass_to_api(&mass),
         .gravity_factor = info->gravity_factor,

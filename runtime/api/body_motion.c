@@ -30,7 +30,7 @@ static cairn_status check_type(const Call *call, cairn_body body, BodyType least
 {
     static const char names[][10] = {"static", "kinematic", "dynamic"};
     TRY(check_body(call, "body", body));
-    const uint32_t type = call->world->simulation.bodies.nodes[body.index].type;
+    const uint32_t type = body_outward_type(&call->world->simulation.bodies, body.index);
     return type >= least && type <= most
                ? CAIRN_OK
                : call_fail(call, CAIRN_ERROR_INVALID, "body %u is %s", body.index, names[type]);
@@ -89,6 +89,7 @@ static cairn_status prepare_set_target(const Call *call, cairn_world *world, voi
 static void set_target(cairn_world *world, void *arguments)
 {
     const Placing *edit = arguments;
+    body_set_yielding(&world->simulation, edit->body.index, false);
     body_set_target(&world->simulation, edit->body.index, position_from_api(edit->position),
                     quat_from_api(edit->rotation));
 }

@@ -90,6 +90,8 @@ static cairn_status validate_dynamics(const Validator *validator, uint32_t body)
     const Vec3 inverse = dynamics->inverse_inertia;
     REQUIRE(type <= BODY_DYNAMIC && (type == BODY_KINEMATIC) == ((dynamics->flags & BODY_DRIVEN) != 0), "body", body,
             "its type is wrong");
+    REQUIRE(dynamics->flags & BODY_YIELDS ? type == BODY_DYNAMIC : !(dynamics->flags & BODY_BRACED), "body", body,
+            "it is marked as a character's, but is not dynamic");
     REQUIRE(dynamics->inverse_mass >= 0 && inverse.x >= 0 && inverse.y >= 0 && inverse.z >= 0 &&
                 bodies->infos[body].mass >= 0 &&
                 (type == BODY_DYNAMIC || (dynamics->inverse_mass == 0 && vec_is_zero(inverse))),

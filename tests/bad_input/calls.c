@@ -182,6 +182,10 @@ TEST(calls_on_queries_refuse_every_fault)
 TEST(calls_on_gameplay_refuse_every_fault)
 {
     TRIAL(cairn_character_move, world(), character(), vector(up), number(1), number(DT));
+    TRIAL(cairn_characters_move, world(), character(), character_input(), 1, number(DT));
+    TRIAL(cairn_character_teleport, world(), character_settings(), position(place));
+    TRIAL(cairn_character_set_shape, world(), character(), OR(shape(the.ball), CAIRN_ERROR_INVALID, the.box),
+          NEEDED(&out.done));
     TRIAL(cairn_vehicle_update, world(), vehicle(), number(DT));
     TRIAL(cairn_vehicle_get_wheel_pose, world(), vehicle(), COUNT(0), NEEDED(&out.pose));
     TRIAL(cairn_world_explode, world(), explosion(), LIST(out.hits));

@@ -329,15 +329,25 @@ const cairn_query *query(cairn_query good)
     return NEEDED(&q);
 }
 
+cairn_character *character_settings(void)
+{
+    static cairn_character c;
+    c = cairn_character_defaults(OR(shape(the.ball), CAIRN_ERROR_INVALID, the.box), (cairn_position){5, 1.41, 0});
+    SPOIL(direction, c.up);
+    SPOIL_NUMBERS(&c.max_slope, &c.step_height, &c.snap_distance, &c.skin, &c.mass, &c.push_force, &c.air_acceleration,
+                  &c.gravity_factor, &c.skid_deceleration);
+    c.body = OR(optional_body(the.platform), CAIRN_ERROR_INVALID, the.cube);
+    return NEEDED(&c);
+}
+
 cairn_character *character(void)
 {
     static cairn_character c;
-    c = cairn_character_defaults(OR(shape(the.ball), CAIRN_ERROR_INVALID, the.box),
-                                 position((cairn_position){5, 1.41, 0}));
-    SPOIL(direction, c.up);
-    SPOIL_NUMBERS(&c.max_slope, &c.step_height, &c.snap_distance, &c.skin, &c.mass, &c.push_force, &c.air_acceleration,
-                  &c.gravity_factor);
-    c.body = OR(optional_body(the.platform), CAIRN_ERROR_INVALID, the.cube);
+    const cairn_character *settings = character_settings();
+    if (!settings)
+        return NULL;
+    c = *settings;
+    SPOIL(position, c.position);
     SPOIL(vector, c.velocity);
     c.footing = ENUM(cairn_footing, CAIRN_FOOTING_GROUND);
     c.ground = the.sleeper;
@@ -345,7 +355,18 @@ cairn_character *character(void)
     SPOIL(vector, c.ground_velocity);
     SPOIL(vector, c.ground_material.surface_velocity);
     c.ground_pose = pose((cairn_pose){{5, 0.5, 0}, no_turn});
-    return NEEDED(&c);
+    c.ground_point = position((cairn_position){5, 1, 0});
+    SPOIL(vector, c.skid_velocity);
+    SPOIL(vector, c.body_velocity);
+    return &c;
+}
+
+const cairn_character_input *character_input(void)
+{
+    static cairn_character_input input;
+    input.walk = vector((cairn_vec3){1, 0, 0});
+    input.jump_speed = number(1);
+    return NEEDED(&input);
 }
 
 cairn_vehicle *vehicle(void)

@@ -41,7 +41,9 @@ const cairn_body_def *two_body_defs(void); // the second is the one that is spoi
 const cairn_body_def *body_def(void);
 const cairn_joint_def *joint_def(void);
 const cairn_query *query(cairn_query good);
+cairn_character *character_settings(void); // with a sound state
 cairn_character *character(void);
+const cairn_character_input *character_input(void);
 cairn_vehicle *vehicle(void);
 const cairn_explosion *explosion(void);
 const cairn_water *water(cairn_shape volume);

@@ -1,3 +1,3 @@
-foreach(name character vehicle effects)
+foreach(name vehicle effects)
     cairn_test(${name} SOURCES ${name}.c LIBRARIES cairn::cairn)
 endforeach()

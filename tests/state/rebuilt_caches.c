@@ -294,6 +294,29 @@ static bool step_with_little_memory(cairn_world *world, size_t spare_bytes)
     return status == CAIRN_OK;
 }
 
+TEST(the_body_of_a_character_is_still_weightless_and_kinematic)
+{
+    const cairn_world_def world_def = cairn_world_defaults();
+    cairn_world *world;
+    assert_int_equal(cairn_world_create(&world_def, &world), CAIRN_OK);
+    cairn_shape ball;
+    assert_ok(world, cairn_shape_sphere(world, 0.5f, &ball));
+    cairn_body_def def = cairn_body_defaults(ball);
+    def.type = CAIRN_BODY_KINEMATIC;
+    cairn_character character = cairn_character_defaults(ball, def.position);
+    assert_ok(world, cairn_body_create(world, &def, &character.body));
+    assert_ok(world, cairn_character_teleport(world, &character, (cairn_position){0, 3, 0}));
+    lose_caches(world);
+    assert_ok(world, cairn_world_step(world, DT));
+    cairn_body_info info;
+    cairn_body_state after;
+    assert_ok(world, cairn_body_get_info(world, character.body, &info));
+    assert_ok(world, cairn_body_get_state(world, character.body, &after));
+    assert_int_equal(info.type, CAIRN_BODY_KINEMATIC);
+    assert_true(after.position.y == 3);
+    cairn_world_destroy(world);
+}
+
 TEST(a_world_in_random_play_may_lose_its_caches_even_after_a_failed_step)
 {
     static Ledger ledger;
@@ -329,6 +352,7 @@ int main(void)
         cmocka_unit_test(what_rests_neither_jumps_nor_sinks),
         cmocka_unit_test(sleepers_sleep_on_and_wake_together_without_a_jolt),
         cmocka_unit_test(contacts_keep_their_points_and_their_friction),
+        cmocka_unit_test(the_body_of_a_character_is_still_weightless_and_kinematic),
         cmocka_unit_test(a_world_in_random_play_may_lose_its_caches_even_after_a_failed_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -103,6 +103,8 @@ TEST(the_character_climbs_the_stairs_ahead_of_it)
     Simulation *simulation = open_with("character", 0);
     play(simulation, onward, 110);
     assert_near(simulation->player.character.position.y, 2 + 0.55 + 0.33, 0.05);
+    play(simulation, (Controls){.crouch = true}, 1);
+    assert_near(simulation->player.character.position.y, 2 + 0.2 + 0.33, 0.05);
     simulation_close(simulation);
 }
 

@@ -7,6 +7,8 @@ static const Field body_fields[] = {
     LASTING("new", SavedBody, is_new),
     LASTING("reported_asleep", SavedBody, reported_asleep),
     LASTING("waking", SavedBody, waking),
+    LASTING("yields", SavedBody, yields),
+    LASTING("braced", SavedBody, braced),
 };
 const Layout saved_body_layout = LAYOUT(body_fields, SavedBody);
 

@@ -13,6 +13,7 @@ typedef struct SavedBody {
     bool is_new;          // it has not been through a step
     bool reported_asleep; // as the events have told it
     bool waking;          // a step that failed has woken its island, and it still seems to sleep
+    bool yields, braced;  // it is a character's
 } SavedBody;
 
 // More fields of the table "joints", as in cairn_joint_state.

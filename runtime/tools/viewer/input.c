@@ -139,5 +139,6 @@ Controls input_controls(const Viewer *viewer)
         .forward = either_key(viewer, GLFW_KEY_W, GLFW_KEY_UP) - either_key(viewer, GLFW_KEY_S, GLFW_KEY_DOWN),
         .right = either_key(viewer, GLFW_KEY_D, GLFW_KEY_RIGHT) - either_key(viewer, GLFW_KEY_A, GLFW_KEY_LEFT),
         .jump = glfwGetKey(viewer->window, GLFW_KEY_SPACE) == GLFW_PRESS,
-        .yaw = viewer->camera.yaw};
+        .yaw = viewer->camera.yaw,
+        .crouch = glfwGetKey(viewer->window, GLFW_KEY_LEFT_SHIFT) == GLFW_PRESS};
 }

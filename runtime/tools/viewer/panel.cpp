@@ -214,7 +214,8 @@ void Panel::show_scene(Viewer &viewer)
         ImGui::TextWrapped("Note: %s", note);
     const PlayerKind player = viewer.simulation->player.kind;
     if (player != PLAYER_NONE)
-        ImGui::TextUnformatted(player == PLAYER_VEHICLE ? "W A S D drive, Space brakes" : "W A S D walk, Space jumps");
+        ImGui::TextUnformatted(player == PLAYER_VEHICLE ? "W A S D drive, Space brakes"
+                                                        : "W A S D walk, Space jumps, Shift crouches");
 }
 
 void Panel::show(Viewer &viewer)

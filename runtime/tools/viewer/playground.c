@@ -82,6 +82,8 @@ static void place_turntable(Site *site, cairn_position position)
     place(site, box(site, 0.6f, 0.6f, 0.6f), moved_by(position, (Vec3){1.2f, 0.4f, 0}), 8, 0);
 }
 
+static const cairn_position character_start = {0, 0.9, 0};
+
 static cairn_status lay_out_course(cairn_world *world, Player *player)
 {
     Site site = {world, CAIRN_OK};
@@ -96,11 +98,15 @@ static cairn_status lay_out_course(cairn_world *world, Player *player)
     place_seesaw(&site, (cairn_position){4, 0.65, -6});
     place_turntable(&site, (cairn_position){5.5, 0.15, 0.5});
 
-    cairn_shape capsule = {0};
-    note(&site, cairn_shape_capsule(world, 0.55f, 0.33f, 0.33f, &capsule));
+    for (int side = -1; side <= 1; side += 2) // a tunnel to crouch through
+        place(&site, box(&site, 0.2f, 1.3f, 2), (cairn_position){-5 + side, 0.65, 2}, 0, 0);
+    place(&site, box(&site, 2.2f, 0.2f, 2), (cairn_position){-5, 1.4, 2}, 0, 0);
+
+    note(&site, cairn_shape_capsule(world, 0.55f, 0.33f, 0.33f, &player->standing));
+    note(&site, cairn_shape_capsule(world, 0.2f, 0.33f, 0.33f, &player->crouching));
     player->kind = PLAYER_CHARACTER;
-    player->character = cairn_character_defaults(capsule, (cairn_position){0, 0.9, 0});
-    player->character.body = place(&site, capsule, player->character.position, 80, 0);
+    player->character = cairn_character_defaults(player->standing, character_start);
+    player->character.body = place(&site, player->standing, character_start, 80, 0);
     note(&site, cairn_body_set_type(world, player->character.body, CAIRN_BODY_KINEMATIC));
     return site.status;
 }
@@ -156,13 +162,23 @@ const Playground *playground_find(const char *name)
     return NULL;
 }
 
-static cairn_status walk(cairn_character *character, cairn_world *world, Controls controls, float dt)
+// A character that is crushed starts again.
+static cairn_status walk(Player *player, cairn_world *world, Controls controls, float dt)
 {
+    cairn_character *character = &player->character;
+    Site site = {world, CAIRN_OK};
+    bool changed;
+    if (character->crushed)
+        note(&site, cairn_character_teleport(world, character, character_start));
+    note(&site,
+         cairn_character_set_shape(world, character, controls.crouch ? player->crouching : player->standing, &changed));
+
     const Basis level = basis_looking_from(controls.yaw, 0);
     const Vec3 heading =
         vec_add_scaled(vec_scale(to_vec(level.right), controls.right), to_vec(level.back), -controls.forward);
     const Vec3 velocity = vec_scale(vec_normalize_or(heading, heading), WALK_SPEED);
-    return cairn_character_move(world, character, from_vec(velocity), controls.jump ? JUMP_SPEED : 0, dt);
+    note(&site, cairn_character_move(world, character, from_vec(velocity), controls.jump ? JUMP_SPEED : 0, dt));
+    return site.status;
 }
 
 static cairn_status drive(cairn_vehicle *car, cairn_world *world, Controls controls, float dt)
@@ -187,7 +203,7 @@ cairn_status player_step(Player *player, cairn_world *world, Controls controls, 
     if (status == CAIRN_OK)
         status = cairn_world_step(world, dt);
     if (status == CAIRN_OK && player->kind == PLAYER_CHARACTER)
-        status = walk(&player->character, world, controls, dt);
+        status = walk(player, world, controls, dt);
     return status;
 }
 

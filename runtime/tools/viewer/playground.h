@@ -9,6 +9,7 @@ typedef enum PlayerKind { PLAYER_NONE, PLAYER_CHARACTER, PLAYER_VEHICLE } Player
 typedef struct Player {
     PlayerKind kind;
     cairn_character character;
+    cairn_shape standing, crouching;
     cairn_vehicle vehicle;
 } Player;
 
@@ -16,6 +17,7 @@ typedef struct Controls {
     float forward, right; // -1 to 1
     bool jump;            // or brake
     float yaw;            // degrees: the camera's, which says where a character's forward is
+    bool crouch;
 } Controls;
 
 typedef struct Playground {

@@ -1,32 +1,7 @@
-// Scripted walks. The character is 1.8 m tall and 0.3 m in radius.
-#include "tests/gameplay/level.h"
+// Scripted walks, jumps and rides.
+#include "tests/character/person.h"
 
 #include <string.h>
-
-#define STANDING 0.91 // m from the ground to its centre: half its height, and its skin
-
-static cairn_character character_at(cairn_world *world, double x, double y, double z)
-{
-    cairn_shape capsule;
-    OK(cairn_shape_capsule(world, 0.6f, 0.3f, 0.3f, &capsule));
-    return cairn_character_defaults(capsule, (cairn_position){x, y + STANDING, z});
-}
-
-static void walk(cairn_world *world, cairn_character *character, float x, float z, int steps)
-{
-    for (int i = 0; i < steps; i++) {
-        run(world, 1);
-        OK(cairn_character_move(world, character, (cairn_vec3){x, 0, z}, 0, DT));
-    }
-}
-
-static cairn_character standing_at(cairn_world *world, double x, double y, double z)
-{
-    cairn_character character = character_at(world, x, y, z);
-    walk(world, &character, 0, 0, 30);
-    assert_int_equal(character.footing, CAIRN_FOOTING_GROUND);
-    return character;
-}
 
 TEST(climbs_a_low_stair_and_not_a_high_one_at_any_pace_and_angle)
 {
@@ -331,6 +306,38 @@ TEST(its_body_follows_and_up_may_point_anywhere)
     cairn_world_destroy(world);
 }
 
+TEST(walks_round_a_planet)
+{
+    cairn_world *world = world_of(weightless_def());
+    add_fixed(world, ball_shape(world, 10), (cairn_position){0, 0, 0}, no_turn);
+    cairn_character character = character_at(world, 0, 10, 0);
+    give_body(world, &character);
+    for (int i = 0; i < 900; i++) {
+        const cairn_vec3 up = {(float)(character.position.x / 10.91), (float)(character.position.y / 10.91), 0};
+        character.up = up;
+        run(world, 1);
+        OK(cairn_character_move(world, &character, (cairn_vec3){5 * up.y, -5 * up.x, 0}, 0, DT));
+        assert_true(i == 0 || character.footing == CAIRN_FOOTING_GROUND);
+    }
+    const double angle = 75 / 10.91;
+    assert_below(distance_between(character.position, (cairn_position){10.91 * sin(angle), 10.91 * cos(angle), 0}),
+                 0.1);
+    cairn_world_destroy(world);
+}
+
+TEST(jumps_onto_a_ledge_that_it_stands_against)
+{
+    for (int rate = 30; rate <= 240; rate *= 2) {
+        cairn_world *world = floored(restless_def());
+        add_block(world, (cairn_vec3){20, 1.2f, 4}, 10, 0.6, 0);
+        cairn_character character = standing_at(world, -0.31, 0, 0);
+        for (int i = 0; i < 2 * rate; i++)
+            OK(cairn_character_move(world, &character, (cairn_vec3){3, 0, 0}, i ? 0 : 5, 1.0f / (float)rate));
+        assert_near(character.position.y, 1.2 + STANDING, 1e-3);
+        cairn_world_destroy(world);
+    }
+}
+
 TEST(rolls_back_with_the_world)
 {
     cairn_world *world = floored(restless_def());
@@ -352,22 +359,6 @@ TEST(rolls_back_with_the_world)
     cairn_world_destroy(world);
 }
 
-TEST(bad_input_is_named_and_moves_nothing)
-{
-    cairn_world *world = floored(restless_def());
-    cairn_character character = character_at(world, 0, 5, 0);
-    assert_int_equal(cairn_character_move(world, &character, (cairn_vec3){NAN, 0, 0}, 0, DT), CAIRN_ERROR_NOT_FINITE);
-    assert_non_null(strstr(cairn_world_error(world), "walk"));
-    assert_int_equal(cairn_character_move(world, &character, no_vector, 0, -1), CAIRN_ERROR_OUT_OF_RANGE);
-    assert_int_equal(cairn_character_move(world, NULL, no_vector, 0, DT), CAIRN_ERROR_NULL);
-    OK(cairn_shape_destroy(world, character.shape));
-    assert_int_equal(cairn_character_move(world, &character, no_vector, 0, DT), CAIRN_ERROR_BAD_HANDLE);
-    character.shape = box_shape(world, 1, 1, 1);
-    assert_int_equal(cairn_character_move(world, &character, no_vector, 0, DT), CAIRN_ERROR_INVALID);
-    assert_true(character.position.y == 5 + STANDING);
-    cairn_world_destroy(world);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -386,8 +377,9 @@ int main(void)
         cmocka_unit_test(random_runs_through_a_wilderness_never_overlap_it_or_hang_in_the_air),
         cmocka_unit_test(pushes_what_its_strength_allows_and_weighs_on_what_it_stands_on),
         cmocka_unit_test(its_body_follows_and_up_may_point_anywhere),
+        cmocka_unit_test(walks_round_a_planet),
+        cmocka_unit_test(jumps_onto_a_ledge_that_it_stands_against),
         cmocka_unit_test(rolls_back_with_the_world),
-        cmocka_unit_test(bad_input_is_named_and_moves_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

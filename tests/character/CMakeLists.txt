@@ -1,0 +1,5 @@
+foreach(name walks ground bodies calls)
+    cairn_test(character_${name} SOURCES ${name}.c person.c LIBRARIES cairn::cairn)
+endforeach()
+cairn_test(character_crowds SOURCES crowds.c person.c LIBRARIES cairn::cairn LABELS threads)
+cairn_test(character_tester SOURCES tester.c levels.c rules.c person.c LIBRARIES cairn::cairn)
