@@ -17,5 +17,17 @@ cairn_target_options(cairn_microbench)
 set_target_properties(cairn_microbench PROPERTIES OUTPUT_NAME cairn-microbench)
 target_link_libraries(cairn_microbench PRIVATE cairn_bench_harness cairn_scenes cairn_core)
 
+find_package(Jolt CONFIG QUIET)
+if(Jolt_FOUND)
+    # Jolt's package picks its definitions by our configuration, but they must match the one that it was built in.
+    get_target_property(jolt_configurations Jolt::Jolt IMPORTED_CONFIGURATIONS)
+    get_target_property(jolt_definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+    if(jolt_configurations STREQUAL "DISTRIBUTION" AND jolt_definitions)
+        string(REGEX REPLACE "JPH_PROFILE_ENABLED|JPH_DEBUG_RENDERER" "" jolt_definitions "${jolt_definitions}")
+        set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${jolt_definitions}")
+    endif()
+endif()
+
 add_subdirectory(compare)
 add_subdirectory(hosts)
+add_subdirectory(characters)

@@ -15,7 +15,7 @@ fi
 # The release build already has the library.
 trap 'cmake -S "$root" --preset release -DCAIRN_BUILD_BENCH=OFF >/dev/null' EXIT
 cmake -S "$root" --preset release -DCAIRN_BUILD_BENCH=ON -DJolt_DIR="$jolt/lib/cmake/Jolt" >/dev/null
-build release cairn_bench cairn_microbench
+build release cairn_bench cairn_microbench cairn_characterbench
 
 compare() {
     "$root/build/release/cairn-bench" --format csv --rounds 1 "$@"
@@ -35,3 +35,4 @@ require() {
     compare debris:30 --steps 150 --rays 1000 | require '$(at["hits"]) == 1000'
 }
 "$root/build/release/cairn-microbench" --benchmark_filter=village --benchmark_min_time=0.01
+"$root/build/release/cairn-characterbench" --characters 9 --steps 60 --rounds 1 --threads 2

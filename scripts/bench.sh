@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compare Cairn with its peers (see --help); `bench micro`, `hosts` or `wasm` times small parts, job systems or WebAssembly.
+# Compare Cairn with its peers (see --help); `bench micro`, `hosts`, `wasm` or `characters` times that part.
 source "$(dirname "$0")/lib/setup.sh"
 
 if [[ ${1:-} == wasm ]]; then
@@ -21,6 +21,10 @@ elif [[ ${1:-} == hosts ]]; then
     shift
     build bench cairn_hostbench
     exec "$root/build/bench/cairn-hostbench" "$@"
+elif [[ ${1:-} == characters ]]; then
+    shift
+    build bench cairn_characterbench
+    exec "$root/build/bench/cairn-characterbench" "$@"
 fi
 build bench cairn_bench
 exec "$root/build/bench/cairn-bench" "$@"
