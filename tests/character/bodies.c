@@ -91,7 +91,7 @@ TEST(a_thin_wall_at_any_speed_shoves_it_and_then_crushes_it_against_another)
         cairn_character character = standing_at(world, 0, 0, 0);
         const cairn_body wall =
             add_mover(world, block_shape(world, size, (Make)(i / 4)), (cairn_position){-1, 2, 0}, 0, no_vector);
-        for (int k = 1; k < 300 / speed + 10; k++) {
+        for (int k = 1; k < 300.0 / speed + 10; k++) {
             const double face = fmin(-0.98 + (double)speed * k * DT, 3.6);
             OK(cairn_body_set_target(world, wall, (cairn_position){face - 0.02, 2, 0}, no_turn));
             walk(world, &character, 0, 0, 1);

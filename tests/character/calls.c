@@ -117,7 +117,7 @@ TEST(the_contact_editor_makes_a_platform_one_way_and_a_belt)
         cairn_character character = standing_at(world, 0, 0, 0);
         if (i & 2)
             give_body(world, &character);
-        for (int k = 0; k < 4 / dt; k++) {
+        for (int k = 0; k < 4.0 / dt; k++) {
             OK(cairn_world_step(world, dt));
             OK(cairn_character_move(world, &character, no_vector, k ? 0 : 16, dt));
         }

@@ -42,6 +42,19 @@ TEST(climbs_every_step_up_to_its_limit_and_none_higher)
     }
 }
 
+TEST(no_height_of_step_is_missed)
+{
+    for (int i = 2; i <= 800; i++) {
+        const float height = 0.0005f * (float)i;
+        cairn_world *world = floored(restless_def());
+        add_block(world, (cairn_vec3){4, height, 12}, 2, height / 2, 0);
+        cairn_character character = character_at(world, -0.35, 0, 0);
+        move_for(world, &character, no_vector, 0.03, 60);
+        assert_true(gets_past(world, character, heading(2.4, i % 2 ? 0 : 30), 60));
+        cairn_world_destroy(world);
+    }
+}
+
 TEST(climbs_a_step_under_a_ceiling_only_if_it_has_room)
 {
     for (int i = 0; i < 2 * 2 * 2; i++) {
@@ -237,6 +250,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(climbs_every_step_up_to_its_limit_and_none_higher),
+        cmocka_unit_test(no_height_of_step_is_missed),
         cmocka_unit_test(climbs_a_step_under_a_ceiling_only_if_it_has_room),
         cmocka_unit_test(measures_a_step_from_the_slope_at_its_foot),
         cmocka_unit_test(steps_over_a_log_and_not_onto_a_skirting_board),

@@ -72,9 +72,12 @@ static bool faces_higher_wall(const Planes *planes, Vec3 facing, float highest)
     return false;
 }
 
-// Pushes the capsule up and against the riser until it can be set down on ground that is no higher than `highest`.
-static bool find_tread(Walker *walker, Vec3 from, Vec3 facing, float highest, Touch *tread)
+// Pushes the capsule up and against the riser until it can be set down on ground that is no higher than `highest`,
+// and no lower than the riser.
+static bool find_tread(Walker *walker, Vec3 from, const Touch *riser, float highest, Touch *tread)
 {
+    const Vec3 facing = level_direction(riser->normal);
+    const float lowest = riser->point.y - 0.25f * walker->stride;
     const float reach = 0.4f * walker->stride;
     const Vec3 step = vec_scale(vec_sub(UP, facing), reach);
     Slide slide = {.end = from};
@@ -85,7 +88,7 @@ static bool find_tread(Walker *walker, Vec3 from, Vec3 facing, float highest, To
         Survey rest = survey(walker, slide.end, 2 * reach, LEAVING_NOTHING);
         if (lower_onto_landing(walker, &rest, min_float(slide.end.y - from.y, 2 * reach) + walker->skin) &&
             rest.at.y > from.y - walker->skin && vec_dot(vec_sub(rest.at, from), facing) < -walker->slack &&
-            is_standable(walker, rest.landing.normal)) {
+            is_standable(walker, rest.landing.normal) && rest.landing.point.y >= lowest) {
             *tread = rest.landing;
             return true;
         }
@@ -110,13 +113,11 @@ static float rise_toward(const Footing *floor, Vec3 normal, const Touch *riser)
 
 static bool measure_step(Walker *walker, Vec3 from, const Touch *riser, const Footing *floor, float held)
 {
-    const Vec3 facing = level_direction(riser->normal);
     const float base = floor->touch.point.y, margin = 0.25f * walker->stride;
     const float climb = walker->character->step_height + 0.1f * walker->skin;
     const float highest = base + rise_toward(floor, floor->normal, riser) + longest_drop(walker);
     Touch tread;
-    if (riser->point.y > highest || !find_tread(walker, from, facing, highest, &tread) ||
-        riser->point.y > tread.point.y + margin)
+    if (riser->point.y > highest || !find_tread(walker, from, riser, highest, &tread))
         return false;
     // It may go down more than it climbs, and a step that only just passed must not fail half way up.
     const float most = fabsf(tread.point.y - held) <= margin ? longest_drop(walker) : climb;
@@ -125,7 +126,7 @@ static bool measure_step(Walker *walker, Vec3 from, const Touch *riser, const Fo
         rise -= rise_toward(floor, ground_normal_at(walker, &floor->touch), riser);
     if (rise > most)
         return false;
-    walker->stair = (Stair){facing, tread};
+    walker->stair = (Stair){level_direction(riser->normal), tread};
     return true;
 }
 
