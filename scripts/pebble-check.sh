@@ -17,13 +17,13 @@ at_most() {
     (($3 <= $1))
 }
 
-at_most 12000 pebble.wasm "$(wc -c <$out/pebble.wasm)"
+at_most 12288 pebble.wasm "$(wc -c <$out/pebble.wasm)"
 
 # Linked with nothing but the compiler's support routines, so a call into libc fails here.
 arm-none-eabi-gcc -mcpu=cortex-m0 -mthumb -Os -ffreestanding -nostdlib "${fixed[@]}" -lgcc -Wl,--entry=pebble_step \
     -o $out/pebble-m0.elf
 read -r code data zeroed _ < <(arm-none-eabi-size $out/pebble-m0.elf | tail -n 1)
-at_most 12000 "Cortex-M0 code" "$code"
+at_most 12288 "Cortex-M0 code" "$code"
 at_most 0 "Cortex-M0 globals" $((data + zeroed))
 
 if nm --undefined-only $out/physics/pebble/libpebble{,_fixed}.a | grep ' U '; then

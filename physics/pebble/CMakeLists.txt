@@ -32,10 +32,11 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c *.h include/*.h)
 
-# Three features that every current engine has; and no passes that add counters and temporaries, which cost bytes and
-# gain nothing before an engine's own optimiser.
+# Three features that every current engine has; and no passes that add counters, temporaries or copies of code, which cost
+# bytes and gain nothing before an engine's own optimiser.
 set(small -mnontrapping-fptoint -msign-ext -mbulk-memory -Xclang -disable-lifetime-markers
-    -mllvm -disable-lsr -mllvm -disable-lftr -mllvm -enable-pre=false -mllvm -enable-load-pre=false)
+    -mllvm -disable-lsr -mllvm -disable-lftr -mllvm -enable-pre=false -mllvm -enable-load-pre=false
+    -mllvm -jump-threading-threshold=0)
 
 # A module uses its first 8,192 bytes of memory, for its stack and one table. The rest is the host's.
 function(pebble_module name)

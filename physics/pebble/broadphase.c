@@ -70,7 +70,9 @@ static void try_pair(Search *search, const Grid *grid, Body *b, num gap)
         (shape_b->layers & shape_a->ignores))
         return;
     search->b = b;
-    search->margin = add(grid->leeway, add(sweep(world, a, zero_vec()), sweep(world, b, relative_motion(a, b))));
+    // A one-way shape lets pass what is already in it, so it must also hold what may be struck towards it in this step.
+    const num leeway = shape_a->one_way | shape_b->one_way ? grid->fastest : grid->leeway;
+    search->margin = add(leeway, add(sweep(world, a, zero_vec()), sweep(world, b, relative_motion(a, b))));
     if (gap <= search->margin)
         add_contact(search);
 }

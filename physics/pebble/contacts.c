@@ -47,7 +47,7 @@ SHARED void store(Search *search, Block *contact)
 }
 
 // A one-way shape stops only what arrives at its upper side; `normal` leaves it.
-SHARED bool lets_through(const Shape *shape, const Body *body, vec normal, bool arriving)
+SHARED bool lets_through(const Shape *shape, const Body *body, vec normal, int arriving)
 {
     return shape->one_way && (!arriving || cross(turn_of(body->angle), normal) < NUM(0.5));
 }
@@ -98,6 +98,12 @@ static void set_rows(Search *search, Block *contact, int points, fine owed, coef
         upper->flags |= BODY_SEATED;
 }
 
+// How far two bodies came towards each other in the last step.
+static inline num closing_along(const Body *a, const Body *b, vec normal)
+{
+    return from_fine(at_least_zero(-dot(relative_motion(a, b), normal)));
+}
+
 // Whether two bodies are plain solid discs, whose contact may be a touch.
 static bool are_discs(const Search *search, const Shape *shape_a, const Shape *shape_b, num weight)
 {
@@ -118,7 +124,7 @@ static void add_contact(Search *search)
     bool is_touch = false;
     if (are_discs(search, shape_a, shape_b, weight) && !positive(owed)) {
         const vec apart = between(a, b);
-        const num closing = from_fine(at_least_zero(-dot(relative_motion(a, b), direction(apart))));
+        const num closing = closing_along(a, b, direction(apart));
         if (sub(length(apart), closing) > add(add(shape_a->radius, shape_b->radius), near))
             return;
         is_touch = !positive(restitution) || closing < near;
@@ -126,29 +132,51 @@ static void add_contact(Search *search)
     if ((a->flags | b->flags) & BODY_PINNED && pinned_together(world, first, second))
         return;
 
-    Block contact;
+    Block *const contact = &search->contact;
     if (!FOR_SIZE && is_touch)
-        clear(&contact, 16);
+        clear(contact, 16);
     else
-        clear(&contact, sizeof contact);
-    contact.a = (int16_t)first;
-    contact.b = (int16_t)(is_touch ? ~second : second);
+        clear(contact, sizeof *contact);
+    contact->a = (int16_t)first;
+    contact->b = (int16_t)(is_touch ? ~second : second);
     if (old)
-        copy(contact.impulses, old->impulses, old->b < 0 ? 2 * sizeof(fine) : sizeof old->impulses);
+        copy(contact->impulses, old->impulses, old->b < 0 ? 2 * sizeof(fine) : sizeof old->impulses);
     if (!is_touch) {
         search->impact = positive(owed) ? &old->rows[1] : NULL;
         const int points = collide(search);
         if (!points)
             return;
-        const num gap = lesser(search->gaps[0], search->gaps[1]);
-        const bool arriving = old || gap > -near;
+        const num gap = contact->gap = lesser(search->gaps[0], search->gaps[1]);
+        // One that was flung in during the last step, with no contact to stop it, was outside before that.
+        const bool arriving = old || add(gap, closing_along(a, b, search->normal)) > -near;
         if (gap > search->margin || lets_through(shape_a, a, search->normal, arriving) ||
             lets_through(shape_b, b, opposite(search->normal), arriving))
             return;
-        contact.weight = to_fraction(weight);
-        set_rows(search, &contact, points, owed, restitution);
+        contact->weight = to_fraction(weight);
+        if (!(a->flags & b->flags & BODY_DYNAMIC))
+            contact->mover = (int16_t) ~(a->flags & BODY_DYNAMIC ? first : second);
+        set_rows(search, contact, points, owed, restitution);
     }
-    store(search, &contact);
+    store(search, contact);
+}
+
+// A corner that lies no higher than the plane of another of the body's contacts is out of its reach in this step. It is
+// a seam between two tiles, and its slanted normal would only trip the body.
+static void drop_seams(const pebble_world *world)
+{
+    Block *const first = (Block *)world->contacts, *const end = (Block *)world->contacts_end;
+    for (Block *corner = first; corner < end; corner = next_contact(corner)) {
+        if (corner->b < 0 || !corner->mover || !positive(corner->radii))
+            continue;
+        for (const Block *other = first; other < end; other = next_contact(other)) {
+            if (other->b < 0 || other->mover != corner->mover || other == corner || is_soft(other))
+                continue;
+            const num along = dot(corner->apart, other->rows[1].axis);
+            const num above = other->a == corner->a || other->b == corner->b ? along : -along;
+            if (above > add(other->gap, corner->radii))
+                corner->weight = 0;
+        }
+    }
 }
 
 // A contact of a body with itself matches no pair, and keeps the list in order.

@@ -51,15 +51,18 @@ static const Corner *facing_edge(const Outline *outline, vec normal)
 }
 
 // Two round corners. The normal is taken where they meet or pass closest in this step: the one of the present
-// positions would trip a ball on a seam in the floor that it is about to clear.
+// positions would trip a ball on a corner that it is about to clear.
 static int touch_corners(Search *search, vec on_a, vec on_b, num radii)
 {
     const vec apart = minus(on_b, on_a), travel = relative_motion(search->a, search->b), heading = direction(travel);
-    const num miss = cross(apart, heading);
-    const num ahead = sub(-dot(apart, heading), root(sub(radii, 2 * search->world->def.slop), miss, -miss));
+    const num miss = cross(apart, heading), sunk = sub(radii, 2 * search->world->def.slop);
+    const num ahead = sub(-dot(apart, heading), root(sunk, miss, -miss));
     vec normal = direction(plus_times(apart, heading, lesser(at_least_zero(ahead), from_fine(length(travel)))));
+    search->contact.apart = apart;
     if (search->impact)
         normal = search->impact->axis; // They rebound along the line on which they met.
+    else
+        search->contact.radii = sunk;
     search->normal = normal;
     search->centre = plus_times(minus(search->centre, apart), normal, radii);
     search->points[0] = plus_times(on_a, normal, search->outlines[0].radius);

@@ -128,6 +128,7 @@ pebble_status pebble_step(pebble_world *world)
     Body *const first = world->bodies, *const end = world->bodies_end;
     world->status = PEBBLE_OK;
     find_contacts(world);
+    drop_seams(world);
     prepare_joints(world);
     for (Body *body = first; body < end; body++)
         accelerate(world, body);

@@ -90,11 +90,23 @@ typedef struct Block {
     int16_t a, b;     // a touch holds ~b
     fine impulses[3]; // by row: so far in this step, and the first guess for the next
     int16_t row_count;
-    int16_t centred; // it is one row between the two centres; known only in a build for speed
-    num share_a;     // of an impulse, what moves a; the rest moves b
-    vec turning;     // the same for turning a and b, per metre of arm
+    union {
+        int16_t centred; // a joint: it is one row between the two centres; known only in a build for speed
+        int16_t mover;   // a contact: ~ the index of its one body that has a mass, or 0 if both have
+    };
+    union {
+        struct {
+            num share_a;  // of an impulse, what moves a; the rest moves b
+            vec turning;  // the same for turning a and b, per metre of arm
+            num coupling; // what an impulse at one of two contact points does to the other
+        };
+        struct { // of a contact, until the solver weighs it
+            num gap;
+            vec apart; // if it is between two corners: from a's to b's
+            num radii; // around them, less two slops; or else 0
+        };
+    };
     fraction weight; // less than WHOLE if soft
-    num coupling;    // what an impulse at one of two contact points does to the other
     num pair_mass;   // the second point's mass while the first one holds, or 0 if there is one point
     fine rebound;    // the parting speed that this impact has earned for the next step
     Row rows[3];
@@ -202,6 +214,7 @@ typedef struct Search {
     vec centre;        // of b, moved so that the points lie on its surface too
     vec points[2];     // where they meet, in order along left_of(normal)
     num gaps[2];
+    Block contact; // that is being made
     Outline outlines[2];
 } Search;
 
@@ -213,6 +226,7 @@ SHARED int collide(Search *search);
 
 static void find_contacts(pebble_world *world);
 static void add_contact(Search *search);
+static void drop_seams(const pebble_world *world);
 static void forget_contacts(pebble_world *world, int body);
 
 // joints.c

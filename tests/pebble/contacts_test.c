@@ -94,6 +94,71 @@ TEST(nothing_trips_on_the_seams_of_a_tiled_floor)
     }
 }
 
+// Without friction, nothing that a level floor does can change a level speed.
+TEST(round_bodies_land_on_tiles_as_on_one_slab)
+{
+    pebble_shape_def rounded = box(0.2, 0.2);
+    rounded.radius = N(0.1);
+    const pebble_shape_def landers[] = {circle(0.4), circle(0.06), rounded,
+                                        pebble_segment(V(-0.3, 0), V(0.3, 0), N(0.2))};
+    uint64_t seed = 3;
+    for (int i = 0; i < 240; i++) {
+        start(i & 4 ? 40 : G);
+        const double half = i & 8 ? 0.125 : 0.6, speed = random_between(&seed, -12, 12);
+        const int tile = shape(i & 16 ? box(half, half) : pebble_segment(V(-half, half), V(half, half), 0));
+        for (int x = -50; x <= 50; x++)
+            body(tile, 0, (State){.x = 2 * half * x, .y = -half});
+        const State from = {random_between(&seed, 0, 1), random_between(&seed, 0.4f, 1.4f), 0, speed, 0, 0};
+        const int lander = body(shape(made_of(landers[i % 4], 0, 0, i % 3 ? 0 : 0.5)), 1, from);
+        run(50);
+        assert_near(state_of(lander).vx, speed, 0.02 + 0.01 * fabs(speed));
+        assert_above(state_of(lander).y, 0);
+    }
+}
+
+static State glance_off_a_ledge(int tiles, double height)
+{
+    start(0);
+    const double half = 0.5 / tiles;
+    for (int x = 0; x < tiles; x++)
+        body(shape(box(half, 0.125)), 0, (State){.x = -half * (1 + 2 * x), .y = -0.125});
+    const int ball = body(shape(made_of(circle(0.4), 0, 0, 0)), 1, (State){.x = 0.2, .y = height, .vy = -5});
+    run(30);
+    return state_of(ball);
+}
+
+// It meets the corner at 30 degrees from the top, and keeps only its speed along the tangent there.
+TEST(a_ledge_at_the_end_of_the_tiles_still_deflects_a_ball)
+{
+    for (int phase = 0; phase < 8; phase++) {
+        const State tiled = glance_off_a_ledge(4, 1 + 0.01 * phase), whole = glance_off_a_ledge(1, 1 + 0.01 * phase);
+        assert_near(hypot(tiled.vx, tiled.vy), 2.5, 0.25);
+        assert_near(tiled.vx, whole.vx, 0.01);
+        assert_near(tiled.vy, whole.vy, 0.01);
+    }
+}
+
+TEST(what_is_struck_from_above_stays_on_a_one_way_platform)
+{
+    uint64_t seed = 4;
+    for (int i = 0; i < 300; i++) {
+        start(G);
+        pebble_shape_def ledge = i & 1 ? box(50, 2) : pebble_segment(V(-50, 2), V(50, 2), 0);
+        ledge.one_way = 1;
+        body(shape(ledge), 0, (State){.y = -2});
+        const int piece = shape(i & 2 ? circle(0.25) : box(0.25, 0.25)), count = 1 + i % 3;
+        int struck[3];
+        double y = -0.25;
+        for (int k = 0; k < count; k++)
+            struck[k] = body(piece, 1, (State){.y = y += 0.5 + random_between(&seed, 0, 0.2f)});
+        const State above = {.y = y + 0.5 + random_between(&seed, 0, 0.25f), .vy = random_between(&seed, -15, -2)};
+        body(piece, random_between(&seed, 1, 10), above);
+        run(40);
+        for (int k = 0; k < count; k++)
+            assert_above(state_of(struck[k]).y, 0.2);
+    }
+}
+
 TEST(a_one_way_platform_lets_a_jump_through_and_holds_the_landing)
 {
     for (int i = 0; i < 4; i++) {
@@ -267,6 +332,9 @@ int main(void)
         cmocka_unit_test(a_tilted_polygon_falls_onto_a_face),
         cmocka_unit_test(a_plank_tips_off_a_ledge_once_its_centre_is_past_the_edge),
         cmocka_unit_test(nothing_trips_on_the_seams_of_a_tiled_floor),
+        cmocka_unit_test(round_bodies_land_on_tiles_as_on_one_slab),
+        cmocka_unit_test(a_ledge_at_the_end_of_the_tiles_still_deflects_a_ball),
+        cmocka_unit_test(what_is_struck_from_above_stays_on_a_one_way_platform),
         cmocka_unit_test(a_one_way_platform_lets_a_jump_through_and_holds_the_landing),
         cmocka_unit_test(a_moving_platform_carries_its_load),
         cmocka_unit_test(a_soft_shape_sinks_until_its_weight_removes_a_step_of_gravity),
