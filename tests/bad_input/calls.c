@@ -187,6 +187,7 @@ TEST(calls_on_gameplay_refuse_every_fault)
     TRIAL(cairn_character_set_shape, world(), character(), OR(shape(the.ball), CAIRN_ERROR_INVALID, the.box),
           NEEDED(&out.done));
     TRIAL(cairn_vehicle_update, world(), vehicle(), number(DT));
+    TRIAL(cairn_vehicles_update, world(), vehicle(), 1, number(DT));
     TRIAL(cairn_vehicle_get_wheel_pose, world(), vehicle(), COUNT(0), NEEDED(&out.pose));
     TRIAL(cairn_world_explode, world(), explosion(), LIST(out.hits));
     TRIAL(cairn_world_apply_buoyancy, world(), water(shape(the.box)), number(DT), LIST(out.hits));

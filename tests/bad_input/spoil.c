@@ -382,7 +382,21 @@ cairn_vehicle *vehicle(void)
     *w = cairn_wheel_defaults(OR(shape(the.ball), CAIRN_ERROR_INVALID, the.box), vector(no_vector));
     SPOIL_NUMBERS(&w->rest_length, &w->stiffness, &w->damping, &w->inertia, &w->grip, &w->slip_stiffness,
                   &w->cornering_stiffness, &w->steer, &w->drive_torque, &w->brake_torque, &w->spin, &w->angle,
-                  &w->length);
+                  &w->length, &w->sliding_grip, &w->sliding_slip, &w->pedal_torque);
+    SPOIL_NUMBERS(&v.throttle, &v.brake, &v.handbrake, &v.clutch_pedal, &v.handbrake_torque, &v.air_drag);
+    SPOIL_NUMBERS(&v.engine.points[1].rpm, &v.engine.points[1].torque, &v.engine.idle_rpm, &v.engine.max_rpm,
+                  &v.engine.inertia, &v.engine.braking_torque, &v.engine.rpm, &v.clutch.max_torque, &v.clutch.torque);
+    SPOIL_NUMBERS(&v.gearbox.ratios[1], &v.gearbox.reverse_ratio, &v.gearbox.final_drive, &v.gearbox.shift_up_rpm,
+                  &v.gearbox.shift_down_rpm, &v.gearbox.shift_time, &v.gearbox.shifting);
+    v.engine.point_count = COUNT(v.engine.point_count);
+    v.gearbox.gear_count = COUNT(v.gearbox.gear_count);
+    v.differential_count = COUNT(1);
+    cairn_differential *d = v.differentials;
+    *d = cairn_differential_defaults(CAIRN_DIFFERENTIAL_LIMITED_SLIP, COUNT(0), 1);
+    SPOIL_NUMBERS(&d->ratio, &d->split, &d->bias_ratio, &d->preload);
+    v.anti_roll_bar_count = COUNT(1);
+    v.anti_roll_bars[0] = (cairn_anti_roll_bar){{0, COUNT(1)}, 1000};
+    SPOIL(number, v.anti_roll_bars[0].stiffness);
     return NEEDED(&v);
 }
 

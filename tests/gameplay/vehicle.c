@@ -1,51 +1,5 @@
-// A car of 1,200 kg against the formulas for springs, brakes and steering. It faces +Z.
-#include "tests/gameplay/level.h"
-
-#include <string.h>
-
-#define MASS 1200.0
-#define RADIUS 0.35
-#define WHEELBASE 2.6
-#define GRIP (1.6 * 0.6)
-#define ROLLING_MASS (MASS + 4 / (RADIUS * RADIUS)) // with the inertia of its wheels
-
-static cairn_vehicle add_car(cairn_world *world, cairn_quat rotation, bool round_wheels)
-{
-    const cairn_vec3 place = rotated(rotation, (cairn_vec3){0, 0.6f, 0});
-    cairn_body_def def = def_at(box_shape(world, 1.8f, 0.5f, 4), place.x, place.y, place.z);
-    def.mass = (float)MASS;
-    def.rotation = rotation;
-    cairn_vehicle car = cairn_vehicle_defaults(add(world, def));
-    cairn_shape wheel = ball_shape(world, (float)RADIUS);
-    if (!round_wheels)
-        OK(cairn_shape_cylinder(world, 0.1f, (float)RADIUS, (float)RADIUS, &wheel));
-    for (int i = 0; i < 4; i++)
-        car.wheels[car.wheel_count++] =
-            cairn_wheel_defaults(wheel, (cairn_vec3){i % 2 ? -0.8f : 0.8f, 0, i < 2 ? 1.3f : -1.3f});
-    return car;
-}
-
-static void drive(cairn_world *world, cairn_vehicle *car, float torque, float brake, int steps)
-{
-    for (uint32_t i = 0; i < car->wheel_count; i++) {
-        car->wheels[i].drive_torque = torque;
-        car->wheels[i].brake_torque = brake;
-    }
-    for (int i = 0; i < steps; i++) {
-        OK(cairn_vehicle_update(world, car, DT));
-        run(world, 1);
-    }
-}
-
-static cairn_vehicle rolling_car(cairn_world *world, float speed)
-{
-    cairn_vehicle car = add_car(world, no_turn, false);
-    drive(world, &car, 0, 0, 180);
-    OK(cairn_body_set_velocity(world, car.body, (cairn_vec3){0, 0, speed}, no_vector));
-    for (int i = 0; i < 4; i++)
-        car.wheels[i].spin = speed / (float)RADIUS;
-    return car;
-}
+// The car against the formulas for springs, anti-roll bars, tyres, brakes and steering.
+#include "tests/gameplay/car.h"
 
 TEST(ride_height_is_the_rest_length_less_weight_over_stiffness)
 {
@@ -128,6 +82,143 @@ TEST(stays_parked_on_a_slope_at_any_heading_and_rolls_once_released)
         assert_near(length_of(state_of(world, car.body).velocity), G * sin(slope) * sin(heading) * MASS / ROLLING_MASS,
                     0.1);
         cairn_world_destroy(world);
+    }
+}
+
+// Sets the controls for a steady left turn, and returns the roll over the formula's.
+static double roll_over_formula(float bar, double rate)
+{
+    cairn_world *world = endless_floor(restless_def());
+    cairn_vehicle car = rolling_car(world, 12);
+    fit_bars(&car, bar, 0.5f * bar);
+    car.wheels[0].steer = car.wheels[1].steer = 0.06f;
+    for (int i = 0; i < 6 * rate; i++) {
+        car.wheels[2].drive_torque = car.wheels[3].drive_torque = (float)(200 * (12 - forward_speed(world, &car)));
+        play(world, &car, 1 / rate, rate);
+    }
+    const cairn_body_state now = state_of(world, car.body);
+    const double sideways = length_of(now.velocity) * now.angular_velocity.y, height = now.position.y;
+    const double stiffness = (2 * 30000 + 2 * 1.5 * bar) * TRACK * TRACK / 2;
+    const double roll = asin((double)rotated(now.rotation, (cairn_vec3){1, 0, 0}).y);
+    assert_above(sideways, 3);
+    cairn_world_destroy(world);
+    return roll / (MASS * sideways * height / (stiffness - MASS * G * height));
+}
+
+TEST(rolls_in_a_steady_turn_by_its_moment_over_its_roll_stiffness)
+{
+    static const float bars[] = {0, 10e3f, 40e3f, 300e3f};
+    for (int i = 0; i < 12; i++)
+        assert_near(roll_over_formula(bars[i % 4], 30 << i / 4), 1, 0.03);
+}
+
+// With one wheel over a pit, the bar hangs that wheel's spring in series on the other side.
+TEST(bar_lifts_a_hanging_wheel_and_leaves_the_ride_height_alone)
+{
+    static const float bars[] = {15e3f, 1e12f};
+    for (int i = 0; i < 2; i++) {
+        cairn_world *world = world_of(restless_def());
+        const cairn_body pad = add_block(world, (cairn_vec3){1, 1, 1}, 0.8, -0.5, 1.3);
+        add_block(world, (cairn_vec3){1, 1, 1}, -0.8, -0.5, 1.3);
+        add_block(world, (cairn_vec3){4, 1, 1}, 0, -0.5, -1.3);
+        cairn_vehicle car = add_car(world, no_turn, true);
+        fit_bars(&car, bars[i], bars[i]);
+        OK(cairn_body_set_flags(world, car.body, CAIRN_BODY_LOCK_TURN_X | CAIRN_BODY_LOCK_TURN_Z, true));
+        drive(world, &car, 0, 1500, 240);
+        assert_near(state_of(world, car.body).position.y, RADIUS + 0.3 - MASS * G / 4 / 30000, 1e-3);
+        OK(cairn_body_destroy(world, pad));
+        drive(world, &car, 0, 1500, 240);
+        const double pressed = 0.3 - car.wheels[1].length, share = bars[i] / (bars[i] + 30000.0);
+        assert_near(0.3 - car.wheels[0].length, share * pressed, 1e-3);
+        assert_near(car.wheels[1].load, 30000 * (1 + share) * pressed, 20);
+        cairn_world_destroy(world);
+    }
+}
+
+// The most deceleration that any steady brake torque gives is the peak's, and a locked wheel gives the slide's.
+TEST(tyre_grips_most_at_its_peak_and_less_in_a_slide)
+{
+    for (int locked = 0; locked < 2; locked++) {
+        cairn_world *world = endless_floor(restless_def());
+        cairn_vehicle car = rolling_car(world, 40);
+        OK(cairn_body_set_flags(world, car.body, CAIRN_BODY_LOCK_TURN_X, true));
+        for (int i = 0; i < 4; i++)
+            car.wheels[i].sliding_grip = 0.7f;
+        const double slowing = (locked ? 0.7 : 0.98) * GRIP * G;
+        const float torque = locked ? 2000 : (float)(slowing * ROLLING_MASS * RADIUS / 4);
+        drive(world, &car, 0, torque, 60);
+        const double before = forward_speed(world, &car);
+        drive(world, &car, 0, torque, 60);
+        assert_near(before - forward_speed(world, &car), slowing, 0.01 * slowing);
+        assert_int_equal(car.wheels[0].skidding, locked);
+        cairn_world_destroy(world);
+    }
+}
+
+TEST(pedal_brakes_every_wheel_and_the_handbrake_its_own)
+{
+    cairn_world *world = endless_floor(restless_def());
+    cairn_vehicle car = rolling_car(world, 30);
+    car.brake = 0.5f;
+    play(world, &car, 1, 60);
+    assert_near(30 - forward_speed(world, &car), 4 * 450 / RADIUS / ROLLING_MASS, 0.05);
+    car.brake = 0;
+    car.handbrake = 1;
+    for (uint32_t mask = 0; mask < 4; mask += 3) {
+        car.handbrake_wheels = mask;
+        play(world, &car, 0.7, 60);
+        for (int i = 0; i < 4; i++)
+            assert_int_equal(car.wheels[i].spin == 0, mask ? i < 2 : i >= 2);
+    }
+    cairn_world_destroy(world);
+}
+
+typedef enum Pusher { PUSH_BEFORE_UPDATE, PUSH_AFTER_UPDATE, PUSH_BY_CONTACT, PUSHERS } Pusher;
+
+// How far a braked car goes in 4 s, once it has leant into a push of this share of its grip.
+static double creep_under(Pusher pusher, double share, double heading, double rate)
+{
+    cairn_world *world = endless_floor(cairn_world_defaults());
+    cairn_vehicle car = add_car(world, no_turn, false);
+    drive(world, &car, 0, 3000, 200);
+    const cairn_vec3 way = {(float)sin(heading), 0, (float)cos(heading)};
+    cairn_body pushed = car.body;
+    if (pusher == PUSH_BY_CONTACT) {
+        const double gap = heading == 0 ? 2.2 : 1.1;
+        cairn_body_def def = def_at(ball_shape(world, 0.2f), -gap * way.x, 0.55, -gap * way.z);
+        def.mass = 200;
+        def.flags = CAIRN_BODY_LOCK_Y | (heading == 0 ? CAIRN_BODY_LOCK_X : CAIRN_BODY_LOCK_Z);
+        def.material.friction = def.material.static_friction = 0;
+        def.material.friction_combine = CAIRN_COMBINE_MINIMUM;
+        pushed = add(world, def);
+    }
+    cairn_position leant = {0, 0, 0};
+    for (int i = 0; i < 8 * rate; i++) {
+        const float force = (float)(share * GRIP * MASS * G * fmin((i + 1) / rate, 1));
+        if (pusher == PUSH_AFTER_UPDATE)
+            OK(cairn_vehicle_update(world, &car, (float)(1 / rate)));
+        OK(cairn_body_apply_force(world, pushed, (cairn_vec3){force * way.x, 0, force * way.z}, no_vector));
+        if (pusher != PUSH_AFTER_UPDATE)
+            OK(cairn_vehicle_update(world, &car, (float)(1 / rate)));
+        OK(cairn_world_step(world, (float)(1 / rate)));
+        if (i == 4 * rate)
+            leant = state_of(world, car.body).position;
+    }
+    const double creep = distance_between(state_of(world, car.body).position, leant);
+    cairn_world_destroy(world);
+    return creep;
+}
+
+TEST(parked_car_holds_against_a_steady_push_up_to_its_grip)
+{
+    for (int i = 0; i < 6 * PUSHERS; i++) {
+        const Pusher pusher = (Pusher)(i / 6);
+        const double heading = i % 2 * 90 * DEGREES, rate = 30 << i / 2 % 3;
+        assert_below(creep_under(pusher, 0.02, heading, rate), 1e-3);
+        assert_below(creep_under(pusher, 0.5, heading, rate), 1e-3);
+        assert_below(creep_under(pusher, 0.95, heading, rate), 1e-3);
+        assert_above(creep_under(pusher, pusher == PUSH_BY_CONTACT ? 1.3 : 1.05, heading, rate),
+                     1); // the ball presses a leaning car down
     }
 }
 
@@ -221,6 +312,11 @@ int main(void)
         cmocka_unit_test(drive_torque_accelerates_it_until_the_tyres_spin),
         cmocka_unit_test(slow_turn_has_the_radius_of_its_geometry),
         cmocka_unit_test(stays_parked_on_a_slope_at_any_heading_and_rolls_once_released),
+        cmocka_unit_test(rolls_in_a_steady_turn_by_its_moment_over_its_roll_stiffness),
+        cmocka_unit_test(bar_lifts_a_hanging_wheel_and_leaves_the_ride_height_alone),
+        cmocka_unit_test(tyre_grips_most_at_its_peak_and_less_in_a_slide),
+        cmocka_unit_test(pedal_brakes_every_wheel_and_the_handbrake_its_own),
+        cmocka_unit_test(parked_car_holds_against_a_steady_push_up_to_its_grip),
         cmocka_unit_test(sleeping_car_falls_when_its_ground_goes),
         cmocka_unit_test(coasts_over_terrain_seams_without_a_bump),
         cmocka_unit_test(braked_car_rides_a_moving_deck_and_weighs_on_a_dynamic_one),

@@ -214,8 +214,11 @@ void Panel::show_scene(Viewer &viewer)
         ImGui::TextWrapped("Note: %s", note);
     const PlayerKind player = viewer.simulation->player.kind;
     if (player != PLAYER_NONE)
-        ImGui::TextUnformatted(player == PLAYER_VEHICLE ? "W A S D drive, Space brakes"
+        ImGui::TextUnformatted(player == PLAYER_VEHICLE ? "W A S D drive, Space handbrake"
                                                         : "W A S D walk, Space jumps, Shift crouches");
+    const cairn_vehicle &car = viewer.simulation->player.vehicle;
+    if (player == PLAYER_VEHICLE)
+        ImGui::Text("Gear %d, %.0f rpm", int(car.gearbox.gear), double(car.engine.rpm));
 }
 
 void Panel::show(Viewer &viewer)

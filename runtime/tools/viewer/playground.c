@@ -5,13 +5,12 @@
 
 #include <string.h>
 
-#define WALK_SPEED 4.5f   // m/s
-#define JUMP_SPEED 5.0f   // m/s
-#define DRIVE_TORQUE 650  // N m on each wheel
-#define BRAKE_TORQUE 1200 // N m on each wheel
-#define STEER_RATE 8.0f   // 1/s at which the wheels follow the keys
-#define TURN_GRIP 9.0f    // m/s^2 sideways: the lock is cut to what asks for no more
-#define WHEELBASE 2.6f    // m
+#define WALK_SPEED 4.5f // m/s
+#define JUMP_SPEED 5.0f // m/s
+#define ROLLING 1.0f    // m/s: faster than this, the key for the other way brakes first
+#define STEER_RATE 8.0f // 1/s at which the wheels follow the keys
+#define TURN_GRIP 9.0f  // m/s^2 sideways: the lock is cut to what asks for no more
+#define WHEELBASE 2.6f  // m
 
 // Keeps the first failure, so that a layout reads as a list.
 typedef struct Site {
@@ -124,8 +123,23 @@ static cairn_vehicle place_car(Site *site)
     car.forward = (cairn_vec3){0, 0, -1};
     for (int i = 0; i < 4; i++) {
         const cairn_vec3 mount = {i % 2 ? -0.95f : 0.95f, 0, i < 2 ? -WHEELBASE / 2 : WHEELBASE / 2};
-        car.wheels[car.wheel_count++] = cairn_wheel_defaults(tyre, mount);
+        cairn_wheel wheel = cairn_wheel_defaults(tyre, mount);
+        wheel.sliding_grip = 0.85f;
+        wheel.cornering_stiffness = i < 2 ? 12 : 18;
+        wheel.pedal_torque = i < 2 ? 1250 : 550;
+        car.wheels[car.wheel_count++] = wheel;
     }
+    for (uint32_t left = 0; left < 4; left += 2) {
+        car.differentials[car.differential_count++] =
+            cairn_differential_defaults(CAIRN_DIFFERENTIAL_LIMITED_SLIP, left, left + 1);
+        car.anti_roll_bars[car.anti_roll_bar_count++] = (cairn_anti_roll_bar){{left, left + 1}, 10000};
+    }
+    car.differentials[car.differential_count++] = cairn_differential_defaults(
+        CAIRN_DIFFERENTIAL_LIMITED_SLIP, CAIRN_TO_DIFFERENTIAL(0), CAIRN_TO_DIFFERENTIAL(1));
+    for (uint32_t i = 0; i < car.engine.point_count; i++)
+        car.engine.points[i].torque *= 1.8f;
+    car.clutch.max_torque *= 1.8f;
+    car.air_drag = 0.4f;
     return car;
 }
 
@@ -188,12 +202,14 @@ static cairn_status drive(cairn_vehicle *car, cairn_world *world, Controls contr
     const float lock = fminf(0.55f, TURN_GRIP * WHEELBASE / (1 + vec_length_squared(to_vec(state.velocity))));
     const float steer =
         car->wheels[0].steer + (-controls.right * lock - car->wheels[0].steer) * fminf(STEER_RATE * dt, 1);
-    const bool braking = controls.jump || controls.forward * car->wheels[0].spin < -2;
-    for (uint32_t i = 0; i < car->wheel_count; i++) {
-        car->wheels[i].steer = i < 2 ? steer : 0;
-        car->wheels[i].drive_torque = braking ? 0 : DRIVE_TORQUE * controls.forward;
-        car->wheels[i].brake_torque = braking ? BRAKE_TORQUE : controls.forward == 0 ? BRAKE_TORQUE / 30.0f : 0;
-    }
+    const float speed = vec_dot(to_vec(state.velocity), quat_rotate(to_quat(state.rotation), to_vec(car->forward)));
+    const bool braking = controls.forward * speed < -ROLLING;
+    if (!braking && controls.forward * (float)car->gearbox.gear < 0)
+        car->gearbox.gear = controls.forward > 0 ? 1 : -1;
+    car->wheels[0].steer = car->wheels[1].steer = steer;
+    car->throttle = braking ? 0 : fabsf(controls.forward);
+    car->brake = braking ? 1 : controls.forward == 0 ? 0.04f : 0; // a little, for rolling resistance
+    car->handbrake = controls.jump ? 1 : 0;
     return cairn_vehicle_update(world, car, dt);
 }
 

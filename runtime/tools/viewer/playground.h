@@ -15,7 +15,7 @@ typedef struct Player {
 
 typedef struct Controls {
     float forward, right; // -1 to 1
-    bool jump;            // or brake
+    bool jump;            // or the handbrake
     float yaw;            // degrees: the camera's, which says where a character's forward is
     bool crouch;
 } Controls;

@@ -1,0 +1,175 @@
+// A wheel is cast several times in a step, and mostly onto a few triangles. So those are gathered once, and have closed
+// forms. Every other pair of shapes takes a query.
+#include "runtime/gameplay/vehicle/wheel_cast.h"
+
+#include "physics/shapes/round.h"
+#include "physics/shapes/triangles.h"
+#include "runtime/query/answer.h"
+#include "runtime/world/surfaces.h"
+
+#define MAX_HITS 8
+#define MARGIN 0.1f         // of the radius, around the gathered triangles, for the chassis to turn in
+#define LONGEST_GATHER 4.0f // radii of travel
+
+typedef struct Gathering {
+    const WheelCaster *caster;
+    Filter filter;
+    bool takes_triangles;
+    uint32_t count; // of surfaces, which may be more than there is room for
+    uint32_t surfaces[MAX_SURFACES];
+
+    // The surface in hand.
+    uint32_t body;
+    Mat3 axes;
+    Vec3 position;
+    bool one_sided;
+} Gathering;
+
+// The surfaces are kept in order, since the broadphase has none.
+static bool note_body(void *context, uint32_t body)
+{
+    Gathering *gathering = context;
+    const Bodies *bodies = &gathering->caster->world->simulation.bodies;
+    const Geometry *geometry = bodies->poses[body].geometry;
+    if (!geometry || body == gathering->caster->vehicle->body.index || body_flags(bodies, body) & BODY_SENSOR)
+        return true;
+    if (!gathering->takes_triangles || !geometry_has_triangles(geometry)) {
+        gathering->caster->nearby->has_others = true;
+    } else if (filters_collide(&gathering->filter, &bodies->infos[body].filter) && gathering->count++ < MAX_SURFACES) {
+        uint32_t at = gathering->count - 1;
+        for (; at > 0 && gathering->surfaces[at - 1] > body; at--)
+            gathering->surfaces[at] = gathering->surfaces[at - 1];
+        gathering->surfaces[at] = body;
+    }
+    return true;
+}
+
+static bool note_triangle(void *context, const Triangle *triangle)
+{
+    const Gathering *gathering = context;
+    Nearby *nearby = gathering->caster->nearby;
+    if (nearby->facets.count == MAX_FACETS)
+        return false;
+    Vec3 corners[3];
+    for (int i = 0; i < 3; i++)
+        corners[i] = vec_add(gathering->position, mat_apply(gathering->axes, triangle->corners[i]));
+    nearby->sources[nearby->facets.count].body = gathering->body;
+    nearby->sources[nearby->facets.count].triangle = triangle->index;
+    facets_add(&nearby->facets, corners, mat_apply(gathering->axes, triangle_normal(triangle)), gathering->one_sided);
+    return true;
+}
+
+// A surface with too many triangles in the box is left to the query.
+static void gather_surface(Gathering *gathering, uint32_t body)
+{
+    const WheelCaster *caster = gathering->caster;
+    Nearby *nearby = caster->nearby;
+    const BodyPose *pose = &caster->world->simulation.bodies.poses[body];
+    const Transform place = body_transform(pose, caster->origin);
+    gathering->body = body;
+    gathering->axes = quat_to_matrix(place.rotation);
+    gathering->position = place.position;
+    gathering->one_sided = pose->geometry->traits & SHAPE_ONE_SIDED;
+    const Bounds box = bounds_transform(nearby->box, transform_relative(place, (Transform){.rotation = QUAT_IDENTITY}));
+    const uint32_t before = nearby->facets.count;
+    if (triangles_visit(pose->geometry, box, note_triangle, gathering)) {
+        nearby->ignored[++nearby->surface_count] = body_handle(caster->world, body);
+    } else {
+        nearby->facets.count = before;
+        nearby->has_others = true;
+    }
+}
+
+static void gather(const WheelCaster *caster, Bounds box, bool takes_triangles)
+{
+    Nearby *nearby = caster->nearby;
+    nearby->box = box;
+    nearby->surface_count = nearby->facets.count = 0;
+    nearby->has_others = false;
+    nearby->ignored[0] = caster->vehicle->body;
+    Gathering gathering = {caster, filter_from_api(&caster->vehicle->filter), takes_triangles, .count = 0};
+    broadphase_query(caster->world->simulation.graph.broadphase, bounds_at(box, caster->origin), LAYER_ALL, note_body,
+                     &gathering);
+    nearby->has_others |= gathering.count > MAX_SURFACES;
+    for (uint32_t i = 0; gathering.count <= MAX_SURFACES && i < gathering.count; i++)
+        gather_surface(&gathering, gathering.surfaces[i]);
+}
+
+static Touch query_ground(const WheelCaster *caster, const Hub *hub, Vec3 mount, Touch nearest)
+{
+    const Position start = position_add(caster->origin, vec_add_scaled(mount, hub->up, caster->above));
+    cairn_query query =
+        cairn_query_shape_cast(caster->shape, position_to_api(start), quat_to_api(hub->rotation),
+                               vec_to_api(vec_negate(hub->up)), max_float(caster->above + nearest.length, 0));
+    query.filter = caster->vehicle->filter;
+    query.ignored = caster->nearby->ignored;
+    query.ignored_count = 1 + caster->nearby->surface_count;
+    cairn_hit hits[MAX_HITS];
+    uint32_t count = answer_query(caster->world, &query, hits, 1);
+    if (count && vec_dot(vec_from_api(hits[0].normal), hub->up) < LEAST_COSINE) {
+        query.mode = CAIRN_QUERY_ALL;
+        query.flags |= CAIRN_QUERY_TRUNCATE;
+        count = answer_query(caster->world, &query, hits, MAX_HITS);
+    }
+    for (const cairn_hit *hit = hits; hit < hits + count; hit++)
+        if (vec_dot(vec_from_api(hit->normal), hub->up) >= LEAST_COSINE)
+            return (Touch){hit->body,
+                           hit->distance - hit->depth - caster->above,
+                           vec_from_api(hit->normal),
+                           hit->material.friction,
+                           hit->material.id,
+                           vec_from_api(hit->material.surface_velocity)};
+    return nearest;
+}
+
+static Touch touch_of(const WheelCaster *caster, const Drop *drop)
+{
+    const cairn_world *world = caster->world;
+    const Bodies *bodies = &world->simulation.bodies;
+    const uint32_t body = caster->nearby->sources[drop->facet].body;
+    const Material *material =
+        geometry_material(bodies->poses[body].geometry, (Feature){NONE, caster->nearby->sources[drop->facet].triangle},
+                          &bodies->infos[body].material);
+    return (Touch){body_handle(world, body), -drop->height, drop->normal,
+                   material->friction,       material->id,  material->surface_velocity};
+}
+
+// Gathers anew if the box of this cast is not within that of the last gathering.
+static void look_around(const WheelCaster *caster, const Round *round, Mat3 axes, Vec3 mount)
+{
+    const Geometry *geometry = &round->geometry;
+    const float half_width = geometry->core.upper.y + geometry->rounding, radius = caster->radius;
+    const Mat3 spread = {vec_abs(axes.x), vec_abs(axes.y), vec_abs(axes.z)};
+    const Bounds box =
+        bounds_around(vec_add_scaled(mount, axes.y, 0.5f * (caster->above - caster->below)),
+                      mat_apply(spread, (Vec3){half_width, radius + 0.5f * (caster->above + caster->below), radius}));
+    if (bounds_contain(caster->nearby->box, box))
+        return;
+    const Vec3 ahead =
+        vec_scale(caster->travel, 1 / max_float(vec_length(caster->travel) / (LONGEST_GATHER * radius), 1));
+    const bool is_plain_cylinder = geometry->form == CONVEX_CYLINDER && !round_is_tapered(round);
+    gather(caster, bounds_grow(bounds_sweep(box, ahead), MARGIN * radius),
+           is_plain_cylinder || geometry->form == CONVEX_POINT);
+}
+
+Touch cast_wheel(const WheelCaster *caster, const Hub *hub, Vec3 shift)
+{
+    const Round *round = as_round(geometry_of_shape(caster->world, caster->shape));
+    const Mat3 axes = {hub->axle, hub->up, vec_cross(hub->axle, hub->up)};
+    const Vec3 mount = vec_add(hub->arm, shift);
+    look_around(caster, round, axes, mount);
+    const Drop drop = drop_wheel((WheelProfile){caster->radius, round->half_height}, &axes, mount, -caster->below,
+                                 caster->above, &caster->nearby->facets);
+    const Touch touch =
+        drop.facet != NONE ? touch_of(caster, &drop) : (Touch){.length = caster->below, .normal = hub->up};
+    return caster->nearby->has_others ? query_ground(caster, hub, mount, touch) : touch;
+}
+
+float roughness_ahead(const WheelCaster *caster)
+{
+    const Nearby *nearby = caster->nearby;
+    const float travel = vec_length(caster->travel);
+    if (nearby->has_others || nearby->surface_count > 1 || travel > LONGEST_GATHER * caster->radius)
+        return HUGE_FLOAT;
+    return 0.5f * travel * facets_spread(&nearby->facets);
+}

@@ -1,0 +1,41 @@
+// Closed forms for lowering a wheel onto triangles. A cast along a suspension is at right angles to the axle, which
+// makes it a problem in the wheel's plane.
+#pragma once
+
+#include "physics/base/quad.h"
+#include "physics/base/rotation.h"
+
+#define LEAST_COSINE 0.3f // between the suspension and a normal; anything steeper is a wall, and left to the chassis
+#define MAX_FACETS 128
+
+// Four triangles, one to a lane. Each vector is three quads, for X, Y and Z.
+typedef struct FacetQuad {
+    Quad corners[3][3], normal[3];
+    QuadMask one_sided;
+} FacetQuad;
+
+typedef struct Facets {
+    uint32_t count;
+    FacetQuad quads[MAX_FACETS / 4];
+} Facets;
+
+// There is room.
+void facets_add(Facets *facets, const Vec3 corners[3], Vec3 normal, bool one_sided);
+
+// About the widest angle, in radians, between the first normal and another.
+float facets_spread(const Facets *facets);
+
+// A cylinder, or a sphere if it has no width.
+typedef struct WheelProfile {
+    float radius, half_width;
+} WheelProfile;
+
+typedef struct Drop {
+    uint32_t facet; // NONE if it meets none
+    float height;   // m of the wheel's centre above `mount`
+    Vec3 normal;
+} Drop;
+
+// The columns of `axes` are the axle, the suspension's up, and forward. It looks between two heights of the centre, and
+// passes over walls.
+Drop drop_wheel(WheelProfile wheel, const Mat3 *axes, Vec3 mount, float lowest, float highest, const Facets *facets);
