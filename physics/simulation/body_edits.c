@@ -180,14 +180,19 @@ void body_set_flags(Simulation *simulation, uint32_t body, uint32_t caller_flags
         resurface(simulation, body);
 }
 
-void body_add_load(Simulation *simulation, uint32_t body, Vec3 force, Vec3 torque)
+bool body_store_load(Bodies *bodies, uint32_t body, Vec3 force, Vec3 torque)
 {
-    Bodies *bodies = &simulation->bodies;
     if (bodies->nodes[body].island == NONE || (vec_is_zero(force) && vec_is_zero(torque)))
-        return;
+        return false;
     BodyLoad *load = write_load(bodies, body);
     load->force = vec_add(load->force, force);
     load->torque = vec_add(load->torque, torque);
     write_dynamics(bodies, body)->flags |= BODY_LOADED;
-    body_wake(&simulation->graph, bodies, body);
+    return true;
+}
+
+void body_add_load(Simulation *simulation, uint32_t body, Vec3 force, Vec3 torque)
+{
+    if (body_store_load(&simulation->bodies, body, force, torque))
+        body_wake(&simulation->graph, &simulation->bodies, body);
 }

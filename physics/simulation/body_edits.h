@@ -16,5 +16,8 @@ void body_set_filter(Simulation *simulation, uint32_t body, const Filter *filter
 void body_set_flags(Simulation *simulation, uint32_t body, uint32_t caller_flags);
 void body_add_load(Simulation *simulation, uint32_t body, Vec3 force, Vec3 torque);
 
+// body_add_load() without the waking. False if there was nothing to add.
+bool body_store_load(Bodies *bodies, uint32_t body, Vec3 force, Vec3 torque);
+
 // After it has been given a velocity: wakes it and what it drives, and makes room for its next move.
 void body_expect_motion(Simulation *simulation, uint32_t body);

@@ -242,6 +242,13 @@ void push_with_force(cairn_world *world, cairn_body body, Vec3 force, Vec3 torqu
     body_add_load(&world->simulation, body.index, bearable(load->force, force), bearable(load->torque, torque));
 }
 
+void push_without_waking(cairn_world *world, cairn_body body, Vec3 force, Vec3 torque)
+{
+    Bodies *bodies = &world->simulation.bodies;
+    const BodyLoad *load = &bodies->loads[body.index];
+    body_store_load(bodies, body.index, bearable(load->force, force), bearable(load->torque, torque));
+}
+
 void push_with_force_at(cairn_world *world, cairn_body body, Vec3 force, Position point)
 {
     push_with_force(world, body, force, moment_about_center(&world->simulation.bodies, body, force, point));

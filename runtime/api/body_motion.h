@@ -5,5 +5,7 @@
 #include "runtime/world/world.h"
 
 void push_with_force(cairn_world *world, cairn_body body, Vec3 force, Vec3 torque);
+// For a force that holds an awake body at rest, and so must not keep it from falling asleep.
+void push_without_waking(cairn_world *world, cairn_body body, Vec3 force, Vec3 torque);
 void push_with_force_at(cairn_world *world, cairn_body body, Vec3 force, Position point);
 void push_with_impulse_at(cairn_world *world, cairn_body body, Vec3 impulse, Position point);

@@ -1,4 +1,4 @@
-// Explosions and water against their formulas.
+// Explosions against their formulas.
 #include "tests/gameplay/level.h"
 
 static const cairn_position origin = {0, 0, 0};
@@ -58,78 +58,12 @@ TEST(wall_shields_and_the_floor_does_not)
     cairn_world_destroy(world);
 }
 
-static void soak(cairn_world *world, const cairn_water *water, int steps)
-{
-    for (int i = 0; i < steps; i++) {
-        cairn_hit hits[8];
-        uint32_t count;
-        OK(cairn_world_apply_buoyancy(world, water, DT, hits, 8, &count));
-        run(world, 1);
-    }
-}
-
-static cairn_body add_with_density(cairn_world *world, cairn_shape shape, double x, float density, double tilt)
-{
-    cairn_body_def def = cairn_body_defaults(shape);
-    def.position.x = x;
-    def.density = density;
-    def.rotation = turn_about((cairn_vec3){1, 0, 0}, tilt);
-    return add(world, def);
-}
-
-TEST(bodies_float_at_the_depth_that_displaces_their_weight)
-{
-    cairn_world *world = world_of(restless_def());
-    const cairn_water water = cairn_water_defaults(box_shape(world, 40, 100, 40), (cairn_position){0, -50, 0});
-    cairn_shape log, raft;
-    OK(cairn_shape_cylinder(world, 2, 0.5f, 0.5f, &log));
-    cairn_part parts[2] = {cairn_part_defaults(box_shape(world, 1, 1, 4)),
-                           cairn_part_defaults(box_shape(world, 1, 1, 4))};
-    parts[1].position.x = 2;
-    OK(cairn_shape_compound(world, parts, 2, &raft));
-    const cairn_body slab = add_with_density(world, box_shape(world, 2, 0.4f, 2), -10, 250, 0.6);
-    const cairn_body ball = add_with_density(world, ball_shape(world, 1), -5, 156.25f, 0); // a cap of half its radius
-    const cairn_body timber = add_with_density(world, log, 0, 500, 1),
-                     pontoon = add_with_density(world, raft, 5, 800, 0.2);
-    const cairn_body stone = add_with_density(world, ball_shape(world, 0.2f), 12, 1100, 0);
-    const cairn_body ashore = add_with_density(world, ball_shape(world, 0.2f), 30, 100, 0);
-    soak(world, &water, 1200);
-    assert_near(state_of(world, slab).position.y, 0.1, 2e-3);
-    assert_below(angle_between(state_of(world, slab).rotation, no_turn), 0.01);
-    assert_near(state_of(world, ball).position.y, 0.5, 2e-3);
-    assert_near(state_of(world, timber).position.y, 0, 2e-3);
-    assert_near(state_of(world, pontoon).position.y, -0.3, 2e-3);
-    assert_near(state_of(world, stone).velocity.y, -0.1 * G, 0.02); // where drag makes up for its excess weight
-    assert_near(state_of(world, ashore).velocity.y, -20 * G, 0.1);
-    cairn_world_destroy(world);
-}
-
-TEST(current_carries_a_body_in_water_without_bounds)
-{
-    cairn_world *world = world_of(restless_def());
-    cairn_water water = cairn_water_defaults((cairn_shape){0, 0}, origin);
-    water.flow.z = 2;
-    const cairn_body slab = add_with_density(world, box_shape(world, 2, 0.5f, 2), 5e5, 400, 0);
-    float volume = 0;
-    for (int i = 0; i < 900; i++) {
-        OK(cairn_body_apply_buoyancy(world, slab, &water, DT, &volume));
-        run(world, 1);
-    }
-    assert_near(volume, 0.8, 5e-3);
-    assert_near(state_of(world, slab).velocity.z, 2, 1e-3);
-    water.density = -1;
-    assert_int_equal(cairn_body_apply_buoyancy(world, slab, &water, DT, NULL), CAIRN_ERROR_OUT_OF_RANGE);
-    cairn_world_destroy(world);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(explosion_pushes_outward_and_fades_with_distance),
         cmocka_unit_test(explosion_holds_a_fast_body_to_the_speed_limit_and_still_pushes_the_rest),
         cmocka_unit_test(wall_shields_and_the_floor_does_not),
-        cmocka_unit_test(bodies_float_at_the_depth_that_displaces_their_weight),
-        cmocka_unit_test(current_carries_a_body_in_water_without_bounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

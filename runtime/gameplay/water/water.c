@@ -1,17 +1,9 @@
-// Buoyancy by Archimedes' principle, and drag in proportion to the water displaced.
+// The public calls on water.
+#include "physics/graph/sleep.h"
 #include "runtime/api/body_motion.h"
-#include "runtime/gameplay/displacement.h"
 #include "runtime/gameplay/rigid.h"
+#include "runtime/gameplay/water/buoyancy.h"
 #include "runtime/query/query.h"
-
-#define LIFT_TO_WAKE 1.02f // times its weight
-
-typedef struct Pool {
-    const cairn_water *water;
-    Position surface; // a point of it
-    Vec3 up, gravity;
-    float dt;
-} Pool;
 
 cairn_water cairn_water_defaults(cairn_shape shape, cairn_position position)
 {
@@ -24,34 +16,17 @@ cairn_water cairn_water_defaults(cairn_shape shape, cairn_position position)
                          .filter = cairn_filter_defaults()};
 }
 
-// 1/s at which drag takes speed away, such that a step never takes more than there is.
-static float stable_rate(float rate, float dt)
+// Returns the m^3 displaced. A settled body in still water is left to fall asleep, or to sleep on.
+static float float_body(cairn_world *world, const Pool *pool, cairn_body body)
 {
-    return rate / (1 + rate * dt);
-}
-
-// Returns the m^3 displaced.
-static float float_body(cairn_world *world, const Pool *pool, const Rigid *body)
-{
-    const cairn_water *water = pool->water;
-    const Transform pose = {position_sub(body->position, body->center), body->rotation};
-    const float level = vec_dot(position_sub(pool->surface, body->center), pool->up);
-    const Displacement under =
-        is_null_shape(body->shape) ? (Displacement){0} : displacement_of(world, body->shape, pose, pool->up, level);
-    const float lightness = water->density * under.volume * body->inverse_mass;
-    const Vec3 current = vec_sub(vec_from_api(water->flow), body->velocity);
-    // A sleeping body is afloat or sunk already, unless the water rises or runs.
-    if (lightness <= 0 || pool->dt == 0 || (body->asleep && lightness < LIFT_TO_WAKE && vec_is_zero(current)))
-        return under.volume;
-
-    const Vec3 lift = vec_scale(pool->gravity, -water->density * body->gravity_factor);
-    const Vec3 drag = vec_scale(current, body->mass * stable_rate(water->linear_drag * lightness, pool->dt));
-    const Vec3 momentum =
-        quat_rotate(body->inertia_axes, vec_mul(body->inertia, quat_unrotate(body->inertia_axes, body->spin)));
-    const Vec3 torque = vec_add_scaled(vec_cross(under.moment, lift), momentum,
-                                       -stable_rate(water->angular_drag * lightness, pool->dt));
-    push_with_force(world, body->handle, vec_add_scaled(drag, lift, under.volume), torque);
-    return under.volume;
+    Simulation *simulation = &world->simulation;
+    const Buoyancy buoyancy = buoyancy_of(world, pool, body);
+    const bool flows = pool->dt > 0 && buoyancy.volume > 0 && !vec_is_zero(vec_from_api(pool->water->flow));
+    if (flows || !buoyancy.settled)
+        body_wake(&simulation->graph, &simulation->bodies, body.index);
+    if (!body_is_asleep(&simulation->bodies, body.index))
+        push_without_waking(world, body, buoyancy.load.linear, buoyancy.load.angular);
+    return buoyancy.volume;
 }
 
 static cairn_status open_pool(const Call *call, const cairn_water *water, float dt, Pool *pool)
@@ -67,9 +42,9 @@ static cairn_status open_pool(const Call *call, const cairn_water *water, float 
     TRY(check_number(call, "angular_drag", water->angular_drag, 0, 1e6f));
     TRY(check_vec(call, "flow", water->flow, CAIRN_MAX_SPEED));
     TRY(check_step_length(call, dt));
-    const Vec3 up = quat_rotate(quat_from_api(water->rotation), (Vec3){0, 1, 0});
-    *pool = (Pool){water, position_add(position_from_api(water->position), vec_scale(up, shape.upper.y)), up,
-                   gravity_of(call->world), dt};
+    const Quat rotation = quat_from_api(water->rotation);
+    const Vec3 to_top = quat_rotate(rotation, (Vec3){0, shape.upper.y, 0});
+    *pool = (Pool){water, position_add(position_from_api(water->position), to_top), rotation, dt};
     return CAIRN_OK;
 }
 
@@ -97,8 +72,7 @@ static cairn_status find_body(const Call *call, cairn_world *world, void *argume
 static void float_one(cairn_world *world, void *arguments)
 {
     const Floating *floating = arguments;
-    const Rigid rigid = rigid_of(world, floating->body);
-    const float displaced = float_body(world, &floating->pool, &rigid);
+    const float displaced = float_body(world, &floating->pool, floating->body);
     if (floating->volume)
         *floating->volume = displaced;
 }
@@ -125,10 +99,8 @@ static cairn_status find_bodies(const Call *call, cairn_world *world, void *argu
 static void float_all(cairn_world *world, void *arguments)
 {
     const Floating *floating = arguments;
-    for (uint32_t i = 0; i < *floating->count; i++) {
-        const Rigid rigid = rigid_of(world, floating->hits[i].body);
-        float_body(world, &floating->pool, &rigid);
-    }
+    for (uint32_t i = 0; i < *floating->count; i++)
+        float_body(world, &floating->pool, floating->hits[i].body);
 }
 
 cairn_status cairn_world_apply_buoyancy(cairn_world *world, const cairn_water *water, float dt, cairn_hit *hits,
