@@ -30,9 +30,13 @@ require() {
 # shellcheck disable=SC2016 # the dollars are awk's
 {
     compare wall:4,pyramid:3 --steps 60 | require '$(at["drift"]) < 0.05 && $(at["ms"]) > 0'
+    compare wall:4,net:4,debris:30 --steps 60 --engines bullet --threads 1 | require '$(at["gap"]) < 0.2 && $(at["lost"]) == 0'
     compare net:4,ragdolls:2 --steps 90 | require '$(at["gap"]) < 0.2 && $(at["drift"]) > 0.5'
     compare debris:30,spheres:30 --steps 150 | require '$(at["lost"]) == 0 && $(at["height"]) < 2'
-    compare debris:30 --steps 150 --rays 1000 | require '$(at["hits"]) == 1000'
+    compare level:9,furniture:8,canal:9,interior:9 --steps 150 | require '$(at["lost"]) == 0 && $(at["height"]) < 2'
+    compare barge:3,hail:12,scree:9 --steps 60 | require '$(at["lost"]) == 0'
+    compare rays:30 --steps 1 | require '$(at["hits"]) == 1'
+    compare overlap-sphere:9,overlap-box:9 --steps 1 | require '$(at["hits"]) > 1.5'
 }
 "$root/build/release/cairn-microbench" --benchmark_filter=village --benchmark_min_time=0.01
 "$root/build/release/cairn-characterbench" --characters 9 --steps 60 --rounds 1 --threads 2

@@ -32,10 +32,10 @@ static void *create(const Scene *scene, const EngineSetup *setup)
     self->body_count = scene->body_count;
     cairn_world_def def = cairn_world_defaults();
     def.settings = setup->settings;
-    def.settings.sleep = false;
+    def.settings.sleep = setup->rules.sleep;
     def.threads = setup->threads;
     if (cairn_world_create(&def, &self->world) == CAIRN_OK &&
-        scene_add_to_world(scene, self->world, 0, self->bodies) == CAIRN_OK)
+        scene_add_to_world(scene, self->world, setup->rules.bullets ? CAIRN_BODY_BULLET : 0, self->bodies) == CAIRN_OK)
         return self;
     const char *error = self->world ? cairn_world_error(self->world) : cairn_world_def_error(&def);
     complain("%s", error ? error : "cannot create the world");
@@ -73,4 +73,20 @@ static void cast_rays(void *context, const Ray *rays, uint32_t count, float *fra
     }
 }
 
-const Engine cairn_engine = {"cairn", 256, describe, create, destroy, step, read_poses, cast_rays};
+static void count_overlaps(void *context, Probe probe, const cairn_pose *poses, uint32_t count, uint32_t *overlaps)
+{
+    const CairnWorld *self = context;
+    cairn_shape shape = {0};
+    if (probe.kind == CAIRN_SHAPE_SPHERE)
+        cairn_shape_sphere(self->world, probe.half_size, &shape);
+    else
+        cairn_shape_box(self->world, (cairn_vec3){probe.half_size, probe.half_size, probe.half_size}, &shape);
+    cairn_hit hits[MAX_OVERLAPS];
+    for (uint32_t i = 0; i < count; i++) {
+        const cairn_query query = cairn_query_overlap(shape, poses[i].position, poses[i].rotation);
+        cairn_world_query(self->world, &query, hits, MAX_OVERLAPS, &overlaps[i]);
+    }
+}
+
+const Engine cairn_engine = {"cairn", 256,        describe,  create,         destroy,
+                             step,    read_poses, cast_rays, count_overlaps, false};

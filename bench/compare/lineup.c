@@ -14,6 +14,9 @@ static const Engine *const known_engines[] = {
 #ifdef WITH_JOLT
     &jolt_engine,
 #endif
+#ifdef WITH_PHYSX
+    &physx_engine,
+#endif
 #ifdef WITH_BULLET
     &bullet_engine,
 #endif
@@ -21,9 +24,8 @@ static const Engine *const known_engines[] = {
 
 enum { ENGINE_COUNT = sizeof known_engines / sizeof *known_engines };
 
-bool split_list(const char *list, Words *words)
+bool append_list(const char *list, Words *words)
 {
-    words->count = 0;
     for (const char *word = list;; word++) {
         const size_t length = strcspn(word, ",");
         if (length == 0 || length >= WORD_SIZE || words->count == MAX_WORDS)
@@ -35,13 +37,19 @@ bool split_list(const char *list, Words *words)
     }
 }
 
+bool split_list(const char *list, Words *words)
+{
+    words->count = 0;
+    return append_list(list, words);
+}
+
 static bool choose_engines(const char *list, bool chosen[ENGINE_COUNT])
 {
     Words names = {0};
     if (list && !split_list(list, &names))
         return false;
     for (size_t k = 0; k < ENGINE_COUNT; k++)
-        chosen[k] = !list;
+        chosen[k] = !list && (k < 2 || strcmp(known_engines[k]->name, "bullet") != 0); // slow, so the last resort
     for (uint32_t i = 0; i < names.count; i++) {
         size_t k = 0;
         while (k < ENGINE_COUNT && strcmp(names.words[i], known_engines[k]->name) != 0)
@@ -115,7 +123,8 @@ bool lineup_choose(const char *engines, const char *threads, const char *widths,
         const long count = strtol(counts.words[i], &end, 10);
         if (*end || count < 1 || count > (long)cairn_engine.max_threads)
             return complain("--threads: \"%s\" is not from 1 to %u", counts.words[i], cairn_engine.max_threads);
-        if (!enter_all(lineup, chosen_engines, chosen_widths, (EngineSetup){(uint32_t)count, settings}))
+        if (!enter_all(lineup, chosen_engines, chosen_widths,
+                       (EngineSetup){.threads = (uint32_t)count, .settings = settings}))
             return false;
     }
     return lineup->count > 0 || complain("none of these engines runs on that many threads");
@@ -123,14 +132,11 @@ bool lineup_choose(const char *engines, const char *threads, const char *widths,
 
 bool peers_can_hold(const Scene *scene)
 {
-    for (uint32_t i = 0; i < scene->body_count; i++) {
-        const SceneShape *shape = &scene->shapes[scene->bodies[i].shape];
-        const cairn_shape_kind kind = shape->kind;
-        const bool even_capsule = kind == CAIRN_SHAPE_CAPSULE && shape->bottom_radius == shape->top_radius;
-        const bool static_mesh = kind == CAIRN_SHAPE_MESH && scene->bodies[i].mass == 0;
-        if (!even_capsule && !static_mesh && kind != CAIRN_SHAPE_SPHERE && kind != CAIRN_SHAPE_BOX &&
-            kind != CAIRN_SHAPE_HULL)
+    for (const SceneShape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++)
+        if (shape->kind == CAIRN_SHAPE_PLANE || shape->bottom_radius != shape->top_radius)
             return false;
-    }
+    for (const SceneBody *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        if (scene->shapes[body->shape].kind == CAIRN_SHAPE_MESH && body->mass > 0)
+            return false;
     return true;
 }

@@ -3,7 +3,7 @@
 
 #include "bench/compare/engine.h"
 
-enum { MAX_ENTRANTS = 128, MAX_WORDS = 32, WORD_SIZE = 32 };
+enum { MAX_ENTRANTS = 128, MAX_WORDS = 64, WORD_SIZE = 32 };
 
 typedef struct Entrant {
     const Engine *engine;
@@ -22,10 +22,12 @@ typedef struct Words {
 } Words;
 
 // These complain and return false on a wrong list. Lists are separated by commas; `engines` and `widths` may be null,
-// for every engine of this build and the automatic width. With no peer to compare with, the scalar path joins in.
+// for the engines of this build and the automatic width. Bullet joins in unasked only if it is the one peer, and the
+// scalar path if there is none.
 bool split_list(const char *list, Words *words);
+bool append_list(const char *list, Words *words);
 bool lineup_choose(const char *engines, const char *threads, const char *widths, cairn_settings settings,
                    Lineup *lineup);
 
-// Whether it has only the shapes that every peer's side builds: spheres, boxes, capsules, hulls and static meshes.
+// Whether it has only what every peer's side builds: no plane, no tapered shape and no dynamic mesh.
 bool peers_can_hold(const Scene *scene);

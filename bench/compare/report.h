@@ -1,9 +1,10 @@
-// The table of results, printed scene by scene.
+// The table of results.
 #pragma once
 
 #include "bench/compare/trial.h"
 
-typedef enum Format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV } Format;
+// The summary is a Markdown table with one row for each task: Cairn against the fastest peer.
+typedef enum Format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_SUMMARY } Format;
 
-void report_heading(Format format, const Lineup *lineup, uint32_t rounds, bool rays);
+void report_heading(Format format, const Lineup *lineup, uint32_t rounds);
 void report_results(Format format, const Task *task, const Result *results, uint32_t count);

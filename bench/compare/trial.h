@@ -1,30 +1,20 @@
 // One engine's turn at one task, and the medians of several turns.
 #pragma once
 
-#include "bench/compare/lineup.h"
+#include "bench/compare/task.h"
 
 enum { MAX_ROUNDS = 99 };
 
-typedef struct Task {
-    const char *spec;
-    Scene scene;
-    uint32_t steps;
-    bool rests; // nothing in it should move, so its drift is an error
-    bool peaks; // take the drift after every step, not just the last
-    Ray *rays;  // if there are any, casting them after the steps is what is timed
-    uint32_t ray_count;
-} Task;
-
 typedef enum Figure {
-    FIGURE_MS,         // per step, or for all the rays
+    FIGURE_MS,         // per step
     FIGURE_SLOWEST_MS, // of any step, the first included
     FIGURE_MEGABYTES,  // by which the process's resident memory grew
     FIGURE_DRIFT,      // m
     FIGURE_GAP,        // m: the widest after any step
     FIGURE_HEIGHT,     // m: the mean over dynamic bodies, which shows whether two piles are alike
-    FIGURE_LOST,       // bodies that fell through the ground
-    FIGURE_HITS,       // rays that hit
-    FIGURE_DISTANCE,   // m: the mean over those rays
+    FIGURE_LOST,       // bodies that passed through the ground or a wall
+    FIGURE_HITS,       // per query: the share of rays that hit, or the bodies that a probe overlaps
+    FIGURE_DISTANCE,   // m: the mean over the rays that hit
     FIGURE_COUNT
 } Figure;
 
@@ -34,8 +24,8 @@ typedef struct Result {
 } Result;
 
 // Gives each entrant that can do the task one turn per round, so that a drifting machine slows them all alike.
-// Complains and returns false if a turn fails.
+// A peer that is far behind another in the first round sits out the rest. Complains and returns false if a turn fails.
 bool run_rounds(const Task *task, const Lineup *lineup, uint32_t rounds, Result results[MAX_ENTRANTS], uint32_t *count);
 
-// Lets Cairn settle the task's scene, so that every engine starts from the same heap, and aims rays at it.
-bool prepare_rays(Task *task, uint32_t ray_count);
+// False for a peer that lost over 1% of the bodies: it has done other work.
+bool result_counts(const Task *task, const Result *result);

@@ -29,7 +29,17 @@ TEST(scenes_have_the_bodies_that_their_formulas_give)
                  {"anvil", 4, 1, 0},
                  {"chain", 21, 1, 21},
                  {"ragdolls", 5500, 1, 5000},
-                 {"shapes", 200, 2, 0}};
+                 {"shapes", 200, 2, 0},
+                 {"level", 600, 1, 0},
+                 {"scrapyard", 100, 1, 0},
+                 {"timber", 36, 1, 0},
+                 {"drums", 800, 5, 0},
+                 {"furniture", 400, 5, 0},
+                 {"barge", 2 * 24 * 24 + 1, 1, 0},
+                 {"hail", 3000, 6, 0},
+                 {"canal", 400, 1, 0},
+                 {"scree", 400, 1, 0},
+                 {"interior", 600, 1, 0}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         Scene scene = build(cases[i].spec);
         uint32_t dynamic = 0;
@@ -49,6 +59,60 @@ TEST(shapes_shows_every_kind)
     for (uint32_t i = 0; i < scene.body_count; i++)
         kinds |= 1U << scene.shapes[scene.bodies[i].shape].kind;
     assert_int_equal(kinds, (2U << CAIRN_SHAPE_COMPOUND) - 1);
+    scene_free(&scene);
+}
+
+TEST(the_hills_have_the_cells_that_their_widths_give)
+{
+    const struct {
+        const char *spec;
+        uint32_t cells;
+    } cases[] = {{"level", 75 * 4}, {"scrapyard", 110 * 2}, {"timber", 138 * 2}, {"timber:2", 100 * 2}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        Scene scene = build(cases[i].spec);
+        assert_int_equal(scene.shapes[scene.bodies[0].shape].triangle_count, 2 * cases[i].cells * cases[i].cells);
+        scene_free(&scene);
+    }
+}
+
+TEST(no_body_of_a_level_is_lost_as_it_lands)
+{
+    const char *specs[] = {"level:9", "scrapyard:4", "drums:8", "furniture:8", "barge:3",
+                           "hail:30", "canal:9",     "scree:9", "interior:30"};
+    for (size_t i = 0; i < sizeof specs / sizeof *specs; i++) {
+        Scene scene = build(specs[i]);
+        const cairn_world_def def = cairn_world_defaults();
+        cairn_world *world;
+        cairn_body bodies[64];
+        cairn_pose poses[64];
+        assert_int_equal(cairn_world_create(&def, &world), CAIRN_OK);
+        assert_int_equal(scene_add_to_world(&scene, world, CAIRN_BODY_BULLET, bodies), CAIRN_OK);
+        for (int step = 0; step < 150; step++)
+            assert_int_equal(cairn_world_step(world, 1.0f / 60), CAIRN_OK);
+        for (uint32_t k = 0; k < scene.body_count; k++) {
+            cairn_body_state now;
+            assert_int_equal(cairn_body_get_state(world, bodies[k], &now), CAIRN_OK);
+            poses[k] = (cairn_pose){now.position, now.rotation};
+        }
+        assert_int_equal(scene_lost_bodies(&scene, poses), 0);
+        cairn_world_destroy(world);
+        scene_free(&scene);
+    }
+}
+
+TEST(a_lost_body_is_counted_and_left_out_of_the_mean_height)
+{
+    Scene scene = build("hail:4");
+    cairn_pose poses[10];
+    for (uint32_t i = 0; i < 10; i++)
+        poses[i] = (cairn_pose){.position = {0, i, 0}};
+    assert_int_equal(scene_lost_bodies(&scene, poses), 0);
+    assert_near(scene_mean_height(&scene, poses), (6 + 7 + 8 + 9) / 4.0, 0);
+
+    poses[6].position.x = 41;
+    poses[7].position.y = NAN;
+    assert_int_equal(scene_lost_bodies(&scene, poses), 2);
+    assert_near(scene_mean_height(&scene, poses), 8.5, 0);
     scene_free(&scene);
 }
 
@@ -91,6 +155,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scenes_have_the_bodies_that_their_formulas_give),
         cmocka_unit_test(shapes_shows_every_kind),
+        cmocka_unit_test(the_hills_have_the_cells_that_their_widths_give),
+        cmocka_unit_test(no_body_of_a_level_is_lost_as_it_lands),
+        cmocka_unit_test(a_lost_body_is_counted_and_left_out_of_the_mean_height),
         cmocka_unit_test(a_wrong_name_or_size_is_refused),
         cmocka_unit_test(drift_and_gap_measure_a_moved_and_a_turned_body),
     };

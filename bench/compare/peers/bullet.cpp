@@ -1,4 +1,5 @@
-// Bullet's side of the comparison. Its usual build has no threads.
+// Bullet's side of the comparison. Its usual build has no threads. This side has no compounds, cylinders, height
+// fields or sleep.
 #include "bench/compare/engine.h"
 
 #include <btBulletDynamicsCommon.h>
@@ -65,9 +66,10 @@ btRigidBody *create_body(const SceneBody &source, btCollisionShape *shape)
         shape->calculateLocalInertia(source.mass, info.m_localInertia);
     const cairn_quat q = source.pose.rotation;
     info.m_startWorldTransform = btTransform(btQuaternion(q.x, q.y, q.z, q.w), to_point(source.pose.position));
-    info.m_friction = btSqrt(SCENE_FRICTION); // Bullet multiplies the two surfaces' values
+    info.m_friction = btSqrt(source.friction); // Bullet multiplies the two surfaces' values
     auto *body = new btRigidBody(info);
     body->setLinearVelocity(to_vector(source.velocity));
+    body->setAngularVelocity(to_vector(source.angular_velocity));
     if (source.mass > 0)
         body->setActivationState(DISABLE_DEACTIVATION);
     return body;
@@ -150,4 +152,4 @@ void cast_rays(void *context, const Ray *rays, uint32_t count, float *fractions)
 
 } // namespace
 
-const Engine bullet_engine = {"bullet", 1, describe, create, destroy, step, read_poses, cast_rays};
+const Engine bullet_engine = {"bullet", 1, describe, create, destroy, step, read_poses, cast_rays, nullptr, true};

@@ -9,12 +9,16 @@
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/CylinderShape.h>
+#include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
 #include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
@@ -33,7 +37,7 @@ namespace
 enum Layer : uint8 { STILL, MOVING, LAYER_COUNT };
 
 // Jolt drops contacts when a buffer fills.
-constexpr uint pairs_per_body = 16, contacts_per_body = 8, spare = 4096;
+constexpr uint pairs_per_body = 16, contacts_per_body = 8, spare = 16384;
 constexpr size_t scratch_per_contact = 1536; // bytes
 
 struct MovingMeetsAllTrees : ObjectVsBroadPhaseLayerFilter {
@@ -63,9 +67,9 @@ struct JoltWorld {
     PhysicsSystem system;
     std::vector<Body *> bodies;
 
-    JoltWorld(uint body_count, uint threads)
+    JoltWorld(uint body_count, const EngineSetup &setup)
         : scratch(uint(std::min<size_t>(scratch_per_contact * (contacts_per_body * body_count + spare), INT32_MAX))),
-          pool(cMaxPhysicsJobs, cMaxPhysicsBarriers, int(threads) - 1)
+          pool(cMaxPhysicsJobs, cMaxPhysicsBarriers, int(setup.threads) - 1)
     {
         trees.MapObjectToBroadPhaseLayer(STILL, BroadPhaseLayer(STILL));
         trees.MapObjectToBroadPhaseLayer(MOVING, BroadPhaseLayer(MOVING));
@@ -73,8 +77,11 @@ struct JoltWorld {
                     tree_filter, layer_filter);
         system.SetGravity(Vec3(0, GRAVITY, 0));
         PhysicsSettings settings = system.GetPhysicsSettings();
-        settings.mAllowSleeping = false;
+        settings.mAllowSleeping = setup.rules.sleep;
         system.SetPhysicsSettings(settings);
+        system.SetCombineFriction([](const Body &a, const SubShapeID &, const Body &b, const SubShapeID &) {
+            return (a.GetFriction() + b.GetFriction()) / 2;
+        });
     }
 };
 
@@ -88,6 +95,11 @@ RVec3 to_point(cairn_position p)
     return {Real(p.x), Real(p.y), Real(p.z)};
 }
 
+Quat to_rotation(cairn_quat q)
+{
+    return Quat(q.x, q.y, q.z, q.w).Normalized();
+}
+
 void describe(char *text, size_t size)
 {
     const PhysicsSettings settings;
@@ -95,8 +107,24 @@ void describe(char *text, size_t size)
              JPH_VERSION_PATCH, settings.mNumVelocitySteps, settings.mNumPositionSteps);
 }
 
-Shape::ShapeResult create_shape(const SceneShape &shape)
+Shape::ShapeResult create_compound(const SceneShape &shape, const std::vector<RefConst<Shape>> &earlier)
 {
+    StaticCompoundShapeSettings compound;
+    for (const ScenePart *part = shape.parts; part < shape.parts + shape.part_count; part++)
+        compound.AddShape(to_vector(part->position), to_rotation(part->rotation), earlier[part->shape]);
+    return compound.Create();
+}
+
+Shape::ShapeResult create_shape(const SceneShape &shape, const std::vector<RefConst<Shape>> &earlier)
+{
+    if (shape.kind == CAIRN_SHAPE_COMPOUND)
+        return create_compound(shape, earlier);
+    if (shape.kind == CAIRN_SHAPE_HEIGHT_FIELD) {
+        const Vec3 scale(shape.sample_spacing, 1, shape.sample_spacing);
+        return HeightFieldShapeSettings(shape.heights, Vec3::sZero(), scale, shape.samples_per_side).Create();
+    }
+    if (shape.kind == CAIRN_SHAPE_CYLINDER)
+        return CylinderShapeSettings(shape.half_height, shape.top_radius).Create();
     if (shape.kind == CAIRN_SHAPE_SPHERE)
         return SphereShapeSettings(shape.top_radius).Create();
     if (shape.kind == CAIRN_SHAPE_CAPSULE)
@@ -114,14 +142,16 @@ Shape::ShapeResult create_shape(const SceneShape &shape)
     return MeshShapeSettings(triangles).Create();
 }
 
-BodyCreationSettings body_settings(const SceneBody &body, const Shape *shape)
+BodyCreationSettings body_settings(const SceneBody &body, const Shape *shape, Rules rules)
 {
     const bool moving = body.mass > 0;
-    const cairn_quat q = body.pose.rotation;
-    BodyCreationSettings settings(shape, to_point(body.pose.position), Quat(q.x, q.y, q.z, q.w).Normalized(),
+    BodyCreationSettings settings(shape, to_point(body.pose.position), to_rotation(body.pose.rotation),
                                   moving ? EMotionType::Dynamic : EMotionType::Static, moving ? MOVING : STILL);
     settings.mLinearVelocity = to_vector(body.velocity);
-    settings.mFriction = SCENE_FRICTION;
+    settings.mAngularVelocity = to_vector(body.angular_velocity);
+    settings.mFriction = body.friction;
+    settings.mRestitution = body.restitution;
+    settings.mMotionQuality = rules.bullets ? EMotionQuality::LinearCast : EMotionQuality::Discrete;
     settings.mLinearDamping = settings.mAngularDamping = 0;
     settings.mOverrideMassProperties = EOverrideMassProperties::CalculateInertia;
     settings.mMassPropertiesOverride.mMass = body.mass;
@@ -177,15 +207,15 @@ void *create(const Scene *scene, const EngineSetup *setup)
     }
     std::vector<RefConst<Shape>> shapes;
     for (uint32_t i = 0; i < scene->shape_count; i++) {
-        const Shape::ShapeResult shape = create_shape(scene->shapes[i]);
+        const Shape::ShapeResult shape = create_shape(scene->shapes[i], shapes);
         if (!shape.IsValid())
             return nullptr;
         shapes.emplace_back(shape.Get());
     }
-    auto *world = new JoltWorld(scene->body_count, setup->threads);
+    auto *world = new JoltWorld(scene->body_count, *setup);
     BodyInterface &bodies = world->system.GetBodyInterfaceNoLock();
     for (const SceneBody *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
-        world->bodies.push_back(bodies.CreateBody(body_settings(*body, shapes[body->shape])));
+        world->bodies.push_back(bodies.CreateBody(body_settings(*body, shapes[body->shape], setup->rules)));
     std::vector<BodyID> ids(world->bodies.size());
     std::transform(world->bodies.begin(), world->bodies.end(), ids.begin(), [](Body *body) { return body->GetID(); });
     const BodyInterface::AddState added = bodies.AddBodiesPrepare(ids.data(), int(ids.size()));
@@ -226,6 +256,38 @@ void cast_rays(void *context, const Ray *rays, uint32_t count, float *fractions)
     }
 }
 
+// Leaves each body at its first hit.
+struct BodyCounter : CollideShapeCollector {
+    uint32_t count = 0;
+
+    void AddHit(const CollideShapeResult & /* hit */) override
+    {
+        count += !ShouldEarlyOut();
+        ForceEarlyOut();
+    }
+
+    void OnBodyEnd() override
+    {
+        ResetEarlyOutFraction();
+    }
+};
+
+void count_overlaps(void *context, Probe probe, const cairn_pose *poses, uint32_t count, uint32_t *overlaps)
+{
+    const NarrowPhaseQuery &query = static_cast<JoltWorld *>(context)->system.GetNarrowPhaseQueryNoLock();
+    const RefConst<Shape> shape = probe.kind == CAIRN_SHAPE_SPHERE
+                                      ? static_cast<Shape *>(new SphereShape(probe.half_size))
+                                      : new BoxShape(Vec3::sReplicate(probe.half_size));
+    const CollideShapeSettings settings;
+    for (uint32_t i = 0; i < count; i++) {
+        const RVec3 position = to_point(poses[i].position);
+        BodyCounter counter;
+        query.CollideShape(shape, Vec3::sOne(), RMat44::sRotationTranslation(to_rotation(poses[i].rotation), position),
+                           settings, position, counter);
+        overlaps[i] = counter.count;
+    }
+}
+
 } // namespace
 
-const Engine jolt_engine = {"jolt", 256, describe, create, destroy, step, read_poses, cast_rays};
+const Engine jolt_engine = {"jolt", 256, describe, create, destroy, step, read_poses, cast_rays, count_overlaps, false};

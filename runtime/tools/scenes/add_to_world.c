@@ -43,8 +43,9 @@ static cairn_status create_shape(cairn_world *world, const SceneShape *source, c
         return cairn_shape_mesh(world, &mesh, shape);
     }
     case CAIRN_SHAPE_HEIGHT_FIELD: {
-        const cairn_height_field_def field =
+        cairn_height_field_def field =
             cairn_height_field_defaults(source->heights, source->samples_per_side, source->samples_per_side);
+        field.scale = (cairn_vec3){source->sample_spacing, 1, source->sample_spacing};
         return cairn_shape_height_field(world, &field, shape);
     }
     case CAIRN_SHAPE_COMPOUND:
@@ -60,8 +61,10 @@ static cairn_body_def body_def(const SceneBody *source, cairn_shape shape, uint3
     def.position = source->pose.position;
     def.rotation = source->pose.rotation;
     def.velocity = source->velocity;
+    def.angular_velocity = source->angular_velocity;
     def.mass = source->mass;
-    def.material.friction = SCENE_FRICTION;
+    def.material.friction = source->friction;
+    def.material.restitution = source->restitution;
     def.flags |= source->mass > 0 ? dynamic_flags : 0;
     return def;
 }

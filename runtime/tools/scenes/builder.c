@@ -2,6 +2,7 @@
 #include "runtime/tools/scenes/builder.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void *builder_array(SceneBuilder *builder, size_t count, size_t size)
 {
@@ -70,12 +71,28 @@ uint32_t builder_capsule(SceneBuilder *builder, float height, float radius)
     return builder_shape(builder, capsule);
 }
 
+uint32_t builder_cylinder(SceneBuilder *builder, float height, float radius)
+{
+    const SceneShape cylinder = {
+        .kind = CAIRN_SHAPE_CYLINDER, .half_height = height / 2, .bottom_radius = radius, .top_radius = radius};
+    return builder_shape(builder, cylinder);
+}
+
+uint32_t builder_compound(SceneBuilder *builder, const ScenePart *parts, uint32_t count)
+{
+    ScenePart *copy = builder_array(builder, count, sizeof *copy);
+    if (!copy)
+        return 0;
+    memcpy(copy, parts, count * sizeof *copy);
+    return builder_shape(builder, (SceneShape){.kind = CAIRN_SHAPE_COMPOUND, .parts = copy, .part_count = count});
+}
+
 SceneBody *builder_body(SceneBuilder *builder, uint32_t shape, cairn_position position, float mass)
 {
     Scene *scene = &builder->scene;
     scene->bodies = with_room(builder, scene->bodies, scene->body_count, &builder->body_room, sizeof *scene->bodies);
     SceneBody *body = builder->out_of_memory ? &builder->spare_body : &scene->bodies[scene->body_count++];
-    *body = (SceneBody){.pose = {position, {0, 0, 0, 1}}, .mass = mass, .shape = shape};
+    *body = (SceneBody){.pose = {position, {0, 0, 0, 1}}, .mass = mass, .friction = 0.6f, .shape = shape};
     return body;
 }
 
@@ -87,9 +104,19 @@ void builder_joint(SceneBuilder *builder, SceneJoint joint)
         scene->joints[scene->joint_count++] = joint;
 }
 
-void builder_ground(SceneBuilder *builder)
+SceneBody *builder_ground(SceneBuilder *builder)
 {
-    builder_body(builder, builder_box(builder, 800, 2, 800), (cairn_position){0, -1, 0}, STATIC_MASS);
+    return builder_body(builder, builder_box(builder, 800, 2, 800), (cairn_position){0, -1, 0}, STATIC_MASS);
+}
+
+void builder_toss(SceneBuilder *builder, SceneBody *body, double speed, double spin)
+{
+    body->pose.rotation = builder_random_rotation(builder);
+    body->velocity.x = (float)builder_random(builder, -speed, speed);
+    body->velocity.z = (float)builder_random(builder, -speed, speed);
+    body->angular_velocity.x = (float)builder_random(builder, -spin, spin);
+    body->angular_velocity.y = (float)builder_random(builder, -spin, spin);
+    body->angular_velocity.z = (float)builder_random(builder, -spin, spin);
 }
 
 // The top bits of Knuth's 64-bit linear congruential generator.
@@ -97,6 +124,11 @@ double builder_random(SceneBuilder *builder, double low, double high)
 {
     builder->seed = builder->seed * 6364136223846793005U + 1442695040888963407U;
     return low + (high - low) * ((double)(builder->seed >> 32) / 4294967296.0);
+}
+
+uint32_t builder_pick(SceneBuilder *builder, const uint32_t *shapes, uint32_t count)
+{
+    return shapes[(uint32_t)builder_random(builder, 0, count)];
 }
 
 // A point drawn evenly from the ball in four dimensions has an even direction.
@@ -129,6 +161,14 @@ uint32_t rounded_cube_root(double volume)
 {
     uint32_t side = 1;
     while ((side + 0.5) * (side + 0.5) * (side + 0.5) < volume)
+        side++;
+    return side;
+}
+
+uint32_t square_side(uint32_t count)
+{
+    uint32_t side = 1;
+    while (side * side < count)
         side++;
     return side;
 }

@@ -22,15 +22,26 @@ uint32_t builder_shape(SceneBuilder *builder, SceneShape shape);
 uint32_t builder_box(SceneBuilder *builder, float size_x, float size_y, float size_z);
 uint32_t builder_sphere(SceneBuilder *builder, float radius);
 uint32_t builder_capsule(SceneBuilder *builder, float height, float radius); // the height leaves out the caps
+uint32_t builder_cylinder(SceneBuilder *builder, float height, float radius);
+uint32_t builder_compound(SceneBuilder *builder, const ScenePart *parts, uint32_t count); // copies the parts
 
-// The pointer lasts until the next body is added.
+static inline ScenePart part_at(uint32_t shape, float x, float y, float z)
+{
+    return (ScenePart){shape, {x, y, z}, {0, 0, 0, 1}};
+}
+
+// The body has a friction of 0.6, and does not bounce. The pointer lasts until the next body is added.
 SceneBody *builder_body(SceneBuilder *builder, uint32_t shape, cairn_position position, float mass);
 void builder_joint(SceneBuilder *builder, SceneJoint joint);
 
 // A static slab whose top face is y = 0.
-void builder_ground(SceneBuilder *builder);
+SceneBody *builder_ground(SceneBuilder *builder);
+
+// Turns the body at random, and gives it up to `speed` m/s along each level axis and `spin` rad/s about each axis.
+void builder_toss(SceneBuilder *builder, SceneBody *body, double speed, double spin);
 
 double builder_random(SceneBuilder *builder, double low, double high);
+uint32_t builder_pick(SceneBuilder *builder, const uint32_t *shapes, uint32_t count);
 cairn_quat builder_random_rotation(SceneBuilder *builder);
 
 // Jittered places on a lattice, `side` by `side` to a layer, from `floor` upward.
@@ -41,6 +52,7 @@ typedef struct Rain {
 
 cairn_position builder_raindrop(SceneBuilder *builder, Rain rain, uint32_t index);
 uint32_t rounded_cube_root(double volume);
+uint32_t square_side(uint32_t count); // of the smallest square that holds so many
 
 void lay_out_pyramid(SceneBuilder *builder, uint32_t layers);
 void lay_out_wall(SceneBuilder *builder, uint32_t base);
@@ -55,3 +67,13 @@ void lay_out_shapes(SceneBuilder *builder, uint32_t count);
 void lay_out_net(SceneBuilder *builder, uint32_t side);
 void lay_out_chain(SceneBuilder *builder, uint32_t ratio);
 void lay_out_ragdolls(SceneBuilder *builder, uint32_t count);
+void lay_out_level(SceneBuilder *builder, uint32_t count);
+void lay_out_scrapyard(SceneBuilder *builder, uint32_t count);
+void lay_out_timber(SceneBuilder *builder, uint32_t count);
+void lay_out_drums(SceneBuilder *builder, uint32_t count);
+void lay_out_furniture(SceneBuilder *builder, uint32_t count);
+void lay_out_barge(SceneBuilder *builder, uint32_t side);
+void lay_out_hail(SceneBuilder *builder, uint32_t count);
+void lay_out_canal(SceneBuilder *builder, uint32_t count);
+void lay_out_scree(SceneBuilder *builder, uint32_t count);
+void lay_out_interior(SceneBuilder *builder, uint32_t count);

@@ -19,6 +19,16 @@ static const SceneKind kinds[] = {
     {"chain", 100, 1000000000, "a ball of SIZE kg swinging on twenty 1 kg links", lay_out_chain},
     {"ragdolls", 500, 200000, "SIZE ragdolls of 11 bodies and 10 joints, falling into a heap", lay_out_ragdolls},
     {"shapes", 200, 20000, "SIZE bodies of every shape, falling onto a height field and a plane", lay_out_shapes},
+    {"level", 600, 20000, "SIZE boxes, rocks, tables, capsules and drums tossed onto hills", lay_out_level},
+    {"scrapyard", 100, 5000, "SIZE car-sized boxes and 6 m poles tossed onto hills", lay_out_scrapyard},
+    {"timber", 36, 200, "SIZE trunks of 30 m and 15 parts, toppling onto hills", lay_out_timber},
+    {"drums", 800, 100000, "SIZE cylinders poured into a bin", lay_out_drums},
+    {"furniture", 400, 100000, "SIZE tables of five boxes poured into a bin", lay_out_furniture},
+    {"barge", 24, 500, "SIZE x SIZE stacks of two boxes on one sliding slab", lay_out_barge},
+    {"hail", 3000, 50000, "SIZE bodies bouncing at 200 m/s in a closed room; make them bullets", lay_out_hail},
+    {"canal", 400, 20000, "SIZE props tossed into a channel of long, thin triangles", lay_out_canal},
+    {"scree", 400, 20000, "SIZE rocks, slabs and logs tumbling down a rough height field", lay_out_scree},
+    {"interior", 600, 100000, "SIZE chairs, crates, books and cans thrown about in rooms", lay_out_interior},
     {0}};
 
 const SceneKind *scene_kinds(void)
@@ -58,7 +68,8 @@ bool scene_build(const char *spec, Scene *scene, char error[SCENE_ERROR_SIZE])
         snprintf(error, SCENE_ERROR_SIZE, "the size must be a whole number from 1 to %u", (unsigned)kind->max_size);
         return false;
     }
-    SceneBuilder builder = {.seed = 0x9E3779B97F4A7C15U};
+    SceneBuilder builder = {.scene = {.low = {-INFINITY, -2, -INFINITY}, .high = {INFINITY, INFINITY, INFINITY}},
+                            .seed = 0x9E3779B97F4A7C15U};
     kind->lay_out(&builder, size);
     *scene = builder.scene;
     if (builder.out_of_memory) {

@@ -13,6 +13,7 @@ static void join_newest(SceneBuilder *builder, uint32_t earlier, cairn_position 
 
 void lay_out_net(SceneBuilder *builder, uint32_t side)
 {
+    builder->scene.low.y = -INFINITY; // there is no ground
     const uint32_t knot = builder_sphere(builder, 0.3f);
     for (uint32_t i = 0; i < side; i++)
         for (uint32_t k = 0; k < side; k++) {
@@ -26,6 +27,7 @@ void lay_out_net(SceneBuilder *builder, uint32_t side)
 
 void lay_out_chain(SceneBuilder *builder, uint32_t ratio)
 {
+    builder->scene.low.y = -INFINITY; // there is no ground
     builder_body(builder, builder_sphere(builder, 0.1f), (cairn_position){-0.2, 0, 0}, STATIC_MASS);
     const uint32_t link = builder_capsule(builder, 0.7f, 0.1f);
     for (uint32_t i = 0; i < 20; i++) {

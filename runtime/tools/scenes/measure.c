@@ -36,3 +36,29 @@ double scene_joint_gap(const Scene *scene, const cairn_pose *poses)
     }
     return gap;
 }
+
+// False for a position that is not finite.
+static bool is_inside(const Scene *scene, cairn_position p)
+{
+    const cairn_position low = scene->low, high = scene->high;
+    return p.x > low.x && p.y > low.y && p.z > low.z && p.x < high.x && p.y < high.y && p.z < high.z;
+}
+
+uint32_t scene_lost_bodies(const Scene *scene, const cairn_pose *poses)
+{
+    uint32_t lost = 0;
+    for (uint32_t i = 0; i < scene->body_count; i++)
+        lost += scene->bodies[i].mass > 0 && !is_inside(scene, poses[i].position);
+    return lost;
+}
+
+double scene_mean_height(const Scene *scene, const cairn_pose *poses)
+{
+    double sum = 0, count = 0;
+    for (uint32_t i = 0; i < scene->body_count; i++)
+        if (scene->bodies[i].mass > 0 && is_inside(scene, poses[i].position)) {
+            sum += poses[i].position.y;
+            count++;
+        }
+    return sum / fmax(count, 1);
+}

@@ -14,7 +14,6 @@
 extern "C" {
 #endif
 
-#define SCENE_FRICTION 0.6f // of every surface; nothing bounces or is damped
 #define SCENE_ERROR_SIZE 256
 
 typedef struct ScenePart {
@@ -31,16 +30,19 @@ typedef struct SceneShape {
     uint32_t vertex_count;
     uint32_t *indices; // mesh
     uint32_t triangle_count;
-    float *heights; // height field: a square of samples, 1 m apart
+    float *heights; // height field: a square of samples, in rows along X
     uint32_t samples_per_side;
-    ScenePart *parts; // compound
+    float sample_spacing; // m
+    ScenePart *parts;     // compound
     uint32_t part_count;
 } SceneShape;
 
+// Nothing is damped. Where two surfaces meet, their values are averaged.
 typedef struct SceneBody {
     cairn_pose pose;
-    cairn_vec3 velocity;
-    float mass; // kg; 0 for a static body
+    cairn_vec3 velocity, angular_velocity; // of and about the centre of mass, in world axes
+    float mass;                            // kg; 0 for a static body
+    float friction, restitution;
     uint32_t shape;
 } SceneBody;
 
@@ -64,6 +66,7 @@ typedef struct Scene {
     SceneBody *bodies;
     SceneJoint *joints;
     uint32_t shape_count, body_count, joint_count;
+    cairn_position low, high; // a body that leaves this box has passed through the ground or a wall
 } Scene;
 
 typedef struct SceneBuilder SceneBuilder;
@@ -89,9 +92,16 @@ void scene_free(Scene *scene);
 // or has room for them all. A failure leaves a part of the scene in the world.
 cairn_status scene_add_to_world(const Scene *scene, cairn_world *world, uint32_t dynamic_flags, cairn_body *bodies);
 
+// The 2 * `sides` corners of an upright prism about the origin.
+void scene_prism_points(uint32_t sides, float radius, float length, cairn_vec3 *points);
+
 // From one pose per body, in metres: the farthest that a body is from its start, and the widest opening of a joint.
 double scene_drift(const Scene *scene, const cairn_pose *poses);
 double scene_joint_gap(const Scene *scene, const cairn_pose *poses);
+
+// The dynamic bodies that are outside the scene's box, and the mean height of the others in metres.
+uint32_t scene_lost_bodies(const Scene *scene, const cairn_pose *poses);
+double scene_mean_height(const Scene *scene, const cairn_pose *poses);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,4 @@
-// The scenes that are stacked from cubes of 1 m and 1 kg.
+// The scenes that are stacked from cubes, which are of 1 m and 1 kg but for the barge's cargo.
 #include "runtime/tools/scenes/builder.h"
 
 // Adds the ground, and returns the cube.
@@ -80,4 +80,24 @@ void lay_out_anvil(SceneBuilder *builder, uint32_t ratio)
     const uint32_t cube = begin_stacking(builder);
     add_tower(builder, cube, 3);
     builder_body(builder, cube, (cairn_position){0, 3.5, 0}, (float)ratio);
+}
+
+void lay_out_barge(SceneBuilder *builder, uint32_t side)
+{
+    const cairn_vec3 velocity = {4, 0, 0};
+    const float width = (float)side + 2, mass = 500 * (float)(side * side);
+    builder_ground(builder)->friction = 0.02f;
+    SceneBody *slab =
+        builder_body(builder, builder_box(builder, width, 0.5f, width), (cairn_position){0, 0.25, 0}, mass);
+    slab->friction = 0.1f;
+    slab->velocity = velocity;
+
+    const uint32_t cargo = builder_box(builder, 0.6f, 0.6f, 0.6f);
+    const double middle = (side - 1) / 2.0;
+    for (uint32_t layer = 0; layer < 2; layer++)
+        for (uint32_t k = 0; k < side; k++)
+            for (uint32_t i = 0; i < side; i++) {
+                const cairn_position place = {i - middle, 0.8 + 0.6 * layer, k - middle};
+                builder_body(builder, cargo, place, 100)->velocity = velocity;
+            }
 }
