@@ -124,6 +124,13 @@
 #define LIGHTLY_PRESSED 0.02f       // of the size: deeper, the spring sees no extra, or a jam would wind it up
 #define BURIED 0.2f                 // of the size: this deep in something immovable, that contact has the last word
 
+// Fans: the contacts of a hub, which is a body that has very many. It is split into copies for them.
+#define SMALLEST_FAN 32     // contacts; fewer do not repay splitting and merging
+#define TURNS_PER_COPY 3    // contacts that a copy meets, at least. Fewer are softer; more make a light hub shiver.
+#define OVERLOADED_HUB 2.0f // times its own mass that a hub must bear for that shiver to begin
+#define AMPLE_COPY 16.0f    // times the other body's mass, from which a copy is as good as the whole hub
+#define MAINSTAY_FORCE 4.0f // times the mean of a hub's contacts: one that bears more is left out of its fans
+
 // Solving joints. docs/joints.md has the reasons.
 
 #define JOINT_STIFFNESS 1.0f // as CONTACT_STIFFNESS; a joint has no friction to make it shiver
@@ -215,6 +222,14 @@
 // In constraints; a body counts as one. The larger keeps a batch's bundles and manifolds within half a megabyte.
 #define SMALLEST_BATCH 160
 #define LARGEST_BATCH 640
+
+// Estimates of the narrowphase's work, in triangles tested; one is about 30 ns.
+#define PAIR_COST 12     // any pair that is tested by itself
+#define WIDE_PAIR_COST 4 // one that is tested in a lane
+#define PART_COST 8      // each pair of parts that are near each other
+#define BODY_COST 16     // a body's whole step in a plain scene: what the settings' thresholds count in
+#define SMALLEST_PAIR_BATCH 128
+#define LARGE_ISLAND 256 // bodies, from which its plain pairs are tested in memory order, and not listed first
 
 // The least that is worth handing to another thread in a stage of a large island.
 #define CONSTRAINTS_PER_SHARE 32

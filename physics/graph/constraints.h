@@ -8,7 +8,7 @@
 typedef struct Graph Graph;
 
 #define COLORS 32
-#define OVERFLOW_COLOR (COLORS - 1) // constraints that found no colour free; they are solved one by one
+#define OVERFLOW_COLOR (COLORS - 1) // constraints that found no colour free; those in no fan are solved one by one
 
 // Bits of a contact's state.
 enum {

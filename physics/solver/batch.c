@@ -1,11 +1,13 @@
 #include "physics/solver/batch.h"
 
+#include "physics/solver/fans.h"
+
 static size_t aligned(size_t bytes)
 {
     return (bytes + HEAP_ALIGNMENT - 1) / HEAP_ALIGNMENT * HEAP_ALIGNMENT;
 }
 
-static void *carve(Batch *batch, size_t bytes)
+void *batch_carve(Batch *batch, size_t bytes)
 {
     char *block = batch->free_scratch;
     batch->free_scratch += aligned(bytes);
@@ -45,7 +47,8 @@ size_t batch_scratch_bytes(const Graph *graph, const Bodies *bodies, const Solve
                            uint32_t chunks, uint32_t workers)
 {
     const size_t body_bytes = sizeof(SolverBody) + sizeof(SolverMass) + sizeof(Quad) + sizeof(uint32_t);
-    return aligned(most_solver_bodies(size, bodies) * body_bytes + size.islands * sizeof(Tally) +
+    const size_t solver_bodies = most_solver_bodies(size, bodies) + fan_solver_bodies(size.constraints[FAMILY_CONTACT]);
+    return aligned(solver_bodies * body_bytes + fan_scratch_bytes(size) + size.islands * sizeof(Tally) +
                    workers * sizeof(WorkerNotes) + chunks * sizeof(uint32_t[BUCKETS + 1]) + 8 * HEAP_ALIGNMENT +
                    bucket_bytes(kernels, size.constraints[FAMILY_CONTACT], 0, FIRST_JOINT_KERNEL) +
                    joint_bytes(graph, kernels, size.constraints[FAMILY_JOINT]));
@@ -70,15 +73,16 @@ static void list_bodies(Batch *batch, uint32_t total)
 
 void batch_open(Batch *batch, BatchSize size, char *scratch, uint32_t workers)
 {
-    const size_t count = most_solver_bodies(size, batch->bodies);
+    batch->first_copy = most_solver_bodies(size, batch->bodies);
+    const size_t count = batch->first_copy + fan_solver_bodies(size.constraints[FAMILY_CONTACT]);
     batch->free_scratch = scratch;
-    batch->solver_bodies = carve(batch, count * sizeof(SolverBody));
-    batch->masses = carve(batch, count * sizeof(SolverMass));
-    batch->earlier_mixed = carve(batch, count * sizeof(Quad));
-    batch->body_islands = carve(batch, count * sizeof(uint32_t));
-    batch->tallies = carve(batch, size.islands * sizeof(Tally));
-    batch->notes = carve(batch, workers * sizeof(WorkerNotes));
-    batch->cursors = carve(batch, batch->chunks * sizeof *batch->cursors);
+    batch->solver_bodies = batch_carve(batch, count * sizeof(SolverBody));
+    batch->masses = batch_carve(batch, count * sizeof(SolverMass));
+    batch->earlier_mixed = batch_carve(batch, count * sizeof(Quad));
+    batch->body_islands = batch_carve(batch, count * sizeof(uint32_t));
+    batch->tallies = batch_carve(batch, size.islands * sizeof(Tally));
+    batch->notes = batch_carve(batch, workers * sizeof(WorkerNotes));
+    batch->cursors = batch_carve(batch, batch->chunks * sizeof *batch->cursors);
     batch->note_count = workers;
     for (uint32_t i = 0; i < workers; i++)
         batch->notes[i] = (WorkerNotes){.tally = TALLY_EMPTY};
@@ -150,24 +154,26 @@ static uint32_t accumulate(Batch *batch, uint32_t index, uint32_t total)
     return total;
 }
 
+static const SolverKernels *kernels_of_color(const Batch *batch, uint32_t color)
+{
+    return color == OVERFLOW_COLOR ? batch->kernels->scalar : batch->kernels;
+}
+
 static void place_bucket(Batch *batch, uint32_t color, uint32_t kernel)
 {
-    const SolverKernels *kernels = color == OVERFLOW_COLOR ? batch->kernels->scalar : batch->kernels;
+    const SolverKernels *kernels = kernels_of_color(batch, color);
     Bucket *bucket = &batch->buckets[color][kernel];
     bucket->kernel = constraint_kernel(kernels, kernel);
     bucket->count = accumulate(batch, color * CONSTRAINT_KERNELS + kernel, 0);
-    bucket->bundle_count = divide_up(bucket->count, kernels->lanes);
-    const size_t index_bytes = (size_t)bucket->bundle_count * kernels->lanes * sizeof(uint32_t);
-    bucket->ids = carve(batch, index_bytes);
-    bucket->offsets_a = carve(batch, index_bytes);
-    bucket->offsets_b = carve(batch, index_bytes);
-    bucket->bundles = carve(batch, bucket->bundle_count * bucket->kernel->bundle_bytes);
+    const size_t index_bytes = (size_t)(bucket->count + kernels->lanes - 1) * sizeof(uint32_t);
+    bucket->ids = batch_carve(batch, index_bytes);
+    bucket->offsets_a = batch_carve(batch, index_bytes);
+    bucket->offsets_b = batch_carve(batch, index_bytes);
 
     if (!(batch->colors >> color & 1))
-        batch->color_bundles[color] = batch->color_kernels[color] = 0;
+        batch->color_kernels[color] = 0;
     batch->colors |= 1U << color;
     batch->color_kernels[color] |= 1U << kernel;
-    batch->color_bundles[color] += bucket->bundle_count;
 }
 
 void batch_place_buckets(Batch *batch)
@@ -235,19 +241,33 @@ void batch_fill_buckets(Batch *batch, uint32_t begin, uint32_t end, uint32_t wor
     }
 }
 
-void batch_pad_buckets(Batch *batch)
+static void cut_bucket(Batch *batch, Bucket *bucket, uint32_t lanes)
 {
-    for (uint32_t colors = batch->colors & ~(1U << OVERFLOW_COLOR); colors; colors &= colors - 1) {
-        const int color = lowest_bit(colors);
-        for (uint32_t left = batch->color_kernels[color]; left; left &= left - 1) {
-            const Bucket *bucket = &batch->buckets[color][lowest_bit(left)];
-            for (uint32_t at = bucket->count; at < bucket->bundle_count * batch->kernels->lanes; at++) {
-                bucket->ids[at] = bucket->ids[at - 1];
-                bucket->offsets_a[at] = bucket->offsets_a[at - 1];
-                bucket->offsets_b[at] = bucket->offsets_b[at - 1];
-            }
-        }
+    bucket->bundle_count = divide_up(bucket->count, lanes);
+    bucket->bundles = batch_carve(batch, bucket->bundle_count * bucket->kernel->bundle_bytes);
+    for (uint32_t at = bucket->count; at < bucket->bundle_count * lanes; at++) {
+        bucket->ids[at] = bucket->ids[at - 1];
+        bucket->offsets_a[at] = bucket->offsets_a[at - 1];
+        bucket->offsets_b[at] = bucket->offsets_b[at - 1];
     }
+}
+
+void batch_cut_bundles(Batch *batch)
+{
+    batch_gather_fans(batch);
+    for (uint32_t colors = batch->colors; colors; colors &= colors - 1) {
+        const uint32_t color = lowest_bit(colors);
+        batch->color_bundles[color] = 0;
+        for (uint32_t left = batch->color_kernels[color]; left; left &= left - 1) {
+            Bucket *bucket = &batch->buckets[color][lowest_bit(left)];
+            cut_bucket(batch, bucket, kernels_of_color(batch, color)->lanes);
+            batch->color_bundles[color] += bucket->bundle_count;
+        }
+        if (!batch->color_bundles[color] && color != OVERFLOW_COLOR) // fans have taken it all
+            batch->colors &= ~(1U << color);
+    }
+    for (uint32_t i = 0; i < batch->fan_count; i++)
+        cut_bucket(batch, &batch->fans[i].bucket, batch->kernels->lanes);
 }
 
 void batch_run_pass(const Batch *batch, ConstraintPass pass, uint32_t color, uint32_t begin, uint32_t end,

@@ -106,8 +106,9 @@ struct Batch {
     uint32_t island_count;
     uint32_t *body_ids;
     uint32_t body_count, solver_body_count;
-    uint32_t chunks; // the bodies are listed in this many independent ranges
-    bool shared;     // several workers solve it at once; it is one island
+    uint32_t first_copy; // the solver body, beyond those, from which fans keep the copies of their hubs
+    uint32_t chunks;     // the bodies are listed in this many independent ranges
+    bool shared;         // several workers solve it at once; it is one island
 
     SolverBody *solver_bodies;
     SolverMass *masses;     // by solver body, as the next two are
@@ -122,6 +123,8 @@ struct Batch {
     uint32_t colors;                // a bit for each that has constraints
     uint32_t color_bundles[COLORS]; // how many each has
     uint32_t color_kernels[COLORS]; // a bit for each kernel that it has
+    struct Fan *fans;               // solved ahead of the rest of the overflow colour: see fans.h
+    uint32_t fan_count;
     Bucket buckets[COLORS][CONSTRAINT_KERNELS];
 };
 
@@ -138,7 +141,10 @@ void batch_open(Batch *batch, BatchSize size, char *scratch, uint32_t workers);
 void batch_count_constraints(Batch *batch, uint32_t begin, uint32_t end);
 void batch_place_buckets(Batch *batch);
 void batch_fill_buckets(Batch *batch, uint32_t begin, uint32_t end, uint32_t worker);
-void batch_pad_buckets(Batch *batch);
+void batch_cut_bundles(Batch *batch);
+
+// Takes so much from the batch's scratch.
+void *batch_carve(Batch *batch, size_t bytes);
 
 // Runs a pass over shares `begin` to `end`, out of `shares`, of one colour. Each share has its part of every kernel.
 void batch_run_pass(const Batch *batch, ConstraintPass pass, uint32_t color, uint32_t begin, uint32_t end,

@@ -25,6 +25,11 @@ typedef struct BundleRange {
     ConstraintPass pass;
 } BundleRange;
 
+typedef struct ContactBurden {
+    float force;    // N along the normal, in the last step
+    float approach; // m/s at which the bodies close now
+} ContactBurden;
+
 typedef struct ConstraintKernel {
     size_t bundle_bytes;
     void (*passes[CONSTRAINT_PASSES])(const BundleRange *range); // null where it has nothing to do
@@ -32,6 +37,8 @@ typedef struct ConstraintKernel {
     // Optional: the velocity to give to a spinning kinematic body in this constraint alone, and in `change` what each
     // substep adds to that.
     Vec3 (*carrier_velocity)(const Batch *batch, uint32_t id, Vec3 *change);
+
+    ContactBurden (*burden)(const Batch *batch, uint32_t id); // of a contact between dynamic bodies, for fans.h
 } ConstraintKernel;
 
 // How a substep ends, once the bodies have moved.

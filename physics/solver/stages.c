@@ -1,6 +1,7 @@
 #include "physics/solver/stages.h"
 
 #include "physics/graph/split.h"
+#include "physics/solver/fans.h"
 #include "physics/solver/substeps.h"
 #include "physics/tuning.h"
 
@@ -11,7 +12,8 @@ typedef enum StageItems {
     OVER_CHUNKS,        // of the bodies, each with the constraints that it owns
     OVER_BODIES,        // Batch.body_ids
     OVER_SOLVER_BODIES, // from FIRST_SOLVER_BODY on
-    OVER_COLORS         // the bundles of each colour in turn
+    OVER_COLORS,        // the bundles of each colour in turn, with the fans as a part of the last
+    OVER_FANS           // the strands of each fan in turn
 } StageItems;
 
 typedef struct Solve {
@@ -21,12 +23,13 @@ typedef struct Solve {
     Advance advance;     // how the substep in progress ends
     ConstraintPass pass; // of the stage in progress
     uint32_t color;
+    const Fan *fan;
 } Solve;
 
 typedef struct Stage {
     const char *name;
     StageItems items;
-    void (*run)(void *solve, uint32_t begin, uint32_t end, uint32_t worker); // unless it is over colours
+    void (*run)(void *solve, uint32_t begin, uint32_t end, uint32_t worker); // unless it is over colours or fans
     ConstraintPass pass;                                                     // if it is
 } Stage;
 
@@ -52,10 +55,10 @@ static void sort_constraints(void *solve, uint32_t begin, uint32_t end, uint32_t
     batch_fill_buckets(batch_of(solve), begin, end, worker);
 }
 
-static void pad_buckets(void *solve, uint32_t begin, uint32_t end, uint32_t worker)
+static void cut_bundles(void *solve, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)begin, (void)end, (void)worker;
-    batch_pad_buckets(batch_of(solve));
+    batch_cut_bundles(batch_of(solve));
 }
 
 static void advance_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker)
@@ -103,7 +106,7 @@ static const Stage before_substeps[] = {
     {"gather bodies", OVER_CHUNKS, .run = gather_bodies},
     {"place buckets", OVER_BATCH, .run = place_buckets},
     {"sort constraints", OVER_CHUNKS, .run = sort_constraints},
-    {"pad buckets", OVER_BATCH, .run = pad_buckets},
+    {"cut bundles", OVER_BATCH, .run = cut_bundles},
     {"prepare", OVER_COLORS, .pass = PASS_START},
     {0},
 };
@@ -125,6 +128,7 @@ static const Stage after_substeps[] = {
     {"correct positions", OVER_COLORS, .pass = PASS_CORRECT},
     {"correct buried", OVER_COLORS, .pass = PASS_CORRECT_BURIED},
     {"finish constraints", OVER_CHUNKS, .run = finish_constraints},
+    {"finish constraints", OVER_FANS, .pass = PASS_FINISH},
     {"finish bodies", OVER_BODIES, .run = finish_bodies},
     {"judge islands", OVER_ISLANDS, .run = judge_islands},
     {0},
@@ -145,12 +149,33 @@ ALWAYS_INLINE void run_job(Solve *solve, StageJob job)
         job.run(solve, 0, job.count, 0);
 }
 
+static void run_strands(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    const Solve *solve = context;
+    fan_run_pass(solve->batch, solve->fan, solve->pass, begin, end, worker);
+}
+
+static void run_fans(Solve *solve, const Stage *stage)
+{
+    const Batch *batch = solve->batch;
+    solve->pass = stage->pass;
+    for (uint32_t i = 0; i < batch->fan_count; i++) {
+        const Fan *fan = solve->fan = &batch->fans[i];
+        if (!fan->bucket.kernel->passes[stage->pass])
+            continue;
+        run_job(solve, (StageJob){stage->name, run_strands, solve, fan->strands, 1, OVERFLOW_COLOR});
+        fan_merge(batch, fan);
+    }
+}
+
 static void run_colors(Solve *solve, const Stage *stage)
 {
     const Batch *batch = solve->batch;
     solve->pass = stage->pass;
     for (uint32_t colors = batch_colors_for(batch, stage->pass); colors; colors &= colors - 1) {
         const uint32_t color = solve->color = lowest_bit(colors);
+        if (color == OVERFLOW_COLOR)
+            run_fans(solve, stage);
         const uint32_t grain = color == OVERFLOW_COLOR ? 0 : CONSTRAINTS_PER_SHARE / batch->kernels->lanes;
         run_job(solve, (StageJob){stage->name, run_color, solve, batch->color_bundles[color], grain, color});
     }
@@ -179,6 +204,9 @@ static void run_stages(Solve *solve, const Stage *stage)
             break;
         case OVER_COLORS:
             run_colors(solve, stage);
+            break;
+        case OVER_FANS:
+            run_fans(solve, stage);
             break;
         }
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "physics/bodies/margins.h"
+#include "physics/constraints/contact/burden.h"
 #include "physics/constraints/contact/carrier.h"
 #include "physics/constraints/contact/manifold.h"
 #include "physics/solver/wide/solver_bodies.h"

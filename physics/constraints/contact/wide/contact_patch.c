@@ -117,4 +117,5 @@ const ConstraintKernel PER_ISA(patch_kernel) = {
      [PASS_CORRECT_BURIED] = correct,
      [PASS_FINISH] = finish},
     velocity_under_load,
+    contact_burden,
 };

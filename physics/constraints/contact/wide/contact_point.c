@@ -226,4 +226,5 @@ const ConstraintKernel PER_ISA(point_kernel) = {
      [PASS_CORRECT_BURIED] = correct,
      [PASS_FINISH] = finish},
     velocity_under_load,
+    contact_burden,
 };

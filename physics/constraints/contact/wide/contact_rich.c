@@ -234,4 +234,5 @@ const ConstraintKernel PER_ISA(rich_kernel) = {
      [PASS_BOUNCE] = bounce,
      [PASS_FINISH] = finish},
     velocity_under_load,
+    contact_burden,
 };
