@@ -32,6 +32,9 @@ typedef struct PairTest {
     float margin;        // m: points up to this far apart are wanted
     uint32_t cache;      // in and out: the last best feature; 0 at first
     Clearance clearance; // out, when there is no patch
+
+    uint32_t pieces_tested;    // out: triangles, and pairs of convex pieces
+    uint32_t triangles_tested; // out: the first of those
 } PairTest;
 
 // Any two kinds, in either order. Sensor parts and parts that the filters keep apart are passed over; the caller has

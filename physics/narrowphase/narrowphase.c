@@ -12,13 +12,15 @@
 // One job's work in progress: pairs wait by class until there are enough to fill the lanes.
 typedef struct Worklist {
     const Narrowphase *narrowphase;
+    PairLog *log;
     uint32_t queues[PAIR_WIDE_CLASSES + 1][QUEUE_SIZE];
     uint32_t queued[PAIR_WIDE_CLASSES + 1];
     uint32_t balls[2 * TRIAGE_SIZE], ball_count;
     PairChange changes[CHANGE_BUFFER];
     Patch patches[MAX_PATCHES];
     PairListing parted[2 * TRIAGE_SIZE];
-    uint32_t change_count, patch_count, parted_count;
+    ListedPair waiting[2 * TRIAGE_SIZE];
+    uint32_t change_count, patch_count, parted_count, waiting_count;
 } Worklist;
 
 static void flush_changes(Worklist *work)
@@ -194,20 +196,32 @@ static void test_sensors(const Narrowphase *narrowphase, const Pair *pair, const
     change->what |= (pair->flags ^ now) & (PAIR_INSIDE_A | PAIR_INSIDE_B);
 }
 
+static void note_cost(const Worklist *work, uint32_t id, const PairTest *test, uint64_t start)
+{
+    const Pair *pair = &work->narrowphase->graph->pairs.slots.items[id];
+    const uint32_t triangles = test->triangles_tested, parts = test->pieces_tested - triangles;
+    work->narrowphase->costs[id] = pair_cost(triangles, parts);
+    if (work->log)
+        pair_log_add(work->log, (PairSample){pair->a, pair->b, pair_log_share(work->log, start, 1), triangles, parts});
+}
+
 static void test_general(Worklist *work, uint32_t id)
 {
     const Narrowphase *narrowphase = work->narrowphase;
     const Pair *pair = &narrowphase->graph->pairs.slots.items[id];
+    const uint64_t start = pair_log_now(work->log);
     PairChange change = {.pair = id};
     PairTest test;
     Patch patches[MAX_PATCHES];
     set_up_test(narrowphase, pair, &test);
     test.cache = narrowphase->graph->pairs.nodes.items[id].cache;
     test.clearance = (Clearance){vec_splat(0), 0};
+    test.pieces_tested = test.triangles_tested = 0;
     if (pair->flags & PAIR_SENSOR)
         test_sensors(narrowphase, pair, &test, &change);
     const uint32_t count = pair->flags & PAIR_SOLID ? collide(&test, patches) : 0;
     take_result(work, change, &test, patches, count);
+    note_cost(work, id, &test, start);
     // A change may have to be found twice, and must come out the same both times.
     if (!(pair->flags & PAIR_STALE) && test.cache != narrowphase->graph->pairs.nodes.items[id].cache)
         write_pair_node(&narrowphase->graph->pairs, id)->cache = test.cache;
@@ -255,6 +269,15 @@ static void test_wide(Worklist *work, PairClass test_class)
     }
 }
 
+static void log_wide_tests(const Worklist *work, PairClass test_class, uint64_t start)
+{
+    const uint32_t count = work->queued[test_class], ns = pair_log_share(work->log, start, count);
+    for (uint32_t i = 0; i < count && ns >= work->log->least_ns; i++) {
+        const Pair *pair = &work->narrowphase->graph->pairs.slots.items[work->queues[test_class][i]];
+        pair_log_add(work->log, (PairSample){pair->a, pair->b, ns, 0, 0});
+    }
+}
+
 static void flush_queue(Worklist *work, PairClass test_class)
 {
     if (test_class == PAIR_GENERAL) {
@@ -265,7 +288,10 @@ static void flush_queue(Worklist *work, PairClass test_class)
             test_general(work, queue[i]);
         }
     } else if (work->queued[test_class]) {
+        const uint64_t start = pair_log_now(work->log);
         test_wide(work, test_class);
+        if (work->log)
+            log_wide_tests(work, test_class, start);
     }
     work->queued[test_class] = 0;
 }
@@ -288,15 +314,39 @@ static void refresh_balls(Worklist *work)
     work->ball_count = 0;
 }
 
+static bool is_plain(const Bodies *bodies, const Pair *pair)
+{
+    return pair->test_class != PAIR_GENERAL || (geometry_is_one_piece(bodies->poses[pair->a].geometry) &&
+                                                geometry_is_one_piece(bodies->poses[pair->b].geometry));
+}
+
+// A stale pair may be new, and its slot's cost another's. It is guessed from the parts of the smaller body.
+static void leave_waiting(Worklist *work, uint32_t id, uint32_t island)
+{
+    const Narrowphase *narrowphase = work->narrowphase;
+    const Pair *pair = &narrowphase->graph->pairs.slots.items[id];
+    if (pair->test_class != PAIR_GENERAL)
+        narrowphase->costs[id] = WIDE_PAIR_COST;
+    else if (pair->flags & PAIR_STALE)
+        narrowphase->costs[id] = pair_cost(0, parts_of(narrowphase->bodies->poses[pair->b].geometry));
+    work->waiting[work->waiting_count++] = (ListedPair)island << 32 | id;
+}
+
 static void test_later(Worklist *work, uint32_t id)
 {
     const Narrowphase *narrowphase = work->narrowphase;
     const Pair *pair = &narrowphase->graph->pairs.slots.items[id];
     if (pair->test_class == PAIR_SPHERES && pair->contact_count && !(pair->flags & PAIR_SPECIAL) &&
-        narrowphase->bodies->marks[pair->b] & MARK_AWAKE)
+        narrowphase->bodies->marks[pair->b] & MARK_AWAKE) {
         work->balls[work->ball_count++] = id;
-    else
+        return;
+    }
+    const uint32_t island = pair_island(narrowphase->bodies, pair);
+    if (island != NONE && narrowphase->graph->islands.slots.items[island].bodies >= LARGE_ISLAND &&
+        is_plain(narrowphase->bodies, pair))
         enqueue(work, id);
+    else
+        leave_waiting(work, id, island);
 }
 
 static void part(Worklist *work, uint32_t id)
@@ -315,6 +365,12 @@ static void flush_parted(Worklist *work)
     work->parted_count = 0;
 }
 
+static void flush_waiting(Worklist *work)
+{
+    SINK_ADD(work->narrowphase->claim, *work->narrowphase->waiting, work->waiting, work->waiting_count);
+    work->waiting_count = 0;
+}
+
 static void sort_out(Worklist *work, const PairList *pairs)
 {
     Triage triage;
@@ -329,15 +385,29 @@ static void sort_out(Worklist *work, const PairList *pairs)
         refresh_balls(work);
     if (work->parted_count >= TRIAGE_SIZE)
         flush_parted(work);
+    if (work->waiting_count >= TRIAGE_SIZE)
+        flush_waiting(work);
 }
 
-void collide_pairs(const Narrowphase *narrowphase, const uint32_t *words, uint32_t count)
+static void open_worklist(Worklist *work, const Narrowphase *narrowphase, PairLog *log)
+{
+    work->narrowphase = narrowphase;
+    work->log = log;
+    work->change_count = work->patch_count = work->ball_count = work->parted_count = work->waiting_count = 0;
+    memset(work->queued, 0, sizeof work->queued);
+}
+
+static void finish_tests(Worklist *work)
+{
+    for (int test_class = 0; test_class <= PAIR_GENERAL; test_class++)
+        flush_queue(work, (PairClass)test_class);
+    flush_changes(work);
+}
+
+void review_pairs(const Narrowphase *narrowphase, const uint32_t *words, uint32_t count, PairLog *log)
 {
     Worklist work;
-    work.narrowphase = narrowphase;
-    work.change_count = work.patch_count = work.ball_count = work.parted_count = 0;
-    memset(work.queued, 0, sizeof work.queued);
-
+    open_worklist(&work, narrowphase, log);
     for (uint32_t next = 0; next < count;) {
         PairList pairs;
         uint32_t listed = 0;
@@ -348,8 +418,18 @@ void collide_pairs(const Narrowphase *narrowphase, const uint32_t *words, uint32
         sort_out(&work, &pairs);
     }
     refresh_balls(&work);
-    for (int test_class = 0; test_class <= PAIR_GENERAL; test_class++)
-        flush_queue(&work, (PairClass)test_class);
-    flush_changes(&work);
+    finish_tests(&work);
     flush_parted(&work);
+    flush_waiting(&work);
+}
+
+void collide_listed_pairs(const Narrowphase *narrowphase, const ListedPair *list, uint32_t count, PairLog *log)
+{
+    Worklist work;
+    open_worklist(&work, narrowphase, log);
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch(&narrowphase->graph->pairs.slots.items[listed_pair(list[min_u32(i + 8, count - 1)])]);
+        enqueue(&work, listed_pair(list[i]));
+    }
+    finish_tests(&work);
 }

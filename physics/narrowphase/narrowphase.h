@@ -8,6 +8,8 @@
 #include "physics/collision/collide_kernels.h"
 #include "physics/constraints/contact/manifold.h"
 #include "physics/graph/graph.h"
+#include "physics/narrowphase/pair_batches.h"
+#include "physics/narrowphase/pair_log.h"
 #include "physics/rules.h"
 
 enum {
@@ -51,14 +53,19 @@ struct Narrowphase {
     const CollideKernels *kernels;
     BallKernel *refresh_balls;
     PairChanges *out;
+    KeyArray *waiting; // ListedPairs, with room for all that are active
+    PairCost *costs;   // by pair: of its last test
     Claim *claim;
     ContactEditor *edit; // may be null
     void *edit_context;
     bool repeat; // the last step's moves have been taken off the clearances already
 };
 
-// For the pairs in these words of Pairs.active. If `out` overflows, grow it and run all again with `repeat`.
-void collide_pairs(const Narrowphase *narrowphase, const uint32_t *words, uint32_t count);
+// The first of two passes, for the pairs in these words of Pairs.active. Of those that need a test, it tests the plain
+// ones in large islands, which cost much the same and are best met in memory order. The others go to `waiting`, for the
+// second pass. If `out` overflows, grow it and run both again with `repeat`. `log` may be null.
+void review_pairs(const Narrowphase *narrowphase, const uint32_t *words, uint32_t count, PairLog *log);
+void collide_listed_pairs(const Narrowphase *narrowphase, const ListedPair *list, uint32_t count, PairLog *log);
 
 // For a range of the changes, once the graph has been updated.
 void fill_changed_pairs(const Narrowphase *narrowphase, uint32_t begin, uint32_t end);

@@ -3,6 +3,14 @@
 #include "runtime/api/shape_checks.h"
 #include "runtime/world/convert.h"
 
+const char *cairn_shape_kind_name(cairn_shape_kind kind)
+{
+    static const char *const names[] = {"sphere", "capsule", "box",          "cylinder", "hull",
+                                        "plane",  "mesh",    "height field", "compound"};
+    _Static_assert(sizeof names / sizeof *names == GEOMETRY_KIND_COUNT, "every kind has a name");
+    return (unsigned)kind < GEOMETRY_KIND_COUNT ? names[kind] : NULL;
+}
+
 cairn_status cairn_shape_get_info(const cairn_world *world, cairn_shape shape, cairn_shape_info *info)
 {
     BEGIN_CALL(world);

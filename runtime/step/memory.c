@@ -36,6 +36,17 @@ static bool reserve_events(cairn_world *world)
            ARRAY_RESERVE(&world->heap, world->events, graph->events.pending.capacity);
 }
 
+bool reserve_pair_lists(Step *step, Heap *heap, const Pairs *pairs)
+{
+    if (!ARRAY_RESERVE(heap, step->active_words, pairs->active.words.capacity) ||
+        !ARRAY_RESERVE(heap, step->keys, 2 * (size_t)pairs->slots.capacity) ||
+        !ARRAY_RESERVE(heap, step->pair_costs, pairs->slots.capacity))
+        return false;
+    while (step->pair_costs.count < pairs->slots.count)
+        ARRAY_PUSH(step->pair_costs, PAIR_COST);
+    return true;
+}
+
 bool reserve_rest_of_step(Step *step)
 {
     cairn_world *world = step->world;
@@ -54,12 +65,11 @@ bool step_reserve(cairn_world *world, const cairn_capacity *capacity)
     step->changes.changes.count = step->changes.patches.count = 0;
     return reserve_per_body(step, heap, capacity->bodies) && reserve_breaks(step, heap, capacity->joints) &&
            plan_reserve(&step->plan, heap, capacity->bodies) &&
-           ARRAY_RESERVE(heap, step->keys, 2 * (size_t)capacity->pairs) &&
            ARRAY_RESERVE(heap, step->keys, 8 * (size_t)capacity->bodies) &&
            ARRAY_RESERVE(heap, step->changes.changes, capacity->pairs) &&
            ARRAY_RESERVE(heap, step->changes.parted, capacity->pairs) &&
            ARRAY_RESERVE(heap, step->new_pairs, capacity->pairs) &&
-           ARRAY_RESERVE(heap, step->active_words, world->simulation.graph.pairs.active.words.capacity) &&
+           reserve_pair_lists(step, heap, &world->simulation.graph.pairs) &&
            ARRAY_RESERVE(heap, step->changes.patches, capacity->contacts) &&
            (!constraints || reserve_scratch(step, heap,
                                             batch_scratch_bytes(&world->simulation.graph, &world->simulation.bodies,
@@ -72,6 +82,7 @@ void step_release(Step *step, Heap *heap)
     ARRAY_RELEASE(heap, step->keys);
     ARRAY_RELEASE(heap, step->new_pairs);
     ARRAY_RELEASE(heap, step->active_words);
+    ARRAY_RELEASE(heap, step->pair_costs);
     ARRAY_RELEASE(heap, step->changes.changes);
     ARRAY_RELEASE(heap, step->changes.patches);
     ARRAY_RELEASE(heap, step->changes.parted);

@@ -27,7 +27,8 @@ void publish_events(Step *step);
 // attempt.c: runs the phases, from where the last try failed.
 void attempt_step(Step *step);
 
-// memory.c: sets aside all that the planned solve, and the phases after it, can need.
+// memory.c: sets aside room to list all the pairs; and all that the planned solve, and the phases after it, can need.
+bool reserve_pair_lists(Step *step, Heap *heap, const Pairs *pairs);
 bool reserve_rest_of_step(Step *step);
 
 // publish_events.c: begins and ends contacts, and collects hits, while the islands are still awake.

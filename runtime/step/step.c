@@ -1,6 +1,7 @@
 // One step, top to bottom. docs/architecture.md has the same table, with what each phase does in parallel.
 #include "physics/solver/substeps.h"
 #include "runtime/step/phases.h"
+#include "runtime/trace/watch.h"
 
 const Phase step_phases[] = {
     {.run = find_pairs},
@@ -53,11 +54,35 @@ void step_open(cairn_world *world, float dt)
     }
 }
 
+// Parts and triangles count as the last steps met them. A compound that was just made or woken has not been met yet.
+static bool is_too_small_to_share(const cairn_world *world)
+{
+    const Bodies *bodies = &world->simulation.bodies;
+    const uint32_t awake = world->simulation.graph.islands.awake_bodies, threshold = world->settings.serial_below;
+    uint64_t load = awake ? awake + world->step.piece_load : 0;
+    for (uint32_t i = 0; i < bodies->noted.count && load < threshold; i++)
+        if (bodies->marks[bodies->noted.items[i]] & MARK_AWAKE)
+            load += (uint64_t)parts_of(bodies->poses[bodies->noted.items[i]].geometry) * PART_COST / BODY_COST;
+    return load < threshold;
+}
+
+static void name_pair(const void *context, uint32_t a, uint32_t b, cairn_profile_pair *pair)
+{
+    const cairn_world *world = context;
+    for (int side = 0; side < 2; side++) {
+        const uint32_t body = side ? b : a;
+        pair->bodies[side] = body_handle(world, body);
+        pair->user_data[side] = world->simulation.bodies.infos[body].user_data;
+        pair->shapes[side] = (cairn_shape_kind)world->simulation.bodies.poses[body].geometry->kind;
+    }
+}
+
 void step_execute(cairn_world *world)
 {
     if (world->step.idle)
         return;
-    const bool serial = world->simulation.graph.islands.awake_bodies < world->settings.serial_below;
+    const bool serial = is_too_small_to_share(world);
+    workers_watch(world->workers)->pair_namer = (PairNamer){name_pair, world};
     workers_describe_step(world->workers, world->steps + 1, serial);
     workers_run(world->workers, serial ? 1 : world_workers(world), lead, world);
 }

@@ -3,11 +3,14 @@
 #include "physics/narrowphase/pair_changes.h"
 #include "runtime/step/edit_contact.h"
 #include "runtime/step/phases.h"
+#include "runtime/trace/watch.h"
 
-typedef struct ActivePairs {
+typedef struct PairJobs {
     Narrowphase narrowphase;
-    const uint32_t *words;
-} ActivePairs;
+    Step *step;
+    PairLog *logs; // by worker; null unless the step is watched
+    PairBatches batches;
+} PairJobs;
 
 static Narrowphase narrowphase_of(Step *step)
 {
@@ -20,37 +23,86 @@ static Narrowphase narrowphase_of(Step *step)
                          .kernels = world->kernels->collide,
                          .refresh_balls = world->kernels->refresh_balls,
                          .out = &step->changes,
+                         .waiting = &step->keys,
+                         .costs = step->pair_costs.items,
                          .claim = atomic_add_relaxed,
                          .edit = world->editor ? edit_contact : NULL,
                          .edit_context = world,
                          .repeat = step->moves_spent};
 }
 
-static void collide_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+static PairLog *log_of(const PairJobs *jobs, uint32_t worker)
 {
-    (void)worker;
-    const ActivePairs *active = context;
-    collide_pairs(&active->narrowphase, active->words + begin, end - begin);
+    return jobs->logs ? &jobs->logs[worker] : NULL;
 }
 
-static bool list_active_words(Step *step)
+static void review_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    const PairJobs *jobs = context;
+    review_pairs(&jobs->narrowphase, jobs->step->active_words.items + begin, end - begin, log_of(jobs, worker));
+}
+
+static void note_islands(const PairJobs *jobs, const ListedPair *list, uint32_t count, uint32_t worker)
+{
+    for (uint32_t i = 0, cost = 0; i < count; i++) {
+        cost += jobs->narrowphase.costs[listed_pair(list[i])];
+        if (i + 1 < count && listed_island(list[i + 1]) == listed_island(list[i]))
+            continue;
+        if (listed_island(list[i]) != NONE)
+            team_note_island(jobs->step->team, worker, listed_island(list[i]), cost);
+        cost = 0;
+    }
+}
+
+static void collide_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    const PairJobs *jobs = context;
+    const ListedPair *list = jobs->step->keys.items + jobs->batches.starts[begin];
+    const uint32_t count = jobs->batches.starts[end] - jobs->batches.starts[begin];
+    collide_listed_pairs(&jobs->narrowphase, list, count, log_of(jobs, worker));
+    if (jobs->logs)
+        note_islands(jobs, list, count, worker);
+}
+
+static void list_active_words(Step *step)
 {
     const BitSet *active = &step->world->simulation.graph.pairs.active;
     step->active_words.count = 0;
-    if (!ARRAY_RESERVE(&step->world->heap, step->active_words, active->words.capacity))
-        return false;
     for (uint32_t word = bit_set_next_word(active, 0); word != NONE; word = bit_set_next_word(active, word + 1))
         ARRAY_PUSH(step->active_words, word);
-    return true;
+}
+
+// The load falls slowly, since a resting pair is tested only now and then.
+static void update_piece_load(Step *step, uint64_t cost, uint32_t pairs)
+{
+    const uint64_t plain = (uint64_t)pairs * PAIR_COST, load = cost > plain ? (cost - plain) / BODY_COST : 0;
+    step->piece_load = max_u32(load < MAX_BODIES ? (uint32_t)load : MAX_BODIES, 3 * step->piece_load / 4);
+}
+
+static void collide_waiting_pairs(Step *step, PairJobs *jobs)
+{
+    const uint32_t count = step->keys.count;
+    const uint64_t cost = total_cost(step->keys.items, count, step->pair_costs.items);
+    batch_pairs(step->keys.items, count, step->pair_costs.items, cost, &jobs->batches);
+    const bool shared = cost >= step->world->settings.serial_below_pairs;
+    const Job job = step_job("collide", collide_job, jobs, jobs->batches.count, shared, 0);
+    team_run(step->team, &job);
+    update_piece_load(step, cost, count);
+    step->keys.count = 0;
 }
 
 static void collide_active_pairs(Step *step)
 {
-    ActivePairs active = {narrowphase_of(step), step->active_words.items};
-    const bool shared = active.narrowphase.graph->pairs.active_count >= step->world->settings.serial_below_pairs;
-    const Job job = step_job("collide", collide_job, &active, step->active_words.count, shared ? 2 : 0, 0);
+    PairJobs jobs; // large, and filled as far as it is used
+    jobs.narrowphase = narrowphase_of(step);
+    jobs.step = step;
+    jobs.logs = watch_pair_logs(workers_watch(step->world->workers));
+    step->keys.count = 0;
+    const bool shared = jobs.narrowphase.graph->pairs.active_count >= step->world->settings.serial_below_pairs;
+    const Job job = step_job("review pairs", review_job, &jobs, step->active_words.count, shared ? 2 : 0, 0);
     team_run(step->team, &job);
     step->moves_spent = true;
+    collide_waiting_pairs(step, &jobs);
 }
 
 static bool reserve_changes(Step *step, size_t changes, size_t patches, size_t parted)
@@ -68,8 +120,10 @@ static bool find_changes(Step *step)
     const PairChanges *out = &step->changes;
     // New bodies are likely to touch what they are near, and room for that saves testing them twice.
     const uint32_t likely = min_u32(step->new_pairs.count, 4 * simulation->bodies.noted.count);
-    if (!list_active_words(step) || !reserve_changes(step, likely, likely, simulation->graph.pairs.slots.capacity / 16))
+    if (!reserve_pair_lists(step, &step->world->heap, &simulation->graph.pairs) ||
+        !reserve_changes(step, likely, likely, simulation->graph.pairs.slots.capacity / 16))
         return false;
+    list_active_words(step);
     collide_active_pairs(step);
     while (out->changes.count > out->changes.capacity || out->patches.count > out->patches.capacity ||
            out->parted.count > out->parted.capacity) {

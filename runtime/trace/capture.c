@@ -1,6 +1,8 @@
 // Turning a step's records into events. Workers record only their pieces and absences; waits are the gaps between.
 #include "runtime/trace/capture.h"
 
+#include "runtime/trace/pair_costs.h"
+
 #define SHORTEST_WAIT 500 // ns; shorter gaps are the scheduler's own work, and would double the size of a trace
 
 static uint32_t place_of(const Capture *capture, uint32_t index)
@@ -142,6 +144,22 @@ static void add_record(Track *track, const Record *record)
     }
 }
 
+static void add_dearest_pairs(Track *track)
+{
+    const uint64_t end = track->log->run->end;
+    cairn_profile_pair pairs[CAIRN_PROFILE_PAIRS];
+    const uint32_t count = dearest_pairs_of_step(track->log, pairs);
+    for (const cairn_profile_pair *pair = pairs; pair < pairs + count; pair++) {
+        cairn_trace_event *event = &add_entry(track, CAIRN_TRACE_PAIR, "pair", end, end)->event;
+        event->value = (uint64_t)(pair->ms * 1e6 + 0.5);
+        event->items = (uint32_t)pair->triangles;
+        for (int side = 0; side < 2; side++) {
+            event->user_data[side] = pair->user_data[side];
+            event->shapes[side] = pair->shapes[side];
+        }
+    }
+}
+
 static void add_track(Capture *capture, const StepLog *log, uint32_t worker)
 {
     const RecordBuffer *buffer = &log->buffers[worker];
@@ -159,6 +177,8 @@ static void add_track(Capture *capture, const StepLog *log, uint32_t worker)
         if (record->kind == RECORD_COUNT)
             add_entry(&track, CAIRN_TRACE_COUNTER, record->name, log->run->end, log->run->end)->event.value =
                 record->end;
+    if (worker == 0)
+        add_dearest_pairs(&track);
 }
 
 void capture_clear(Capture *capture)

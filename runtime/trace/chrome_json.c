@@ -90,6 +90,37 @@ static void put_job_arguments(Writer *out, const cairn_trace_event *event)
     put(out, event->stolen ? ",\"stolen\":true}" : ",\"stolen\":false}");
 }
 
+static void put_pair(Writer *out, const cairn_trace_event *pair)
+{
+    put_number(out, "{\"a\":", pair->user_data[0]);
+    put_number(out, ",\"b\":", pair->user_data[1]);
+    put(out, ",\"shape_a\":");
+    put_string(out, cairn_shape_kind_name(pair->shapes[0]));
+    put(out, ",\"shape_b\":");
+    put_string(out, cairn_shape_kind_name(pair->shapes[1]));
+    put_number(out, ",\"triangles\":", pair->items);
+    put_microseconds(out, ",\"us\":", pair->value);
+    put_char(out, '}');
+}
+
+// A pair's tests have no one place in time, so the pairs are arguments of their step, which is entry `index`.
+static void put_step_arguments(Writer *out, const Capture *capture, uint32_t index)
+{
+    put_number(out, ",\"args\":{\"step\":", capture_read(capture, index).event.step);
+    put(out, ",\"costliest_pairs\":[");
+    for (const char *comma = ""; ++index < capture->info.events;) {
+        const cairn_trace_event event = capture_read(capture, index).event;
+        if (event.kind == CAIRN_TRACE_STEP)
+            break;
+        if (event.kind == CAIRN_TRACE_PAIR) {
+            put(out, comma);
+            put_pair(out, &event);
+            comma = ",";
+        }
+    }
+    put(out, "]}");
+}
+
 typedef struct Extent {
     uint64_t start, end; // ns, as drawn
 } Extent;
@@ -104,7 +135,7 @@ static Extent inset(const cairn_trace_event *event, uint64_t depth, uint64_t par
     return drawn;
 }
 
-static void put_slice(Writer *out, const cairn_trace_event *event, Extent drawn, cairn_trace_detail detail)
+static void open_slice(Writer *out, const cairn_trace_event *event, Extent drawn)
 {
     static const char *const categories[] = {[CAIRN_TRACE_STEP] = "step",
                                              [CAIRN_TRACE_PHASE] = "phase",
@@ -116,13 +147,6 @@ static void put_slice(Writer *out, const cairn_trace_event *event, Extent drawn,
     put_string(out, categories[event->kind]);
     put_microseconds(out, ",\"ts\":", drawn.start);
     put_microseconds(out, ",\"dur\":", drawn.end - drawn.start);
-    if (detail == CAIRN_TRACE_FULL && event->kind == CAIRN_TRACE_JOB)
-        put_job_arguments(out, event);
-    if (detail == CAIRN_TRACE_FULL && event->kind == CAIRN_TRACE_STEP) {
-        put_number(out, ",\"args\":{\"step\":", event->step);
-        put_char(out, '}');
-    }
-    put_char(out, '}');
 }
 
 // Each end lies just inside its slice, which is how an importer finds that slice.
@@ -173,10 +197,10 @@ bool capture_write_json(const Capture *capture, cairn_trace_detail detail,
     for (uint32_t i = 0; i < capture->info.events && !out.failed; i++) {
         const Entry entry = capture_read(capture, i);
         const cairn_trace_event *event = &entry.event;
-        if (event->kind == CAIRN_TRACE_COUNTER) {
+        if (event->kind == CAIRN_TRACE_COUNTER)
             put_counter(&out, event, step_start);
+        if (event->kind == CAIRN_TRACE_COUNTER || event->kind == CAIRN_TRACE_PAIR)
             continue;
-        }
         Extent drawn;
         if (event->kind == CAIRN_TRACE_STEP) {
             drawn = inset(event, 0, UINT64_MAX);
@@ -190,7 +214,12 @@ bool capture_write_json(const Capture *capture, cairn_trace_detail detail,
         } else {
             drawn = inset(event, 2, event->worker == 0 && event->end_ns <= phase_real_end ? phase_end : step_end);
         }
-        put_slice(&out, event, drawn, detail);
+        open_slice(&out, event, drawn);
+        if (detail == CAIRN_TRACE_FULL && event->kind == CAIRN_TRACE_JOB)
+            put_job_arguments(&out, event);
+        if (detail == CAIRN_TRACE_FULL && event->kind == CAIRN_TRACE_STEP)
+            put_step_arguments(&out, capture, i);
+        put_char(&out, '}');
         if (entry.arrow_worker != CAIRN_NONE)
             put_arrow(&out, &entry, drawn, i);
     }

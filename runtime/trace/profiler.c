@@ -104,6 +104,7 @@ void profiler_add_step(Profiler *profiler, const StepLog *log)
     for (uint32_t worker = 1; worker < log->workers; worker++)
         add_worker(profiler, log, worker, 0);
 
+    pair_sums_add_step(&profiler->pairs, log);
     replay_prepare(&profiler->replay, log);
     profiler->critical_path += replay_critical_path(&profiler->replay);
     for (uint32_t i = 0; i < REPLAYED_CORE_COUNTS; i++)
@@ -165,5 +166,6 @@ void profiler_report(const Profiler *profiler, cairn_profile *profile)
         profile->workers[i] = (cairn_profile_worker){(float)busy, (float)stealing, (float)idle};
     }
     report_islands(profiler, to_mean_ms, profile);
+    pair_sums_report(&profiler->pairs, profiler->steps, profile);
     report_predictions(profiler, profile);
 }

@@ -1,6 +1,7 @@
 // A profile: sums over steps, in fixed room however many there are.
 #pragma once
 
+#include "runtime/trace/pair_costs.h"
 #include "runtime/trace/replay.h"
 
 #include <cairn/trace.h>
@@ -25,6 +26,7 @@ typedef struct Profiler {
         uint32_t id;
         double time;
     } islands[ISLAND_SLOTS];
+    PairSums pairs;
     Replay replay;
 } Profiler;
 

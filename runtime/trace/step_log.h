@@ -3,6 +3,9 @@
 
 #include "jobs/record.h"
 #include "jobs/team.h"
+#include "physics/narrowphase/pair_log.h"
+
+#include <cairn/trace.h>
 
 typedef struct JobTally {
     const Record *posted;
@@ -16,6 +19,12 @@ typedef struct JobTally {
     uint32_t fork;         // scratch for the replay: its place among the forks
 } JobTally;
 
+// Fills in who the bodies of a pair are, from their slots.
+typedef struct PairNamer {
+    void (*name)(const void *context, uint32_t a, uint32_t b, cairn_profile_pair *pair);
+    const void *context;
+} PairNamer;
+
 typedef struct StepLog {
     uint64_t number;
     bool serial; // it would stay on one thread however many there were
@@ -25,6 +34,8 @@ typedef struct StepLog {
     JobTally *jobs; // by number; room for as many as a buffer has records
     uint32_t job_count;
     uint64_t dropped;
+    const PairLog *pair_logs; // by worker; may be null
+    PairNamer pair_namer;
 } StepLog;
 
 // Fills in the rest from `buffers`, `slots` and `jobs`.

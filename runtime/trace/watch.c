@@ -1,6 +1,8 @@
 // The memory of traces and profiles, and handing each step to them.
 #include "runtime/trace/watch.h"
 
+#include "jobs/system.h"
+
 #include <string.h>
 
 static size_t fit(uint64_t bytes)
@@ -10,7 +12,7 @@ static size_t fit(uint64_t bytes)
 
 static size_t buffers_size(uint32_t slots, uint32_t capacity)
 {
-    return fit(slots * (sizeof(RecordBuffer) + (uint64_t)capacity * sizeof(Record)) +
+    return fit(slots * (sizeof(RecordBuffer) + sizeof(PairLog) + (uint64_t)capacity * sizeof(Record)) +
                (uint64_t)capacity * sizeof(JobTally));
 }
 
@@ -35,7 +37,8 @@ static bool size_buffers(Watch *watch, Heap *heap, uint32_t capacity)
         return false;
     release_buffers(watch, heap);
     memset(buffers, 0, buffers_size(watch->slots, capacity)); // Page faults now, and not in the steps that it times.
-    Record *records = (Record *)&buffers[watch->slots];
+    watch->pair_logs = (PairLog *)&buffers[watch->slots];
+    Record *records = (Record *)&watch->pair_logs[watch->slots];
     for (uint32_t slot = 0; slot < watch->slots; slot++, records += capacity)
         buffers[slot] = (RecordBuffer){.records = records, .capacity = capacity};
     watch->buffers = buffers;
@@ -105,6 +108,11 @@ const Observer *watch_begin_step(Watch *watch)
     Observer *observer = &watch->observer;
     observer->buffers = watch->profiler || is_tracing(watch) ? watch->buffers : NULL;
     observer->samples_costs = watch->profiler && !watch->step_is_serial;
+    for (uint32_t slot = 0; observer->buffers && slot < watch->slots; slot++) {
+        PairLog *log = &watch->pair_logs[slot];
+        log->clock = system_now;
+        log->count = log->least_ns = 0;
+    }
     return observer->buffers || observer->begin_zone ? observer : NULL;
 }
 
@@ -116,7 +124,9 @@ void watch_end_step(Watch *watch)
                    .serial = watch->step_is_serial,
                    .buffers = watch->buffers,
                    .slots = watch->slots,
-                   .jobs = watch->tallies};
+                   .jobs = watch->tallies,
+                   .pair_logs = watch->pair_logs,
+                   .pair_namer = watch->pair_namer};
     step_log_tally(&log);
     if (is_tracing(watch))
         capture_add_step(watch->capture, &log);

@@ -16,6 +16,8 @@ typedef struct Watch {
     bool step_is_serial;
     Observer observer; // its `buffers` are set only for a step that is recorded
     RecordBuffer *buffers;
+    PairLog *pair_logs; // one beside each buffer
+    PairNamer pair_namer;
     JobTally *tallies;
     Capture *capture;
     Profiler *profiler;
@@ -30,3 +32,9 @@ void watch_stop_profile(Watch *watch, Heap *heap);
 // Null if nobody is watching this step.
 const Observer *watch_begin_step(Watch *watch);
 void watch_end_step(Watch *watch);
+
+// During a step: the workers' logs of pair tests, or null if it is not recorded.
+static inline PairLog *watch_pair_logs(const Watch *watch)
+{
+    return watch->observer.buffers ? watch->pair_logs : NULL;
+}

@@ -19,9 +19,11 @@ typedef struct Step {
     bool moves_spent;   // the last step's moves have been taken off the pairs' clearances
     uint32_t bad_edit;  // atomic: a body whose contact the editor spoilt, plus one
 
-    KeyArray keys;           // for sorting
-    PairListings new_pairs;  // made in this step
-    IndexArray active_words; // of Pairs.active: those that hold any
+    KeyArray keys;              // for sorting
+    PairListings new_pairs;     // made in this step
+    IndexArray active_words;    // of Pairs.active: those that hold any
+    ARRAY(PairCost) pair_costs; // by pair; only a hint, so no part of the state
+    uint32_t piece_load;        // the parts and triangles that recent steps tested, as so many bodies
     PairChanges changes;
     Plan plan;
     ARRAY(uint64_t) scratch; // the shared batch's, then each worker's

@@ -309,6 +309,7 @@ TEST(calls_without_a_status_give_a_harmless_answer)
     HOLDS(cairn_version, () == CAIRN_VERSION);
     HOLDS(cairn_core_count, () > 0);
     HOLDS(cairn_status_name, ((cairn_status)1000)[0]);
+    HOLDS(cairn_shape_kind_name, ((cairn_shape_kind)1000) == NULL);
     HOLDS(cairn_simd_name, ((cairn_simd)1000) == NULL);
     HOLDS(cairn_simd_available, ((cairn_simd)1000) == false);
     HOLDS(cairn_world_def_error, (NULL) && strstr(cairn_world_def_error(&def), "gravity"));

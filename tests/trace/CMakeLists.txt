@@ -1,5 +1,6 @@
 cairn_test(profile SOURCES test_profile.c LIBRARIES cairn_core)
 cairn_test(trace SOURCES test_trace.c LIBRARIES cairn_test_hosts LABELS threads)
+cairn_test(pair_jobs SOURCES test_pairs.c LIBRARIES cairn_scenes cairn_core)
 
 if(CAIRN_BUILD_TOOLS)
     pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)

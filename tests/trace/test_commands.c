@@ -92,6 +92,15 @@ TEST(profile_has_the_keys_that_scripts_rely_on)
     assert_between(serial_fraction, 0, 1);
     assert_between(two, 0, 2);
     assert_between(sixty_four, 0, 64);
+
+    int a, b;
+    double ms;
+    const char *shape;
+    assert_int_equal(json_unpack(summary, "{s{s[{si si sf ss}]}}", "profile", "costliest_pairs", "a", &a, "b", &b, "ms",
+                                 &ms, "shape_b", &shape),
+                     0);
+    assert_true(a != b && ms > 0);
+    assert_string_equal(shape, "box");
     json_decref(summary);
 }
 

@@ -33,6 +33,7 @@ typedef struct Group {
 } Group;
 
 typedef struct Gather {
+    PairTest *test;
     PieceSearch search;
     float size, clearance;
     bool a_is_larger, has_triangle_pairs;
@@ -226,6 +227,8 @@ static bool visit_pieces(void *context, const Piece *a, const Piece *b)
 {
     Gather *gather = context;
     Touch *touch = &gather->touches[gather->touch_count];
+    gather->test->pieces_tested++;
+    gather->test->triangles_tested += a->triangle || b->triangle;
     touch->kind = find_touch(gather, a, b, &touch->axis);
     if (touch->kind == TOUCH_NONE)
         return true;
@@ -278,6 +281,7 @@ static float geometry_size(const Geometry *geometry)
 uint32_t gather_patches(PairTest *test, Patch patches[MAX_PATCHES])
 {
     Gather gather;
+    gather.test = test;
     gather.search =
         (PieceSearch){&test->a, &test->b, SOLID_PARTS, test->margin, &gather.clearance, visit_pieces, &gather, NULL};
     gather.size = min_float(geometry_size(test->a.geometry), geometry_size(test->b.geometry));

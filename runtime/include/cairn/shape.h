@@ -144,6 +144,9 @@ typedef enum cairn_shape_kind {
     CAIRN_SHAPE_COMPOUND
 } cairn_shape_kind;
 
+/* "sphere", "height field" and so on; null for a value that is none of these. */
+CAIRN_API const char *cairn_shape_kind_name(cairn_shape_kind kind);
+
 /* Mass and how it is spread. A mass or a moment of 0 means infinite: nothing can push the body, or turn it about
  * that axis. */
 typedef struct cairn_mass {

@@ -7,6 +7,7 @@
 #define CAIRN_TRACE_H
 
 #include <cairn/jobs.h>
+#include <cairn/shape.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -15,7 +16,7 @@ extern "C" {
 /* What to record. */
 typedef struct cairn_trace_def {
     uint64_t first_step, last_step; /* the steps to record, both included; default all */
-    uint32_t max_events;            /* room for so many in all, at 96 bytes each; default 500,000 */
+    uint32_t max_events;            /* room for so many in all, at 120 bytes each; default 500,000 */
     uint32_t max_worker_events;     /* room for so many on one worker in one step, at least 16; default 16,384 */
     /* 0, the default, records until the room is full. Any other number makes a flight recorder, which keeps only so
      * many of the latest steps, or as many as there is room for. */
@@ -52,10 +53,12 @@ CAIRN_API cairn_status cairn_trace_get_info(const cairn_world *world, cairn_trac
 typedef enum cairn_trace_kind {
     CAIRN_TRACE_STEP,
     CAIRN_TRACE_PHASE,
-    CAIRN_TRACE_JOB,    /* the items of a job that one worker did in one go */
-    CAIRN_TRACE_WAIT,   /* a worker looks for work, or waits for others to finish theirs, for 0.5 us or more */
-    CAIRN_TRACE_PARK,   /* a worker's thread is asleep, or back with its host */
-    CAIRN_TRACE_COUNTER /* a value at the end of a step */
+    CAIRN_TRACE_JOB,     /* the items of a job that one worker did in one go */
+    CAIRN_TRACE_WAIT,    /* a worker looks for work, or waits for others to finish theirs, for 0.5 us or more */
+    CAIRN_TRACE_PARK,    /* a worker's thread is asleep, or back with its host */
+    CAIRN_TRACE_COUNTER, /* a value at the end of a step */
+    CAIRN_TRACE_PAIR /* at the end of a step, one of its costliest pairs: `value` is its ns, and `items` its triangles
+                      */
 } cairn_trace_kind;
 
 /* Fields that do not apply to an event are CAIRN_NONE, or 0 for counts. */
@@ -72,7 +75,9 @@ typedef struct cairn_trace_event {
     uint32_t first_item, items, job_items; /* this event's part of the job, and the size of the whole */
     uint32_t island;                       /* for a batch of small islands, one of them */
     uint32_t color;
-    bool stolen; /* taken from another worker's deque or share */
+    bool stolen;                /* taken from another worker's deque or share */
+    uint64_t user_data[2];      /* of a pair's bodies */
+    cairn_shape_kind shapes[2]; /* likewise */
 } cairn_trace_event;
 
 /* Lists the events by step, then by worker, then by start, each before those that it encloses. */
@@ -94,6 +99,7 @@ CAIRN_API cairn_status cairn_trace_write_json(const cairn_world *world, cairn_tr
 /* The room in a cairn_profile. */
 #define CAIRN_PROFILE_PHASES 24
 #define CAIRN_PROFILE_ISLANDS 8
+#define CAIRN_PROFILE_PAIRS 8
 #define CAIRN_PROFILE_PREDICTIONS 64
 
 /* The time of one phase, and how much of it only one thread could work. */
@@ -113,7 +119,17 @@ typedef struct cairn_profile_island {
     double ms;
 } cairn_profile_island;
 
-/* Times are means for one step, over every step since the profile started. */
+/* The time in which contacts between two bodies were found, and what was tested for that. */
+typedef struct cairn_profile_pair {
+    cairn_body bodies[2]; /* they may have been destroyed since */
+    uint64_t user_data[2];
+    cairn_shape_kind shapes[2];
+    double ms;
+    double triangles; /* of a mesh or a height field, each against one convex piece */
+    double parts;     /* of a compound, likewise */
+} cairn_profile_pair;
+
+/* Times and counts are means for one step, over every step since the profile started. */
 typedef struct cairn_profile {
     uint64_t steps;
     double step_ms;
@@ -133,6 +149,9 @@ typedef struct cairn_profile {
      * scheduler, cut as they would be for 2, 3, 4, 6, 8, 12 ... 64 workers, and the entries between are interpolated.
      * It leaves out memory bandwidth, and the cost of moving data from one core's cache to another's. */
     double predicted_speedup[CAIRN_PROFILE_PREDICTIONS];
+
+    uint32_t pair_count;
+    cairn_profile_pair pairs[CAIRN_PROFILE_PAIRS]; /* the costliest first */
 } cairn_profile;
 
 /* Starts to sum up steps, from nothing. It keeps no events, so it can run for any time, with or without a trace. */

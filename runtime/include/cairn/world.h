@@ -53,7 +53,7 @@ typedef struct cairn_settings {
     float sleep_time;  /* s for which it must; default 0.5 */
 
     /* The rest decides how the work is done, and never changes the result. Later releases may have other defaults
-     * for the thresholds, or no use for one. */
+     * for the thresholds, or no use for one. Triangles and parts that have to be tested count toward them. */
     cairn_simd simd;
     cairn_broadphase broadphase;
     uint32_t thread_limit;             /* use at most this many of the world's threads; 0 for all */

@@ -46,6 +46,18 @@ static void add_lists(json_t *json, const cairn_profile *profile)
     json_object_set_new(json, "predicted_speedup", predictions);
 }
 
+static void add_pairs(json_t *json, const cairn_profile *profile)
+{
+    json_t *pairs = json_array();
+    for (const cairn_profile_pair *pair = profile->pairs; pair < profile->pairs + profile->pair_count; pair++)
+        json_array_append_new(pairs, json_pack("{sI sI sf ss ss sf sf}", "a", (json_int_t)pair->user_data[0], "b",
+                                               (json_int_t)pair->user_data[1], "ms", pair->ms, "shape_a",
+                                               cairn_shape_kind_name(pair->shapes[0]), "shape_b",
+                                               cairn_shape_kind_name(pair->shapes[1]), "triangles", pair->triangles,
+                                               "parts", pair->parts));
+    json_object_set_new(json, "costliest_pairs", pairs);
+}
+
 static bool finish(Run *run, void *state)
 {
     cairn_profile *profile = state;
@@ -57,6 +69,7 @@ static bool finish(Run *run, void *state)
                              profile->critical_path_ms, "dropped_events", (json_int_t)profile->dropped_events);
     add_phases(json, profile);
     add_lists(json, profile);
+    add_pairs(json, profile);
     json_object_set_new(run->summary, "profile", json);
     return true;
 }
@@ -81,6 +94,18 @@ static void print_tables(const cairn_profile *profile)
         printf("  %-8" PRIu32 " %8.3f\n", profile->islands[i].id, profile->islands[i].ms);
 }
 
+static void print_pairs(const cairn_profile *profile)
+{
+    if (profile->pair_count)
+        printf("\n  %-41s %8s %10s %7s\n", "pair of nodes", "mean ms", "triangles", "parts");
+    for (const cairn_profile_pair *pair = profile->pairs; pair < profile->pairs + profile->pair_count; pair++) {
+        char names[96];
+        snprintf(names, sizeof names, "%" PRIu64 " (%s) and %" PRIu64 " (%s)", pair->user_data[0],
+                 cairn_shape_kind_name(pair->shapes[0]), pair->user_data[1], cairn_shape_kind_name(pair->shapes[1]));
+        printf("  %-41s %8.4f %10.1f %7.1f\n", names, pair->ms, pair->triangles, pair->parts);
+    }
+}
+
 static void print(const Run *run, const void *state)
 {
     (void)run;
@@ -88,6 +113,7 @@ static void print(const Run *run, const void *state)
     if (!profile->steps)
         return;
     print_tables(profile);
+    print_pairs(profile);
     printf("\n  slowest step     %" PRIu64 ", at %.3f ms\n", profile->slowest_step, profile->slowest_step_ms);
     printf("  serial fraction  %.2f%% of %.3f ms of work\n", 100 * profile->serial_fraction, profile->work_ms);
     printf("  critical path    %.3f ms\n", profile->critical_path_ms);

@@ -165,6 +165,18 @@ void show_picked_body(const Simulation &simulation)
     ImGui::Text("%u, of %u bodies", island.id, island.bodies);
 }
 
+// Of the last step. The numbers are the bodies' nodes.
+void show_costliest_pairs(const Simulation &simulation)
+{
+    for (const cairn_trace_event *pair = simulation.events; pair < simulation.events + simulation.event_count; pair++) {
+        if (pair->kind != CAIRN_TRACE_PAIR)
+            continue;
+        ImGui::Text("%s %" PRIu64 ", %s %" PRIu64, cairn_shape_kind_name(pair->shapes[0]), pair->user_data[0],
+                    cairn_shape_kind_name(pair->shapes[1]), pair->user_data[1]);
+        ImGui::TextDisabled("    %.1f us, %u triangles", double(pair->value) * 1e-3, pair->items);
+    }
+}
+
 void show_keys()
 {
     static const char *const keys[][2] = {{"Left drag", "move a body, or orbit"},
@@ -235,6 +247,8 @@ void Panel::show(Viewer &viewer)
         show_figures(*viewer.simulation, stats);
         show_picked_body(*viewer.simulation);
     }
+    if (ImGui::CollapsingHeader("Costliest pairs", ImGuiTreeNodeFlags_DefaultOpen))
+        show_costliest_pairs(*viewer.simulation);
     if (ImGui::CollapsingHeader("Mouse and keys"))
         show_keys();
 }

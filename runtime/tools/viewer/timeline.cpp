@@ -64,7 +64,7 @@ ImU32 job_color(const char *name)
                                         "solve islands",
                                         "advance",
                                         "finish constraints",
-                                        "finish bodies",
+                                        "review pairs",
                                         "gather bodies",
                                         "sort constraints",
                                         "correct positions",
@@ -76,7 +76,7 @@ ImU32 job_color(const char *name)
                                         "create pairs",
                                         "drop pairs",
                                         "bounce",
-                                        "move kinematic"};
+                                        "finish bodies"};
     for (uint32_t i = 0; i < IM_ARRAYSIZE(usual); i++)
         if (std::strcmp(name, usual[i]) == 0)
             return ui_color(cairn_debug_palette(i < 8 ? i : i + 8)); // The second eight are too dark for text.
@@ -129,7 +129,7 @@ void draw_events(const Chart &chart, const Simulation &simulation, uint32_t work
             under_mouse = draw_slice(chart, 0, event, phase_color, ImGui::GetColorU32(ImGuiCol_Text));
         else if (event.kind == CAIRN_TRACE_JOB)
             under_mouse = draw_slice(chart, event.worker + 1, event, job_color(event.name), dark_text);
-        else if (event.kind != CAIRN_TRACE_COUNTER && event.worker < workers)
+        else if ((event.kind == CAIRN_TRACE_WAIT || event.kind == CAIRN_TRACE_PARK) && event.worker < workers)
             under_mouse = draw_slice(chart, event.worker + 1, event,
                                      event.kind == CAIRN_TRACE_WAIT ? wait_color : track_color, 0);
         pointed = under_mouse ? &event : pointed;
