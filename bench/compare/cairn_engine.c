@@ -88,5 +88,4 @@ static void count_overlaps(void *context, Probe probe, const cairn_pose *poses, 
     }
 }
 
-const Engine cairn_engine = {"cairn", 256,        describe,  create,         destroy,
-                             step,    read_poses, cast_rays, count_overlaps, false};
+const Engine own_engine = {"cairn", 256, describe, create, destroy, step, read_poses, cast_rays, count_overlaps, false};

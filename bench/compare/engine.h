@@ -58,7 +58,7 @@ typedef struct Engine {
     bool plain_scenes_only; // its side builds neither the game set nor the scene for overlaps
 } Engine;
 
-extern const Engine cairn_engine, box3d_engine, jolt_engine, physx_engine, bullet_engine;
+extern const Engine own_engine, box3d_engine, jolt_engine, physx_engine, bullet_engine;
 
 #ifdef __cplusplus
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const Engine *const known_engines[] = {
-    &cairn_engine,
+    &own_engine,
 #ifdef WITH_BOX3D
     &box3d_engine,
 #endif
@@ -99,7 +99,7 @@ static bool enter(Lineup *lineup, const Engine *engine, EngineSetup setup, cairn
 static bool enter_all(Lineup *lineup, const bool engines[ENGINE_COUNT], uint32_t widths, EngineSetup setup)
 {
     for (size_t k = 0; k < ENGINE_COUNT; k++) {
-        const uint32_t own_widths = known_engines[k] == &cairn_engine ? widths : 1U << CAIRN_SIMD_AUTO;
+        const uint32_t own_widths = known_engines[k] == &own_engine ? widths : 1U << CAIRN_SIMD_AUTO;
         for (cairn_simd simd = CAIRN_SIMD_AUTO; engines[k] && cairn_simd_name(simd); simd++)
             if (own_widths >> simd & 1 && !enter(lineup, known_engines[k], setup, simd))
                 return false;
@@ -121,8 +121,8 @@ bool lineup_choose(const char *engines, const char *threads, const char *widths,
     for (uint32_t i = 0; i < counts.count; i++) {
         char *end;
         const long count = strtol(counts.words[i], &end, 10);
-        if (*end || count < 1 || count > (long)cairn_engine.max_threads)
-            return complain("--threads: \"%s\" is not from 1 to %u", counts.words[i], cairn_engine.max_threads);
+        if (*end || count < 1 || count > (long)own_engine.max_threads)
+            return complain("--threads: \"%s\" is not from 1 to %u", counts.words[i], own_engine.max_threads);
         if (!enter_all(lineup, chosen_engines, chosen_widths,
                        (EngineSetup){.threads = (uint32_t)count, .settings = settings}))
             return false;

@@ -10,18 +10,18 @@ static bool settle(Task *task)
     Scene *scene = &task->scene;
     const EngineSetup setup = {2, cairn_world_defaults().settings, {.sleep = true}};
     cairn_pose *poses = calloc(scene->body_count, sizeof *poses);
-    void *world = poses ? cairn_engine.create(scene, &setup) : NULL;
+    void *world = poses ? own_engine.create(scene, &setup) : NULL;
     bool ok = world;
     for (uint32_t step = 0; ok && step < SETTLING_STEPS; step++)
-        ok = cairn_engine.step(world);
+        ok = own_engine.step(world);
     if (ok)
-        cairn_engine.read_poses(world, poses);
+        own_engine.read_poses(world, poses);
     for (uint32_t i = 0; ok && i < scene->body_count; i++) {
         scene->bodies[i].pose = poses[i];
         scene->bodies[i].velocity = scene->bodies[i].angular_velocity = (cairn_vec3){0, 0, 0};
     }
     if (world)
-        cairn_engine.destroy(world);
+        own_engine.destroy(world);
     free(poses);
     return ok;
 }

@@ -59,7 +59,7 @@ static const Result *rival_of(const Task *task, const Result *result, const Resu
     for (const Result *other = results; other < results + count; other++) {
         if (other->entrant->setup.threads != result->entrant->setup.threads || !result_counts(task, other))
             continue;
-        if (other->entrant->engine != &cairn_engine) {
+        if (other->entrant->engine != &own_engine) {
             if (!peer || other->figures[FIGURE_MS] < peer->figures[FIGURE_MS])
                 peer = other;
         } else if (other->entrant->setup.settings.simd == CAIRN_SIMD_SCALAR) {
@@ -156,7 +156,7 @@ static void print_summary_row(const Task *task, const Result *results, uint32_t 
     char outcome[CELL_SIZE] = "", rival_outcome[CELL_SIZE] = "";
     for (const Result *result = results; result < results + count; result++) {
         const Result *rival = rival_of(task, result, results, count);
-        if (result->entrant->engine != &cairn_engine || rival == result)
+        if (result->entrant->engine != &own_engine || rival == result)
             continue;
         append_number(own, "", result->figures[FIGURE_MS], "");
         if (!rival)

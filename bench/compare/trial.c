@@ -146,18 +146,18 @@ static bool can_do(const Entrant *entrant, const Task *task, const Lineup *lineu
         return false;
     if (entrant->engine->plain_scenes_only && (task->rules.sleep || task->kind == TASK_OVERLAPS))
         return false;
-    return entrant->engine == &cairn_engine || peers_can_hold(&task->scene);
+    return entrant->engine == &own_engine || peers_can_hold(&task->scene);
 }
 
 bool result_counts(const Task *task, const Result *result)
 {
-    return result->entrant->engine == &cairn_engine || result->figures[FIGURE_LOST] <= 0.01 * task->scene.body_count;
+    return result->entrant->engine == &own_engine || result->figures[FIGURE_LOST] <= 0.01 * task->scene.body_count;
 }
 
 static bool is_far_behind(const Task *task, const Result *result, const Result *results, uint32_t count)
 {
     for (const Result *other = results; other < results + count; other++)
-        if (result->entrant->engine != &cairn_engine && other->entrant->engine != &cairn_engine &&
+        if (result->entrant->engine != &own_engine && other->entrant->engine != &own_engine &&
             other->entrant->setup.threads == result->entrant->setup.threads && result_counts(task, other) &&
             result->figures[FIGURE_MS] > FAR_BEHIND * other->figures[FIGURE_MS])
             return true;
