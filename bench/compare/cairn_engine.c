@@ -83,7 +83,8 @@ static void count_overlaps(void *context, Probe probe, const cairn_pose *poses, 
         cairn_shape_box(self->world, (cairn_vec3){probe.half_size, probe.half_size, probe.half_size}, &shape);
     cairn_hit hits[MAX_OVERLAPS];
     for (uint32_t i = 0; i < count; i++) {
-        const cairn_query query = cairn_query_overlap(shape, poses[i].position, poses[i].rotation);
+        cairn_query query = cairn_query_overlap(shape, poses[i].position, poses[i].rotation);
+        query.flags = CAIRN_QUERY_BODIES_ONLY; // all that the peers are asked
         cairn_world_query(self->world, &query, hits, MAX_OVERLAPS, &overlaps[i]);
     }
 }

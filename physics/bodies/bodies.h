@@ -52,7 +52,9 @@ enum {
     MARK_BOX_MOVED = 2, // its fat box changed since its pairs were last tested
     MARK_JUMPED = 4,    // it moved in a way that the solver did not see
     MARK_ROUSED = 8,    // woken by a step that has not ended
-    MARK_NOTED = 16     // its slot is in Bodies.noted
+    MARK_NOTED = 16,    // its slot is in Bodies.noted
+    MARK_FAST = 32,     // it is to be swept; like the next, this holds only from the solve to the sweep
+    MARK_FORESEEN = 64  // it moved much as its contacts had expected
 };
 
 typedef struct BodyPose {

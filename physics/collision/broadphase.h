@@ -27,6 +27,9 @@ void broadphase_remove(Broadphase *broadphase, uint32_t id);
 void broadphase_set_box(Broadphase *broadphase, uint32_t id, Bounds box);
 void broadphase_commit_boxes(Broadphase *broadphase, const uint32_t *ids, uint32_t count);
 
+// Fetches what broadphase_set_box() will touch. Called for several ids in a row, it lets their cache misses overlap.
+void broadphase_prefetch_box(const Broadphase *broadphase, uint32_t id);
+
 // Upkeep before a search: plan, then run tasks 0 to the returned count in any order or at once, then finish.
 uint32_t broadphase_plan_upkeep(Broadphase *broadphase);
 void broadphase_run_upkeep(Broadphase *broadphase, uint32_t task);

@@ -1,21 +1,11 @@
 #include "physics/narrowphase/continuous.h"
 
+#include "physics/base/shared_words.h"
 #include "physics/bodies/fat_box.h"
 #include "physics/bodies/margins.h"
 #include "physics/collision/impact.h"
 #include "physics/graph/pair_filter.h"
 #include "physics/narrowphase/patches.h"
-
-typedef struct Sweeper {
-    const Graph *graph;
-    const Bodies *bodies;
-    ContactEditor *edit;
-    void *edit_context;
-    Position origin;
-    Sweep sweep;
-    Impact impact;
-    uint32_t hit;
-} Sweeper;
 
 // The pose that the body had at this share of the last step.
 static BodyPose pose_at(const Bodies *bodies, uint32_t body, float time)
@@ -38,17 +28,11 @@ static Sweep sweep_from(const Bodies *bodies, uint32_t body, float time, Positio
                    vec_scale(bodies->motions[body].turn, 1 - time)};
 }
 
-static bool is_bullet(const Bodies *bodies, uint32_t body)
-{
-    return body_flags(bodies, body) & BODY_BULLET;
-}
-
 // What the editor would veto, such as a one-way platform from below, must not stop the body here.
-static bool is_vetoed(const Sweeper *sweeper, uint32_t other, float time)
+static bool is_vetoed(const Sweeping *sweeping, uint32_t body, uint32_t other, float time)
 {
-    const Bodies *bodies = sweeper->bodies;
-    const uint32_t body = sweeper->impact.body;
-    if (!sweeper->edit || !((body_flags(bodies, body) | body_flags(bodies, other)) & BODY_EDIT_CONTACTS))
+    const Bodies *bodies = sweeping->bodies;
+    if (!sweeping->edit || !((body_flags(bodies, body) | body_flags(bodies, other)) & BODY_EDIT_CONTACTS))
         return false;
     const Pair pair = pair_between(bodies, body, other);
     const BodyPose a = pose_at(bodies, pair.a, time), b = pose_at(bodies, pair.b, time);
@@ -67,93 +51,136 @@ static bool is_vetoed(const Sweeper *sweeper, uint32_t other, float time)
             patches[i].separations[k] += allowed;
         }
         Surface surface = look_up_surface(bodies, &pair, &patches[i]);
-        if (sweeper->edit(sweeper->edit_context, &pair, &patches[i], &surface))
+        if (sweeping->edit(sweeping->edit_context, &pair, &patches[i], &surface))
             return false;
     }
     return count > 0;
 }
 
-// Every obstacle is swept over the whole step and ties go to the lower index, so the order of visits does not matter.
-static bool sweep_against(void *context, uint32_t other)
+// Whether the balls around the two bodies stay apart for the whole step.
+ALWAYS_INLINE bool stay_apart(const Bodies *bodies, uint32_t body, uint32_t other)
 {
-    Sweeper *sweeper = context;
-    const Bodies *bodies = sweeper->bodies;
-    const uint32_t body = sweeper->impact.body;
-    if (other == body || body_flags(bodies, other) & BODY_SENSOR ||
-        !pair_is_allowed(sweeper->graph, bodies, body, other))
-        return true;
-    if (!sweeper->sweep.start.geometry) // most fast bodies have nothing near them, and never get here
-        sweeper->sweep = sweep_from(bodies, body, 0, sweeper->origin);
-    const Sweep obstacle = sweep_from(bodies, other, 0, sweeper->origin);
+    const BodyMotion *own = &bodies->motions[body], *theirs = &bodies->motions[other];
+    const Vec3 end = position_sub(bodies->poses[other].center, bodies->poses[body].center),
+               back = vec_sub(own->move, theirs->move);
+    const float share = clamp_float(-vec_dot(end, back) * inverse_or_zero(vec_length_squared(back)), 0, 1);
+    return vec_length_squared(vec_add_scaled(end, back, share)) > square(1.0001f * (own->radius + theirs->radius));
+}
+
+// Contacts with a static body were made as far ahead as the smaller of the two is large.
+ALWAYS_INLINE bool is_left_to_contacts(const Bodies *bodies, uint32_t body, uint32_t other)
+{
+    const BodyMotion *motion = &bodies->motions[body];
+    return bodies->marks[body] & MARK_FORESEEN && bodies->nodes[other].type == BODY_STATIC &&
+           vec_length(motion->move) + motion->swing <= LOOK_AHEAD * bodies->poses[other].size;
+}
+
+static Position start_of(const Bodies *bodies, uint32_t body)
+{
+    return position_add(bodies->poses[body].center, vec_negate(bodies->motions[body].move));
+}
+
+// Times are not negative, so their bits sort as they do.
+static FirstHit hit_at(float time, uint32_t other)
+{
+    return (uint64_t)(uint32_t)wide_bits(time + 0.0f) << 32 | other;
+}
+
+static void offer_hit(FirstHit *first, FirstHit hit)
+{
+    for (FirstHit seen = shared_load(first); hit < seen && !shared_replace(first, &seen, hit);)
+        continue;
+}
+
+static void find_hit(const Sweeping *sweeping, uint32_t body, uint32_t other, FirstHit *hit, FirstHit *other_hit)
+{
+    const Bodies *bodies = sweeping->bodies;
+    // What the filters read arrives while the sweeps are set up.
+    prefetch(&bodies->infos[body].filter), prefetch(&bodies->infos[other].filter);
+    prefetch(&bodies->nodes[body]), prefetch(&bodies->nodes[other]);
+    prefetch(&bodies->dynamics[body]), prefetch(&bodies->dynamics[other]);
+    const Position origin = start_of(bodies, body);
+    const Sweep own = sweep_from(bodies, body, 0, origin), obstacle = sweep_from(bodies, other, 0, origin);
+    if (body_flags(bodies, other) & BODY_SENSOR || !pair_is_allowed(sweeping->graph, bodies, body, other))
+        return;
     float thickness = bodies->motions[body].thickness;
     if (bodies->nodes[other].type == BODY_DYNAMIC)
         thickness = min_float(thickness, bodies->motions[other].thickness);
-    const float time = time_of_impact(&obstacle, &sweeper->sweep, IMPACT_DEPTH * thickness, 1);
-    const bool first =
-        time < sweeper->impact.time || (time < 1 && time == sweeper->impact.time && other < sweeper->hit);
-    if (first && !is_vetoed(sweeper, other, time)) {
-        sweeper->impact.time = time;
-        sweeper->hit = other;
-    }
+    const float time = time_of_impact(&obstacle, &own, IMPACT_DEPTH * thickness, 1);
+    const bool matters =
+        hit_at(time, other) < shared_load(hit) || (other_hit && hit_at(time, body) < shared_load(other_hit));
+    if (time >= 1 || !matters || is_vetoed(sweeping, body, other, time))
+        return;
+    offer_hit(hit, hit_at(time, other));
+    if (other_hit)
+        offer_hit(other_hit, hit_at(time, body));
+}
+
+void sweep_pair(const Sweeping *sweeping, uint32_t body, uint32_t other, FirstHit *hit, FirstHit *other_hit)
+{
+    // Two bullets may come in either order, and must give the same bits.
+    const bool exchange = other_hit && other < body;
+    const uint32_t first = exchange ? other : body, second = exchange ? body : other;
+    if (!stay_apart(sweeping->bodies, first, second))
+        find_hit(sweeping, first, second, exchange ? other_hit : hit, exchange ? hit : other_hit);
+}
+
+typedef struct Sweeper {
+    const Sweeping *sweeping;
+    uint32_t body;
+    FirstHit *hit;
+} Sweeper;
+
+static bool sweep_against(void *context, uint32_t other)
+{
+    const Sweeper *sweeper = context;
+    const Bodies *bodies = sweeper->sweeping->bodies;
+    if (!is_fast_bullet(bodies, other) && !is_left_to_contacts(bodies, sweeper->body, other))
+        sweep_pair(sweeper->sweeping, sweeper->body, other, sweeper->hit, NULL);
     return true;
 }
 
-// Whether the rest of the obstacle's step runs into the body where it was stopped.
-static bool is_overtaken(const Sweeper *sweeper)
+// NOLINTNEXTLINE(readability-non-const-parameter): the visitor writes through it
+void sweep_through_layers(const Sweeping *sweeping, uint32_t body, uint32_t layers, FirstHit *hit)
 {
-    const Bodies *bodies = sweeper->bodies;
-    const uint32_t body = sweeper->impact.body;
-    const Sweep obstacle = sweep_from(bodies, sweeper->hit, sweeper->impact.time, sweeper->origin);
-    Sweep still = sweep_from(bodies, body, sweeper->impact.time, sweeper->origin);
+    broadphase_query(sweeping->graph->broadphase, path_bounds(sweeping->bodies, body), layers, sweep_against,
+                     &(Sweeper){sweeping, body, hit});
+}
+
+// Whether the rest of the obstacle's step runs into the body where it was stopped.
+static bool is_overtaken(const Bodies *bodies, uint32_t body, uint32_t other, float time)
+{
+    const Position origin = start_of(bodies, body);
+    const Sweep obstacle = sweep_from(bodies, other, time, origin);
+    Sweep still = sweep_from(bodies, body, time, origin);
     still.move = still.turn = vec_splat(0);
     return time_of_impact(&obstacle, &still, IMPACT_DEPTH * bodies->motions[body].thickness, 1) < 1;
 }
 
 // How far the body goes if it keeps its place on the obstacle for the rest of the step.
-static Vec3 ride(const Sweeper *sweeper)
+static Vec3 ride(const Bodies *bodies, uint32_t body, uint32_t other, float time)
 {
-    const Bodies *bodies = sweeper->bodies;
-    const BodyMotion *motion = &bodies->motions[sweeper->hit];
-    const float time = sweeper->impact.time;
-    const Vec3 arm =
-        position_sub(pose_at(bodies, sweeper->impact.body, time).center, pose_at(bodies, sweeper->hit, time).center);
+    const BodyMotion *motion = &bodies->motions[other];
+    const Vec3 arm = position_sub(pose_at(bodies, body, time).center, pose_at(bodies, other, time).center);
     const Vec3 turned = quat_rotate(quat_normalize(quat_from_turn(vec_scale(motion->turn, 1 - time))), arm);
     return vec_add_scaled(vec_sub(turned, arm), motion->move, 1 - time);
 }
 
 // What was hit has finished its step. If it came toward the body, the body has to go along, or it would be overtaken.
-static Vec3 carry_from(const Sweeper *sweeper)
+static Vec3 carry_from(const Bodies *bodies, uint32_t body, uint32_t other, float time)
 {
-    const Bodies *bodies = sweeper->bodies;
-    const BodyMotion *motion = &bodies->motions[sweeper->hit];
-    if (bodies->nodes[sweeper->hit].type == BODY_KINEMATIC && is_overtaken(sweeper))
-        return ride(sweeper);
-    const bool stops_too = bodies->nodes[sweeper->hit].type == BODY_DYNAMIC && is_bullet(bodies, sweeper->hit) &&
-                           vec_length(motion->move) + motion->swing > FAST_TRAVEL * motion->thickness;
-    if (stops_too || vec_dot(motion->move, sweeper->sweep.move) >= 0)
+    const Vec3 move = bodies->motions[other].move;
+    if (bodies->nodes[other].type == BODY_KINEMATIC && is_overtaken(bodies, body, other, time))
+        return ride(bodies, body, other, time);
+    if (is_fast_bullet(bodies, other) || vec_dot(move, bodies->motions[body].move) >= 0) // a bullet stops too
         return vec_splat(0);
-    return vec_scale(motion->move, 1 - sweeper->impact.time);
+    return vec_scale(move, 1 - time);
 }
 
-Impact find_impact(const Graph *graph, const Bodies *bodies, uint32_t body, ContactEditor *edit, void *edit_context)
+Impact impact_of(const Bodies *bodies, uint32_t body, FirstHit hit)
 {
-    const BodyMotion *motion = &bodies->motions[body];
-    Sweeper sweeper; // large, and most of it is seldom needed, so it is not cleared
-    sweeper.graph = graph;
-    sweeper.bodies = bodies;
-    sweeper.edit = edit;
-    sweeper.edit_context = edit_context;
-    sweeper.origin = position_add(bodies->poses[body].center, vec_negate(motion->move));
-    sweeper.sweep.start.geometry = NULL;
-    sweeper.impact = (Impact){.body = body, .time = 1};
-    sweeper.hit = NONE;
-    const Bounds near = bounds_around(vec_splat(0), vec_splat(motion->radius));
-    const Bounds path = bounds_at(bounds_sweep(near, vec_negate(motion->move)), bodies->poses[body].center);
-    const uint32_t layers = is_bullet(bodies, body) ? LAYER_ALL : LAYER_STATIC | LAYER_KINEMATIC;
-    broadphase_query(graph->broadphase, path, layers, sweep_against, &sweeper);
-    if (sweeper.hit != NONE)
-        sweeper.impact.carry = carry_from(&sweeper);
-    return sweeper.impact;
+    const float time = wide_from_bits((int32_t)(hit >> 32));
+    return (Impact){body, time, carry_from(bodies, body, (uint32_t)hit, time)};
 }
 
 void rewind_to_impact(Bodies *bodies, const Rules *rules, const Impact *impact)

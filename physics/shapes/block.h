@@ -1,6 +1,7 @@
 // The one block of memory in which a geometry lives with its arrays.
 #pragma once
 
+#include "physics/shapes/offsets.h"
 #include "physics/shapes/shape_type.h"
 
 #include <string.h>
@@ -17,6 +18,13 @@ static inline size_t block_append(size_t *bytes, size_t count, size_t stride)
     const size_t offset = (*bytes + alignment - 1) / alignment * alignment;
     *bytes = offset + count * stride;
     return offset;
+}
+
+// Appends an array for numbers up to `largest`.
+static inline NarrowArray block_append_narrow(size_t *bytes, size_t count, uint32_t largest)
+{
+    const uint32_t width = narrow_width(largest);
+    return narrow_array(block_append(bytes, count * width + sizeof(uint32_t), 1), width);
 }
 
 // A solid, weightless geometry followed by zeros, or null.

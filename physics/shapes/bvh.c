@@ -1,98 +1,116 @@
-// Builds a tree from the top down, cutting where the binned surface area heuristic says (Wald, 2007).
-#include "physics/shapes/bvh.h"
+// Builds a tree from the top down, cutting where the binned surface area heuristic says (Wald, 2007). It counts the
+// leaves that each side will need rather than its items, and so tends to fill them.
+#include "physics/shapes/bvh_items.h"
 
 #define BINS 16
+#define MAX_SAMPLES 512                    // of a longer range, only about this many items are binned
 #define HALVING_DEPTH (BVH_MAX_DEPTH - 18) // from here on ranges are halved, which ends any count within 16 levels
 
 typedef struct Range {
+    BvhItem bounds, centers;
     uint32_t first, count;
-    Bounds bounds;
 } Range;
 
 typedef struct Builder {
     Heap *heap;
-    const Bounds *boxes;
     uint32_t leaf_size;
     BvhDraft *draft;
 } Builder;
 
-// Bins of the boxes' centres along one axis; a cut puts those below `bin` first.
+// Bins of the items' centres, along each axis.
+typedef struct Bins {
+    Quad origin, per_metre;
+    BvhItem bounds[3][BINS];
+    uint32_t counts[3][BINS];
+} Bins;
+
+// Puts the bins below `bin` first.
 typedef struct Cut {
     int axis, bin;
-    float origin, per_metre;
     float cost;
 } Cut;
 
-static float half_area(Bounds box)
-{
-    const Vec3 size = vec_sub(box.upper, box.lower);
-    return size.x * size.y + size.y * size.z + size.z * size.x;
-}
-
-static int bin_of(const Cut *cut, Bounds box)
-{
-    return (int)min_float((vec_at(bounds_center(box), cut->axis) - cut->origin) * cut->per_metre, BINS - 1);
-}
-
 static Range make_range(const Builder *builder, uint32_t first, uint32_t count)
 {
-    Range range = {first, count, BOUNDS_EMPTY};
-    for (uint32_t i = first; i < first + count; i++)
-        range.bounds = bounds_union(range.bounds, builder->boxes[builder->draft->order.items[i]]);
-    return range;
+    BvhItem bounds = item_empty(), centers = item_empty();
+    for (const BvhItem *item = &builder->draft->items.items[first], *end = item + count; item < end; item++) {
+        bounds = item_union(bounds, *item);
+        centers = item_union(centers, item_center(*item));
+    }
+    return (Range){bounds, centers, first, count};
 }
 
-static void try_axis(const Builder *builder, Range range, Cut cut, Cut *best)
+ALWAYS_INLINE WideInt bins_of(const Bins *bins, BvhItem item)
 {
-    Range bins[BINS];
-    for (int i = 0; i < BINS; i++)
-        bins[i] = (Range){0, 0, BOUNDS_EMPTY};
-    for (uint32_t i = range.first; i < range.first + range.count; i++) {
-        const Bounds box = builder->boxes[builder->draft->order.items[i]];
-        Range *bin = &bins[bin_of(&cut, box)];
-        bin->bounds = bounds_union(bin->bounds, box);
-        bin->count++;
+    return quad_to_ints(wide_min((item_center(item).lower - bins->origin) * bins->per_metre, wide_splat(BINS - 1)));
+}
+
+static void fill_bins(const Builder *builder, const Range *range, Bins *bins)
+{
+    const Quad width = range->centers.upper - range->centers.lower;
+    bins->origin = range->centers.lower;
+    bins->per_metre = wide_keep(width > 1e-20f, BINS / wide_max(width, wide_splat(1e-20f)));
+    memset(bins->counts, 0, sizeof bins->counts);
+    for (int i = 0; i < 3 * BINS; i++)
+        bins->bounds[i / BINS][i % BINS] = item_empty();
+    const uint32_t stride = range->count / MAX_SAMPLES | 1;
+    for (uint32_t i = 0; i < range->count; i += stride) {
+        const BvhItem item = builder->draft->items.items[range->first + i];
+        const WideInt bin = bins_of(bins, item);
+        UNROLLED for (int axis = 0; axis < 3; axis++)
+        {
+            bins->bounds[axis][bin[axis]] = item_union(bins->bounds[axis][bin[axis]], item);
+            bins->counts[axis][bin[axis]] += stride;
+        }
     }
-    // The first and the last bin are never empty.
+}
+
+static float side_cost(const Builder *builder, BvhItem bounds, uint32_t count)
+{
+    return count ? item_half_area(bounds) * (float)divide_up(count, builder->leaf_size) : HUGE_FLOAT;
+}
+
+static void try_axis(const Builder *builder, const Bins *bins, int axis, Cut *best)
+{
     float costs_above[BINS];
-    Range side = {0, 0, BOUNDS_EMPTY};
-    for (int i = BINS - 1; i > 0; i--) {
-        side = (Range){0, side.count + bins[i].count, bounds_union(side.bounds, bins[i].bounds)};
-        costs_above[i] = half_area(side.bounds) * (float)side.count;
+    BvhItem side = item_empty();
+    uint32_t count = 0;
+    for (int bin = BINS - 1; bin > 0; bin--) {
+        side = item_union(side, bins->bounds[axis][bin]);
+        count += bins->counts[axis][bin];
+        costs_above[bin] = side_cost(builder, side, count);
     }
-    side = (Range){0, 0, BOUNDS_EMPTY};
-    for (cut.bin = 1; cut.bin < BINS; cut.bin++) {
-        side = (Range){0, side.count + bins[cut.bin - 1].count, bounds_union(side.bounds, bins[cut.bin - 1].bounds)};
-        cut.cost = half_area(side.bounds) * (float)side.count + costs_above[cut.bin];
-        if (cut.cost < best->cost)
-            *best = cut;
+    side = item_empty();
+    count = 0;
+    for (int bin = 1; bin < BINS; bin++) {
+        side = item_union(side, bins->bounds[axis][bin - 1]);
+        count += bins->counts[axis][bin - 1];
+        const float cost = side_cost(builder, side, count) + costs_above[bin];
+        if (cost < best->cost)
+            *best = (Cut){axis, bin, cost};
     }
 }
 
 // Reorders the range, and returns the length of its first half.
-static uint32_t partition(const Builder *builder, Range range)
+static uint32_t partition(const Builder *builder, const Range *range)
 {
-    uint32_t *order = &builder->draft->order.items[range.first];
-    Bounds centers = BOUNDS_EMPTY;
-    for (uint32_t i = 0; i < range.count; i++) {
-        const Vec3 center = bounds_center(builder->boxes[order[i]]);
-        centers = bounds_union(centers, (Bounds){center, center});
-    }
+    Bins bins;
+    fill_bins(builder, range, &bins);
     Cut best = {.cost = HUGE_FLOAT};
-    for (int axis = 0; axis < 3; axis++) {
-        const float origin = vec_at(centers.lower, axis), width = vec_at(centers.upper, axis) - origin;
-        if (width > 1e-20f)
-            try_axis(builder, range, (Cut){axis, 0, origin, BINS / width, 0}, &best);
-    }
+    for (int axis = 0; axis < 3; axis++)
+        try_axis(builder, &bins, axis, &best);
     if (!best.bin)
-        return range.count / 2;
-    uint32_t below = 0;
-    for (uint32_t i = 0; i < range.count; i++) {
-        const uint32_t item = order[i];
-        if (bin_of(&best, builder->boxes[item]) < best.bin) {
-            order[i] = order[below];
-            order[below++] = item;
-        }
+        return range->count / 2;
+    BvhItem *items = &builder->draft->items.items[range->first];
+    uint32_t *order = &builder->draft->order.items[range->first], below = 0;
+    for (uint32_t i = 0; i < range->count; i++) {
+        const BvhItem item = items[i];
+        const uint32_t number = order[i];
+        items[i] = items[below];
+        order[i] = order[below];
+        items[below] = item;
+        order[below] = number;
+        below += mask_lanes(bins_of(&bins, item) < best.bin) >> best.axis & 1;
     }
     return below;
 }
@@ -108,7 +126,7 @@ static uint32_t divide(const Builder *builder, Range children[4], int depth)
                 longest = &children[i];
         if (longest->count <= builder->leaf_size)
             break;
-        const uint32_t below = depth < HALVING_DEPTH ? partition(builder, *longest) : longest->count / 2;
+        const uint32_t below = depth < HALVING_DEPTH ? partition(builder, longest) : longest->count / 2;
         children[count] = make_range(builder, longest->first + below, longest->count - below);
         *longest = make_range(builder, longest->first, below);
     }
@@ -125,12 +143,12 @@ static bool build_node(const Builder *builder, Range range, int depth)
     Range children[4] = {range};
     const uint32_t count = divide(builder, children, depth);
     for (uint32_t lane = 0; lane < 4; lane++) {
-        const Range child = lane < count ? children[lane] : (Range){NONE, 0, BOUNDS_EMPTY};
+        const Range child = lane < count ? children[lane] : (Range){.bounds = item_empty(), .first = NONE};
         const bool inner = child.count > builder->leaf_size;
         BvhNode *node = &draft->nodes.items[index];
         for (int axis = 0; axis < 3; axis++) {
-            node->lower[axis][lane] = vec_at(child.bounds.lower, axis);
-            node->upper[axis][lane] = vec_at(child.bounds.upper, axis);
+            node->lower[axis][lane] = child.bounds.lower[axis];
+            node->upper[axis][lane] = child.bounds.upper[axis];
         }
         node->child[lane] = inner ? draft->nodes.count : child.first;
         node->count[lane] = inner ? 0 : child.count;
@@ -140,18 +158,22 @@ static bool build_node(const Builder *builder, Range range, int depth)
     return true;
 }
 
-bool bvh_build(Heap *heap, const Bounds *boxes, uint32_t count, uint32_t leaf_size, BvhDraft *draft)
+bool bvh_draft_reserve(Heap *heap, BvhDraft *draft, uint32_t count)
 {
-    if (!ARRAY_RESERVE(heap, draft->order, count))
-        return false;
-    for (uint32_t i = 0; i < count; i++)
+    return ARRAY_RESERVE(heap, draft->items, count) && ARRAY_RESERVE(heap, draft->order, count);
+}
+
+bool bvh_build(Heap *heap, uint32_t leaf_size, BvhDraft *draft)
+{
+    for (uint32_t i = 0; i < draft->items.count; i++)
         ARRAY_PUSH(draft->order, i);
-    const Builder builder = {heap, boxes, leaf_size, draft};
-    return build_node(&builder, make_range(&builder, 0, count), 0);
+    const Builder builder = {heap, leaf_size, draft};
+    return build_node(&builder, make_range(&builder, 0, draft->items.count), 0);
 }
 
 void bvh_draft_release(Heap *heap, BvhDraft *draft)
 {
+    ARRAY_RELEASE(heap, draft->items);
     ARRAY_RELEASE(heap, draft->nodes);
     ARRAY_RELEASE(heap, draft->order);
 }

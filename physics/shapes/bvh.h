@@ -15,11 +15,6 @@ typedef struct BvhNode {
     uint32_t count[4];       // how many consecutive items the leaf has
 } BvhNode;
 
-typedef struct Bvh {
-    const BvhNode *nodes;
-    uint32_t node_count; // at least 1
-} Bvh;
-
 // A bit for each lane whose box overlaps or touches `box`.
 ALWAYS_INLINE uint32_t bvh_overlapping_lanes(const BvhNode *node, Bounds box)
 {
@@ -38,11 +33,11 @@ typedef struct BvhWalk {
     uint32_t stack[BVH_STACK_SIZE];
 } BvhWalk;
 
-ALWAYS_INLINE void bvh_walk_begin(BvhWalk *walk, const Bvh *tree, Bounds box)
+ALWAYS_INLINE void bvh_walk_begin(BvhWalk *walk, const BvhNode *nodes, Bounds box)
 {
-    walk->nodes = walk->node = tree->nodes;
+    walk->nodes = walk->node = nodes;
     walk->box = box;
-    walk->lanes = bvh_overlapping_lanes(tree->nodes, box);
+    walk->lanes = bvh_overlapping_lanes(nodes, box);
     walk->depth = 0;
 }
 
@@ -67,12 +62,27 @@ ALWAYS_INLINE uint32_t bvh_walk_next(BvhWalk *walk, uint32_t *first)
     }
 }
 
-// A tree before it is copied into its geometry. Item i of the leaves is the caller's box order[i].
+// A box to be sorted into a tree. The fourth lanes are zero.
+typedef struct BvhItem {
+    Quad lower, upper;
+} BvhItem;
+
+static inline BvhItem bvh_item(Bounds box)
+{
+    return (BvhItem){{box.lower.x, box.lower.y, box.lower.z, 0}, {box.upper.x, box.upper.y, box.upper.z, 0}};
+}
+
+// A tree before it is copied into its geometry. Building reorders the items, so that each leaf's are consecutive; item
+// i was then the caller's number order[i].
 typedef struct BvhDraft {
-    ARRAY(BvhNode) nodes;
+    ARRAY(BvhItem) items;
     IndexArray order;
+    ARRAY(BvhNode) nodes;
 } BvhDraft;
 
-// False if the heap refuses. The draft starts zeroed, and is released in either case.
-bool bvh_build(Heap *heap, const Bounds *boxes, uint32_t count, uint32_t leaf_size, BvhDraft *draft);
+// Makes room for the caller to push the items. Both are false if the heap refuses. The draft starts zeroed, and is
+// released in either case.
+bool bvh_draft_reserve(Heap *heap, BvhDraft *draft, uint32_t count);
+bool bvh_build(Heap *heap, uint32_t leaf_size, BvhDraft *draft);
+
 void bvh_draft_release(Heap *heap, BvhDraft *draft);

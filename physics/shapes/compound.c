@@ -7,7 +7,7 @@
 bool parts_visit(const Compound *compound, Bounds box, PartVisitor *visit, void *context)
 {
     BvhWalk walk;
-    bvh_walk_begin(&walk, &compound->tree, box);
+    bvh_walk_begin(&walk, compound->nodes, box);
     for (uint32_t index; bvh_walk_next(&walk, &index);)
         if (!visit(context, &compound->parts[index], index))
             return false;
@@ -57,7 +57,7 @@ static void sum_up_parts(Compound *compound)
     }
 }
 
-static Geometry *assemble(Heap *heap, const Part *given, const Bounds *boxes, uint32_t count, BvhDraft *draft)
+static Geometry *assemble(Heap *heap, const Part *given, uint32_t count, const BvhDraft *draft)
 {
     size_t bytes = sizeof(Compound);
     const size_t nodes_at = block_append(&bytes, draft->nodes.count, sizeof(BvhNode));
@@ -73,8 +73,8 @@ static Geometry *assemble(Heap *heap, const Part *given, const Bounds *boxes, ui
                 nodes[i].child[lane] = draft->order.items[nodes[i].child[lane]];
     Part *parts = block_fill(compound, parts_at, given, count * sizeof(Part));
     for (uint32_t i = 0; i < count; i++)
-        parts[i].bounds = boxes[i];
-    compound->tree = (Bvh){nodes, draft->nodes.count};
+        parts[i].bounds = part_bounds(&given[i]);
+    compound->nodes = nodes;
     compound->parts = parts;
     compound->part_count = count;
     sum_up_parts(compound);
@@ -84,16 +84,14 @@ static Geometry *assemble(Heap *heap, const Part *given, const Bounds *boxes, ui
 
 Geometry *compound_create(Heap *heap, const Part *parts, uint32_t count)
 {
-    ARRAY(Bounds) boxes = {0};
-    if (!ARRAY_RESERVE(heap, boxes, count))
-        return NULL;
-    for (uint32_t i = 0; i < count; i++)
-        ARRAY_PUSH(boxes, part_bounds(&parts[i]));
     BvhDraft draft = {0};
-    Geometry *compound =
-        bvh_build(heap, boxes.items, count, 1, &draft) ? assemble(heap, parts, boxes.items, count, &draft) : NULL;
+    Geometry *compound = NULL;
+    if (bvh_draft_reserve(heap, &draft, count)) {
+        for (uint32_t i = 0; i < count; i++)
+            ARRAY_PUSH(draft.items, bvh_item(part_bounds(&parts[i])));
+        compound = bvh_build(heap, 1, &draft) ? assemble(heap, parts, count, &draft) : NULL;
+    }
     bvh_draft_release(heap, &draft);
-    ARRAY_RELEASE(heap, boxes);
     return compound;
 }
 

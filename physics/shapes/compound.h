@@ -16,8 +16,8 @@ typedef struct Part {
 
 typedef struct Compound {
     Geometry geometry;
-    Bvh tree;          // each leaf has one item: an index into `parts`
-    const Part *parts; // in the caller's order, which Feature.part counts in
+    const BvhNode *nodes; // each leaf has one item: an index into `parts`
+    const Part *parts;    // in the caller's order, which Feature.part counts in
     uint32_t part_count;
 } Compound;
 
@@ -34,7 +34,7 @@ ALWAYS_INLINE const Filter *part_filter(const Part *part, const Filter *fallback
 }
 
 // Visits each part, sensor or not, whose bounds overlap `box`, in a fixed order, until `visit` returns false; then
-// returns false. A BvhWalk over `tree` does the same without a callback.
+// returns false. A BvhWalk over `nodes` does the same without a callback.
 typedef bool PartVisitor(void *context, const Part *part, uint32_t index);
 bool parts_visit(const Compound *compound, Bounds box, PartVisitor *visit, void *context);
 

@@ -24,10 +24,11 @@ typedef enum ShapeTrait {
     SHAPE_FILLS_CORE = 2,    // it is exactly its core, which is centred on the origin
     SHAPE_HAS_TRIANGLES = 4, // triangles.h answers for it
     SHAPE_HAS_PARTS = 8,     // it starts with a Compound
+    SHAPE_IS_GROUND = 16,    // nothing belongs behind its triangles
     // These differ among the geometries of one kind.
-    SHAPE_ONE_SIDED = 16, // bodies pass through its triangles from behind
-    SHAPE_CLOSED = 32,    // its triangles enclose a volume
-    SHAPE_INSIDE_OUT = 64 // closed, with the fronts of its triangles inside
+    SHAPE_ONE_SIDED = 32,  // bodies pass through its triangles from behind
+    SHAPE_CLOSED = 64,     // its triangles enclose a volume
+    SHAPE_INSIDE_OUT = 128 // closed, with the fronts of its triangles inside
 } ShapeTrait;
 
 typedef struct MassData {

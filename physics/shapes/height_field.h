@@ -6,43 +6,38 @@
 //     2c + 1   (i, k)  (i + 1, k + 1)  (i + 1, k)
 #pragma once
 
+#include "physics/shapes/offsets.h"
 #include "physics/shapes/triangles.h"
 
 #define HOLE 0xFFFFU
+#define MAX_HEIGHT_LEVELS 14 // enough for 65,536 samples to a side
 
-typedef struct HeightCell {
-    uint16_t material; // HOLE, or an index into the field's materials if it has any
-    uint8_t edges[2];  // of its two triangles, as Triangle.edges
-} HeightCell;
+// One level of a quadtree of height ranges. A node of level 0 has four tiles of 4 x 4 cells, and one of any other level
+// four nodes of the level below.
+typedef struct HeightLevel {
+    uint32_t first, count_x, count_z; // nodes
+} HeightLevel;
 
+// How each edge bends is worked out from the heights when it is needed, so a sample takes little more than its float.
 typedef struct HeightField {
     Geometry geometry;
     uint32_t count_x, count_z;  // samples
     float spacing_x, spacing_z; // m
-    const float *heights;       // m, already scaled
-    const HeightCell *cells;
-    const Material *materials;
-    uint32_t material_count;
+    BlockOffset heights;        // of sample (0, 0): floats in m, already scaled, with a border to read into
+    BlockOffset nodes;          // HeightNode
+    BlockOffset materials;      // Material
+    NarrowArray cells;          // an index into the materials, or all ones for a hole
+    uint32_t row_length;        // floats from one row of heights to the next
+    uint32_t material_count, level_count;
     uint32_t triangle_count; // outside the holes
+    bool has_holes;
+    HeightLevel levels[MAX_HEIGHT_LEVELS];
 } HeightField;
 
 ALWAYS_INLINE const HeightField *as_height_field(const Geometry *geometry)
 {
     return (const HeightField *)geometry;
 }
-
-ALWAYS_INLINE Vec3 height_field_sample(const HeightField *field, uint32_t i, uint32_t k)
-{
-    return (Vec3){(float)i * field->spacing_x, field->heights[k * field->count_x + i], (float)k * field->spacing_z};
-}
-
-// Triangle `half` (0 or 1) of a cell that is no hole.
-Triangle height_field_triangle(const HeightField *field, uint32_t i, uint32_t k, uint32_t half);
-
-// As TriangleSet describes them.
-void height_field_cast_ray(const Geometry *geometry, const Ray *ray, const RayListener *listener);
-void height_field_probe(const Geometry *geometry, const Probe *probe, const float *reach, TriangleVisitor *visit,
-                        void *context);
 
 // As cairn_height_field_def, with finite numbers and every index in range.
 typedef struct HeightFieldSource {

@@ -28,9 +28,9 @@ ALWAYS_INLINE WideProbe wide_probe(const Probe *probe)
 }
 
 // The lanes in use that the probe comes to within `reach`, and a little less than the reach that each takes.
-ALWAYS_INLINE uint32_t probe_lanes(const WideProbe *probe, const Quad lower[3], const Quad upper[3], float reach,
-                                   Wide *entries)
+ALWAYS_INLINE uint32_t probe_lanes(const WideProbe *probe, Wide3 lowers, Wide3 uppers, float reach, Wide *entries)
 {
+    const Wide lower[3] = {lowers.x, lowers.y, lowers.z}, upper[3] = {uppers.x, uppers.y, uppers.z};
     Wide enter = wide_splat(0), leave = wide_splat(reach);
     if (probe->spreads) {
         UNROLLED for (int axis = 0; axis < 3; axis++)
@@ -52,12 +52,6 @@ ALWAYS_INLINE uint32_t probe_lanes(const WideProbe *probe, const Quad lower[3], 
     return mask_lanes((*entries <= leave) & (lower[0] <= upper[0]));
 }
 
-ALWAYS_INLINE void set_lane_box(Quad lower[3], Quad upper[3], uint32_t lane, Bounds box)
-{
-    lower[0][lane] = box.lower.x, lower[1][lane] = box.lower.y, lower[2][lane] = box.lower.z;
-    upper[0][lane] = box.upper.x, upper[1][lane] = box.upper.y, upper[2][lane] = box.upper.z;
-}
-
 typedef struct TreeStop {
     float entry;
     uint32_t child, count; // as in a BvhNode
@@ -70,10 +64,10 @@ typedef struct TreeWalk {
     TreeStop stack[BVH_STACK_SIZE];
 } TreeWalk;
 
-ALWAYS_INLINE void tree_walk_begin(TreeWalk *walk, const Bvh *tree, const Probe *probe)
+ALWAYS_INLINE void tree_walk_begin(TreeWalk *walk, const BvhNode *nodes, const Probe *probe)
 {
     walk->probe = wide_probe(probe);
-    walk->nodes = tree->nodes;
+    walk->nodes = nodes;
     walk->stack[0] = (TreeStop){0, 0, 0};
     walk->depth = 1;
 }
@@ -93,8 +87,8 @@ ALWAYS_INLINE uint32_t tree_walk_next(TreeWalk *walk, float reach, uint32_t *fir
         const BvhNode *node = &walk->nodes[stop.child];
         const uint32_t base = depth;
         Wide entries;
-        for (uint32_t lanes = probe_lanes(&walk->probe, node->lower, node->upper, reach, &entries); lanes;
-             lanes &= lanes - 1) {
+        for (uint32_t lanes = probe_lanes(&walk->probe, quads_at(node->lower), quads_at(node->upper), reach, &entries);
+             lanes; lanes &= lanes - 1) {
             const int lane = lowest_bit(lanes);
             uint32_t at = depth++;
             for (; at > base && walk->stack[at - 1].entry < entries[lane]; at--)
@@ -103,4 +97,19 @@ ALWAYS_INLINE uint32_t tree_walk_next(TreeWalk *walk, float reach, uint32_t *fir
         }
     }
     return 0;
+}
+
+// Of up to 32 boxes with these entries, takes the nearest out of the set. NONE if there is none within reach.
+ALWAYS_INLINE uint32_t take_nearest(uint32_t *set, const Wide *entries, float reach)
+{
+    uint32_t nearest = NONE;
+    for (uint32_t left = *set; left; left &= left - 1) {
+        const uint32_t index = lowest_bit(left);
+        if (entries[index / 4][index % 4] <= reach) {
+            nearest = index;
+            reach = entries[index / 4][index % 4];
+        }
+    }
+    *set &= ~(1U << nearest % 32);
+    return nearest;
 }

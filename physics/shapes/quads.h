@@ -123,3 +123,24 @@ ALWAYS_INLINE Mask lanes_below(uint32_t quad, uint32_t count)
 {
     return (WideInt){0, 1, 2, 3} < (int32_t)(count - 4 * quad);
 }
+
+ALWAYS_INLINE Wide quad_of_vec(Vec3 v)
+{
+    return (Wide){v.x, v.y, v.z, 0};
+}
+
+ALWAYS_INLINE Wide3 splat_xyz(Wide quad)
+{
+    return (Wide3){wide_splat(quad[0]), wide_splat(quad[1]), wide_splat(quad[2])};
+}
+
+// Four floats that need not be aligned.
+ALWAYS_INLINE Wide quad_load(const void *floats)
+{
+    return *(const UnalignedQuad *)floats;
+}
+
+ALWAYS_INLINE void quad_store(void *floats, Wide quad)
+{
+    *(UnalignedQuad *)floats = quad;
+}

@@ -1,5 +1,77 @@
-#include "physics/base/precise.h"
 #include "physics/shapes/block.h"
+#include "physics/shapes/gathering.h"
+
+#define SMALL_BATCH 16
+
+Vec3 triangle_neighbour_direction(const Triangle *triangle, int edge)
+{
+    const Vec3 normal = triangle_normal(triangle),
+               side = vec_sub(triangle->corners[(edge + 1) % 3], triangle->corners[edge]);
+    const Vec3 outward = vec_normalize_or(vec_cross(side, normal), vec_splat(0));
+    const float root = (float)triangle_bend(triangle, edge) / BEND_SCALE, tangent = root * fabsf(root);
+    const float half_cosine = (1 - square(tangent)) / (1 + square(tangent)),
+                half_sine = 2 * tangent / (1 + square(tangent));
+    return vec_add_scaled(vec_scale(outward, square(half_cosine) - square(half_sine)), normal,
+                          -2 * half_sine * half_cosine);
+}
+
+static float gather(const Geometry *geometry, const OrientedBox *box, Gathering *gathering)
+{
+    // The test along a turned axis rounds at the scale of the coordinates.
+    const Vec3 far = vec_add(vec_abs(box->center), box->half);
+    const float pad = 4 * FLOAT_ROUNDING * (far.x + far.y + far.z);
+    const Vec3 axes[3] = {box->axes.x, box->axes.y, box->axes.z};
+    UNROLLED for (int i = 0; i < 3; i++)
+    {
+        gathering->axes[i] = wide3_splat(axes[i]);
+        gathering->spreads[i] = wide3_abs(gathering->axes[i]);
+        gathering->offsets[i] = wide_splat(2 * vec_dot(axes[i], box->center));
+        gathering->halves[i] = wide_splat(2 * (vec_at(box->half, i) + pad));
+    }
+    gathering->bounds = box->bounds;
+    gathering->lower = wide3_splat(box->bounds.lower);
+    gathering->upper = wide3_splat(box->bounds.upper);
+    gathering->least_gap = wide_splat(HUGE_FLOAT);
+    gathering->count = 0;
+    shape_type(geometry)->triangles->gather(geometry, gathering);
+    gathering_flush(gathering);
+    return -largest_everywhere(-gathering->least_gap)[0];
+}
+
+float triangles_gather(const Geometry *geometry, const OrientedBox *box, PackedSink *sink, void *context)
+{
+    return triangles_gather_until(geometry, box, sink, context, NULL);
+}
+
+float triangles_gather_until(const Geometry *geometry, const OrientedBox *box, PackedSink *sink, void *context,
+                             const bool *stop)
+{
+    static const bool never = false;
+    Gathering gathering; // large, so it is not cleared
+    gathering.sink = sink;
+    gathering.context = context;
+    gathering.stop = stop ? stop : &never;
+    gathering.batch_size = stop ? SMALL_BATCH : PACKED_BATCH;
+    return gather(geometry, box, &gathering);
+}
+
+typedef struct Visit {
+    Bounds box;
+    TriangleVisitor *visit;
+    void *context;
+    bool stop, is_near;
+} Visit;
+
+static void visit_batch(void *context, const PackedTriangle *triangles, uint32_t count)
+{
+    Visit *visit = context;
+    visit->is_near = true;
+    for (uint32_t i = 0; i < count && !visit->stop; i++) {
+        const Triangle triangle = triangle_unpack(&triangles[i]);
+        visit->stop =
+            bounds_overlap(triangle_bounds(&triangle), visit->box) && !visit->visit(visit->context, &triangle);
+    }
+}
 
 bool triangles_visit(const Geometry *geometry, Bounds box, TriangleVisitor *visit, void *context)
 {
@@ -9,8 +81,11 @@ bool triangles_visit(const Geometry *geometry, Bounds box, TriangleVisitor *visi
 
 bool triangles_visit_near(const Geometry *geometry, Bounds box, TriangleVisitor *visit, void *context, float *gap)
 {
-    *gap = 0;
-    return shape_type(geometry)->triangles->visit_near(geometry, box, visit, context, gap);
+    const OrientedBox upright = {quat_to_matrix(QUAT_IDENTITY), bounds_center(box), bounds_half(box), box};
+    Visit state = {box, visit, context, false, false};
+    const float others = triangles_gather_until(geometry, &upright, visit_batch, &state, &state.stop);
+    *gap = state.is_near ? 0 : others;
+    return !state.stop;
 }
 
 bool triangles_have_tree(const Geometry *geometry)
@@ -28,9 +103,17 @@ bool triangles_find(const Geometry *geometry, uint32_t index, Triangle *triangle
     return shape_type(geometry)->triangles->find(geometry, index, triangle);
 }
 
-Vec3 triangles_vertex(const Geometry *geometry, uint32_t vertex)
+static bool take_corner(void *corner, const Triangle *triangle)
 {
-    return shape_type(geometry)->triangles->vertex(geometry, vertex);
+    *(Vec3 *)corner = triangle->corners[0];
+    return false;
+}
+
+Vec3 triangles_any_corner(const Geometry *geometry)
+{
+    Vec3 corner = {0, 0, 0};
+    triangles_visit(geometry, geometry->core, take_corner, &corner);
+    return corner;
 }
 
 float triangles_extent(const Geometry *geometry, Feature feature, Vec3 direction)
@@ -44,26 +127,4 @@ bool triangles_have_feature(const Geometry *geometry, Feature feature)
 {
     Triangle triangle;
     return feature.triangle == NONE || triangles_find(geometry, feature.triangle, &triangle);
-}
-
-double edge_opening(Vec3 tail, Vec3 head, Vec3 apex, Vec3 wing)
-{
-    const Precise normal = precise_normalize(precise_area(tail, head, apex));
-    const Precise inward = precise_normalize(precise_cross(normal, precise_between(tail, head)));
-    const Precise reach = precise_between(tail, wing);
-    const double along = precise_dot(reach, inward), above = precise_dot(reach, normal);
-    const double size = fabs(along) + fabs(above);
-    if (size == 0)
-        return 0;
-    return above < 0 ? 3 + along / size : 1 - along / size;
-}
-
-EdgeKind edge_classify(Vec3 tail, Vec3 head, Vec3 apex, Vec3 wing)
-{
-    const double bend = edge_opening(tail, head, apex, wing) - 2;
-    if (fabs(bend) <= EDGE_FLAT_SINE)
-        return EDGE_FLAT;
-    if (fabs(bend) >= 2 - EDGE_FLAT_SINE)
-        return EDGE_BOUNDARY;
-    return bend > 0 ? EDGE_CONVEX : EDGE_CONCAVE;
 }

@@ -14,18 +14,54 @@ typedef enum EdgeKind {
 
 #define EDGE_FLAT_SINE 1e-3f
 
+// A bend is a signed byte that bounds the angle by which the neighbour across an edge falls away from the front:
+// tan(|angle| / 4) <= (bend / BEND_SCALE)^2. It is 0 for a flat edge, and negative where the neighbour rises.
+#define BEND_SCALE 127
+#define BEND_BOUNDARY (-128)
+
 // Edge i runs from corner i to corner (i + 1) % 3. The corners go anticlockwise from the front.
 typedef struct Triangle {
     Vec3 corners[3];
-    uint32_t vertices[3]; // equal where triangles share a corner
-    uint32_t wings[3];    // the third vertex of the neighbour across each edge; NONE at a boundary
-    uint32_t index;       // as the caller counts: Feature.triangle
-    uint32_t edges;       // an EdgeKind in each two bits
+    uint32_t index; // as the caller counts: Feature.triangle
+    uint32_t bends; // that of edge i in byte i
 } Triangle;
+
+// Three quads, for a kernel to transpose. The fields mean what Triangle's do.
+typedef struct PackedTriangle {
+    Vec3 a;
+    uint32_t index;
+    Vec3 b;
+    uint32_t bends;
+    Vec3 c;
+    uint32_t material; // into the shape's materials; 0 if it has none
+} PackedTriangle;
+
+// The part of a turned box that is also within `bounds`.
+typedef struct OrientedBox {
+    Mat3 axes;
+    Vec3 center, half;
+    Bounds bounds;
+} OrientedBox;
+
+#define PACKED_BATCH 64
+
+// Takes from 1 to PACKED_BATCH triangles.
+typedef void PackedSink(void *context, const PackedTriangle *triangles, uint32_t count);
+
+ALWAYS_INLINE Triangle triangle_unpack(const PackedTriangle *packed)
+{
+    return (Triangle){{packed->a, packed->b, packed->c}, packed->index, packed->bends};
+}
+
+ALWAYS_INLINE int triangle_bend(const Triangle *triangle, int edge)
+{
+    return (int)((triangle->bends >> 8 * edge & 255) ^ 128) - 128;
+}
 
 ALWAYS_INLINE EdgeKind triangle_edge_kind(const Triangle *triangle, int edge)
 {
-    return (EdgeKind)(triangle->edges >> 2 * edge & 3);
+    const int bend = triangle_bend(triangle, edge);
+    return bend == BEND_BOUNDARY ? EDGE_BOUNDARY : bend == 0 ? EDGE_FLAT : bend > 0 ? EDGE_CONVEX : EDGE_CONCAVE;
 }
 
 // Unit, toward the front. No triangle is without area.
@@ -39,6 +75,17 @@ ALWAYS_INLINE Bounds triangle_bounds(const Triangle *triangle)
 {
     return bounds_of_corners(triangle->corners);
 }
+
+// The unit direction in which the neighbour leaves an edge that is no boundary, square to that edge.
+Vec3 triangle_neighbour_direction(const Triangle *triangle, int edge);
+
+// Hands over at least the triangles that reach into the box, in a fixed order. Returns a distance (m, perhaps 0) that
+// all the others keep from it.
+float triangles_gather(const Geometry *geometry, const OrientedBox *box, PackedSink *sink, void *context);
+
+// The same in small batches, until the sink sets `*stop`.
+float triangles_gather_until(const Geometry *geometry, const OrientedBox *box, PackedSink *sink, void *context,
+                             const bool *stop);
 
 // Visits each triangle whose own box overlaps `box`, in a fixed order, until `visit` returns false; then returns false.
 typedef bool TriangleVisitor(void *context, const Triangle *triangle);
@@ -57,7 +104,8 @@ bool triangles_descend(const Geometry *geometry, BoxFilter *enter, TriangleVisit
 // False for an index that is out of range, degenerate or a hole.
 bool triangles_find(const Geometry *geometry, uint32_t index, Triangle *triangle);
 
-Vec3 triangles_vertex(const Geometry *geometry, uint32_t vertex);
+// A corner of one of the triangles, or the origin if there is none.
+Vec3 triangles_any_corner(const Geometry *geometry);
 
 // Whether bodies pass through from behind. A height field is not one-sided: its front is up.
 ALWAYS_INLINE bool triangles_one_sided(const Geometry *geometry)
@@ -65,27 +113,20 @@ ALWAYS_INLINE bool triangles_one_sided(const Geometry *geometry)
     return geometry->traits & SHAPE_ONE_SIDED;
 }
 
+typedef struct Gathering Gathering;
+
 // What a kind with triangles supplies.
 typedef struct TriangleSet {
-    bool (*visit_near)(const Geometry *geometry, Bounds box, TriangleVisitor *visit, void *context, float *gap);
+    void (*gather)(const Geometry *geometry, Gathering *gathering);
     bool (*descend)(const Geometry *geometry, BoxFilter *enter, TriangleVisitor *visit, void *context); // or null
     bool (*find)(const Geometry *geometry, uint32_t index, Triangle *triangle);
-    Vec3 (*vertex)(const Geometry *geometry, uint32_t vertex);
     void (*cast_ray)(const Geometry *geometry, const Ray *ray, const RayListener *listener);
 
-    // Visits at least the triangles within `*reach` of the probe, roughly nearest first. The visitor may lower
+    // Hands over at least the triangles within `*reach` of the probe, the nearer batches first. The sink may lower
     // `*reach`; below zero, that ends the walk.
-    void (*probe)(const Geometry *geometry, const Probe *probe, const float *reach, TriangleVisitor *visit,
-                  void *context);
+    void (*probe)(const Geometry *geometry, const Probe *probe, const float *reach, PackedSink *sink, void *context);
 } TriangleSet;
 
 // Entries for the ShapeType of any kind with triangles.
 float triangles_extent(const Geometry *geometry, Feature feature, Vec3 direction);
 bool triangles_have_feature(const Geometry *geometry, Feature feature);
-
-// How far one turns about the edge from `tail` to `head`, through the front of the triangle (tail, head, apex), to meet
-// `wing`. It runs from 0 to 4, and is exact at each quarter turn.
-double edge_opening(Vec3 tail, Vec3 head, Vec3 apex, Vec3 wing);
-
-// A neighbour that is folded back onto the triangle leaves the edge a boundary.
-EdgeKind edge_classify(Vec3 tail, Vec3 head, Vec3 apex, Vec3 wing);

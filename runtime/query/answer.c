@@ -41,8 +41,12 @@ static void rank(Asking *asking, const cairn_hit *hit)
     Ranking *ranking = &asking->ranking;
     asking->count++;
     ranking_offer(ranking, hit);
-    if (!asking->counts_all && ranking->kept == ranking->capacity)
-        asking->reach = ranking->kept ? min_float(asking->reach, with_slack(ranking->hits[0].distance)) : -1;
+    if (asking->counts_all || ranking->kept < ranking->capacity)
+        return;
+    if (!ranking->kept)
+        asking->reach = -1;
+    else if (asking->seeker.interest != WANTS_ANY)
+        asking->reach = min_float(asking->reach, with_slack(ranking->hits[0].distance));
 }
 
 static void take_finding(Seeker *seeker, const Finding *finding)
@@ -54,6 +58,12 @@ static void take_finding(Seeker *seeker, const Finding *finding)
     cairn_hit hit;
     memset(&hit, 0, sizeof hit);
     hit.body.index = asking->body;
+    if (seeker->interest == WANTS_ANY) {
+        hit.part = hit.triangle = CAIRN_NONE;
+        rank(asking, &hit);
+        seeker->reach = -1;
+        return;
+    }
     hit.point = position_to_api(position_add(asking->frame, finding->point));
     hit.normal = vec_to_api(finding->normal);
     hit.distance = distance;
@@ -102,6 +112,12 @@ static bool approach(Asking *asking, Position center, float body_radius)
            asking->skipped <= asking->reach;
 }
 
+static bool is_near(const Asking *asking, Position center, float body_radius)
+{
+    return vec_length_squared(position_sub(center, asking->origin)) <=
+           square(with_slack(body_radius + asking->shape_radius) + asking->reach);
+}
+
 static float test_body(void *context, uint32_t body)
 {
     Asking *asking = context;
@@ -109,7 +125,9 @@ static float test_body(void *context, uint32_t body)
     const BodyPose *pose = &bodies->poses[body];
     const cairn_query_kind kind = asking->query->kind;
     const bool is_cast = kind == CAIRN_QUERY_RAY || kind == CAIRN_QUERY_SHAPE_CAST;
-    if (!pose->geometry || (is_cast && !approach(asking, pose->center, bodies->motions[body].radius)) ||
+    const float radius = bodies->motions[body].radius;
+    if (!pose->geometry ||
+        !(is_cast ? approach(asking, pose->center, radius) : is_near(asking, pose->center, radius)) ||
         !is_wanted(asking, body, pose->geometry))
         return asking->reach;
 
@@ -126,6 +144,11 @@ static float test_body(void *context, uint32_t body)
     if (asking->has_nearest)
         rank(asking, &asking->nearest);
     return asking->reach;
+}
+
+static bool test_overlapping_body(void *context, uint32_t body)
+{
+    return test_body(context, body) >= 0;
 }
 
 // Sets up the shape, if there is one, and returns the path for the broadphase.
@@ -147,16 +170,57 @@ static ProxyCast set_up_path(Asking *asking)
     return path;
 }
 
-// What does not rank a hit is looked up only for those that are kept.
-static void complete_hit(const cairn_world *world, cairn_hit *hit)
+static Finding finding_of(const Asking *asking, const cairn_hit *hit)
 {
-    const Bodies *bodies = &world->simulation.bodies;
+    return (Finding){hit->distance,
+                     hit->depth,
+                     position_sub(position_from_api(hit->point), asking->origin),
+                     vec_from_api(hit->normal),
+                     {hit->part, hit->triangle},
+                     hit->started_inside};
+}
+
+// The hits before this one are complete.
+static void complete_way_out(const Asking *asking, cairn_hit *hit)
+{
+    const cairn_hit *first = asking->ranking.hits;
+    while (first->body.index != hit->body.index || first->part != hit->part)
+        first++;
+    const Bodies *bodies = &asking->world->simulation.bodies;
+    const BodyPose *pose = &bodies->poses[hit->body.index];
+    const Collider target = {pose->geometry, NULL, body_transform(pose, asking->origin)};
+    const Finding deepest = finding_of(asking, first);
+    Finding finding = finding_of(asking, hit);
+    const bool has_point = !vec_is_zero(finding.normal);
+    complete_finding(&target, &asking->shape, first == hit ? NULL : &deepest, &finding);
+    if (!has_point)
+        hit->point = position_to_api(position_add(asking->origin, finding.point));
+    hit->normal = vec_to_api(finding.normal);
+    hit->depth = finding.depth;
+}
+
+// What does not rank a hit is worked out only for those that are kept.
+static void complete_hit(const Asking *asking, cairn_hit *hit)
+{
+    const Bodies *bodies = &asking->world->simulation.bodies;
     const uint32_t body = hit->body.index;
     const Feature feature = {hit->part, hit->triangle};
-    hit->body = body_handle(world, body);
+    hit->body = body_handle(asking->world, body);
     hit->user_data = bodies->infos[body].user_data;
+    if (asking->seeker.interest == WANTS_ANY)
+        return;
     hit->material =
         material_to_api(geometry_material(bodies->poses[body].geometry, feature, &bodies->infos[body].material));
+    if (asking->shape.geometry && hit->triangle != CAIRN_NONE &&
+        (hit->started_inside || vec_is_zero(vec_from_api(hit->normal))))
+        complete_way_out(asking, hit);
+}
+
+static Interest interest_of(const cairn_query *query, bool only_counts_to_one)
+{
+    if (query->flags & CAIRN_QUERY_BODIES_ONLY || only_counts_to_one)
+        return WANTS_ANY;
+    return query->mode == CAIRN_QUERY_ALL ? WANTS_ALL : WANTS_NEAREST;
 }
 
 uint32_t answer_query(const cairn_world *world, const cairn_query *query, cairn_hit *hits, uint32_t capacity)
@@ -164,8 +228,13 @@ uint32_t answer_query(const cairn_world *world, const cairn_query *query, cairn_
     const bool single = query->mode == CAIRN_QUERY_CLOSEST || query->mode == CAIRN_QUERY_ANY;
     const bool truncates = query->flags & CAIRN_QUERY_TRUNCATE;
     Asking asking;
-    asking.seeker = (Seeker){&asking.filter, query->flags & CAIRN_QUERY_SENSORS, query->flags & CAIRN_QUERY_SKIP_INSIDE,
-                             0, take_finding};
+    asking.seeker = (Seeker){.filter = &asking.filter,
+                             .sensors = query->flags & CAIRN_QUERY_SENSORS,
+                             .skip_inside = query->flags & CAIRN_QUERY_SKIP_INSIDE,
+                             .completes = true,
+                             .interest = interest_of(query, single && !capacity),
+                             .first_reach = query->max_distance,
+                             .found = take_finding};
     asking.world = world;
     asking.query = query;
     asking.origin = asking.frame = position_from_api(query->position);
@@ -174,14 +243,21 @@ uint32_t answer_query(const cairn_world *world, const cairn_query *query, cairn_
     asking.shape_radius = asking.skipped = 0;
     asking.reach = with_slack(query->max_distance);
     asking.counts_all = !single && !truncates;
+    asking.shape.geometry = NULL;
     asking.count = 0;
     asking.ranking = (Ranking){hits, 0, single ? min_u32(capacity, 1) : capacity};
 
     const ProxyCast path = set_up_path(&asking);
-    broadphase_cast(world->simulation.graph.broadphase, &path, LAYER_ALL & ~query->flags, test_body, &asking);
+    const uint32_t layers = LAYER_ALL & ~query->flags;
+    if (query->kind == CAIRN_QUERY_OVERLAP && query->max_distance == 0) // the order of the bodies saves nothing
+        broadphase_query(world->simulation.graph.broadphase,
+                         bounds_at(bounds_around(vec_splat(0), path.half), path.origin), layers, test_overlapping_body,
+                         &asking);
+    else
+        broadphase_cast(world->simulation.graph.broadphase, &path, layers, test_body, &asking);
     ranking_sort(&asking.ranking);
     for (uint32_t i = 0; i < asking.ranking.kept; i++)
-        complete_hit(world, &hits[i]);
+        complete_hit(&asking, &hits[i]);
     if (truncates && query->mode != CAIRN_QUERY_ANY)
         return asking.ranking.kept;
     return single ? min_u32(asking.count, 1) : asking.count;

@@ -5,7 +5,7 @@
 
 #include <float.h>
 
-#define ALL_FLAGS (2 * CAIRN_QUERY_TRUNCATE - 1)
+#define ALL_FLAGS (2 * CAIRN_QUERY_BODIES_ONLY - 1)
 #define BATCH_GRAIN 64 // queries; a few tens of microseconds of rays
 
 static cairn_query query_defaults(cairn_query_kind kind, cairn_position position, float max_distance)

@@ -15,6 +15,8 @@ static inline bool hit_precedes(const cairn_hit *a, const cairn_hit *b)
         return a->distance < b->distance;
     if (a->body.index != b->body.index)
         return a->body.index < b->body.index;
+    if (a->depth != b->depth)
+        return a->depth > b->depth;
     return a->part != b->part ? a->part < b->part : a->triangle < b->triangle;
 }
 

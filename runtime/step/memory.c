@@ -11,6 +11,7 @@ static bool reserve_per_body(Step *step, Heap *heap, size_t bodies)
     follow_ups->claim = atomic_add_relaxed;
     return ARRAY_RESERVE(heap, follow_ups->moved, bodies) && ARRAY_RESERVE(heap, follow_ups->fast, bodies) &&
            ARRAY_RESERVE(heap, follow_ups->lost, bodies) && ARRAY_RESERVE(heap, step->impacts, bodies) &&
+           ARRAY_RESERVE(heap, step->paths, path_quads_for(bodies)) &&
            ARRAY_RESERVE(heap, follow_ups->sleepy, bodies) && ARRAY_RESERVE(heap, follow_ups->split, bodies) &&
            ARRAY_RESERVE(heap, step->key_ends, bodies) && ARRAY_RESERVE(heap, step->keys, 2 * bodies);
 }
@@ -92,6 +93,7 @@ void step_release(Step *step, Heap *heap)
     ARRAY_RELEASE(heap, step->follow_ups.fast);
     ARRAY_RELEASE(heap, step->follow_ups.lost);
     ARRAY_RELEASE(heap, step->follow_ups.broken);
+    ARRAY_RELEASE(heap, step->paths);
     ARRAY_RELEASE(heap, step->impacts);
     ARRAY_RELEASE(heap, step->follow_ups.sleepy);
     ARRAY_RELEASE(heap, step->follow_ups.split);

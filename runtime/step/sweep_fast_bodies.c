@@ -1,39 +1,104 @@
 // Continuous collision. Every impact is found before any body is put back, so their order does not matter.
-#include "jobs/atomic.h"
 #include "runtime/step/edit_contact.h"
 #include "runtime/step/phases.h"
 
+#define SWEEP_GRAIN 32 // bodies
+
+typedef struct SweepWork {
+    Step *step;
+    Sweeping sweeping;
+    BulletPaths paths;
+    FirstHit *hits; // for each fast body
+} SweepWork;
+
+// Item i is fast body i against the broadphase, and a share of the bullets' paths against each other.
 static void sweep_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
-    Step *step = context;
-    cairn_world *world = step->world;
+    const SweepWork *work = context;
+    const IndexArray *fast = &work->step->follow_ups.fast;
     for (uint32_t i = begin; i < end; i++) {
-        const Impact impact = find_impact(&world->simulation.graph, &world->simulation.bodies,
-                                          step->follow_ups.fast.items[i], world->editor ? edit_contact : NULL, world);
-        if (impact.time < 1)
-            SINK_ADD(atomic_add_relaxed, step->impacts, &impact, 1);
+        const bool needs_dynamic =
+            !work->paths.has_all_dynamic && is_fast_bullet(work->sweeping.bodies, fast->items[i]);
+        sweep_through_layers(&work->sweeping, fast->items[i],
+                             needs_dynamic ? LAYER_ALL : LAYER_STATIC | LAYER_KINEMATIC, &work->hits[i]);
     }
+    const uint64_t paths = work->paths.count;
+    sweep_bullet_paths(&work->sweeping, &work->paths, (uint32_t)(paths * begin / fast->count),
+                       (uint32_t)(paths * end / fast->count), work->hits);
+}
+
+static void impact_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const SweepWork *work = context;
+    for (uint32_t i = begin; i < end; i++)
+        work->step->impacts.items[i] =
+            impact_of(work->sweeping.bodies, work->step->follow_ups.fast.items[i], work->hits[i]);
+}
+
+static void rewind_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const SweepWork *work = context;
+    Simulation *simulation = &work->step->world->simulation;
+    for (uint32_t i = begin; i < end; i++) {
+        const Impact *impact = &work->step->impacts.items[i];
+        rewind_to_impact(&simulation->bodies, &simulation->rules, impact);
+        broadphase_set_box(simulation->graph.broadphase, impact->body,
+                           body_fat_box(&simulation->bodies.boxes[impact->body]));
+    }
+}
+
+static void run_job(SweepWork *work, const char *name, JobFunction *function, uint32_t count)
+{
+    const Job job = step_job(name, function, work, count, SWEEP_GRAIN, work->step->world->settings.serial_below_moved);
+    team_run(work->step->team, &job);
+}
+
+static void clear_marks(Bodies *bodies, const IndexArray *fast)
+{
+    uint8_t *marks = bodies_in_play(bodies).marks;
+    for (uint32_t i = 0; i < fast->count; i++)
+        marks[fast->items[i]] &= (uint8_t) ~(MARK_FAST | MARK_FORESEEN);
+}
+
+// Moves those that hit to the front of both lists, and returns how many they are.
+static uint32_t keep_hits(IndexArray *fast, FirstHit *hits)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < fast->count; i++) {
+        const FirstHit hit = hits[i];
+        const uint32_t body = fast->items[i];
+        fast->items[i] = fast->items[kept];
+        fast->items[kept] = body;
+        hits[kept] = hit;
+        kept += hit != NO_HIT;
+    }
+    return kept;
 }
 
 void sweep_fast_bodies(Step *step)
 {
-    Simulation *simulation = &step->world->simulation;
-    Graph *graph = &step->world->simulation.graph;
-    Bodies *bodies = &step->world->simulation.bodies;
-    if (!step->follow_ups.fast.count)
+    cairn_world *world = step->world;
+    Simulation *simulation = &world->simulation;
+    IndexArray *fast = &step->follow_ups.fast;
+    if (!fast->count)
         return;
     team_phase(step->team, "continuous");
-    const Job job = step_job("sweep fast bodies", sweep_job, step, step->follow_ups.fast.count, 32,
-                             step->world->settings.serial_below_moved);
-    team_run(step->team, &job);
+    SweepWork work = {step,
+                      {&simulation->graph, &simulation->bodies, world->editor ? edit_contact : NULL, world},
+                      sort_bullet_paths(&simulation->bodies, fast, step->paths.items, step->keys.items),
+                      step->keys.items};
+    for (uint32_t i = 0; i < fast->count; i++)
+        work.hits[i] = NO_HIT;
+    run_job(&work, "sweep fast bodies", sweep_job, fast->count);
 
-    uint32_t *rewound = step->follow_ups.fast.items;
-    for (uint32_t i = 0; i < step->impacts.count; i++) {
-        rewound[i] = step->impacts.items[i].body;
-        rewind_to_impact(bodies, &simulation->rules, &step->impacts.items[i]);
-        broadphase_set_box(graph->broadphase, rewound[i], body_fat_box(&bodies->boxes[rewound[i]]));
+    const uint32_t stopped = keep_hits(fast, work.hits);
+    if (stopped) {
+        run_job(&work, "find impacts", impact_job, stopped);
+        run_job(&work, "put bodies back", rewind_job, stopped);
+        broadphase_commit_boxes(simulation->graph.broadphase, fast->items, stopped);
     }
-    broadphase_commit_boxes(graph->broadphase, rewound, step->impacts.count);
-    step->impacts.count = 0;
+    clear_marks(&simulation->bodies, fast);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jobs/team.h"
-#include "physics/narrowphase/continuous.h"
+#include "physics/narrowphase/bullets.h"
 #include "physics/narrowphase/narrowphase.h"
 #include "physics/solver/plan.h"
 
@@ -28,6 +28,7 @@ typedef struct Step {
     Plan plan;
     ARRAY(uint64_t) scratch; // the shared batch's, then each worker's
     FollowUps follow_ups;
+    ARRAY(PathQuad) paths;
     ARRAY(Impact) impacts;
     IndexArray key_ends; // by island to split: how many bodies it and those before it have
 } Step;

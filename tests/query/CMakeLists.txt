@@ -1,6 +1,7 @@
 set(reference ../contact/reference.c)
 cairn_test(query_properties SOURCES properties.c zoo.c ${reference} LIBRARIES cairn_core)
 cairn_test(query_rules SOURCES rules.c LIBRARIES cairn::cairn)
+cairn_test(query_way_out SOURCES way_out.c LIBRARIES cairn::cairn)
 cairn_test(query_threads SOURCES threads.c zoo.c LIBRARIES cairn_core LABELS threads)
 cairn_test(impact SOURCES impact.c ${reference} LIBRARIES cairn_core)
 cairn_test(tunnelling SOURCES tunnelling.c LIBRARIES cairn::cairn)

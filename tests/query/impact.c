@@ -1,6 +1,6 @@
 // The time of impact against dense sampling of the signed distance, and on floors that must not hold a body back.
 #include "physics/collision/impact.h"
-#include "physics/collision/contact/gjk.h"
+#include "physics/collision/cast/pair.h"
 #include "physics/shapes/height_field.h"
 #include "physics/shapes/hull.h"
 #include "physics/shapes/mesh.h"
@@ -80,6 +80,30 @@ TEST(impact_comes_when_the_overlap_first_reaches_the_depth)
         geometry_free(&heap, other);
     }
     assert_between(impacts, 500, 1500);
+}
+
+TEST(closed_forms_agree_with_the_general_search)
+{
+    Heap heap = heap_of_c_library();
+    uint64_t seed = 7;
+    for (int i = 0; i < 4000; i++) {
+        const bool boxes = i % 3 == 0;
+        Geometry *one = random_geometry(&heap, boxes ? BOX : SPHERE, random_between(&seed, 0.1f, 1), &seed);
+        Geometry *other = random_geometry(&heap, boxes ? BOX : (Sample)(i / 2 % SAMPLE_COUNT), 1, &seed);
+        const Quat turn = random_rotation(&seed), other_turn = i % 5 ? random_rotation(&seed) : turn;
+        const Convex pieces[2] = {convex_of(one, (Transform){random_vector(&seed, -1.2f, 1.2f), turn}),
+                                  convex_of(other, (Transform){vec_splat(0), other_turn})};
+        const Convex *a = &pieces[i % 2], *b = &pieces[1 - i % 2];
+        const Separation apart = pair_separation(a, b, HUGE_FLOAT);
+        assert_near(apart.gap, convex_separation(a, b, vec_splat(0), HUGE_FLOAT).gap, 2e-3);
+        assert_near(gap_along(a, b, apart.normal), apart.gap, 1e-4);
+        const Convex on_b = convex_of_ball(apart.point, 0),
+                     on_a = convex_of_ball(vec_add_scaled(apart.point, apart.normal, -apart.gap), 0);
+        assert_near(convex_separation(&on_b, b, vec_splat(0), HUGE_FLOAT).gap, 0, 2e-3);
+        assert_near(convex_separation(&on_a, a, vec_splat(0), HUGE_FLOAT).gap, 0, 2e-3);
+        geometry_free(&heap, one);
+        geometry_free(&heap, other);
+    }
 }
 
 enum { FLOORS = 4, ROW = 41 };
@@ -179,6 +203,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(impact_comes_when_the_overlap_first_reaches_the_depth),
+        cmocka_unit_test(closed_forms_agree_with_the_general_search),
         cmocka_unit_test(every_floor_stops_a_tumbling_fall_and_no_number_of_steps_gets_through),
         cmocka_unit_test(sliding_and_rolling_are_not_held_back_even_when_sunk_in),
         cmocka_unit_test(flat_mesh_stops_on_a_flat_mesh_and_slides_over_it),

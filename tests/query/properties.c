@@ -238,6 +238,25 @@ static void check_other_modes(const Zoo *zoo, cairn_query query, const cairn_hit
     }
 }
 
+static void check_bodies_only(const Zoo *zoo, cairn_query query, const cairn_hit *all, uint32_t all_count)
+{
+    static cairn_hit hits[ZOO_ROOM];
+    uint32_t count, next = 0;
+    query.flags = CAIRN_QUERY_BODIES_ONLY;
+    OK(cairn_world_query(zoo->world, &query, hits, ZOO_ROOM, &count));
+    for (uint32_t body = 0; body < ZOO_BODIES; body++) {
+        const cairn_hit *hit = all;
+        while (hit < all + all_count && hit->body.index != body)
+            hit++;
+        if (hit < all + all_count)
+            assert_same_hit(&hits[next++], &(cairn_hit){.body = hit->body,
+                                                        .user_data = hit->user_data,
+                                                        .part = CAIRN_NONE,
+                                                        .triangle = CAIRN_NONE});
+    }
+    assert_int_equal(count, next);
+}
+
 static void match_brute_force(cairn_query_kind kind, int query_count)
 {
     static Shards targets;
@@ -260,6 +279,7 @@ static void match_brute_force(cairn_query_kind kind, int query_count)
             OK(cairn_world_query(zoo.world, &query, hits, ZOO_ROOM, &count));
             check_all_hits(&zoo, &targets, &query, hits, count);
             check_other_modes(&zoo, query, hits, count);
+            check_bodies_only(&zoo, query, hits, count);
             total += count;
         }
         cairn_world_destroy(zoo.world);

@@ -37,14 +37,6 @@ static Triangle find(const Geometry *geometry, uint32_t index)
     return triangle;
 }
 
-// On the side that continues the front of this triangle, whichever way the neighbour is wound.
-static Vec3 neighbour_normal(const Geometry *geometry, const Triangle *triangle, int edge)
-{
-    const Triangle neighbour = {.corners = {triangle->corners[(edge + 1) % 3], triangle->corners[edge],
-                                            triangles_vertex(geometry, triangle->wings[edge])}};
-    return triangle_normal(&neighbour);
-}
-
 TEST(a_cube_welds_to_convex_edges_and_flat_diagonals_even_when_mirrored)
 {
     for (int i = 0; i < 36; i++)
@@ -56,9 +48,8 @@ TEST(a_cube_welds_to_convex_edges_and_flat_diagonals_even_when_mirrored)
     for (uint32_t i = 0; i < 36; i++) {
         const Triangle triangle = find(mesh, i / 3);
         const EdgeKind kind = triangle_edge_kind(&triangle, (int)(i % 3));
-        const Vec3 beyond = neighbour_normal(mesh, &triangle, (int)(i % 3));
-        assert_above(vec_dot(beyond, triangle.corners[i % 3]), 1);
-        assert_near(vec_dot(beyond, triangle_normal(&triangle)), kind == EDGE_FLAT, 1e-6);
+        const Vec3 onward = triangle_neighbour_direction(&triangle, (int)(i % 3));
+        assert_near(vec_dot(onward, triangle_normal(&triangle)), kind == EDGE_FLAT ? 0 : -1, 1e-3);
         kinds[kind]++;
     }
     assert_int_equal(kinds[EDGE_FLAT], 12);
@@ -125,12 +116,12 @@ static void assert_visits_match(const Geometry *geometry, uint32_t count, uint64
     }
 }
 
-static int depth_below(const Bvh *tree, uint32_t node)
+static int depth_below(const BvhNode *nodes, uint32_t node)
 {
     int deepest = 0;
     for (int lane = 0; lane < 4; lane++)
-        if (!tree->nodes[node].count[lane] && tree->nodes[node].child[lane] != NONE) {
-            const int depth = depth_below(tree, tree->nodes[node].child[lane]);
+        if (!nodes[node].count[lane] && nodes[node].child[lane] != NONE) {
+            const int depth = depth_below(nodes, nodes[node].child[lane]);
             deepest = depth > deepest ? depth : deepest;
         }
     return deepest + 1;
@@ -148,7 +139,7 @@ TEST(a_mesh_gives_just_the_triangles_in_a_box)
                          vec_scale(vec_add(at, (Vec3){0, 0.5f, 0.5f}), size));
         }
         Geometry *mesh = soup(MAX_ITEMS, (Vec3){1, 1, 1});
-        assert_in_range(depth_below(&as_mesh(mesh)->tree, 0), 5, BVH_MAX_DEPTH);
+        assert_in_range(depth_below(mesh_nodes(as_mesh(mesh)), 0), 3, BVH_MAX_DEPTH);
         assert_visits_match(mesh, MAX_ITEMS, &seed);
         geometry_free(&heap, mesh);
     }
@@ -181,12 +172,8 @@ TEST(a_height_field_is_the_mesh_of_its_triangles)
             continue;
         const Triangle ours = find(field, i), theirs = find(mesh, i);
         assert_above(triangle_normal(&ours).y, 0.1);
-        assert_int_equal(ours.edges, theirs.edges);
+        assert_int_equal(ours.bends, theirs.bends);
         assert_int_equal(geometry_material(field, (Feature){NONE, i}, NULL)->id, cells[i / 2]);
-        for (int edge = 0; edge < 3; edge++)
-            if (ours.wings[edge] != NONE)
-                assert_true(vec_is_zero(
-                    vec_sub(triangles_vertex(field, ours.wings[edge]), triangles_vertex(mesh, theirs.wings[edge]))));
     }
     geometry_free(&heap, mesh);
     geometry_free(&heap, field);

@@ -87,7 +87,7 @@ TEST(steady_step_allocates_nothing)
     for (int i = 0; i < 4; i++) {
         cairn_world *world = world_with(specs[i], restless_def(), 0);
         cairn_memory before, after;
-        run(world, 300);
+        run(world, i == 3 ? 600 : 300); // debris rolls down its bowl for longer, and gains contacts as it piles up
         OK(cairn_world_get_memory(world, &before));
         run(world, 300);
         OK(cairn_world_get_memory(world, &after));

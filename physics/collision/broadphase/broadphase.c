@@ -86,6 +86,13 @@ void broadphase_set_box(Broadphase *broadphase, uint32_t id, Bounds box)
         broadphase->sweep.proxies[id].now = box;
 }
 
+void broadphase_prefetch_box(const Broadphase *broadphase, uint32_t id)
+{
+    const uint32_t place = broadphase->forest.proxies[id].place;
+    for (size_t line = 0; place != NONE && line < sizeof(Node); line += 64)
+        prefetch_to_write((const char *)&broadphase->forest.nodes[place_node(place)] + line);
+}
+
 void broadphase_commit_boxes(Broadphase *broadphase, const uint32_t *ids, uint32_t count)
 {
     broadphase->forest.moves += count;

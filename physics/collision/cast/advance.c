@@ -2,94 +2,49 @@
 // it, and turning bends that gap by no more than a known curvature, so one look ahead clears a whole span of time.
 #include "physics/collision/cast/advance.h"
 
-#include "physics/shapes/hull.h"
+#include "physics/collision/cast/boxes.h"
+#include "physics/collision/cast/pair.h"
+#include "physics/collision/cast/path.h"
 #include "physics/tuning.h"
 
-typedef struct Path {
-    Mover mover;
-    float lever;     // m from the centre of mass to the farthest point of the piece's core
-    float offset;    // the same for the piece's own centre
-    float axis_turn; // rad: how far the axis of a round piece swings; for any other piece, the whole turn
-    float turn;      // rad
-} Path;
-
+// Only relative movement matters, so the centre of `a` stays where it is.
 typedef struct Encounter {
     Path a, b;
+    Convex now_a, now_b; // where they were last placed
     float limit;
 } Encounter;
 
-static Path path_of(Mover mover)
+// A stretch of time.
+typedef struct Window {
+    float start, end;
+} Window;
+
+ALWAYS_INLINE void place_both(Encounter *encounter, float time)
 {
-    const Convex *piece = mover.start;
-    const Sweep *sweep = mover.sweep;
-    Path path = {.mover = mover};
-    if (vec_is_zero(sweep->turn))
-        return path;
-    path.turn = path.axis_turn = vec_length(sweep->turn);
-    if (piece->kind == CONVEX_TRIANGLE) {
-        for (int i = 0; i < 3; i++)
-            path.lever = max_float(path.lever, vec_length(vec_sub(piece->corners[i], sweep->center)));
-        return path;
-    }
-    path.offset = vec_length(vec_sub(convex_center(piece), sweep->center));
-    path.lever = path.offset + max_float(piece->geometry->outer_radius - piece->rounding, 0);
-    if (piece->kind != CONVEX_HULL && piece->kind != CONVEX_GENERAL)
-        path.axis_turn = vec_length(vec_cross(sweep->turn, piece->axes.y));
-    return path;
+    if (encounter->a.lever > 0)
+        path_place(&encounter->a, time, &encounter->now_a);
+    path_place(&encounter->b, time, &encounter->now_b);
 }
 
-// Moved by `shift` as well as turned. Only relative movement matters, so `a` stays where it is.
-static Convex piece_at(const Path *path, float time, Vec3 shift)
+static float gap_at(Encounter *encounter, float time, Vec3 axis)
 {
-    Convex piece = *path->mover.start;
-    const Sweep *sweep = path->mover.sweep;
-    const bool triangle = piece.kind == CONVEX_TRIANGLE;
-    Vec3 *points = triangle ? piece.corners : &piece.position;
-    const int count = triangle ? 3 : 1;
-    if (path->lever > 0 && time > 0) {
-        const Mat3 m = quat_to_matrix(quat_normalize(quat_from_turn(vec_scale(sweep->turn, time))));
-        for (int i = 0; i < count; i++)
-            points[i] = vec_add(sweep->center, mat_apply(m, vec_sub(points[i], sweep->center)));
-        if (triangle)
-            piece.normal = mat_apply(m, piece.normal);
-        else
-            piece.axes = (Mat3){mat_apply(m, piece.axes.x), mat_apply(m, piece.axes.y), mat_apply(m, piece.axes.z)};
-    }
-    for (int i = 0; i < count; i++)
-        points[i] = vec_add(points[i], shift);
-    return piece;
+    place_both(encounter, time);
+    return quick_gap(&encounter->now_a, &encounter->now_b, axis);
 }
 
-static Vec3 relative_move(const Encounter *encounter)
+static Separation separation_at(Encounter *encounter, float time, Vec3 guess)
 {
-    return vec_sub(encounter->b.mover.sweep->move, encounter->a.mover.sweep->move);
-}
-
-static void pieces_at(const Encounter *encounter, float time, Convex *a, Convex *b)
-{
-    *a = piece_at(&encounter->a, time, vec_splat(0));
-    *b = piece_at(&encounter->b, time, vec_scale(relative_move(encounter), time));
-}
-
-// Bounds on how fast turning changes a piece's extent along an axis, and on how fast that rate changes.
-typedef struct Swing {
-    float speed, curvature;
-} Swing;
-
-static Swing swing_along(const Path *path, Vec3 axis)
-{
-    if (path->lever == 0)
-        return (Swing){0, 0};
-    const float across = 1.01f * vec_length(vec_cross(axis, path->mover.sweep->turn));
-    const float speed = across * path->offset + min_float(across, path->axis_turn) * (path->lever - path->offset);
-    return (Swing){speed, across * path->turn * path->lever};
+    place_both(encounter, time);
+    const Convex *a = &encounter->now_a, *b = &encounter->now_b;
+    return is_ball_or_box(a) && is_ball_or_box(b) ? balls_or_boxes_separation(a, b)
+                                                  : convex_separation(a, b, guess, HUGE_FLOAT);
 }
 
 // A time up to which the gap along `axis`, which is `slack` above `target` at `time`, stays above it.
-static float advance_along(const Encounter *encounter, Vec3 axis, float time, float slack, float target)
+static float advance_along(Encounter *encounter, Vec3 axis, float time, float slack, float target)
 {
     const Swing a = swing_along(&encounter->a, axis), b = swing_along(&encounter->b, axis);
-    const float closing = a.speed + b.speed - vec_dot(relative_move(encounter), axis), left = encounter->limit - time;
+    const float closing = a.speed + b.speed - vec_dot(encounter->b.move, axis), left = encounter->limit - time;
     if (closing * left <= slack)
         return encounter->limit;
     const float at_full_speed = slack / closing, curvature = a.curvature + b.curvature;
@@ -98,42 +53,65 @@ static float advance_along(const Encounter *encounter, Vec3 axis, float time, fl
         return time + at_full_speed;
 
     // Over the span, the gap stays above the parabola of that curvature through its two ends.
-    Convex later_a, later_b;
-    pieces_at(encounter, time + span, &later_a, &later_b);
-    const float fall = (slack - (gap_along(&later_a, &later_b, axis) - target)) / span + 0.5f * curvature * span;
+    const float fall = (slack - (gap_at(encounter, time + span, axis) - target)) / span + 0.5f * curvature * span;
     const float discriminant = square(fall) - 2 * curvature * slack;
     const float clear = fall > 0 && discriminant > 0 ? min_float(2 * slack / (fall + sqrtf(discriminant)), span) : span;
     return clear >= left ? encounter->limit : time + max_float(clear, at_full_speed);
 }
 
-// Whether `b` stays above a face of `a`, or slides along it, for the whole time.
-static bool passes_over(const Encounter *encounter, Vec3 normal, float depth)
+// The farthest that a piece can reach along an axis however it turns, without its move.
+ALWAYS_INLINE float widest_extent(const Path *path, Vec3 axis)
 {
-    float gap = gap_along(encounter->a.mover.start, encounter->b.mover.start, normal), time = 0;
-    const float target = min_float(gap, 0) - depth;
+    const Convex *piece = path->mover.start;
+    return path->lever > 0 ? vec_dot(path->mover.sweep->center, axis) + 1.0001f * (path->lever + piece->rounding)
+                           : quick_extent(piece, axis);
+}
+
+// Outside this window the gap along the axis is above the target, whichever way the pieces are turned.
+static Window window_along(const Encounter *encounter, Vec3 axis, float target)
+{
+    const float slack = -widest_extent(&encounter->b, vec_negate(axis)) - widest_extent(&encounter->a, axis) - target;
+    const float opening = vec_dot(encounter->b.move, axis), limit = encounter->limit;
+    if (slack + opening * limit >= 0)
+        return (Window){0, slack >= 0 ? 0 : -slack / opening};
+    return (Window){slack > 0 ? slack / -opening : 0, limit};
+}
+
+// The time up to which `b` stays above a face of `a`, or slides along it. They start `gap` apart along its normal.
+static float time_over_face(Encounter *encounter, Vec3 normal, float gap, float depth)
+{
     if (gap < -GRAZE_DEPTHS * depth)
-        return false;
-    for (int i = 0; i < MAX_SWEEP_ADVANCES && gap - target > SWEEP_TOLERANCE * depth; i++) {
+        return 0;
+    const float target = min_float(gap, 0) - depth, tolerance = SWEEP_TOLERANCE * depth, limit = encounter->limit;
+    const Window window = window_along(encounter, normal, target + 0.5f * tolerance);
+    float time = window.start;
+    if (time > 0)
+        gap = gap_at(encounter, time, normal);
+    encounter->limit = window.end;
+    for (int i = 0; i < MAX_SWEEP_ADVANCES && time < window.end && gap - target > tolerance; i++) {
         time = advance_along(encounter, normal, time, gap - target, target);
-        if (time >= encounter->limit)
-            return true;
-        Convex a, b;
-        pieces_at(encounter, time, &a, &b);
-        gap = gap_along(&a, &b, normal);
+        if (time < window.end)
+            gap = gap_at(encounter, time, normal);
     }
-    return false;
+    encounter->limit = limit;
+    return time < window.end ? time : limit;
 }
 
 // A body that is sunk into one tile meets the next one side on, though it only moves along the floor.
-static bool grazes_a_face(const Encounter *encounter, float depth)
+static bool grazes_a_face(Encounter *encounter, float depth)
 {
     const Convex *a = encounter->a.mover.start;
     if (a->kind != CONVEX_HULL || as_hull(a->geometry)->face_count > MAX_GRAZED_FACES)
         return false;
     const Hull *hull = as_hull(a->geometry);
-    for (uint32_t face = 0; face < hull->face_count; face++)
-        if (passes_over(encounter, mat_apply(a->axes, hull->faces[face].normal), depth))
+    for (uint32_t face = 0; face < hull->face_count; face++) {
+        const Vec3 normal = mat_apply(a->axes, hull->faces[face].normal);
+        const float gap = -quick_extent(encounter->b.mover.start, vec_negate(normal)) -
+                          (vec_dot(a->position, normal) + hull->faces[face].offset);
+        // From farther above, it could not have come to overlap while it passed over.
+        if (gap < depth && time_over_face(encounter, normal, gap, depth) >= encounter->limit)
             return true;
+    }
     return false;
 }
 
@@ -156,54 +134,103 @@ static float thickness(const Convex *piece)
     return piece->geometry ? piece->geometry->inner_radius : 0;
 }
 
-// The first time at which the signed distance, which starts as `apart` says, is within `tolerance` of `target`.
-static float advance(const Encounter *encounter, Separation apart, float target, float tolerance)
+// The first time at which the signed distance, which is as `apart` says at `time`, is within `tolerance` of `target`.
+static float advance(Encounter *encounter, float time, Separation apart, float target, float tolerance)
 {
-    float time = 0;
     for (int i = 0; i < MAX_SWEEP_ADVANCES && apart.gap - target > tolerance; i++) {
         time = advance_along(encounter, apart.normal, time, apart.gap - target, target);
         if (time >= encounter->limit)
             return encounter->limit;
-        Convex a, b;
-        pieces_at(encounter, time, &a, &b);
-        apart = convex_separation(&a, &b, apart.normal, HUGE_FLOAT);
+        apart = separation_at(encounter, time, apart.normal);
     }
     return time;
+}
+
+static void encounter_begin(Encounter *encounter, Mover a, Mover b, float limit)
+{
+    path_begin(&encounter->a, a, vec_splat(0));
+    path_begin(&encounter->b, b, vec_sub(b.sweep->move, a.sweep->move));
+    encounter->now_a = *a.start;
+    encounter->now_b = *b.start;
+    encounter->limit = limit;
 }
 
 // Two triangles can pass through each other without ever overlapping, so `b` is stopped where it touches a copy of `a`
 // that lies `depth` beyond.
 static float triangles_impact(Encounter *encounter, Vec3 axis, float depth)
 {
-    const Convex *b = encounter->b.mover.start;
-    const Vec3 away = vec_dot(relative_move(encounter), axis) > 0 ? axis : vec_negate(axis);
-    const Convex beyond = piece_at(&encounter->a, 0, vec_scale(away, 1.25f * depth));
-    const Separation apart = convex_separation(&beyond, b, axis, HUGE_FLOAT);
-    Encounter shifted = *encounter;
-    shifted.a.mover.start = &beyond;
-    const float tolerance = min_float(SWEEP_TOLERANCE * depth, 0.5f * apart.gap);
-    return apart.gap > 0.01f * depth ? advance(&shifted, apart, 0, tolerance) : encounter->limit;
+    const Mover a = encounter->a.mover, b = encounter->b.mover;
+    const Vec3 away = vec_dot(encounter->b.move, axis) > 0 ? axis : vec_negate(axis);
+    const Convex beyond = convex_shifted(a.start, vec_scale(away, 1.25f * depth));
+    const Separation apart = convex_separation(&beyond, b.start, axis, HUGE_FLOAT);
+    if (apart.gap <= 0.01f * depth)
+        return encounter->limit;
+    Encounter shifted;
+    encounter_begin(&shifted, (Mover){&beyond, a.sweep}, b, encounter->limit);
+    return advance(&shifted, 0, apart, 0, min_float(SWEEP_TOLERANCE * depth, 0.5f * apart.gap));
+}
+
+// A ball that holds a piece however it turns.
+static float turning_ball(Mover mover, Vec3 *center)
+{
+    const Vec3 own = convex_center(mover.start);
+    *center = vec_is_zero(mover.sweep->turn) ? own : mover.sweep->center;
+    return vec_length(vec_sub(own, *center)) + mover.start->geometry->outer_radius;
+}
+
+// Outside this window the balls around the two pieces are apart.
+static Window window_of_balls(Mover a, Mover b, float limit)
+{
+    if (a.start->kind == CONVEX_TRIANGLE || b.start->kind == CONVEX_TRIANGLE)
+        return (Window){0, limit};
+    Vec3 center_a, center_b;
+    const float radius = 1.0001f * (turning_ball(a, &center_a) + turning_ball(b, &center_b));
+    const Vec3 between = vec_sub(center_b, center_a), move = vec_sub(b.sweep->move, a.sweep->move);
+    const float speed_squared = vec_length_squared(move);
+    if (speed_squared < 1e-20f)
+        return (Window){0, vec_length_squared(between) < square(radius) ? limit : 0};
+    const float nearest = -vec_dot(between, move) / speed_squared;
+    const float half = sqrtf(max_float(square(radius) - vec_length_squared(vec_add_scaled(between, move, nearest)), 0) /
+                             speed_squared);
+    return (Window){max_float(nearest - half, 0), min_float(nearest + half, limit)};
+}
+
+// For pieces that may overlap at the start. One that starts deep gets a share of the room that is left, so no number of
+// steps takes it through.
+static float advance_from_overlap(Encounter *encounter, Vec3 axis, float depth, float deepest, float limit)
+{
+    const Separation apart = separation_at(encounter, 0, axis);
+    const float sunk = min_float(apart.gap, 0), allowed = clamp_float(0.25f * (deepest + sunk), 0.01f * depth, depth);
+    const bool at_the_limit = deepest + sunk < 0.2f * depth;
+    if (at_the_limit && -vec_dot(encounter->b.move, apart.normal) * limit > depth)
+        return 0;
+    return advance(encounter, 0, apart, sunk - allowed, SWEEP_TOLERANCE * allowed);
 }
 
 float convex_impact(Mover a, Mover b, float depth, float limit)
 {
-    Encounter encounter = {path_of(a), path_of(b), limit};
-    const Vec3 axis = likely_axis(a.start, b.start);
+    const Window window = window_of_balls(a, b, limit);
+    if (window.start >= window.end)
+        return limit;
+    Encounter encounter; // large, so it is not cleared
+    encounter_begin(&encounter, a, b, window.end);
     const bool both_flat = a.start->kind == CONVEX_TRIANGLE && b.start->kind == CONVEX_TRIANGLE;
     const float deepest = thickness(a.start) + thickness(b.start); // beyond this overlap, one is through the other
     if (!both_flat)
         depth = min_float(depth, 0.2f * deepest + 1e-3f * depth);
-    if (passes_over(&encounter, axis, depth))
-        return limit;
-    if (both_flat)
-        return triangles_impact(&encounter, axis, depth);
 
-    // A body that starts deep gets a share of the room that is left, so no number of steps takes it through.
-    const Separation apart = convex_separation(a.start, b.start, axis, HUGE_FLOAT);
-    const float sunk = min_float(apart.gap, 0), allowed = clamp_float(0.25f * (deepest + sunk), 0.01f * depth, depth);
-    const bool at_the_limit = deepest + sunk < 0.2f * depth;
-    if (at_the_limit && -vec_dot(relative_move(&encounter), apart.normal) * limit > depth)
-        return 0;
-    const float time = advance(&encounter, apart, sunk - allowed, SWEEP_TOLERANCE * allowed);
-    return time < limit && grazes_a_face(&encounter, depth) ? limit : time;
+    float time = window.start;
+    Vec3 axis = vec_splat(0);
+    if (time == 0) {
+        axis = likely_axis(a.start, b.start);
+        const float gap = quick_gap(a.start, b.start, axis), over = time_over_face(&encounter, axis, gap, depth);
+        if (over >= window.end)
+            return limit;
+        if (both_flat)
+            return triangles_impact(&encounter, axis, depth);
+        time = gap >= 0 ? over : 0;
+    }
+    time = time > 0 ? advance(&encounter, time, separation_at(&encounter, time, axis), -depth, SWEEP_TOLERANCE * depth)
+                    : advance_from_overlap(&encounter, axis, depth, deepest, limit);
+    return time >= window.end || (time > 0 && grazes_a_face(&encounter, depth)) ? limit : time;
 }

@@ -16,6 +16,11 @@ static float swing(const Sweep *sweep, float radius)
     return vec_is_zero(sweep->turn) ? 0 : min_float(1.01f * vec_length(sweep->turn), 2) * radius;
 }
 
+static float lever_of(const Convex *piece, const Sweep *sweep)
+{
+    return vec_length(vec_sub(convex_center(piece), sweep->center)) + piece->geometry->outer_radius - piece->rounding;
+}
+
 // Holds everything in `box`, which goes with `mover`, wherever it comes to be as seen from `other`.
 static Probe path_of_box(Bounds box, const Sweep *mover, const Sweep *other)
 {
@@ -80,7 +85,10 @@ static void run_piece(void *context, const Piece *runner)
         return;
     race->runner = runner;
     race->path = path_of_box(convex_bounds(&runner->convex), race->small, race->large);
-    pieces_visit(&race->large->start, &race->path, &race->time, meet_obstacle, race);
+    const bool has_core = runner->convex.geometry && vec_is_zero(race->large->turn);
+    const Traveller traveller = {race->path, has_core ? &runner->convex : NULL,
+                                 has_core ? swing(race->small, lever_of(&runner->convex, race->small)) : 0};
+    pieces_visit(&race->large->start, &traveller, &race->time, meet_obstacle, race);
 }
 
 // A plane or a height field counts as larger than anything else.
@@ -96,7 +104,7 @@ float time_of_impact(const Sweep *a, const Sweep *b, float depth, float limit)
     const Collider *large = &race.large->start, *small = &race.small->start;
     if (!geometry_is_convex(small->geometry)) {
         const Probe path = path_of_box(collider_bounds(large), race.large, race.small);
-        pieces_visit(small, &path, &race.time, run_piece, &race);
+        pieces_visit(small, &(Traveller){.probe = path}, &race.time, run_piece, &race);
         return race.time;
     }
     const Piece runner = {convex_of(small->geometry, small->pose), {NONE, NONE}, small->filter, false, false};

@@ -1,18 +1,22 @@
 // Takes compounds, meshes and height fields apart.
 #include "physics/collision/cast/pieces.h"
 
+#include "physics/collision/cast/screen.h"
 #include "physics/shapes/compound.h"
 #include "physics/shapes/probe_walk.h"
 #include "physics/shapes/shape_type.h"
 
 typedef struct Tour {
-    const Probe *probe;
+    const Traveller *traveller;
     const float *reach;
     PieceVisitor *visit;
     void *context;
     Piece piece;
-    Mat3 axes; // of the triangles in hand
-    Vec3 position;
+
+    // The surface in hand, and the traveller as it sees it.
+    Mat3 axes;
+    Vec3 position, direction;
+    CoreBox box;
 } Tour;
 
 static Probe probe_seen_from(const Probe *probe, Mat3 axes, Vec3 position)
@@ -22,26 +26,43 @@ static Probe probe_seen_from(const Probe *probe, Mat3 axes, Vec3 position)
                    mat_apply_transposed(spread, probe->half), mat_apply_transposed(axes, probe->direction)};
 }
 
-static bool visit_triangle(void *context, const Triangle *triangle)
+static void visit_batch(void *context, const PackedTriangle *triangles, uint32_t count)
 {
     Tour *tour = context;
-    Convex *convex = &tour->piece.convex;
-    *convex = (Convex){.kind = CONVEX_TRIANGLE, .normal = mat_apply(tour->axes, triangle_normal(triangle))};
-    for (int i = 0; i < 3; i++)
-        convex->corners[i] = vec_add(tour->position, mat_apply(tour->axes, triangle->corners[i]));
-    tour->piece.feature.triangle = triangle->index;
-    tour->visit(tour->context, &tour->piece);
-    return true;
+    Wide entries[PACKED_BATCH / 4];
+    screen_triangles(&tour->box, tour->direction, *tour->reach, triangles, count, entries);
+    for (Winner next; (next = take_least(entries, count)).score <= min_float(*tour->reach, 0.5f * HUGE_FLOAT);) {
+        const Triangle triangle = triangle_unpack(&triangles[next.index]);
+        tour->piece.convex = convex_of_triangle_at(&triangle, tour->axes, tour->position);
+        tour->piece.feature.triangle = triangle.index;
+        tour->visit(tour->context, &tour->piece);
+    }
+}
+
+static void tour_triangles(Tour *tour, const Geometry *geometry, Transform pose)
+{
+    const Traveller *traveller = tour->traveller;
+    const Mat3 axes = quat_to_matrix(pose.rotation);
+    const Probe local = probe_seen_from(&traveller->probe, axes, pose.position);
+    tour->axes = axes;
+    tour->position = pose.position;
+    tour->direction = local.direction;
+    if (traveller->core) {
+        tour->box = core_box_of(traveller->core, pose, 0);
+        tour->box.rounding += traveller->slack;
+    } else {
+        const Mat3 back = {
+            {axes.x.x, axes.y.x, axes.z.x}, {axes.x.y, axes.y.y, axes.z.y}, {axes.x.z, axes.y.z, axes.z.z}};
+        tour->box = (CoreBox){.region = {.axes = back, .center = local.origin}, .half = traveller->probe.half};
+    }
+    shape_type(geometry)->triangles->probe(geometry, &local, tour->reach, visit_batch, tour);
 }
 
 static void tour_geometry(Tour *tour, const Geometry *geometry, Transform pose)
 {
     tour->piece.one_sided = triangles_one_sided(geometry);
     if (geometry_has_triangles(geometry)) {
-        tour->axes = quat_to_matrix(pose.rotation);
-        tour->position = pose.position;
-        const Probe local = probe_seen_from(tour->probe, tour->axes, pose.position);
-        shape_type(geometry)->triangles->probe(geometry, &local, tour->reach, visit_triangle, tour);
+        tour_triangles(tour, geometry, pose);
     } else {
         tour->piece.convex = convex_of(geometry, pose);
         tour->piece.feature.triangle = NONE;
@@ -52,9 +73,10 @@ static void tour_geometry(Tour *tour, const Geometry *geometry, Transform pose)
 static void tour_compound(Tour *tour, const Collider *collider)
 {
     const Compound *compound = as_compound(collider->geometry);
-    const Probe local = probe_seen_from(tour->probe, quat_to_matrix(collider->pose.rotation), collider->pose.position);
+    const Probe local =
+        probe_seen_from(&tour->traveller->probe, quat_to_matrix(collider->pose.rotation), collider->pose.position);
     TreeWalk walk;
-    tree_walk_begin(&walk, &compound->tree, &local);
+    tree_walk_begin(&walk, compound->nodes, &local);
     while (tree_walk_next(&walk, *tour->reach, &tour->piece.feature.part)) {
         const Part *part = &compound->parts[tour->piece.feature.part];
         tour->piece.filter = part_filter(part, collider->filter);
@@ -63,13 +85,17 @@ static void tour_compound(Tour *tour, const Collider *collider)
     }
 }
 
-void pieces_visit(const Collider *collider, const Probe *probe, const float *reach, PieceVisitor *visit, void *context)
+void pieces_visit(const Collider *collider, const Traveller *traveller, const float *reach, PieceVisitor *visit,
+                  void *context)
 {
-    Tour tour = {.probe = probe,
-                 .reach = reach,
-                 .visit = visit,
-                 .context = context,
-                 .piece = {.feature = {NONE, NONE}, .filter = collider->filter}};
+    Tour tour; // large, so it is not cleared
+    tour.traveller = traveller;
+    tour.reach = reach;
+    tour.visit = visit;
+    tour.context = context;
+    tour.piece.feature = (Feature){NONE, NONE};
+    tour.piece.filter = collider->filter;
+    tour.piece.sensor = false;
     if (geometry_has_parts(collider->geometry))
         tour_compound(&tour, collider);
     else

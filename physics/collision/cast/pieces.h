@@ -3,7 +3,7 @@
 
 #include "physics/collision/collide.h"
 #include "physics/collision/contact/gjk.h"
-#include "physics/shapes/probe.h"
+#include "physics/shapes/triangles.h"
 
 typedef struct Piece {
     Convex convex; // in the frame of the collider's pose
@@ -14,13 +14,30 @@ typedef struct Piece {
 
 typedef void PieceVisitor(void *context, const Piece *piece);
 
-// Visits at least the pieces within `*reach` of a probe in the frame of the collider's pose, in a fixed order. The
+// A probe in the frame of the collider's pose. If `core` is not null, all that the probe stands for is within `slack`
+// of that piece, which is no triangle, and fewer triangles are visited.
+typedef struct Traveller {
+    Probe probe;
+    const Convex *core;
+    float slack; // m
+} Traveller;
+
+// Visits at least the pieces within `*reach` of the traveller, in a fixed order. The
 // visitor may lower `*reach`; below zero, that ends the walk.
-void pieces_visit(const Collider *collider, const Probe *probe, const float *reach, PieceVisitor *visit, void *context);
+void pieces_visit(const Collider *collider, const Traveller *traveller, const float *reach, PieceVisitor *visit,
+                  void *context);
 
 ALWAYS_INLINE Bounds collider_bounds(const Collider *collider)
 {
     return bounds_grow(bounds_transform(collider->geometry->core, collider->pose), collider->geometry->rounding);
+}
+
+ALWAYS_INLINE Convex convex_of_triangle_at(const Triangle *triangle, Mat3 axes, Vec3 position)
+{
+    Convex convex = {.kind = CONVEX_TRIANGLE, .normal = mat_apply(axes, triangle_normal(triangle))};
+    for (int i = 0; i < 3; i++)
+        convex.corners[i] = vec_add(position, mat_apply(axes, triangle->corners[i]));
+    return convex;
 }
 
 Bounds convex_bounds(const Convex *convex);

@@ -29,8 +29,9 @@ typedef struct UpwardRay {
 // exactly one of them even if it runs through the edge.
 static bool passes_left(const Triangle *triangle, int tail, int head, Vec3 start)
 {
-    const bool reversed = triangle->vertices[tail] > triangle->vertices[head];
-    const Vec3 p = triangle->corners[reversed ? head : tail], q = triangle->corners[reversed ? tail : head];
+    const Vec3 *c = triangle->corners;
+    const bool reversed = c[tail].x != c[head].x ? c[tail].x > c[head].x : c[tail].z > c[head].z;
+    const Vec3 p = c[reversed ? head : tail], q = c[reversed ? tail : head];
     const double dx = (double)q.x - p.x, dz = (double)q.z - p.z;
     const double side = dz * ((double)start.x - p.x) - dx * ((double)start.z - p.z);
     return ((side != 0 ? side : dz != 0 ? dz : -dx) > 0) != reversed;
@@ -52,7 +53,7 @@ static bool encloses(const Member *outer, const Member *inner)
     const Geometry *geometry = outer->geometry;
     if (!(geometry->traits & SHAPE_CLOSED) || inner->geometry->only_static)
         return false;
-    const Vec3 sample = geometry_has_triangles(inner->geometry) ? triangles_vertex(inner->geometry, 0)
+    const Vec3 sample = geometry_has_triangles(inner->geometry) ? triangles_any_corner(inner->geometry)
                                                                 : inner->geometry->unit_mass.center;
     UpwardRay ray = {transform_point_back(outer->pose, transform_point(inner->pose, sample)), 0};
     const Vec3 end = {ray.start.x, max_float(ray.start.y, geometry->core.upper.y), ray.start.z};

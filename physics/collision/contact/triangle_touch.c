@@ -11,13 +11,35 @@ static bool is_exposed(EdgeKind kind, bool front)
     return kind == EDGE_BOUNDARY || kind == (front ? EDGE_CONVEX : EDGE_CONCAVE);
 }
 
-static bool neighbour_falls_away(const Piece *piece, int edge, Vec3 from, Vec3 direction)
+static bool neighbour_falls_away(const Triangle *triangle, int edge, Vec3 direction)
 {
-    const Triangle *triangle = piece->triangle;
-    if (triangle_edge_kind(triangle, edge) == EDGE_BOUNDARY)
-        return true;
-    const Vec3 to_wing = vec_sub(triangles_vertex(piece->member->geometry, triangle->wings[edge]), from);
-    return vec_dot(direction, to_wing) <= EDGE_SINE * vec_length(to_wing);
+    return triangle_edge_kind(triangle, edge) == EDGE_BOUNDARY ||
+           vec_dot(direction, triangle_neighbour_direction(triangle, edge)) <= EDGE_SINE;
+}
+
+// A corner of a triangle, and its other two.
+typedef struct Peak {
+    Vec3 top, others[2], direction;
+} Peak;
+
+static bool falls_away_from_peak(void *context, const Triangle *triangle)
+{
+    const Peak *peak = context;
+    int shared = 0;
+    bool rises = false;
+    for (int i = 0; i < 3; i++) {
+        const Vec3 corner = triangle->corners[i], reach = vec_sub(corner, peak->top);
+        shared += 2 * vec_is_zero(reach) +
+                  (vec_is_zero(vec_sub(corner, peak->others[0])) || vec_is_zero(vec_sub(corner, peak->others[1])));
+        rises |= vec_dot(peak->direction, reach) > EDGE_SINE * vec_length(reach);
+    }
+    return shared < 3 || !rises;
+}
+
+// Bends do not say how far the two neighbours reach around a corner, so they are looked up.
+static bool is_peak(const Geometry *surface, Peak peak)
+{
+    return triangles_visit(surface, (Bounds){peak.top, peak.top}, falls_away_from_peak, &peak);
 }
 
 bool surface_faces(const Piece *piece, Vec3 direction)
@@ -45,10 +67,10 @@ bool surface_faces(const Piece *piece, Vec3 direction)
     if (min_float(leaving_drop, arriving_drop) < EDGE_SINE * sqrtf(1 - square(facing))) {
         const bool on_leaving = leaving_drop < arriving_drop;
         return (on_leaving ? after_exposed : before_exposed) &&
-               neighbour_falls_away(piece, on_leaving ? top : previous, c[top], local);
+               neighbour_falls_away(triangle, on_leaving ? top : previous, local);
     }
-    return (after_exposed || before_exposed) && neighbour_falls_away(piece, top, c[top], local) &&
-           neighbour_falls_away(piece, previous, c[top], local);
+    return (after_exposed || before_exposed) &&
+           is_peak(piece->member->geometry, (Peak){c[top], {c[next], c[previous]}, local});
 }
 
 bool is_along_face(const Convex *convex, uint32_t face, Vec3 direction)

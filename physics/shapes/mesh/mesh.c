@@ -1,20 +1,37 @@
 // The mesh's entry in the table of shape types.
+#include "physics/shapes/mesh/cluster.h"
 #include "physics/shapes/mesh/walks.h"
 #include "physics/shapes/saving.h"
 #include "physics/shapes/shape_type.h"
 
-static bool find_triangle(const Geometry *geometry, uint32_t index, Triangle *triangle)
+static const Cluster *nth_cluster(const Mesh *mesh, uint32_t number)
 {
-    const Mesh *mesh = as_mesh(geometry);
-    if (index >= mesh->slot_count || mesh->slots[index] == NONE)
-        return false;
-    *triangle = mesh_triangle(mesh, mesh->slots[index]);
-    return true;
+    return cluster_at(mesh, ((const uint32_t *)block_array(mesh, mesh->clusters))[number]);
 }
 
-static Vec3 mesh_vertex(const Geometry *geometry, uint32_t vertex)
+// The cluster that holds one of the caller's triangles, and its slot there. Null if it has no area.
+static const Cluster *locate(const Mesh *mesh, uint32_t index, uint32_t *slot)
 {
-    return as_mesh(geometry)->vertices[vertex];
+    const uint32_t home = narrow_read(mesh, mesh->homes, index);
+    if (!home)
+        return NULL;
+    const Cluster *cluster = nth_cluster(mesh, home - 1);
+    const ClusterTriangle *triangles = cluster_triangles(cluster);
+    const uint16_t low_half = (uint16_t)(index - cluster->first_index);
+    uint32_t at = 0;
+    while (triangles[at].index != low_half || cluster_index(cluster, at) != index)
+        at++;
+    *slot = at;
+    return cluster;
+}
+
+static bool find_triangle(const Geometry *geometry, uint32_t index, Triangle *triangle)
+{
+    uint32_t slot;
+    const Cluster *cluster = index < as_mesh(geometry)->given_count ? locate(as_mesh(geometry), index, &slot) : NULL;
+    if (cluster)
+        *triangle = cluster_triangle(cluster, slot);
+    return cluster;
 }
 
 static const Material *mesh_material(const Geometry *geometry, Feature feature, const Material *fallback)
@@ -22,14 +39,15 @@ static const Material *mesh_material(const Geometry *geometry, Feature feature, 
     const Mesh *mesh = as_mesh(geometry);
     if (feature.triangle == NONE || !mesh->material_count)
         return fallback;
-    return &mesh->materials[mesh->triangles[mesh->slots[feature.triangle]].material];
+    return (const Material *)block_array(mesh, mesh->materials) +
+           narrow_read(mesh, mesh->triangle_materials, feature.triangle);
 }
 
 // In the caller's order.
 static void tessellate_mesh(const Geometry *geometry, TriangleSink *draw, void *context)
 {
     Triangle triangle;
-    for (uint32_t index = 0; index < as_mesh(geometry)->slot_count; index++)
+    for (uint32_t index = 0; index < as_mesh(geometry)->given_count; index++)
         if (find_triangle(geometry, index, &triangle))
             draw(context, triangle.corners);
 }
@@ -39,36 +57,36 @@ static void summarize_mesh(const Geometry *geometry, ShapeSummary *summary)
     const Mesh *mesh = as_mesh(geometry);
     summary->vertex_count = mesh->vertex_count;
     summary->triangle_count = mesh->triangle_count;
-    summary->degenerate_triangles = mesh->slot_count - mesh->triangle_count;
+    summary->degenerate_triangles = mesh->given_count - mesh->triangle_count;
 }
 
-// One with no area keeps its place, as three times the first vertex.
-static MeshTriangle given_triangle(const Mesh *mesh, uint32_t index)
-{
-    return mesh->slots[index] == NONE ? (MeshTriangle){0} : mesh->triangles[mesh->slots[index]];
-}
-
+// Vertices that clusters share are written once for each, and welded again when they are read. A triangle with no area
+// keeps its place, as three times the first vertex.
 static void write_mesh(const Geometry *geometry, Writer *writer)
 {
     const Mesh *mesh = as_mesh(geometry);
-    write_materials(writer, mesh->materials, mesh->material_count);
-    write_points(writer, mesh->vertices, mesh->vertex_count);
+    write_materials(writer, block_array(mesh, mesh->materials), mesh->material_count);
+    const Cluster *last = nth_cluster(mesh, mesh->cluster_count - 1);
+    write_u32(writer, last->first_vertex + last->vertex_count);
+    for (uint32_t i = 0; i < mesh->cluster_count; i++)
+        write_floats(writer, cluster_vertices(nth_cluster(mesh, i)), 3 * (size_t)nth_cluster(mesh, i)->vertex_count);
     write_u32(writer, triangles_one_sided(geometry));
-    write_u32(writer, mesh->slot_count);
-    for (uint32_t i = 0; i < mesh->slot_count; i++) {
-        const MeshTriangle triangle = given_triangle(mesh, i);
-        write_numbers(writer, triangle.vertices, sizeof(uint32_t), 3);
+    write_u32(writer, mesh->given_count);
+    for (uint32_t index = 0, slot = 0; index < mesh->given_count; index++) {
+        const Cluster *cluster = locate(mesh, index, &slot);
+        uint32_t vertices[3] = {0, 0, 0};
+        for (int i = 0; cluster && i < 3; i++)
+            vertices[i] = cluster->first_vertex + cluster_triangles(cluster)[slot].vertices[i];
+        write_numbers(writer, vertices, sizeof *vertices, 3);
     }
-    for (uint32_t i = 0; i < mesh->slot_count; i++) {
-        const uint16_t material = given_triangle(mesh, i).material;
-        write_numbers(writer, &material, sizeof material, 1);
-    }
+    for (uint32_t index = 0; index < mesh->given_count; index++)
+        write_numbers(writer, &(uint16_t){(uint16_t)narrow_read(mesh, mesh->triangle_materials, index)},
+                      sizeof(uint16_t), 1);
 }
 
-static const TriangleSet mesh_triangles = {.visit_near = mesh_visit_near,
+static const TriangleSet mesh_triangles = {.gather = mesh_gather,
                                            .descend = mesh_descend,
                                            .find = find_triangle,
-                                           .vertex = mesh_vertex,
                                            .cast_ray = mesh_cast_ray,
                                            .probe = mesh_probe};
 

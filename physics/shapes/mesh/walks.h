@@ -3,8 +3,7 @@
 
 #include "physics/shapes/mesh.h"
 
-bool mesh_visit_near(const Geometry *geometry, Bounds bounds, TriangleVisitor *visit, void *context, float *gap);
+void mesh_gather(const Geometry *geometry, Gathering *gathering);
 bool mesh_descend(const Geometry *geometry, BoxFilter *enter, TriangleVisitor *visit, void *context);
 void mesh_cast_ray(const Geometry *geometry, const Ray *ray, const RayListener *listener);
-void mesh_probe(const Geometry *geometry, const Probe *probe, const float *reach, TriangleVisitor *visit,
-                void *context);
+void mesh_probe(const Geometry *geometry, const Probe *probe, const float *reach, PackedSink *sink, void *context);

@@ -120,7 +120,35 @@ ALWAYS_INLINE void tally_bodies(const Finisher *finisher, const BodyLanes *lanes
     }
 }
 
-static void follow_up(Finisher *finisher, uint32_t body, bool new_box, bool fast, bool lost)
+// m by which the surface has strayed from the way to an expected move and turn. To stop short is not to stray.
+ALWAYS_INLINE Wide straying(const Outcome *outcome, Wide3 move, Wide3 turn)
+{
+    const Twist *travel = &outcome->body.travel;
+    const Wide weight = outcome->lever * outcome->lever,
+               expected = wide3_dot(move, move) + weight * wide3_dot(turn, turn);
+    const Wide along = wide3_dot(travel->linear, move) + weight * wide3_dot(travel->angular, turn);
+    const Wide share = wide_clamp(along * wide_inverse_or_zero(expected), wide_splat(0), wide_splat(1));
+    return wide3_length(wide3_add_scaled(travel->linear, move, -share)) +
+           outcome->lever * wide3_length(wide3_add_scaled(travel->angular, turn, -share));
+}
+
+// Whether a body did little that its contacts were not ready for. They are made for the velocity that a step starts
+// with, are kept on the strength of the last step's move, and take a turning point to go straight. `motions` still
+// holds that velocity and that move.
+ALWAYS_INLINE Mask was_foreseen(const Records *motions, const Outcome *outcome, Wide thickness, float dt)
+{
+    const Twist *travel = &outcome->body.travel;
+    const Wide angle = wide3_length(travel->angular), swing = outcome->lever * angle;
+    const Wide from_move =
+        straying(outcome, LOAD_VEC3(motions, BodyMotion, move), LOAD_VEC3(motions, BodyMotion, turn));
+    const Wide from_velocity = straying(outcome, wide3_scale(LOAD_VEC3(motions, BodyMotion, velocity), wide_splat(dt)),
+                                        wide3_scale(LOAD_VEC3(motions, BodyMotion, spin), wide_splat(dt)));
+    return wide_less(angle, wide_splat(TURN_AHEAD)) &
+           wide_less(wide3_length(travel->linear) + swing, LOOK_AHEAD * outcome->size) &
+           wide_less(wide_max(from_move, from_velocity) + 0.5f * swing * angle, FAST_TRAVEL * thickness);
+}
+
+static void follow_up(Finisher *finisher, uint32_t body, bool new_box, bool fast, bool foreseen, bool lost)
 {
     Bodies *bodies = finisher->batch->bodies;
     const uint32_t flags = body_flags(bodies, body);
@@ -132,9 +160,11 @@ static void follow_up(Finisher *finisher, uint32_t body, bool new_box, bool fast
         index_buffer_add(&finisher->lost, body);
     if (lost || !bodies->poses[body].geometry || !(new_box || fast))
         return;
-    if (fast && !(flags & (BODY_DRIVEN | BODY_SENSOR)))
+    if (fast && !(flags & (BODY_DRIVEN | BODY_SENSOR))) {
         index_buffer_add(&finisher->fast, body);
-    if (fast && flags & (BODY_DRIVEN | BODY_BULLET))
+        bodies_in_play(bodies).marks[body] |= MARK_FAST | (foreseen ? MARK_FORESEEN : 0);
+    }
+    if (fast && flags & BODY_DRIVEN)
         body_fatten_over_path(bodies, body);
     else if (!new_box)
         return;
@@ -166,6 +196,11 @@ ALWAYS_INLINE void finish_lanes(Finisher *finisher, const BodyLanes *lanes)
 
     const Wide angle = wide3_length(travel->angular), distance = wide3_length(travel->linear);
     const Wide thickness = LOAD_FLOAT(&motions, BodyMotion, thickness), swing = outcome.lever * angle;
+    const uint32_t in_use = (1U << lanes->count) - 1;
+    const uint32_t fast =
+        batch->rules->continuous ? in_use & mask_lanes(wide_less(FAST_TRAVEL * thickness, distance + swing)) : 0;
+    const uint32_t foreseen =
+        fast ? fast & mask_lanes(was_foreseen(&motions, &outcome, thickness, batch->rules->dt)) : 0;
     STORE_VEC3_AND(&motions, BodyMotion, velocity, velocity->linear, radius, outcome.radius);
     STORE_VEC3_AND(&motions, BodyMotion, spin, velocity->angular, lever, outcome.lever);
     STORE_VEC3_AND(&motions, BodyMotion, move, travel->linear, swing, swing);
@@ -177,12 +212,13 @@ ALWAYS_INLINE void finish_lanes(Finisher *finisher, const BodyLanes *lanes)
     tally_bodies(finisher, lanes, &outcome, speed);
 
     const uint32_t new_box = refatten(batch, lanes, &outcome, spin), lost = mask_lanes(~outcome.sound);
-    const uint32_t fast =
-        batch->rules->continuous ? mask_lanes(wide_less(FAST_TRAVEL * thickness, distance + swing)) : 0;
+    for (uint32_t left = new_box & in_use; left; left &= left - 1)
+        broadphase_prefetch_box(batch->graph->broadphase, lanes->ids[lowest_bit(left)]);
     const uint32_t unusual = new_box | lost | fast | mask_lanes(wide_has_bits(outcome.flags, BODY_LOADED));
-    for (uint32_t left = unusual & ((1U << lanes->count) - 1); left; left &= left - 1) {
+    for (uint32_t left = unusual & in_use; left; left &= left - 1) {
         const int lane = (int)lowest_bit(left);
-        follow_up(finisher, lanes->ids[lane], new_box >> lane & 1, fast >> lane & 1, lost >> lane & 1);
+        follow_up(finisher, lanes->ids[lane], new_box >> lane & 1, fast >> lane & 1, foreseen >> lane & 1,
+                  lost >> lane & 1);
     }
 }
 

@@ -75,9 +75,9 @@ static bool fetch_body(void *context, uint32_t body)
     if (!geometry_has_triangles(geometry))
         return true;
     fetch->center = precise_scale(precise_apply_transposed(&fetch->body.frame.axes, fetch->body.frame.center), -1);
-    fetch->sides = geometry->kind == GEOMETRY_HEIGHT_FIELD ? SIDES_GROUND
-                   : geometry->traits & SHAPE_ONE_SIDED    ? SIDES_FRONT
-                                                           : SIDES_BOTH;
+    fetch->sides = geometry->traits & SHAPE_IS_GROUND   ? SIDES_GROUND
+                   : geometry->traits & SHAPE_ONE_SIDED ? SIDES_FRONT
+                                                        : SIDES_BOTH;
     const Transform back = {vec_splat(0), quat_conjugate(fetch->body.collider.pose.rotation)};
     return triangles_visit(geometry, bounds_at(bounds_transform(fetch->box, back), fetch->center), fetch_triangle,
                            fetch);

@@ -123,7 +123,7 @@ static void survey_body(void *context, const NearbyBody *body)
     if (!is_met(walker, body) ||
         (!walker->tapered && squared_distance_to(surveyor, body->box) > square(surveyor->reach)))
         return;
-    if (body->collider.geometry->kind == GEOMETRY_BOX && !walker->tapered) {
+    if (body->collider.geometry->traits & SHAPE_FILLS_CORE && !walker->tapered) {
         const Nearest nearest = core_to_block(surveyor->core, &body->frame);
         if (nearest.distance > walker->noise) {
             offer_nearest(surveyor, body, &nearest, NONE);

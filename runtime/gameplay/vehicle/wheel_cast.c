@@ -69,7 +69,8 @@ static void gather_surface(Gathering *gathering, uint32_t body)
     gathering->body = body;
     gathering->axes = quat_to_matrix(place.rotation);
     gathering->position = place.position;
-    gathering->one_sided = pose->geometry->traits & SHAPE_ONE_SIDED;
+    // The wheels of an overturned car may be in the ground, and must not stand on its underside.
+    gathering->one_sided = pose->geometry->traits & (SHAPE_ONE_SIDED | SHAPE_IS_GROUND);
     const Bounds box = bounds_transform(nearby->box, transform_relative(place, (Transform){.rotation = QUAT_IDENTITY}));
     const uint32_t before = nearby->facets.count;
     if (triangles_visit(pose->geometry, box, note_triangle, gathering)) {

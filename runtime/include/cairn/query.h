@@ -1,7 +1,7 @@
 /* Ray casts, shape casts, overlaps and closest points. base.h has the rules on threads.
  *
  * Answers depend on the bodies alone: they are the same on every thread and CPU, and after a restore. Hits come nearest
- * first; equal distances go by body index, then part, then triangle.
+ * first; equal distances go by body index, then greater depth, then part, then triangle.
  *
  * Convex shapes and planes are solid. A cast that starts inside one hits it at distance 0, with `started_inside` set.
  * A cast that starts on a surface hits it only if it heads in. Meshes and height fields are surfaces, with no inside;
@@ -38,7 +38,10 @@ enum {
     CAIRN_QUERY_SKIP_DYNAMIC = 1 << 2,
     CAIRN_QUERY_SKIP_INSIDE = 1 << 3, /* a cast passes over the shapes, parts and triangles that it starts in */
     CAIRN_QUERY_SENSORS = 1 << 4,     /* sensor bodies and parts are hit too */
-    CAIRN_QUERY_TRUNCATE = 1 << 5     /* only the nearest hits that there is room for are wanted, and counted */
+    CAIRN_QUERY_TRUNCATE = 1 << 5,    /* only the nearest hits that there is room for are wanted, and counted */
+    /* Asks only which bodies are met, which is much quicker for an overlap. Each gets one hit, in the order of their
+     * indices, with `body` and `user_data`; `part` and `triangle` are CAIRN_NONE, and the rest is zero. */
+    CAIRN_QUERY_BODIES_ONLY = 1 << 6
 };
 
 /* Start from one of the four functions below. */
@@ -74,9 +77,11 @@ typedef struct cairn_hit {
     cairn_position point; /* on the body's surface; for a ray that started inside, its origin */
     cairn_vec3 normal;    /* unit, out of the body; for a ray that started inside, against the ray */
     /* m along a cast; a shape stops about 0.1 mm per metre of its radius short of touching. For the other kinds, the
-     * distance between the surfaces, which is negative where they overlap. */
+     * distance from that convex shape, part or triangle, which is negative where they overlap. */
     float distance;
-    float depth;             /* m that a shape or point which started inside must move along the normal to get out */
+    /* m that a shape or point which started inside must move along the normal to get out. The way out of a mesh or a
+     * height field never leads into the next triangle, so it may be longer than the overlap with this one. */
+    float depth;
     uint32_t part, triangle; /* or CAIRN_NONE */
     cairn_material material; /* of that triangle, part or body */
     bool started_inside;

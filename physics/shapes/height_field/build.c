@@ -1,0 +1,110 @@
+// From a caller's samples to a height field's block.
+#include "physics/shapes/block.h"
+#include "physics/shapes/height_field/tiles.h"
+
+// Returns the count of all nodes.
+static uint32_t plan_levels(HeightField *field)
+{
+    HeightLevel level = {0, divide_up(field->count_x - 1, TILE_CELLS), divide_up(field->count_z - 1, TILE_CELLS)};
+    uint32_t total = 0;
+    do {
+        level = (HeightLevel){total, divide_up(level.count_x, 2), divide_up(level.count_z, 2)};
+        field->levels[field->level_count++] = level;
+        total += level.count_x * level.count_z;
+    } while (level.count_x > 1 || level.count_z > 1);
+    return total;
+}
+
+// A row's border repeats its end samples, so it widens no range. The rows before the first and after the last stay
+// zero.
+static void fill_heights(HeightField *field, const HeightFieldSource *source)
+{
+    float *first = block_at(field, field->heights);
+    for (uint32_t k = 0; k < field->count_z; k++) {
+        float *row = first + (size_t)k * field->row_length;
+        const float *given = &source->heights[(size_t)k * field->count_x];
+        for (uint32_t i = 0; i < field->row_length - 1; i++)
+            row[i] = given[min_u32(i, field->count_x - 1)] * source->scale.y;
+        row[-1] = row[0];
+    }
+}
+
+static void fill_cells(HeightField *field, const HeightFieldSource *source)
+{
+    const uint32_t count = (field->count_x - 1) * (field->count_z - 1);
+    field->triangle_count = 2 * count;
+    for (uint32_t cell = 0; source->cell_materials && cell < count; cell++) {
+        narrow_write(field, field->cells, cell, source->cell_materials[cell]);
+        field->triangle_count -= source->cell_materials[cell] == HOLE ? 2 : 0;
+    }
+}
+
+static HeightNode tile_range(const HeightField *field, uint32_t x, uint32_t z)
+{
+    HeightNode range = {wide_splat(HUGE_FLOAT), wide_splat(-HUGE_FLOAT)};
+    for (uint32_t k = TILE_CELLS * z; k <= TILE_CELLS * (z + 1) && k < field->count_z; k++) {
+        const float *row = height_at(field, TILE_CELLS * x, k);
+        range.lowest = wide_min(range.lowest, wide_min(quad_load(row), quad_load(row + 1)));
+        range.highest = wide_max(range.highest, wide_max(quad_load(row), quad_load(row + 1)));
+    }
+    return range;
+}
+
+// Fills the square's node and all below it. The lanes of the result together cover its heights.
+static HeightNode fill_node(HeightField *field, Square square)
+{
+    HeightNode node = {wide_splat(HUGE_FLOAT), wide_splat(-HUGE_FLOAT)};
+    const uint32_t cells = TILE_CELLS << (square.level + 1);
+    if (square.x * cells >= field->count_x - 1 || square.z * cells >= field->count_z - 1)
+        return node;
+    if (square.level < 0)
+        return tile_range(field, square.x, square.z);
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        const HeightNode quarter = fill_node(field, quarter_of(square, lane));
+        node.lowest[lane] = -largest_everywhere(-quarter.lowest)[0];
+        node.highest[lane] = largest_everywhere(quarter.highest)[0];
+    }
+    const HeightLevel *level = &field->levels[square.level];
+    HeightNode *nodes = block_at(field, field->nodes);
+    return nodes[level->first + (size_t)square.z * level->count_x + square.x] = node;
+}
+
+static void fill_ranges(HeightField *field)
+{
+    const HeightNode root = fill_node(field, root_square(field));
+    const float lowest = -largest_everywhere(-root.lowest)[0], highest = largest_everywhere(root.highest)[0];
+    const float x = (float)(field->count_x - 1) * field->spacing_x, z = (float)(field->count_z - 1) * field->spacing_z;
+    field->geometry.core = (Bounds){{0, lowest, 0}, {x, highest, z}};
+    field->geometry.outer_radius = vec_length((Vec3){x, max_float(-lowest, highest), z});
+}
+
+Geometry *height_field_create(Heap *heap, const HeightFieldSource *source)
+{
+    HeightField layout = {.count_x = source->count_x,
+                          .count_z = source->count_z,
+                          .spacing_x = source->scale.x,
+                          .spacing_z = source->scale.z,
+                          .row_length = TILE_CELLS * divide_up(source->count_x - 1, TILE_CELLS) + 3,
+                          .material_count = source->material_count};
+    const uint32_t cell_count = (source->count_x - 1) * (source->count_z - 1);
+    for (uint32_t cell = 0; source->cell_materials && cell < cell_count; cell++)
+        layout.has_holes |= source->cell_materials[cell] == HOLE;
+
+    size_t bytes = sizeof(HeightField);
+    layout.nodes = block_append(&bytes, plan_levels(&layout), sizeof(HeightNode));
+    layout.heights = block_append(&bytes, (size_t)layout.row_length * (source->count_z + 2), sizeof(float));
+    layout.heights += (layout.row_length + 1) * sizeof(float);
+    layout.materials = block_append(&bytes, source->material_count, sizeof(Material));
+    layout.cells = block_append_narrow(&bytes, cell_count, max_u32(source->material_count, 1) - 1 + layout.has_holes);
+    HeightField *field = block_create(heap, GEOMETRY_HEIGHT_FIELD, bytes);
+    if (!field)
+        return NULL;
+    layout.geometry = field->geometry;
+    *field = layout;
+    field->geometry.only_static = true;
+    block_fill(field, field->materials, source->materials, source->material_count * sizeof(Material));
+    fill_heights(field, source);
+    fill_cells(field, source);
+    fill_ranges(field);
+    return &field->geometry;
+}

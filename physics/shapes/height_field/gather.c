@@ -1,0 +1,118 @@
+// A height field's triangles with their bends, and those that are in a box.
+#include "physics/shapes/gathering.h"
+#include "physics/shapes/height_field/tiles.h"
+
+#define STEEPEST 1e6f // slopes are cut off here, so that their fourth powers stay finite
+
+ALWAYS_INLINE Wide slope(Wide from, Wide to, float per_metre)
+{
+    return wide_clamp((to - from) * per_metre, wide_splat(-STEEPEST), wide_splat(STEEPEST));
+}
+
+// The bend of an edge with the slope `along`, across which the slope changes from `before` to `after`.
+ALWAYS_INLINE WideInt bend_between(Wide along, Wide before, Wide after)
+{
+    const Wide stretch = 1.0f + along * along, run = stretch + before * after;
+    const Wide rise = wide_abs(before - after) * wide_sqrt(stretch);
+    // Adding a vector's length to its first coordinate halves its angle.
+    const Wide half = run + wide_sqrt(run * run + rise * rise), quarter = half + wide_sqrt(half * half + rise * rise);
+    const WideInt size =
+        quad_to_ints(wide_min((float)BEND_SCALE * wide_sqrt(rise / quarter) + 1.0f, wide_splat(BEND_SCALE - 1)));
+    const Mask rises = before < after;
+    return ((size ^ rises) - rises) & (rise > EDGE_FLAT_SINE * run) & 255;
+}
+
+ALWAYS_INLINE WideInt or_boundary(Mask has_neighbour, WideInt bend)
+{
+    return (has_neighbour & bend) | (~has_neighbour & (BEND_BOUNDARY & 255));
+}
+
+// Of the first and the second triangle of each cell.
+ALWAYS_INLINE void strip_bends(const HeightField *field, uint32_t i, uint32_t k, const Strip *strip, WideInt bends[2])
+{
+    const float *at = height_at(field, i, k);
+    const ptrdiff_t row = (ptrdiff_t)field->row_length;
+    const float x = field->spacing_x, z = field->spacing_z, per_x = 1 / x, per_z = 1 / z,
+                per_diagonal = 1 / sqrtf(x * x + z * z);
+    const Wide first = strip->first.y, last = strip->last.y;
+    const Wide x_slopes[2] = {slope(strip->along_z.y, last, per_x), slope(first, strip->along_x.y, per_x)};
+    const Wide z_slopes[2] = {slope(first, strip->along_z.y, per_z), slope(strip->along_x.y, last, per_z)};
+    const WideInt diagonal =
+        bend_between(slope(first, last, per_diagonal), (x_slopes[0] * z - z_slopes[0] * x) * per_diagonal,
+                     (x_slopes[1] * z - z_slopes[1] * x) * per_diagonal);
+    const WideInt left = bend_between(z_slopes[0], slope(quad_load(at - 1), first, per_x), x_slopes[0]);
+    const WideInt far = bend_between(x_slopes[0], z_slopes[0], slope(last, quad_load(at + 2 * row + 1), per_z));
+    const WideInt right = bend_between(z_slopes[1], x_slopes[1], slope(last, quad_load(at + row + 2), per_x));
+    const WideInt near = bend_between(x_slopes[1], slope(quad_load(at - row), first, per_z), z_slopes[1]);
+    bends[0] = or_boundary(strip_ground(field, i - 1, k), left) | or_boundary(strip_ground(field, i, k + 1), far) << 8 |
+               diagonal << 16;
+    bends[1] = diagonal | or_boundary(strip_ground(field, i + 1, k), right) << 8 |
+               or_boundary(strip_ground(field, i, k - 1), near) << 16;
+}
+
+// One quad of each lane's PackedTriangle.
+ALWAYS_INLINE void pack_corner(Wide3 corner, WideInt word, Wide quads[4])
+{
+    const Wide4 rows = transpose_quads(corner.x, corner.y, corner.z, wide_from_bits(word));
+    quads[0] = rows.x, quads[1] = rows.y, quads[2] = rows.z, quads[3] = rows.w;
+}
+
+uint32_t pack_strip(const HeightField *field, uint32_t i, uint32_t k, uint32_t lanes, PackedTriangle *triangles)
+{
+    const Strip strip = strip_at(field, i, k);
+    const uint32_t cell = cell_number(field, i, k);
+    const WideInt index = (WideInt){0, 2, 4, 6} + (int32_t)(2 * cell), none = wide_splat_int(0);
+    WideInt bends[2];
+    strip_bends(field, i, k, &strip, bends);
+    Wide quads[6][4];
+    pack_corner(strip.first, index, quads[0]);
+    pack_corner(strip.along_z, bends[0], quads[1]);
+    pack_corner(strip.last, none, quads[2]);
+    pack_corner(strip.first, index + 1, quads[3]);
+    pack_corner(strip.last, bends[1], quads[4]);
+    pack_corner(strip.along_x, none, quads[5]);
+    PackedTriangle *next = triangles;
+    for (; lanes; lanes &= lanes - 1, next += 2) {
+        const uint32_t lane = lowest_bit(lanes);
+        UNROLLED for (int quad = 0; quad < 6; quad++) quad_store((char *)next + quad * sizeof(Quad), quads[quad][lane]);
+        next[0].material = next[1].material = narrow_read(field, field->cells, cell + lane);
+    }
+    return (uint32_t)(next - triangles);
+}
+
+static void gather_tile(const HeightField *field, Square tile, Gathering *gathering)
+{
+    const uint32_t i = TILE_CELLS * tile.x, end = min_u32(TILE_CELLS * (tile.z + 1), field->count_z - 1);
+    for (uint32_t k = TILE_CELLS * tile.z; k < end; k++) {
+        const Strip strip = strip_at(field, i, k);
+        Wide3 lower, upper;
+        strip_boxes(&strip, &lower, &upper);
+        uint32_t lanes = mask_lanes(gaps_to_bounds(gathering, lower, upper) <= 0.0f);
+        if (lanes)
+            lanes &= mask_lanes((gaps_to_turned_box(gathering, lower, upper) <= 0.0f) & strip_ground(field, i, k));
+        if (lanes) {
+            PackedTriangle *room = gathering_room(gathering, 8);
+            gathering->count += pack_strip(field, i, k, lanes, room);
+        }
+    }
+    gathering_forget_gap(gathering);
+}
+
+void height_field_gather(const Geometry *geometry, Gathering *gathering)
+{
+    const HeightField *field = as_height_field(geometry);
+    Square stack[HEIGHT_STACK_SIZE];
+    uint32_t depth = 0;
+    stack[depth++] = root_square(field);
+    while (depth && !*gathering->stop) {
+        const Square square = stack[--depth];
+        if (square.level < 0) {
+            gather_tile(field, square, gathering);
+            continue;
+        }
+        Wide3 lower, upper;
+        uint32_t lanes = quarter_boxes(field, square, &lower, &upper);
+        for (lanes &= gathering_enters(gathering, lower, upper); lanes; lanes &= lanes - 1)
+            stack[depth++] = quarter_of(square, lowest_bit(lanes));
+    }
+}
