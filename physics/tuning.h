@@ -15,6 +15,11 @@
 #define CONTACT_MARGIN 0.04f
 #define SMALLEST_MARGIN 0.003f // m: gravity moves a body this far in a step, whatever its size
 
+// A compound's size for contacts is this many times its largest part's, but no more than its own, nor less than the
+// second number times that. Less tests fewer triangles, and tests them more often.
+#define PART_SIZES 2.0f
+#define LEAST_PART_SHARE 0.125f
+
 // A manifold is kept, without a new test, until its bodies have shifted this far against each other. It is below the
 // margin, so no point that was left out can have come to touch. The idea is Erin Catto's contact recycling.
 #define RECYCLE_DRIFT 0.03f
@@ -41,6 +46,20 @@
 #define TOUCH_BEGINS 0.05f
 #define TOUCH_ENDS 0.5f
 
+// A cylinder that rolls slowly meets a rolling resistance of at least this share of its radius: on a dynamic body, and
+// on any other. More puts heaps to sleep sooner, and holds a cylinder on a steeper slope (0.2 degrees on the ground).
+#define HEAP_RESISTANCE 0.02f
+#define GROUND_RESISTANCE 0.004f
+
+// m/s at the rim of a cylinder of 1 m radius; they scale with the radius's root. A faster one rolls without loss, and a
+// slower one keeps the cheaper kernel.
+#define HEAP_PACE 1.0f
+#define GROUND_PACE 0.1f
+#define SETTLED_PACE 0.005f
+
+#define SLENDER 4.0f // thicknesses of lever, from which a body's box bounds its swing. Less costs every body a little.
+#define VERY_SLENDER 16.0f // the same, from which stale manifolds get a second look
+
 #define IMPACT_DEPTH 0.1f // of a swept body's thickness: overlap that the solver can be trusted with
 #define FAST_TRAVEL 0.5f  // of its thickness in a step, from which a body is swept. Less is safer and dearer.
 
@@ -54,11 +73,30 @@
 // of all. More saves searches; less pushes deep bodies out the shortest way.
 #define SHALLOW 0.03f
 
+// Shares of the size up to which an overlap is believed without a full search: with triangles, and with a cylinder's
+// side away from its ends. More is cheaper in a crush; less finds the shortest way out of one.
+#define SURFACE_DEPTH 0.06f
+#define FLANK_DEPTH 0.2f
+
 // Vertices times vertices of two hulls. Beyond this, GJK is faster than trying every face and edge.
 #define MAX_SAT_WORK 1600
 
 // Normals within this cosine (3 degrees) count as one. A wider angle gives fewer patches, and flattens curved ground.
 #define MERGE_COSINE 0.9986f
+
+// Triangles that do not touch yet go with a patch whose normal is within this cosine (15 degrees) of theirs. A wider
+// angle gives fewer patches, and a first touch along a less true normal.
+#define ALONG_COSINE 0.966f
+
+// In the choice of a patch's points, what a crossing of two edges counts for beside a corner, which keeps its place as
+// the body slides. And how near a bump must be to a chosen point to displace it, as a share of the patch's width.
+#define CROSSING_WEIGHT 0.8f
+#define BUMP_REACH 0.3f
+
+// Shares of the size. Round sides that cross touch at both ends of a chord that the nearest point hangs this far below,
+// unless it would be shorter than the second. More sag stops logs rocking sooner, and lets them sink as much.
+#define CHORD_SAG (0.9f * AXIS_BIAS)
+#define SHORTEST_CHORD 0.06f
 
 // Share of the size by which a point must widen a patch. More gives fewer points; less holds narrow bodies upright.
 #define PATCH_SLIVER 0.003f
@@ -70,10 +108,6 @@
 // Share of the size. A hull's vertices up to this far behind its leading one may fill free places in a patch. More
 // stops rocking sooner, and gives the solver more points.
 #define SPARE_REACH 0.06f
-
-// Share of the size. Two lines touch for as long as they are this near sideways. More keeps logs from see-sawing on
-// one point; less lets them roll off each other.
-#define SIDE_BY_SIDE 0.02f
 
 // Share of the size by which one open mesh may be in another and still be pushed out. More recovers from deeper
 // overlap, and mistakes a neighbour's far side for contact.

@@ -69,6 +69,15 @@ ALWAYS_INLINE Wide wide_from_bits(WideInt bits)
     return x;
 }
 
+ALWAYS_INLINE Wide wide_from_ints(WideInt numbers)
+{
+#if LANES == 1
+    return (float)numbers;
+#else
+    return __builtin_convertvector(numbers, Wide);
+#endif
+}
+
 ALWAYS_INLINE Mask wide_less(Wide a, Wide b)
 {
     return AS_MASK(a < b);

@@ -18,7 +18,7 @@ void body_derive_extents(Bodies *bodies, uint32_t body)
     motion->radius = geometry->outer_radius + vec_length(vec_sub(pose->local_center, geometry->unit_mass.center));
     motion->lever = max_float(motion->radius - geometry->rounding, 0);
     motion->thickness = geometry->inner_radius > 0 ? geometry->inner_radius : 0.1f * geometry->outer_radius;
-    pose->size = max_float(geometry->inner_radius, 0.25f * geometry->outer_radius);
+    pose->size = geometry_scale(geometry);
     box->core_center = vec_sub(bounds_center(geometry->core), pose->local_center);
     box->core_half = bounds_half(geometry->core);
     box->rounding = geometry->rounding;

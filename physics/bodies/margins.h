@@ -16,3 +16,14 @@ ALWAYS_INLINE Wide judged_width(Wide size)
 {
     return wide_sqrt(wide_min(2.0f * size, wide_splat(1)));
 }
+
+// How far bodies may turn (rad) and shift (a share of their size) against each other before they are tested again.
+ALWAYS_INLINE float recycle_angle(float accuracy)
+{
+    return RECYCLE_ANGLE + (ACCURATE_RECYCLE_ANGLE - RECYCLE_ANGLE) * accuracy;
+}
+
+ALWAYS_INLINE float recycle_drift(float accuracy)
+{
+    return RECYCLE_DRIFT * (1 + (ACCURATE_RECYCLE_SHARE - 1) * accuracy);
+}

@@ -15,6 +15,14 @@ typedef struct Patch {
     Feature feature_a, feature_b;
 } Patch;
 
+static inline float patch_separation(const Patch *patch)
+{
+    float nearest = patch->separations[0];
+    for (uint32_t i = 1; i < patch->count; i++)
+        nearest = min_float(nearest, patch->separations[i]);
+    return nearest;
+}
+
 typedef struct Collider {
     const Geometry *geometry;
     const Filter *filter; // for the parts that have none of their own
@@ -27,12 +35,24 @@ typedef struct Clearance {
     float gap; // m: never more than the true distance
 } Clearance;
 
+typedef struct CollideKernels CollideKernels;
+
+// How B is about to move against A. With it, a margin is spent only where the motion may carry each part.
+typedef struct PairMotion {
+    Vec3 move;  // m, at the frame's origin
+    Vec3 turn;  // rad
+    float lead; // m: how much of the margin is there for this motion; 0 for all of it everywhere
+} PairMotion;
+
 typedef struct PairTest {
     Collider a, b;
     float margin;        // m: points up to this far apart are wanted
     uint32_t cache;      // in and out: the last best feature; 0 at first
     Clearance clearance; // out, when there is no patch
 
+    // Only collide() uses these. They may be zero.
+    const CollideKernels *kernels; // null for the scalar ones, which give the same bits
+    PairMotion motion;
     uint32_t pieces_tested;    // out: triangles, and pairs of convex pieces
     uint32_t triangles_tested; // out: the first of those
 } PairTest;

@@ -1,4 +1,4 @@
-// Narrowphase tests that run one pair per lane.
+// Narrowphase tests that run one pair, or one triangle, per lane.
 #pragma once
 
 #include "physics/collision/collide.h"
@@ -18,6 +18,9 @@ PairClass pair_class(const Geometry *a, const Geometry *b);
 // Like collide(), for any number of tests. Test i gives patches[i], whose count is 0 if there is no contact.
 typedef void CollideKernel(PairTest *tests, Patch *patches, uint32_t count);
 
-typedef struct CollideKernels {
+struct CollideKernels {
     CollideKernel *collide[PAIR_WIDE_CLASSES];
-} CollideKernels;
+    const struct TriangleKernels *triangles;
+};
+
+extern const CollideKernels collide_kernels_scalar;

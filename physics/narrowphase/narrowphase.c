@@ -2,6 +2,7 @@
 
 #include "physics/bodies/margins.h"
 #include "physics/collision/impact.h"
+#include "physics/narrowphase/drift.h"
 #include "physics/narrowphase/patches.h"
 #include "physics/narrowphase/triage.h"
 
@@ -72,8 +73,19 @@ ALWAYS_INLINE void set_up_test(const Narrowphase *narrowphase, const Pair *pair,
                                       swing_in(a, narrowphase->rules->dt));
     test->a = collider_of(bodies, pair->a, bodies->poses[pair->b].center);
     test->b = collider_of(bodies, pair->b, bodies->poses[pair->b].center);
-    test->margin = (pair->contact_count ? 2.0f : 1.0f) * contact_margin(size) + ahead;
+    test->margin = (pair->contact_count ? 2.0f : 1.0f) * contact_margin(pair_contact_size(bodies, pair)) + ahead;
     test->cache = 0;
+    test->motion.lead = ahead;
+}
+
+static void set_up_motion(const Narrowphase *narrowphase, const Pair *pair, PairMotion *motion)
+{
+    const Bodies *bodies = narrowphase->bodies;
+    const BodyMotion *a = &bodies->motions[pair->a], *b = &bodies->motions[pair->b];
+    const Vec3 from_a = position_sub(bodies->poses[pair->b].center, bodies->poses[pair->a].center);
+    motion->move =
+        vec_scale(vec_sub(b->velocity, vec_add(a->velocity, vec_cross(a->spin, from_a))), narrowphase->rules->dt);
+    motion->turn = vec_scale(vec_sub(b->spin, a->spin), narrowphase->rules->dt);
 }
 
 // The least separation that any point of the patch will have after a step at the present velocities.
@@ -111,7 +123,8 @@ static bool is_near_miss(const Narrowphase *narrowphase, const Pair *pair, const
 static uint32_t keep_near_patches(const Narrowphase *narrowphase, Pair *pair, const PairTest *test, Patch *patches,
                                   uint32_t count)
 {
-    const float size = pair_size(narrowphase->bodies, pair), margin = contact_margin(size);
+    const float size = pair_size(narrowphase->bodies, pair),
+                margin = contact_margin(pair_contact_size(narrowphase->bodies, pair));
     const float limit = pair->contact_count ? 2 * margin : margin;
     Clearance clearance = count ? (Clearance){vec_splat(0), test->margin} : test->clearance;
     uint32_t kept = 0;
@@ -214,6 +227,8 @@ static void test_general(Worklist *work, uint32_t id)
     PairTest test;
     Patch patches[MAX_PATCHES];
     set_up_test(narrowphase, pair, &test);
+    set_up_motion(narrowphase, pair, &test.motion);
+    test.kernels = narrowphase->kernels;
     test.cache = narrowphase->graph->pairs.nodes.items[id].cache;
     test.clearance = (Clearance){vec_splat(0), 0};
     test.pieces_tested = test.triangles_tested = 0;
@@ -234,6 +249,11 @@ ALWAYS_INLINE void prefetch_bodies(const Narrowphase *narrowphase, uint32_t id)
     prefetch(&narrowphase->bodies->poses[pair->b]);
     prefetch(&narrowphase->bodies->motions[pair->a]);
     prefetch(&narrowphase->bodies->motions[pair->b]);
+}
+
+ALWAYS_INLINE void prefetch_material(const Narrowphase *narrowphase, uint32_t id)
+{
+    prefetch(&narrowphase->bodies->infos[narrowphase->graph->pairs.slots.items[id].b].material);
 }
 
 // A pair with no contact fetches the first manifold, which is cheaper than a branch.
@@ -283,8 +303,11 @@ static void flush_queue(Worklist *work, PairClass test_class)
     if (test_class == PAIR_GENERAL) {
         const uint32_t *queue = work->queues[test_class], count = work->queued[test_class];
         for (uint32_t i = 0; i < count; i++) {
-            prefetch_bodies(work->narrowphase, queue[min_u32(i + 1, count - 1)]);
-            prefetch_manifold(work->narrowphase, queue[i]);
+            const uint32_t next = queue[min_u32(i + 1, count - 1)], later = queue[min_u32(i + 2, count - 1)];
+            prefetch_bodies(work->narrowphase, later);
+            prefetch(&work->narrowphase->graph->pairs.nodes.items[later].cache);
+            prefetch_manifold(work->narrowphase, next);
+            prefetch_material(work->narrowphase, queue[i]);
             test_general(work, queue[i]);
         }
     } else if (work->queued[test_class]) {
@@ -332,6 +355,11 @@ static void leave_waiting(Worklist *work, uint32_t id, uint32_t island)
     work->waiting[work->waiting_count++] = (ListedPair)island << 32 | id;
 }
 
+static bool may_be_long(const Bodies *bodies, const Pair *pair)
+{
+    return pair->contact_count && bodies->motions[pair->b].lever > VERY_SLENDER * bodies->motions[pair->b].thickness;
+}
+
 static void test_later(Worklist *work, uint32_t id)
 {
     const Narrowphase *narrowphase = work->narrowphase;
@@ -341,6 +369,9 @@ static void test_later(Worklist *work, uint32_t id)
         work->balls[work->ball_count++] = id;
         return;
     }
+    if (pair->test_class == PAIR_GENERAL && may_be_long(narrowphase->bodies, pair) &&
+        pair_keeps_manifolds(narrowphase, pair))
+        return;
     const uint32_t island = pair_island(narrowphase->bodies, pair);
     if (island != NONE && narrowphase->graph->islands.slots.items[island].bodies >= LARGE_ISLAND &&
         is_plain(narrowphase->bodies, pair))

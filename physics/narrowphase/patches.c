@@ -8,7 +8,7 @@ static PairFrame frame_of(const Bodies *bodies, const Pair *pair, const Constrai
     return (PairFrame){
         .center_a = position_sub(bodies->poses[pair->a].center, bodies->poses[pair->b].center),
         .a_is_static = contact->a_type == BODY_STATIC,
-        .size = pair_size(bodies, pair),
+        .size = pair_contact_size(bodies, pair),
         .reach = 1.5f * min_float(a->radius, b->radius),
     };
 }
@@ -28,15 +28,48 @@ Surface look_up_surface(const Bodies *bodies, const Pair *pair, const Patch *pat
     return surface;
 }
 
+// An exact cylinder would rock on its neighbours in a heap for ever, or creep over a level floor, and keep the whole
+// heap awake. Real ones flatten a little where they touch. Returns the rolling resistance (m) that stands for that, or
+// 0.
+static float settling_resistance(const Bodies *bodies, const Pair *pair, const Constraint *contact, const Patch *patch)
+{
+    if (pair->test_class != PAIR_GENERAL || patch->count > 2)
+        return 0;
+    const Geometry *a = bodies->poses[pair->a].geometry, *b = bodies->poses[pair->b].geometry;
+    const bool in_heap = contact->a_type == BODY_DYNAMIC;
+    const float radius = min_float(in_heap && a->form == CONVEX_CYLINDER ? a->core.upper.x : HUGE_FLOAT,
+                                   b->form == CONVEX_CYLINDER ? b->core.upper.x : HUGE_FLOAT);
+    if (radius == HUGE_FLOAT)
+        return 0;
+    const float pace =
+        radius * vec_length_squared(vec_sub(bodies->motions[pair->b].spin, bodies->motions[pair->a].spin));
+    if (pace < square(SETTLED_PACE) || pace > square(in_heap ? HEAP_PACE : GROUND_PACE))
+        return 0;
+    return (in_heap ? HEAP_RESISTANCE : GROUND_RESISTANCE) * radius;
+}
+
+// The same two convex pieces have the same materials.
+static bool keeps_surface(const Constraint *contact, const Manifold *manifold, const Patch *patch)
+{
+    return contact->kernel != KERNEL_RICH &&
+           (patch->feature_a.triangle & patch->feature_b.triangle & manifold->feature_a.triangle &
+            manifold->feature_b.triangle) == NONE &&
+           patch->feature_a.part == manifold->feature_a.part && patch->feature_b.part == manifold->feature_b.part;
+}
+
 static void set_contact(const Narrowphase *narrowphase, const Pair *pair, uint32_t id, const Patch *patch, bool carry)
 {
     Constraint *contact = contact_in_play(narrowphase->graph, id);
     Manifold *manifold = &manifolds_in_play(narrowphase->manifolds)[id];
     const PairFrame frame = frame_of(narrowphase->bodies, pair, contact);
-    const uint32_t plain_kernel = patch->count == 1 ? KERNEL_POINT : KERNEL_PATCH;
+    // A single point keeps no account of tilt, which moves the far end of a long compound by more than its margin.
+    const uint32_t plain_kernel =
+        patch->count == 1 && frame.size == pair_size(narrowphase->bodies, pair) ? KERNEL_POINT : KERNEL_PATCH;
+    const float resistance = settling_resistance(narrowphase->bodies, pair, contact, patch);
     contact->state = 0;
 
-    if (carry && pair->test_class != PAIR_GENERAL && !(pair->flags & PAIR_SPECIAL)) {
+    if (carry && !(pair->flags & PAIR_SPECIAL) &&
+        (pair->test_class != PAIR_GENERAL || (resistance == 0 && keeps_surface(contact, manifold, patch)))) {
         if (contact->kernel == KERNEL_POINT && plain_kernel == KERNEL_POINT)
             manifold_set_point(manifold, patch, &frame);
         else
@@ -46,6 +79,7 @@ static void set_contact(const Narrowphase *narrowphase, const Pair *pair, uint32
     }
 
     Surface surface = look_up_surface(narrowphase->bodies, pair, patch);
+    surface.rolling_resistance = max_float(surface.rolling_resistance, resistance);
     const uint32_t flags = pair->flags & PAIR_SPECIAL
                                ? body_flags(narrowphase->bodies, pair->a) | body_flags(narrowphase->bodies, pair->b)
                                : 0;
@@ -55,6 +89,7 @@ static void set_contact(const Narrowphase *narrowphase, const Pair *pair, uint32
         carry &= enabled;
     }
     manifold_set_patch(manifold, patch, &frame, carry);
+    manifold->radius = max_float(manifold->radius, resistance);
     manifold_set_surface(manifold, &surface);
     const bool plain = surface_is_plain(&surface) && !(flags & (BODY_HIT_EVENTS | BODY_LOCKS_MOVE));
     contact->kernel = (uint8_t)(plain ? plain_kernel : KERNEL_RICH);
@@ -69,8 +104,12 @@ void pair_set_new_contact(const Narrowphase *narrowphase, const Pair *pair, cons
 static float mismatch(const Manifold *manifold, const Patch *patch)
 {
     const float cosine = vec_dot(manifold->normal, patch->normal);
-    if (cosine < SAME_PATCH || manifold->feature_a.part != patch->feature_a.part ||
-        manifold->feature_b.part != patch->feature_b.part)
+    if (cosine < SAME_PATCH)
+        return HUGE_FLOAT;
+    // A patch over several parts is named after the deepest, which changes as the body rocks.
+    const bool same_parts =
+        manifold->feature_a.part == patch->feature_a.part && manifold->feature_b.part == patch->feature_b.part;
+    if (!same_parts && cosine < MERGE_COSINE)
         return HUGE_FLOAT;
     const float distance = vec_length_squared(vec_sub(patch->points[0], manifold_point(manifold, 0)));
     return 100 * (1 - cosine) + distance / square(manifold->reach);

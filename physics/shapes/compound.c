@@ -50,6 +50,7 @@ static void sum_up_parts(Compound *compound)
         geometry->core = bounds_union(geometry->core, part->bounds);
         if (!part->sensor && (!geometry->has_solid || part->geometry->inner_radius < geometry->inner_radius))
             geometry->inner_radius = part->geometry->inner_radius;
+        compound->part_size = max_float(compound->part_size, part->sensor ? 0 : geometry_scale(part->geometry));
         geometry->has_solid |= !part->sensor;
         geometry->has_sensor |= part->sensor;
         geometry->has_part_filters |= part->has_filter;

@@ -19,6 +19,7 @@ typedef struct Compound {
     const BvhNode *nodes; // each leaf has one item: an index into `parts`
     const Part *parts;    // in the caller's order, which Feature.part counts in
     uint32_t part_count;
+    float part_size; // m: geometry_scale() of its largest solid part
 } Compound;
 
 enum { SAVED_PART_SENSOR = 1, SAVED_PART_MATERIAL = 2, SAVED_PART_FILTER = 4 };

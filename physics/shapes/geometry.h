@@ -77,6 +77,12 @@ ALWAYS_INLINE bool geometry_has_parts(const Geometry *geometry)
     return geometry->traits & SHAPE_HAS_PARTS;
 }
 
+// m: the length that a body's tolerances scale with; half a cube's edge.
+ALWAYS_INLINE float geometry_scale(const Geometry *geometry)
+{
+    return max_float(geometry->inner_radius, 0.25f * geometry->outer_radius);
+}
+
 // What a builder answers. On anything but BUILD_OK it has kept no memory.
 typedef enum BuildResult { BUILD_OK, BUILD_NO_MEMORY, BUILD_DEGENERATE } BuildResult;
 

@@ -1,6 +1,6 @@
 #include "physics/solver/substeps.h"
 
-#include "physics/tuning.h"
+#include "physics/bodies/margins.h"
 
 static float blend(float from, float to, float share)
 {
@@ -184,8 +184,8 @@ Substep substep_constants(const Rules *rules, uint32_t count, bool struck)
         .joint_softness = JOINT_RATE * rate_step / JOINT_STIFFNESS,
         .follow = DAMPER_RATE * rate_step,
         .friction_softness = min_float(DAMPER_SOFTNESS * DAMPER_RATE * rate_step, DAMPER_MOST_SOFTNESS),
-        .recycle_angle = blend(RECYCLE_ANGLE, ACCURATE_RECYCLE_ANGLE, accuracy),
-        .recycle_drift = RECYCLE_DRIFT * blend(1, ACCURATE_RECYCLE_SHARE, accuracy),
+        .recycle_angle = recycle_angle(accuracy),
+        .recycle_drift = recycle_drift(accuracy),
         .trust = min_float(rules->dt / SLIVER_STEP, 1),
         .count = count,
     };

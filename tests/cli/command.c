@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <jansson.h>
+#include <math.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <string.h>
@@ -276,14 +277,20 @@ TEST(a_file_with_no_physics_holds_the_props_that_are_dropped_on_it)
     assert_near(figure(summary, "bodies"), 42, 0);
     json_decref(summary);
     FILE *file = fopen("props.csv", "r");
-    unsigned long node, count = 0, on_terrace = 0;
+    unsigned long node, count = 0, on_terrace = 0, beside = 0;
     double position[3];
     assert_true(file && read_row(file, &node, position));
     for (; read_row(file, &node, position); count++) {
         assert_int_equal(node, 2 + count);
         on_terrace += position[0] > 6;
-        assert_between(position[1] - (position[0] > 6 ? 1.5 : 0), 0.05, 0.5);
+        // A prop that lands by a rim may roll over it.
+        const bool is_beside = position[0] > 6 ? fmax(fabs(position[0] - 12), fabs(position[2])) > 3
+                                               : fmax(fabs(position[0]), fabs(position[2])) > 4;
+        beside += is_beside;
+        if (!is_beside)
+            assert_between(position[1] - (position[0] > 6 ? 1.5 : 0), 0.05, 0.5);
     }
+    assert_in_range(beside, 0, 1);
     fclose(file);
     assert_int_equal(count, 40);
     assert_in_range(on_terrace, 5, 25);

@@ -36,12 +36,8 @@ static PairTest random_test(Heap *heap, const Sample samples[2], uint32_t index,
 static void check_same_bits(const PairTest *test, const Patch *patch, const PairTest *expected_test,
                             const Patch *expected)
 {
-    assert_int_equal(patch->count, expected->count);
     assert_memory_equal(&test->clearance, &expected_test->clearance, sizeof test->clearance);
-    assert_memory_equal(&patch->normal, &expected->normal, sizeof patch->normal);
-    assert_memory_equal(patch->points, expected->points, patch->count * sizeof *patch->points);
-    assert_memory_equal(patch->separations, expected->separations, patch->count * sizeof *patch->separations);
-    assert_memory_equal(patch->ids, expected->ids, patch->count * sizeof *patch->ids);
+    check_same_patch(patch, expected);
     assert_true(patch->feature_a.part == NONE && patch->feature_b.triangle == NONE);
 }
 

@@ -137,6 +137,15 @@ float least_separation(const Patch *patches, uint32_t count)
     return least;
 }
 
+void check_same_patch(const Patch *patch, const Patch *expected)
+{
+    assert_int_equal(patch->count, expected->count);
+    assert_memory_equal(&patch->normal, &expected->normal, sizeof patch->normal);
+    assert_memory_equal(patch->points, expected->points, patch->count * sizeof *patch->points);
+    assert_memory_equal(patch->separations, expected->separations, patch->count * sizeof *patch->separations);
+    assert_memory_equal(patch->ids, expected->ids, patch->count * sizeof *patch->ids);
+}
+
 static void check_order(const Patch *patch, float size)
 {
     float low = 0, high = 0;

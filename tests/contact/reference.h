@@ -34,5 +34,8 @@ double reference_height(const Collider *collider, Vec3 point);
 
 float least_separation(const Patch *patches, uint32_t count);
 
+// Bit for bit.
+void check_same_patch(const Patch *patch, const Patch *expected);
+
 // Checks the depth, the normal and each point of a test of two convex shapes. `size` is that of the smaller.
 void check_convex_contact(const PairTest *test, const Patch *patch, uint32_t count, float size, bool from_cache);

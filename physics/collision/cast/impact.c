@@ -16,9 +16,18 @@ static float swing(const Sweep *sweep, float radius)
     return vec_is_zero(sweep->turn) ? 0 : min_float(1.01f * vec_length(sweep->turn), 2) * radius;
 }
 
-static float lever_of(const Convex *piece, const Sweep *sweep)
+// The same for the points within `radius` of `point`, which is less where that lies near the axis of the turn.
+static float swing_near(const Sweep *sweep, Vec3 point, float radius)
 {
-    return vec_length(vec_sub(convex_center(piece), sweep->center)) + piece->geometry->outer_radius - piece->rounding;
+    return 1.01f * vec_length(vec_cross(sweep->turn, vec_sub(point, sweep->center))) + swing(sweep, radius);
+}
+
+static float swing_of_piece(const Convex *piece, const Sweep *sweep)
+{
+    const Vec3 center = convex_center(piece);
+    const float radius = piece->geometry->outer_radius - piece->rounding;
+    return min_float(swing(sweep, vec_length(vec_sub(center, sweep->center)) + radius),
+                     swing_near(sweep, center, radius));
 }
 
 // Holds everything in `box`, which goes with `mover`, wherever it comes to be as seen from `other`.
@@ -31,7 +40,10 @@ static Probe path_of_box(Bounds box, const Sweep *mover, const Sweep *other)
         const Vec3 mass_center = transform_point(mover->start.pose, whole->unit_mass.center);
         const float reach = min_float(radius, whole->outer_radius + vec_length(vec_sub(mass_center, mover->center)));
         const Bounds ball = bounds_around(mover->center, vec_splat(reach));
-        box = bounds_intersection(bounds_grow(box, swing(mover, reach)), ball);
+        box = bounds_intersection(
+            bounds_grow(box, min_float(swing(mover, reach),
+                                       swing_near(mover, bounds_center(box), vec_length(bounds_half(box))))),
+            ball);
     }
     if (!vec_is_zero(other->turn)) {
         const float distance = vec_length(vec_sub(bounds_center(box), other->center));
@@ -87,7 +99,7 @@ static void run_piece(void *context, const Piece *runner)
     race->path = path_of_box(convex_bounds(&runner->convex), race->small, race->large);
     const bool has_core = runner->convex.geometry && vec_is_zero(race->large->turn);
     const Traveller traveller = {race->path, has_core ? &runner->convex : NULL,
-                                 has_core ? swing(race->small, lever_of(&runner->convex, race->small)) : 0};
+                                 has_core ? swing_of_piece(&runner->convex, race->small) : 0};
     pieces_visit(&race->large->start, &traveller, &race->time, meet_obstacle, race);
 }
 

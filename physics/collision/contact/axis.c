@@ -19,6 +19,17 @@ static bool is_round(const Convex *convex)
     return convex->kind == CONVEX_POINT || convex->kind == CONVEX_SEGMENT;
 }
 
+// A cylinder or a cone, and any solid of revolution.
+static bool suits_rim_search(const Convex *a, const Convex *b)
+{
+    return a->kind == CONVEX_CYLINDER && b->kind <= CONVEX_CYLINDER && b->kind != CONVEX_GENERAL;
+}
+
+static bool is_along_cap(const Convex *convex, Vec3 direction)
+{
+    return convex->kind == CONVEX_CYLINDER && fabsf(vec_dot(convex->axes.y, direction)) > MERGE_COSINE;
+}
+
 static uint32_t pack_direction(Vec3 unit)
 {
     const Vec3 code = vec_add_scaled(vec_splat(511.5f), unit, 511);
@@ -77,6 +88,14 @@ static Axis ordered_axis(const Convex *a, const Convex *b, float margin, uint32_
         return axis_along(a->axes.y, gap_along(a, b, a->axes.y));
     if (a->kind == CONVEX_HULL && is_round(b) && hull_round_axis(a, b, margin, cache, &axis))
         return axis;
+    if (a->kind == CONVEX_HULL && b->kind == CONVEX_CYLINDER && hull_cylinder_axis(a, b, margin, &axis)) {
+        *cache = 0;
+        return axis;
+    }
+    if (suits_rim_search(a, b) && cylinder_round_axis(a, b, unpack_direction(*cache), margin, &axis)) {
+        *cache = pack_direction(axis.normal);
+        return axis;
+    }
     if (a->kind == CONVEX_TRIANGLE) {
         const Convex triangle = triangle_facing(a, b);
         if (b->kind == CONVEX_HULL)
@@ -99,6 +118,9 @@ bool convex_cached_axis(const Convex *a, const Convex *b, uint32_t cache, Axis *
     if (!(cache & CACHED_DIRECTION))
         return cache && suits_separating_axes(a, b) && hulls_cached_axis(a, b, cache, axis);
     const Vec3 direction = unpack_direction(cache);
+    if ((suits_rim_search(a, b) || suits_rim_search(b, a)) && !is_along_cap(a, direction) &&
+        !is_along_cap(b, direction))
+        return false;
     return !is_round(a) && !is_round(b) &&
            face_axis_near(a, b, a->kind >= b->kind ? direction : vec_negate(direction), axis);
 }

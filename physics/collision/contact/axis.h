@@ -46,3 +46,7 @@ Axis triangle_hull_axis(const Convex *triangle, const Convex *convex, float marg
 // For a sphere or an untapered capsule. False if its core reaches into the other piece.
 bool hull_round_axis(const Convex *convex, const Convex *round, float margin, uint32_t *cache, Axis *axis);
 bool triangle_round_axis(const Convex *triangle, const Convex *round, Axis *axis);
+
+// For a cylinder or a cone. False if the overlap is deep, or the search has not settled; GJK must then be asked.
+bool hull_cylinder_axis(const Convex *convex, const Convex *cylinder, float margin, Axis *axis);
+bool cylinder_round_axis(const Convex *cylinder, const Convex *round, Vec3 guess, float margin, Axis *axis);

@@ -2,16 +2,16 @@
 // is the window. The overlap's corners are the ends of what shows of the other's edges, and the window's own corners
 // where the other covers them.
 #include "physics/collision/contact/gjk.h"
+#include "physics/collision/contact/lines.h"
 #include "physics/collision/contact/manifold.h"
 #include "physics/collision/contact/outline.h"
 #include "physics/tuning.h"
 
 // Shares of the smaller piece's size.
+#define FLUSH_FACING 0.99f // 8 degrees
+
 #define SLACK 0.0005f // the window counts as this much wider, so that rounding does not clip flush corners
 
-#define MOST_SHORTFALL 0.003f // of the smaller piece's radius: a rim that leads its corners by more gets its own point
-
-#define LEAST_FACING 0.1f // a face that is seen more nearly edge-on is no window
 #define OUTLINE_QUADS (MAX_OUTLINE / 4)
 
 _Static_assert(3 * MAX_OUTLINE + 4 <= MAX_SPOTS, "each edge gives up to two spots, and each corner one");
@@ -38,17 +38,6 @@ typedef struct Spots {
     bool in_order;
     float shortfall; // m by which the outlines may miss the deepest point
 } Spots;
-
-ALWAYS_INLINE uint32_t next_quad(const Outline *outline, uint32_t quad)
-{
-    return 4 * quad + 4 < outline->count ? quad + 1 : 0;
-}
-
-ALWAYS_INLINE Wide3 outline_edges(const Outline *outline, uint32_t quad)
-{
-    const Wide3 *tails = &outline->corners[quad];
-    return wide3_sub(shift_points(tails, &outline->corners[next_quad(outline, quad)]), *tails);
-}
 
 // The lanes that fill up the last quad have no length, and let everything pass.
 ALWAYS_INLINE void find_sides(const Outline *outline, Vec3 facing, float slack, Sides *sides)
@@ -209,44 +198,6 @@ static void add_spare_vertices(const Window *window, const Convex *convex, const
     }
 }
 
-typedef struct Line {
-    Vec3 start, along;
-} Line;
-
-// The edge of an outline that reaches farthest in a direction with both its ends.
-static Line leading_edge(const Outline *outline, Vec3 direction)
-{
-    Line best = {outline_corner(outline, 0), {0, 0, 0}};
-    float best_reach = -HUGE_FLOAT;
-    for (uint32_t i = 0; i < outline->count; i++) {
-        const Vec3 tail = outline_corner(outline, i), head = outline_corner(outline, (i + 1) % outline->count);
-        const float reach = vec_dot(direction, vec_add(tail, head));
-        if (reach > best_reach) {
-            best_reach = reach;
-            best = (Line){tail, vec_sub(head, tail)};
-        }
-    }
-    return best;
-}
-
-// Where neither outline is a face: the ends of the stretch along which B's line runs beside A's.
-static void clip_lines(const Outline *of_a, const Outline *of_b, const Axis *axis, float size, Spots *spots)
-{
-    const Line a = leading_edge(of_a, axis->normal), b = leading_edge(of_b, vec_negate(axis->normal));
-    const Vec3 sideways = vec_cross(a.along, axis->normal), forward = vec_cross(axis->normal, sideways);
-    const float length_squared = vec_dot(forward, a.along), rate = vec_dot(forward, b.along);
-    if (!(length_squared > 0.5f * vec_length_squared(a.along)) || rate == 0)
-        return;
-    const float start = vec_dot(forward, vec_sub(a.start, b.start)) / rate, end = start + length_squared / rate;
-    const float shares[2] = {max_float(min_float(start, end), 0), min_float(max_float(start, end), 1)};
-    for (uint32_t i = 0; i < 2 && shares[0] <= shares[1]; i++) {
-        const Vec3 point = vec_add_scaled(b.start, b.along, shares[i]), offset = vec_sub(point, a.start);
-        const Vec3 above = vec_add_scaled(offset, a.along, -vec_dot(offset, forward) / length_squared);
-        if (square(vec_dot(offset, sideways)) <= square(SIDE_BY_SIDE * size) * length_squared)
-            spots->at[spots->count++] = (Spot){point, max_float(vec_dot(above, axis->normal), axis->gap), i};
-    }
-}
-
 static void find_spots(const Convex *a, const Convex *b, const Axis *axis, float size, Spots *spots)
 {
     Outline outlines[2];
@@ -255,8 +206,12 @@ static void find_spots(const Convex *a, const Convex *b, const Axis *axis, float
     spots->count = 0;
     spots->in_order = true;
     spots->shortfall = outlines[0].shortfall + outlines[1].shortfall;
-    if (max_float(outlines[0].facing, outlines[1].facing) < LEAST_FACING) {
-        clip_lines(&outlines[0], &outlines[1], axis, size, spots);
+    // A round flank beside a hull's edge hardly shows in the window of the face behind that edge.
+    const bool has_flank =
+        (outlines[0].count == 2 && b->kind == CONVEX_HULL) || (outlines[1].count == 2 && a->kind == CONVEX_HULL);
+    if (max_float(outlines[0].facing, outlines[1].facing) <
+        (has_flank && axis->has_point ? FLUSH_FACING : LEAST_FACING)) {
+        spots->count = clip_lines(a, b, outlines, axis, spots->at);
         return;
     }
     Window window;

@@ -37,6 +37,8 @@ uint32_t collide(PairTest *test, Patch patches[MAX_PATCHES])
     const Geometry *a = test->a.geometry, *b = test->b.geometry;
     const bool is_simple =
         geometry_is_one_piece(a) && geometry_is_one_piece(b) && (geometry_is_convex(a) || geometry_is_convex(b));
+    test->pieces_tested = is_simple;
+    test->triangles_tested = 0;
     const uint32_t count = is_simple ? collide_convex(test, patches) : gather_patches(test, patches);
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t k = 0; k < patches[i].count; k++)

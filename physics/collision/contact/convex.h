@@ -46,6 +46,20 @@ ALWAYS_INLINE Vec3 convex_localize(const Convex *convex, Vec3 point)
     return mat_apply_transposed(convex->axes, vec_sub(point, convex->position));
 }
 
+// One piece's axes and origin in those of another.
+typedef struct Placement {
+    Mat3 axes;
+    Vec3 position;
+} Placement;
+
+ALWAYS_INLINE Placement placement_in(const Convex *frame, const Convex *placed)
+{
+    return (Placement){{mat_apply_transposed(frame->axes, placed->axes.x),
+                        mat_apply_transposed(frame->axes, placed->axes.y),
+                        mat_apply_transposed(frame->axes, placed->axes.z)},
+                       convex_localize(frame, placed->position)};
+}
+
 // The point of the core that lies farthest along a direction of any length.
 Vec3 convex_support(const Convex *convex, Vec3 direction);
 

@@ -1,6 +1,9 @@
 // Contacts between geometries of which at least one has many pieces.
 #pragma once
 
-#include "physics/collision/collide.h"
+#include "physics/collision/contact/touches.h"
 
 uint32_t gather_patches(PairTest *test, Patch patches[MAX_PATCHES]);
+
+// Tests two pieces by themselves, and adds their touch if they have one.
+void gather_pieces(Touches *touches, const Piece *a, const Piece *b, float margin);

@@ -13,20 +13,6 @@ static uint32_t cache_of(uint32_t kind, uint32_t index_a, uint32_t index_b)
     return kind << 20 | index_a << 10 | index_b;
 }
 
-// One hull's axes and origin in those of another.
-typedef struct Placement {
-    Mat3 axes;
-    Vec3 position;
-} Placement;
-
-static Placement placement_in(const Convex *frame, const Convex *placed)
-{
-    return (Placement){{mat_apply_transposed(frame->axes, placed->axes.x),
-                        mat_apply_transposed(frame->axes, placed->axes.y),
-                        mat_apply_transposed(frame->axes, placed->axes.z)},
-                       convex_localize(frame, placed->position)};
-}
-
 // The face of `hull` that has all of `other` farthest above it.
 static Winner best_face(const Hull *hull, const Hull *other, const Placement *other_in_hull)
 {

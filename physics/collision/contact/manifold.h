@@ -3,17 +3,7 @@
 
 #include "physics/collision/collide.h"
 #include "physics/collision/contact/axis.h"
-
-// An id below ID_OF_A is a corner of B, and so holds whichever piece of A it touches.
-#define ID_OF_A 0x100U
-#define ID_CROSSING 0x200U
-#define ID_SPARE 0x80000000U // marks a point that only fills a free place; not part of the id that callers see
-
-typedef struct Spot {
-    Vec3 point; // on B
-    float gap;
-    uint32_t id;
-} Spot;
+#include "physics/collision/spot.h"
 
 #define MAX_SPOTS 100
 

@@ -6,8 +6,8 @@
 #define LEVEL_SINE 1e-3f // a cylinder that is tilted less leans no way in particular
 
 // The lowest point of a shallow cap runs round its rim faster than steps can follow. A corner that chased it would sink
-// at each roll and be pushed out again, which keeps a coin rocking. So only a steep cap has a corner at that point. The
-// others have 16 or 32 at fixed places: as few as leave the rim at most 0.3% of its radius below them.
+// at each roll and be pushed out again, which keeps a coin rocking. So only a steep cap touches at that point. The
+// others have 16 or 32 corners at fixed places: as few as leave the rim at most 0.3% of its radius below them.
 #define FINE_SINE 0.15f
 #define STEEP_SINE 0.5f
 #define COARSE_BULGE 0.0193f // of the radius: how far the rim stands out between two of 16 corners
@@ -90,8 +90,8 @@ static void side_outline(const Convex *convex, Vec3 outward, Outline *outline)
     outline->ids[0] = (WideInt){0, 1, 0, 0};
 }
 
-// Starts at `outward`. Each quad is a quarter of a turn, or with `fine` an eighth.
-static void cap_outline(const Convex *convex, Vec3 outward, bool top, bool fine, Outline *outline)
+// Each quad is a quarter of a turn, or with `fine` an eighth.
+static void cap_outline(const Convex *convex, bool top, bool fine, Outline *outline)
 {
     static const Wide cosines[2] = {{1, 0.92387953f, 0.70710678f, 0.38268343f},
                                     {1, 0.98078528f, 0.92387953f, 0.83146961f}};
@@ -101,7 +101,7 @@ static void cap_outline(const Convex *convex, Vec3 outward, bool top, bool fine,
     outline->normal = top ? convex->axes.y : vec_negate(convex->axes.y);
     outline->count = fine ? 32 : 16;
     const Wide3 center = wide3_splat(vec_add_scaled(convex->position, outline->normal, round->half_height));
-    Vec3 u = vec_scale(outward, top ? round->top_radius : round->bottom_radius);
+    Vec3 u = vec_scale(convex->axes.x, top ? round->top_radius : round->bottom_radius);
     for (int quad = 0; quad < (fine ? 8 : 4); quad++) {
         const Vec3 v = vec_cross(outline->normal, u);
         outline->corners[quad] =
@@ -123,13 +123,13 @@ static void cylinder_outline(const Convex *convex, Vec3 direction, Outline *outl
     const bool top = local.y > 0;
     const float radius = top ? round->top_radius : round->bottom_radius;
     const bool cap_leads = (height * local.y > narrowing * sine) == top;
-    if (radius == 0 || !cap_leads || side_facing > fabsf(local.y)) {
+    if (radius == 0 || !cap_leads || side_facing > fabsf(local.y) || sine > STEEP_SINE) {
         side_outline(convex, outward, outline);
         return;
     }
-    const bool steep = sine > STEEP_SINE, fine = !steep && sine > FINE_SINE;
-    cap_outline(convex, steep ? outward : convex->axes.x, top, fine, outline);
-    outline->shortfall = steep ? 0 : (fine ? FINE_BULGE : COARSE_BULGE) * radius * sine;
+    const bool fine = sine > FINE_SINE;
+    cap_outline(convex, top, fine, outline);
+    outline->shortfall = (fine ? FINE_BULGE : COARSE_BULGE) * radius * sine;
     outline->facing = fabsf(local.y);
 }
 

@@ -6,6 +6,9 @@
 
 #define MAX_OUTLINE 32 // a face with more corners gives an even choice of them
 
+#define MOST_SHORTFALL 0.003f // of the smaller piece's radius: a rim that leads its corners by more gets its own point
+#define LEAST_FACING 0.1f     // a face that is seen more nearly edge-on is no window
+
 // It holds the piece's farthest point in that direction, to within `shortfall`. A plane has `count` 0, and a point of
 // it as its first corner.
 typedef struct Outline {
@@ -23,4 +26,15 @@ void outline_toward(const Convex *convex, Vec3 direction, uint32_t face, Outline
 ALWAYS_INLINE Vec3 outline_corner(const Outline *outline, uint32_t index)
 {
     return wide3_lane(&outline->corners[index / 4], (int)(index % 4));
+}
+
+ALWAYS_INLINE uint32_t next_quad(const Outline *outline, uint32_t quad)
+{
+    return 4 * quad + 4 < outline->count ? quad + 1 : 0;
+}
+
+ALWAYS_INLINE Wide3 outline_edges(const Outline *outline, uint32_t quad)
+{
+    const Wide3 *tails = &outline->corners[quad];
+    return wide3_sub(shift_points(tails, &outline->corners[next_quad(outline, quad)]), *tails);
 }

@@ -4,10 +4,11 @@
 #include "physics/collision/contact/surface_walk.h"
 #include "physics/shapes/compound.h"
 
-static bool visit_members(const PieceSearch *search, const Member *a, const Member *b)
+bool member_pieces_visit(const PieceSearch *search, const Member *a, const Member *b)
 {
-    if (search->visit_members && !search->visit_members(search->context, a, b))
-        return false;
+    const MemberVerdict verdict = search->visit_members ? search->visit_members(search->context, a, b) : MEMBERS_GO_ON;
+    if (verdict != MEMBERS_GO_ON)
+        return verdict == MEMBERS_DONE;
     // Of two surfaces, one with a tree is walked before one without, and B before A.
     if (geometry_has_triangles(b->geometry) && (triangles_have_tree(b->geometry) || !triangles_have_tree(a->geometry)))
         return surface_pairs_visit(search, b, a, false);
@@ -19,9 +20,16 @@ static bool visit_members(const PieceSearch *search, const Member *a, const Memb
     return search->visit(search->context, &piece_a, &piece_b);
 }
 
-static Member member_of(const Geometry *geometry, Transform pose, uint32_t part)
+// `box` has the search's margin in it.
+static bool visit_parts_in(const PieceSearch *search, const Geometry *compound, Bounds box, PartVisitor *visit,
+                           void *context)
 {
-    return (Member){geometry, pose, quat_to_matrix(pose.rotation), part};
+    const Bounds all = bounds_grow(compound->core, compound->rounding);
+    const Vec3 gaps = vec_max(vec_sub(box.lower, all.upper), vec_sub(all.lower, box.upper));
+    const float gap = max_float(max_float(gaps.x, gaps.y), max_float(gaps.z, 0));
+    if (!bounds_contain(box, all))
+        lower_clearance(search, search->margin + gap);
+    return gap > 0 || parts_visit(as_compound(compound), box, visit, context);
 }
 
 // One member of A against the parts of B.
@@ -38,7 +46,7 @@ static bool visit_part_of_b(void *context, const Part *part, uint32_t index)
     if (part->sensor || !filters_collide(walk->filter, part_filter(part, b->filter)))
         return true;
     const Member member = member_of(part->geometry, transform_mul(b->pose, part->pose), index);
-    return visit_members(walk->search, walk->member, &member);
+    return member_pieces_visit(walk->search, walk->member, &member);
 }
 
 static bool visit_member_of_a(const PieceSearch *search, const Member *member, const Filter *filter)
@@ -47,12 +55,12 @@ static bool visit_member_of_a(const PieceSearch *search, const Member *member, c
     if (geometry_has_parts(b->geometry)) {
         const Bounds box =
             bounds_in(b->geometry, member->geometry, transform_relative(b->pose, member->pose), search->margin);
-        return parts_visit(as_compound(b->geometry), box, visit_part_of_b, &(PartWalk){search, member, filter});
+        return visit_parts_in(search, b->geometry, box, visit_part_of_b, &(PartWalk){search, member, filter});
     }
     if (member->part != NONE && !filters_collide(filter, b->filter))
         return true;
     const Member whole = member_of(b->geometry, b->pose, NONE);
-    return visit_members(search, member, &whole);
+    return member_pieces_visit(search, member, &whole);
 }
 
 static bool visit_part_of_a(void *context, const Part *part, uint32_t index)
@@ -67,11 +75,9 @@ static bool visit_part_of_a(void *context, const Part *part, uint32_t index)
 bool piece_pairs_visit(const PieceSearch *search)
 {
     const Collider *a = search->a, *b = search->b;
-    if (geometry_has_parts(a->geometry) || geometry_has_parts(b->geometry))
-        lower_clearance(search, search->margin);
     if (geometry_has_parts(a->geometry)) {
         const Bounds box = bounds_in(a->geometry, b->geometry, transform_relative(a->pose, b->pose), search->margin);
-        return parts_visit(as_compound(a->geometry), box, visit_part_of_a, (void *)search);
+        return visit_parts_in(search, a->geometry, box, visit_part_of_a, (void *)search);
     }
     const Member whole = member_of(a->geometry, a->pose, NONE);
     return search->parts_of_a == SENSOR_PARTS || visit_member_of_a(search, &whole, a->filter);

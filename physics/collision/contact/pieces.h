@@ -13,6 +13,11 @@ typedef struct Member {
     uint32_t part; // NONE outside a compound
 } Member;
 
+ALWAYS_INLINE Member member_of(const Geometry *geometry, Transform pose, uint32_t part)
+{
+    return (Member){geometry, pose, quat_to_matrix(pose.rotation), part};
+}
+
 typedef struct Piece {
     Convex convex;
     const Member *member;
@@ -29,6 +34,11 @@ typedef enum PartChoice { SOLID_PARTS, SENSOR_PARTS, ALL_PARTS } PartChoice;
 // Returns false to end the search.
 typedef bool PieceVisitor(void *context, const Piece *a, const Piece *b);
 
+typedef enum MemberVerdict { MEMBERS_GO_ON, MEMBERS_DONE, MEMBERS_END_SEARCH } MemberVerdict;
+
+// MEMBERS_DONE passes over their pieces.
+typedef MemberVerdict MemberVisitor(void *context, const Member *a, const Member *b);
+
 typedef struct PieceSearch {
     const Collider *a, *b;
     PartChoice parts_of_a; // B's are always the solid ones
@@ -36,8 +46,11 @@ typedef struct PieceSearch {
     float *clearance;      // lowered to a distance that the pairs which are not visited keep
     PieceVisitor *visit;
     void *context;
-    bool (*visit_members)(void *context, const Member *a, const Member *b); // optional; comes before their pieces
+    MemberVisitor *visit_members; // optional; comes before their pieces
 } PieceSearch;
 
 // Visits at least the pairs within `margin` that the parts' filters allow, in a fixed order. False if it was ended.
 bool piece_pairs_visit(const PieceSearch *search);
+
+// The same for one member of each geometry.
+bool member_pieces_visit(const PieceSearch *search, const Member *a, const Member *b);

@@ -30,7 +30,9 @@ static void draw_plan(const Spot *spots, uint32_t count, Vec3 normal, Plan *plan
         plan->x[quad] = wide3_dot(offset, wide3_splat(u));
         plan->y[quad] = wide3_dot(offset, wide3_splat(v));
         plan->gap[quad] = loaded.w;
-        plan->weight[quad] = wide_select(ids < 0, wide_splat(SPARE_WEIGHT), wide_splat(1));
+        plan->weight[quad] =
+            wide_select(ids < 0, wide_splat(SPARE_WEIGHT),
+                        wide_select(wide_has_bits(ids, ID_CROSSING), wide_splat(CROSSING_WEIGHT), wide_splat(1)));
     }
 }
 
@@ -101,6 +103,42 @@ static Mark outermost_mark(const Plan *plan, Mark p, Mark q, Mark r, float least
     return mark_of(plan, leader);
 }
 
+ALWAYS_INLINE float gap_at(const Plan *plan, Mark mark)
+{
+    return plan->gap[mark.index / 4][mark.index % 4];
+}
+
+// Where the spots are not in one plane, one that stands out beside a corner touches before the corner does. Left out,
+// it would sink in at each rock and be pushed out again, so it takes the corner's place.
+static void prefer_bumps(const Plan *plan, Mark p, Mark corners[3], float least)
+{
+    const Mark q = corners[0], r = corners[1];
+    const float scale = 1 / mark_right_of(p, q, r), level = gap_at(plan, p);
+    const float by_r = (gap_at(plan, r) - level) * scale, by_q = (gap_at(plan, q) - level) * scale;
+    Wide heights[MAX_SPOTS / 4], lowest = wide_splat(0);
+    for (uint32_t i = 0; i < plan->quads; i++) {
+        heights[i] = plan->gap[i] - level - by_r * right_of(p, q, plan->x[i], plan->y[i]) -
+                     by_q * right_of(r, p, plan->x[i], plan->y[i]);
+        lowest = wide_min(heights[i], lowest);
+    }
+    const float deepest = -largest_everywhere(-lowest)[0];
+    for (Mark *corner = corners; corner < corners + 3; corner++) {
+        const float ceiling = heights[corner->index / 4][corner->index % 4] - least;
+        if (deepest >= ceiling)
+            continue;
+        const float near = square(BUMP_REACH) * (square(corner->x - p.x) + square(corner->y - p.y));
+        Leader leader = leader_none();
+        for (uint32_t i = 0; i < plan->quads; i++) {
+            const Wide dx = plan->x[i] - corner->x, dy = plan->y[i] - corner->y;
+            leader_offer(&leader, wide_keep(wide_less(dx * dx + dy * dy, wide_splat(near)), ceiling - heights[i]), i);
+        }
+        const Mark bump = mark_of(plan, leader);
+        const bool is_taken =
+            bump.index == corners[0].index || bump.index == corners[1].index || bump.index == corners[2].index;
+        *corner = bump.found && !is_taken ? bump : *corner;
+    }
+}
+
 void choose_spots(const Spot *spots, uint32_t count, float size, Patch *patch)
 {
     Plan plan;
@@ -126,8 +164,11 @@ void choose_spots(const Spot *spots, uint32_t count, float size, Patch *patch)
     }
 
     const bool clockwise = mark_right_of(p, second, third) > 0;
-    const Mark q = clockwise ? third : second, r = clockwise ? second : third;
-    const Mark fourth = outermost_mark(&plan, p, q, r, least);
+    Mark corners[3] = {clockwise ? third : second, clockwise ? second : third};
+    corners[2] = outermost_mark(&plan, p, corners[0], corners[1], least);
+    if (count > 4 && corners[2].found)
+        prefer_bumps(&plan, p, corners, 0.5f * AXIS_BIAS * size);
+    const Mark q = corners[0], r = corners[1], fourth = corners[2];
     const float past_pq = mark_right_of(p, q, fourth), past_qr = mark_right_of(q, r, fourth);
     const uint32_t place = !fourth.found || mark_right_of(r, p, fourth) >= max_float(past_pq, past_qr) ? 3
                            : past_pq > past_qr                                                         ? 1

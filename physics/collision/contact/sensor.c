@@ -61,12 +61,12 @@ static bool encloses(const Member *outer, const Member *inner)
     return ray.crossings % 2;
 }
 
-static bool visitor_is_outside(void *context, const Member *sensor, const Member *visitor)
+static MemberVerdict visitor_is_outside(void *context, const Member *sensor, const Member *visitor)
 {
     if (!encloses(sensor, visitor))
-        return true;
+        return MEMBERS_GO_ON;
     *(uint32_t *)context = sensor->part;
-    return false;
+    return MEMBERS_END_SEARCH;
 }
 
 bool sensor_overlaps(const Collider *sensor, bool whole, const Collider *visitor, uint32_t *part)

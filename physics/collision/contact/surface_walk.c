@@ -9,7 +9,7 @@ static Vec3 member_place(const Member *member, Vec3 local)
 }
 
 // The normal comes from the member's own coordinates, in which a flat floor is exactly flat.
-static Piece triangle_piece(const Member *member, const Triangle *triangle)
+Piece triangle_piece(const Member *member, const Triangle *triangle)
 {
     const Vec3 *c = triangle->corners;
     return (Piece){{.kind = CONVEX_TRIANGLE,

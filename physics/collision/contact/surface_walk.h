@@ -27,5 +27,7 @@ static inline Piece whole_piece(const Member *member)
     return (Piece){convex_of(member->geometry, member->pose), member, NULL};
 }
 
+Piece triangle_piece(const Member *member, const Triangle *triangle);
+
 // Visits the triangles of `surface` that may be near `other`, which is of any kind but a compound.
 bool surface_pairs_visit(const PieceSearch *search, const Member *surface, const Member *other, bool surface_is_a);

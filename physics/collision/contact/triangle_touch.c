@@ -75,6 +75,10 @@ bool surface_faces(const Piece *piece, Vec3 direction)
 
 bool is_along_face(const Convex *convex, uint32_t face, Vec3 direction)
 {
+    if (convex->kind == CONVEX_HULL && face == NONE && convex->geometry->traits & SHAPE_FILLS_CORE) {
+        const Vec3 local = vec_abs(mat_apply_transposed(convex->axes, direction));
+        return local.x + local.y + local.z < 1.00003f;
+    }
     if (convex->kind == CONVEX_HULL)
         return face != NONE &&
                same_direction(mat_apply(convex->axes, as_hull(convex->geometry)->faces[face].normal), direction);

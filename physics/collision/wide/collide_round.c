@@ -147,8 +147,3 @@ void PER_ISA(collide_capsules)(PairTest *tests, Patch *patches, uint32_t count)
         store_ids_in_order(&lanes);
     }
 }
-
-const CollideKernels PER_ISA(collide_kernels) = {{[PAIR_SPHERES] = PER_ISA(collide_spheres),
-                                                  [PAIR_CAPSULES] = PER_ISA(collide_capsules),
-                                                  [PAIR_BOX_SPHERE] = PER_ISA(collide_box_sphere),
-                                                  [PAIR_BOXES] = PER_ISA(collide_boxes)}};

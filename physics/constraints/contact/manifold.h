@@ -100,11 +100,3 @@ static inline float manifold_force(const Manifold *manifold)
 {
     return (manifold->forces[0] + manifold->forces[1]) + (manifold->forces[2] + manifold->forces[3]);
 }
-
-static inline float patch_separation(const Patch *patch)
-{
-    float nearest = patch->separations[0];
-    for (uint32_t i = 1; i < patch->count; i++)
-        nearest = min_float(nearest, patch->separations[i]);
-    return nearest;
-}

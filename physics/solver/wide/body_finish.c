@@ -17,7 +17,8 @@ typedef struct Outcome {
     Wide3 place; // the centre, rounded to float
     Wide size, radius, lever;
     WideInt flags;
-    Mask sound;
+    Mask sound, slender;
+    Wide3 extents; // of a slender body's core from its centre, in its own axes
 } Outcome;
 
 ALWAYS_INLINE Wide sum_of_sizes(const Twist *twist)
@@ -120,6 +121,27 @@ ALWAYS_INLINE void tally_bodies(const Finisher *finisher, const BodyLanes *lanes
     }
 }
 
+// m that a turn can bring the surface nearer to anything. A log that rolls moves no point far, however long it is.
+ALWAYS_INLINE Wide swing_of(const Outcome *outcome, Wide3 turn)
+{
+    const Wide by_lever = outcome->lever * wide3_length(turn);
+    if (!mask_lanes(outcome->slender))
+        return by_lever;
+    const Wide3 t = wide3_abs(wide_quat_rotate(wide_quat_conjugate(outcome->rotation), turn)), h = outcome->extents;
+    const Wide by_box = wide3_length((Wide3){t.y * h.z + t.z * h.y, t.z * h.x + t.x * h.z, t.x * h.y + t.y * h.x});
+    return wide_select(outcome->slender, wide_min(by_box, by_lever), by_lever);
+}
+
+ALWAYS_INLINE void find_slender(const Bodies *bodies, const BodyLanes *lanes, Outcome *outcome, Wide thickness)
+{
+    outcome->slender = wide_less(SLENDER * thickness, outcome->lever);
+    if (!mask_lanes(outcome->slender))
+        return;
+    const Records boxes = BODY_RECORDS(bodies->boxes, lanes);
+    outcome->extents =
+        wide3_add(wide3_abs(LOAD_VEC3(&boxes, BodyBox, core_center)), LOAD_VEC3(&boxes, BodyBox, core_half));
+}
+
 // m by which the surface has strayed from the way to an expected move and turn. To stop short is not to stray.
 ALWAYS_INLINE Wide straying(const Outcome *outcome, Wide3 move, Wide3 turn)
 {
@@ -129,7 +151,7 @@ ALWAYS_INLINE Wide straying(const Outcome *outcome, Wide3 move, Wide3 turn)
     const Wide along = wide3_dot(travel->linear, move) + weight * wide3_dot(travel->angular, turn);
     const Wide share = wide_clamp(along * wide_inverse_or_zero(expected), wide_splat(0), wide_splat(1));
     return wide3_length(wide3_add_scaled(travel->linear, move, -share)) +
-           outcome->lever * wide3_length(wide3_add_scaled(travel->angular, turn, -share));
+           swing_of(outcome, wide3_add_scaled(travel->angular, turn, -share));
 }
 
 // Whether a body did little that its contacts were not ready for. They are made for the velocity that a step starts
@@ -138,7 +160,7 @@ ALWAYS_INLINE Wide straying(const Outcome *outcome, Wide3 move, Wide3 turn)
 ALWAYS_INLINE Mask was_foreseen(const Records *motions, const Outcome *outcome, Wide thickness, float dt)
 {
     const Twist *travel = &outcome->body.travel;
-    const Wide angle = wide3_length(travel->angular), swing = outcome->lever * angle;
+    const Wide angle = wide3_length(travel->angular), swing = swing_of(outcome, travel->angular);
     const Wide from_move =
         straying(outcome, LOAD_VEC3(motions, BodyMotion, move), LOAD_VEC3(motions, BodyMotion, turn));
     const Wide from_velocity = straying(outcome, wide3_scale(LOAD_VEC3(motions, BodyMotion, velocity), wide_splat(dt)),
@@ -195,7 +217,9 @@ ALWAYS_INLINE void finish_lanes(Finisher *finisher, const BodyLanes *lanes)
     *velocity = sound_twist(velocity, outcome.sound, MAX_SPEED);
 
     const Wide angle = wide3_length(travel->angular), distance = wide3_length(travel->linear);
-    const Wide thickness = LOAD_FLOAT(&motions, BodyMotion, thickness), swing = outcome.lever * angle;
+    const Wide thickness = LOAD_FLOAT(&motions, BodyMotion, thickness);
+    find_slender(batch->bodies, lanes, &outcome, thickness);
+    const Wide swing = swing_of(&outcome, travel->angular);
     const uint32_t in_use = (1U << lanes->count) - 1;
     const uint32_t fast =
         batch->rules->continuous ? in_use & mask_lanes(wide_less(FAST_TRAVEL * thickness, distance + swing)) : 0;

@@ -1,0 +1,44 @@
+// How far one part of a body can get in the coming step, which for a long body is far less than its fastest point does.
+#pragma once
+
+#include "physics/collision/contact/pieces.h"
+
+// Everything within `margin` of a part, at any time of its `move` against the other geometry.
+typedef struct Reach {
+    Vec3 move;    // m
+    float margin; // m
+} Reach;
+
+// m: how wide a gap along a unit normal, which points toward the part, may still need a contact.
+ALWAYS_INLINE float reach_along(Reach reach, Vec3 normal)
+{
+    return reach.margin + max_float(-vec_dot(normal, reach.move), 0);
+}
+
+// m that a turn about its centre, in its own axes, can move any point of a box.
+ALWAYS_INLINE float swing_of_box(Vec3 half, Vec3 turn)
+{
+    const Vec3 t = vec_abs(turn);
+    const Vec3 moves = {t.y * half.z + t.z * half.y, t.z * half.x + t.x * half.z, t.x * half.y + t.y * half.x};
+    return sqrtf(min_float(vec_length_squared(moves), vec_length_squared(t) * vec_length_squared(half)));
+}
+
+// As much of a part's move and swing as the test's margin has room for.
+ALWAYS_INLINE Reach reach_within(const PairTest *test, Vec3 move, float swing)
+{
+    const float room = max_float(test->motion.lead - swing, 0), length_squared = vec_length_squared(move);
+    return (Reach){length_squared > square(room) ? vec_scale(move, room / sqrtf(length_squared)) : move,
+                   test->margin - room};
+}
+
+// For a convex member. A solid of revolution comes no nearer to anything by turning about its own axis.
+ALWAYS_INLINE Reach member_reach(const PairTest *test, const Member *member, bool is_of_b)
+{
+    const Geometry *geometry = member->geometry;
+    const PairMotion *motion = &test->motion;
+    const Vec3 center = vec_add(member->pose.position, mat_apply(member->axes, bounds_center(geometry->core)));
+    const Vec3 move = vec_add(motion->move, vec_cross(motion->turn, center));
+    Vec3 turn = mat_apply_transposed(member->axes, motion->turn);
+    turn.y = geometry->form == CONVEX_HULL ? turn.y : 0;
+    return reach_within(test, is_of_b ? move : vec_negate(move), swing_of_box(bounds_half(geometry->core), turn));
+}
