@@ -7,9 +7,9 @@
 bool parts_visit(const Compound *compound, Bounds box, PartVisitor *visit, void *context)
 {
     BvhWalk walk;
-    bvh_walk_begin(&walk, compound->nodes, box);
+    bvh_walk_begin(&walk, compound_nodes(compound), box);
     for (uint32_t index; bvh_walk_next(&walk, &index);)
-        if (!visit(context, &compound->parts[index], index))
+        if (!visit(context, &compound_parts(compound)[index], index))
             return false;
     return true;
 }
@@ -24,7 +24,7 @@ static void weigh_parts(Compound *compound)
     Geometry *geometry = &compound->geometry;
     Moments moments = {0};
     for (uint32_t i = 0; i < compound->part_count; i++) {
-        const Part *part = &compound->parts[i];
+        const Part *part = &compound_parts(compound)[i];
         if (part->sensor || part->geometry->unit_mass.mass == 0)
             continue;
         if (moments.mass == 0)
@@ -33,7 +33,7 @@ static void weigh_parts(Compound *compound)
     }
     geometry->unit_mass = moments_resolve(&moments);
     for (uint32_t i = 0; i < compound->part_count; i++) {
-        const Part *part = &compound->parts[i];
+        const Part *part = &compound_parts(compound)[i];
         const Vec3 offset =
             vec_sub(transform_point(part->pose, part->geometry->unit_mass.center), geometry->unit_mass.center);
         geometry->outer_radius = max_float(geometry->outer_radius, vec_length(offset) + part->geometry->outer_radius);
@@ -46,7 +46,7 @@ static void sum_up_parts(Compound *compound)
     geometry->core = BOUNDS_EMPTY;
     geometry->has_solid = false;
     for (uint32_t i = 0; i < compound->part_count; i++) {
-        const Part *part = &compound->parts[i];
+        const Part *part = &compound_parts(compound)[i];
         geometry->core = bounds_union(geometry->core, part->bounds);
         if (!part->sensor && (!geometry->has_solid || part->geometry->inner_radius < geometry->inner_radius))
             geometry->inner_radius = part->geometry->inner_radius;
@@ -75,8 +75,8 @@ static Geometry *assemble(Heap *heap, const Part *given, uint32_t count, const B
     Part *parts = block_fill(compound, parts_at, given, count * sizeof(Part));
     for (uint32_t i = 0; i < count; i++)
         parts[i].bounds = part_bounds(&given[i]);
-    compound->nodes = nodes;
-    compound->parts = parts;
+    compound->nodes_at = nodes_at;
+    compound->parts_at = parts_at;
     compound->part_count = count;
     sum_up_parts(compound);
     weigh_parts(compound);
@@ -100,7 +100,7 @@ static float compound_extent(const Geometry *geometry, Feature feature, Vec3 dir
 {
     if (feature.part == NONE)
         return core_extent(geometry, feature, direction);
-    const Part *part = &as_compound(geometry)->parts[feature.part];
+    const Part *part = &compound_parts(as_compound(geometry))[feature.part];
     return vec_dot(part->pose.position, direction) +
            geometry_feature_extent(part->geometry, feature, quat_unrotate(part->pose.rotation, direction));
 }
@@ -109,7 +109,7 @@ static const Material *compound_material(const Geometry *geometry, Feature featu
 {
     if (feature.part == NONE)
         return fallback;
-    const Part *part = &as_compound(geometry)->parts[feature.part];
+    const Part *part = &compound_parts(as_compound(geometry))[feature.part];
     return geometry_material(part->geometry, feature, part->has_material ? &part->material : fallback);
 }
 
@@ -118,7 +118,8 @@ static bool compound_has_feature(const Geometry *geometry, Feature feature)
     const Compound *compound = as_compound(geometry);
     if (feature.part == NONE)
         return feature.triangle == NONE;
-    return feature.part < compound->part_count && geometry_has_feature(compound->parts[feature.part].geometry, feature);
+    return feature.part < compound->part_count &&
+           geometry_has_feature(compound_parts(compound)[feature.part].geometry, feature);
 }
 
 typedef struct PlacedSink {
@@ -139,7 +140,7 @@ static void draw_placed(void *context, const Vec3 corners[3])
 static void tessellate_compound(const Geometry *geometry, TriangleSink *draw, void *context)
 {
     for (uint32_t i = 0; i < as_compound(geometry)->part_count; i++) {
-        const Part *part = &as_compound(geometry)->parts[i];
+        const Part *part = &compound_parts(as_compound(geometry))[i];
         tessellate(part->geometry, draw_placed, &(PlacedSink){draw, context, part->pose});
     }
 }
@@ -154,7 +155,7 @@ static void write_compound(const Geometry *geometry, Writer *writer)
     const Compound *compound = as_compound(geometry);
     write_u32(writer, compound->part_count);
     for (uint32_t i = 0; i < compound->part_count; i++) {
-        const Part *part = &compound->parts[i];
+        const Part *part = &compound_parts(compound)[i];
         write_u32(writer, part->shape);
         write_u32(writer, (part->sensor ? SAVED_PART_SENSOR : 0) | (part->has_material ? SAVED_PART_MATERIAL : 0) |
                               (part->has_filter ? SAVED_PART_FILTER : 0));

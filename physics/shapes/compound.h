@@ -2,7 +2,9 @@
 #pragma once
 
 #include "physics/shapes/bvh.h"
+#include "physics/shapes/offsets.h"
 
+// The block may be moved as it is. Its only pointers lead out of it, to the parts' shapes, which `shape` names too.
 typedef struct Part {
     const Geometry *geometry; // shared; it outlives the compound
     Transform pose;           // in the compound's axes
@@ -16,8 +18,8 @@ typedef struct Part {
 
 typedef struct Compound {
     Geometry geometry;
-    const BvhNode *nodes; // each leaf has one item: an index into `parts`
-    const Part *parts;    // in the caller's order, which Feature.part counts in
+    BlockOffset nodes_at; // each leaf has one item: an index into the parts
+    BlockOffset parts_at; // in the caller's order, which Feature.part counts in
     uint32_t part_count;
     float part_size; // m: geometry_scale() of its largest solid part
 } Compound;
@@ -29,13 +31,23 @@ ALWAYS_INLINE const Compound *as_compound(const Geometry *geometry)
     return (const Compound *)geometry;
 }
 
+ALWAYS_INLINE const BvhNode *compound_nodes(const Compound *compound)
+{
+    return block_array(compound, compound->nodes_at);
+}
+
+ALWAYS_INLINE const Part *compound_parts(const Compound *compound)
+{
+    return block_array(compound, compound->parts_at);
+}
+
 ALWAYS_INLINE const Filter *part_filter(const Part *part, const Filter *fallback)
 {
     return part->has_filter ? &part->filter : fallback;
 }
 
 // Visits each part, sensor or not, whose bounds overlap `box`, in a fixed order, until `visit` returns false; then
-// returns false. A BvhWalk over `nodes` does the same without a callback.
+// returns false. A BvhWalk over its nodes does the same without a callback.
 typedef bool PartVisitor(void *context, const Part *part, uint32_t index);
 bool parts_visit(const Compound *compound, Bounds box, PartVisitor *visit, void *context);
 

@@ -65,7 +65,7 @@ uint64_t tessellation_size(const Geometry *geometry)
         tessellate(geometry, count_triangle, &count);
     else
         for (uint32_t i = 0; i < as_compound(geometry)->part_count; i++)
-            count += tessellation_size(as_compound(geometry)->parts[i].geometry);
+            count += tessellation_size(compound_parts(as_compound(geometry))[i].geometry);
     return count;
 }
 

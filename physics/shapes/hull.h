@@ -3,6 +3,7 @@
 
 #include "physics/base/quad.h"
 #include "physics/shapes/geometry.h"
+#include "physics/shapes/offsets.h"
 
 #define HULL_MAX_VERTICES 255 // a single face can have nearly all of them
 #define HULL_MAX_FACES (2 * HULL_MAX_VERTICES - 4)
@@ -41,18 +42,53 @@ typedef struct EdgeQuad {
 typedef struct Hull {
     Geometry geometry;
     uint32_t vertex_count, face_count, edge_count;
-    const Vec3 *vertices;
-    const HullFace *faces;
-    const HullEdge *edges;
-    const uint8_t *corners;         // 2 * edge_count vertex indices, face after face
-    const VertexQuad *vertex_quads; // divide_up(vertex_count, 4)
-    const PlaneQuad *plane_quads;   // divide_up(face_count, 4)
-    const EdgeQuad *edge_quads;     // divide_up(edge_count, 4)
+    BlockOffset vertices_at;
+    BlockOffset faces_at;
+    BlockOffset edges_at;
+    BlockOffset corners_at;      // 2 * edge_count vertex indices, face after face
+    BlockOffset vertex_quads_at; // divide_up(vertex_count, 4)
+    BlockOffset plane_quads_at;  // divide_up(face_count, 4)
+    BlockOffset edge_quads_at;   // divide_up(edge_count, 4)
 } Hull;
 
 ALWAYS_INLINE const Hull *as_hull(const Geometry *geometry)
 {
     return (const Hull *)geometry;
+}
+
+ALWAYS_INLINE const Vec3 *hull_vertices(const Hull *hull)
+{
+    return block_array(hull, hull->vertices_at);
+}
+
+ALWAYS_INLINE const HullFace *hull_faces(const Hull *hull)
+{
+    return block_array(hull, hull->faces_at);
+}
+
+ALWAYS_INLINE const HullEdge *hull_edges(const Hull *hull)
+{
+    return block_array(hull, hull->edges_at);
+}
+
+ALWAYS_INLINE const uint8_t *hull_corners(const Hull *hull)
+{
+    return block_array(hull, hull->corners_at);
+}
+
+ALWAYS_INLINE const VertexQuad *hull_vertex_quads(const Hull *hull)
+{
+    return block_array(hull, hull->vertex_quads_at);
+}
+
+ALWAYS_INLINE const PlaneQuad *hull_plane_quads(const Hull *hull)
+{
+    return block_array(hull, hull->plane_quads_at);
+}
+
+ALWAYS_INLINE const EdgeQuad *hull_edge_quads(const Hull *hull)
+{
+    return block_array(hull, hull->edge_quads_at);
 }
 
 // Its half extents are core.upper. Bits 0, 1 and 2 of a vertex's index are set where its x, y and z are positive, and

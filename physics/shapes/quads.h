@@ -14,7 +14,7 @@ ALWAYS_INLINE Wide3 quads_at(const Quad *quads)
 
 ALWAYS_INLINE Wide3 vertex_quad(const Hull *hull, uint32_t quad)
 {
-    const VertexQuad *vertices = &hull->vertex_quads[quad];
+    const VertexQuad *vertices = &hull_vertex_quads(hull)[quad];
     return (Wide3){vertices->x, vertices->y, vertices->z};
 }
 
@@ -85,11 +85,11 @@ ALWAYS_INLINE Winner hull_face_below(const Hull *hull, const Wide3 *points, uint
 {
     Leader leader = leader_none();
     for (uint32_t quad = 0; 4 * quad < hull->face_count; quad++) {
-        const Wide3 normals = plane_normals(&hull->plane_quads[quad]);
+        const Wide3 normals = plane_normals(&hull_plane_quads(hull)[quad]);
         Wide lowest = wide3_dot(normals, points[0]);
         for (uint32_t i = 1; i < count; i++)
             lowest = wide_min(lowest, wide3_dot(normals, points[i]));
-        leader_offer(&leader, lowest - hull->plane_quads[quad].offset, quad);
+        leader_offer(&leader, lowest - hull_plane_quads(hull)[quad].offset, quad);
     }
     return leader_winner(leader);
 }
@@ -97,8 +97,9 @@ ALWAYS_INLINE Winner hull_face_below(const Hull *hull, const Wide3 *points, uint
 // Of an edge's two faces, the one that looks more nearly along a direction in the hull's axes.
 ALWAYS_INLINE uint32_t face_beside(const Hull *hull, uint32_t edge, Vec3 direction)
 {
-    const uint32_t left = hull->edges[edge].left, right = hull->edges[edge].right;
-    return vec_dot(vec_sub(hull->faces[left].normal, hull->faces[right].normal), direction) >= 0 ? left : right;
+    const uint32_t left = hull_edges(hull)[edge].left, right = hull_edges(hull)[edge].right;
+    return vec_dot(vec_sub(hull_faces(hull)[left].normal, hull_faces(hull)[right].normal), direction) >= 0 ? left
+                                                                                                           : right;
 }
 
 ALWAYS_INLINE Wide3 quad_of_points(Vec3 a, Vec3 b, Vec3 c, Vec3 d)

@@ -83,7 +83,7 @@ cairn_status cairn_shape_get_part(const cairn_world *world, cairn_shape compound
     if (index >= whole->part_count)
         return call_fail(&call, CAIRN_ERROR_OUT_OF_RANGE, "index is %u, but the compound has %u parts", index,
                          whole->part_count);
-    const Part *found = &whole->parts[index];
+    const Part *found = &compound_parts(whole)[index];
     const PartRecord *record = &slot->parts[index];
     *part = (cairn_part){.shape = record->shape,
                          .position = vec_to_api(found->pose.position),

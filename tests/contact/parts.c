@@ -31,7 +31,7 @@ static Convex piece_of(const Collider *collider, uint32_t index)
 {
     if (!geometry_has_parts(collider->geometry))
         return convex_of(collider->geometry, collider->pose);
-    const Part *part = &as_compound(collider->geometry)->parts[index];
+    const Part *part = &compound_parts(as_compound(collider->geometry))[index];
     return convex_of(part->geometry, transform_mul(collider->pose, part->pose));
 }
 

@@ -66,7 +66,7 @@ static double local_extent(const Geometry *geometry, Vec3 d)
     if (geometry->kind == GEOMETRY_BOX || geometry->kind == GEOMETRY_HULL) {
         double extent = -1e300;
         for (uint32_t i = 0; i < as_hull(geometry)->vertex_count; i++) {
-            const double reach = dot(as_hull(geometry)->vertices[i], d);
+            const double reach = dot(hull_vertices(as_hull(geometry))[i], d);
             extent = reach > extent ? reach : extent;
         }
         return extent;
@@ -115,7 +115,8 @@ double reference_height(const Collider *collider, Vec3 point)
     double height = -1e300;
     if (geometry->kind == GEOMETRY_BOX || geometry->kind == GEOMETRY_HULL) {
         for (uint32_t i = 0; i < as_hull(geometry)->face_count; i++)
-            height = fmax(height, dot(as_hull(geometry)->faces[i].normal, p) - as_hull(geometry)->faces[i].offset);
+            height =
+                fmax(height, dot(hull_faces(as_hull(geometry))[i].normal, p) - hull_faces(as_hull(geometry))[i].offset);
         return height;
     }
     const Round *round = as_round(geometry);

@@ -25,12 +25,13 @@ static Geometry *cube_mesh(Heap *heap, Vec3 half, uint32_t triangles)
 static Geometry *hull_as_mesh(Heap *heap, const Hull *hull)
 {
     uint32_t indices[3 * HULL_MAX_FACES], count = 0;
-    for (const HullFace *face = hull->faces; face < hull->faces + hull->face_count; face++)
+    for (const HullFace *face = hull_faces(hull); face < hull_faces(hull) + hull->face_count; face++)
         for (uint32_t i = 2; i < face->count; i++)
             for (uint32_t k = 0; k < 3; k++)
-                indices[count++] = hull->corners[face->first + (k ? i + k - 2 : 0)];
+                indices[count++] = hull_corners(hull)[face->first + (k ? i + k - 2 : 0)];
     return mesh_of(
-        heap, (MeshSource){hull->vertices, indices, NULL, NULL, hull->vertex_count, count / 3, 0, {1, 1, 1}, false});
+        heap,
+        (MeshSource){hull_vertices(hull), indices, NULL, NULL, hull->vertex_count, count / 3, 0, {1, 1, 1}, false});
 }
 
 // Level at y = 0, from 0 to CELLS * cell along X and Z. Each half has its own material.

@@ -14,12 +14,12 @@ static void check_hull(cairn_world *world, const Hull *hull)
     const MassData *mass = &hull->geometry.unit_mass;
     fuzz_check(mass->mass > 0 && mass->inertia.x > 0 && mass->inertia.y > 0 && mass->inertia.z > 0);
     for (uint32_t i = 0; i < hull->face_count; i++)
-        fuzz_check(fabsf(vec_length(hull->faces[i].normal) - 1) < 1e-5f && hull->faces[i].count >= 3);
+        fuzz_check(fabsf(vec_length(hull_faces(hull)[i].normal) - 1) < 1e-5f && hull_faces(hull)[i].count >= 3);
     for (uint32_t i = 0; i < hull->edge_count; i++)
-        fuzz_check(hull->edges[i].left < hull->edges[i].right);
+        fuzz_check(hull_edges(hull)[i].left < hull_edges(hull)[i].right);
 
     Geometry *again;
-    const Cloud own = {hull->vertices, hull->vertex_count, {1, 1, 1}};
+    const Cloud own = {hull_vertices(hull), hull->vertex_count, {1, 1, 1}};
     fuzz_check(hull_create(&world->heap, own, hull->vertex_count, &again) == BUILD_OK);
     fuzz_check(again->bytes == hull->geometry.bytes && again->unit_mass.mass == mass->mass);
     geometry_free(&world->heap, again);

@@ -42,7 +42,7 @@ static double sunk_below_a_face(const Sweep *hull, const Sweep *other, float dep
     for (uint32_t i = 0;
          (geometry->kind == GEOMETRY_BOX || geometry->kind == GEOMETRY_HULL) && i < as_hull(geometry)->face_count;
          i++) {
-        const Vec3 normal = quat_rotate(hull->start.pose.rotation, as_hull(geometry)->faces[i].normal);
+        const Vec3 normal = quat_rotate(hull->start.pose.rotation, hull_faces(as_hull(geometry))[i].normal);
         const double sunk = -reference_gap_along(&hull->start, &other->start, normal);
         most = sunk <= 3 * depth ? fmax(most, sunk) : most;
     }

@@ -32,7 +32,8 @@ static void shatter(Shards *shards, const Geometry *geometry, Transform pose, ui
     if (geometry_has_parts(geometry)) {
         const Compound *compound = as_compound(geometry);
         for (uint32_t i = 0; i < compound->part_count; i++)
-            shatter(shards, compound->parts[i].geometry, transform_mul(pose, compound->parts[i].pose), body, i);
+            shatter(shards, compound_parts(compound)[i].geometry, transform_mul(pose, compound_parts(compound)[i].pose),
+                    body, i);
     } else if (geometry_is_one_piece(geometry)) {
         shards->items[shards->count++] = (Shard){convex_of(geometry, pose), {geometry, NULL, pose}, body, part, NONE};
     } else {

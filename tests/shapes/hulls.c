@@ -11,9 +11,10 @@ static Vec3 points[MAX_POINTS];
 
 static bool face_has_edge(const Hull *hull, uint32_t f, uint32_t tail, uint32_t head)
 {
-    const HullFace *face = &hull->faces[f];
+    const HullFace *face = &hull_faces(hull)[f];
     for (uint32_t i = 0; i < face->count; i++)
-        if (hull->corners[face->first + i] == tail && hull->corners[face->first + (i + 1) % face->count] == head)
+        if (hull_corners(hull)[face->first + i] == tail &&
+            hull_corners(hull)[face->first + (i + 1) % face->count] == head)
             return true;
     return false;
 }
@@ -28,20 +29,21 @@ static void assert_valid(const Hull *hull)
 {
     assert_int_equal(hull->vertex_count + hull->face_count, hull->edge_count + 2);
     for (uint32_t i = 0; i < hull->edge_count; i++) {
-        const HullEdge edge = hull->edges[i];
+        const HullEdge edge = hull_edges(hull)[i];
         assert_true(edge.left != edge.right);
         assert_true(face_has_edge(hull, edge.left, edge.tail, edge.head));
         assert_true(face_has_edge(hull, edge.right, edge.head, edge.tail));
     }
     const float blur = blur_of(hull);
     for (uint32_t f = 0; f < hull->face_count; f++) {
-        const HullFace *face = &hull->faces[f];
+        const HullFace *face = &hull_faces(hull)[f];
         assert_near(vec_length(face->normal), 1, 1e-6);
-        assert_true(hull->plane_quads[f / 4].offset[f % 4] == face->offset);
+        assert_true(hull_plane_quads(hull)[f / 4].offset[f % 4] == face->offset);
         for (uint32_t v = 0; v < hull->vertex_count; v++)
-            assert_below(vec_dot(face->normal, hull->vertices[v]) - face->offset, blur / 2);
+            assert_below(vec_dot(face->normal, hull_vertices(hull)[v]) - face->offset, blur / 2);
         for (uint32_t i = 0; i < face->count; i++)
-            assert_above(vec_dot(face->normal, hull->vertices[hull->corners[face->first + i]]) - face->offset, -blur);
+            assert_above(vec_dot(face->normal, hull_vertices(hull)[hull_corners(hull)[face->first + i]]) - face->offset,
+                         -blur);
     }
     const MassData mass = hull->geometry.unit_mass;
     assert_between(mass.mass, 1e-30, 1e30);
@@ -51,7 +53,8 @@ static void assert_valid(const Hull *hull)
 static void assert_rebuilds(const Hull *hull)
 {
     Geometry *again;
-    assert_int_equal(hull_create(&heap, (Cloud){hull->vertices, hull->vertex_count, {1, 1, 1}}, 255, &again), BUILD_OK);
+    assert_int_equal(hull_create(&heap, (Cloud){hull_vertices(hull), hull->vertex_count, {1, 1, 1}}, 255, &again),
+                     BUILD_OK);
     assert_int_equal(again->bytes, hull->geometry.bytes);
     assert_memory_equal(as_hull(again) + 1, hull + 1, again->bytes - sizeof *hull);
     assert_memory_equal(&again->unit_mass, &hull->geometry.unit_mass, sizeof(MassData));
@@ -86,9 +89,9 @@ TEST(a_box_is_a_valid_hull)
     const Hull *hull = as_hull(box);
     assert_valid(hull);
     for (uint32_t i = 0; i < hull->edge_count; i++) {
-        const HullEdge edge = hull->edges[i];
-        const Vec3 along = vec_cross(hull->faces[edge.left].normal, hull->faces[edge.right].normal);
-        assert_above(vec_dot(along, vec_sub(hull->vertices[edge.head], hull->vertices[edge.tail])), 2);
+        const HullEdge edge = hull_edges(hull)[i];
+        const Vec3 along = vec_cross(hull_faces(hull)[edge.left].normal, hull_faces(hull)[edge.right].normal);
+        assert_above(vec_dot(along, vec_sub(hull_vertices(hull)[edge.head], hull_vertices(hull)[edge.tail])), 2);
     }
     assert_near(box->inner_radius, 1, 0);
     geometry_free(&heap, box);
@@ -207,7 +210,7 @@ TEST(any_cloud_gives_a_valid_hull_that_holds_it_or_is_refused)
             continue;
         built++;
         for (uint32_t i = 0; i < count * hull->face_count; i++) {
-            const HullFace *face = &hull->faces[i / count];
+            const HullFace *face = &hull_faces(hull)[i / count];
             assert_below(vec_dot(face->normal, points[i % count]) - face->offset, 0.01 * size);
         }
         geometry_free(&heap, &hull->geometry);

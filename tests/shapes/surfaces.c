@@ -1,6 +1,8 @@
 // Meshes and height fields of many clusters and tiles: their size, and every search against brute force.
 #include "physics/base/precise.h"
+#include "physics/shapes/compound.h"
 #include "physics/shapes/height_field.h"
+#include "physics/shapes/hull.h"
 #include "physics/shapes/mesh.h"
 #include "physics/shapes/shape_type.h"
 #include "tests/shapes/samples.h"
@@ -109,6 +111,27 @@ TEST(a_large_grid_takes_24_bytes_a_triangle_or_6_a_sample)
     assert_below((double)field->bytes / (MAX_ROW * MAX_ROW), 6);
     geometry_free(&heap, mesh);
     geometry_free(&heap, field);
+}
+
+static void add_up_corners(void *sum, const Vec3 corners[3])
+{
+    *(float *)sum += vec_length(vec_add(vec_add(corners[0], corners[1]), corners[2]));
+}
+
+TEST(hulls_and_compounds_may_be_moved_too)
+{
+    Geometry *box = moved(box_create(&heap, (Vec3){1, 2, 3}));
+    const Part part = {.geometry = box, .pose = {{0, 0, 0}, QUAT_IDENTITY}};
+    Geometry *compound = moved(compound_create(&heap, &part, 1)), *unmoved = box_create(&heap, (Vec3){1, 2, 3});
+    float sum = 0, expected = 0;
+    tessellate(compound, add_up_corners, &sum);
+    tessellate(unmoved, add_up_corners, &expected);
+    assert_near(sum, expected, 0);
+    Vec3 normal;
+    assert_near(shape_type(box)->ray_entry(box, &(Ray){{0, 5, 0}, {0, -1, 0}}, &normal), 3, 0);
+    geometry_free(&heap, compound);
+    geometry_free(&heap, box);
+    geometry_free(&heap, unmoved);
 }
 
 static void mark_packed(void *context, const PackedTriangle *triangles, uint32_t count)
@@ -298,6 +321,7 @@ int main(void)
         materials[i].id = i;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_large_grid_takes_24_bytes_a_triangle_or_6_a_sample),
+        cmocka_unit_test(hulls_and_compounds_may_be_moved_too),
         cmocka_unit_test(triangles_keep_their_numbers_and_materials_in_any_order),
         cmocka_unit_test(a_gather_leaves_out_only_what_keeps_its_distance),
         cmocka_unit_test(rays_and_probes_find_every_triangle_on_their_way),

@@ -105,9 +105,9 @@ static bool grazes_a_face(Encounter *encounter, float depth)
         return false;
     const Hull *hull = as_hull(a->geometry);
     for (uint32_t face = 0; face < hull->face_count; face++) {
-        const Vec3 normal = mat_apply(a->axes, hull->faces[face].normal);
+        const Vec3 normal = mat_apply(a->axes, hull_faces(hull)[face].normal);
         const float gap = -quick_extent(encounter->b.mover.start, vec_negate(normal)) -
-                          (vec_dot(a->position, normal) + hull->faces[face].offset);
+                          (vec_dot(a->position, normal) + hull_faces(hull)[face].offset);
         // From farther above, it could not have come to overlap while it passed over.
         if (gap < depth && time_over_face(encounter, normal, gap, depth) >= encounter->limit)
             return true;

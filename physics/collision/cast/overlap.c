@@ -198,9 +198,10 @@ static void overlap_parts(const Overlap *overlap, const Collider *target)
     const Seeker *seeker = overlap->seeker;
     const Compound *compound = as_compound(target->geometry);
     BvhWalk walk;
-    bvh_walk_begin(&walk, compound->nodes, core_box_of(&overlap->own, target->pose, seeker->reach).region.bounds);
+    bvh_walk_begin(&walk, compound_nodes(compound),
+                   core_box_of(&overlap->own, target->pose, seeker->reach).region.bounds);
     for (uint32_t index; seeker->reach >= 0 && bvh_walk_next(&walk, &index);) {
-        const Part *part = &compound->parts[index];
+        const Part *part = &compound_parts(compound)[index];
         if ((seeker->sensors || !part->sensor) && filters_collide(seeker->filter, part_filter(part, target->filter)))
             overlap_geometry(overlap, part->geometry, transform_mul(target->pose, part->pose), index);
     }

@@ -76,9 +76,9 @@ static void tour_compound(Tour *tour, const Collider *collider)
     const Probe local =
         probe_seen_from(&tour->traveller->probe, quat_to_matrix(collider->pose.rotation), collider->pose.position);
     TreeWalk walk;
-    tree_walk_begin(&walk, compound->nodes, &local);
+    tree_walk_begin(&walk, compound_nodes(compound), &local);
     while (tree_walk_next(&walk, *tour->reach, &tour->piece.feature.part)) {
-        const Part *part = &compound->parts[tour->piece.feature.part];
+        const Part *part = &compound_parts(compound)[tour->piece.feature.part];
         tour->piece.filter = part_filter(part, collider->filter);
         tour->piece.sensor = part->sensor;
         tour_geometry(tour, part->geometry, transform_mul(collider->pose, part->pose));

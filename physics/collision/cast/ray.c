@@ -50,9 +50,9 @@ static void cast_at_compound(const Collider *target, Vec3 direction, Seeker *see
     const Compound *compound = as_compound(target->geometry);
     const Ray local = ray_seen_from(target->pose, direction);
     TreeWalk walk;
-    tree_walk_begin(&walk, compound->nodes, &(Probe){.origin = local.origin, .direction = local.direction});
+    tree_walk_begin(&walk, compound_nodes(compound), &(Probe){.origin = local.origin, .direction = local.direction});
     for (uint32_t index; tree_walk_next(&walk, seeker->reach, &index);) {
-        const Part *part = &compound->parts[index];
+        const Part *part = &compound_parts(compound)[index];
         if ((seeker->sensors || !part->sensor) && filters_collide(seeker->filter, part_filter(part, target->filter)))
             cast_at_geometry(part->geometry, transform_mul(target->pose, part->pose), index, direction, seeker);
     }

@@ -196,7 +196,7 @@ void complete_finding(const Collider *target, const Collider *shape, const Findi
 {
     Exit out = {.surface = target->geometry, .pose = target->pose, .tolerance = sweep_tolerance(shape->geometry)};
     if (finding->feature.part != NONE) {
-        const Part *part = &as_compound(target->geometry)->parts[finding->feature.part];
+        const Part *part = &compound_parts(as_compound(target->geometry))[finding->feature.part];
         out.surface = part->geometry;
         out.pose = transform_mul(target->pose, part->pose);
     }

@@ -17,7 +17,7 @@ static Vec3 local_support(const Convex *convex, Vec3 direction)
     case CONVEX_SEGMENT:
         return (Vec3){0, direction.y > 0 ? as_round(geometry)->half_height : -as_round(geometry)->half_height, 0};
     case CONVEX_HULL:
-        return as_hull(geometry)->vertices[hull_farthest(as_hull(geometry), direction).index];
+        return hull_vertices(as_hull(geometry))[hull_farthest(as_hull(geometry), direction).index];
     default:
         return shape_type(geometry)->support(geometry, direction);
     }

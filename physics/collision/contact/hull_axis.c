@@ -21,16 +21,16 @@ static Winner best_face(const Hull *hull, const Hull *other, const Placement *ot
     const Wide3 position = wide3_splat(other_in_hull->position);
     Leader leader = leader_none();
     for (uint32_t quad = 0; 4 * quad < hull->face_count; quad++) {
-        const Wide3 normals = plane_normals(&hull->plane_quads[quad]);
+        const Wide3 normals = plane_normals(&hull_plane_quads(hull)[quad]);
         const Wide3 turned = wide_mat_apply_transposed(&axes, normals);
         Wide lowest = wide_splat(HUGE_FLOAT);
         if (other->geometry.traits & SHAPE_FILLS_CORE) {
             lowest = -wide3_dot(wide3_abs(turned), wide3_splat(other->geometry.core.upper));
         } else {
             for (uint32_t i = 0; i < other->vertex_count; i++)
-                lowest = wide_min(lowest, wide3_dot(turned, wide3_splat(other->vertices[i])));
+                lowest = wide_min(lowest, wide3_dot(turned, wide3_splat(hull_vertices(other)[i])));
         }
-        leader_offer(&leader, lowest + (wide3_dot(normals, position) - hull->plane_quads[quad].offset), quad);
+        leader_offer(&leader, lowest + (wide3_dot(normals, position) - hull_plane_quads(hull)[quad].offset), quad);
     }
     return leader_winner(leader);
 }
@@ -47,7 +47,7 @@ static void list_edges_below(const Hull *hull, Vec3 normal, float offset, EdgeLi
     const Wide3 up = wide3_splat(normal);
     uint32_t count = 0;
     for (uint32_t quad = 0; 4 * quad < hull->edge_count; quad++) {
-        const EdgeQuad *edges = &hull->edge_quads[quad];
+        const EdgeQuad *edges = &hull_edge_quads(hull)[quad];
         const Wide drop = wide_min(wide3_dot(quads_at(edges->along), up), wide_splat(0));
         const uint32_t lanes = mask_lanes(wide_less(wide3_dot(quads_at(edges->tail), up) + drop, wide_splat(offset)));
         list->quads[count] = (uint8_t)quad;
@@ -82,7 +82,7 @@ static void try_blade(const Hull *hull, const EdgeList *list, const Blade *blade
     const Wide3 along = wide3_splat(blade->along), tail = wide3_splat(blade->tail);
     const Wide3 into_left = wide3_splat(blade->into_left), into_right = wide3_splat(blade->into_right);
     for (uint32_t i = 0; i < list->count; i++) {
-        const EdgeQuad *edges = &hull->edge_quads[list->quads[i]];
+        const EdgeQuad *edges = &hull_edge_quads(hull)[list->quads[i]];
         const Wide3 left = quads_at(edges->left), right = quads_at(edges->right);
         const Wide on_left = wide3_dot(left, along), on_right = wide3_dot(right, along);
         const Wide3 axis = wide3_add_scaled(wide3_scale(left, wide_abs(on_right)), right, wide_abs(on_left));
@@ -105,17 +105,17 @@ static void try_blade(const Hull *hull, const EdgeList *list, const Blade *blade
 
 static Blade blade_of(const Hull *hull, uint32_t index, const Placement *placement)
 {
-    const HullEdge edge = hull->edges[index];
-    const Vec3 tail = hull->vertices[edge.tail];
-    const Vec3 along = mat_apply(placement->axes, vec_sub(hull->vertices[edge.head], tail));
+    const HullEdge edge = hull_edges(hull)[index];
+    const Vec3 tail = hull_vertices(hull)[edge.tail];
+    const Vec3 along = mat_apply(placement->axes, vec_sub(hull_vertices(hull)[edge.head], tail));
     return (Blade){vec_add(placement->position, mat_apply(placement->axes, tail)), along,
-                   vec_cross(mat_apply(placement->axes, hull->faces[edge.left].normal), along),
-                   vec_cross(along, mat_apply(placement->axes, hull->faces[edge.right].normal))};
+                   vec_cross(mat_apply(placement->axes, hull_faces(hull)[edge.left].normal), along),
+                   vec_cross(along, mat_apply(placement->axes, hull_faces(hull)[edge.right].normal))};
 }
 
 static Axis face_axis(const Convex *convex, uint32_t face, float gap)
 {
-    Axis axis = axis_along(mat_apply(convex->axes, as_hull(convex->geometry)->faces[face].normal), gap);
+    Axis axis = axis_along(mat_apply(convex->axes, hull_faces(as_hull(convex->geometry))[face].normal), gap);
     axis.face_a = face;
     return axis;
 }
@@ -142,9 +142,9 @@ static bool face_holds_contact(const Hull *hull, Winner face, const Hull *other,
 {
     if (face.score < -SHALLOW * size)
         return false;
-    const Vec3 normal = hull->faces[face.index].normal;
+    const Vec3 normal = hull_faces(hull)[face.index].normal;
     const uint32_t lowest = hull_farthest(other, mat_apply_transposed(other_in_hull->axes, vec_negate(normal))).index;
-    const Vec3 vertex = vec_add(other_in_hull->position, mat_apply(other_in_hull->axes, other->vertices[lowest]));
+    const Vec3 vertex = vec_add(other_in_hull->position, mat_apply(other_in_hull->axes, hull_vertices(other)[lowest]));
     const Wide3 foot = wide3_splat(vec_add_scaled(vertex, normal, -face.score));
     return hull_face_below(hull, &foot, 1).score <= 1e-5f * size;
 }
@@ -154,8 +154,8 @@ static bool face_holds_contact(const Hull *hull, Winner face, const Hull *other,
 static void pair_edges(const HullPair *pair, float reach, EdgePair *best)
 {
     EdgeList edges_a, edges_b;
-    list_edges_near(pair->a, &pair->b->faces[pair->face_b.index], &pair->a_in_b, reach, &edges_a);
-    list_edges_near(pair->b, &pair->a->faces[pair->face_a.index], &pair->b_in_a, reach, &edges_b);
+    list_edges_near(pair->a, &hull_faces(pair->b)[pair->face_b.index], &pair->a_in_b, reach, &edges_a);
+    list_edges_near(pair->b, &hull_faces(pair->a)[pair->face_a.index], &pair->b_in_a, reach, &edges_b);
     uint16_t blades[4 * MAX_EDGE_QUADS + 1];
     uint32_t count = 0;
     for (uint32_t i = 0; i < edges_b.count; i++) {
@@ -211,15 +211,15 @@ static Axis measured_face_axis(const Convex *convex, uint32_t face, const Convex
 {
     Axis axis = face_axis(convex, face, 0);
     axis.gap = -convex_extent(other, vec_negate(axis.normal)) -
-               (as_hull(convex->geometry)->faces[face].offset + vec_dot(convex->position, axis.normal));
+               (hull_faces(as_hull(convex->geometry))[face].offset + vec_dot(convex->position, axis.normal));
     return axis;
 }
 
 static Vec3 edge_direction(const Convex *convex, uint32_t index)
 {
     const Hull *hull = as_hull(convex->geometry);
-    const HullEdge edge = hull->edges[index];
-    return mat_apply(convex->axes, vec_sub(hull->vertices[edge.head], hull->vertices[edge.tail]));
+    const HullEdge edge = hull_edges(hull)[index];
+    return mat_apply(convex->axes, vec_sub(hull_vertices(hull)[edge.head], hull_vertices(hull)[edge.tail]));
 }
 
 bool hulls_cached_axis(const Convex *a, const Convex *b, uint32_t cache, Axis *axis)
@@ -238,7 +238,8 @@ bool hulls_cached_axis(const Convex *a, const Convex *b, uint32_t cache, Axis *a
         return false;
 
     Vec3 normal = vec_normalize_or(vec_cross(edge_direction(a, index_a), edge_direction(b, index_b)), a->axes.y);
-    const Vec3 outward = vec_sub(hull_a->vertices[hull_a->edges[index_a].tail], a->geometry->unit_mass.center);
+    const Vec3 outward =
+        vec_sub(hull_vertices(hull_a)[hull_edges(hull_a)[index_a].tail], a->geometry->unit_mass.center);
     normal = vec_scale(normal, copysignf(1, vec_dot(normal, mat_apply(a->axes, outward))));
     *axis = edge_axis(a, index_a, b, index_b, normal, gap_along(a, b, normal));
     return true;

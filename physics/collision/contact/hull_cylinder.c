@@ -25,7 +25,7 @@ ALWAYS_INLINE Wide3 place_points(const HullCylinder *pair, Wide3 points)
 // The cylinder's height over four faces. Its centre is measured in the hull's axes, in which a wide floor is exact.
 ALWAYS_INLINE Wide face_gaps(const HullCylinder *pair, uint32_t quad)
 {
-    const PlaneQuad *planes = &pair->hull->plane_quads[quad];
+    const PlaneQuad *planes = &hull_plane_quads(pair->hull)[quad];
     const Wide3 normals = plane_normals(planes);
     return lowest_of_cylinder(as_round(pair->cylinder), wide_mat_apply(&pair->axes, normals)).level +
            (wide3_dot(normals, wide3_splat(pair->center)) - planes->offset);
@@ -39,17 +39,17 @@ static Axis best_face(const HullCylinder *pair)
     for (uint32_t quad = 0; 4 * quad < hull->face_count; quad++)
         leader_offer(&leader, face_gaps(pair, quad), quad);
     const Winner face = leader_winner(leader);
-    const Vec3 normal = mat_apply(pair->placement.axes, hull->faces[face.index].normal);
+    const Vec3 normal = mat_apply(pair->placement.axes, hull_faces(hull)[face.index].normal);
     const Wide3 lowest = lowest_of_cylinder(as_round(pair->cylinder), wide3_splat(normal)).point;
     const Vec3 point = wide3_lane(&lowest, 0), foot = vec_add_scaled(point, normal, -face.score);
     const Wide3 local = wide3_splat(vec_add(pair->center, mat_apply_transposed(pair->placement.axes, foot)));
-    const float noise = 4 * FLOAT_ROUNDING * fabsf(hull->faces[face.index].offset) + PRECISION * pair->size;
+    const float noise = 4 * FLOAT_ROUNDING * fabsf(hull_faces(hull)[face.index].offset) + PRECISION * pair->size;
     return (Axis){normal, face.score, face.index, NONE, point, hull_face_below(hull, &local, 1).score <= noise};
 }
 
 static void search_edges(const HullCylinder *pair, uint32_t quad, Arc *arc, Mask lanes, Axis *best)
 {
-    const EdgeQuad *edges = &pair->hull->edge_quads[quad];
+    const EdgeQuad *edges = &hull_edge_quads(pair->hull)[quad];
     const Wide3 right = wide_mat_apply(&pair->axes, quads_at(edges->right));
     const Wide inverse_length = wide_sqrt(edges->inverse_length_squared);
     arc->along = wide3_scale(arc->along, inverse_length);
@@ -85,7 +85,7 @@ static Axis best_edge(const HullCylinder *pair, float reach)
     const Wide3 half = wide3_splat(vec_add(pair->cylinder->core.upper, vec_splat(reach)));
     Axis best = axis_along(vec_splat(0), -HUGE_FLOAT);
     for (uint32_t quad = 0; 4 * quad < pair->hull->edge_count; quad++) {
-        const EdgeQuad *edges = &pair->hull->edge_quads[quad];
+        const EdgeQuad *edges = &hull_edge_quads(pair->hull)[quad];
         Arc arc;
         arc.convex = pair->cylinder;
         arc.tail = place_points(pair, quads_at(edges->tail));
@@ -115,7 +115,7 @@ static Axis nearest_vertex(const HullCylinder *pair)
     for (uint32_t quad = 0; 4 * quad < pair->hull->vertex_count; quad++)
         leader_offer(&leader, -approach_cylinder(round, place_points(pair, vertex_quad(pair->hull, quad))).distance,
                      quad);
-    const Wide3 vertex = place_points(pair, wide3_splat(pair->hull->vertices[leader_winner(leader).index]));
+    const Wide3 vertex = place_points(pair, wide3_splat(hull_vertices(pair->hull)[leader_winner(leader).index]));
     const Approach approach = approach_cylinder(round, vertex);
     const Vec3 normal = vec_normalize_or(wide3_lane(&approach.direction, 0), (Vec3){1, 0, 0});
     const float gap = gap_along_local(pair, normal);
@@ -134,11 +134,11 @@ static Axis flatten_axis(const HullCylinder *pair, Axis curved)
     const Wide3 normal = wide3_splat(mat_apply_transposed(pair->placement.axes, curved.normal));
     Leader leader = leader_none();
     for (uint32_t quad = 0; 4 * quad < pair->hull->face_count; quad++)
-        leader_offer(&leader, wide3_dot(plane_normals(&pair->hull->plane_quads[quad]), normal), quad);
+        leader_offer(&leader, wide3_dot(plane_normals(&hull_plane_quads(pair->hull)[quad]), normal), quad);
     const Winner face = leader_winner(leader);
     const float face_gap = face.score > MERGE_COSINE ? face_gaps(pair, face.index / 4)[face.index % 4] : -HUGE_FLOAT;
     if (face_gap >= least)
-        return (Axis){mat_apply(pair->placement.axes, pair->hull->faces[face.index].normal),
+        return (Axis){mat_apply(pair->placement.axes, hull_faces(pair->hull)[face.index].normal),
                       face_gap,
                       face.index,
                       NONE,

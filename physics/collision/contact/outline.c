@@ -17,12 +17,12 @@
 static uint32_t leading_face(const Hull *hull, Vec3 direction)
 {
     const Wide3 along = wide3_splat(direction);
-    const Wide3 vertex = wide3_splat(hull->vertices[hull_farthest(hull, direction).index]);
+    const Wide3 vertex = wide3_splat(hull_vertices(hull)[hull_farthest(hull, direction).index]);
     const float penalty = 2000 / hull->geometry.outer_radius;
     Leader leader = leader_none();
     for (uint32_t quad = 0; 4 * quad < hull->face_count; quad++) {
-        const Wide3 normals = plane_normals(&hull->plane_quads[quad]);
-        const Wide below = hull->plane_quads[quad].offset - wide3_dot(normals, vertex);
+        const Wide3 normals = plane_normals(&hull_plane_quads(hull)[quad]);
+        const Wide below = hull_plane_quads(hull)[quad].offset - wide3_dot(normals, vertex);
         leader_offer(&leader, wide3_dot(normals, along) - wide_max(penalty * below - 0.4f, wide_splat(0)), quad);
     }
     return leader_winner(leader).index;
@@ -31,10 +31,10 @@ static uint32_t leading_face(const Hull *hull, Vec3 direction)
 // Keeps the farthest corner and its two neighbours, and spreads the rest evenly.
 static void thin_out_face(const Hull *hull, const HullFace *face, Vec3 direction, uint8_t kept[MAX_OUTLINE])
 {
-    const uint8_t *corners = &hull->corners[face->first];
+    const uint8_t *corners = &hull_corners(hull)[face->first];
     uint32_t farthest = 0;
     for (uint32_t i = 1; i < face->count; i++)
-        if (vec_dot(vec_sub(hull->vertices[corners[i]], hull->vertices[corners[farthest]]), direction) > 0)
+        if (vec_dot(vec_sub(hull_vertices(hull)[corners[i]], hull_vertices(hull)[corners[farthest]]), direction) > 0)
             farthest = i;
     for (uint32_t i = 0; i < MAX_OUTLINE; i++) {
         const uint32_t step = i < 2 ? i : 2 + (i - 2) * (face->count - 2U) / (MAX_OUTLINE - 2);
@@ -46,9 +46,9 @@ static void hull_outline(const Convex *convex, Vec3 direction, uint32_t index, O
 {
     const Hull *hull = as_hull(convex->geometry);
     const Vec3 local = mat_apply_transposed(convex->axes, direction);
-    const HullFace *face = &hull->faces[index == NONE ? leading_face(hull, local) : index];
+    const HullFace *face = &hull_faces(hull)[index == NONE ? leading_face(hull, local) : index];
     const uint32_t count = min_u32(face->count, MAX_OUTLINE);
-    const uint8_t *corners = &hull->corners[face->first];
+    const uint8_t *corners = &hull_corners(hull)[face->first];
     uint8_t kept[MAX_OUTLINE];
     if (face->count > MAX_OUTLINE) {
         thin_out_face(hull, face, local, kept);
@@ -64,7 +64,7 @@ static void hull_outline(const Convex *convex, Vec3 direction, uint32_t index, O
         for (uint32_t lane = 0; lane < 4; lane++)
             ids[lane] = corners[(4 * quad + lane) * (4 * quad + lane < count)];
         // The fourth float of the last vertex is the start of the next array in the hull's block.
-        const Records vertices = records_at(hull->vertices, sizeof(Vec3), ids);
+        const Records vertices = records_at(hull_vertices(hull), sizeof(Vec3), ids);
         outline->corners[quad] =
             wide3_add(wide3_splat(convex->position), wide_mat_apply(&axes, wide3_of(wide_load(&vertices, 0))));
         outline->ids[quad] = (WideInt){(int32_t)ids[0], (int32_t)ids[1], (int32_t)ids[2], (int32_t)ids[3]};

@@ -130,7 +130,7 @@ static bool visit_every_part(const Geometry *geometry, PartVisitor *visit, PartP
         return visit(pairs, NULL, NONE);
     const Compound *compound = as_compound(geometry);
     for (uint32_t i = 0; i < compound->part_count && compound->part_count <= CHUNK; i++)
-        visit(pairs, &compound->parts[i], i);
+        visit(pairs, &compound_parts(compound)[i], i);
     return compound->part_count <= CHUNK;
 }
 

@@ -108,7 +108,7 @@ bool hull_round_axis(const Convex *convex, const Convex *round, float margin, ui
     // The cache is one more than the quad that held the nearest edge.
     const uint32_t quad = *cache - 1;
     if (quad < divide_up(hull->edge_count, 4)) {
-        const NearestEdge edge = nearest_edge(&hull->edge_quads[quad], 4, core);
+        const NearestEdge edge = nearest_edge(&hull_edge_quads(hull)[quad], 4, core);
         if (edge.distance >= least_distance && overhang(hull, &edge) <= 1e-5f * convex_size(convex)) {
             *axis = axis_from_edge(convex, &edge, 4 * quad + edge.index, round->rounding);
             return true;
@@ -119,7 +119,7 @@ bool hull_round_axis(const Convex *convex, const Convex *round, float margin, ui
     const Wide3 ends[2] = {wide3_splat(core.start), wide3_splat(vec_add(core.start, core.along))};
     const bool is_point = round->kind == CONVEX_POINT;
     const Winner top = is_point ? hull_face_below(hull, ends, 1) : hull_face_below(hull, ends, 2);
-    const HullFace *face = &hull->faces[top.index];
+    const HullFace *face = &hull_faces(hull)[top.index];
     const float lower_end = vec_dot(face->normal, core.along) < 0 ? 1.0f : 0.0f;
     if (top.score - round->rounding > margin ||
         (top.score <= 0 ? is_point
@@ -129,7 +129,7 @@ bool hull_round_axis(const Convex *convex, const Convex *round, float margin, ui
         return true;
     }
 
-    const NearestEdge edge = nearest_edge(hull->edge_quads, hull->edge_count, core);
+    const NearestEdge edge = nearest_edge(hull_edge_quads(hull), hull->edge_count, core);
     if (edge.distance < least_distance || (top.score <= 0 && overhang(hull, &edge) > 0.01f * edge.distance))
         return false;
     *cache = edge.index / 4 + 1;

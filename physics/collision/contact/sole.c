@@ -30,7 +30,7 @@ static void add_spare_feet(Sole *sole, const Hull *hull, const Outline *leading,
         const Mask is_near = wide_less(wide3_dot(vertex_quad(hull, quad), up), wide_splat(ceiling));
         for (uint64_t lanes = mask_lanes(is_new & is_near & lanes_below(quad, hull->vertex_count)); lanes;) {
             const uint32_t vertex = 4 * quad + take_bit(&lanes);
-            add_foot(sole, hull->vertices[vertex], vertex | ID_SPARE, HUGE_FLOAT);
+            add_foot(sole, hull_vertices(hull)[vertex], vertex | ID_SPARE, HUGE_FLOAT);
         }
     }
 }

@@ -81,7 +81,7 @@ bool is_along_face(const Convex *convex, uint32_t face, Vec3 direction)
     }
     if (convex->kind == CONVEX_HULL)
         return face != NONE &&
-               same_direction(mat_apply(convex->axes, as_hull(convex->geometry)->faces[face].normal), direction);
+               same_direction(mat_apply(convex->axes, hull_faces(as_hull(convex->geometry))[face].normal), direction);
     const Vec3 normal = convex->kind == CONVEX_TRIANGLE ? convex->normal : convex->axes.y;
     return convex->kind >= CONVEX_CYLINDER &&
            (same_direction(normal, direction) || same_direction(vec_negate(normal), direction));

@@ -30,7 +30,7 @@ ALWAYS_INLINE Lowest lowest_of_box(Vec3 half, Wide3 up)
 
 ALWAYS_INLINE Lowest lowest_of_hull(const Hull *hull, Wide3 up)
 {
-    const Vec3 *vertices = hull->vertices;
+    const Vec3 *vertices = hull_vertices(hull);
     Lowest lowest = lowest_at(wide3_splat(vertices[0]), up);
     for (uint32_t i = 1; i < hull->vertex_count; i++) {
         const Lowest vertex = lowest_at(wide3_splat(vertices[i]), up);
@@ -119,7 +119,7 @@ ALWAYS_INLINE Approach approach_cylinder(const Round *round, Wide3 point)
 ALWAYS_INLINE Approach approach_hull(const Hull *hull, const Wide3 points[3])
 {
     Approach best = {points[0], wide_splat(-HUGE_FLOAT)};
-    for (const HullFace *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+    for (const HullFace *face = hull_faces(hull); face < hull_faces(hull) + hull->face_count; face++) {
         const Wide3 normal = wide3_splat(face->normal);
         const Wide lowest = wide_min(wide3_dot(normal, points[0]), wide3_dot(normal, points[1]));
         const Wide height = wide_min(lowest, wide3_dot(normal, points[2])) - face->offset;
@@ -146,7 +146,7 @@ ALWAYS_INLINE Approach approach_box(Vec3 half, const Wide3 points[3])
 ALWAYS_INLINE Wide height_over_hull(const Hull *hull, Wide3 point)
 {
     Wide height = wide_splat(-HUGE_FLOAT);
-    for (const HullFace *face = hull->faces; face < hull->faces + hull->face_count; face++)
+    for (const HullFace *face = hull_faces(hull); face < hull_faces(hull) + hull->face_count; face++)
         height = wide_max(wide3_dot(wide3_splat(face->normal), point) - face->offset, height);
     return height;
 }

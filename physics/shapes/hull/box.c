@@ -11,9 +11,9 @@ Geometry *box_create(Heap *heap, Vec3 half_extents)
     Vec3 vertices[8];
     for (int i = 0; i < 8; i++)
         vertices[i] = (Vec3){i & 1 ? h.x : -h.x, i & 2 ? h.y : -h.y, i & 4 ? h.z : -h.z};
-    const Hull outline = {
+    const HullSource source = {
         .vertex_count = 8, .face_count = 6, .edge_count = 12, .vertices = vertices, .faces = faces, .corners = corners};
-    Hull *box = complete_hull(heap, GEOMETRY_BOX, &outline);
+    Hull *box = complete_hull(heap, GEOMETRY_BOX, &source);
     if (!box)
         return NULL;
     const Precise p = precise(h);

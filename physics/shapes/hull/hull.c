@@ -8,10 +8,10 @@ static MassData weigh_hull(const Hull *hull)
 {
     Moments moments = {.origin = bounds_center(hull->geometry.core)};
     for (uint32_t f = 0; f < hull->face_count; f++) {
-        const uint8_t *corners = &hull->corners[hull->faces[f].first];
-        for (uint32_t i = 2; i < hull->faces[f].count; i++)
-            moments_add_cone(&moments, hull->vertices[corners[0]], hull->vertices[corners[i - 1]],
-                             hull->vertices[corners[i]]);
+        const uint8_t *corners = &hull_corners(hull)[hull_faces(hull)[f].first];
+        for (uint32_t i = 2; i < hull_faces(hull)[f].count; i++)
+            moments_add_cone(&moments, hull_vertices(hull)[corners[0]], hull_vertices(hull)[corners[i - 1]],
+                             hull_vertices(hull)[corners[i]]);
     }
     return moments_resolve(&moments);
 }
@@ -74,13 +74,13 @@ static BuildResult shape_polyhedron(Heap *heap, Cloud cloud, uint32_t max_vertic
 
 static BuildResult build_hull(Heap *heap, const Polyhedron *polyhedron, Geometry **built)
 {
-    const Hull outline = {.vertex_count = polyhedron->vertex_count,
-                          .face_count = polyhedron->face_count,
-                          .edge_count = polyhedron->corner_count / 2,
-                          .vertices = polyhedron->vertices,
-                          .faces = polyhedron->faces,
-                          .corners = polyhedron->corners};
-    Hull *hull = complete_hull(heap, GEOMETRY_HULL, &outline);
+    const HullSource source = {.vertex_count = polyhedron->vertex_count,
+                               .face_count = polyhedron->face_count,
+                               .edge_count = polyhedron->corner_count / 2,
+                               .vertices = polyhedron->vertices,
+                               .faces = polyhedron->faces,
+                               .corners = polyhedron->corners};
+    Hull *hull = complete_hull(heap, GEOMETRY_HULL, &source);
     if (!hull)
         return BUILD_NO_MEMORY;
     hull_set_mass(hull, weigh_hull(hull));
@@ -103,7 +103,7 @@ BuildResult hull_create(Heap *heap, Cloud cloud, uint32_t max_vertices, Geometry
 static float vertices_extent(const Geometry *geometry, Feature feature, Vec3 direction)
 {
     (void)feature;
-    return points_extent(as_hull(geometry)->vertices, as_hull(geometry)->vertex_count, direction);
+    return points_extent(hull_vertices(as_hull(geometry)), as_hull(geometry)->vertex_count, direction);
 }
 
 static void summarize_hull(const Geometry *geometry, ShapeSummary *summary)
@@ -114,7 +114,7 @@ static void summarize_hull(const Geometry *geometry, ShapeSummary *summary)
 
 static void write_hull(const Geometry *geometry, Writer *writer)
 {
-    write_points(writer, as_hull(geometry)->vertices, as_hull(geometry)->vertex_count);
+    write_points(writer, hull_vertices(as_hull(geometry)), as_hull(geometry)->vertex_count);
 }
 
 const ShapeType hull_type = {.traits = SHAPE_CONVEX,

@@ -4,9 +4,16 @@
 #include "physics/shapes/block.h"
 #include "physics/shapes/hull.h"
 
-// Everything but the mass and the radii, from a hull whose counts, vertices, faces and corners are set. Null if the
-// heap refuses.
-Hull *complete_hull(Heap *heap, GeometryKind kind, const Hull *outline);
+// The fields mean what a Hull's do.
+typedef struct HullSource {
+    uint32_t vertex_count, face_count, edge_count;
+    const Vec3 *vertices;
+    const HullFace *faces;
+    const uint8_t *corners;
+} HullSource;
+
+// Everything but the mass and the radii. Null if the heap refuses.
+Hull *complete_hull(Heap *heap, GeometryKind kind, const HullSource *source);
 
 // Sets the radii too.
 void hull_set_mass(Hull *hull, MassData mass);
