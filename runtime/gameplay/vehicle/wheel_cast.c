@@ -11,7 +11,7 @@
 #define MARGIN 0.1f         // of the radius, around the gathered triangles, for the chassis to turn in
 #define LONGEST_GATHER 4.0f // radii of travel
 
-typedef struct Gathering {
+typedef struct Search {
     const WheelCaster *caster;
     Filter filter;
     bool takes_triangles;
@@ -23,57 +23,69 @@ typedef struct Gathering {
     Mat3 axes;
     Vec3 position;
     bool one_sided;
-} Gathering;
+    Bounds box; // in its axes
+    bool overflowed;
+} Search;
 
 // The surfaces are kept in order, since the broadphase has none.
 static bool note_body(void *context, uint32_t body)
 {
-    Gathering *gathering = context;
-    const Bodies *bodies = &gathering->caster->world->simulation.bodies;
+    Search *search = context;
+    const Bodies *bodies = &search->caster->world->simulation.bodies;
     const Geometry *geometry = bodies->poses[body].geometry;
-    if (!geometry || body == gathering->caster->vehicle->body.index || body_flags(bodies, body) & BODY_SENSOR)
+    if (!geometry || body == search->caster->vehicle->body.index || body_flags(bodies, body) & BODY_SENSOR)
         return true;
-    if (!gathering->takes_triangles || !geometry_has_triangles(geometry)) {
-        gathering->caster->nearby->has_others = true;
-    } else if (filters_collide(&gathering->filter, &bodies->infos[body].filter) && gathering->count++ < MAX_SURFACES) {
-        uint32_t at = gathering->count - 1;
-        for (; at > 0 && gathering->surfaces[at - 1] > body; at--)
-            gathering->surfaces[at] = gathering->surfaces[at - 1];
-        gathering->surfaces[at] = body;
+    if (!search->takes_triangles || !geometry_has_triangles(geometry)) {
+        search->caster->nearby->has_others = true;
+    } else if (filters_collide(&search->filter, &bodies->infos[body].filter) && search->count++ < MAX_SURFACES) {
+        uint32_t at = search->count - 1;
+        for (; at > 0 && search->surfaces[at - 1] > body; at--)
+            search->surfaces[at] = search->surfaces[at - 1];
+        search->surfaces[at] = body;
     }
     return true;
 }
 
-static bool note_triangle(void *context, const Triangle *triangle)
+static void note_triangles(void *context, const PackedTriangle *triangles, uint32_t count)
 {
-    const Gathering *gathering = context;
-    Nearby *nearby = gathering->caster->nearby;
-    if (nearby->facets.count == MAX_FACETS)
-        return false;
-    Vec3 corners[3];
-    for (int i = 0; i < 3; i++)
-        corners[i] = vec_add(gathering->position, mat_apply(gathering->axes, triangle->corners[i]));
-    nearby->sources[nearby->facets.count].body = gathering->body;
-    nearby->sources[nearby->facets.count].triangle = triangle->index;
-    facets_add(&nearby->facets, corners, mat_apply(gathering->axes, triangle_normal(triangle)), gathering->one_sided);
-    return true;
+    Search *search = context;
+    Nearby *nearby = search->caster->nearby;
+    PackedTriangle near[PACKED_BATCH];
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Triangle triangle = triangle_unpack(&triangles[i]);
+        near[kept] = triangles[i];
+        kept += bounds_overlap(triangle_bounds(&triangle), search->box);
+    }
+    search->overflowed |= nearby->facets.count + kept > MAX_FACETS;
+    if (search->overflowed)
+        return;
+    for (uint32_t i = 0; i < kept; i++) {
+        nearby->sources[nearby->facets.count + i].body = search->body;
+        nearby->sources[nearby->facets.count + i].triangle = near[i].index;
+    }
+    facets_add(&nearby->facets, near, kept, &search->axes, search->position, search->one_sided);
 }
 
 // A surface with too many triangles in the box is left to the query.
-static void gather_surface(Gathering *gathering, uint32_t body)
+static void gather_surface(Search *search, uint32_t body)
 {
-    const WheelCaster *caster = gathering->caster;
+    const WheelCaster *caster = search->caster;
     Nearby *nearby = caster->nearby;
     const BodyPose *pose = &caster->world->simulation.bodies.poses[body];
     const Transform place = body_transform(pose, caster->origin);
-    gathering->body = body;
-    gathering->axes = quat_to_matrix(place.rotation);
-    gathering->position = place.position;
+    search->body = body;
+    search->axes = quat_to_matrix(place.rotation);
+    search->position = place.position;
     // The wheels of an overturned car may be in the ground, and must not stand on its underside.
-    gathering->one_sided = pose->geometry->traits & (SHAPE_ONE_SIDED | SHAPE_IS_GROUND);
-    const Bounds box = bounds_transform(nearby->box, transform_relative(place, (Transform){.rotation = QUAT_IDENTITY}));
+    search->one_sided = pose->geometry->traits & (SHAPE_ONE_SIDED | SHAPE_IS_GROUND);
+    search->box = bounds_transform(nearby->box, transform_relative(place, (Transform){.rotation = QUAT_IDENTITY}));
+    search->overflowed = false;
+    const OrientedBox region = {quat_to_matrix(quat_conjugate(place.rotation)), bounds_center(search->box),
+                                bounds_half(nearby->box), search->box};
     const uint32_t before = nearby->facets.count;
-    if (triangles_visit(pose->geometry, box, note_triangle, gathering)) {
+    triangles_gather_until(pose->geometry, &region, note_triangles, search, &search->overflowed);
+    if (!search->overflowed) {
         nearby->ignored[++nearby->surface_count] = body_handle(caster->world, body);
     } else {
         nearby->facets.count = before;
@@ -88,12 +100,12 @@ static void gather(const WheelCaster *caster, Bounds box, bool takes_triangles)
     nearby->surface_count = nearby->facets.count = 0;
     nearby->has_others = false;
     nearby->ignored[0] = caster->vehicle->body;
-    Gathering gathering = {caster, filter_from_api(&caster->vehicle->filter), takes_triangles, .count = 0};
+    Search search = {caster, filter_from_api(&caster->vehicle->filter), takes_triangles, .count = 0};
     broadphase_query(caster->world->simulation.graph.broadphase, bounds_at(box, caster->origin), LAYER_ALL, note_body,
-                     &gathering);
-    nearby->has_others |= gathering.count > MAX_SURFACES;
-    for (uint32_t i = 0; gathering.count <= MAX_SURFACES && i < gathering.count; i++)
-        gather_surface(&gathering, gathering.surfaces[i]);
+                     &search);
+    nearby->has_others |= search.count > MAX_SURFACES;
+    for (uint32_t i = 0; search.count <= MAX_SURFACES && i < search.count; i++)
+        gather_surface(&search, search.surfaces[i]);
 }
 
 static Touch query_ground(const WheelCaster *caster, const Hub *hub, Vec3 mount, Touch nearest)

@@ -16,20 +16,34 @@ typedef struct Dropping {
     Drop best;
 } Dropping;
 
-// It fills the later lanes of its quad too, so that none is left undefined.
-void facets_add(Facets *facets, const Vec3 corners[3], Vec3 normal, bool one_sided)
+ALWAYS_INLINE void store_quads_at(Quad *quads, Wide3 v)
 {
-    FacetQuad *quad = &facets->quads[facets->count / 4];
-    const Mask fills = (Mask){0, 1, 2, 3} >= (int32_t)(facets->count++ % 4);
-    UNROLLED for (int axis = 0; axis < 3; axis++)
-    {
+    quads[0] = v.x, quads[1] = v.y, quads[2] = v.z;
+}
+
+void facets_add(Facets *facets, const PackedTriangle *triangles, uint32_t count, const Mat3 *axes, Vec3 position,
+                bool one_sided)
+{
+    const WideMat3 turn = {wide3_splat(axes->x), wide3_splat(axes->y), wide3_splat(axes->z)};
+    for (uint32_t first = 0; first < count; first += 4, facets->count += 4) {
+        const uint32_t last = count - 1;
+        const uint32_t indices[4] = {first, min_u32(first + 1, last), min_u32(first + 2, last),
+                                     min_u32(first + 3, last)};
+        const Records records = records_at(triangles, sizeof *triangles, indices);
+        const Wide3 corners[3] = {wide3_of(wide_load(&records, offsetof(PackedTriangle, a))),
+                                  wide3_of(wide_load(&records, offsetof(PackedTriangle, b))),
+                                  wide3_of(wide_load(&records, offsetof(PackedTriangle, c)))};
+        FacetQuad *quad = &facets->quads[facets->count / 4];
         UNROLLED for (int i = 0; i < 3; i++)
         {
-            quad->corners[i][axis] = wide_select(fills, wide_splat(vec_at(corners[i], axis)), quad->corners[i][axis]);
+            store_quads_at(quad->corners[i], wide3_add(wide3_splat(position), wide_mat_apply(&turn, corners[i])));
         }
-        quad->normal[axis] = wide_select(fills, wide_splat(vec_at(normal, axis)), quad->normal[axis]);
+        const Wide3 area = wide3_cross(wide3_sub(corners[1], corners[0]), wide3_sub(corners[2], corners[0]));
+        store_quads_at(quad->normal,
+                       wide_mat_apply(&turn, wide3_scale(area, wide_inverse_or_zero(wide3_length(area)))));
+        quad->one_sided = wide_splat_int(one_sided ? -1 : 0);
+        quad->lanes = (1U << min_u32(count - first, 4)) - 1;
     }
-    quad->one_sided = one_sided ? quad->one_sided | fills : quad->one_sided & ~fills;
 }
 
 float facets_spread(const Facets *facets)
@@ -92,7 +106,7 @@ ALWAYS_INLINE Wide3 lowest_point(WheelProfile wheel, Wide3 normal)
     return (Wide3){wide_select(wide_positive(normal.x), -rim, rim), normal.y * scale, normal.z * scale};
 }
 
-static void drop_on_faces(Dropping *dropping, const FacetQuad *quad, uint32_t first, uint32_t lanes, Placed *placed)
+static void drop_on_faces(Dropping *dropping, const FacetQuad *quad, uint32_t first, Placed *placed)
 {
     const WheelProfile wheel = dropping->wheel;
     Wide3 *c = placed->corners;
@@ -104,9 +118,10 @@ static void drop_on_faces(Dropping *dropping, const FacetQuad *quad, uint32_t fi
     const Mask faces_down = front.y < 0;
     const float width = wheel.half_width > 0 ? wheel.half_width : wheel.radius;
     placed->unknown =
-        lanes & mask_lanes((least_of(c[0].x, c[1].x, c[2].x) <= width) & (most_of(c[0].x, c[1].x, c[2].x) >= -width) &
-                           (least_of(c[0].z, c[1].z, c[2].z) <= wheel.radius) &
-                           (most_of(c[0].z, c[1].z, c[2].z) >= -wheel.radius) & ~(faces_down & quad->one_sided));
+        quad->lanes &
+        mask_lanes((least_of(c[0].x, c[1].x, c[2].x) <= width) & (most_of(c[0].x, c[1].x, c[2].x) >= -width) &
+                   (least_of(c[0].z, c[1].z, c[2].z) <= wheel.radius) &
+                   (most_of(c[0].z, c[1].z, c[2].z) >= -wheel.radius) & ~(faces_down & quad->one_sided));
     if (!placed->unknown)
         return;
     const Wide3 normal = wide3_scale(front, wide_select(faces_down, wide_splat(-1), wide_splat(1)));
@@ -172,16 +187,27 @@ static void drop_sphere_on_edge(Dropping *dropping, Vec3 from, Vec3 edge)
           EDGE_HANDICAP * radius);
 }
 
+// Lanes in which the edge is wholly to one side of the wheel, as seen from above.
+ALWAYS_INLINE uint32_t edges_beside(WheelProfile wheel, Wide3 from, Wide3 to)
+{
+    const float width = wheel.half_width > 0 ? wheel.half_width : wheel.radius;
+    const Wide across = wide_abs(to.x - from.x) * wheel.radius + wide_abs(to.z - from.z) * width;
+    return mask_lanes((wide_min(from.x, to.x) > width) | (wide_max(from.x, to.x) < -width) |
+                      (wide_min(from.z, to.z) > wheel.radius) | (wide_max(from.z, to.z) < -wheel.radius) |
+                      (wide_abs(from.x * to.z - from.z * to.x) > 1.01f * across));
+}
+
 static void drop_on_edges(Dropping *dropping, const Placed *placed, uint32_t first)
 {
     const WheelProfile wheel = dropping->wheel;
-    for (uint32_t left = placed->unknown; left; left &= left - 1) {
-        const int lane = (int)lowest_bit(left);
-        dropping->facet = first + (uint32_t)lane;
-        for (int i = 0; i < 3 && placed->ceiling[lane] - EDGE_HANDICAP * wheel.radius > dropping->to_beat; i++) {
-            const Vec3 from = wide3_lane(&placed->corners[i], lane),
-                       to = wide3_lane(&placed->corners[(i + 1) % 3], lane);
-            (wheel.half_width > 0 ? drop_cylinder_on_edge : drop_sphere_on_edge)(dropping, from, vec_sub(to, from));
+    for (int i = 0; i < 3 && placed->unknown; i++) {
+        const Wide3 *from = &placed->corners[i], *to = &placed->corners[(i + 1) % 3];
+        const uint32_t higher = mask_lanes(placed->ceiling - EDGE_HANDICAP * wheel.radius > dropping->to_beat);
+        for (uint32_t left = placed->unknown & higher & ~edges_beside(wheel, *from, *to); left; left &= left - 1) {
+            const int lane = (int)lowest_bit(left);
+            const Vec3 start = wide3_lane(from, lane), edge = vec_sub(wide3_lane(to, lane), start);
+            dropping->facet = first + (uint32_t)lane;
+            (wheel.half_width > 0 ? drop_cylinder_on_edge : drop_sphere_on_edge)(dropping, start, edge);
         }
     }
 }
@@ -192,8 +218,7 @@ Drop drop_wheel(WheelProfile wheel, const Mat3 *axes, Vec3 mount, float lowest, 
     Dropping dropping = {wheel, axes, mount, highest, .to_beat = lowest, .best.facet = NONE};
     Placed placed[MAX_FACETS / 4];
     for (uint32_t first = 0; first < facets->count; first += 4)
-        drop_on_faces(&dropping, &facets->quads[first / 4], first, (1U << min_u32(facets->count - first, 4)) - 1,
-                      &placed[first / 4]);
+        drop_on_faces(&dropping, &facets->quads[first / 4], first, &placed[first / 4]);
     for (uint32_t first = 0; first < facets->count; first += 4)
         drop_on_edges(&dropping, &placed[first / 4], first);
     dropping.best.normal = mat_apply(*axes, dropping.best.normal);

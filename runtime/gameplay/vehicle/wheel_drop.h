@@ -3,7 +3,7 @@
 #pragma once
 
 #include "physics/base/quad.h"
-#include "physics/base/rotation.h"
+#include "physics/shapes/triangles.h"
 
 #define LEAST_COSINE 0.3f // between the suspension and a normal; anything steeper is a wall, and left to the chassis
 #define MAX_FACETS 128
@@ -12,15 +12,17 @@
 typedef struct FacetQuad {
     Quad corners[3][3], normal[3];
     QuadMask one_sided;
+    uint32_t lanes; // a bit for each that is no copy
 } FacetQuad;
 
 typedef struct Facets {
-    uint32_t count;
+    uint32_t count; // a multiple of four: copies of a triangle fill up its quad
     FacetQuad quads[MAX_FACETS / 4];
 } Facets;
 
-// There is room.
-void facets_add(Facets *facets, const Vec3 corners[3], Vec3 normal, bool one_sided);
+// Adds the triangles of a surface that has these axes and this position. There is room for them.
+void facets_add(Facets *facets, const PackedTriangle *triangles, uint32_t count, const Mat3 *axes, Vec3 position,
+                bool one_sided);
 
 // About the widest angle, in radians, between the first normal and another.
 float facets_spread(const Facets *facets);
