@@ -120,6 +120,36 @@ TEST(a_rising_lift_does_not_push_it_through_a_ceiling)
     cairn_world_destroy(world);
 }
 
+// The lift is 0.2 m thick, and stops anywhere from the ankles to the chest.
+TEST(a_lift_that_crushed_it_carries_it_again_once_there_is_room)
+{
+    for (int steps = 64; steps <= 124; steps += 12)
+        for (int ducks = 0; ducks <= (steps < 110); ducks++) {
+            cairn_world *world = world_of(restless_def());
+            const cairn_body ceiling = add_block(world, (cairn_vec3){8, 1, 8}, 0, 3.3, 0);
+            const cairn_body lift =
+                add_mover(world, box_shape(world, 4, 0.2f, 4), (cairn_position){0, -0.1, 0}, 0, no_vector);
+            cairn_character character = standing_at(world, 0.3, 0, 0.2);
+            OK(cairn_body_set_velocity(world, lift, (cairn_vec3){0, 1, 0}, no_vector));
+            walk(world, &character, 0, 0, steps);
+            assert_true(character.crushed);
+            OK(cairn_body_set_velocity(world, lift, no_vector, no_vector));
+            if (ducks) {
+                cairn_shape low;
+                bool changed;
+                OK(cairn_shape_capsule(world, 0.2f, 0.3f, 0.3f, &low));
+                OK(cairn_character_set_shape(world, &character, low, &changed));
+            } else {
+                OK(cairn_body_destroy(world, ceiling));
+            }
+            walk(world, &character, 0, 0, 1);
+            assert_false(character.crushed);
+            walk(world, &character, 0, 0, 20);
+            assert_near(character.position.y, steps / 60.0 + (ducks ? 0.51 : STANDING), 2e-3);
+            cairn_world_destroy(world);
+        }
+}
+
 TEST(walks_out_from_under_a_ceiling_that_it_was_made_too_tall_for)
 {
     cairn_world *world = floored(restless_def());
@@ -303,6 +333,17 @@ TEST(with_a_body_it_pushes_no_harder_than_its_strength)
     }
 }
 
+// Friction holds 0.6 g times the mass, which is the character's 500 N at 85 kg.
+TEST(what_is_a_little_too_heavy_to_push_does_not_creep)
+{
+    cairn_world *world = floored(cairn_world_defaults());
+    const cairn_body crate = add_mover(world, box_shape(world, 2, 1, 2), (cairn_position){2, 0.5, 0}, 95, no_vector);
+    cairn_character character = standing_at(world, 0, 0, 0);
+    walk(world, &character, 2, 0, 600);
+    assert_near(state_of(world, crate).position.x, 2, 2e-3);
+    cairn_world_destroy(world);
+}
+
 TEST(what_it_stands_still_on_sleeps_and_wakes_when_it_leaves)
 {
     for (int bodied = 0; bodied < 2; bodied++) {
@@ -407,6 +448,7 @@ int main(void)
         cmocka_unit_test(a_crushed_character_can_walk_out),
         cmocka_unit_test(a_thin_wall_at_any_speed_shoves_it_and_then_crushes_it_against_another),
         cmocka_unit_test(a_rising_lift_does_not_push_it_through_a_ceiling),
+        cmocka_unit_test(a_lift_that_crushed_it_carries_it_again_once_there_is_room),
         cmocka_unit_test(walks_out_from_under_a_ceiling_that_it_was_made_too_tall_for),
         cmocka_unit_test(a_car_knocks_it_aside_and_keeps_the_rest_of_the_momentum),
         cmocka_unit_test(a_blow_passes_from_one_character_to_the_next),
@@ -416,6 +458,7 @@ int main(void)
         cmocka_unit_test(debris_bounces_off_it),
         cmocka_unit_test(its_body_is_where_it_is_after_every_move_and_still_kinematic_to_the_caller),
         cmocka_unit_test(with_a_body_it_pushes_no_harder_than_its_strength),
+        cmocka_unit_test(what_is_a_little_too_heavy_to_push_does_not_creep),
         cmocka_unit_test(what_it_stands_still_on_sleeps_and_wakes_when_it_leaves),
         cmocka_unit_test(its_weight_tips_a_sleeping_plank),
         cmocka_unit_test(a_light_body_that_shoots_out_from_under_it_does_not_fling_it),

@@ -39,10 +39,14 @@ static void push_obstacles(cairn_world *world, const cairn_character *character,
         const float heading = vec_dot(vec_sub(velocity, passive_velocity(character)), direction);
         const float shortfall = vec_dot(vec_sub(velocity, rigid_velocity_at(&body, arm)), direction);
         const float impulse = min_float(shortfall * inverse_or_zero(rigid_mobility(&body, arm, direction)), strength);
-        if (impulse > 0 && heading > 1e-3f) {
+        if (impulse <= 0 || heading <= 1e-3f)
+            continue;
+        // Its whole strength is a steady force. As a blow in each step, it would inch along what friction should hold.
+        if (impulse < strength)
             push_with_impulse_at(world, body.handle, vec_scale(direction, impulse), point);
-            strength -= impulse;
-        }
+        else
+            push_with_force_at(world, body.handle, vec_scale(direction, impulse / dt), point);
+        strength -= impulse;
     }
 }
 

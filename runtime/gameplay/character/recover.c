@@ -43,24 +43,6 @@ static void note_crush(Walker *walker, const Touch *touch)
     walker->character->crush = walker_describe(walker, touch);
 }
 
-// Once a crusher is well inside, the shortest way out may lead through it. So it keeps the direction that it had.
-static void stay_crushed(Walker *walker, const cairn_touch *before)
-{
-    const Vec3 normal = to_walker(walker, vec_from_api(before->normal));
-    for (;;) {
-        Touch touch = deepest_overlap(walker, ROLE_KINEMATIC);
-        if (touch.body == NONE)
-            return;
-        const bool same = touch.body == before->body.index;
-        if (same && vec_dot(touch.normal, normal) < 0.5f)
-            touch.gap = min_float(touch.gap, -2 * (walker->stride + walker->skin));
-        touch.normal = same ? vec_normalize_or(normal, touch.normal) : touch.normal;
-        if (!is_deep(walker, &touch) || !put_up_with(walker, &touch))
-            return;
-        note_crush(walker, &touch);
-    }
-}
-
 // The first overlap on a way out, or at its end. `*shift` is cut to where that was found.
 static Touch look_along(Walker *walker, const Planes *planes, uint32_t ram, Vec3 *shift)
 {
@@ -94,6 +76,42 @@ static bool escape(Walker *walker, Touch touch, uint32_t ram, float farthest, Pl
         walker_report(walker, &planes->touches[i]);
     walker->at = vec_add(walker->at, shift);
     return true;
+}
+
+// Goes on the way that a crusher was pushing it, if there is room now. How far that is shows only by trying.
+static bool get_ahead_of(Walker *walker, Touch crusher)
+{
+    const uint32_t before = walker->roles;
+    walker->roles = ROLE_STATIC | ROLE_KINEMATIC;
+    const uint32_t tries = (uint32_t)min_float(2 * walker->half.y / walker->stride, MAX_LOOKS) + 1;
+    bool free = false, blocked = false;
+    for (uint32_t i = 0; i < tries && !free && !blocked; i++) {
+        Planes planes;
+        free = escape(walker, crusher, crusher.body, -CHARACTER_SQUEEZE_OUT * crusher.gap, &planes);
+        for (uint32_t k = 0; k < planes.count; k++)
+            blocked |= planes.touches[k].body != crusher.body;
+        crusher.gap -= walker->stride;
+    }
+    walker->roles = before;
+    return free;
+}
+
+// Once a crusher is well inside, the shortest way out may lead through it. So it keeps the direction that it had.
+static void stay_crushed(Walker *walker, const cairn_touch *before)
+{
+    const Vec3 normal = to_walker(walker, vec_from_api(before->normal));
+    for (;;) {
+        Touch touch = deepest_overlap(walker, ROLE_KINEMATIC);
+        if (touch.body == NONE)
+            return;
+        const bool same = touch.body == before->body.index;
+        if (same && vec_dot(touch.normal, normal) < 0.5f)
+            touch.gap = min_float(touch.gap, -2 * (walker->stride + walker->skin));
+        touch.normal = same ? vec_normalize_or(normal, touch.normal) : touch.normal;
+        if (!is_deep(walker, &touch) || (same && get_ahead_of(walker, touch)) || !put_up_with(walker, &touch))
+            return;
+        note_crush(walker, &touch);
+    }
 }
 
 // Of the overlaps that leave no way out, the one to blame: what moves before what does not, a ceiling before a floor.
