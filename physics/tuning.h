@@ -254,16 +254,21 @@
 // Scheduling
 
 // In constraints; a body counts as one. The larger keeps a batch's bundles and manifolds within half a megabyte.
-#define SMALLEST_BATCH 160
+#define SMALLEST_BATCH 48
 #define LARGEST_BATCH 640
+#define BATCHES_PER_WORKER 3 // more balance better, and leave more lanes empty
 
-// Estimates of the narrowphase's work, in triangles tested; one is about 30 ns.
-#define PAIR_COST 12     // any pair that is tested by itself
-#define WIDE_PAIR_COST 4 // one that is tested in a lane
-#define PART_COST 8      // each pair of parts that are near each other
-#define BODY_COST 16     // a body's whole step in a plain scene: what the settings' thresholds count in
-#define SMALLEST_PAIR_BATCH 128
-#define LARGE_ISLAND 256 // bodies, from which its plain pairs are tested in memory order, and not listed first
+#define ISLANDS_PER_SHARE 48 // for choosing their substeps
+#define PREDICTED_WORKERS 8  // at least, that a profiled step cuts its work for
+
+// Estimates of the narrowphase's work, in triangles tested; one is about 70 ns.
+#define PAIR_COST 8      // any pair that is tested by itself
+#define WIDE_PAIR_COST 2 // one that is tested in a lane
+#define PART_COST 4      // each part that is near the other body
+#define BODY_COST 8      // a body's whole step in a plain scene: what the settings' thresholds count in
+#define SMALLEST_PAIR_BATCH 48
+#define SMALLEST_SLICE 300 // of a heavy pair; every slice walks all the parts
+#define LARGE_ISLAND 256   // bodies, from which its plain pairs are tested in memory order, and not listed first
 
 // The least that is worth handing to another thread in a stage of a large island.
 #define CONSTRAINTS_PER_SHARE 32

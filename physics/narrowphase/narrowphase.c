@@ -218,23 +218,49 @@ static void note_cost(const Worklist *work, uint32_t id, const PairTest *test, u
         pair_log_add(work->log, (PairSample){pair->a, pair->b, pair_log_share(work->log, start, 1), triangles, parts});
 }
 
+static void set_up_general_test(const Narrowphase *narrowphase, const Pair *pair, PairTest *test)
+{
+    set_up_test(narrowphase, pair, test);
+    set_up_motion(narrowphase, pair, &test->motion);
+    test->kernels = narrowphase->kernels;
+}
+
+void collide_heavy_slice(const Narrowphase *narrowphase, uint32_t index, const PairLog *log)
+{
+    HeavyPairs *heavy = narrowphase->heavy;
+    const uint64_t start = pair_log_now(log);
+    PairTest test;
+    set_up_general_test(narrowphase, &narrowphase->graph->pairs.slots.items[heavy->pairs[index]], &test);
+    collide_slice(&test, &heavy->slices[index]);
+    heavy->ns[index] = log ? pair_log_share(log, start, 1) : 0;
+}
+
+// The time of a heavy pair's slices counts as its own, so `start` is put back by that much.
+static uint32_t collide_pair(const HeavyPairs *heavy, uint32_t id, PairTest *test, Patch *patches, uint64_t *start)
+{
+    const uint32_t first = first_slice_of(heavy, id);
+    if (first == NONE)
+        return collide(test, patches);
+    for (uint32_t i = 0; i < heavy->slices[first].of; i++)
+        *start -= heavy->ns[first + i];
+    return collide_from_slices(test, &heavy->slices[first], patches);
+}
+
 static void test_general(Worklist *work, uint32_t id)
 {
     const Narrowphase *narrowphase = work->narrowphase;
     const Pair *pair = &narrowphase->graph->pairs.slots.items[id];
-    const uint64_t start = pair_log_now(work->log);
+    uint64_t start = pair_log_now(work->log);
     PairChange change = {.pair = id};
     PairTest test;
     Patch patches[MAX_PATCHES];
-    set_up_test(narrowphase, pair, &test);
-    set_up_motion(narrowphase, pair, &test.motion);
-    test.kernels = narrowphase->kernels;
+    set_up_general_test(narrowphase, pair, &test);
     test.cache = narrowphase->graph->pairs.nodes.items[id].cache;
     test.clearance = (Clearance){vec_splat(0), 0};
     test.pieces_tested = test.triangles_tested = 0;
     if (pair->flags & PAIR_SENSOR)
         test_sensors(narrowphase, pair, &test, &change);
-    const uint32_t count = pair->flags & PAIR_SOLID ? collide(&test, patches) : 0;
+    const uint32_t count = pair->flags & PAIR_SOLID ? collide_pair(narrowphase->heavy, id, &test, patches, &start) : 0;
     take_result(work, change, &test, patches, count);
     note_cost(work, id, &test, start);
     // A change may have to be found twice, and must come out the same both times.

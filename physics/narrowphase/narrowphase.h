@@ -8,7 +8,7 @@
 #include "physics/collision/collide_kernels.h"
 #include "physics/constraints/contact/manifold.h"
 #include "physics/graph/graph.h"
-#include "physics/narrowphase/pair_batches.h"
+#include "physics/narrowphase/heavy_pairs.h"
 #include "physics/narrowphase/pair_log.h"
 #include "physics/rules.h"
 
@@ -55,6 +55,7 @@ struct Narrowphase {
     PairChanges *out;
     KeyArray *waiting; // ListedPairs, with room for all that are active
     PairCost *costs;   // by pair: of its last test
+    HeavyPairs *heavy; // may be null
     Claim *claim;
     ContactEditor *edit; // may be null
     void *edit_context;
@@ -66,6 +67,9 @@ struct Narrowphase {
 // second pass. If `out` overflows, grow it and run both again with `repeat`. `log` may be null.
 void review_pairs(const Narrowphase *narrowphase, const uint32_t *words, uint32_t count, PairLog *log);
 void collide_listed_pairs(const Narrowphase *narrowphase, const ListedPair *list, uint32_t count, PairLog *log);
+
+// Between the two passes: one of the slices of `heavy`.
+void collide_heavy_slice(const Narrowphase *narrowphase, uint32_t index, const PairLog *log);
 
 // For a range of the changes, once the graph has been updated.
 void fill_changed_pairs(const Narrowphase *narrowphase, uint32_t begin, uint32_t end);

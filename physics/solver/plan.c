@@ -59,6 +59,12 @@ static bool extend(BatchPlans *plans, const BatchPlan *next, uint32_t most_weigh
     return true;
 }
 
+// `work` is in weight times substeps.
+static uint32_t batch_weight(uint64_t work, uint32_t substeps)
+{
+    return work / substeps < LARGEST_BATCH ? max_u32((uint32_t)(work / substeps), SMALLEST_BATCH) : LARGEST_BATCH;
+}
+
 static size_t most_scratch(const BatchPlans *plans, const Graph *graph, const Bodies *bodies,
                            const SolverKernels *kernels, uint32_t chunks, uint32_t workers)
 {
@@ -79,7 +85,7 @@ bool plan_reserve(Plan *plan, Heap *heap, uint32_t bodies)
     if (plan->bodies.capacity > known)
         memset(plan->bodies.items + plan->bodies.count, 0,
                (plan->bodies.capacity - plan->bodies.count) * sizeof(uint32_t));
-    return ARRAY_RESERVE(heap, plan->islands, bodies) && ARRAY_RESERVE(heap, plan->whole, bodies / 32) &&
+    return ARRAY_RESERVE(heap, plan->islands, bodies) && ARRAY_RESERVE(heap, plan->whole, bodies / 4) &&
            ARRAY_RESERVE(heap, plan->shared, bodies != 0) && ARRAY_RESERVE(heap, plan->kinematic, bodies != 0);
 }
 
@@ -89,10 +95,11 @@ bool plan_batches(Plan *plan, Heap *heap, const Graph *graph, const Bodies *bodi
     if (!plan_reserve(plan, heap, bodies->live))
         return false;
     const uint32_t workers = limits.workers;
-    // Even one worker plans as for a few, so that its trace shows how more of them would fare.
-    const uint64_t fair_share = sort_islands(plan, &graph->islands) / (4 * max_u32(workers, 4));
-    const uint32_t by_balance = (uint32_t)(fair_share * (workers > 1 ? 1 : 4) / limits.least_substeps);
-    const uint32_t most_weight = max_u32(SMALLEST_BATCH, min_u32(by_balance, LARGEST_BATCH));
+    const uint64_t work = sort_islands(plan, &graph->islands);
+    // Even one worker shares a large island as a few would, so that its trace shows how more of them would fare.
+    const uint64_t fair_share = work / (4 * max_u32(workers, 4));
+    const uint64_t batch_work =
+        limits.planned_workers > 1 ? work / (BATCHES_PER_WORKER * limits.planned_workers) : UINT64_MAX;
     plan->whole.count = plan->shared.count = plan->kinematic.count = 0;
 
     uint32_t first_body = 0;
@@ -103,7 +110,7 @@ bool plan_batches(Plan *plan, Heap *heap, const Graph *graph, const Bodies *bodi
                             (uint64_t)weight_of(next.size) * next.substeps > fair_share;
         BatchPlans *plans = shared ? &plan->shared : island->flags & ISLAND_KINEMATIC ? &plan->kinematic : &plan->whole;
         first_body += island->bodies;
-        if (!shared && extend(plans, &next, most_weight))
+        if (!shared && extend(plans, &next, batch_weight(batch_work, next.substeps)))
             continue;
         if (!ARRAY_RESERVE(heap, *plans, plans->count + 1))
             return false;

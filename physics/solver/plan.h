@@ -23,8 +23,8 @@ typedef struct Plan {
 } Plan;
 
 typedef struct PlanLimits {
-    uint32_t workers, least_substeps;
-    uint32_t share_from; // the fewest constraints for which an island may be shared
+    uint32_t workers, planned_workers; // the second is at least the first
+    uint32_t share_from;               // the fewest constraints for which an island may be shared
 } PlanLimits;
 
 bool plan_batches(Plan *plan, Heap *heap, const Graph *graph, const Bodies *bodies, const SolverKernels *kernels,

@@ -113,6 +113,20 @@ static void choose_for_island(const Rules *rules, Island *island, uint32_t least
     flag_saturation(rules, island, for_sag);
 }
 
+void propose_substeps(Islands *islands, const Rules *rules, uint32_t begin, uint32_t end)
+{
+    const uint32_t least = least_substeps(rules);
+    for (uint32_t i = begin; i < end; i++) {
+        Island *island = island_in_play(islands, islands->awake.items[i]);
+        if (island_constraints(island)) {
+            choose_for_island(rules, island, least);
+        } else {
+            island->substeps = least;
+            island->flags &= ~(uint32_t)ISLAND_SATURATED;
+        }
+    }
+}
+
 // The highest common ceiling under which the extra work fits the budget.
 static uint32_t affordable_rung(const Rules *rules, const uint64_t constraints_on[SUBSTEP_RUNGS], uint32_t least)
 {
@@ -137,13 +151,7 @@ void choose_substeps(Islands *islands, const Rules *rules)
     const uint32_t least = least_substeps(rules);
     uint64_t constraints_on[SUBSTEP_RUNGS] = {0};
     for (uint32_t i = 0; i < islands->awake.count; i++) {
-        Island *island = island_in_play(islands, islands->awake.items[i]);
-        if (!island_constraints(island)) {
-            island->substeps = least;
-            island->flags &= ~(uint32_t)ISLAND_SATURATED;
-            continue;
-        }
-        choose_for_island(rules, island, least);
+        const Island *island = &islands->slots.items[islands->awake.items[i]];
         constraints_on[rung_of(island->substeps)] += island_constraints(island);
     }
     const uint32_t ceiling = affordable_rung(rules, constraints_on, least);

@@ -15,6 +15,8 @@ uint32_t rung_of(uint32_t substeps);
 uint32_t least_substeps(const Rules *rules);
 
 // Sets Island.substeps and the saturated flag of every awake island, within the world's budget.
+// First each of a range of the awake islands takes what it wishes; then the second function holds them to the budget.
+void propose_substeps(Islands *islands, const Rules *rules, uint32_t begin, uint32_t end);
 void choose_substeps(Islands *islands, const Rules *rules);
 
 // A struck island's contacts give way like putty, where springs would throw a heavy body back.

@@ -27,6 +27,13 @@ static bool reserve_scratch(Step *step, Heap *heap, size_t bytes)
     return ARRAY_RESERVE(heap, step->scratch, bytes / sizeof *step->scratch.items);
 }
 
+size_t try_to_grow_scratch(Step *step, size_t bytes)
+{
+    if (!step->is_reserved)
+        reserve_scratch(step, &step->world->heap, bytes);
+    return step->scratch.capacity * sizeof *step->scratch.items;
+}
+
 static bool reserve_events(cairn_world *world)
 {
     const Bodies *bodies = &world->simulation.bodies;
@@ -64,6 +71,7 @@ bool step_reserve(cairn_world *world, const cairn_capacity *capacity)
     const BatchSize one_island = {1, capacity->bodies, {capacity->contacts, capacity->joints}};
     const size_t constraints = (size_t)capacity->contacts + capacity->joints;
     step->changes.changes.count = step->changes.patches.count = 0;
+    step->is_reserved = true;
     return reserve_per_body(step, heap, capacity->bodies) && reserve_breaks(step, heap, capacity->joints) &&
            plan_reserve(&step->plan, heap, capacity->bodies) &&
            ARRAY_RESERVE(heap, step->keys, 8 * (size_t)capacity->bodies) &&

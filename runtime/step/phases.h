@@ -31,6 +31,9 @@ void attempt_step(Step *step);
 bool reserve_pair_lists(Step *step, Heap *heap, const Pairs *pairs);
 bool reserve_rest_of_step(Step *step);
 
+// memory.c: for work that can do without. Returns the bytes that Step.scratch then has.
+size_t try_to_grow_scratch(Step *step, size_t bytes);
+
 // publish_events.c: begins and ends contacts, and collects hits, while the islands are still awake.
 void collect_contact_events(Step *step);
 

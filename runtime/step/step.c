@@ -32,6 +32,8 @@ static void lead(void *context, Team *team)
     cairn_world *world = context;
     world->step.team = team;
     world->step.workers = team_workers(team);
+    const bool is_predicted = workers_watch(world->workers)->observer.samples_costs;
+    world->step.planned_workers = max_u32(world->step.workers, is_predicted ? PREDICTED_WORKERS : 1);
     attempt_step(&world->step);
     count_for_traces(world);
 }

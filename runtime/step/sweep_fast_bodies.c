@@ -56,6 +56,16 @@ static void run_job(SweepWork *work, const char *name, JobFunction *function, ui
     team_run(work->step->team, &job);
 }
 
+// Where there are parts and triangles, a few sweeps can be much work, and each is worth handing over.
+static void run_sweeps(SweepWork *work, uint32_t count)
+{
+    const Step *step = work->step;
+    const bool shared = count + step->piece_load >= step->world->settings.serial_below_moved;
+    const uint32_t grain = shared ? min_u32(1 + count / 128, SWEEP_GRAIN) : 0;
+    const Job job = step_job("sweep fast bodies", sweep_job, work, count, grain, 0);
+    team_run(step->team, &job);
+}
+
 static void clear_marks(Bodies *bodies, const IndexArray *fast)
 {
     uint8_t *marks = bodies_in_play(bodies).marks;
@@ -92,7 +102,7 @@ void sweep_fast_bodies(Step *step)
                       step->keys.items};
     for (uint32_t i = 0; i < fast->count; i++)
         work.hits[i] = NO_HIT;
-    run_job(&work, "sweep fast bodies", sweep_job, fast->count);
+    run_sweeps(&work, fast->count);
 
     const uint32_t stopped = keep_hits(fast, work.hits);
     if (stopped) {

@@ -5,11 +5,14 @@
 #include "runtime/step/phases.h"
 #include "runtime/trace/watch.h"
 
+#define LEAST_SLICE_BYTES 4096 // about ten touches
+
 typedef struct PairJobs {
     Narrowphase narrowphase;
     Step *step;
     PairLog *logs; // by worker; null unless the step is watched
     PairBatches batches;
+    HeavyPairs heavy;
 } PairJobs;
 
 static Narrowphase narrowphase_of(Step *step)
@@ -64,6 +67,33 @@ static void collide_job(void *context, uint32_t begin, uint32_t end, uint32_t wo
         note_islands(jobs, list, count, worker);
 }
 
+static void slice_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    const PairJobs *jobs = context;
+    for (uint32_t slice = begin; slice < end; slice++)
+        collide_heavy_slice(&jobs->narrowphase, slice, log_of(jobs, worker));
+}
+
+// The slices borrow the solver's scratch. With too little of it a pair is tested again whole, so no step fails for
+// that.
+static void collide_heavy_pairs(Step *step, PairJobs *jobs, uint64_t cost)
+{
+    const Narrowphase *narrowphase = &jobs->narrowphase;
+    HeavyPairs *heavy = &jobs->heavy;
+    choose_heavy_pairs(heavy, narrowphase->graph, narrowphase->bodies, step->keys.items, step->keys.count,
+                       narrowphase->costs, cost, step->planned_workers);
+    if (!heavy->count)
+        return;
+    const size_t bytes = try_to_grow_scratch(step, heavy->count * (2 * step->slice_bytes + LEAST_SLICE_BYTES));
+    if (!bytes)
+        return;
+    give_slices_room(heavy, (char *)step->scratch.items, bytes);
+    jobs->narrowphase.heavy = heavy;
+    const Job job = step_job("collide parts", slice_job, jobs, heavy->count, 1, 0);
+    team_run(step->team, &job);
+    step->slice_bytes = most_bytes_of_a_slice(heavy);
+}
+
 static void list_active_words(Step *step)
 {
     const BitSet *active = &step->world->simulation.graph.pairs.active;
@@ -85,6 +115,8 @@ static void collide_waiting_pairs(Step *step, PairJobs *jobs)
     const uint64_t cost = total_cost(step->keys.items, count, step->pair_costs.items);
     batch_pairs(step->keys.items, count, step->pair_costs.items, cost, &jobs->batches);
     const bool shared = cost >= step->world->settings.serial_below_pairs;
+    if (shared)
+        collide_heavy_pairs(step, jobs, cost);
     const Job job = step_job("collide", collide_job, jobs, jobs->batches.count, shared, 0);
     team_run(step->team, &job);
     update_piece_load(step, cost, count);

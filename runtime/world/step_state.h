@@ -12,6 +12,8 @@ typedef struct Step {
     cairn_world *world;
     Team *team;
     uint32_t workers;
+    uint32_t planned_workers; // that the work is cut for: a profile predicts for more than there are
+    bool is_reserved;         // the caller has set room aside, and expects steps not to allocate
     cairn_status status;
     bool idle;          // dt is zero
     float trust;        // see Substep.trust
@@ -24,6 +26,7 @@ typedef struct Step {
     IndexArray active_words;    // of Pairs.active: those that hold any
     ARRAY(PairCost) pair_costs; // by pair; only a hint, so no part of the state
     uint32_t piece_load;        // the parts and triangles that recent steps tested, as so many bodies
+    size_t slice_bytes;         // the most that a slice of a heavy pair wrote down last time
     PairChanges changes;
     Plan plan;
     ARRAY(uint64_t) scratch; // the shared batch's, then each worker's

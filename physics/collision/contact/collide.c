@@ -40,8 +40,6 @@ uint32_t collide(PairTest *test, Patch patches[MAX_PATCHES])
     test->pieces_tested = is_simple;
     test->triangles_tested = 0;
     const uint32_t count = is_simple ? collide_convex(test, patches) : gather_patches(test, patches);
-    for (uint32_t i = 0; i < count; i++)
-        for (uint32_t k = 0; k < patches[i].count; k++)
-            patches[i].ids[k] &= ~ID_SPARE;
+    clear_spare_marks(patches, count);
     return count;
 }

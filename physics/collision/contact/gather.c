@@ -4,6 +4,7 @@
 #include "physics/collision/contact/part_pairs.h"
 #include "physics/collision/contact/surface_patches.h"
 #include "physics/collision/contact/surface_walk.h"
+#include "physics/collision/contact/turns.h"
 
 #define MAX_WAITING 16
 
@@ -64,12 +65,16 @@ static bool lies_on_surface(const Geometry *convex, const Geometry *surface)
 
 static MemberVerdict visit_members(void *context, const Member *a, const Member *b)
 {
+    Touches *touches = context;
+    if (!slice_takes_turn(touches->slice))
+        return MEMBERS_DONE;
     if (lies_on_surface(b->geometry, a->geometry))
-        gather_surface(context, a, b, true);
+        gather_surface(touches, a, b, true);
     else if (lies_on_surface(a->geometry, b->geometry))
-        gather_surface(context, b, a, false);
+        gather_surface(touches, b, a, false);
     else
         return MEMBERS_GO_ON;
+    touches->test->pieces_tested += a->part != NONE || b->part != NONE; // its walk costs, whatever it finds
     return MEMBERS_DONE;
 }
 
@@ -87,6 +92,10 @@ typedef struct Gather {
 static void test_waiting_parts(Gather *gather)
 {
     Touches *touches = &gather->touches;
+    if (!slice_takes_turn(touches->slice)) {
+        gather->waiting = 0;
+        return;
+    }
     Patch patches[MAX_WAITING];
     touches->kernels->collide[gather->waiting_class](gather->tests, patches, gather->waiting);
     touches->test->pieces_tested += gather->waiting;
@@ -115,11 +124,11 @@ static void visit_parts(void *context, const Member *a, const Member *b, Reach r
     const float margin = reach.margin + vec_length(reach.move);
     const PairClass test_class = pair_class(a->geometry, b->geometry);
     if (test_class == PAIR_GENERAL) {
-        if (geometry_is_convex(a->geometry) && geometry_is_convex(b->geometry)) {
+        if (!geometry_is_convex(a->geometry) || !geometry_is_convex(b->geometry)) {
+            member_pieces_visit(&gather->search, a, b);
+        } else if (slice_takes_turn(gather->touches.slice)) {
             const Piece of_a = whole_piece(a), of_b = whole_piece(b);
             gather_pieces(&gather->touches, &of_a, &of_b, margin);
-        } else {
-            member_pieces_visit(&gather->search, a, b);
         }
         return;
     }
@@ -142,21 +151,37 @@ static bool has_useful_box(const Geometry *geometry)
            !(geometry->only_static && vec_length(bounds_half(geometry->core)) > PLANE_REACH / 4);
 }
 
+static void find_touches(Gather *gather)
+{
+    Touches *touches = &gather->touches;
+    PairTest *test = touches->test;
+    gather->search = (PieceSearch){&test->a,     &test->b, SOLID_PARTS,  test->margin, &touches->clearance,
+                                   visit_pieces, touches,  visit_members};
+    if (has_useful_box(test->a.geometry) && has_useful_box(test->b.geometry)) {
+        gather->waiting = 0;
+        const float others = part_pairs_visit(test, visit_parts, gather);
+        if (gather->waiting)
+            test_waiting_parts(gather);
+        touches->clearance = min_float(touches->clearance, others);
+    } else {
+        piece_pairs_visit(&gather->search);
+    }
+}
+
 uint32_t gather_patches(PairTest *test, Patch patches[MAX_PATCHES])
 {
     Gather gather;
-    Touches *touches = &gather.touches;
-    touches_begin(touches, test, patches);
-    gather.search = (PieceSearch){&test->a,     &test->b, SOLID_PARTS,  test->margin, &touches->clearance,
-                                  visit_pieces, touches,  visit_members};
-    if (has_useful_box(test->a.geometry) && has_useful_box(test->b.geometry)) {
-        gather.waiting = 0;
-        const float others = part_pairs_visit(test, visit_parts, &gather);
-        if (gather.waiting)
-            test_waiting_parts(&gather);
-        touches->clearance = min_float(touches->clearance, others);
-    } else {
-        piece_pairs_visit(&gather.search);
-    }
-    return touches_finish(touches);
+    touches_begin(&gather.touches, test, patches);
+    find_touches(&gather);
+    return touches_finish(&gather.touches);
+}
+
+void gather_slice(PairTest *test, Slice *slice)
+{
+    Gather gather;
+    touches_begin(&gather.touches, test, NULL);
+    gather.touches.slice = slice;
+    find_touches(&gather);
+    slice->clearance = gather.touches.clearance;
+    slice->has_triangle_pairs = gather.touches.has_triangle_pairs;
 }

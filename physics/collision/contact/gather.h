@@ -4,6 +4,7 @@
 #include "physics/collision/contact/touches.h"
 
 uint32_t gather_patches(PairTest *test, Patch patches[MAX_PATCHES]);
+void gather_slice(PairTest *test, Slice *slice);
 
 // Tests two pieces by themselves, and adds their touch if they have one.
 void gather_pieces(Touches *touches, const Piece *a, const Piece *b, float margin);

@@ -23,3 +23,10 @@ ALWAYS_INLINE void append_spot(Patch *patch, Spot spot)
     patch->separations[patch->count] = spot.gap;
     patch->ids[patch->count++] = spot.id;
 }
+
+ALWAYS_INLINE void clear_spare_marks(Patch *patches, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t k = 0; k < patches[i].count; k++)
+            patches[i].ids[k] &= ~ID_SPARE;
+}

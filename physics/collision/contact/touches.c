@@ -6,6 +6,7 @@
 #include "physics/collision/contact/touches.h"
 
 #include "physics/collision/contact/manifold.h"
+#include "physics/collision/contact/turns.h"
 
 #include <string.h>
 
@@ -223,6 +224,10 @@ static float rank_of(const Touches *touches, const Touch *touch)
 
 void touches_commit(Touches *touches)
 {
+    if (touches->slice) {
+        slice_add_touch(touches->slice, touches_next(touches));
+        return;
+    }
     const float rank = rank_of(touches, touches_next(touches));
     uint32_t place = touches->count;
     for (; place && touches->ranks[place - 1] > rank; place--) {
@@ -266,6 +271,7 @@ static float geometry_size(const Geometry *geometry)
 void touches_begin(Touches *touches, PairTest *test, Patch patches[MAX_PATCHES])
 {
     touches->test = test;
+    touches->slice = NULL;
     touches->kernels = test->kernels ? test->kernels : &collide_kernels_scalar;
     touches->size = min_float(geometry_size(test->a.geometry), geometry_size(test->b.geometry));
     touches->clearance = HUGE_FLOAT;

@@ -3,6 +3,7 @@
 
 #include "physics/collision/collide_kernels.h"
 #include "physics/collision/contact/touch.h"
+#include "physics/collision/slices.h"
 #include "physics/collision/spot.h"
 #include "physics/tuning.h"
 
@@ -37,6 +38,7 @@ typedef struct Group {
 
 typedef struct Touches {
     PairTest *test;
+    Slice *slice; // if there is one, touches go there instead
     const CollideKernels *kernels;
     float size, clearance; // m
     bool a_is_larger, has_triangle_pairs;
