@@ -12,18 +12,19 @@ typedef struct Block {
 } Block;
 
 // From the room's corner. Each room has the walls on its two low sides.
-static const Block fittings[] = {{{0, -0.3f, 0}, {ROOM_WIDTH, 0, ROOM_WIDTH}},                        // floor
-                                 {{0, ROOM_HEIGHT, 0}, {ROOM_WIDTH, ROOM_HEIGHT + 0.3f, ROOM_WIDTH}}, // ceiling
-                                 {{-0.4f, 0, -0.4f}, {0.4f, ROOM_HEIGHT, 0.4f}},                      // pillar
-                                 {{-0.15f, 0, 0}, {0.15f, ROOM_HEIGHT, 3.3f}}, // a wall, on each side of its doorway
-                                 {{-0.15f, 0, 4.7f}, {0.15f, ROOM_HEIGHT, ROOM_WIDTH}},
-                                 {{-0.15f, 2.2f, 3.3f}, {0.15f, ROOM_HEIGHT, 4.7f}}, // and over it
-                                 {{0, 0, -0.15f}, {ROOM_WIDTH, ROOM_HEIGHT, 0.15f}}, // a blank wall
-                                 {{0, 0, 0.15f}, {ROOM_WIDTH, 0.12f, 0.19f}},        // its skirting board
-                                 {{5, 0, 1.2f}, {7, 0.82f, 2.2f}},                   // a counter
-                                 {{4.9f, 0.82f, 1.1f}, {7.1f, 0.9f, 2.3f}},          // and its top
-                                 {{1, 0.6f, 0.15f}, {4, 0.66f, 0.65f}},              // two shelves
-                                 {{1, 1.2f, 0.15f}, {4, 1.26f, 0.65f}}};
+static const Block fittings[] = {
+    {{0, -0.3f, 0}, {ROOM_WIDTH, 0, ROOM_WIDTH}},                       // floor
+    {{0, ROOM_HEIGHT - 0.3f, 3.85f}, {ROOM_WIDTH, ROOM_HEIGHT, 4.15f}}, // a beam; with no ceiling, one can look in
+    {{-0.4f, 0, -0.4f}, {0.4f, ROOM_HEIGHT, 0.4f}},                     // pillar
+    {{-0.15f, 0, 0}, {0.15f, ROOM_HEIGHT, 3.3f}},                       // a wall, on each side of its doorway
+    {{-0.15f, 0, 4.7f}, {0.15f, ROOM_HEIGHT, ROOM_WIDTH}},
+    {{-0.15f, 2.2f, 3.3f}, {0.15f, ROOM_HEIGHT, 4.7f}}, // and over it
+    {{0, 0, -0.15f}, {ROOM_WIDTH, ROOM_HEIGHT, 0.15f}}, // a blank wall
+    {{0, 0, 0.15f}, {ROOM_WIDTH, 0.12f, 0.19f}},        // its skirting board
+    {{5, 0, 1.2f}, {7, 0.82f, 2.2f}},                   // a counter
+    {{4.9f, 0.82f, 1.1f}, {7.1f, 0.9f, 2.3f}},          // and its top
+    {{1, 0.6f, 0.15f}, {4, 0.66f, 0.65f}},              // two shelves
+    {{1, 1.2f, 0.15f}, {4, 1.26f, 0.65f}}};
 
 enum { FITTINGS = sizeof fittings / sizeof *fittings, BLOCKS_PER_ROOM = FITTINGS + STAIRS, OUTER_WALLS = 3 };
 
@@ -69,7 +70,7 @@ static uint32_t add_building(SceneBuilder *builder, uint32_t side)
     append_block(&mesh, (Block){{-0.15f, 0, 0}, {0.15f, ROOM_HEIGHT, width}}, -edge, edge);
     append_block(&mesh, (Block){{0, 0, -0.15f}, {width, ROOM_HEIGHT, 0.15f}}, edge, -edge);
     builder->scene.low = (cairn_position){edge, -0.3, edge};
-    builder->scene.high = (cairn_position){-edge, ROOM_HEIGHT + 0.3, -edge};
+    builder->scene.high = (cairn_position){-edge, INFINITY, -edge};
     return builder_shape(builder, mesh);
 }
 
