@@ -125,6 +125,16 @@ static uint32_t tilted_axes(const SixAxisRig *rig)
     return rig->axle == NONE || hinge ? 0 : across;
 }
 
+// A kernel clears the force of an idle axis only if another lane uses that axis. Left here, the force would come back
+// with the axis's next limit or motor, or not, by the width of the lanes.
+static void clear_idle_forces(SixAxisRig *rig)
+{
+    const uint32_t yielding = rig->sets.hard | rig->sets.soft | rig->sets.driven;
+    for (uint32_t axis = 0; axis < JOINT_AXES; axis++)
+        if (!(yielding >> axis & 1))
+            rig->axes[axis].force = 0;
+}
+
 static void set_axes(SixAxisRig *rig, const SixAxis *spec)
 {
     JointLimit limits[JOINT_AXES];
@@ -150,6 +160,7 @@ static void set_axes(SixAxisRig *rig, const SixAxis *spec)
     rig->swing_weights = spec->swing_axes == 7 ? vec_splat(1)
                          : first == 1          ? (Vec3){0, stretch, 1}
                                                : (Vec3){0, 1, stretch};
+    clear_idle_forces(rig);
     rig->unused_0 = rig->unused_1 = rig->unused_2 = 0;
     rig->sets.tilted = tilted_axes(rig);
 }
