@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compare Cairn with its peers (see --help); `bench micro`, `hosts`, `wasm`, `characters` or `vehicles` times that part.
+# Compare Cairn with its peers (see --help); `bench micro`, `hosts`, `wasm`, `characters`, `vehicles` or `recording` times that.
 source "$(dirname "$0")/lib/setup.sh"
 
 if [[ ${1:-} == wasm ]]; then
@@ -25,6 +25,10 @@ elif [[ ${1:-} == characters ]]; then
     shift
     build bench cairn_characterbench
     exec "$root/build/bench/cairn-characterbench" "$@"
+elif [[ ${1:-} == recording ]]; then
+    shift
+    build bench cairn_recordbench
+    exec "$root/build/bench/cairn-recordbench" "$@"
 elif [[ ${1:-} == vehicles ]]; then
     shift
     build bench cairn_vehiclebench

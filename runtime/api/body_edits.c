@@ -40,7 +40,7 @@ static void set_type(cairn_world *world, void *arguments)
 cairn_status cairn_body_set_type(cairn_world *world, cairn_body body, cairn_body_type type)
 {
     static const Command command = {.check = check_set_type, .apply = set_type};
-    return submit(world, __func__, &command, &(BodyEdit){body, .type = type});
+    return submit_call(world, CALL_WITH(&body, &type), &command, &(BodyEdit){body, .type = type});
 }
 
 static cairn_status check_set_shape(Call *call, const void *arguments)
@@ -66,7 +66,7 @@ static void set_shape(cairn_world *world, void *arguments)
 cairn_status cairn_body_set_shape(cairn_world *world, cairn_body body, cairn_shape shape)
 {
     static const Command command = {.check = check_set_shape, .apply = set_shape};
-    return submit(world, __func__, &command, &(BodyEdit){body, .shape = shape});
+    return submit_call(world, CALL_WITH(&body, &shape), &command, &(BodyEdit){body, .shape = shape});
 }
 
 static cairn_status check_set_mass(Call *call, const void *arguments)
@@ -87,7 +87,7 @@ static void set_mass(cairn_world *world, void *arguments)
 cairn_status cairn_body_set_mass(cairn_world *world, cairn_body body, const cairn_mass *mass)
 {
     static const Command command = {.check = check_set_mass, .apply = set_mass};
-    return submit(world, __func__, &command, &(BodyEdit){body, .mass = mass});
+    return submit_call(world, CALL_WITH(&body, mass), &command, &(BodyEdit){body, .mass = mass});
 }
 
 static cairn_status check_set_material(Call *call, const void *arguments)
@@ -108,7 +108,7 @@ static void set_material(cairn_world *world, void *arguments)
 cairn_status cairn_body_set_material(cairn_world *world, cairn_body body, const cairn_material *material)
 {
     static const Command command = {.check = check_set_material, .apply = set_material};
-    return submit(world, __func__, &command, &(BodyEdit){body, .material = material});
+    return submit_call(world, CALL_WITH(&body, material), &command, &(BodyEdit){body, .material = material});
 }
 
 static cairn_status check_set_filter(Call *call, const void *arguments)
@@ -128,7 +128,7 @@ static void set_filter(cairn_world *world, void *arguments)
 cairn_status cairn_body_set_filter(cairn_world *world, cairn_body body, const cairn_filter *filter)
 {
     static const Command command = {.check = check_set_filter, .apply = set_filter};
-    return submit(world, __func__, &command, &(BodyEdit){body, .filter = filter});
+    return submit_call(world, CALL_WITH(&body, filter), &command, &(BodyEdit){body, .filter = filter});
 }
 
 static cairn_status check_set_gravity_factor(Call *call, const void *arguments)
@@ -147,7 +147,7 @@ static void set_gravity_factor(cairn_world *world, void *arguments)
 cairn_status cairn_body_set_gravity_factor(cairn_world *world, cairn_body body, float factor)
 {
     static const Command command = {.check = check_set_gravity_factor, .apply = set_gravity_factor};
-    return submit(world, __func__, &command, &(BodyEdit){body, .factor = factor});
+    return submit_call(world, CALL_WITH(&body, &factor), &command, &(BodyEdit){body, .factor = factor});
 }
 
 static cairn_status check_set_damping(Call *call, const void *arguments)
@@ -167,7 +167,8 @@ static void set_damping(cairn_world *world, void *arguments)
 cairn_status cairn_body_set_damping(cairn_world *world, cairn_body body, float linear, float angular)
 {
     static const Command command = {.check = check_set_damping, .apply = set_damping};
-    return submit(world, __func__, &command, &(BodyEdit){body, .dampings = {linear, angular}});
+    return submit_call(world, CALL_WITH(&body, &linear, &angular), &command,
+                       &(BodyEdit){body, .dampings = {linear, angular}});
 }
 
 static cairn_status check_set_user_data(Call *call, const void *arguments)
@@ -185,7 +186,7 @@ static void set_user_data(cairn_world *world, void *arguments)
 cairn_status cairn_body_set_user_data(cairn_world *world, cairn_body body, uint64_t user_data)
 {
     static const Command command = {.check = check_set_user_data, .apply = set_user_data};
-    return submit(world, __func__, &command, &(BodyEdit){body, .user_data = user_data});
+    return submit_call(world, CALL_WITH(&body, &user_data), &command, &(BodyEdit){body, .user_data = user_data});
 }
 
 static cairn_status check_set_flags(Call *call, const void *arguments)
@@ -205,7 +206,7 @@ static void set_flags(cairn_world *world, void *arguments)
 cairn_status cairn_body_set_flags(cairn_world *world, cairn_body body, uint32_t flags, bool on)
 {
     static const Command command = {.check = check_set_flags, .apply = set_flags};
-    return submit(world, __func__, &command, &(BodyEdit){body, .flags = flags, .on = on});
+    return submit_call(world, CALL_WITH(&body, &flags, &on), &command, &(BodyEdit){body, .flags = flags, .on = on});
 }
 
 static cairn_status check_set_asleep(Call *call, const void *arguments)
@@ -229,7 +230,7 @@ static void set_asleep(cairn_world *world, void *arguments)
 cairn_status cairn_body_set_asleep(cairn_world *world, cairn_body body, bool asleep)
 {
     static const Command command = {.check = check_set_asleep, .apply = set_asleep};
-    return submit(world, __func__, &command, &(BodyEdit){body, .on = asleep});
+    return submit_call(world, CALL_WITH(&body, &asleep), &command, &(BodyEdit){body, .on = asleep});
 }
 
 static cairn_status check_ignore(Call *call, const void *arguments)
@@ -261,5 +262,5 @@ static void set_ignored(cairn_world *world, void *arguments)
 cairn_status cairn_body_ignore(cairn_world *world, cairn_body a, cairn_body b, bool ignore)
 {
     static const Command command = {.check = check_ignore, .prepare = prepare_ignore, .apply = set_ignored};
-    return submit(world, __func__, &command, &(BodyEdit){a, .other = b, .on = ignore});
+    return submit_call(world, CALL_WITH(&a, &b, &ignore), &command, &(BodyEdit){a, .other = b, .on = ignore});
 }

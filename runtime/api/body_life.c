@@ -45,12 +45,12 @@ static const Command create_command = {.check = check_creation, .prepare = reser
 
 cairn_status cairn_body_create(cairn_world *world, const cairn_body_def *def, cairn_body *body)
 {
-    return submit(world, __func__, &create_command, &(Creation){def, 1, body});
+    return submit_call(world, CALL_WITH(def, def), &create_command, &(Creation){def, 1, body});
 }
 
 cairn_status cairn_bodies_create(cairn_world *world, const cairn_body_def *defs, uint32_t count, cairn_body *bodies)
 {
-    return submit(world, __func__, &create_command, &(Creation){defs, count, bodies});
+    return submit_call(world, CALL_WITH_ARRAYS(count, defs, defs), &create_command, &(Creation){defs, count, bodies});
 }
 
 typedef struct Destruction {
@@ -100,12 +100,12 @@ static const Command destroy_command = {.check = check_destruction, .prepare = r
 
 cairn_status cairn_body_destroy(cairn_world *world, cairn_body body)
 {
-    return submit(world, __func__, &destroy_command, &(Destruction){&body, 1});
+    return submit_call(world, CALL_WITH(&body), &destroy_command, &(Destruction){&body, 1});
 }
 
 cairn_status cairn_bodies_destroy(cairn_world *world, const cairn_body *bodies, uint32_t count)
 {
-    return submit(world, __func__, &destroy_command, &(Destruction){bodies, count});
+    return submit_call(world, CALL_WITH_ARRAYS(count, bodies), &destroy_command, &(Destruction){bodies, count});
 }
 
 bool cairn_body_exists(const cairn_world *world, cairn_body body)

@@ -67,7 +67,7 @@ static void set_pose(cairn_world *world, void *arguments)
 cairn_status cairn_body_set_pose(cairn_world *world, cairn_body body, cairn_position position, cairn_quat rotation)
 {
     static const Command command = {.check = check_set_pose, .apply = set_pose};
-    return submit(world, __func__, &command, &(Placing){body, position, rotation});
+    return submit_call(world, CALL_WITH(&body, &position, &rotation), &command, &(Placing){body, position, rotation});
 }
 
 static cairn_status check_set_target(Call *call, const void *arguments)
@@ -97,7 +97,7 @@ static void set_target(cairn_world *world, void *arguments)
 cairn_status cairn_body_set_target(cairn_world *world, cairn_body body, cairn_position position, cairn_quat rotation)
 {
     static const Command command = {.check = check_set_target, .prepare = prepare_set_target, .apply = set_target};
-    return submit(world, __func__, &command, &(Placing){body, position, rotation});
+    return submit_call(world, CALL_WITH(&body, &position, &rotation), &command, &(Placing){body, position, rotation});
 }
 
 // A velocity, a force or an impulse, with its angular part or else the point at which it acts.
@@ -125,7 +125,8 @@ cairn_status cairn_body_set_velocity(cairn_world *world, cairn_body body, cairn_
                                      cairn_vec3 angular_velocity)
 {
     static const Command command = {.check = check_set_velocity, .apply = set_velocity};
-    return submit(world, __func__, &command, &(Push){body, velocity, angular_velocity, NULL});
+    return submit_call(world, CALL_WITH(&body, &velocity, &angular_velocity), &command,
+                       &(Push){body, velocity, angular_velocity, NULL});
 }
 
 static cairn_status check_push(const Call *call, const Push *push, const char *linear, const char *angular)
@@ -172,12 +173,12 @@ static const Command force_command = {.check = check_force, .apply = apply_force
 
 cairn_status cairn_body_apply_force(cairn_world *world, cairn_body body, cairn_vec3 force, cairn_vec3 torque)
 {
-    return submit(world, __func__, &force_command, &(Push){body, force, torque, NULL});
+    return submit_call(world, CALL_WITH(&body, &force, &torque), &force_command, &(Push){body, force, torque, NULL});
 }
 
 cairn_status cairn_body_apply_force_at(cairn_world *world, cairn_body body, cairn_vec3 force, cairn_position point)
 {
-    return submit(world, __func__, &force_command, &(Push){body, force, .point = &point});
+    return submit_call(world, CALL_WITH(&body, &force, &point), &force_command, &(Push){body, force, .point = &point});
 }
 
 typedef struct Velocities {
@@ -215,12 +216,14 @@ static const Command impulse_command = {.check = check_impulse, .apply = apply_i
 cairn_status cairn_body_apply_impulse(cairn_world *world, cairn_body body, cairn_vec3 impulse,
                                       cairn_vec3 angular_impulse)
 {
-    return submit(world, __func__, &impulse_command, &(Push){body, impulse, angular_impulse, NULL});
+    return submit_call(world, CALL_WITH(&body, &impulse, &angular_impulse), &impulse_command,
+                       &(Push){body, impulse, angular_impulse, NULL});
 }
 
 cairn_status cairn_body_apply_impulse_at(cairn_world *world, cairn_body body, cairn_vec3 impulse, cairn_position point)
 {
-    return submit(world, __func__, &impulse_command, &(Push){body, impulse, .point = &point});
+    return submit_call(world, CALL_WITH(&body, &impulse, &point), &impulse_command,
+                       &(Push){body, impulse, .point = &point});
 }
 
 // A vector that has overflowed has lost its direction, and becomes zero.

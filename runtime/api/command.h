@@ -1,6 +1,6 @@
 // The one way in for every change to a world. A public function packs its arguments and submits them with its command,
 // which is checked in full before anything is applied. So a call that fails leaves the world as it was, and whatever
-// must know of every change can listen in submit().
+// must know of every change can listen in submit_call().
 #pragma once
 
 #include "runtime/api/checks.h"
@@ -18,7 +18,17 @@ typedef struct Command {
 
     // It changes nothing that a step reads, so a step that ran out of memory can still go on where it stopped.
     bool keeps_progress;
+
+    // It changes only how much memory the world has or may take, so it is not recorded.
+    bool only_memory;
 } Command;
 
-// `caller` is the public function's name, for messages.
+// The present function and its arguments, for a recording: pointers, in the order of its form in
+// runtime/record/forms.c.
+#define CALL_WITH(...) CALL_WITH_ARRAYS(1, __VA_ARGS__)
+#define CALL_WITH_ARRAYS(count, ...) (&(Invocation){__func__, (const void *const[]){__VA_ARGS__}, (count), NULL})
+
+cairn_status submit_call(cairn_world *world, const Invocation *invocation, const Command *command, void *arguments);
+
+// For a function that has no form. A recording gets the whole state that it leaves. `caller` is its name, for messages.
 cairn_status submit(cairn_world *world, const char *caller, const Command *command, void *arguments);

@@ -104,5 +104,5 @@ static void set_editor(cairn_world *world, void *arguments)
 cairn_status cairn_world_set_contact_editor(cairn_world *world, cairn_contact_editor *editor, void *context)
 {
     static const Command command = {.apply = set_editor};
-    return submit(world, __func__, &command, &(EditorChoice){editor, context});
+    return submit_call(world, CALL_WITH(&(bool){editor != NULL}), &command, &(EditorChoice){editor, context});
 }

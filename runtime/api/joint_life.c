@@ -112,7 +112,7 @@ static void destroy_joint(cairn_world *world, void *joint)
 cairn_status cairn_joint_destroy(cairn_world *world, cairn_joint joint)
 {
     static const Command command = {.check = check_destruction, .apply = destroy_joint};
-    return submit(world, __func__, &command, &joint);
+    return submit_call(world, CALL_WITH(&joint), &command, &joint);
 }
 
 typedef struct Retargeting {
@@ -141,7 +141,7 @@ static void set_target(cairn_world *world, void *arguments)
 cairn_status cairn_joint_set_target(cairn_world *world, cairn_joint joint, cairn_position target)
 {
     static const Command command = {.check = check_target, .apply = set_target};
-    return submit(world, __func__, &command, &(Retargeting){joint, target});
+    return submit_call(world, CALL_WITH(&joint, &target), &command, &(Retargeting){joint, target});
 }
 
 cairn_status cairn_joint_get_state(const cairn_world *world, cairn_joint joint, cairn_joint_state *state)

@@ -87,12 +87,13 @@ static cairn_joint_def def_of(const cairn_world *world, const Joint *joint)
 
 cairn_status cairn_joint_create(cairn_world *world, const cairn_joint_def *def, cairn_joint *joint)
 {
-    return submit(world, __func__, &create_joint_command, &(JointEdit){read_def, def, .created = joint});
+    return submit_call(world, CALL_WITH(def), &create_joint_command, &(JointEdit){read_def, def, .created = joint});
 }
 
 cairn_status cairn_joint_set_def(cairn_world *world, cairn_joint joint, const cairn_joint_def *def)
 {
-    return submit(world, __func__, &change_joint_command, &(JointEdit){read_def, def, .joint = joint});
+    return submit_call(world, CALL_WITH(&joint, def), &change_joint_command,
+                       &(JointEdit){read_def, def, .joint = joint});
 }
 
 cairn_status cairn_joint_get_def(const cairn_world *world, cairn_joint joint, cairn_joint_def *def)

@@ -68,5 +68,5 @@ static void apply_settings(cairn_world *world, void *arguments)
 cairn_status cairn_world_set_settings(cairn_world *world, const cairn_settings *settings)
 {
     static const Command command = {.check = check_settings, .prepare = prepare_settings, .apply = apply_settings};
-    return submit(world, __func__, &command, &(SettingsEdit){settings});
+    return submit_call(world, CALL_WITH(settings), &command, &(SettingsEdit){settings});
 }

@@ -60,7 +60,8 @@ static void add_shape(cairn_world *world, void *arguments)
 cairn_status shape_make(cairn_world *world, const char *caller, ShapeMaker *maker, const void *def, cairn_shape *shape)
 {
     static const Command command = {check_order, build_shape, add_shape, .keeps_progress = true};
-    return submit(world, caller, &command, &(ShapeOrder){maker, def, .shape = shape});
+    return submit_call(world, &(Invocation){.name = caller, .made = shape}, &command,
+                       &(ShapeOrder){maker, def, .shape = shape});
 }
 
 static cairn_status check_unused(Call *call, const void *arguments)
@@ -81,5 +82,5 @@ static void remove_shape(cairn_world *world, void *shape)
 cairn_status cairn_shape_destroy(cairn_world *world, cairn_shape shape)
 {
     static const Command command = {.check = check_unused, .apply = remove_shape, .keeps_progress = true};
-    return submit(world, __func__, &command, &shape);
+    return submit_call(world, CALL_WITH(&shape), &command, &shape);
 }

@@ -1,6 +1,7 @@
 // Stepping, at once or in the background.
 #include "runtime/step/step.h"
 #include "jobs/atomic.h"
+#include "jobs/system.h"
 #include "runtime/api/command.h"
 
 static cairn_status check_step(Call *call, const void *dt)
@@ -31,26 +32,32 @@ static cairn_status close_step(cairn_world *world, const char *caller)
     else if (status != CAIRN_OK)
         call_fail(&call, status, "the contact editor gave a contact of body %u a value that no material could have",
                   world->step.bad_edit - 1);
+    if (world->listener)
+        world->listener->after_step(world->listener, status);
     atomic_store_release(&world->stepping, 0);
     return status;
 }
 
-cairn_status cairn_world_step(cairn_world *world, float dt)
+static void execute(void *context)
 {
-    TRY(submit(world, __func__, &step_command, &dt));
+    cairn_world *world = context;
+    const uint64_t start = world->listener ? system_now() : 0;
     step_execute(world);
-    return close_step(world, __func__);
+    if (world->listener)
+        world->listener->step_ns = system_now() - start;
 }
 
-static void execute(void *world)
+cairn_status cairn_world_step(cairn_world *world, float dt)
 {
-    step_execute(world);
+    TRY(submit_call(world, CALL_WITH(&dt), &step_command, &dt));
+    execute(world);
+    return close_step(world, __func__);
 }
 
 // The step is a task for whichever thread comes first.
 cairn_status cairn_world_begin_step(cairn_world *world, float dt)
 {
-    TRY(submit(world, __func__, &step_command, &dt));
+    TRY(submit_call(world, CALL_WITH(&dt), &step_command, &dt));
     workers_begin_task(world->workers, execute, world);
     return CAIRN_OK;
 }

@@ -96,6 +96,8 @@ void cairn_world_destroy(cairn_world *world)
         return;
     if (atomic_load_acquire(&world->stepping))
         workers_finish_task(world->workers);
+    if (world->listener)
+        world->listener->release(world->listener);
     Heap *heap = &world->heap;
     workers_destroy(world->workers, heap);
     world_release_contents(world, heap);
@@ -120,7 +122,8 @@ static cairn_status make_room(const Call *call, cairn_world *world, void *argume
 
 cairn_status cairn_world_reserve(cairn_world *world, const cairn_capacity *capacity)
 {
-    static const Command command = {.check = check_reservation, .prepare = make_room, .keeps_progress = true};
+    static const Command command = {
+        .check = check_reservation, .prepare = make_room, .keeps_progress = true, .only_memory = true};
     return submit(world, __func__, &command, &(Reservation){capacity});
 }
 
@@ -140,6 +143,6 @@ static void set_budget(cairn_world *world, void *bytes)
 
 cairn_status cairn_world_set_memory_budget(cairn_world *world, size_t bytes)
 {
-    static const Command command = {.apply = set_budget, .keeps_progress = true};
+    static const Command command = {.apply = set_budget, .keeps_progress = true, .only_memory = true};
     return submit(world, __func__, &command, &bytes);
 }

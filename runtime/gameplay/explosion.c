@@ -94,5 +94,5 @@ cairn_status cairn_world_explode(cairn_world *world, const cairn_explosion *expl
                                  uint32_t capacity, uint32_t *count)
 {
     static const Command command = {.check = check_blast, .prepare = find_exposed, .apply = push_exposed};
-    return submit(world, __func__, &command, &(Blast){explosion, hits, capacity, count});
+    return submit_call(world, CALL_WITH(explosion), &command, &(Blast){explosion, hits, capacity, count});
 }

@@ -52,7 +52,7 @@ bool edit_contact(void *context, const Pair *pair, const Patch *patch, Surface *
 {
     cairn_world *world = context;
     cairn_contact_edit edit = describe(world, pair, patch, surface);
-    world->editor(world->editor_context, &edit);
+    world_ask_editor(world, &edit);
     if (!is_sound(&edit)) {
         atomic_store_relaxed(&world->step.bad_edit, pair->b + 1);
         return true;

@@ -6,6 +6,7 @@
 #include "runtime/threads/workers.h"
 #include "runtime/trace/watch.h"
 #include "runtime/world/history.h"
+#include "runtime/world/listener.h"
 #include "runtime/world/shape_table.h"
 #include "runtime/world/snapshots.h"
 #include "runtime/world/step_state.h"
@@ -41,6 +42,7 @@ struct cairn_world {
     cairn_contact_editor *editor;
     void *editor_context;
 
+    Listener *listener; // null unless the world is being recorded
     History history;
     Snapshots snapshots;
 
@@ -62,6 +64,15 @@ static inline uint32_t world_workers(const cairn_world *world)
 {
     const uint32_t slots = workers_watch(world->workers)->slots, limit = world->settings.thread_limit;
     return limit ? min_u32(limit, slots) : slots;
+}
+
+// The one way to the game's contact editor.
+static inline void world_ask_editor(const cairn_world *world, cairn_contact_edit *contact)
+{
+    const cairn_contact_edit asked = *contact;
+    world->editor(world->editor_context, contact);
+    if (world->listener)
+        world->listener->edited(world->listener, &asked, contact);
 }
 
 static inline bool is_null_body(cairn_body body)

@@ -297,6 +297,88 @@ TEST(calls_on_gltf_refuse_every_fault)
     TRIAL(cairn_gltf_bake_write, NEEDED(the.bake), WRITER, &gltf_error);
 }
 
+static const cairn_record_def *record_def(void)
+{
+    static cairn_record_def def;
+    def = cairn_record_defaults();
+    def.write = OR(NEEDED(take_bytes), CAIRN_ERROR_SYSTEM, refuse_bytes);
+    def.keyframe_steps = OR(10, CAIRN_ERROR_OUT_OF_RANGE, 0);
+    def.keep_seconds = number(0);
+    def.spike_ms = OR(number(0), INVALID, 5);
+    return NEEDED(&def);
+}
+
+static const char *recorded_text(void)
+{
+    static char too_long[CAIRN_MAX_RECORDED_TEXT + 2];
+    memset(too_long, 'x', sizeof too_long - 1);
+    return OR(NEEDED(too_long + 1), CAIRN_ERROR_OUT_OF_RANGE, too_long);
+}
+
+static cairn_world *world_with_a_black_box(void)
+{
+    cairn_record_def def = cairn_record_defaults();
+    def.keep_seconds = 1;
+    def.keep_bytes = BYTES;
+    OK(cairn_record_stop(the.world));
+    if (!trial_spoils(INVALID, "no black box"))
+        OK(cairn_record_start(the.world, &def));
+    return the.world;
+}
+
+static struct {
+    size_t size;
+    char bytes[BYTES];
+} recording;
+
+static bool keep_bytes(void *context, const void *bytes, size_t size)
+{
+    (void)context;
+    memcpy(recording.bytes + recording.size, bytes, size);
+    recording.size += size;
+    return true;
+}
+
+// A replay replaces what is in its world, so each has a world of its own.
+static void try_replays(cairn_world *worlds[2])
+{
+    cairn_replay *a, *b, *opened = NULL;
+    OK(cairn_replay_open(worlds[0], recording.bytes, recording.size, &a));
+    OK(cairn_replay_open(worlds[1], recording.bytes, recording.size, &b));
+    TRIAL(cairn_replay_open, world(), NEEDED(recording.bytes), OR(recording.size, CAIRN_ERROR_BAD_DATA, 100),
+          NEEDED(&opened));
+    cairn_replay_destroy(opened);
+    SILENT_TRIAL(cairn_replay_make_calls, NEEDED(a));
+    SILENT_TRIAL(cairn_replay_step, NEEDED(a));
+    SILENT_TRIAL(cairn_replay_seek, NEEDED(a), COUNT(1));
+    SILENT_TRIAL(cairn_replay_get_info, NEEDED(a), NEEDED(&out.replay_info));
+    SILENT_TRIAL(cairn_replay_get_step, NEEDED(a), OR(COUNT(1), CAIRN_ERROR_OUT_OF_RANGE, 0),
+                 NEEDED(&out.recorded_step));
+    SILENT_TRIAL(cairn_replay_compare, NEEDED(a), OR(NEEDED(b), INVALID, a), NEEDED(&out.difference));
+    cairn_replay_destroy(a);
+    cairn_replay_destroy(b);
+}
+
+TEST(calls_on_recordings_refuse_every_fault)
+{
+    TRIAL(cairn_record_start, world(), record_def());
+    TRIAL(cairn_record_stop, world());
+    TRIAL(cairn_record_mark, world(), recorded_text());
+    TRIAL(cairn_record_name_body, world(), body(the.cube), recorded_text());
+    TRIAL(cairn_record_write_black_box, world_with_a_black_box(), WRITER);
+    TRIAL(cairn_record_get_info, world(), NEEDED(&out.record_info));
+
+    cairn_world *worlds[2] = {world_of(cairn_world_defaults()), world_of(cairn_world_defaults())};
+    cairn_record_def def = cairn_record_defaults();
+    def.write = keep_bytes;
+    OK(cairn_record_start(worlds[0], &def));
+    run(worlds[0], 2);
+    OK(cairn_record_stop(worlds[0]));
+    try_replays(worlds);
+    cairn_world_destroy(worlds[0]);
+    cairn_world_destroy(worlds[1]);
+}
+
 // Checks a fact about a call that returns no status.
 #define HOLDS(function, rest) (trial_note(#function), assert_true(function rest))
 #define SURVIVES(function, ...) (trial_note(#function), function(__VA_ARGS__))
@@ -321,6 +403,8 @@ TEST(calls_without_a_status_give_a_harmless_answer)
     HOLDS(cairn_snapshot_blend, (&falling, -INFINITY).position.y == 2);
     HOLDS(cairn_gltf_get_contents, (NULL).body_count == 0);
     HOLDS(cairn_gltf_get_node_name, (NULL, UINT32_MAX)[0] == 0);
+    HOLDS(cairn_replay_get_body_name, (NULL, (cairn_body){0, 0})[0] == 0);
+    SURVIVES(cairn_replay_destroy, NULL);
     SURVIVES(cairn_world_destroy, NULL);
     SURVIVES(cairn_pool_destroy, NULL);
     SURVIVES(cairn_gltf_destroy, NULL);
@@ -367,6 +451,7 @@ int main(void)
         cmocka_unit_test(calls_on_frames_and_states_refuse_every_fault),
         cmocka_unit_test(calls_on_traces_and_drawings_refuse_every_fault),
         cmocka_unit_test(calls_on_gltf_refuse_every_fault),
+        cmocka_unit_test(calls_on_recordings_refuse_every_fault),
         cmocka_unit_test(calls_without_a_status_give_a_harmless_answer),
         cmocka_unit_test(bad_handles_do_not_exist),
         cmocka_unit_test(every_public_function_has_been_tried),

@@ -48,6 +48,10 @@ typedef struct Results {
         cairn_snapshot snapshot;
         cairn_trace_info trace_info;
         cairn_profile profile;
+        cairn_record_info record_info;
+        cairn_replay_info replay_info;
+        cairn_recorded_step recorded_step;
+        cairn_difference difference;
         cairn_body bodies[ROOM];
         cairn_joint joints[ROOM];
         cairn_island islands[ROOM];

@@ -319,6 +319,44 @@ TEST(names_stay_text_in_the_terminal_and_in_csv)
     assert_null(strpbrk(out, "\033\233"));
 }
 
+TEST(a_replay_gives_the_state_of_its_run_from_any_step_and_with_every_output)
+{
+    assert_int_equal(shell("\"$cairn\" run ragdolls:2 --steps 50 --record a.rec --keyframe-every 20 --state run.csv && "
+                           "\"$cairn\" replay a.rec --threads 3 --simd scalar --state all.csv --bake a.glb && "
+                           "\"$cairn\" replay a.rec --from 33 --state end.csv --trace a.json --profile --json && "
+                           "cmp run.csv all.csv && cmp run.csv end.csv && test -s a.glb && test -s a.json"),
+                     0);
+    assert_non_null(strstr(out, "every step played has its recorded hash"));
+    assert_non_null(strstr(out, "\"steps\": 18,"));
+    assert_non_null(strstr(out, "\"first_different_step\": null"));
+    assert_non_null(strstr(out, "\"phases\""));
+    assert_int_equal(shell("\"$cairn\" scale a.rec --threads 2 --repeats 1 --steps 5"), 0);
+    assert_int_equal(shell("head -c -2000 a.rec >cut.rec && \"$cairn\" replay cut.rec"), 0);
+    assert_non_null(strstr(out, "cut short after step 50"));
+
+    assert_fails("\"$cairn\" replay a.rec --no-sleep", 2, "--no-sleep would change the motion");
+    assert_fails("\"$cairn\" replay", 2, "which recording");
+    assert_fails("\"$cairn\" replay a.rec --from 51", 1, "after the last step, 50");
+    assert_fails("\"$cairn\" replay run.csv", 1, "not a recording");
+    assert_fails("\"$cairn\" run a.rec", 1, "cairn replay");
+    assert_fails("sed s/velocity/velocitx/ a.rec >bad.rec; \"$cairn\" replay bad.rec", 1, "corrupt");
+}
+
+TEST(diff_exits_with_3_and_names_the_step_and_the_body)
+{
+    assert_int_equal(shell("\"$cairn\" run wreck:3 --steps 20 --record a.rec --threads 1 && "
+                           "\"$cairn\" run wreck:3 --steps 20 --record b.rec --threads 2 --simd scalar && "
+                           "\"$cairn\" run wreck:3 --steps 20 --record c.rec --gravity 0,-9.8,0 && "
+                           "\"$cairn\" diff a.rec b.rec"),
+                     0);
+    assert_int_equal(shell("\"$cairn\" diff a.rec c.rec"), 3);
+    assert_true(strstr(out, "part at step 1: their states differ") && strstr(out, "  body    "));
+    assert_int_equal(shell("\"$cairn\" diff a.rec c.rec --json"), 3);
+    assert_non_null(strstr(out, "\"difference\": \"state\", \"step\": 1,"));
+    assert_fails("\"$cairn\" diff a.rec", 2, "two recordings");
+    assert_fails("\"$cairn\" diff a.rec absent.rec", 1, "absent.rec: cannot read");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -331,6 +369,8 @@ int main(void)
         cmocka_unit_test(a_file_with_no_physics_holds_the_props_that_are_dropped_on_it),
         cmocka_unit_test(props_start_clear_of_a_scene_and_of_each_other),
         cmocka_unit_test(names_stay_text_in_the_terminal_and_in_csv),
+        cmocka_unit_test(a_replay_gives_the_state_of_its_run_from_any_step_and_with_every_output),
+        cmocka_unit_test(diff_exits_with_3_and_names_the_step_and_the_body),
         cmocka_unit_test(a_wrong_command_line_exits_with_2),
         cmocka_unit_test(a_scene_that_cannot_be_used_exits_with_1_and_spares_old_outputs),
         cmocka_unit_test(an_unwritable_path_is_reported_before_the_run),

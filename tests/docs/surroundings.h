@@ -22,6 +22,8 @@ extern cairn_character hero, crowd[];
 extern cairn_character_input crowd_inputs[];
 extern cairn_shape standing_shape, crouching_shape;
 extern FILE *file;
+extern const void *recording;
+extern size_t recording_size;
 
 void add_decal(cairn_body target, cairn_position point, cairn_vec3 normal, uint32_t material);
 void draw(uint64_t user_data, cairn_pose pose);

@@ -12,6 +12,7 @@ endfunction()
 
 cairn_fuzz(calls cairn_playground)
 cairn_fuzz(hull cairn_core)
+cairn_fuzz(recording cairn_recorded_game)
 cairn_fuzz(saved cairn_core)
 if(CAIRN_BUILD_TOOLS)
     cairn_fuzz(gltf cairn::gltf)

@@ -117,7 +117,8 @@ cairn_status cairn_character_move(cairn_world *world, cairn_character *character
                                   float dt)
 {
     static const Command command = {.check = check_one_move, .apply = make_one_move};
-    return submit(world, __func__, &command, &(Moves){character, &(cairn_character_input){walk, jump_speed}, 1, dt});
+    return submit_call(world, CALL_WITH(character, &walk, &jump_speed, &dt), &command,
+                       &(Moves){character, &(cairn_character_input){walk, jump_speed}, 1, dt});
 }
 
 static cairn_status check_moves(Call *call, const void *arguments)
@@ -161,7 +162,8 @@ cairn_status cairn_characters_move(cairn_world *world, cairn_character *characte
                                    uint32_t count, float dt)
 {
     static const Command command = {.check = check_moves, .prepare = check_bodies_differ, .apply = make_moves};
-    return submit(world, __func__, &command, &(Moves){characters, inputs, count, dt});
+    return submit_call(world, CALL_WITH_ARRAYS(count, characters, inputs, &dt), &command,
+                       &(Moves){characters, inputs, count, dt});
 }
 
 typedef struct Teleport {
@@ -198,7 +200,7 @@ static void make_teleport(cairn_world *world, void *arguments)
 cairn_status cairn_character_teleport(cairn_world *world, cairn_character *character, cairn_position position)
 {
     static const Command command = {.check = check_teleport, .apply = make_teleport};
-    return submit(world, __func__, &command, &(Teleport){character, position});
+    return submit_call(world, CALL_WITH(character, &position), &command, &(Teleport){character, position});
 }
 
 typedef struct Reshaping {
@@ -243,5 +245,6 @@ static void reshape(cairn_world *world, void *arguments)
 cairn_status cairn_character_set_shape(cairn_world *world, cairn_character *character, cairn_shape shape, bool *changed)
 {
     static const Command command = {.check = check_reshaping, .prepare = plan_reshaping, .apply = reshape};
-    return submit(world, __func__, &command, &(Reshaping){character, shape, .changed = changed});
+    return submit_call(world, CALL_WITH(character, &shape), &command,
+                       &(Reshaping){character, shape, .changed = changed});
 }

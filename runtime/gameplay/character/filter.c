@@ -22,8 +22,11 @@ bool walker_meets(const Walker *walker, uint32_t body)
                                  joints_keep_apart(&simulation->graph.joints, &simulation->bodies, walker->body, body)))
         return false;
     const cairn_character *character = walker->character;
-    return !character->accept ||
-           character->accept(character->context, body_handle(walker->world, body), info->user_data);
+    if (!character->accept || character->accept(character->context, body_handle(walker->world, body), info->user_data))
+        return true;
+    if (walker->world->listener)
+        walker->world->listener->refused(walker->world->listener, character, body);
+    return false;
 }
 
 bool walker_edits(const Walker *walker, uint32_t body)
@@ -64,6 +67,6 @@ cairn_contact_edit walker_edit(const Walker *walker, const Touch *touch, Vec3 at
         .surface_velocity =
             vec_to_api(quat_rotate(bodies->poses[touch->body].rotation, vec_from_api(material.surface_velocity))),
     };
-    world->editor(world->editor_context, &edit);
+    world_ask_editor(world, &edit);
     return edit;
 }

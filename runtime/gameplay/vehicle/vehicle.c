@@ -131,13 +131,13 @@ static void update_fleet(cairn_world *world, void *arguments)
 cairn_status cairn_vehicle_update(cairn_world *world, cairn_vehicle *vehicle, float dt)
 {
     static const Command command = {.check = check_single, .apply = update_fleet};
-    return submit(world, __func__, &command, &(Fleet){world, vehicle, 1, dt});
+    return submit_call(world, CALL_WITH(vehicle, &dt), &command, &(Fleet){world, vehicle, 1, dt});
 }
 
 cairn_status cairn_vehicles_update(cairn_world *world, cairn_vehicle *vehicles, uint32_t count, float dt)
 {
     static const Command command = {.check = check_fleet, .apply = update_fleet};
-    return submit(world, __func__, &command, &(Fleet){world, vehicles, count, dt});
+    return submit_call(world, CALL_WITH_ARRAYS(count, vehicles, &dt), &command, &(Fleet){world, vehicles, count, dt});
 }
 
 cairn_status cairn_vehicle_get_wheel_pose(const cairn_world *world, const cairn_vehicle *vehicle, uint32_t wheel,

@@ -81,7 +81,7 @@ cairn_status cairn_body_apply_buoyancy(cairn_world *world, cairn_body body, cons
                                        float *volume)
 {
     static const Command command = {.prepare = find_body, .apply = float_one};
-    return submit(world, __func__, &command, &(Floating){water, dt, body, .volume = volume});
+    return submit_call(world, CALL_WITH(&body, water, &dt), &command, &(Floating){water, dt, body, .volume = volume});
 }
 
 static cairn_status find_bodies(const Call *call, cairn_world *world, void *arguments)
@@ -107,6 +107,6 @@ cairn_status cairn_world_apply_buoyancy(cairn_world *world, const cairn_water *w
                                         uint32_t capacity, uint32_t *count)
 {
     static const Command command = {.prepare = find_bodies, .apply = float_all};
-    return submit(world, __func__, &command,
-                  &(Floating){water, dt, .hits = hits, .capacity = capacity, .count = count});
+    return submit_call(world, CALL_WITH(water, &dt), &command,
+                       &(Floating){water, dt, .hits = hits, .capacity = capacity, .count = count});
 }

@@ -13,6 +13,7 @@
 #include <cairn/jobs.h>
 #include <cairn/joint.h>
 #include <cairn/query.h>
+#include <cairn/record.h>
 #include <cairn/shape.h>
 #include <cairn/state.h>
 #include <cairn/trace.h>

@@ -128,6 +128,20 @@ uint32_t find_field(const FieldList *list, const char *name, SavedField *field)
     return found;
 }
 
+// Fields that follow each other on both sides make one copy. False if there is no room.
+static bool add_copy(RowReader *rows, struct Copy copy)
+{
+    struct Copy *last = rows->copy_count ? &rows->copies[rows->copy_count - 1] : NULL;
+    if (last && !last->is_bool && !copy.is_bool && last->from + last->size == copy.from &&
+        last->to + last->size == copy.to)
+        last->size += copy.size;
+    else if (rows->copy_count < MAX_COPIES)
+        rows->copies[rows->copy_count++] = copy;
+    else
+        return false;
+    return true;
+}
+
 // `from` and `to` are where the record starts in the row and in memory.
 static cairn_status match_fields(const Call *call, RowReader *rows, const FieldList *list, const Layout *layout,
                                  uint32_t from, uint32_t to)
@@ -148,10 +162,10 @@ static cairn_status match_fields(const Call *call, RowReader *rows, const FieldL
         for (uint32_t i = 0; field->inner && i < saved.length; i++)
             TRY(match_fields(call, rows, &saved.inner, field->inner, from + saved.offset + i * saved.width,
                              to + field->offset + i * field->inner->size));
-        ASSERT(rows->copy_count < MAX_COPIES);
-        if (!field->inner)
-            rows->copies[rows->copy_count++] =
-                (struct Copy){from + saved.offset, to + field->offset, field->size, field->type == FIELD_BOOL};
+        const struct Copy copy = {from + saved.offset, to + field->offset, field->size, field->type == FIELD_BOOL};
+        if (!field->inner && !add_copy(rows, copy))
+            return call_fail(call, CAIRN_ERROR_BAD_DATA, "the fields of \"%.*s\" are too scattered",
+                             rows->table.name.length, rows->table.name.text);
     }
     return CAIRN_OK;
 }
@@ -165,17 +179,22 @@ cairn_status open_rows(const Call *call, const SavedTable *table, const Layout *
     return match_fields(call, rows, &table->fields, layout, 0, 0);
 }
 
-cairn_status read_row(const Call *call, const RowReader *rows, uint32_t row, void *record)
+void copy_row(const RowReader *rows, uint32_t row, void *record)
 {
-    const SavedTable *table = &rows->table;
-    if (row >= table->count)
-        return CAIRN_OK;
-    const unsigned char *bytes = table->rows + (size_t)row * table->fields.stride;
+    const unsigned char *bytes = rows->table.rows + (size_t)row * rows->table.fields.stride;
     for (const struct Copy *copy = rows->copies; copy < rows->copies + rows->copy_count; copy++) {
         unsigned char *value = memcpy((char *)record + copy->to, bytes + copy->from, copy->size);
         if (copy->is_bool)
             *value = *value != 0;
     }
+}
+
+cairn_status read_row(const Call *call, const RowReader *rows, uint32_t row, void *record)
+{
+    const SavedTable *table = &rows->table;
+    if (row >= table->count)
+        return CAIRN_OK;
+    copy_row(rows, row, record);
     const Field *field = find_non_finite(rows->layout, ROLE_LASTING, record);
     return field ? call_fail(call, CAIRN_ERROR_BAD_DATA, "row %u of \"%.*s\": %s is not finite", row,
                              table->name.length, table->name.text, field->name)

@@ -74,5 +74,8 @@ cairn_status open_rows(const Call *call, const SavedTable *table, const Layout *
 // Fields that the table lacks keep their values, and so do all for a row beyond its end. Fails if one is not finite.
 cairn_status read_row(const Call *call, const RowReader *rows, uint32_t row, void *record);
 
+// The same for a row that is there, whatever its values.
+void copy_row(const RowReader *rows, uint32_t row, void *record);
+
 // Fails unless the file pays for `size` bytes of memory for each of the table's rows, with a fair share of its own.
 cairn_status check_row_size(const Call *call, const SavedTable *table, size_t size);

@@ -10,10 +10,13 @@ target_link_libraries(cairn_command_line PUBLIC m)
 add_executable(cairn_cli
     bake.c
     caveats.c
+    diff.c
     main.c
     options.c
     profiling.c
     quality.c
+    recording.c
+    replaying.c
     run.c
     saving.c
     scale.c

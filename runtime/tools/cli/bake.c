@@ -11,6 +11,7 @@ typedef struct BakeFile {
     Output *output;
     cairn_gltf_bake *bake;
     cairn_gltf_error error;
+    float time; // s, of the last frame
 } BakeFile;
 
 static bool wanted(const RunOptions *options)
@@ -29,7 +30,10 @@ static bool after_step(Run *run, void *state)
     BakeFile *file = state;
     if (run->steps_done % run->options->bake_every != 0 && run->steps_done != run->options->steps)
         return true;
-    const float time = (float)run->steps_done * run->options->dt;
+    const float time = (float)run->seconds;
+    if (run->steps_done && time == file->time) // a recording may have steps of no length
+        return true;
+    file->time = time;
     return check(run, file, cairn_gltf_bake_add_frame(file->bake, time, &file->error));
 }
 

@@ -142,14 +142,15 @@ static bool read_flag(const Flag *flags, char ***argv, void *options, Arguments 
     return read_value(flag, text, (char *)options + flag->offset);
 }
 
-bool flags_read(const Flag *flags, char **argv, void *options, Arguments *arguments)
+static bool read_all(const Flag *flags, char **argv, void *options, Arguments *arguments, bool takes_two)
 {
     *arguments = (Arguments){0};
     for (bool flags_ended = false; *argv; argv++) {
         if (flags_ended || **argv != '-') {
-            if (arguments->operand)
-                return complain("unexpected argument \"%s\" after \"%s\"", *argv, arguments->operand);
-            arguments->operand = *argv;
+            const char **operand = arguments->operand && takes_two ? &arguments->second : &arguments->operand;
+            if (*operand)
+                return complain("unexpected argument \"%s\" after \"%s\"", *argv, *operand);
+            *operand = *argv;
         } else if (strcmp(*argv, "--") == 0) {
             flags_ended = true;
         } else if (strcmp(*argv, "--help") == 0 || strcmp(*argv, "-h") == 0) {
@@ -172,4 +173,14 @@ void flags_print_help(const Flag *flags)
         }
         printf("%*s%s\n", HELP_COLUMN - column, "", flag->help);
     }
+}
+
+bool flags_read(const Flag *flags, char **argv, void *options, Arguments *arguments)
+{
+    return read_all(flags, argv, options, arguments, false);
+}
+
+bool flags_read_two(const Flag *flags, char **argv, void *options, Arguments *arguments)
+{
+    return read_all(flags, argv, options, arguments, true);
 }

@@ -29,12 +29,16 @@ typedef struct Flag {
 
 typedef struct Arguments {
     const char *operand; // the one argument that is not a flag, or null
+    const char *second;  // another such, from flags_read_two()
     bool help;
     bool given[MAX_FLAGS]; // by place in the table
 } Arguments;
 
 // Takes "--flag value" and "--flag=value"; "--" ends the flags. Complains and returns false on a wrong command line.
 bool flags_read(const Flag *flags, char **argv, void *options, Arguments *arguments);
+
+// The same for a command that takes two operands.
+bool flags_read_two(const Flag *flags, char **argv, void *options, Arguments *arguments);
 
 bool flag_given(const Flag *flags, const Arguments *arguments, const char *name);
 size_t flag_size(const Flag *flag);

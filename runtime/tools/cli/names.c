@@ -20,6 +20,20 @@ void print_name(const char *name, FILE *out)
     print_characters(name, false, out);
 }
 
+void copy_name(const char *name, char *copy, size_t size)
+{
+    while (*name) {
+        const size_t printable = printable_length(name), length = printable ? printable : 1;
+        if (length >= size)
+            break;
+        memcpy(copy, printable ? name : "?", length);
+        name += length;
+        copy += length;
+        size -= length;
+    }
+    *copy = 0;
+}
+
 // Where the decimal mark is a comma, spreadsheets split at semicolons too.
 void print_csv_name(const char *name, FILE *out)
 {

@@ -1,4 +1,4 @@
-// The flags of `cairn run`, their defaults, and the checks that span several of them.
+// The flags of `cairn run` and `cairn replay`, their defaults, and the checks that span several of them.
 #include "runtime/tools/cli/options.h"
 #include "runtime/tools/cli/complain.h"
 #include "runtime/tools/scenes/scene.h"
@@ -11,8 +11,8 @@ enum { MAX_SUBSTEPS = 65536 };
 #define FIELD(name) offsetof(RunOptions, name)
 #define SETTING(name) FIELD(open.world.settings.name)
 
+// Those before --steps change the motion, so a replay does not take them.
 static const Flag flags[] = {
-    {"--steps", "N", FLAG_COUNT, FIELD(steps), 0, 1e9, "fixed steps to take (600)"},
     {"--dt", "S", FLAG_REAL, FIELD(dt), 1e-6, 1, "seconds per step (1/60)"},
     {"--drop", "N", FLAG_COUNT, FIELD(open.drop), 0, MAX_PROPS, "let so many props fall on the scene (0)"},
     {"--gravity", "X,Y,Z", FLAG_VECTOR, SETTING(gravity), -1e9, 1e9, "in m/s^2 (0,-9.81,0)"},
@@ -26,6 +26,8 @@ static const Flag flags[] = {
     {"--accuracy", "A", FLAG_REAL, SETTING(accuracy), 0, 1, "0 for speed, to 1 for exact tipping"},
     {"--slop", "M", FLAG_REAL, SETTING(contact_slop), 0, 1, "metres of overlap that are left alone"},
 
+    {"--steps", "N", FLAG_COUNT, FIELD(steps), 0, 1e9, "steps to take (600, or all of a recording)"},
+    {"--from", "STEP", FLAG_COUNT, FIELD(from), 1, UINT32_MAX, "the first step of a recording to play (1)"},
     {"--threads", "N", FLAG_COUNT, FIELD(open.world.threads), 1, CAIRN_MAX_THREADS,
      "threads, the caller's included (cores)"},
     {"--simd", "auto|scalar|sse2|avx2|avx512|neon", FLAG_CHOICE, SETTING(simd), 0, 0, "instruction set (auto)"},
@@ -47,6 +49,9 @@ static const Flag flags[] = {
     {"--state-every", "K", FLAG_COUNT, FIELD(state_every), 1, UINT32_MAX, "and after every K-th step"},
     {"--profile", NULL, FLAG_ON, FIELD(profile), 0, 0, "say where the time went, and what more cores would gain"},
     {"--save", "FILE", FLAG_OUTPUT, FIELD(save_path), 0, 0, "write the world after the last step, to run on from"},
+    {"--record", "FILE", FLAG_OUTPUT, FIELD(record_path), 0, 0, "write a recording of the whole run"},
+    {"--keyframe-every", "K", FLAG_COUNT, FIELD(keyframe_steps), 1, UINT32_MAX,
+     "with the whole state after every K-th step (600)"},
     {"--trace", "FILE.json", FLAG_OUTPUT, FIELD(trace_path), 0, 0, "write every job, for Perfetto or speedscope"},
     {"--trace-from", "STEP", FLAG_COUNT, FIELD(trace_from), 1, UINT32_MAX, "the first step to trace (1)"},
     {"--trace-to", "STEP", FLAG_COUNT, FIELD(trace_to), 1, UINT32_MAX, "the last step to trace"},
@@ -97,14 +102,43 @@ static bool check_trace_flags(const RunOptions *options)
     return true;
 }
 
-bool run_options_read(char **argv, RunOptions *options)
+static bool run_options_given(const RunOptions *options, const char *flag)
 {
-    *options = (RunOptions){.open.world = cairn_world_defaults(), .steps = 600, .dt = 1.0f / 60, .bake_every = 1};
+    return flag_given(flags, &options->arguments, flag);
+}
+
+static const Flag *first_flag_of_replay(void)
+{
+    const Flag *flag = flags;
+    while (strcmp(flag->name, "--steps") != 0)
+        flag++;
+    return flag;
+}
+
+static bool check_recording_flags(const RunOptions *options)
+{
+    if (run_options_given(options, "--keyframe-every") && !options->record_path)
+        return complain("--keyframe-every needs --record FILE");
+    if (!options->open.recording)
+        return !run_options_given(options, "--from") || complain("--from is for `cairn replay`");
+    for (const Flag *flag = flags; flag < first_flag_of_replay(); flag++)
+        if (options->arguments.given[flag - flags])
+            return complain("%s would change the motion of a recording", flag->name);
+    return options->arguments.operand || options->arguments.help ||
+           complain("which recording? See `cairn replay --help`");
+}
+
+bool run_options_read(char **argv, bool replaying, RunOptions *options)
+{
+    *options = (RunOptions){.open.world = cairn_world_defaults(), .dt = 1.0f / 60, .bake_every = 1};
     options->open.world.tag = 1; // or else two runs would save different files
     cairn_world_def *world = &options->open.world;
     world->threads = cairn_core_count();
     options->trace = cairn_trace_defaults();
-    options->trace_from = 1;
+    options->open.recording = replaying;
+    options->steps = replaying ? UINT32_MAX : 600;
+    options->keyframe_steps = cairn_record_defaults().keyframe_steps;
+    options->from = options->trace_from = 1;
     options->trace_to = UINT32_MAX;
     if (!flags_read(flags, argv, options, &options->arguments))
         return false;
@@ -114,7 +148,7 @@ bool run_options_read(char **argv, RunOptions *options)
 
     if (options->state_every && !options->state_path)
         return complain("--state-every needs --state FILE.csv");
-    if (!check_trace_flags(options))
+    if (!check_trace_flags(options) || !check_recording_flags(options))
         return false;
     if (flag_given(flags, &options->arguments, "--bake-every") && !options->bake_path)
         return complain("--bake-every needs --bake FILE.glb");
@@ -124,8 +158,20 @@ bool run_options_read(char **argv, RunOptions *options)
     return !error || complain("%s", error);
 }
 
-void run_options_print_help(void)
+static void print_replay_help(void)
 {
+    puts("usage: cairn replay RECORDING [options]\n\n"
+         "Plays a recording again, checks the hash of each step, and prints how it went.\n\nOptions:");
+    flags_print_help(first_flag_of_replay());
+    puts("\nExit status: 0; 1 for a file that cannot be used; 2 for a wrong command line; 3 if a step differs.");
+}
+
+void run_options_print_help(bool replaying)
+{
+    if (replaying) {
+        print_replay_help();
+        return;
+    }
     puts("usage: cairn run [SCENE] [options]\n\n"
          "Steps a scene and prints how it went. SCENE is a file (glTF, GLB or a saved world)\n"
          "or a built-in scene NAME[:SIZE]; the default is " DEFAULT_SCENE ".\n\n"

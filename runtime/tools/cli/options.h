@@ -1,4 +1,4 @@
-// The options of `cairn run`.
+// The options of `cairn run` and `cairn replay`.
 #pragma once
 
 #include "runtime/tools/cli/flags.h"
@@ -16,6 +16,9 @@ typedef struct RunOptions {
     uint32_t state_every;
     bool profile;
     const char *save_path;
+    const char *record_path;
+    uint32_t keyframe_steps;
+    uint32_t from; // the first step of a recording to play
     const char *trace_path;
     uint32_t trace_from, trace_to; // steps of this run, from 1
     cairn_trace_def trace;
@@ -26,8 +29,8 @@ typedef struct RunOptions {
 } RunOptions;
 
 // Complains and returns false on a wrong command line.
-bool run_options_read(char **argv, RunOptions *options);
-void run_options_print_help(void);
+bool run_options_read(char **argv, bool replaying, RunOptions *options);
+void run_options_print_help(bool replaying);
 
 // Changes the settings that the command line names, and leaves the others as the scene has them.
 void run_options_override(const RunOptions *options, cairn_settings *settings);

@@ -6,43 +6,59 @@
 #include <math.h>
 #include <stdlib.h>
 
+typedef struct Start {
+    cairn_body body;
+    cairn_position position;
+} Start;
+
 typedef struct Quality {
-    cairn_position *starts; // of the run's bodies
-    cairn_joint *joints;    // room for all
+    Start *starts; // of the bodies that the run began with
+    uint32_t start_count;
+    cairn_joint *joints; // room for all
     uint32_t joint_room;
     double drift, joint_gap, peak_drift, peak_joint_gap; // m
     uint32_t max_substeps, saturated_steps, frozen;
     uint64_t substep_sum;
 } Quality;
 
-static bool start(Run *run, void *state)
+static bool make_room_for_joints(const Run *run, Quality *quality)
 {
-    Quality *quality = state;
     cairn_stats stats;
     if (!run_check(run, cairn_world_get_stats(run->scene.world, &stats)))
         return false;
+    if (stats.joints <= quality->joint_room)
+        return true;
+    free(quality->joints);
     quality->joint_room = stats.joints;
-    quality->joints = calloc(stats.joints + 1, sizeof *quality->joints);
+    quality->joints = calloc(stats.joints, sizeof *quality->joints);
+    return quality->joints || complain("out of memory");
+}
+
+static bool start(Run *run, void *state)
+{
+    Quality *quality = state;
     quality->starts = calloc(run->body_count + 1, sizeof *quality->starts);
-    if (!quality->joints || !quality->starts)
+    if (!quality->starts)
         return complain("out of memory");
     for (uint32_t i = 0; i < run->body_count; i++) {
         cairn_body_state body;
         if (!run_check(run, cairn_body_get_state(run->scene.world, run->bodies[i].handle, &body)))
             return false;
-        quality->starts[i] = body.position;
+        quality->starts[quality->start_count++] = (Start){run->bodies[i].handle, body.position};
     }
-    return true;
+    return make_room_for_joints(run, quality);
 }
 
 static bool measure_drift(const Run *run, Quality *quality)
 {
     quality->drift = 0;
-    for (uint32_t i = 0; i < run->body_count; i++) {
+    for (uint32_t i = 0; i < quality->start_count; i++) {
         cairn_body_state body;
-        if (!run_check(run, cairn_body_get_state(run->scene.world, run->bodies[i].handle, &body)))
+        if (!cairn_body_exists(run->scene.world, quality->starts[i].body))
+            continue;
+        if (!run_check(run, cairn_body_get_state(run->scene.world, quality->starts[i].body, &body)))
             return false;
-        const cairn_position from = quality->starts[i], to = body.position;
+        const cairn_position from = quality->starts[i].position, to = body.position;
         const double x = to.x - from.x, y = to.y - from.y, z = to.z - from.z;
         quality->drift = fmax(quality->drift, sqrt(x * x + y * y + z * z));
     }
@@ -52,6 +68,8 @@ static bool measure_drift(const Run *run, Quality *quality)
 
 static bool measure_joint_gap(const Run *run, Quality *quality)
 {
+    if (!make_room_for_joints(run, quality))
+        return false;
     uint32_t count = 0;
     if (quality->joint_room &&
         !run_check(run, cairn_world_get_joints(run->scene.world, quality->joints, quality->joint_room, &count)))

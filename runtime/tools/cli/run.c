@@ -9,8 +9,8 @@
 #include <string.h>
 
 static const Reporter *const reporters[] = {
-    &summary_reporter, &quality_reporter, &caveats_reporter, &state_reporter,
-    &save_reporter,    &bake_reporter,    &trace_reporter,   &profile_reporter,
+    &summary_reporter, &quality_reporter, &caveats_reporter, &state_reporter,  &save_reporter,
+    &bake_reporter,    &trace_reporter,   &profile_reporter, &record_reporter, &replay_reporter,
 };
 
 typedef struct Watchers {
@@ -38,13 +38,15 @@ static bool adopt_body(Run *run, cairn_body body)
     return run_check(run, cairn_body_set_flags(world, body, CAIRN_BODY_BULLET, true));
 }
 
-static bool adopt_bodies(Run *run)
+bool run_list_bodies(Run *run)
 {
     cairn_stats stats;
     if (!run_check(run, cairn_world_get_stats(run->scene.world, &stats)))
         return false;
     uint32_t count = stats.bodies;
     cairn_body *all = calloc(count + 1, sizeof *all);
+    free(run->bodies);
+    run->body_count = 0;
     run->bodies = calloc(count + 1, sizeof *run->bodies);
     bool ok = (all && run->bodies) || complain("out of memory");
     ok = ok && run_check(run, cairn_world_get_bodies(run->scene.world, all, count, &count));
@@ -54,16 +56,34 @@ static bool adopt_bodies(Run *run)
     return ok;
 }
 
-static bool open_run(Run *run)
+// Goes to just before the first step that is wanted, and cuts `steps` to what the recording has.
+static bool cue_replay(Run *run, RunOptions *options)
+{
+    cairn_replay *replay = run->scene.replay;
+    cairn_replay_info info;
+    if (!run_check(run, cairn_replay_get_info(replay, &info)))
+        return false;
+    if (options->from > 1 && options->from > info.steps)
+        return complain("%s: --from is after the last step, %u", options->scene, (unsigned)info.steps);
+    run->steps_before = options->from - 1;
+    if (options->steps > info.steps - run->steps_before)
+        options->steps = info.steps - run->steps_before;
+    return (!run->steps_before || run_check(run, cairn_replay_seek(replay, run->steps_before))) &&
+           run_check(run, cairn_replay_make_calls(replay));
+}
+
+static bool open_run(Run *run, RunOptions *options)
 {
     char error[OPEN_ERROR_SIZE];
     if (!open_scene(run->options->scene, &run->options->open, &run->scene, error))
         return complain("%s: %s", run->options->scene, error);
+    if (run->scene.replay)
+        return cue_replay(run, options) && run_list_bodies(run);
     cairn_settings settings;
     if (!run_check(run, cairn_world_get_settings(run->scene.world, &settings)))
         return false;
     run_options_override(run->options, &settings);
-    return run_check(run, cairn_world_set_settings(run->scene.world, &settings)) && adopt_bodies(run);
+    return run_check(run, cairn_world_set_settings(run->scene.world, &settings)) && run_list_bodies(run);
 }
 
 static bool start_watchers(Run *run, Watchers *watchers)
@@ -83,15 +103,35 @@ static bool start_watchers(Run *run, Watchers *watchers)
     return true;
 }
 
+static cairn_status step_scene(Run *run)
+{
+    const double start = seconds_now();
+    const cairn_status status = cairn_world_step(run->scene.world, run->options->dt);
+    run->step_ms = 1e3 * (seconds_now() - start);
+    run->seconds = (double)(run->steps_done + 1) * run->options->dt;
+    return status;
+}
+
+static cairn_status step_replay(Run *run)
+{
+    cairn_replay_info info = {0};
+    cairn_recorded_step step = {0};
+    cairn_status status = cairn_replay_step(run->scene.replay);
+    if (status == CAIRN_OK)
+        status = cairn_replay_get_info(run->scene.replay, &info);
+    if (status == CAIRN_OK)
+        status = cairn_replay_get_step(run->scene.replay, info.step, &step);
+    run->step_ms = info.step_ms;
+    run->seconds += step.dt;
+    return status;
+}
+
 static bool take_step(Run *run, const Watchers *watchers)
 {
     for (size_t i = 0; i < watchers->count; i++)
         if (watchers->reporters[i]->before_step && !watchers->reporters[i]->before_step(run, watchers->states[i]))
             return false;
-    const double start = seconds_now();
-    const cairn_status status = cairn_world_step(run->scene.world, run->options->dt);
-    run->step_ms = 1e3 * (seconds_now() - start);
-    if (!run_check(run, status))
+    if (!run_check(run, run->scene.replay ? step_replay(run) : step_scene(run)))
         return false;
     run->steps_done++;
     for (size_t i = 0; i < watchers->count; i++)
@@ -113,9 +153,9 @@ static bool print_summary(const Run *run, const Watchers *watchers)
     return (fflush(stdout) == 0 && !ferror(stdout)) || complain("standard output: cannot write: %s", strerror(errno));
 }
 
-static bool simulate(Run *run, Watchers *watchers)
+static bool simulate(Run *run, RunOptions *options, Watchers *watchers)
 {
-    if (!open_run(run) || !start_watchers(run, watchers))
+    if (!open_run(run, options) || !start_watchers(run, watchers))
         return false;
     while (run->steps_done < run->options->steps)
         if (!take_step(run, watchers))
@@ -127,18 +167,18 @@ static bool simulate(Run *run, Watchers *watchers)
     return outputs_close() && print_summary(run, watchers) && outputs_publish();
 }
 
-int run_command(char **argv)
+static int run_or_replay(char **argv, bool replaying)
 {
     RunOptions options;
-    if (!run_options_read(argv, &options))
+    if (!run_options_read(argv, replaying, &options))
         return EXIT_USAGE;
     if (options.arguments.help) {
-        run_options_print_help();
+        run_options_print_help(replaying);
         return EXIT_SUCCESS;
     }
     Run run = {.options = &options, .summary = json_object()};
     Watchers watchers = {0};
-    const bool ok = simulate(&run, &watchers);
+    const bool ok = simulate(&run, &options, &watchers);
 
     outputs_discard();
     for (size_t i = 0; i < watchers.count; i++) {
@@ -149,5 +189,15 @@ int run_command(char **argv)
     json_decref(run.summary);
     free(run.bodies);
     close_scene(&run.scene);
-    return ok ? EXIT_SUCCESS : EXIT_UNUSABLE;
+    return !ok ? EXIT_UNUSABLE : run.differs ? EXIT_DIFFERENT : EXIT_SUCCESS;
+}
+
+int run_command(char **argv)
+{
+    return run_or_replay(argv, false);
+}
+
+int replay_command(char **argv)
+{
+    return run_or_replay(argv, true);
 }

@@ -1,5 +1,5 @@
-// `cairn run`: the loop that steps a scene, and the reporters that watch it. Each output of the command is a reporter
-// in a file of its own, listed in run.c.
+// `cairn run` and `cairn replay`: the loop that steps a scene, and the reporters that watch it. Each output is a
+// reporter in a file of its own, listed in run.c.
 #pragma once
 
 #include "runtime/tools/cli/options.h"
@@ -16,7 +16,10 @@ typedef struct Run {
     OpenScene scene;
     MovingBody *bodies; // the dynamic and kinematic ones, in order of creation
     uint32_t body_count;
+    uint32_t steps_before; // of a recording, that were passed over
     uint32_t steps_done;
+    double seconds;  // that they simulated
+    bool differs;    // from its recording
     double step_ms;  // of the last step
     json_t *summary; // what --json prints; a reporter adds its keys when it finishes
 } Run;
@@ -33,12 +36,16 @@ typedef struct Reporter {
     void (*release)(void *state);                     // whether or not it started
 } Reporter;
 
-extern const Reporter trace_reporter, profile_reporter;
+extern const Reporter trace_reporter, profile_reporter, record_reporter, replay_reporter;
 extern const Reporter summary_reporter, quality_reporter, caveats_reporter, state_reporter, save_reporter,
     bake_reporter;
 
 // Whether a call on the run's world succeeded. If not, it complains with the world's message.
 bool run_check(const Run *run, cairn_status status);
 
-// `argv` holds what follows "run". Returns the exit status.
+// Brings `bodies` up to date. A recording may create and destroy them at any step.
+bool run_list_bodies(Run *run);
+
+// `argv` holds what follows the command's name. They return the exit status.
 int run_command(char **argv);
+int replay_command(char **argv);

@@ -21,7 +21,7 @@ typedef struct Sweep {
 typedef struct ScaleOptions {
     const char *scene, *threads_text, *sizes_text, *csv_path, *svg_path;
     uint32_t steps, repeats, drop;
-    bool sleep, allow_outside_files;
+    bool sleep, allow_outside_files, recording;
     Sweep threads, sizes;
 } ScaleOptions;
 
@@ -31,7 +31,7 @@ static const Flag flags[] = {
     {"--threads", "N,N,...", FLAG_TEXT, FIELD(threads_text), 0, 0, "thread counts to measure (1, 2, 4 ... cores)"},
     {"--sizes", "N,N,...", FLAG_TEXT, FIELD(sizes_text), 0, 0,
      "sizes of a built-in scene (half, 3/4 and all of its own)"},
-    {"--steps", "N", FLAG_COUNT, FIELD(steps), 1, 1e9, "steps in each run (120)"},
+    {"--steps", "N", FLAG_COUNT, FIELD(steps), 1, 1e9, "steps in each run (120, or all of a recording)"},
     {"--drop", "N", FLAG_COUNT, FIELD(drop), 0, MAX_PROPS, "let so many props fall on the scene (0)"},
     {"--repeats", "N", FLAG_COUNT, FIELD(repeats), 1, MAX_REPEATS, "runs to take the median of (3)"},
     {"--sleep", NULL, FLAG_ON, FIELD(sleep), 0, 0, "let bodies fall asleep"},
@@ -84,28 +84,51 @@ static bool choose_sweeps(ScaleOptions *options, uint32_t cores)
     return true;
 }
 
+static cairn_status time_steps(const ScaleOptions *options, cairn_world *world, double *ms)
+{
+    cairn_settings settings;
+    cairn_status status = cairn_world_get_settings(world, &settings);
+    settings.sleep = options->sleep;
+    if (status == CAIRN_OK)
+        status = cairn_world_set_settings(world, &settings);
+    const double start = seconds_now();
+    for (uint32_t step = 0; status == CAIRN_OK && step < options->steps; step++)
+        status = cairn_world_step(world, 1.0f / 60);
+    *ms = 1e3 * (seconds_now() - start) / options->steps;
+    return status;
+}
+
+// The calls between the steps do not count. A recording with no step at all fails at its first.
+static cairn_status time_replay(const ScaleOptions *options, cairn_replay *replay, double *ms)
+{
+    cairn_replay_info info = {0};
+    cairn_status status;
+    double sum = 0;
+    do {
+        status = cairn_replay_step(replay);
+        if (status == CAIRN_OK)
+            status = cairn_replay_get_info(replay, &info);
+        sum += info.step_ms;
+    } while (status == CAIRN_OK && info.step < info.steps && info.step < options->steps);
+    *ms = info.step ? sum / info.step : 0;
+    return status;
+}
+
 // Steps a fresh world, and fills in the mean time of a step. With a profile, it fills in the curve's predictions too.
 static bool run_once(const ScaleOptions *options, Curve *curve, uint32_t threads, cairn_profile *profile, double *ms)
 {
     OpenOptions open = {.world = cairn_world_defaults(), .allow_outside_files = options->allow_outside_files};
     open.drop = options->drop;
+    open.recording = options->recording;
     open.world.threads = threads;
     OpenScene scene;
     char error[OPEN_ERROR_SIZE];
     if (!open_scene(curve->scene, &open, &scene, error))
         return complain("%s: %s", curve->scene, error);
 
-    cairn_settings settings;
-    cairn_status status = cairn_world_get_settings(scene.world, &settings);
-    settings.sleep = options->sleep;
+    cairn_status status = profile ? cairn_profile_start(scene.world) : CAIRN_OK;
     if (status == CAIRN_OK)
-        status = cairn_world_set_settings(scene.world, &settings);
-    if (status == CAIRN_OK && profile)
-        status = cairn_profile_start(scene.world);
-    const double start = seconds_now();
-    for (uint32_t step = 0; status == CAIRN_OK && step < options->steps; step++)
-        status = cairn_world_step(scene.world, 1.0f / 60);
-    *ms = 1e3 * (seconds_now() - start) / options->steps;
+        status = scene.replay ? time_replay(options, scene.replay, ms) : time_steps(options, scene.world, ms);
 
     cairn_stats stats;
     if (status == CAIRN_OK && profile)
@@ -182,6 +205,18 @@ static bool sweep(const ScaleOptions *options, Scaling *scaling)
     return outputs_publish();
 }
 
+static bool adapt_to_recording(ScaleOptions *options, const Arguments *arguments)
+{
+    static const char *const refused[] = {"--drop", "--sleep", "--no-sleep"};
+    options->recording = is_recording(options->scene);
+    for (size_t i = 0; options->recording && i < sizeof refused / sizeof *refused; i++)
+        if (flag_given(flags, arguments, refused[i]))
+            return complain("%s would change the motion of a recording", refused[i]);
+    if (options->recording && !flag_given(flags, arguments, "--steps"))
+        options->steps = UINT32_MAX;
+    return true;
+}
+
 int scale_command(char **argv)
 {
     ScaleOptions options = {.steps = 120, .repeats = 3};
@@ -191,13 +226,14 @@ int scale_command(char **argv)
     if (arguments.help) {
         puts("usage: cairn scale [SCENE] [options]\n\n"
              "Times a scene on several thread counts and at several sizes, and sets the measured speed-up\n"
-             "beside the one predicted from a run on one thread. SCENE is as for `cairn run`.\n\nOptions:");
+             "beside the one predicted from a run on one thread. SCENE is as for `cairn run`, or a "
+             "recording.\n\nOptions:");
         flags_print_help(flags);
         return EXIT_SUCCESS;
     }
     options.scene = arguments.operand ? arguments.operand : DEFAULT_SCENE;
     const uint32_t cores = cairn_core_count();
-    if (!choose_sweeps(&options, cores))
+    if (!adapt_to_recording(&options, &arguments) || !choose_sweeps(&options, cores))
         return EXIT_USAGE;
 
     Scaling scaling = {.cores = cores};

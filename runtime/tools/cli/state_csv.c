@@ -23,8 +23,10 @@ static bool start(Run *run, void *state)
 }
 
 // Seventeen digits tell any two doubles apart, and nine any two floats.
-static bool write_rows(const Run *run, const StateFile *file)
+static bool write_rows(Run *run, const StateFile *file)
 {
+    if (run->scene.replay && !run_list_bodies(run))
+        return false;
     for (uint32_t i = 0; i < run->body_count; i++) {
         cairn_body_state body;
         if (!run_check(run, cairn_body_get_state(run->scene.world, run->bodies[i].handle, &body)))
@@ -34,8 +36,8 @@ static bool write_rows(const Run *run, const StateFile *file)
         const cairn_vec3 v = body.velocity, w = body.angular_velocity;
         fprintf(output_stream(file->output),
                 "%" PRIu32 ",%" PRIu64 ",%.17g,%.17g,%.17g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%.9g,%d\n",
-                run->steps_done, run->bodies[i].node, p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z,
-                body.asleep);
+                run->steps_before + run->steps_done, run->bodies[i].node, p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y,
+                v.z, w.x, w.y, w.z, body.asleep);
     }
     return output_check(file->output);
 }
@@ -43,7 +45,8 @@ static bool write_rows(const Run *run, const StateFile *file)
 static bool after_step(Run *run, void *state)
 {
     const uint32_t every = run->options->state_every;
-    const bool due = every && run->steps_done % every == 0 && run->steps_done < run->options->steps;
+    const bool due =
+        every && (run->steps_before + run->steps_done) % every == 0 && run->steps_done < run->options->steps;
     return !due || write_rows(run, state);
 }
 

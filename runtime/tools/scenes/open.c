@@ -39,8 +39,8 @@ static bool open_gltf(const char *path, const OpenOptions *options, OpenScene *s
     return status == CAIRN_OK;
 }
 
-// Null unless the path names a plain file that starts as a saved world does. A pipe could not be read a second time.
-static FILE *open_if_saved(const char *path, size_t *size)
+// Null unless the path names a plain file that starts with these 8 bytes. A pipe could not be read a second time.
+static FILE *open_if_starts_with(const char *path, const char *start, size_t *size)
 {
     struct stat info;
     FILE *file = stat(path, &info) == 0 && S_ISREG(info.st_mode) ? fopen(path, "rb") : NULL;
@@ -49,34 +49,63 @@ static FILE *open_if_saved(const char *path, size_t *size)
     char magic[sizeof CAIRN_SAVE_MAGIC - 1];
     const size_t length = fread(magic, 1, sizeof magic, file);
     *size = (size_t)info.st_size;
-    if (length && memcmp(magic, CAIRN_SAVE_MAGIC, length) == 0 && fseek(file, 0, SEEK_SET) == 0)
+    if (length && memcmp(magic, start, length) == 0 && fseek(file, 0, SEEK_SET) == 0)
         return file;
     fclose(file);
     return NULL;
 }
 
-static bool load_saved(FILE *file, size_t size, cairn_world *world, char error[OPEN_ERROR_SIZE])
+bool is_recording(const char *path)
 {
-    void *bytes = malloc(size);
+    size_t size;
+    FILE *file = scene_find(path) ? NULL : open_if_starts_with(path, CAIRN_RECORD_MAGIC, &size);
+    if (!file)
+        return false;
+    fclose(file);
+    return size >= sizeof CAIRN_RECORD_MAGIC - 1;
+}
+
+// A saved world; or a recording, if there is a `replay` to set.
+static bool load_file(FILE *file, size_t size, cairn_world *world, cairn_replay **replay, char error[OPEN_ERROR_SIZE])
+{
+    void *bytes = malloc(size ? size : 1);
     size = bytes ? fread(bytes, 1, size, file) : 0;
     cairn_status status = CAIRN_ERROR_SYSTEM;
     if (!bytes || ferror(file)) {
         snprintf(error, OPEN_ERROR_SIZE, "cannot read: %s", strerror(errno));
     } else {
-        status = cairn_world_load(world, bytes, size);
+        status = replay ? cairn_replay_open(world, bytes, size, replay) : cairn_world_load(world, bytes, size);
         snprintf(error, OPEN_ERROR_SIZE, "%s: %s", cairn_status_name(status), cairn_world_error(world));
     }
     free(bytes);
     return status == CAIRN_OK;
 }
 
+static bool open_recording(const char *path, OpenScene *scene, char error[OPEN_ERROR_SIZE])
+{
+    struct stat info;
+    const bool exists = stat(path, &info) == 0, is_plain = exists && S_ISREG(info.st_mode);
+    FILE *file = is_plain ? fopen(path, "rb") : NULL;
+    if (!file) {
+        snprintf(error, OPEN_ERROR_SIZE, "cannot read: %s", exists && !is_plain ? "not a plain file" : strerror(errno));
+        return false;
+    }
+    const bool loaded = load_file(file, (size_t)info.st_size, scene->world, &scene->replay, error);
+    fclose(file);
+    return loaded;
+}
+
 static bool open_file(const char *path, const OpenOptions *options, OpenScene *scene, char error[OPEN_ERROR_SIZE])
 {
+    if (is_recording(path)) {
+        snprintf(error, OPEN_ERROR_SIZE, "this is a recording, which `cairn replay` plays");
+        return false;
+    }
     size_t size;
-    FILE *saved = open_if_saved(path, &size);
+    FILE *saved = open_if_starts_with(path, CAIRN_SAVE_MAGIC, &size);
     if (!saved)
         return open_gltf(path, options, scene, error);
-    const bool loaded = load_saved(saved, size, scene->world, error);
+    const bool loaded = load_file(saved, size, scene->world, NULL, error);
     fclose(saved);
     return loaded;
 }
@@ -124,7 +153,9 @@ bool open_scene(const char *spec, const OpenOptions *options, OpenScene *scene, 
         snprintf(error, OPEN_ERROR_SIZE, "cannot create the world: %s", cairn_status_name(status));
         return false;
     }
-    bool opened = scene_find(spec) ? open_built_in(spec, scene->world, error) : open_file(spec, options, scene, error);
+    bool opened = options->recording ? open_recording(spec, scene, error)
+                  : scene_find(spec) ? open_built_in(spec, scene->world, error)
+                                     : open_file(spec, options, scene, error);
     opened = opened && add_props(scene, options->drop, error);
     if (!opened)
         close_scene(scene);
@@ -134,6 +165,7 @@ bool open_scene(const char *spec, const OpenOptions *options, OpenScene *scene, 
 void close_scene(OpenScene *scene)
 {
     free(scene->props);
+    cairn_replay_destroy(scene->replay);
     cairn_gltf_destroy(scene->gltf);
     cairn_world_destroy(scene->world);
     *scene = (OpenScene){0};

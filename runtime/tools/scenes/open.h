@@ -14,19 +14,24 @@ typedef struct OpenOptions {
     cairn_world_def world;
     bool allow_outside_files; // a glTF file may name buffers outside its folder
     bool keep_source;         // of a glTF file, for baking
+    bool recording;           // the scene must be a recording, to be played; without this it must not be
     uint32_t drop;            // props to let fall on the scene
 } OpenOptions;
 
 typedef struct OpenScene {
     cairn_world *world;
-    cairn_gltf *gltf;  // null unless the scene is a glTF file
-    cairn_body *props; // their user data comes after that of the scene's nodes and bodies
+    cairn_gltf *gltf;     // null unless the scene is a glTF file
+    cairn_replay *replay; // null unless it is a recording
+    cairn_body *props;    // their user data comes after that of the scene's nodes and bodies
     uint32_t prop_count;
 } OpenScene;
 
 // On failure nothing stays open, and `error` gives the place and the cause; the caller names the scene.
 bool open_scene(const char *spec, const OpenOptions *options, OpenScene *scene, char error[OPEN_ERROR_SIZE]);
 void close_scene(OpenScene *scene);
+
+// Whether the path names a plain file that starts as a recording does.
+bool is_recording(const char *path);
 
 // What `drop` asks for, for a world that was made otherwise.
 bool add_props(OpenScene *scene, uint32_t count, char error[OPEN_ERROR_SIZE]);

@@ -1,0 +1,4 @@
+add_executable(cairn_recordbench main.c)
+cairn_target_options(cairn_recordbench)
+set_target_properties(cairn_recordbench PROPERTIES OUTPUT_NAME cairn-recordbench)
+target_link_libraries(cairn_recordbench PRIVATE cairn_command_line cairn_open)

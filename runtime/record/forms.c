@@ -1,0 +1,154 @@
+#include "runtime/record/forms.h"
+
+#include "runtime/state/saved/named_tables.h"
+
+static void write_mass_of_def(Writer *writer, const void *defs, uint32_t index)
+{
+    const cairn_mass *mass = ((const cairn_body_def *)defs)[index].mass_properties;
+    const OptionalMass optional = {mass ? *mass : (cairn_mass){0}, mass != NULL};
+    write_record(writer, &optional_mass_value.layout, ROLE_LASTING, &optional);
+}
+
+static const cairn_body_def *defs_with_masses(const Arguments *in)
+{
+    cairn_body_def *defs = in->values[0];
+    const OptionalMass *masses = in->values[1];
+    for (uint32_t i = 0; i < in->count; i++)
+        defs[i].mass_properties = masses[i].given ? &masses[i].mass : NULL;
+    return defs;
+}
+
+static cairn_character *characters_with_answers(const Arguments *in)
+{
+    cairn_character *characters = in->values[0];
+    for (uint32_t i = 0; i < in->count; i++) {
+        characters[i].accept = answers_accept;
+        characters[i].context = &in->askers[i];
+    }
+    return characters;
+}
+
+static const cairn_settings *with_own_work_settings(const Arguments *in, cairn_settings *settings)
+{
+    *settings = in->world->settings;
+    copy_fields(&settings_value.layout, ROLE_LASTING, settings, in->values[0]);
+    return settings;
+}
+
+// Each line has a public function, what a replay passes it, and its parameters. The function gives CALL_WITH() a
+// pointer for each parameter.
+// clang-format off
+#define ONE(label, value_type) {.name = (label), .type = &(value_type)}
+#define MANY(label, value_type) {.name = (label), .type = &(value_type), .is_array = true}
+#define BODY ONE("body", body_value)
+#define JOINT ONE("joint", joint_value)
+#define DT ONE("dt", float_value)
+#define MASSES {"mass_properties", &optional_mass_value, true, write_mass_of_def}
+
+#define WORLD in->world
+#define AT(index) in->values[index]
+#define AS(Type, index) *(const Type *)in->values[index] // NOLINT(bugprone-macro-parentheses)
+#define ITS_BODY WORLD, AS(cairn_body, 0)
+#define HITS in->hits, in->hit_room, &(uint32_t){0}
+
+#define RECORDED_CALLS(X) \
+    X(cairn_world_set_settings, (WORLD, with_own_work_settings(in, &(cairn_settings){0})), \
+      ONE("settings", settings_value)) \
+    X(cairn_world_set_contact_editor, (WORLD, WORLD->editor, WORLD->editor_context), ONE("editor", bool_value)) \
+    X(cairn_shape_destroy, (WORLD, AS(cairn_shape, 0)), ONE("shape", shape_value)) \
+    X(cairn_body_create, (WORLD, defs_with_masses(in), NULL), ONE("def", body_def_value), \
+      {"mass_properties", &optional_mass_value, false, write_mass_of_def}) \
+    X(cairn_bodies_create, (WORLD, defs_with_masses(in), in->count, NULL), MANY("defs", body_def_value), MASSES) \
+    X(cairn_body_destroy, (ITS_BODY), BODY) \
+    X(cairn_bodies_destroy, (WORLD, AT(0), in->count), MANY("bodies", body_value)) \
+    X(cairn_body_set_pose, (ITS_BODY, AS(cairn_position, 1), AS(cairn_quat, 2)), \
+      BODY, ONE("position", position_value), ONE("rotation", quat_value)) \
+    X(cairn_body_set_target, (ITS_BODY, AS(cairn_position, 1), AS(cairn_quat, 2)), \
+      BODY, ONE("position", position_value), ONE("rotation", quat_value)) \
+    X(cairn_body_set_velocity, (ITS_BODY, AS(cairn_vec3, 1), AS(cairn_vec3, 2)), \
+      BODY, ONE("velocity", vec3_value), ONE("angular_velocity", vec3_value)) \
+    X(cairn_body_set_type, (ITS_BODY, AS(cairn_body_type, 1)), BODY, ONE("type", u32_value)) \
+    X(cairn_body_set_shape, (ITS_BODY, AS(cairn_shape, 1)), BODY, ONE("shape", shape_value)) \
+    X(cairn_body_set_mass, (ITS_BODY, AT(1)), BODY, ONE("mass", mass_value)) \
+    X(cairn_body_set_material, (ITS_BODY, AT(1)), BODY, ONE("material", material_value)) \
+    X(cairn_body_set_filter, (ITS_BODY, AT(1)), BODY, ONE("filter", filter_value)) \
+    X(cairn_body_set_gravity_factor, (ITS_BODY, AS(float, 1)), BODY, ONE("factor", float_value)) \
+    X(cairn_body_set_damping, (ITS_BODY, AS(float, 1), AS(float, 2)), \
+      BODY, ONE("linear", float_value), ONE("angular", float_value)) \
+    X(cairn_body_set_user_data, (ITS_BODY, AS(uint64_t, 1)), BODY, ONE("user_data", u64_value)) \
+    X(cairn_body_set_flags, (ITS_BODY, AS(uint32_t, 1), AS(bool, 2)), \
+      BODY, ONE("flags", u32_value), ONE("on", bool_value)) \
+    X(cairn_body_set_asleep, (ITS_BODY, AS(bool, 1)), BODY, ONE("asleep", bool_value)) \
+    X(cairn_body_ignore, (ITS_BODY, AS(cairn_body, 1), AS(bool, 2)), \
+      ONE("a", body_value), ONE("b", body_value), ONE("ignore", bool_value)) \
+    X(cairn_body_apply_force, (ITS_BODY, AS(cairn_vec3, 1), AS(cairn_vec3, 2)), \
+      BODY, ONE("force", vec3_value), ONE("torque", vec3_value)) \
+    X(cairn_body_apply_force_at, (ITS_BODY, AS(cairn_vec3, 1), AS(cairn_position, 2)), \
+      BODY, ONE("force", vec3_value), ONE("point", position_value)) \
+    X(cairn_body_apply_impulse, (ITS_BODY, AS(cairn_vec3, 1), AS(cairn_vec3, 2)), \
+      BODY, ONE("impulse", vec3_value), ONE("angular_impulse", vec3_value)) \
+    X(cairn_body_apply_impulse_at, (ITS_BODY, AS(cairn_vec3, 1), AS(cairn_position, 2)), \
+      BODY, ONE("impulse", vec3_value), ONE("point", position_value)) \
+    X(cairn_joint_create, (WORLD, AT(0), NULL), ONE("def", joint_def_value)) \
+    X(cairn_joint_destroy, (WORLD, AS(cairn_joint, 0)), JOINT) \
+    X(cairn_joint_set_def, (WORLD, AS(cairn_joint, 0), AT(1)), JOINT, ONE("def", joint_def_value)) \
+    X(cairn_joint_set_target, (WORLD, AS(cairn_joint, 0), AS(cairn_position, 1)), \
+      JOINT, ONE("target", position_value)) \
+    X(cairn_world_explode, (WORLD, AT(0), HITS), ONE("explosion", explosion_value)) \
+    X(cairn_world_apply_buoyancy, (WORLD, AT(0), AS(float, 1), HITS), ONE("water", water_value), DT) \
+    X(cairn_body_apply_buoyancy, (ITS_BODY, AT(1), AS(float, 2), NULL), BODY, ONE("water", water_value), DT) \
+    X(cairn_character_move, (WORLD, characters_with_answers(in), AS(cairn_vec3, 1), AS(float, 2), AS(float, 3)), \
+      ONE("character", character_value), ONE("walk", vec3_value), ONE("jump_speed", float_value), DT) \
+    X(cairn_characters_move, (WORLD, characters_with_answers(in), AT(1), in->count, AS(float, 2)), \
+      MANY("characters", character_value), MANY("inputs", character_input_value), DT) \
+    X(cairn_character_teleport, (WORLD, characters_with_answers(in), AS(cairn_position, 1)), \
+      ONE("character", character_value), ONE("position", position_value)) \
+    X(cairn_character_set_shape, (WORLD, characters_with_answers(in), AS(cairn_shape, 1), &(bool){false}), \
+      ONE("character", character_value), ONE("shape", shape_value)) \
+    X(cairn_vehicle_update, (WORLD, AT(0), AS(float, 1)), ONE("vehicle", vehicle_value), DT) \
+    X(cairn_vehicles_update, (WORLD, AT(0), in->count, AS(float, 1)), MANY("vehicles", vehicle_value), DT)
+
+#define DEFINE_PLAYER(function, passed, ...) \
+    static cairn_status play_##function(const Arguments *in) { return function passed; }
+#define LIST_FORM(function, passed, ...) {#function, play_##function, {__VA_ARGS__}},
+
+RECORDED_CALLS(DEFINE_PLAYER)
+
+const Form forms[] = {RECORDED_CALLS(LIST_FORM)};
+// clang-format on
+
+const uint32_t form_count = sizeof forms / sizeof *forms;
+
+const Form *find_form(Name name)
+{
+    for (const Form *form = forms; form < forms + form_count; form++)
+        if (name_is(name, form->name))
+            return form;
+    return NULL;
+}
+
+void write_form(Writer *writer, const Form *form)
+{
+    write_name(writer, form->name);
+    for (const Parameter *parameter = form->parameters; parameter->name; parameter++) {
+        write_name(writer, parameter->name);
+        write_u8(writer, parameter->is_array);
+        write_u32(writer, lasting_field_count(&parameter->type->layout));
+        write_fields(writer, &parameter->type->layout);
+    }
+}
+
+void write_arguments(Writer *writer, const Form *form, const Invocation *invocation)
+{
+    write_u32(writer, (uint32_t)(form - forms));
+    write_u32(writer, invocation->count);
+    const void *const *given = invocation->values;
+    for (const Parameter *parameter = form->parameters; parameter->name; parameter++, given++) {
+        const Layout *layout = &parameter->type->layout;
+        for (uint32_t i = 0; i < (parameter->is_array ? invocation->count : 1); i++)
+            if (parameter->write)
+                parameter->write(writer, *given, i);
+            else
+                write_record(writer, layout, ROLE_LASTING, (const char *)*given + (size_t)i * layout->size);
+    }
+}

@@ -1,0 +1,399 @@
+#include "runtime/record/values.h"
+
+// A field has the name of its member, which a public struct keeps for good.
+// clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and members.
+#define NUMBER(Type, member) LASTING(#member, Type, member)
+#define FLOATS(Type, member) LASTING_AS(#member, Type, member, FIELD_F32)
+#define DOUBLES(Type, member) LASTING_AS(#member, Type, member, FIELD_F64)
+#define RECORDS(Type, member, type) LASTING_RECORDS(#member, Type, member, type.layout)
+#define LONE(Type, type) {.layout = {(const Field[]){{"", 0, sizeof(Type), type, ROLE_LASTING, NULL}}, 1, sizeof(Type)}}
+// NOLINTEND(bugprone-macro-parentheses)
+// clang-format on
+
+const ValueType bool_value = LONE(bool, FIELD_BOOL);
+const ValueType u32_value = LONE(uint32_t, FIELD_U32);
+const ValueType u64_value = LONE(uint64_t, FIELD_U64);
+const ValueType float_value = LONE(float, FIELD_F32);
+
+static const Field vec3_members[] = {
+    NUMBER(cairn_vec3, x),
+    NUMBER(cairn_vec3, y),
+    NUMBER(cairn_vec3, z),
+};
+const ValueType vec3_value = {.layout = LAYOUT(vec3_members, cairn_vec3)};
+
+static const Field position_members[] = {
+    NUMBER(cairn_position, x),
+    NUMBER(cairn_position, y),
+    NUMBER(cairn_position, z),
+};
+const ValueType position_value = {.layout = LAYOUT(position_members, cairn_position)};
+
+static const Field quat_members[] = {
+    NUMBER(cairn_quat, x),
+    NUMBER(cairn_quat, y),
+    NUMBER(cairn_quat, z),
+    NUMBER(cairn_quat, w),
+};
+const ValueType quat_value = {.layout = LAYOUT(quat_members, cairn_quat)};
+
+static const Field body_members[] = {
+    NUMBER(cairn_body, index),
+    NUMBER(cairn_body, stamp),
+};
+const ValueType body_value = {.layout = LAYOUT(body_members, cairn_body)};
+
+static const Field shape_members[] = {
+    NUMBER(cairn_shape, index),
+    NUMBER(cairn_shape, stamp),
+};
+const ValueType shape_value = {.layout = LAYOUT(shape_members, cairn_shape)};
+
+static const Field joint_members[] = {
+    NUMBER(cairn_joint, index),
+    NUMBER(cairn_joint, stamp),
+};
+const ValueType joint_value = {.layout = LAYOUT(joint_members, cairn_joint)};
+
+static const Field material_members[] = {
+    NUMBER(cairn_material, friction),
+    NUMBER(cairn_material, static_friction),
+    NUMBER(cairn_material, restitution),
+    NUMBER(cairn_material, rolling_resistance),
+    FLOATS(cairn_material, surface_velocity),
+    NUMBER(cairn_material, friction_combine),
+    NUMBER(cairn_material, restitution_combine),
+    NUMBER(cairn_material, id),
+};
+
+static void default_material(void *value)
+{
+    *(cairn_material *)value = cairn_material_defaults();
+}
+
+const ValueType material_value = {LAYOUT(material_members, cairn_material), default_material};
+
+static const Field filter_members[] = {
+    NUMBER(cairn_filter, category),
+    NUMBER(cairn_filter, mask),
+    NUMBER(cairn_filter, group),
+};
+const ValueType filter_value = {.layout = LAYOUT(filter_members, cairn_filter)};
+
+static const Field mass_members[] = {
+    NUMBER(cairn_mass, mass),
+    FLOATS(cairn_mass, center),
+    FLOATS(cairn_mass, inertia),
+    FLOATS(cairn_mass, inertia_axes),
+};
+const ValueType mass_value = {.layout = LAYOUT(mass_members, cairn_mass)};
+
+static const Field optional_mass_members[] = {
+    RECORDS(OptionalMass, mass, mass_value),
+    NUMBER(OptionalMass, given),
+};
+const ValueType optional_mass_value = {.layout = LAYOUT(optional_mass_members, OptionalMass)};
+
+static const Field body_def_members[] = {
+    NUMBER(cairn_body_def, type),
+    RECORDS(cairn_body_def, shape, shape_value),
+    DOUBLES(cairn_body_def, position),
+    FLOATS(cairn_body_def, rotation),
+    FLOATS(cairn_body_def, velocity),
+    FLOATS(cairn_body_def, angular_velocity),
+    NUMBER(cairn_body_def, density),
+    NUMBER(cairn_body_def, mass),
+    UNSAVED(cairn_body_def, mass_properties),
+    NUMBER(cairn_body_def, gravity_factor),
+    NUMBER(cairn_body_def, linear_damping),
+    NUMBER(cairn_body_def, angular_damping),
+    RECORDS(cairn_body_def, material, material_value),
+    RECORDS(cairn_body_def, filter, filter_value),
+    NUMBER(cairn_body_def, flags),
+    NUMBER(cairn_body_def, asleep),
+    NUMBER(cairn_body_def, user_data),
+};
+
+static void default_body_def(void *value)
+{
+    *(cairn_body_def *)value = cairn_body_defaults((cairn_shape){0, 0});
+}
+
+const ValueType body_def_value = {LAYOUT(body_def_members, cairn_body_def), default_body_def};
+
+static const Field pose_members[] = {
+    DOUBLES(cairn_pose, position),
+    FLOATS(cairn_pose, rotation),
+};
+static const ValueType pose_value = {.layout = LAYOUT(pose_members, cairn_pose)};
+
+static const Field limit_members[] = {
+    NUMBER(cairn_limit, min),       NUMBER(cairn_limit, max),     NUMBER(cairn_limit, soft),
+    NUMBER(cairn_limit, stiffness), NUMBER(cairn_limit, damping),
+};
+static const ValueType limit_value = {.layout = LAYOUT(limit_members, cairn_limit)};
+
+static const Field motor_members[] = {
+    NUMBER(cairn_motor, mode),      NUMBER(cairn_motor, position), NUMBER(cairn_motor, velocity),
+    NUMBER(cairn_motor, stiffness), NUMBER(cairn_motor, damping),  NUMBER(cairn_motor, max_force),
+};
+static const ValueType motor_value = {.layout = LAYOUT(motor_members, cairn_motor)};
+
+static const Field joint_def_members[] = {
+    RECORDS(cairn_joint_def, body_a, body_value),
+    RECORDS(cairn_joint_def, body_b, body_value),
+    RECORDS(cairn_joint_def, frame_a, pose_value),
+    RECORDS(cairn_joint_def, frame_b, pose_value),
+    RECORDS(cairn_joint_def, linear, limit_value),
+    RECORDS(cairn_joint_def, angular, limit_value),
+    RECORDS(cairn_joint_def, distance, limit_value),
+    NUMBER(cairn_joint_def, distance_axes),
+    RECORDS(cairn_joint_def, swing, limit_value),
+    NUMBER(cairn_joint_def, swing_axes),
+    NUMBER(cairn_joint_def, swing_ratio),
+    RECORDS(cairn_joint_def, linear_motor, motor_value),
+    RECORDS(cairn_joint_def, angular_motor, motor_value),
+    NUMBER(cairn_joint_def, break_force),
+    NUMBER(cairn_joint_def, break_torque),
+    NUMBER(cairn_joint_def, collide),
+    NUMBER(cairn_joint_def, user_data),
+};
+
+static void default_joint_def(void *value)
+{
+    *(cairn_joint_def *)value = cairn_joint_defaults((cairn_body){0, 0}, (cairn_body){0, 0});
+}
+
+const ValueType joint_def_value = {LAYOUT(joint_def_members, cairn_joint_def), default_joint_def};
+
+// How the work is done is for the replay to choose.
+static const Field settings_members[] = {
+    FLOATS(cairn_settings, gravity),
+    NUMBER(cairn_settings, min_substeps),
+    NUMBER(cairn_settings, max_substeps),
+    NUMBER(cairn_settings, substep_budget),
+    NUMBER(cairn_settings, accuracy),
+    NUMBER(cairn_settings, contact_slop),
+    NUMBER(cairn_settings, push_out_speed),
+    NUMBER(cairn_settings, bounce_speed),
+    NUMBER(cairn_settings, hit_event_speed),
+    NUMBER(cairn_settings, continuous),
+    NUMBER(cairn_settings, sleep),
+    NUMBER(cairn_settings, sleep_speed),
+    NUMBER(cairn_settings, sleep_time),
+    UNSAVED(cairn_settings, simd),
+    UNSAVED(cairn_settings, broadphase),
+    UNSAVED(cairn_settings, thread_limit),
+    UNSAVED(cairn_settings, serial_below),
+    UNSAVED(cairn_settings, serial_below_moved),
+    UNSAVED(cairn_settings, serial_below_pairs),
+    UNSAVED(cairn_settings, serial_below_constraints),
+};
+
+static void default_settings(void *value)
+{
+    *(cairn_settings *)value = cairn_world_defaults().settings;
+}
+
+const ValueType settings_value = {LAYOUT(settings_members, cairn_settings), default_settings};
+
+static const Field explosion_members[] = {
+    DOUBLES(cairn_explosion, center),
+    NUMBER(cairn_explosion, radius),
+    NUMBER(cairn_explosion, impulse),
+    NUMBER(cairn_explosion, falloff),
+    NUMBER(cairn_explosion, max_speed),
+    NUMBER(cairn_explosion, shielded),
+    RECORDS(cairn_explosion, filter, filter_value),
+};
+
+static void default_explosion(void *value)
+{
+    *(cairn_explosion *)value = cairn_explosion_defaults((cairn_position){0, 0, 0}, 0, 0);
+}
+
+const ValueType explosion_value = {LAYOUT(explosion_members, cairn_explosion), default_explosion};
+
+static const Field water_members[] = {
+    RECORDS(cairn_water, shape, shape_value),
+    DOUBLES(cairn_water, position),
+    FLOATS(cairn_water, rotation),
+    NUMBER(cairn_water, density),
+    NUMBER(cairn_water, linear_drag),
+    NUMBER(cairn_water, angular_drag),
+    FLOATS(cairn_water, flow),
+    RECORDS(cairn_water, filter, filter_value),
+};
+
+static void default_water(void *value)
+{
+    *(cairn_water *)value = cairn_water_defaults((cairn_shape){0, 0}, (cairn_position){0, 0, 0});
+}
+
+const ValueType water_value = {LAYOUT(water_members, cairn_water), default_water};
+
+static const Field touch_members[] = {
+    RECORDS(cairn_touch, body, body_value),
+    NUMBER(cairn_touch, user_data),
+    DOUBLES(cairn_touch, point),
+    FLOATS(cairn_touch, normal),
+    NUMBER(cairn_touch, approach_speed),
+    NUMBER(cairn_touch, part),
+    NUMBER(cairn_touch, triangle),
+};
+static const ValueType touch_value = {.layout = LAYOUT(touch_members, cairn_touch)};
+
+static const Field character_members[] = {
+    RECORDS(cairn_character, shape, shape_value),
+    FLOATS(cairn_character, up),
+    NUMBER(cairn_character, max_slope),
+    NUMBER(cairn_character, step_height),
+    NUMBER(cairn_character, snap_distance),
+    NUMBER(cairn_character, skin),
+    NUMBER(cairn_character, mass),
+    NUMBER(cairn_character, push_force),
+    NUMBER(cairn_character, air_acceleration),
+    NUMBER(cairn_character, gravity_factor),
+    RECORDS(cairn_character, filter, filter_value),
+    RECORDS(cairn_character, body, body_value),
+    DOUBLES(cairn_character, position),
+    FLOATS(cairn_character, velocity),
+    NUMBER(cairn_character, footing),
+    RECORDS(cairn_character, ground, body_value),
+    DOUBLES(cairn_character, ground_point),
+    FLOATS(cairn_character, ground_normal),
+    FLOATS(cairn_character, ground_velocity),
+    NUMBER(cairn_character, ground_turn),
+    RECORDS(cairn_character, ground_material, material_value),
+    RECORDS(cairn_character, ground_pose, pose_value),
+    UNSAVED(cairn_character, accept),
+    UNSAVED(cairn_character, context),
+    NUMBER(cairn_character, skid_deceleration),
+    NUMBER(cairn_character, immovable),
+    NUMBER(cairn_character, crushed),
+    RECORDS(cairn_character, crush, touch_value),
+    FLOATS(cairn_character, skid_velocity),
+    FLOATS(cairn_character, body_velocity),
+    NUMBER(cairn_character, touch_count),
+    NUMBER(cairn_character, more_touches),
+    RECORDS(cairn_character, touches, touch_value),
+};
+
+static void default_character(void *value)
+{
+    *(cairn_character *)value = cairn_character_defaults((cairn_shape){0, 0}, (cairn_position){0, 0, 0});
+}
+
+const ValueType character_value = {LAYOUT(character_members, cairn_character), default_character};
+
+static const Field character_input_members[] = {
+    FLOATS(cairn_character_input, walk),
+    NUMBER(cairn_character_input, jump_speed),
+};
+const ValueType character_input_value = {.layout = LAYOUT(character_input_members, cairn_character_input)};
+
+static const Field wheel_members[] = {
+    RECORDS(cairn_wheel, shape, shape_value),
+    FLOATS(cairn_wheel, mount),
+    NUMBER(cairn_wheel, rest_length),
+    NUMBER(cairn_wheel, stiffness),
+    NUMBER(cairn_wheel, damping),
+    NUMBER(cairn_wheel, inertia),
+    NUMBER(cairn_wheel, grip),
+    NUMBER(cairn_wheel, slip_stiffness),
+    NUMBER(cairn_wheel, cornering_stiffness),
+    NUMBER(cairn_wheel, steer),
+    NUMBER(cairn_wheel, drive_torque),
+    NUMBER(cairn_wheel, brake_torque),
+    NUMBER(cairn_wheel, spin),
+    NUMBER(cairn_wheel, angle),
+    NUMBER(cairn_wheel, length),
+    RECORDS(cairn_wheel, ground, body_value),
+    DOUBLES(cairn_wheel, point),
+    FLOATS(cairn_wheel, normal),
+    NUMBER(cairn_wheel, material),
+    NUMBER(cairn_wheel, load),
+    NUMBER(cairn_wheel, slip_ratio),
+    NUMBER(cairn_wheel, slip_angle),
+    NUMBER(cairn_wheel, skidding),
+    NUMBER(cairn_wheel, shaft_torque),
+    NUMBER(cairn_wheel, sliding_grip),
+    NUMBER(cairn_wheel, sliding_slip),
+    NUMBER(cairn_wheel, pedal_torque),
+    NUMBER(cairn_wheel, memory),
+};
+static const ValueType wheel_value = {.layout = LAYOUT(wheel_members, cairn_wheel)};
+
+static const Field torque_point_members[] = {
+    NUMBER(cairn_torque_point, rpm),
+    NUMBER(cairn_torque_point, torque),
+};
+static const ValueType torque_point_value = {.layout = LAYOUT(torque_point_members, cairn_torque_point)};
+
+static const Field engine_members[] = {
+    NUMBER(cairn_engine, point_count), RECORDS(cairn_engine, points, torque_point_value),
+    NUMBER(cairn_engine, idle_rpm),    NUMBER(cairn_engine, max_rpm),
+    NUMBER(cairn_engine, inertia),     NUMBER(cairn_engine, braking_torque),
+    NUMBER(cairn_engine, rpm),         NUMBER(cairn_engine, torque),
+};
+static const ValueType engine_value = {.layout = LAYOUT(engine_members, cairn_engine)};
+
+static const Field clutch_members[] = {
+    NUMBER(cairn_clutch, max_torque),
+    NUMBER(cairn_clutch, automatic),
+    NUMBER(cairn_clutch, torque),
+};
+static const ValueType clutch_value = {.layout = LAYOUT(clutch_members, cairn_clutch)};
+
+static const Field gearbox_members[] = {
+    NUMBER(cairn_gearbox, gear_count),     NUMBER(cairn_gearbox, ratios),     NUMBER(cairn_gearbox, reverse_ratio),
+    NUMBER(cairn_gearbox, final_drive),    NUMBER(cairn_gearbox, automatic),  NUMBER(cairn_gearbox, shift_up_rpm),
+    NUMBER(cairn_gearbox, shift_down_rpm), NUMBER(cairn_gearbox, shift_time), NUMBER(cairn_gearbox, gear),
+    NUMBER(cairn_gearbox, shifting),
+};
+static const ValueType gearbox_value = {.layout = LAYOUT(gearbox_members, cairn_gearbox)};
+
+static const Field differential_members[] = {
+    NUMBER(cairn_differential, kind),  NUMBER(cairn_differential, outputs),    NUMBER(cairn_differential, ratio),
+    NUMBER(cairn_differential, split), NUMBER(cairn_differential, bias_ratio), NUMBER(cairn_differential, preload),
+};
+static const ValueType differential_value = {.layout = LAYOUT(differential_members, cairn_differential)};
+
+static const Field anti_roll_bar_members[] = {
+    NUMBER(cairn_anti_roll_bar, wheels),
+    NUMBER(cairn_anti_roll_bar, stiffness),
+};
+static const ValueType anti_roll_bar_value = {.layout = LAYOUT(anti_roll_bar_members, cairn_anti_roll_bar)};
+
+static const Field vehicle_members[] = {
+    RECORDS(cairn_vehicle, body, body_value),
+    FLOATS(cairn_vehicle, forward),
+    FLOATS(cairn_vehicle, up),
+    RECORDS(cairn_vehicle, filter, filter_value),
+    NUMBER(cairn_vehicle, rest_time),
+    NUMBER(cairn_vehicle, wheel_count),
+    RECORDS(cairn_vehicle, wheels, wheel_value),
+    NUMBER(cairn_vehicle, throttle),
+    NUMBER(cairn_vehicle, brake),
+    NUMBER(cairn_vehicle, handbrake),
+    NUMBER(cairn_vehicle, clutch_pedal),
+    RECORDS(cairn_vehicle, engine, engine_value),
+    RECORDS(cairn_vehicle, clutch, clutch_value),
+    RECORDS(cairn_vehicle, gearbox, gearbox_value),
+    NUMBER(cairn_vehicle, differential_count),
+    RECORDS(cairn_vehicle, differentials, differential_value),
+    NUMBER(cairn_vehicle, anti_roll_bar_count),
+    RECORDS(cairn_vehicle, anti_roll_bars, anti_roll_bar_value),
+    NUMBER(cairn_vehicle, handbrake_torque),
+    NUMBER(cairn_vehicle, handbrake_wheels),
+    NUMBER(cairn_vehicle, air_drag),
+    NUMBER(cairn_vehicle, memory),
+};
+
+static void default_vehicle(void *value)
+{
+    *(cairn_vehicle *)value = cairn_vehicle_defaults((cairn_body){0, 0});
+}
+
+const ValueType vehicle_value = {LAYOUT(vehicle_members, cairn_vehicle), default_vehicle};

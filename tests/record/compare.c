@@ -1,0 +1,151 @@
+// Planted differences between two games are found in their recordings.
+#include "runtime/world/world.h"
+#include "tests/record/game.h"
+
+#include <stdlib.h>
+
+#define STEPS 40
+#define BALLS 6
+
+typedef enum Plant { NOTHING, ONE_BIT, EXTRA_CALL, OTHER_DT, OTHER_EDIT, STRAY_WRITE, EARLY_END } Plant;
+
+typedef struct Script {
+    Plant plant;
+    uint32_t step, ball;
+    uint32_t start; // the steps before the recording
+} Script;
+
+static void set_friction(void *friction, cairn_contact_edit *contact)
+{
+    contact->friction = *(const float *)friction;
+}
+
+static void push_balls(cairn_world *world, const cairn_body *balls, Plant plant, uint32_t ball)
+{
+    for (uint32_t i = 0; i < BALLS; i++) {
+        const float across = plant == ONE_BIT && i == ball ? nextafterf(3, 4) : 3;
+        assert_ok(world, cairn_body_apply_force(world, balls[i], (cairn_vec3){9000, 0, across}, (cairn_vec3){0, 0, 0}));
+    }
+    if (plant == EXTRA_CALL)
+        assert_ok(world, cairn_body_set_user_data(world, balls[ball], 1));
+    if (plant == STRAY_WRITE)
+        write_motion(&world->simulation.bodies, balls[ball].index)->velocity.z += 0.5f;
+}
+
+// Each world gets a tag of its own, and so other handles.
+static Tape record_balls(Script script)
+{
+    cairn_world *world = new_world(cairn_world_defaults());
+    cairn_shape plane, ball;
+    assert_ok(world, cairn_shape_plane(world, &plane));
+    assert_ok(world, cairn_shape_sphere(world, 0.5f, &ball));
+    cairn_body balls[BALLS];
+    cairn_body_def body = cairn_body_defaults(ball);
+    body.flags = CAIRN_BODY_EDIT_CONTACTS;
+    for (uint32_t i = 0; i < BALLS; i++) {
+        body.position = (cairn_position){0, 0.5, 3.0 * i};
+        assert_ok(world, cairn_body_create(world, &body, &balls[i]));
+    }
+    body = cairn_body_defaults(plane);
+    body.type = CAIRN_BODY_STATIC;
+    assert_ok(world, cairn_body_create(world, &body, NULL));
+    float friction;
+    assert_ok(world, cairn_world_set_contact_editor(world, set_friction, &friction));
+
+    Tape tape = {0};
+    const cairn_record_def def = record_to(&tape, 10);
+    for (uint32_t step = 1; step <= STEPS && !(script.plant == EARLY_END && step == script.step); step++) {
+        const Plant plant = step == script.step ? script.plant : NOTHING;
+        if (step == script.start + 1)
+            assert_ok(world, cairn_record_start(world, &def));
+        friction = plant == OTHER_EDIT ? 0.125f : 0.25f;
+        push_balls(world, balls, plant, script.ball);
+        assert_ok(world, cairn_world_step(world, plant == OTHER_DT ? DT / 2 : DT));
+    }
+    assert_ok(world, cairn_record_stop(world));
+    cairn_world_destroy(world);
+    return tape;
+}
+
+static cairn_difference compare(Tape first, Tape second)
+{
+    const Player a = player_open(&first, cairn_world_defaults()), b = player_open(&second, cairn_world_defaults());
+    cairn_difference difference;
+    assert_ok(a.world, cairn_replay_compare(a.replay, b.replay, &difference));
+    player_close(a);
+    player_close(b);
+    free(first.bytes);
+    free(second.bytes);
+    return difference;
+}
+
+static cairn_difference find(Script script, cairn_difference_kind kind, const char *call, const char *field)
+{
+    const cairn_difference difference = compare(record_balls((Script){0}), record_balls(script));
+    assert_int_equal(difference.kind, kind);
+    assert_int_equal(difference.step_a, script.step);
+    assert_int_equal(difference.step_b, script.step - script.start);
+    assert_string_equal(difference.call, call);
+    assert_string_equal(difference.field, field);
+    return difference;
+}
+
+TEST(equal_games_agree_whatever_their_handles_and_keyframes)
+{
+    find((Script){NOTHING, STEPS, 0, 0}, CAIRN_DIFFERENCE_NONE, "", "");
+    find((Script){NOTHING, STEPS, 0, 13}, CAIRN_DIFFERENCE_NONE, "", "");
+    assert_int_equal(compare(record_game(10, 1, 60, 7), record_game(10, 1, 60, 25)).kind, CAIRN_DIFFERENCE_NONE);
+}
+
+TEST(one_bit_of_a_force_is_found_with_its_step_call_and_body)
+{
+    uint64_t seed = 1;
+    for (int i = 0; i < 20; i++) {
+        const uint32_t step = 1 + (uint32_t)(random_bits(&seed) % STEPS), ball = (uint32_t)(random_bits(&seed) % BALLS);
+        const cairn_difference difference = find((Script){ONE_BIT, step, ball, i % 2 ? step / 2 : 0},
+                                                 CAIRN_DIFFERENCE_CALL, "cairn_body_apply_force", "force.z");
+        assert_true(difference.body_a.index == ball && difference.body_b.index == ball);
+        assert_string_equal(difference.value_a, "3");
+        assert_string_equal(difference.value_b, "3.00000024");
+    }
+}
+
+TEST(other_calls_steps_and_answers_are_found)
+{
+    cairn_difference difference = find((Script){EXTRA_CALL, 17, 4, 0}, CAIRN_DIFFERENCE_CALL, "", "the next call");
+    assert_string_equal(difference.value_a, "cairn_world_step");
+    assert_string_equal(difference.value_b, "cairn_body_set_user_data");
+    assert_int_equal(difference.body_b.index, 4);
+    find((Script){OTHER_DT, 9, 0, 0}, CAIRN_DIFFERENCE_CALL, "cairn_world_step", "dt");
+    difference = find((Script){OTHER_EDIT, 21, 0, 0}, CAIRN_DIFFERENCE_CALL, "the contact editor", "friction");
+    assert_string_equal(difference.value_b, "0.125");
+    find((Script){EARLY_END, 30, 0, 0}, CAIRN_DIFFERENCE_LENGTH, "", "");
+}
+
+TEST(a_stray_write_is_named_by_its_step_and_by_its_body_at_the_next_keyframe)
+{
+    const cairn_difference difference =
+        compare(record_balls((Script){0}), record_balls((Script){STRAY_WRITE, 23, 3, 0}));
+    assert_int_equal(difference.kind, CAIRN_DIFFERENCE_UNREPRODUCED);
+    assert_true(difference.step_a == 23 && difference.steps_later == 7 && difference.body_a.index == 3);
+    assert_non_null(strstr(difference.field, "center_of_mass."));
+}
+
+TEST(starting_states_that_differ_are_named_by_their_body)
+{
+    const cairn_difference difference =
+        compare(record_balls((Script){.start = 12}), record_balls((Script){STRAY_WRITE, 5, 2, 12}));
+    assert_true(difference.kind == CAIRN_DIFFERENCE_STATE && difference.step_a == 0 && difference.body_b.index == 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(equal_games_agree_whatever_their_handles_and_keyframes),
+        cmocka_unit_test(one_bit_of_a_force_is_found_with_its_step_call_and_body),
+        cmocka_unit_test(other_calls_steps_and_answers_are_found),
+        cmocka_unit_test(a_stray_write_is_named_by_its_step_and_by_its_body_at_the_next_keyframe),
+        cmocka_unit_test(starting_states_that_differ_are_named_by_their_body),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
