@@ -126,7 +126,8 @@ float solve_tyre(Corner *corner)
         }
     }
     const float share = corner->skidding && size > LEAST_GRIP ? limit / size : 1;
-    return max_float(set_impulse(corner, AXIS_ALONG, share * along), set_impulse(corner, AXIS_ACROSS, share * across));
+    const float change = set_impulse(corner, AXIS_ACROSS, share * across);
+    return max_float(set_impulse(corner, AXIS_ALONG, share * along), change);
 }
 
 void finish_tyre(Corner *corner, float dt)
