@@ -4,7 +4,8 @@
 #include "physics/base/vec.h"
 
 typedef struct Rules {
-    float dt; // s, of the step in progress or else of the last
+    float dt;       // s, of the step in progress or else of the last
+    float usual_dt; // s: the step that islands count their substeps for; `dt` itself unless that varies
     Vec3 gravity;
     uint32_t min_substeps, max_substeps, substep_budget;
     float accuracy;

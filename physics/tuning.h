@@ -23,7 +23,7 @@
 // A manifold is kept, without a new test, until its bodies have shifted this far against each other. It is below the
 // margin, so no point that was left out can have come to touch. The idea is Erin Catto's contact recycling.
 #define RECYCLE_DRIFT 0.03f
-#define RECYCLE_ANGLE 0.03f          // rad, likewise. More is cheaper, and makes a stack tip later than it should.
+#define RECYCLE_ANGLE 0.01f          // rad, likewise. More is cheaper, and makes a stack tip later than it should.
 #define ACCURATE_RECYCLE_SHARE 0.1f  // of RECYCLE_DRIFT that is left at an `accuracy` of 1
 #define ACCURATE_RECYCLE_ANGLE 1e-3f // rad at an `accuracy` of 1
 
@@ -31,6 +31,8 @@
 // contacts with what the body would pass by.
 #define LOOK_AHEAD 1.0f
 #define LOOK_AHEAD_JOINED 4.0f // for a body with joints: the sweep would put it back alone, and tear them open
+#define LOOK_AHEAD_DYNAMIC                                                                                             \
+    32.0f                      // between dynamic bodies, which are not swept against each other unless one is a bullet
 #define TURN_AHEAD 0.25f       // rad: the same for turning
 #define DRIVEN_TURN_AHEAD 1.0f // rad: no sweep stops a kinematic body, so it looks farther
 #define NEAR_MISS_SLIDE 0.25f  // of sideways travel in a step, from which a contact made ahead is checked by a sweep
@@ -149,8 +151,10 @@
 #define DAMPER_RATE 30.0f         // 1/s at which the mean follows the friction impulse; slower damps more, and lags
 #define DAMPER_SOFTNESS 6.0f      // times that rate. Less lets stacks shiver; more lets friction slip under a blow.
 #define DAMPER_MOST_SOFTNESS 0.4f // per substep. From 0.5, a row that is solved exactly swings wider at each substep.
-#define STICKING_SPEED 0.02f      // m/s: slower slip counts as rest, for static friction
-#define LOCK_SOFTNESS 0.05f       // of the inverse mass that locks take from a normal, which would otherwise vanish
+#define DAMPER_LEAST_SOFTNESS                                                                                          \
+    0.25f                    // per substep: the shiver grows by the substep, however short. Less lets towers creep.
+#define STICKING_SPEED 0.02f // m/s: slower slip counts as rest, for static friction
+#define LOCK_SOFTNESS 0.05f  // of the inverse mass that locks take from a normal, which would otherwise vanish
 
 #define CORRECTION_RATE 15.0f       // 1/s at which position correction undoes overlap. Faster, and heaps jitter.
 #define CORRECTION_THRESHOLD 0.002f // of the size: less overlap is not worth the pass
@@ -175,6 +179,8 @@
 #define BIAS_SPEED 6.0f       // m/s or rad/s
 #define BIAS_RATE 5.0f        // 1/s
 #define MOST_BIAS_SPEED 12.0f // m/s, for anchors that are held together: more would whirl them round each other
+
+#define ENERGY_SLACK 0.005f // of its energy that a jointed island may gain in a step, as its joints spring back
 
 // Of a gap that is wider than its force explains, some is hidden from the spring, which would turn it into energy.
 #define SMALL_JOINT_GAP 1e-4f           // m: always shown
@@ -221,7 +227,17 @@
 #define STRUCK_SOFTNESS_RATE 500.0f // 1/s: about critical damping, at the substeps that it asked for
 #define STRUCK_MOST_SOFTNESS 0.15f  // per substep
 
+// A face that lands flat is solved exactly; one iteration would leave it rocking, unless it has four even corners.
+#define LANDING_SPEED 0.5f // m/s from which it is worth the cost
+#define LANDING_ROUNDS 6   // over its points
+
+// A contact that is deeper than this share of its size may be being crushed. It keeps no more force than it takes to
+// stop its whole island in a step and to hold it up this many times over. Less lets wedges and levers sink in.
+#define CRUSHED 0.04f
+#define CRUSHING_WEIGHTS 10.0f
+
 #define UNSTEADY_STEP 0.75f // of the last step's length: less is more than a frame rate's jitter
+#define UNUSUAL_STEP 5.0f   // times longer or shorter than the usual step, from which islands count afresh
 #define SLIVER_STEP 2.5e-4f // s: the forces of a shorter step are never trusted in full
 
 // Extrapolated velocities gather rounding errors, so impulses are applied afresh after this many substeps.
@@ -230,6 +246,25 @@
 // A stack that is created in place starts with the forces that hold it up.
 #define SEED_LEVEL 0.9f // the cosine of the steepest contact that counts as a support
 #define SEED_SPEED 0.1f // m/s: bodies that part or close faster do not rest on each other
+
+// Short steps. Smaller limits follow fast bodies more truly, and each short step costs about as much as a whole one.
+
+#define SHORT_STEP_TRAVEL 1.0f // of the smaller one's size, that two bodies in contact may move against each other
+#define SHORT_STEP_TURN 0.4f // rad, for a body in a contact or a joint: its inertia and lever arms are frozen meanwhile
+#define FREE_FLIGHT_TURN 0.7f // rad: beyond it, a tumbling body's angular momentum wanders
+#define GLANCING_TURN 0.025f  // rad that the normal between two round bodies may turn as they meet
+#define BRISK_TRAVEL 0.15f    // of its size in a step: an island in which nothing moves this far is not looked into
+#define BOUNCE_TRAVEL 0.1f    // of its size: how far short a ball may stop of the row that it sends its speed along
+#define ROW_COSINE 0.4f       // between the normals of two contacts, from which a bounce goes on from one to the other
+#define MOST_BOUNCE_ROUNDS 32
+#define MOST_SHORT_STEPS 32U
+#define LEAST_SHORT_SUBSTEPS 2U // in each: the last one's forces must not be those of an impact
+
+// An island may take short steps until their number times its weight comes to this. A body or a joint weighs one.
+#define SHORT_STEP_WORK 1024U
+#define CONTACT_WEIGHT 4U
+#define SHORT_STEP_COST 8U // of `substep_budget`, for each unit of weight
+#define SPARE_CONTACTS 4U  // for a pair that is not convex: how many more patches it may come to have within the step
 
 // Islands and sleep
 
@@ -257,6 +292,7 @@
 #define SMALLEST_BATCH 48
 #define LARGEST_BATCH 640
 #define BATCHES_PER_WORKER 3 // more balance better, and leave more lanes empty
+#define HASTY_BATCH 48       // for islands that take short steps, whose jobs test their pairs too
 
 #define ISLANDS_PER_SHARE 48 // for choosing their substeps
 #define PREDICTED_WORKERS 8  // at least, that a profiled step cuts its work for

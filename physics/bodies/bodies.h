@@ -6,6 +6,7 @@
 #include "physics/base/pages.h"
 #include "physics/constraint_table.h"
 #include "physics/shapes/geometry.h"
+#include "physics/tuning.h"
 
 // In the order of cairn_body_type.
 typedef enum BodyType { BODY_STATIC, BODY_KINEMATIC, BODY_DYNAMIC } BodyType;
@@ -27,6 +28,7 @@ enum {
     BODY_LOCK_TURN_Y = 1 << 12,
     BODY_LOCK_TURN_Z = 1 << 13,
     BODY_CALLER_FLAGS = (1 << 14) - 1,
+    BODY_EVENTS = BODY_CONTACT_EVENTS | BODY_HIT_EVENTS | BODY_SLEEP_EVENTS, // these change no bit of the motion
     BODY_LOCKS_MOVE = BODY_LOCK_X | BODY_LOCK_Y | BODY_LOCK_Z,
     BODY_LOCKS_TURN = BODY_LOCK_TURN_X | BODY_LOCK_TURN_Y | BODY_LOCK_TURN_Z,
 
@@ -54,7 +56,8 @@ enum {
     MARK_ROUSED = 8,    // woken by a step that has not ended
     MARK_NOTED = 16,    // its slot is in Bodies.noted
     MARK_FAST = 32,     // it is to be swept; like the next, this holds only from the solve to the sweep
-    MARK_FORESEEN = 64  // it moved much as its contacts had expected
+    MARK_FORESEEN = 64, // it moved much as its contacts had expected
+    MARK_LOST = 128     // went non-finite or out of range in a short step of this step
 };
 
 typedef struct BodyPose {
@@ -244,6 +247,14 @@ static inline BodiesInPlay bodies_in_play(Bodies *bodies)
                           (BodyNode *)bodies->nodes, (uint8_t *)bodies->marks};
 }
 
+static inline void body_clear_load(Bodies *bodies, uint32_t body)
+{
+    if (!(bodies->dynamics[body].flags & BODY_LOADED))
+        return;
+    *write_load(bodies, body) = (BodyLoad){0};
+    write_dynamics(bodies, body)->flags &= ~(uint32_t)BODY_LOADED;
+}
+
 // Puts the body on the list that the end of the step goes through.
 void body_note(Bodies *bodies, uint32_t body);
 
@@ -289,6 +300,12 @@ static inline bool body_is_asleep(const Bodies *bodies, uint32_t body)
 static inline BodyType body_outward_type(const Bodies *bodies, uint32_t body)
 {
     return body_flags(bodies, body) & BODY_YIELDS ? BODY_KINEMATIC : (BodyType)bodies->nodes[body].type;
+}
+
+// Whether its last move was so long for its thickness that it must be swept.
+static inline bool body_was_fast(const BodyMotion *motion)
+{
+    return vec_length(motion->move) + motion->swing > FAST_TRAVEL * motion->thickness;
 }
 
 static inline Position body_origin(const BodyPose *pose)

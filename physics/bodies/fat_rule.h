@@ -24,8 +24,8 @@ typedef struct Outlook {
 ALWAYS_INLINE Outlook look_ahead(WideInt flags, Wide size, Wide lever, Wide3 move, Wide angle)
 {
     const Mask driven = wide_has_bits(flags, BODY_DRIVEN);
-    const Wide ahead =
-        wide_select(wide_has_bits(flags, BODY_JOINED), wide_splat(LOOK_AHEAD_JOINED), wide_splat(LOOK_AHEAD));
+    const Wide ahead = wide_select(wide_has_bits(flags, BODY_BULLET) & ~wide_has_bits(flags, BODY_JOINED),
+                                   wide_splat(LOOK_AHEAD), wide_splat(LOOK_AHEAD_DYNAMIC));
     return (Outlook){
         .move = wide3_limit(move, wide_select(driven, wide_splat(HUGE_FLOAT), ahead * size)),
         .swing = lever * wide_min(angle, wide_select(driven, wide_splat(DRIVEN_TURN_AHEAD), wide_splat(TURN_AHEAD))),

@@ -31,6 +31,9 @@ typedef struct ConstraintType {
     void (*derive)(const Bodies *bodies, JointRecords records);
     void (*forget_forces)(JointRecords records);
 
+    // Whether it can give its bodies energy, by a motor or from a spring.
+    bool (*is_powered)(JointView joint);
+
     // For the validator: whether a joint agrees with a fresh derivation in all that steers its kernel or names a body.
     // One that is out of the graph sorts out its sides only when it enters.
     bool (*agrees)(JointView joint, JointView derived, bool in_graph);
@@ -53,6 +56,11 @@ extern const ConstraintType *const constraint_types[CONSTRAINT_TYPES];
 static inline const ConstraintType *joint_type(const Joint *joint)
 {
     return constraint_types[joint->spec.type];
+}
+
+static inline bool joint_is_powered(const Joints *joints, uint32_t id)
+{
+    return joint_type(&joints->slots.items[id])->is_powered(joint_view(joints, id));
 }
 
 // Checks what all joints have, and then the type's own part.

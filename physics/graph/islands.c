@@ -35,7 +35,7 @@ uint32_t island_create(Islands *islands, bool awake)
     else
         islands->first_free = islands->slots.items[id].first_body;
     islands->live++;
-    *write_island(islands, id) = (Island){.first_body = NONE, .last_body = NONE, .awake_index = NONE};
+    *write_island(islands, id) = (Island){.first_body = NONE, .last_body = NONE, .awake_index = NONE, .short_steps = 1};
     if (awake)
         list_as_awake(islands, id);
     return id;
@@ -96,6 +96,10 @@ static void absorb(Islands *islands, Bodies *bodies, uint32_t kept_id, uint32_t 
     kept->strain.buckle = max_float(kept->strain.buckle, gone->strain.buckle);
     kept->strain.stretch = max_float(kept->strain.stretch, gone->strain.stretch);
     kept->height = max_float(kept->height, gone->height);
+    kept->flags |= gone->flags & ISLAND_TORN;
+    kept->pace = max_float(kept->pace, gone->pace);
+    kept->spin = max_float(kept->spin, gone->spin);
+    kept->short_steps = max_u32(kept->short_steps, gone->short_steps);
     kept->quiet_time = min_float(kept->quiet_time, gone->quiet_time);
     kept->struck_steps = max_u32(kept->struck_steps, gone->struck_steps);
     kept->unsplit_steps = max_u32(kept->unsplit_steps, gone->unsplit_steps);
@@ -127,6 +131,7 @@ void island_wake(Graph *graph, Bodies *bodies, uint32_t id)
     list_as_awake(islands, id);
     Island *island = island_in_play(islands, id);
     island->quiet_time = 0;
+    island->short_steps = 1;
     islands->awake_bodies += island->bodies;
     for (uint32_t body = island->first_body; body != NONE; body = bodies->nodes[body].next) {
         *write_marks(bodies, body) |= graph->stepping ? MARK_AWAKE | MARK_ROUSED : MARK_AWAKE;

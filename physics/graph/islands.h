@@ -3,7 +3,13 @@
 
 #include "physics/graph/constraints.h"
 
-enum { ISLAND_KINEMATIC = 1, ISLAND_SATURATED = 2 };
+enum {
+    ISLAND_KINEMATIC = 1,
+    ISLAND_SATURATED = 2,
+    ISLAND_TOO_FAST = 4, // for the short steps that it may have
+    ISLAND_CRUSHED = 8,  // a contact of it may bear far more than its bodies weigh
+    ISLAND_TORN = 16     // a teleport or a jolt may have opened its joints
+};
 
 // How hard an island's most loaded constraints are pressed, in 1/s^2; see physics/solver/substeps.h.
 typedef struct Strain {
@@ -18,13 +24,16 @@ typedef struct Island {
     uint32_t awake_index;   // in Islands.awake, or NONE while it sleeps
     uint32_t unsplit_steps; // since it first gained bodies or lost a constraint; 0 while it has not
     uint32_t flags;
-    uint32_t substeps;
+    uint32_t substeps;     // in the whole step
+    uint32_t short_steps;  // into which the step is cut for it; 1 unless it moves too fast for that
     uint32_t calm_steps;   // in a row for which fewer substeps would have done
     uint32_t struck_steps; // left in which it soaks up an impact
     Strain strain;
-    float height;      // along gravity, in widths of its smallest body
-    float unrest;      // the share of its contacts that had to be tested again after its last step
-    float deepest;     // m of overlap
+    float height;  // along gravity, in widths of its smallest body
+    float unrest;  // the share of its contacts that had to be tested again after its last step
+    float pace;    // 1/s: the most sizes that a body of it moves in a second; HUGE_FLOAT if it is edited or may bounce
+    float spin;    // rad/s, of its fastest body that is not a ball
+    float deepest; // m of overlap
     float quiet_time;  // s for which it has been slow enough to sleep
     float quiet_speed; // its speed when that time began, as a share of the sleep speed
 } Island;
@@ -58,6 +67,11 @@ static inline Island *island_in_play(Islands *islands, uint32_t id)
 static inline uint32_t island_constraints(const Island *island)
 {
     return island->constraints[FAMILY_CONTACT] + island->constraints[FAMILY_JOINT];
+}
+
+static inline bool island_is_saturated(const Island *island)
+{
+    return island->flags & (ISLAND_SATURATED | ISLAND_TOO_FAST);
 }
 
 static inline void island_may_have_split(Island *island)

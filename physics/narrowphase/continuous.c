@@ -188,7 +188,11 @@ void rewind_to_impact(Bodies *bodies, const Rules *rules, const Impact *impact)
     const uint32_t body = impact->body;
     BodyMotion *motion = write_motion(bodies, body);
     BodyPose *pose = write_pose(bodies, body);
+    const Quat ended = pose->rotation;
     *pose = pose_at(bodies, body, impact->time);
+    // The spin goes back with the body. Left as it is in the world, a rod's fast roll would become a tumble.
+    if (body_flags(bodies, body) & BODY_GYROSCOPIC)
+        motion->spin = quat_rotate(pose->rotation, quat_unrotate(ended, motion->spin));
     pose->center = position_add(pose->center, impact->carry);
 
     // It gives back the speed that it gained over the part of the step that it did not fall.

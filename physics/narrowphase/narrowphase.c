@@ -66,6 +66,11 @@ ALWAYS_INLINE void set_up_test(const Narrowphase *narrowphase, const Pair *pair,
     const float travel = vec_length(vec_sub(b->velocity, a->velocity)) * narrowphase->rules->dt +
                          swing_in(a, narrowphase->rules->dt) + swing_in(b, narrowphase->rules->dt);
     float ahead = min_float(travel, LOOK_AHEAD * size);
+    if (travel > ahead && bodies->nodes[pair->a].type == BODY_DYNAMIC &&
+        !((body_flags(bodies, pair->a) | body_flags(bodies, pair->b)) & BODY_BULLET))
+        ahead =
+            min_float(travel, ahead + min_float(vec_length(vec_sub(b->velocity, a->velocity)) * narrowphase->rules->dt,
+                                                LOOK_AHEAD_DYNAMIC * size));
     if (travel > ahead && body_flags(bodies, pair->b) & BODY_JOINED && bodies->nodes[pair->a].type != BODY_DYNAMIC)
         ahead = min_float(travel, LOOK_AHEAD_JOINED * size);
     if (travel > ahead && bodies->nodes[pair->a].type == BODY_KINEMATIC)
@@ -489,4 +494,14 @@ void collide_listed_pairs(const Narrowphase *narrowphase, const ListedPair *list
         enqueue(&work, listed_pair(list[i]));
     }
     finish_tests(&work);
+}
+
+void retest_pair(const Narrowphase *narrowphase, uint32_t id)
+{
+    Pair *pair = pair_in_play(&narrowphase->graph->pairs, id);
+    PairTest test = {0};
+    Patch patches[MAX_PATCHES];
+    set_up_general_test(narrowphase, pair, &test);
+    const uint32_t count = keep_near_patches(narrowphase, pair, &test, patches, collide(&test, patches));
+    pair_reuse_contacts(narrowphase, pair, patches, count);
 }

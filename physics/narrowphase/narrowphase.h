@@ -73,3 +73,6 @@ void collide_heavy_slice(const Narrowphase *narrowphase, uint32_t index, const P
 
 // For a range of the changes, once the graph has been updated.
 void fill_changed_pairs(const Narrowphase *narrowphase, uint32_t begin, uint32_t end);
+
+// For a short step: tests the pair, and fills the contacts that it has. The graph stays as it is.
+void retest_pair(const Narrowphase *narrowphase, uint32_t id);

@@ -1,6 +1,7 @@
 #include "physics/narrowphase/pair_changes.h"
 
 #include "physics/base/sort.h"
+#include "physics/constraints/contact/touches.h"
 #include "physics/graph/sleep.h"
 #include "physics/tuning.h"
 
@@ -10,14 +11,16 @@ bool reserve_contacts(Graph *graph, Manifolds *manifolds, Heap *heap, size_t cou
            ARRAY_RESERVE(heap, *manifolds, count);
 }
 
-bool reserve_pair_changes(Graph *graph, Manifolds *manifolds, Heap *heap, const PairChanges *changes, KeyArray *keys)
+bool reserve_pair_changes(Graph *graph, const Bodies *bodies, Manifolds *manifolds, Heap *heap,
+                          const PairChanges *changes, KeyArray *keys)
 {
     const size_t contacts = (size_t)graph->constraints[FAMILY_CONTACT].live + changes->patches.count;
-    size_t sensed = 0;
+    const uint32_t eventful = CHANGE_INSIDE_A | CHANGE_INSIDE_B | (bodies->watchers ? CHANGE_DEACTIVATE : 0);
+    size_t events = 0;
     for (uint32_t i = 0; i < changes->changes.count; i++)
-        sensed += changes->changes.items[i].what & (CHANGE_INSIDE_A | CHANGE_INSIDE_B) ? 2 : 0;
+        events += changes->changes.items[i].what & eventful ? 2 : 0;
     return ARRAY_RESERVE(heap, *keys, 2 * (size_t)changes->changes.count) &&
-           events_reserve(&graph->events, heap, sensed) && reserve_contacts(graph, manifolds, heap, contacts);
+           events_reserve(&graph->events, heap, events) && reserve_contacts(graph, manifolds, heap, contacts);
 }
 
 static void flip_sensor(Graph *graph, Bodies *bodies, Pair *pair, uint16_t flag, uint32_t part)
@@ -49,7 +52,7 @@ static void change_contacts(Graph *graph, Bodies *bodies, Pair *pair, const Pair
     }
 }
 
-static void make_change(Graph *graph, Bodies *bodies, const PairChange *change)
+static void make_change(Graph *graph, Bodies *bodies, const Manifolds *manifolds, const PairChange *change)
 {
     if (change->what & CHANGE_DESTROY) {
         pair_destroy(graph, bodies, change->pair);
@@ -65,8 +68,11 @@ static void make_change(Graph *graph, Bodies *bodies, const PairChange *change)
         change_contacts(graph, bodies, pair, change);
     // An earlier change may have woken it since. New contacts stay for a step, in which their events begin.
     if (change->what & CHANGE_DEACTIVATE && !change->patch_count &&
-        !((bodies->marks[pair->a] | bodies->marks[pair->b]) & MARK_AWAKE))
+        !((bodies->marks[pair->a] | bodies->marks[pair->b]) & MARK_AWAKE)) {
+        if (!(pair->flags & PAIR_TOUCHING)) // it may have been watched only since it fell asleep
+            report_touch(graph, bodies, manifolds, pair);
         pair_deactivate(graph, change->pair);
+    }
 }
 
 // A change reaches its records through a chain of indices, so each link of the chain is fetched some changes ahead.
@@ -96,7 +102,7 @@ void make_pair_changes(Graph *graph, Bodies *bodies, Manifolds *manifolds, const
     sort_keys_by_high_half(keys->items, keys->items + count, count);
     for (uint32_t i = 0; i < count; i++) {
         prefetch_changes(graph, bodies, changes, keys->items, i, count - 1);
-        make_change(graph, bodies, &changes->changes.items[(uint32_t)keys->items[i]]);
+        make_change(graph, bodies, manifolds, &changes->changes.items[(uint32_t)keys->items[i]]);
     }
     manifolds->count = graph->constraints[FAMILY_CONTACT].slots.count;
 }

@@ -7,6 +7,7 @@
 bool reserve_contacts(Graph *graph, Manifolds *manifolds, Heap *heap, size_t count);
 
 // Makes room for the changes. `keys` is scratch.
-bool reserve_pair_changes(Graph *graph, Manifolds *manifolds, Heap *heap, const PairChanges *changes, KeyArray *keys);
+bool reserve_pair_changes(Graph *graph, const Bodies *bodies, Manifolds *manifolds, Heap *heap,
+                          const PairChanges *changes, KeyArray *keys);
 
 void make_pair_changes(Graph *graph, Bodies *bodies, Manifolds *manifolds, const PairChanges *changes, KeyArray *keys);

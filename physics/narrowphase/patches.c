@@ -1,6 +1,6 @@
 #include "physics/narrowphase/patches.h"
 
-#include "physics/tuning.h"
+#include "physics/constraints/contact/touches.h"
 
 static PairFrame frame_of(const Bodies *bodies, const Pair *pair, const Constraint *contact)
 {
@@ -57,16 +57,30 @@ static bool keeps_surface(const Constraint *contact, const Manifold *manifold, c
            patch->feature_a.part == manifold->feature_a.part && patch->feature_b.part == manifold->feature_b.part;
 }
 
+// Whether all its points come down hard within one substep.
+static bool lands_flat(const Bodies *bodies, const Pair *pair, const Patch *patch)
+{
+    const float closing =
+        vec_dot(vec_sub(bodies->motions[pair->a].velocity, bodies->motions[pair->b].velocity), patch->normal);
+    if (patch->count < 3 || closing < LANDING_SPEED)
+        return false;
+    const float *s = patch->separations;
+    const float farthest = max_float(max_float(s[0], s[1]), max_float(s[2], s[patch->count - 1]));
+    return (farthest - patch_separation(patch)) * SUBSTEP_RATE < 0.5f * closing;
+}
+
 static void set_contact(const Narrowphase *narrowphase, const Pair *pair, uint32_t id, const Patch *patch, bool carry)
 {
     Constraint *contact = contact_in_play(narrowphase->graph, id);
     Manifold *manifold = &manifolds_in_play(narrowphase->manifolds)[id];
     const PairFrame frame = frame_of(narrowphase->bodies, pair, contact);
+    // It stays for the step that lets go of the blow's force. The next test then gives it back to the faster kernel.
+    const bool lands = lands_flat(narrowphase->bodies, pair, patch), exact = lands || contact->state & CONTACT_LANDING;
     // A single point keeps no account of tilt, which moves the far end of a long compound by more than its margin.
-    const uint32_t plain_kernel =
-        patch->count == 1 && frame.size == pair_size(narrowphase->bodies, pair) ? KERNEL_POINT : KERNEL_PATCH;
+    const bool one_point = patch->count == 1 && frame.size == pair_size(narrowphase->bodies, pair);
+    const uint32_t plain_kernel = one_point ? KERNEL_POINT : exact ? KERNEL_RICH : KERNEL_PATCH;
     const float resistance = settling_resistance(narrowphase->bodies, pair, contact, patch);
-    contact->state = 0;
+    contact->state = exact ? CONTACT_STALE | (lands ? CONTACT_LANDING : CONTACT_LANDED) : 0;
 
     if (carry && !(pair->flags & PAIR_SPECIAL) &&
         (pair->test_class != PAIR_GENERAL || (resistance == 0 && keeps_surface(contact, manifold, patch)))) {
@@ -85,13 +99,13 @@ static void set_contact(const Narrowphase *narrowphase, const Pair *pair, uint32
                                : 0;
     if (flags & BODY_EDIT_CONTACTS) { // never recycled, since an editor may be set at any time
         const bool enabled = !narrowphase->edit || narrowphase->edit(narrowphase->edit_context, pair, patch, &surface);
-        contact->state = enabled ? CONTACT_STALE : CONTACT_STALE | CONTACT_MUTED;
+        contact->state |= enabled ? CONTACT_STALE : CONTACT_STALE | CONTACT_MUTED;
         carry &= enabled;
     }
     manifold_set_patch(manifold, patch, &frame, carry);
     manifold->radius = max_float(manifold->radius, resistance);
     manifold_set_surface(manifold, &surface);
-    const bool plain = surface_is_plain(&surface) && !(flags & (BODY_HIT_EVENTS | BODY_LOCKS_MOVE));
+    const bool plain = surface_is_plain(&surface) && !(flags & BODY_LOCKS_MOVE);
     contact->kernel = (uint8_t)(plain ? plain_kernel : KERNEL_RICH);
 }
 
@@ -126,7 +140,7 @@ static uint32_t match(const Narrowphase *narrowphase, const Pair *pair, const Pa
         uint32_t place = 0;
         for (uint32_t id = pair->first_contact; id != NONE;
              id = contact_at(narrowphase->graph, id)->next_in_pair, place++) {
-            if (taken >> place & 1 || contact_at(narrowphase->graph, id)->state & CONTACT_BLANK)
+            if (taken >> place & 1 || contact_at(narrowphase->graph, id)->state & (CONTACT_BLANK | CONTACT_MUTED))
                 continue;
             const float cost = mismatch(&narrowphase->manifolds->items[id], &patches[i]);
             if (cost < best) {
@@ -145,21 +159,65 @@ uint32_t pair_match_contacts(const Narrowphase *narrowphase, const Pair *pair, c
     return match(narrowphase, pair, patches, count, places);
 }
 
-void pair_set_patches(const Narrowphase *narrowphase, const Pair *pair, const Patch *patches)
+// Returns the places in the pair's list that it has filled.
+static uint32_t set_contacts(const Narrowphase *narrowphase, const Pair *pair, const Patch *patches, uint32_t count,
+                             const uint32_t *ids)
 {
-    if (pair->contact_count == 1) {
-        set_contact(narrowphase, pair, pair->first_contact, patches,
-                    !(contact_at(narrowphase->graph, pair->first_contact)->state & CONTACT_BLANK));
-        return;
-    }
-    uint32_t places[MAX_PATCHES], ids[MAX_PATCHES], count = 0;
-    for (uint32_t id = pair->first_contact; id != NONE; id = contact_at(narrowphase->graph, id)->next_in_pair)
-        ids[count++] = id;
+    uint32_t places[MAX_PATCHES];
     uint32_t taken = match(narrowphase, pair, patches, count, places);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t place = places[i] == NONE ? lowest_bit(~taken) : places[i];
         taken |= 1U << place;
         set_contact(narrowphase, pair, ids[place], &patches[i], places[i] != NONE);
+    }
+    return taken;
+}
+
+static void list_contacts(const Graph *graph, const Pair *pair, uint32_t ids[MAX_PATCHES])
+{
+    for (uint32_t id = pair->first_contact; id != NONE; id = contact_at(graph, id)->next_in_pair)
+        *ids++ = id;
+}
+
+void pair_set_patches(const Narrowphase *narrowphase, const Pair *pair, const Patch *patches)
+{
+    if (pair->contact_count == 1) {
+        const uint32_t state = contact_at(narrowphase->graph, pair->first_contact)->state;
+        set_contact(narrowphase, pair, pair->first_contact, patches, !(state & (CONTACT_BLANK | CONTACT_MUTED)));
+        return;
+    }
+    uint32_t ids[MAX_PATCHES];
+    list_contacts(narrowphase->graph, pair, ids);
+    set_contacts(narrowphase, pair, patches, pair->contact_count, ids);
+}
+
+static void drop_farthest(Patch *patches, uint32_t count)
+{
+    uint32_t farthest = 0;
+    for (uint32_t i = 1; i < count; i++)
+        farthest = patch_separation(&patches[i]) > patch_separation(&patches[farthest]) ? i : farthest;
+    patches[farthest] = patches[count - 1];
+}
+
+void pair_reuse_contacts(const Narrowphase *narrowphase, const Pair *pair, Patch *patches, uint32_t count)
+{
+    Manifold *manifolds = manifolds_in_play(narrowphase->manifolds);
+    const uint32_t contacts = pair->contact_count;
+    uint32_t ids[MAX_PATCHES];
+    Blow blows[MAX_PATCHES];
+    list_contacts(narrowphase->graph, pair, ids);
+    for (uint32_t i = 0; i < contacts; i++)
+        blows[i] = contact_blow(contact_at(narrowphase->graph, ids[i]), &manifolds[ids[i]]);
+    for (; count > contacts; count--)
+        drop_farthest(patches, count);
+    const uint32_t filled = set_contacts(narrowphase, pair, patches, count, ids);
+    for (uint32_t i = 0; i < contacts; i++) {
+        Constraint *contact = contact_in_play(narrowphase->graph, ids[i]);
+        if (!(filled >> i & 1)) {
+            contact->state = CONTACT_MUTED | CONTACT_STALE;
+            memset(manifolds[ids[i]].forces, 0, sizeof manifolds->forces);
+        }
+        contact_set_blow(contact, &manifolds[ids[i]], blows[i]);
     }
 }
 

@@ -30,5 +30,8 @@ static inline float pair_contact_size(const Bodies *bodies, const Pair *pair)
     return min_float(contact_size_of(&bodies->poses[pair->a]), contact_size_of(&bodies->poses[pair->b]));
 }
 
+// The same for any number. Contacts that are left over are muted; of patches that are, the farthest go.
+void pair_reuse_contacts(const Narrowphase *narrowphase, const Pair *pair, Patch *patches, uint32_t count);
+
 // What the materials at the patch make together, before any edit.
 Surface look_up_surface(const Bodies *bodies, const Pair *pair, const Patch *patch);

@@ -30,21 +30,34 @@ static void disturb(Simulation *simulation, uint32_t body)
     refit(simulation, body);
 }
 
+static void tear_joints(Graph *graph, const Bodies *bodies, uint32_t body)
+{
+    for (uint32_t entry = bodies->infos[body].first_joint; entry != NONE;
+         entry = next_joint_entry(&graph->joints, entry)) {
+        const uint32_t owner = graph->constraints[FAMILY_JOINT].slots.items[entry / 2].b;
+        if (owner != NONE)
+            write_island(&graph->islands, bodies->nodes[owner].island)->flags |= ISLAND_TORN;
+    }
+}
+
 void body_teleport(Simulation *simulation, uint32_t body, Position position, Quat rotation)
 {
     Bodies *bodies = &simulation->bodies;
     body_drop_target(simulation, body);
     body_place(write_pose(bodies, body), position, rotation);
     disturb(simulation, body);
+    tear_joints(&simulation->graph, bodies, body);
 }
 
-// Pairs that do not touch expect the next step to turn a body as far as the last one did.
-static void foresee_swing(Simulation *simulation, uint32_t body)
+// Pairs that do not touch, and islands, expect the next step to move a body as far as the last one did.
+static void foresee_motion(Simulation *simulation, uint32_t body)
 {
     Bodies *bodies = &simulation->bodies;
     BodyMotion *motion = write_motion(bodies, body);
-    if (bodies->nodes[body].island != NONE)
-        motion->swing = max_float(motion->swing, motion->lever * vec_length(motion->spin) * simulation->rules.dt);
+    if (bodies->nodes[body].island == NONE)
+        return;
+    motion->swing = max_float(motion->swing, motion->lever * vec_length(motion->spin) * simulation->rules.dt);
+    write_island(&simulation->graph.islands, bodies->nodes[body].island)->pace = HUGE_FLOAT;
 }
 
 void body_expect_motion(Simulation *simulation, uint32_t body)
@@ -53,7 +66,7 @@ void body_expect_motion(Simulation *simulation, uint32_t body)
     body_wake(&simulation->graph, bodies, body);
     if (bodies->nodes[body].type == BODY_KINEMATIC)
         body_wake_touching(&simulation->graph, bodies, body);
-    foresee_swing(simulation, body);
+    foresee_motion(simulation, body);
     refit(simulation, body);
 }
 
@@ -176,8 +189,10 @@ void body_set_flags(Simulation *simulation, uint32_t body, uint32_t caller_flags
         body_enter(simulation, body, true);
         body_add_load(simulation, body, load.force, load.torque);
     }
-    if (changed & ~(uint32_t)(BODY_BULLET | BODY_SLEEP_EVENTS))
+    if (changed & ~(uint32_t)(BODY_BULLET | BODY_EVENTS))
         resurface(simulation, body);
+    else if (changed & BODY_CONTACT_EVENTS) // so that contacts begin even where it sleeps
+        body_activate_pairs(&simulation->graph.pairs, bodies, body);
 }
 
 bool body_store_load(Bodies *bodies, uint32_t body, Vec3 force, Vec3 torque)

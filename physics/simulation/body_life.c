@@ -18,6 +18,7 @@ static void give_island(Islands *islands, Bodies *bodies, uint32_t body, bool aw
     const uint32_t island = island_create(islands, awake);
     island_append(islands, bodies, island, body);
     write_island(islands, island)->flags = kinematic ? ISLAND_KINEMATIC : 0;
+    write_island(islands, island)->pace = HUGE_FLOAT;
     *write_marks(bodies, body) |= awake ? MARK_AWAKE : 0;
     islands->awake_bodies += awake;
     bodies->kinematic += kinematic;
@@ -56,8 +57,7 @@ void body_leave(Simulation *simulation, uint32_t body)
     BodyMotion *motion = write_motion(bodies, body);
     motion->move = motion->turn = vec_splat(0);
     motion->swing = 0;
-    *write_load(bodies, body) = (BodyLoad){0};
-    write_dynamics(bodies, body)->flags &= ~(uint32_t)BODY_LOADED;
+    body_clear_load(bodies, body);
 }
 
 static void fill_records(Bodies *bodies, uint32_t body, const BodySetup *setup, bool asleep)

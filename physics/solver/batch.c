@@ -46,10 +46,10 @@ static size_t joint_bytes(const Graph *graph, const SolverKernels *kernels, uint
 size_t batch_scratch_bytes(const Graph *graph, const Bodies *bodies, const SolverKernels *kernels, BatchSize size,
                            uint32_t chunks, uint32_t workers)
 {
-    const size_t body_bytes = sizeof(SolverBody) + sizeof(SolverMass) + sizeof(Quad) + sizeof(uint32_t);
+    const size_t body_bytes = sizeof(SolverBody) + sizeof(SolverMass) + sizeof(Quad) + sizeof(uint32_t) + sizeof(float);
     const size_t solver_bodies = most_solver_bodies(size, bodies) + fan_solver_bodies(size.constraints[FAMILY_CONTACT]);
     return aligned(solver_bodies * body_bytes + fan_scratch_bytes(size) + size.islands * sizeof(Tally) +
-                   workers * sizeof(WorkerNotes) + chunks * sizeof(uint32_t[BUCKETS + 1]) + 8 * HEAP_ALIGNMENT +
+                   workers * sizeof(WorkerNotes) + chunks * sizeof(uint32_t[BUCKETS + 1]) + 9 * HEAP_ALIGNMENT +
                    bucket_bytes(kernels, size.constraints[FAMILY_CONTACT], 0, FIRST_JOINT_KERNEL) +
                    joint_bytes(graph, kernels, size.constraints[FAMILY_JOINT]));
 }
@@ -80,6 +80,7 @@ void batch_open(Batch *batch, BatchSize size, char *scratch, uint32_t workers)
     batch->masses = batch_carve(batch, count * sizeof(SolverMass));
     batch->earlier_mixed = batch_carve(batch, count * sizeof(Quad));
     batch->body_islands = batch_carve(batch, count * sizeof(uint32_t));
+    batch->energies = size.constraints[FAMILY_JOINT] ? batch_carve(batch, count * sizeof(float)) : NULL;
     batch->tallies = batch_carve(batch, size.islands * sizeof(Tally));
     batch->notes = batch_carve(batch, workers * sizeof(WorkerNotes));
     batch->cursors = batch_carve(batch, batch->chunks * sizeof *batch->cursors);
@@ -308,6 +309,8 @@ Tally batch_total(const Batch *batch, uint32_t index)
         total.strain.stretch = max_float(total.strain.stretch, part->strain.stretch);
         total.deepest = max_float(total.deepest, part->deepest);
         total.speed = max_float(total.speed, part->speed);
+        total.pace = max_float(total.pace, part->pace);
+        total.spin = max_float(total.spin, part->spin);
         total.top = max_float(total.top, part->top);
         total.bottom = max_float(total.bottom, part->bottom);
         total.smallness = max_float(total.smallness, part->smallness);

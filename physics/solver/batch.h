@@ -26,7 +26,7 @@ typedef struct SolverMass {
     Vec3 off_diagonal; // xy xz yz
     uint32_t flags;    // the body's
     Quad kick;         // what gravity and forces add to `velocity` in a substep
-    Quad kick_mixed;   // the same for wy and wz; then the gyroscopic half step in seconds
+    Quad kick_mixed;   // the same for wy and wz; then its Precession
 } SolverMass;
 
 _Static_assert(sizeof(SolverBody) == 64 && sizeof(SolverMass) == 64, "a cache line each, and one offset finds both");
@@ -40,6 +40,7 @@ typedef struct Tally {
     Strain strain;
     float deepest;
     float speed;       // as a share of the sleep speed
+    float pace, spin;  // as in Island
     float top, bottom; // m up, and m down
     float smallness;   // 1 / width
     uint32_t stale_contacts;
@@ -51,6 +52,8 @@ typedef struct Substep {
     float h, inverse_h;
     float rate;                       // 1/s at which a contact's spring undoes its compression
     float softness;                   // the share of its impulse that a closed contact loses in a substep
+    float landing_softness;           // the same for a face that lands flat
+    float give;                       // m that a contact sinks in, for each m/s that its impulse is worth
     float follow;                     // the share of the way that the friction damper's mean moves in a substep
     float friction_softness;          // the share of its lead over that mean that friction loses
     float joint_rate, joint_softness; // as `rate` and `softness`, for joints
@@ -101,6 +104,8 @@ struct Batch {
     FollowUps *follow_ups;
     uint32_t *offsets; // scratch, by body: where its solver body is, in bytes
     Substep substep;
+    uint32_t short_steps,
+        short_step; // how many its islands take, and which this is, from 1; both are 1 for a whole step
 
     const uint32_t *islands;
     uint32_t island_count;
@@ -111,9 +116,10 @@ struct Batch {
     bool shared;         // several workers solve it at once; it is one island
 
     SolverBody *solver_bodies;
-    SolverMass *masses;     // by solver body, as the next two are
+    SolverMass *masses;     // by solver body, as the next three are
     Quad *earlier_mixed;    // `mixed` a substep ago
     uint32_t *body_islands; // the index in `islands`
+    float *energies;        // J of motion as the step began; null unless the batch has joints
     Tally *tallies;
     WorkerNotes *notes;
     uint32_t note_count;
@@ -149,6 +155,11 @@ void *batch_carve(Batch *batch, size_t bytes);
 // Runs a pass over shares `begin` to `end`, out of `shares`, of one colour. Each share has its part of every kernel.
 void batch_run_pass(const Batch *batch, ConstraintPass pass, uint32_t color, uint32_t begin, uint32_t end,
                     uint32_t shares, uint32_t worker);
+
+static inline bool batch_ends_step(const Batch *batch)
+{
+    return batch->short_step == batch->short_steps;
+}
 
 static inline WorkerNotes *batch_notes(const Batch *batch, uint32_t worker)
 {

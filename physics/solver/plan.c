@@ -13,13 +13,29 @@ static BatchSize size_of(const Island *island)
     return (BatchSize){1, island->bodies, {island->constraints[FAMILY_CONTACT], island->constraints[FAMILY_JOINT]}};
 }
 
-#define RANKS (2 * SUBSTEP_RUNGS + 1)
+#define HASTY_RANKS 8
+#define RANKS (HASTY_RANKS + 2 * SUBSTEP_RUNGS + 1)
 
 static uint32_t rank_of(const Island *island)
 {
-    return island->flags & ISLAND_KINEMATIC
-               ? RANKS - 1
-               : 2 * (SUBSTEP_RUNGS - 1 - rung_of(island->substeps)) + !island->struck_steps;
+    if (island->flags & ISLAND_KINEMATIC)
+        return RANKS - 1;
+    if (island->short_steps > 1)
+        return HASTY_RANKS - highest_bit(island->short_steps);
+    return HASTY_RANKS + 2 * (SUBSTEP_RUNGS - 1 - rung_of(island->substeps)) + !island->struck_steps;
+}
+
+static uint32_t substeps_in_each(const Island *island)
+{
+    return island->short_steps == 1 ? island->substeps
+                                    : max_u32(divide_up(island->substeps, island->short_steps), LEAST_SHORT_SUBSTEPS);
+}
+
+static BatchPlans *plans_for(Plan *plan, const Island *island, bool shared)
+{
+    if (island->short_steps > 1)
+        return &plan->hasty;
+    return shared ? &plan->shared : island->flags & ISLAND_KINEMATIC ? &plan->kinematic : &plan->whole;
 }
 
 // Returns the whole step's work, in weight times substeps.
@@ -33,7 +49,7 @@ static uint64_t sort_islands(Plan *plan, const Islands *islands)
         starts[rank_of(island) + 1]++;
         work += (uint64_t)weight_of(size_of(island)) * island->substeps;
         plan->most_substeps = max_u32(plan->most_substeps, island->substeps);
-        plan->saturated += (island->flags & ISLAND_SATURATED) != 0;
+        plan->saturated += island_is_saturated(island);
     }
     for (uint32_t rank = 0; rank < RANKS; rank++)
         starts[rank + 1] += starts[rank];
@@ -48,8 +64,8 @@ static uint64_t sort_islands(Plan *plan, const Islands *islands)
 static bool extend(BatchPlans *plans, const BatchPlan *next, uint32_t most_weight)
 {
     BatchPlan *last = plans->count ? &plans->items[plans->count - 1] : NULL;
-    if (!last || last->substeps != next->substeps || last->struck != next->struck ||
-        last->first_island + last->size.islands != next->first_island ||
+    if (!last || last->substeps != next->substeps || last->short_steps != next->short_steps ||
+        last->struck != next->struck || last->first_island + last->size.islands != next->first_island ||
         weight_of(last->size) + weight_of(next->size) > most_weight)
         return false;
     last->size.islands++;
@@ -86,7 +102,8 @@ bool plan_reserve(Plan *plan, Heap *heap, uint32_t bodies)
         memset(plan->bodies.items + plan->bodies.count, 0,
                (plan->bodies.capacity - plan->bodies.count) * sizeof(uint32_t));
     return ARRAY_RESERVE(heap, plan->islands, bodies) && ARRAY_RESERVE(heap, plan->whole, bodies / 4) &&
-           ARRAY_RESERVE(heap, plan->shared, bodies != 0) && ARRAY_RESERVE(heap, plan->kinematic, bodies != 0);
+           ARRAY_RESERVE(heap, plan->hasty, bodies / 4) && ARRAY_RESERVE(heap, plan->shared, bodies != 0) &&
+           ARRAY_RESERVE(heap, plan->kinematic, bodies != 0);
 }
 
 bool plan_batches(Plan *plan, Heap *heap, const Graph *graph, const Bodies *bodies, const SolverKernels *kernels,
@@ -100,17 +117,19 @@ bool plan_batches(Plan *plan, Heap *heap, const Graph *graph, const Bodies *bodi
     const uint64_t fair_share = work / (4 * max_u32(workers, 4));
     const uint64_t batch_work =
         limits.planned_workers > 1 ? work / (BATCHES_PER_WORKER * limits.planned_workers) : UINT64_MAX;
-    plan->whole.count = plan->shared.count = plan->kinematic.count = 0;
+    plan->whole.count = plan->hasty.count = plan->shared.count = plan->kinematic.count = 0;
 
     uint32_t first_body = 0;
     for (uint32_t i = 0; i < plan->islands.count; i++) {
         const Island *island = &graph->islands.slots.items[plan->islands.items[i]];
-        const BatchPlan next = {i, first_body, size_of(island), island->substeps, island->struck_steps > 0};
+        const BatchPlan next = {
+            i, first_body, size_of(island), substeps_in_each(island), island->short_steps, island->struck_steps > 0};
         const bool shared = weight_of(next.size) - next.size.bodies >= max_u32(limits.share_from, 1) &&
                             (uint64_t)weight_of(next.size) * next.substeps > fair_share;
-        BatchPlans *plans = shared ? &plan->shared : island->flags & ISLAND_KINEMATIC ? &plan->kinematic : &plan->whole;
+        BatchPlans *plans = plans_for(plan, island, shared);
         first_body += island->bodies;
-        if (!shared && extend(plans, &next, batch_weight(batch_work, next.substeps)))
+        if (plans != &plan->shared &&
+            extend(plans, &next, next.short_steps > 1 ? HASTY_BATCH : batch_weight(batch_work, next.substeps)))
             continue;
         if (!ARRAY_RESERVE(heap, *plans, plans->count + 1))
             return false;
@@ -118,7 +137,9 @@ bool plan_batches(Plan *plan, Heap *heap, const Graph *graph, const Bodies *bodi
     }
     const size_t whole = most_scratch(&plan->whole, graph, bodies, kernels, 1, 1),
                  kinematic = most_scratch(&plan->kinematic, graph, bodies, kernels, 1, 1);
-    plan->whole_bytes = whole > kinematic ? whole : kinematic;
+    const size_t hasty = most_scratch(&plan->hasty, graph, bodies, kernels, 1, 1),
+                 larger = whole > kinematic ? whole : kinematic;
+    plan->whole_bytes = hasty > larger ? hasty : larger;
     plan->shared_bytes = most_scratch(&plan->shared, graph, bodies, kernels, shared_chunks(workers), workers);
     return true;
 }
@@ -129,5 +150,6 @@ void plan_release(Plan *plan, Heap *heap)
     ARRAY_RELEASE(heap, plan->bodies);
     ARRAY_RELEASE(heap, plan->whole);
     ARRAY_RELEASE(heap, plan->shared);
+    ARRAY_RELEASE(heap, plan->hasty);
     ARRAY_RELEASE(heap, plan->kinematic);
 }

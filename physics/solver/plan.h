@@ -7,7 +7,7 @@
 typedef struct BatchPlan {
     uint32_t first_island, first_body; // in Plan.islands and Plan.bodies
     BatchSize size;
-    uint32_t substeps;
+    uint32_t substeps, short_steps; // the first in each of the second
     bool struck;
 } BatchPlan;
 
@@ -17,6 +17,7 @@ typedef struct Plan {
     IndexArray islands; // by falling substep count, the kinematic ones last
     IndexArray bodies;  // theirs in that order, which does not depend on the workers; listed as the batches run
     BatchPlans whole, shared;
+    BatchPlans hasty;                 // those that take short steps, by their falling number
     BatchPlans kinematic;             // these move last, because the others read where they were
     size_t whole_bytes, shared_bytes; // of scratch, for the largest batch of each sort
     uint32_t most_substeps, saturated;

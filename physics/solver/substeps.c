@@ -23,7 +23,7 @@ static uint32_t substeps_on(uint32_t rung)
 
 uint32_t least_substeps(const Rules *rules)
 {
-    const uint32_t for_damper = (uint32_t)(SUBSTEP_RATE * rules->dt + 0.99f);
+    const uint32_t for_damper = (uint32_t)(SUBSTEP_RATE * rules->usual_dt + 0.99f);
     return min_u32(max_u32(rules->min_substeps, for_damper), rules->max_substeps);
 }
 
@@ -39,13 +39,13 @@ static float substeps_for_sag(const Rules *rules, const Island *island)
     // A few bodies cost little, and each one's sag shows: an overhang multiplies it.
     const float strictness = sqrtf(clamp_float((float)island_constraints(island) / LENIENT_FROM, 0.125f, 1));
     const float allowance = min_float(SAG_PER_CONTACT * strictness, SAG_PER_STACK / max_float(island->height, 1));
-    return rules->dt * sqrtf(island->strain.sag / (CONTACT_STIFFNESS * allowance));
+    return rules->usual_dt * sqrtf(island->strain.sag / (CONTACT_STIFFNESS * allowance));
 }
 
 // The same for the gaps of its joints.
 static float substeps_for_stretch(const Rules *rules, const Island *island)
 {
-    return rules->dt * sqrtf(island->strain.stretch / (JOINT_STIFFNESS * JOINT_GAP));
+    return rules->usual_dt * sqrtf(island->strain.stretch / (JOINT_STIFFNESS * JOINT_GAP));
 }
 
 // What a small island may take, since it costs little. Few bodies make a tumbling heap, which needs no such care.
@@ -62,7 +62,7 @@ static float capped_substeps(const Rules *rules, const Island *island)
 {
     const float calm = square(1 - min_float(3 * island->unrest, 1));
     const float resting = RESTING_RATE * (float)island->constraints[FAMILY_CONTACT] / (float)island_constraints(island);
-    return rules->dt * blend(blend(SUBSTEP_RATE, resting, calm), 2 * RESTING_RATE, rules->accuracy);
+    return rules->usual_dt * blend(blend(SUBSTEP_RATE, resting, calm), 2 * RESTING_RATE, rules->accuracy);
 }
 
 static float wish_for_joints(const Rules *rules, const Island *island, float spare)
@@ -70,15 +70,15 @@ static float wish_for_joints(const Rules *rules, const Island *island, float spa
     // A small mechanism is cheap, and a jolt would open its joints before its strain could ask for more.
     const bool mechanism = island->constraints[FAMILY_JOINT] && island_constraints(island) <= MECHANISM_CONSTRAINTS;
     const float for_stretch =
-        min_float(substeps_for_stretch(rules, island), max_float(JOINT_SUBSTEP_RATE * rules->dt, spare));
-    return max_float(blend(1, 2, rules->accuracy) * for_stretch, mechanism ? MECHANISM_RATE * rules->dt : 0);
+        min_float(substeps_for_stretch(rules, island), max_float(JOINT_SUBSTEP_RATE * rules->usual_dt, spare));
+    return max_float(blend(1, 2, rules->accuracy) * for_stretch, mechanism ? MECHANISM_RATE * rules->usual_dt : 0);
 }
 
 static uint32_t wished_substeps(const Rules *rules, const Island *island, float for_sag)
 {
     const float care = blend(1, 2, rules->accuracy), spare = spare_substeps(rules, island);
     // A column stays upright only while its bending stiffness outweighs the load that leans on it.
-    const float for_buckling = island->height * rules->dt * sqrtf(island->strain.buckle / CONTACT_STIFFNESS);
+    const float for_buckling = island->height * rules->usual_dt * sqrtf(island->strain.buckle / CONTACT_STIFFNESS);
     const float for_contacts = max_float(min_float(care * for_sag, max_float(capped_substeps(rules, island), spare)),
                                          min_float(care * for_buckling, spare));
     const float wish = max_float(for_contacts, wish_for_joints(rules, island, spare));
@@ -128,9 +128,10 @@ void propose_substeps(Islands *islands, const Rules *rules, uint32_t begin, uint
 }
 
 // The highest common ceiling under which the extra work fits the budget.
-static uint32_t affordable_rung(const Rules *rules, const uint64_t constraints_on[SUBSTEP_RUNGS], uint32_t least)
+static uint32_t affordable_rung(const Rules *rules, const uint64_t constraints_on[SUBSTEP_RUNGS], uint32_t least,
+                                uint64_t work)
 {
-    uint64_t constraints = 0, work = 0;
+    uint64_t constraints = 0;
     for (uint32_t rung = 0; rung < SUBSTEP_RUNGS; rung++)
         constraints += constraints_on[rung];
     uint32_t paid = 2 * least;
@@ -146,7 +147,7 @@ static uint32_t affordable_rung(const Rules *rules, const uint64_t constraints_o
     return SUBSTEP_RUNGS;
 }
 
-void choose_substeps(Islands *islands, const Rules *rules)
+void choose_substeps(Islands *islands, const Rules *rules, uint64_t spent)
 {
     const uint32_t least = least_substeps(rules);
     uint64_t constraints_on[SUBSTEP_RUNGS] = {0};
@@ -154,7 +155,7 @@ void choose_substeps(Islands *islands, const Rules *rules)
         const Island *island = &islands->slots.items[islands->awake.items[i]];
         constraints_on[rung_of(island->substeps)] += island_constraints(island);
     }
-    const uint32_t ceiling = affordable_rung(rules, constraints_on, least);
+    const uint32_t ceiling = affordable_rung(rules, constraints_on, least, spent);
     for (uint32_t i = 0; ceiling < SUBSTEP_RUNGS && i < islands->awake.count; i++) {
         Island *island = island_in_play(islands, islands->awake.items[i]);
         if (rung_of(island->substeps) <= ceiling)
@@ -165,33 +166,54 @@ void choose_substeps(Islands *islands, const Rules *rules)
     }
 }
 
-float shorten_step(Islands *islands, const Rules *rules, float dt)
+static void adopt_step(Islands *islands, Rules *rules, float dt)
 {
-    const float share = dt / rules->dt;
-    if (share > UNSTEADY_STEP)
-        return 1;
-    for (uint32_t i = 0; i < islands->awake.count; i++) {
+    const float share = dt < rules->usual_dt ? dt / rules->usual_dt : 1;
+    for (uint32_t i = 0; share < 1 && i < islands->awake.count; i++) {
         Island *island = island_in_play(islands, islands->awake.items[i]);
         island->substeps = max_u32((uint32_t)((float)island->substeps * share + 0.5f), 1);
     }
-    return dt < 1 / SUBSTEP_RATE ? share : 1;
+    rules->usual_dt = dt;
 }
 
-Substep substep_constants(const Rules *rules, uint32_t count, bool struck)
+float set_step_length(Islands *islands, Rules *rules, float dt)
 {
+    const float share = dt / rules->dt, usual = rules->usual_dt;
+    if (dt == rules->dt || dt > UNUSUAL_STEP * usual || usual > UNUSUAL_STEP * dt)
+        adopt_step(islands, rules, dt);
+    rules->dt = dt;
+    return dt < 1 / SUBSTEP_RATE && share < UNSTEADY_STEP ? share : 1;
+}
+
+uint32_t substeps_taken(const Rules *rules, uint32_t usual)
+{
+    if (rules->dt == rules->usual_dt || rules->usual_dt == 0)
+        return usual;
+    const uint32_t count = (uint32_t)((float)usual * (rules->dt / rules->usual_dt) + 0.99f);
+    return min_u32(max_u32(count, min_u32(usual, rules->min_substeps)), rules->max_substeps);
+}
+
+Substep substep_constants(const Rules *rules, uint32_t usual, bool struck)
+{
+    const uint32_t count = substeps_taken(rules, usual);
     const float h = rules->dt / (float)count, accuracy = rules->accuracy;
+    // A substep that is shorter than usual is made softer, to be as stiff.
+    const float stiffness = CONTACT_STIFFNESS * square(clamp_float(h / (rules->usual_dt / (float)usual), 0.5f, 1));
     // Where the maximum forces a long substep, the rates slow down with it, to stay stable.
     const float rate_step = min_float(h, 1 / SUBSTEP_RATE);
     return (Substep){
         .h = h,
         .inverse_h = 1 / h,
         .rate = SPRING_RATE * rate_step / h,
-        .softness = struck ? min_float(STRUCK_SOFTNESS_RATE * h, STRUCK_MOST_SOFTNESS)
-                           : SPRING_RATE * rate_step / CONTACT_STIFFNESS,
+        .softness =
+            struck ? min_float(STRUCK_SOFTNESS_RATE * h, STRUCK_MOST_SOFTNESS) : SPRING_RATE * rate_step / stiffness,
+        .landing_softness = struck ? min_float(STRUCK_SOFTNESS_RATE * h, STRUCK_MOST_SOFTNESS) : 0,
+        .give = h / stiffness,
         .joint_rate = JOINT_RATE * rate_step / h,
         .joint_softness = JOINT_RATE * rate_step / JOINT_STIFFNESS,
         .follow = DAMPER_RATE * rate_step,
-        .friction_softness = min_float(DAMPER_SOFTNESS * DAMPER_RATE * rate_step, DAMPER_MOST_SOFTNESS),
+        .friction_softness =
+            clamp_float(DAMPER_SOFTNESS * DAMPER_RATE * rate_step, DAMPER_LEAST_SOFTNESS, DAMPER_MOST_SOFTNESS),
         .recycle_angle = recycle_angle(accuracy),
         .recycle_drift = recycle_drift(accuracy),
         .trust = min_float(rules->dt / SLIVER_STEP, 1),
@@ -224,6 +246,14 @@ static float limit_rise(float measured, float before)
     return min_float(min_float(measured, max_float(4 * before, SUDDEN_STRAIN)), 1e30f);
 }
 
+// A cheap sign, by the smallest body and as if all weighed the same. relieve_crushed_contacts() then looks closer.
+static void note_crushing(const Rules *rules, Island *island, const Tally *tally)
+{
+    const float weights = CRUSHING_WEIGHTS * vec_length(rules->gravity) * (float)island->bodies;
+    const bool crushed = tally->strain.buckle > weights * tally->smallness * 0.25f;
+    island->flags = crushed ? island->flags | ISLAND_CRUSHED : island->flags & ~(uint32_t)ISLAND_CRUSHED;
+}
+
 bool island_take_tally(const Rules *rules, Island *island, const Tally *tally, float trust)
 {
     const Strain old = island->strain;
@@ -234,7 +264,10 @@ bool island_take_tally(const Rules *rules, Island *island, const Tally *tally, f
         island->strain =
             (Strain){blend(old.sag, island->strain.sag, trust), blend(old.buckle, island->strain.buckle, trust),
                      blend(old.stretch, island->strain.stretch, trust)};
+    note_crushing(rules, island, tally);
     island->struck_steps -= island->struck_steps > 0;
+    island->pace = min_float(tally->pace, HUGE_FLOAT);
+    island->spin = min_float(tally->spin, HUGE_FLOAT);
     island->deepest = min_float(tally->deepest, HUGE_FLOAT);
     island->height = clamp_float(1 + (tally->top + tally->bottom) * tally->smallness, 1, (float)island->bodies);
     const float unrest = (float)tally->stale_contacts / (float)max_u32(island_constraints(island), 1);

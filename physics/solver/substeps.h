@@ -11,21 +11,27 @@
 #define SUBSTEP_RUNGS 64
 uint32_t rung_of(uint32_t substeps);
 
-// The fewest that any island takes in this step.
+// The fewest that any island takes in the usual step.
 uint32_t least_substeps(const Rules *rules);
 
-// Sets Island.substeps and the saturated flag of every awake island, within the world's budget.
+// Sets Island.substeps and the saturated flag of every awake island, within what is left of the world's budget.
 // First each of a range of the awake islands takes what it wishes; then the second function holds them to the budget.
 void propose_substeps(Islands *islands, const Rules *rules, uint32_t begin, uint32_t end);
-void choose_substeps(Islands *islands, const Rules *rules);
+void choose_substeps(Islands *islands, const Rules *rules, uint64_t spent);
+
+// How many it takes in this step, for `usual` of them in the usual one.
+uint32_t substeps_taken(const Rules *rules, uint32_t usual);
 
 // A struck island's contacts give way like putty, where springs would throw a heavy body back.
-Substep substep_constants(const Rules *rules, uint32_t count, bool struck);
+Substep substep_constants(const Rules *rules, uint32_t usual, bool struck);
 
 // Takes in what a step found. Returns whether the island may now sleep.
 bool island_take_tally(const Rules *rules, Island *island, const Tally *tally, float trust);
 
-// Before Rules.dt changes to `dt`. A shorter step gets fewer substeps at once, since their length sets how stiff the
-// contacts are. Returns a limit for Substep.trust: a sliver of a step stops any small motion with forces that would
-// throw a stack apart if the next full step began with them.
-float shorten_step(Islands *islands, const Rules *rules, float dt);
+// Sets Rules.dt. The length of a substep sets how stiff the contacts are, and a stack shakes when that changes. So
+// while the step varies, islands keep their counts for Rules.usual_dt, and each step takes as many as it needs to
+// match.
+//
+// Returns a limit for Substep.trust: a sliver of a step stops any small motion with forces that would throw a stack
+// apart if the next full step began with them.
+float set_step_length(Islands *islands, Rules *rules, float dt);

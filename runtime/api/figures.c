@@ -1,5 +1,6 @@
 // Figures about the world and its islands.
 #include "physics/graph/islands.h"
+#include "physics/solver/substeps.h"
 #include "runtime/api/checks.h"
 
 cairn_status cairn_world_get_stats(const cairn_world *world, cairn_stats *stats)
@@ -17,7 +18,7 @@ cairn_status cairn_world_get_stats(const cairn_world *world, cairn_stats *stats)
         .awake_islands = graph->islands.awake.count,
         .pairs = graph->pairs.live,
         .contacts = graph->constraints[FAMILY_CONTACT].live,
-        .max_substeps = world->step.plan.most_substeps,
+        .max_substeps = substeps_taken(&world->simulation.rules, world->step.plan.most_substeps),
         .saturated_islands = world->step.plan.saturated,
         .threads = world->threads,
         .workers = world_workers(world),
@@ -26,18 +27,19 @@ cairn_status cairn_world_get_stats(const cairn_world *world, cairn_stats *stats)
     return CAIRN_OK;
 }
 
-static cairn_island describe_island(const Graph *graph, uint32_t id)
+static cairn_island describe_island(const Simulation *simulation, uint32_t id)
 {
-    const Island *island = &graph->islands.slots.items[id];
+    const Island *island = &simulation->graph.islands.slots.items[id];
     return (cairn_island){
         .id = id,
         .bodies = island->bodies,
         .contacts = island->constraints[FAMILY_CONTACT],
         .joints = island->constraints[FAMILY_JOINT],
-        .substeps = island->substeps,
+        .substeps = substeps_taken(&simulation->rules, island->substeps),
         .deepest_overlap = island->deepest,
         .asleep = !island_is_awake(island),
-        .saturated = (island->flags & ISLAND_SATURATED) != 0,
+        .saturated = island_is_saturated(island),
+        .short_steps = island->short_steps,
     };
 }
 
@@ -49,7 +51,7 @@ cairn_status cairn_world_get_islands(const cairn_world *world, cairn_island *isl
     TRY(check_list(&call, islands, capacity, graph->islands.live, count));
     for (uint32_t id = 0; id < graph->islands.slots.count; id++)
         if (graph->islands.slots.items[id].bodies)
-            *islands++ = describe_island(graph, id);
+            *islands++ = describe_island(&world->simulation, id);
     return CAIRN_OK;
 }
 
@@ -62,6 +64,6 @@ cairn_status cairn_body_get_island(const cairn_world *world, cairn_body body, ca
     if (id == NONE)
         return call_fail(&call, CAIRN_ERROR_INVALID, "body %u is static or disabled, so it is in no island",
                          body.index);
-    *island = describe_island(&world->simulation.graph, id);
+    *island = describe_island(&world->simulation, id);
     return CAIRN_OK;
 }

@@ -223,7 +223,7 @@ static void restore(cairn_world *world, void *arguments)
         table_set_count(&state_tables[t], world, restorer->header.counts[t]);
     read_record(&(Reader){restorer->header.fields, sizeof restorer->header.fields, false}, &world_layout, ROLE_SAVED,
                 world);
-    world->simulation.rules = rules_of(&world->settings, world->simulation.rules.dt);
+    world->simulation.rules = rules_of(&world->settings, &world->simulation.rules);
     replay_moves(restorer);
 }
 

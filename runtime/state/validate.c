@@ -64,6 +64,8 @@ static cairn_status validate_settings(const Validator *validator)
     const char *error = settings_error(&world->settings, &status);
     if (!error && !(world->simulation.rules.dt >= 1e-6f && world->simulation.rules.dt <= 1))
         error = "dt is out of range";
+    if (!error && !(world->simulation.rules.usual_dt >= 0 && world->simulation.rules.usual_dt <= 1))
+        error = "the usual dt is out of range";
     if (!error && (world->tag % 2 || !step_can_resume_at(world->step.resume_at)))
         error = "the tag or the step's progress is impossible";
     return error ? call_fail(validator->call, CAIRN_ERROR_BAD_DATA, "the world: %s", error) : CAIRN_OK;

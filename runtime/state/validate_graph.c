@@ -27,7 +27,8 @@ static cairn_status validate_island(const Validator *validator, uint32_t id)
     }
     REQUIRE(count == island->bodies && previous == island->last_body && (type == BODY_DYNAMIC || count == 1), "island",
             id, "its count of bodies is wrong");
-    REQUIRE(island->substeps <= MOST_SUBSTEPS && island->strain.sag >= 0 && island->strain.buckle >= 0 &&
+    REQUIRE(island->substeps <= MOST_SUBSTEPS && island->short_steps <= MOST_SHORT_STEPS && island->pace >= 0 &&
+                island->spin >= 0 && island->strain.sag >= 0 && island->strain.buckle >= 0 &&
                 island->strain.stretch >= 0 && island->height >= 0 && island->height <= (float)MAX_BODIES &&
                 island->unrest >= 0 && island->unrest <= 2,
             "island", id, "its effort is out of range");

@@ -13,7 +13,8 @@ static bool reserve_per_body(Step *step, Heap *heap, size_t bodies)
            ARRAY_RESERVE(heap, follow_ups->lost, bodies) && ARRAY_RESERVE(heap, step->impacts, bodies) &&
            ARRAY_RESERVE(heap, step->paths, path_quads_for(bodies)) &&
            ARRAY_RESERVE(heap, follow_ups->sleepy, bodies) && ARRAY_RESERVE(heap, follow_ups->split, bodies) &&
-           ARRAY_RESERVE(heap, step->key_ends, bodies) && ARRAY_RESERVE(heap, step->keys, 2 * bodies);
+           ARRAY_RESERVE(heap, step->hasty_bodies, bodies) && ARRAY_RESERVE(heap, step->key_ends, bodies) &&
+           ARRAY_RESERVE(heap, step->keys, 2 * bodies);
 }
 
 static bool reserve_breaks(Step *step, Heap *heap, size_t joints)
@@ -55,13 +56,21 @@ bool reserve_pair_lists(Step *step, Heap *heap, const Pairs *pairs)
     return true;
 }
 
+// Hasty batches come first in the plan.
+static bool reserve_departures(Step *step, Heap *heap, uint32_t kinematic_bodies)
+{
+    const BatchPlans *hasty = &step->plan.hasty;
+    const BatchPlan *last = hasty->count ? &hasty->items[hasty->count - 1] : NULL;
+    return !last || ARRAY_RESERVE(heap, step->departures, last->first_body + last->size.bodies + kinematic_bodies);
+}
+
 bool reserve_rest_of_step(Step *step)
 {
     cairn_world *world = step->world;
     return reserve_per_body(step, &world->heap, world->simulation.bodies.live) &&
            reserve_breaks(step, &world->heap, world->simulation.graph.joints.breakable) &&
            reserve_scratch(step, &world->heap, step->plan.shared_bytes + step->workers * step->plan.whole_bytes) &&
-           reserve_events(world);
+           reserve_departures(step, &world->heap, world->simulation.bodies.kinematic) && reserve_events(world);
 }
 
 bool step_reserve(cairn_world *world, const cairn_capacity *capacity)
@@ -73,6 +82,7 @@ bool step_reserve(cairn_world *world, const cairn_capacity *capacity)
     step->changes.changes.count = step->changes.patches.count = 0;
     step->is_reserved = true;
     return reserve_per_body(step, heap, capacity->bodies) && reserve_breaks(step, heap, capacity->joints) &&
+           ARRAY_RESERVE(heap, step->departures, capacity->bodies) &&
            plan_reserve(&step->plan, heap, capacity->bodies) &&
            ARRAY_RESERVE(heap, step->keys, 8 * (size_t)capacity->bodies) &&
            ARRAY_RESERVE(heap, step->changes.changes, capacity->pairs) &&
@@ -102,6 +112,8 @@ void step_release(Step *step, Heap *heap)
     ARRAY_RELEASE(heap, step->follow_ups.lost);
     ARRAY_RELEASE(heap, step->follow_ups.broken);
     ARRAY_RELEASE(heap, step->paths);
+    ARRAY_RELEASE(heap, step->hasty_bodies);
+    ARRAY_RELEASE(heap, step->departures);
     ARRAY_RELEASE(heap, step->impacts);
     ARRAY_RELEASE(heap, step->follow_ups.sleepy);
     ARRAY_RELEASE(heap, step->follow_ups.split);

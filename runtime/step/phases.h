@@ -19,10 +19,17 @@ void test_pairs(Step *step);
 void update_graph(Step *step);
 void choose_effort(Step *step);
 void plan_solve(Step *step);
+void take_short_steps(Step *step);
 void solve_islands(Step *step);
 void sweep_fast_bodies(Step *step);
 void settle_islands(Step *step);
 void publish_events(Step *step);
+
+// test_pairs.c
+Narrowphase narrowphase_of(Step *step);
+
+// solve_islands.c: solves a batch on one worker, for one of its short steps, counted from 1, or else for the whole.
+void solve_alone(Step *step, const BatchPlan *plan, const Rules *rules, uint32_t short_step, uint32_t worker);
 
 // attempt.c: runs the phases, from where the last try failed.
 void attempt_step(Step *step);

@@ -1,5 +1,10 @@
-// Decides each island's substeps and the batches, and sets aside all the memory that the rest of the step can need.
+// Decides each island's short steps and substeps, and the batches, and sets aside all the memory that the rest of the
+// step can need.
+#include "physics/constraints/contact/crushing.h"
 #include "physics/constraints/contact/seed.h"
+#include "physics/constraints/contact/touches.h"
+#include "physics/narrowphase/pair_changes.h"
+#include "physics/narrowphase/short_steps.h"
 #include "physics/solver/substeps.h"
 #include "runtime/step/phases.h"
 
@@ -18,16 +23,45 @@ static void propose_in_parallel(Step *step)
     team_run(step->team, &job);
 }
 
+static void ask_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    Simulation *simulation = context;
+    relieve_crushed_contacts(&simulation->graph, &simulation->bodies, &simulation->manifolds, &simulation->rules, begin,
+                             end);
+    ask_for_short_steps(&simulation->graph, &simulation->bodies, &simulation->manifolds, &simulation->rules, begin,
+                        end);
+}
+
+static bool reserve_spare_contacts(Step *step)
+{
+    Simulation *simulation = &step->world->simulation;
+    Graph *graph = &simulation->graph;
+    const Job ask = step_job("review islands", ask_job, simulation, graph->islands.awake.count, ISLANDS_PER_SHARE,
+                             4 * ISLANDS_PER_SHARE);
+    team_run(step->team, &ask);
+    if (!ARRAY_RESERVE(&step->world->heap, step->hasty_bodies, simulation->bodies.live))
+        return false;
+    const size_t spare = list_hasty_bodies(graph, &simulation->bodies, &simulation->rules, &step->hasty_bodies);
+    return reserve_contacts(graph, &simulation->manifolds, &step->world->heap,
+                            graph->constraints[FAMILY_CONTACT].live + spare);
+}
+
 void choose_effort(Step *step)
 {
     Simulation *simulation = &step->world->simulation;
+    Graph *graph = &simulation->graph;
     team_phase(step->team, "plan");
-    const Seeder seeder = {&simulation->graph, &simulation->bodies, &simulation->manifolds, simulation->rules.gravity,
+    const Seeder seeder = {graph, &simulation->bodies, &simulation->manifolds, simulation->rules.gravity,
                            simulation->body_scratch.items};
-    if (!step_has_room(step, seed_fresh_stacks(&seeder, &step->world->heap, &step->keys)))
+    if (!step_has_room(step,
+                       reserve_spare_contacts(step) && seed_fresh_stacks(&seeder, &step->world->heap, &step->keys)))
         return;
+    const uint64_t spent =
+        grant_short_steps(graph, &simulation->bodies, &simulation->manifolds, &simulation->rules, &step->hasty_bodies);
     propose_in_parallel(step);
-    choose_substeps(&simulation->graph.islands, &simulation->rules);
+    choose_substeps(&graph->islands, &simulation->rules, spent);
+    watch_contacts(graph, &simulation->bodies, &simulation->manifolds, &simulation->rules);
 }
 
 void plan_solve(Step *step)

@@ -14,15 +14,15 @@ static void collect_hit(cairn_world *world, const Pair *pair)
 {
     const Simulation *simulation = &world->simulation;
     const Graph *graph = &world->simulation.graph;
-    const Bodies *bodies = &world->simulation.bodies;
+    const Bodies *bodies = &simulation->bodies;
     const Manifold *fastest = NULL;
     float impulse = 0;
     for (uint32_t id = pair->first_contact; id != NONE; id = contact_at(graph, id)->next_in_pair) {
         const Manifold *manifold = &simulation->manifolds.items[id];
-        if (contact_at(graph, id)->kernel != KERNEL_RICH || contact_at(graph, id)->state & CONTACT_MUTED)
-            continue;
-        impulse += manifold->impulse;
-        if (manifold->approach_speed > (fastest ? fastest->approach_speed : simulation->rules.hit_event_speed))
+        const Blow blow = contact_blow(contact_at(graph, id), manifold);
+        impulse += blow.impulse;
+        if (blow.impulse > 0 &&
+            blow.approach_speed > (fastest ? fastest->approach_speed : simulation->rules.hit_event_speed))
             fastest = manifold;
     }
     if (!fastest)
@@ -35,7 +35,7 @@ static void collect_hit(cairn_world *world, const Pair *pair)
         .point = position_to_api(position_add(bodies->poses[pair->b].center, fastest->arm_b)),
         .normal = vec_to_api(fastest->normal),
         .approach_speed = fastest->approach_speed,
-        .impulse = impulse,
+        .impulse = impulse + impulse_to_come(bodies, pair, fastest),
         .material_a = material_id(bodies, pair->a, fastest->feature_a),
         .material_b = material_id(bodies, pair->b, fastest->feature_b),
         .part_a = fastest->feature_a.part,
@@ -53,8 +53,7 @@ void collect_contact_events(Step *step)
         return;
     for (uint32_t id = next_active_pair(&graph->pairs, 0); id != NONE; id = next_active_pair(&graph->pairs, id + 1)) {
         const Pair *pair = &graph->pairs.slots.items[id];
-        if (pair->contact_count && (body_flags(bodies, pair->a) | body_flags(bodies, pair->b)) & BODY_HIT_EVENTS &&
-            bodies->marks[pair->b] & MARK_AWAKE)
+        if (pair_is_watched(bodies, pair, BODY_HIT_EVENTS) && bodies->marks[pair->b] & MARK_AWAKE)
             collect_hit(step->world, pair);
     }
 }

@@ -15,14 +15,17 @@ static void share_stage(void *context, const StageJob *job)
     team_stage(island->team, &(Job){job->name, job->run, job->context, job->count, job->grain, island->id, job->color});
 }
 
-static void solve_planned(Step *step, const BatchPlan *plan, bool shared, char *scratch)
+static void solve_planned(Step *step, const BatchPlan *plan, const Rules *rules, uint32_t short_step, bool shared,
+                          char *scratch)
 {
     Simulation *simulation = &step->world->simulation;
     Batch batch; // large, and filled as far as it is used
     batch.bodies = &simulation->bodies;
     batch.graph = &simulation->graph;
     batch.manifolds = &simulation->manifolds;
-    batch.rules = &simulation->rules;
+    batch.rules = rules;
+    batch.short_steps = plan->short_steps;
+    batch.short_step = short_step;
     batch.kernels = step->world->kernels->solver;
     batch.review_ground = mute_seams;
     batch.follow_ups = &step->follow_ups;
@@ -38,6 +41,18 @@ static void solve_planned(Step *step, const BatchPlan *plan, bool shared, char *
     solve_batch(&batch, share_stage, &(SharedIsland){step->team, batch.islands[0]});
 }
 
+void solve_alone(Step *step, const BatchPlan *plan, const Rules *rules, uint32_t short_step, uint32_t worker)
+{
+    const Island *islands = step->world->simulation.graph.islands.slots.items;
+    for (uint32_t i = 0; i < plan->size.islands; i++) {
+        const uint32_t id = step->plan.islands.items[plan->first_island + i];
+        if (island_constraints(&islands[id]))
+            team_note_island(step->team, worker, id, island_constraints(&islands[id]));
+    }
+    char *scratch = (char *)step->scratch.items + step->plan.shared_bytes + worker * step->plan.whole_bytes;
+    solve_planned(step, plan, rules, short_step, false, scratch);
+}
+
 typedef struct BatchList {
     Step *step;
     const BatchPlans *plans;
@@ -46,17 +61,8 @@ typedef struct BatchList {
 static void batches_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     const BatchList *list = context;
-    Step *step = list->step;
-    const Island *islands = step->world->simulation.graph.islands.slots.items;
-    char *scratch = (char *)step->scratch.items + step->plan.shared_bytes + worker * step->plan.whole_bytes;
-    for (const BatchPlan *plan = list->plans->items + begin; plan < list->plans->items + end; plan++) {
-        for (uint32_t i = 0; i < plan->size.islands; i++) {
-            const uint32_t id = step->plan.islands.items[plan->first_island + i];
-            if (island_constraints(&islands[id]))
-                team_note_island(step->team, worker, id, island_constraints(&islands[id]));
-        }
-        solve_planned(step, plan, false, scratch);
-    }
+    for (uint32_t i = begin; i < end; i++)
+        solve_alone(list->step, &list->plans->items[i], &list->step->world->simulation.rules, 1, worker);
 }
 
 void solve_islands(Step *step)
@@ -69,7 +75,8 @@ void solve_islands(Step *step)
     const Job small = step_job("solve islands", batches_job, &whole, plan->whole.count, 1, plan->shared.count ? 1 : 2);
     const uint32_t ticket = team_fork(step->team, &small);
     for (uint32_t i = 0; i < plan->shared.count; i++)
-        solve_planned(step, &plan->shared.items[i], true, (char *)step->scratch.items);
+        solve_planned(step, &plan->shared.items[i], &step->world->simulation.rules, 1, true,
+                      (char *)step->scratch.items);
     team_wait(step->team, ticket);
 
     const Job driven = step_job("move kinematic", batches_job, &kinematic, plan->kinematic.count, 1, 2);

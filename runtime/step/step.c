@@ -9,6 +9,7 @@ const Phase step_phases[] = {
     {.run = update_graph, .is_kept = true},
     {.run = choose_effort, .is_kept = true},
     {.run = plan_solve}, // the last that can fail
+    {.run = take_short_steps},
     {.run = solve_islands},
     {.run = sweep_fast_bodies},
     {.run = settle_islands},
@@ -43,17 +44,17 @@ void step_open(cairn_world *world, float dt)
     Step *step = &world->step;
     Simulation *simulation = &world->simulation;
     step->world = world;
-    if (step->status == CAIRN_OK || !simulation->graph.pairs.interrupted) // a second try keeps the first one's
-        step->trust = 1;
+    const bool second_try = step->status != CAIRN_OK && simulation->graph.pairs.interrupted;
     step->status = CAIRN_OK;
     step->idle = dt == 0;
     step->plan.bodies.count = world->events.count = world->hits.count = 0;
-
-    if (!step->idle && dt != simulation->rules.dt) {
-        step->trust = world->steps ? shorten_step(&simulation->graph.islands, &simulation->rules, dt) : 1;
-        simulation->rules.dt = dt;
+    if (step->idle || (second_try && dt == simulation->rules.dt))
+        return;
+    if (dt != simulation->rules.dt)
         step->resume_at = 0;
-    }
+    if (!world->steps)
+        simulation->rules.dt = dt;
+    step->trust = set_step_length(&simulation->graph.islands, &simulation->rules, dt);
 }
 
 // Parts and triangles count as the last steps met them. A compound that was just made or woken has not been met yet.

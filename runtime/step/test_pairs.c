@@ -15,7 +15,7 @@ typedef struct PairJobs {
     HeavyPairs heavy;
 } PairJobs;
 
-static Narrowphase narrowphase_of(Step *step)
+Narrowphase narrowphase_of(Step *step)
 {
     cairn_world *world = step->world;
     Simulation *simulation = &world->simulation;
@@ -187,8 +187,8 @@ void test_pairs(Step *step)
     const bool found = find_changes(step);
     team_wait(step->team, listing);
     if (!step_has_room(step, found) || !edits_were_sound(step) ||
-        !step_has_room(step, reserve_pair_changes(&simulation->graph, &simulation->manifolds, &step->world->heap,
-                                                  &step->changes, &step->keys)))
+        !step_has_room(step, reserve_pair_changes(&simulation->graph, &simulation->bodies, &simulation->manifolds,
+                                                  &step->world->heap, &step->changes, &step->keys)))
         step->changes.parted.count = 0; // the next try finds them again
 }
 

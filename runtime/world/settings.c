@@ -54,10 +54,11 @@ const char *settings_error(const cairn_settings *settings, cairn_status *status)
     return NULL;
 }
 
-Rules rules_of(const cairn_settings *settings, float dt)
+Rules rules_of(const cairn_settings *settings, const Rules *old)
 {
     return (Rules){
-        .dt = dt,
+        .dt = old->dt,
+        .usual_dt = old->usual_dt,
         .gravity = vec_from_api(settings->gravity),
         .min_substeps = settings->min_substeps,
         .max_substeps = settings->max_substeps,
@@ -85,5 +86,5 @@ void world_adopt_settings(cairn_world *world, const cairn_settings *settings)
     if (!world->kernels || settings->simd != world->settings.simd) // asking the CPU is slow
         world->kernels = kernels_of(settings->simd);
     world->settings = *settings;
-    world->simulation.rules = rules_of(settings, world->simulation.rules.dt);
+    world->simulation.rules = rules_of(settings, &world->simulation.rules);
 }

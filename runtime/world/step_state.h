@@ -8,6 +8,14 @@
 
 #include <cairn/world.h>
 
+// A body as the step began, for one that short steps move.
+typedef struct Departure {
+    Position center;
+    Quat rotation;
+    Vec3 move, turn;
+    uint32_t body;
+} Departure;
+
 typedef struct Step {
     cairn_world *world;
     Team *team;
@@ -32,6 +40,8 @@ typedef struct Step {
     ARRAY(uint64_t) scratch; // the shared batch's, then each worker's
     FollowUps follow_ups;
     ARRAY(PathQuad) paths;
+    IndexArray hasty_bodies;     // of the islands that ask for short steps
+    ARRAY(Departure) departures; // of those that take them, then of the kinematic bodies
     ARRAY(Impact) impacts;
     IndexArray key_ends; // by island to split: how many bodies it and those before it have
 } Step;

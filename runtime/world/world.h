@@ -57,7 +57,7 @@ const char *settings_error(const cairn_settings *settings, cairn_status *status)
 bool world_choose_broadphase(cairn_world *world, const cairn_settings *settings);
 void world_adopt_settings(cairn_world *world, const cairn_settings *settings);
 
-Rules rules_of(const cairn_settings *settings, float dt);
+Rules rules_of(const cairn_settings *settings, const Rules *old); // keeps the length of the step
 
 // How many threads may work on a step or a batch.
 static inline uint32_t world_workers(const cairn_world *world)

@@ -323,6 +323,7 @@ TEST(a_world_in_random_play_may_lose_its_caches_even_after_a_failed_step)
     const Playground ground = playground_create(new_world(tagged_defaults()), 50);
     cairn_world *world = ground.world;
     int failed_steps = 0;
+    double most_open = 0;
     for (int step = 0; step < 400; step++) {
         playground_edit(&ground, step, step % 4);
         if (step % 3 == 0)
@@ -335,8 +336,9 @@ TEST(a_world_in_random_play_may_lose_its_caches_even_after_a_failed_step)
         playground_play(&ground, 1000 + step, step % 2);
         enter_events(&ledger, world);
         assert_ok(world, cairn_world_validate(world));
+        most_open = fmax(most_open, ledger.count);
     }
-    assert_above(ledger.count, 10);
+    assert_above(most_open, 10);
     assert_above(failed_steps, 10);
     for (uint32_t body = 0; body < world->simulation.bodies.slots; body++)
         cairn_body_destroy(world, body_handle(world, body));

@@ -72,7 +72,10 @@ TEST(whirling_arm_knocks_a_small_ball_away_at_its_own_speed)
         const cairn_body ball =
             add(world, def_at(ball_shape(world, 0.03f), radius * cos(angle), radius * sin(angle), 0));
         run(world, 1 + (int)ceil(angle / (rate * DT)));
-        assert_between(length_of(state_of(world, ball).velocity) / (rate * radius), 0.8, 1.5);
+        // It slides outward for as long as the arm carries it.
+        const cairn_body_state end = state_of(world, ball);
+        assert_above(length_of(end.velocity) / (rate * radius), 0.8);
+        assert_below(length_of(end.velocity) / (rate * fmin(hypot(end.position.x, end.position.y), 1)), 1.5);
         cairn_world_destroy(world);
     }
 }

@@ -11,7 +11,7 @@
 enum {
     KERNEL_POINT = FIRST_CONTACT_KERNEL, // one point, plain friction
     KERNEL_PATCH,                        // up to four
-    KERNEL_RICH // a patch with restitution, static friction, rolling resistance, a belt, locks or hit events
+    KERNEL_RICH // a patch with restitution, static friction, rolling resistance, a belt, locks or a hard landing
 };
 
 #define ABSENT_POINT 1e6f // the separation of a point that a patch does not have
@@ -31,15 +31,15 @@ typedef struct Manifold {
     Vec3 friction_force; // friction on B: N along `tangent`, N along normal x tangent, and N m about the normal
     float drift_or_roll; // a single point: m of drift so far. A rich patch: N m against rolling about `tangent`.
     Vec3 mean_friction;  // a running mean of `friction_force`; the difference is what the friction damper acts on
-    float second_roll;   // a rich patch: N m against rolling about the other tangent
+    float second_roll;   // a rich patch: the same about the other tangent. A single point: its `impulse`.
 
     // The solver writes only this line and the one above, and builds its bundles without this one.
     Vec3 slide;           // m that B has shifted against A since the test, in the patch's axes
     float reach;          // m: turns `tilt` into a shift
     Vec3 tilt;            // rad that B has turned against A
-    float approach_speed; // m/s at the start of the last step, for hits
+    float approach_speed; // m/s of a hit in the last step; see touches.h
     Vec3 turn;            // rad that B has turned
-    float impulse;        // N s over the last step, for hits
+    float impulse;        // N s since it was last cleared, likewise
     Feature feature_a, feature_b;
 
     // Point i lies at centre - q[i] * tangent + p[i] * (normal x tangent).

@@ -9,6 +9,18 @@ static void forget_forces(JointRecords records)
         rig->axes[axis].force = 0;
 }
 
+// A motor that asks for no speed and no position is only friction.
+static bool is_powered(JointView joint)
+{
+    const SixAxisRig *rig = joint.rig;
+    if (joint.joint->kernel == KERNEL_BALL)
+        return false;
+    for (uint32_t left = rig->sets.driven; left; left &= left - 1)
+        if (rig->axes[lowest_bit(left)].stiffness > 0 || rig->axes[lowest_bit(left)].velocity != 0)
+            return true;
+    return rig->sets.soft;
+}
+
 static bool agrees(JointView joint, JointView derived, bool in_graph)
 {
     const SixAxisCore *core = joint.core, *due = derived.core;
@@ -37,6 +49,7 @@ const ConstraintType six_axis_type = {
     .check = six_axis_check,
     .derive = six_axis_derive,
     .forget_forces = forget_forces,
+    .is_powered = is_powered,
     .agrees = agrees,
     .measure = six_axis_measure,
     .draw = draw,

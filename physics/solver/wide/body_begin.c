@@ -1,4 +1,5 @@
 // Fills the solver bodies from the store, and moves them on from substep to substep.
+#include "physics/solver/applied_forces.h"
 #include "physics/solver/wide/body_lanes.h"
 #include "physics/solver/wide/gyroscope.h"
 #include "physics/tuning.h"
@@ -71,22 +72,24 @@ ALWAYS_INLINE Twist accelerations(const Batch *batch, const BodyLanes *lanes, co
     return result;
 }
 
-// Returns the half step, which is zero where nothing was done.
-ALWAYS_INLINE Wide begin_precession(Wide3 *spin, const WideMat3 *axes, Wide3 inverse_inertia, WideInt flags, float dt)
+ALWAYS_INLINE Precession begin_precession(Wide3 *spin, const WideMat3 *axes, Wide3 inverse_inertia, WideInt flags,
+                                          float dt)
 {
     const Mask precesses =
         wide_has_bits(flags, BODY_GYROSCOPIC) & wide_less(wide_splat(1e-6f), wide3_dot(*spin, *spin));
     if (!mask_lanes(precesses))
-        return wide_splat(0);
-    const Wide3 c = euler_coefficients(inverse_inertia), local = wide_mat_apply_transposed(axes, *spin);
+        return (Precession){wide_splat(0), wide_splat(0)};
+    const Wide3 moments = moments_from(inverse_inertia), c = euler_coefficients(moments, inverse_inertia);
+    const Wide3 local = wide_mat_apply_transposed(axes, *spin);
     const Wide half_step = gyroscopic_half_step(c, local, dt);
-    const Wide3 change = wide_mat_apply(axes, wide3_sub(implicit_half_step(c, local, half_step), local));
-    *spin = wide3_select(precesses, wide3_add(*spin, change), *spin);
-    return wide_keep(precesses, half_step);
+    const Wide3 midway = implicit_half_step(c, local, half_step);
+    *spin = wide3_select(precesses, wide3_add(*spin, wide_mat_apply(axes, wide3_sub(midway, local))), *spin);
+    const Wide lent = spin_energy(moments, local) - spin_energy(moments, midway);
+    return (Precession){wide_keep(precesses, half_step), wide_keep(precesses, lent)};
 }
 
 ALWAYS_INLINE void write_solver_bodies(const Batch *batch, const BodyLanes *lanes, const Twist *velocity,
-                                       const Twist *kick, Wide half_step)
+                                       const Twist *kick, Precession precession)
 {
     const Wide zero = wide_splat(0);
     const Records bodies = records_at(batch->solver_bodies, 1, lanes->offsets),
@@ -94,7 +97,8 @@ ALWAYS_INLINE void write_solver_bodies(const Batch *batch, const BodyLanes *lane
     wide_store(&bodies, offsetof(SolverBody, earlier), wide4_of(velocity->linear, velocity->angular.x));
     wide_store(&bodies, offsetof(SolverBody, mixed), (Wide4){velocity->angular.y, velocity->angular.z, zero, zero});
     wide_store(&masses, offsetof(SolverMass, kick), wide4_of(kick->linear, kick->angular.x));
-    wide_store(&masses, offsetof(SolverMass, kick_mixed), (Wide4){kick->angular.y, kick->angular.z, half_step, zero});
+    wide_store(&masses, offsetof(SolverMass, kick_mixed),
+               (Wide4){kick->angular.y, kick->angular.z, precession.half_step, precession.lent});
     for (int lane = 0; lane < lanes->count; lane++) {
         const uint32_t index = lanes->offsets[lane] / sizeof(SolverBody);
         SolverBody *body = &batch->solver_bodies[index];
@@ -103,6 +107,15 @@ ALWAYS_INLINE void write_solver_bodies(const Batch *batch, const BodyLanes *lane
         body->mixed += SHUFFLE(batch->masses[index].kick_mixed, (Quad){0}, 0, 1, 4, 5);
         body->travel = (Quad){0};
     }
+}
+
+ALWAYS_INLINE void note_energies(const Batch *batch, const BodyLanes *lanes, const Twist *velocity, Wide inverse_mass,
+                                 const WideMat3 *axes, Wide3 inverse_inertia)
+{
+    const Wide twice = wide3_dot(velocity->linear, velocity->linear) * wide_inverse_or_zero(inverse_mass) +
+                       spin_energy(moments_from(inverse_inertia), wide_mat_apply_transposed(axes, velocity->angular));
+    for (int lane = 0; lane < lanes->count; lane++)
+        batch->energies[lanes->offsets[lane] / sizeof(SolverBody)] = 0.5f * LANE(twice, lane);
 }
 
 ALWAYS_INLINE void begin_lanes(const Batch *batch, const BodyLanes *lanes)
@@ -125,11 +138,13 @@ ALWAYS_INLINE void begin_lanes(const Batch *batch, const BodyLanes *lanes)
     STORE_VEC3_AND(&masses, SolverMass, off_diagonal, ((Wide3){m->xy, m->xz, m->yz}), flags, wide_from_bits(flags));
 
     Twist velocity = {LOAD_VEC3(&motions, BodyMotion, velocity), LOAD_VEC3(&motions, BodyMotion, spin)};
+    if (batch->energies)
+        note_energies(batch, lanes, &velocity, inverse_mass, &axes, moments);
     const Twist acceleration = accelerations(batch, lanes, &velocity, &mass, &drag);
-    const Wide half_step = begin_precession(&velocity.angular, &axes, moments, flags, batch->rules->dt);
+    const Precession precession = begin_precession(&velocity.angular, &axes, moments, flags, batch->rules->dt);
     const Wide h = wide_splat(batch->substep.h);
     const Twist kick = {wide3_scale(acceleration.linear, h), wide3_scale(acceleration.angular, h)};
-    write_solver_bodies(batch, lanes, &velocity, &kick, half_step);
+    write_solver_bodies(batch, lanes, &velocity, &kick, precession);
 }
 
 void PER_ISA(begin_bodies)(const Batch *batch, uint32_t begin, uint32_t end, uint32_t worker)
@@ -177,4 +192,7 @@ void PER_ISA(advance_bodies)(const Batch *batch, uint32_t begin, uint32_t end, A
         advance_range(batch, begin, end, ADVANCE_EXTRAPOLATE);
     else
         advance_range(batch, begin, end, advance);
+    for (uint32_t i = begin; advance == ADVANCE_LAST && i < end; i++)
+        if (batch->masses[i].flags & BODY_LOADED)
+            lead_applied_force(batch, i);
 }

@@ -3,6 +3,8 @@
 #include "physics/solver/wide/fat_lanes.h"
 #include "physics/solver/wide/gyroscope.h"
 
+#define ENERGY_ROUNDING 2e-6f // a share of a spin's energy that rounding can explain
+
 typedef struct Finisher {
     const Batch *batch;
     uint32_t worker;
@@ -48,17 +50,24 @@ ALWAYS_INLINE void move_centers(BodyPose *poses, const BodyLanes *lanes, Outcome
         LANE(outcome->sound, lane) = LANE(outcome->sound, lanes->count - 1);
 }
 
-ALWAYS_INLINE void finish_precession(const Batch *batch, const BodyLanes *lanes, const Records *dynamics,
+// The solver saw the inertia as it was when the step began. Unless the body turned about its final spin, that spin now
+// lies otherwise in it, and a rod's fast roll would count as a tumble. So it is cut to the energy that the solver left.
+ALWAYS_INLINE void finish_precession(const Batch *batch, const BodyLanes *lanes, const Records *dynamics, WideQuat old,
                                      Outcome *outcome)
 {
-    if (!mask_lanes(wide_has_bits(outcome->flags, BODY_GYROSCOPIC)))
+    const Mask gyroscopic = wide_has_bits(outcome->flags, BODY_GYROSCOPIC);
+    if (!mask_lanes(gyroscopic))
         return;
-    const Wide half_step = load_half_step(batch, lanes->offsets);
-    const WideMat3 axes = principal_axes(outcome->rotation, dynamics);
-    const Wide3 c = euler_coefficients(LOAD_VEC3(dynamics, BodyDynamics, inverse_inertia));
+    const Precession precession = load_precession(batch, lanes->offsets);
+    const WideMat3 old_axes = principal_axes(old, dynamics), axes = principal_axes(outcome->rotation, dynamics);
+    const Wide3 inverse = LOAD_VEC3(dynamics, BodyDynamics, inverse_inertia), moments = moments_from(inverse);
     const Wide3 spin = outcome->body.velocity.angular, local = wide_mat_apply_transposed(&axes, spin);
-    const Wide3 change = wide_mat_apply(&axes, wide3_sub(explicit_half_step(c, local, half_step), local));
-    outcome->body.velocity.angular = wide3_select(wide_positive(half_step), wide3_add(spin, change), spin);
+    const Wide3 ended = explicit_half_step(euler_coefficients(moments, inverse), local, precession.half_step);
+    const Wide allowed = spin_energy(moments, wide_mat_apply_transposed(&old_axes, spin)) + precession.lent;
+    const Wide share = wide_max(allowed, wide_splat(0)) / (spin_energy(moments, ended) + 1e-36f);
+    const Wide3 turned = wide3_add(spin, wide_mat_apply(&axes, wide3_sub(ended, local)));
+    const Wide scale = wide_select(wide_less(share, wide_splat(1 - ENERGY_ROUNDING)), wide_sqrt(share), wide_splat(1));
+    outcome->body.velocity.angular = wide3_select(gyroscopic, wide3_scale(turned, scale), spin);
 }
 
 ALWAYS_INLINE Twist sound_twist(const Twist *twist, Mask sound, float limit)
@@ -67,9 +76,8 @@ ALWAYS_INLINE Twist sound_twist(const Twist *twist, Mask sound, float limit)
                    wide3_keep(sound, wide3_without_denormals(wide3_limit(twist->angular, wide_splat(limit))))};
 }
 
-ALWAYS_INLINE void turn_bodies(const Records *poses, Outcome *outcome)
+ALWAYS_INLINE void turn_bodies(const Records *poses, WideQuat old, Outcome *outcome)
 {
-    const WideQuat old = LOAD_QUAT(poses, BodyPose, rotation);
     // A longer turn would overflow quat_from_turn(), here or when a sweep takes it back.
     outcome->body.travel.angular = wide3_limit(outcome->body.travel.angular, wide_splat(1e4f));
     const Wide3 turn = outcome->body.travel.angular;
@@ -103,7 +111,8 @@ ALWAYS_INLINE uint32_t refatten(const Batch *batch, const BodyLanes *lanes, cons
     return needy;
 }
 
-ALWAYS_INLINE void tally_bodies(const Finisher *finisher, const BodyLanes *lanes, const Outcome *outcome, Wide speed)
+ALWAYS_INLINE void tally_bodies(const Finisher *finisher, const BodyLanes *lanes, const Outcome *outcome, Wide speed,
+                                Wide spin)
 {
     uint8_t *marks = bodies_in_play(finisher->batch->bodies).marks;
     const Wide limit = finisher->batch->rules->sleep_speed * judged_width(outcome->size) + 1e-20f;
@@ -111,9 +120,15 @@ ALWAYS_INLINE void tally_bodies(const Finisher *finisher, const BodyLanes *lanes
                           (wide_has_bits(outcome->flags, BODY_DRIVEN) & wide_positive(speed));
     const Wide share = wide_select(restless, wide_splat(HUGE_FLOAT), speed / limit);
     const Wide height = wide3_dot(outcome->place, wide3_splat(finisher->up)), smallness = 0.5f / outcome->size;
+    const Mask may_bounce = wide_has_bits(outcome->flags, BODY_SPECIAL_SURFACE) &
+                            wide_less(wide_splat(0.5f * finisher->batch->rules->bounce_speed), speed);
+    const Wide pace = wide_select(may_bounce, wide_splat(HUGE_FLOAT), speed / outcome->size);
+    const Wide turning = wide_keep(wide_positive(outcome->lever), spin);
     for (int lane = 0; lane < lanes->count; lane++) {
         Tally *tally = batch_tally(finisher->batch, lanes->offsets[lane] / sizeof(SolverBody), finisher->worker);
         tally->speed = max_float(LANE(share, lane), tally->speed);
+        tally->pace = max_float(LANE(pace, lane), tally->pace);
+        tally->spin = max_float(LANE(turning, lane), tally->spin);
         tally->top = max_float(LANE(height, lane), tally->top);
         tally->bottom = max_float(-LANE(height, lane), tally->bottom);
         tally->smallness = max_float(LANE(smallness, lane), tally->smallness);
@@ -174,10 +189,7 @@ static void follow_up(Finisher *finisher, uint32_t body, bool new_box, bool fast
 {
     Bodies *bodies = finisher->batch->bodies;
     const uint32_t flags = body_flags(bodies, body);
-    if (flags & BODY_LOADED) {
-        *write_load(bodies, body) = (BodyLoad){0};
-        write_dynamics(bodies, body)->flags &= ~(uint32_t)BODY_LOADED;
-    }
+    body_clear_load(bodies, body);
     if (lost)
         index_buffer_add(&finisher->lost, body);
     if (lost || !bodies->poses[body].geometry || !(new_box || fast))
@@ -212,8 +224,9 @@ ALWAYS_INLINE void finish_lanes(Finisher *finisher, const BodyLanes *lanes)
 
     Twist *velocity = &outcome.body.velocity, *travel = &outcome.body.travel;
     *travel = sound_twist(travel, outcome.sound, 1e9f);
-    turn_bodies(&poses, &outcome);
-    finish_precession(batch, lanes, &dynamics, &outcome);
+    const WideQuat old = LOAD_QUAT(&poses, BodyPose, rotation);
+    turn_bodies(&poses, old, &outcome);
+    finish_precession(batch, lanes, &dynamics, old, &outcome);
     *velocity = sound_twist(velocity, outcome.sound, MAX_SPEED);
 
     const Wide angle = wide3_length(travel->angular), distance = wide3_length(travel->linear);
@@ -233,9 +246,15 @@ ALWAYS_INLINE void finish_lanes(Finisher *finisher, const BodyLanes *lanes)
     const Wide spin = wide3_length(velocity->angular);
     const Wide speed = wide_max(wide3_length(velocity->linear) + spin * outcome.radius,
                                 (distance + angle * outcome.radius) / batch->rules->dt);
-    tally_bodies(finisher, lanes, &outcome, speed);
+    tally_bodies(finisher, lanes, &outcome, speed, spin);
 
-    const uint32_t new_box = refatten(batch, lanes, &outcome, spin), lost = mask_lanes(~outcome.sound);
+    const uint32_t lost = mask_lanes(~outcome.sound);
+    if (batch->short_steps > 1) { // the rest waits for the end of the whole step
+        for (uint32_t left = lost & in_use; left; left &= left - 1)
+            in_play.marks[lanes->ids[lowest_bit(left)]] |= MARK_LOST;
+        return;
+    }
+    const uint32_t new_box = refatten(batch, lanes, &outcome, spin);
     for (uint32_t left = new_box & in_use; left; left &= left - 1)
         broadphase_prefetch_box(batch->graph->broadphase, lanes->ids[lowest_bit(left)]);
     const uint32_t unusual = new_box | lost | fast | mask_lanes(wide_has_bits(outcome.flags, BODY_LOADED));

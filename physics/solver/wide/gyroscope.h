@@ -5,12 +5,23 @@
 
 #include "physics/base/wide.h"
 
-// Euler's equations are d(spin)/dt = (c.x spin.y spin.z, c.y spin.z spin.x, c.z spin.x spin.y).
-ALWAYS_INLINE Wide3 euler_coefficients(Wide3 inverse_inertia)
+ALWAYS_INLINE Wide3 moments_from(Wide3 inverse_inertia)
 {
-    const Wide3 i = inverse_inertia,
-                inertia = {wide_inverse_or_zero(i.x), wide_inverse_or_zero(i.y), wide_inverse_or_zero(i.z)};
-    return (Wide3){(inertia.y - inertia.z) * i.x, (inertia.z - inertia.x) * i.y, (inertia.x - inertia.y) * i.z};
+    const Wide3 i = inverse_inertia;
+    return (Wide3){wide_inverse_or_zero(i.x), wide_inverse_or_zero(i.y), wide_inverse_or_zero(i.z)};
+}
+
+// Twice the energy of a spin.
+ALWAYS_INLINE Wide spin_energy(Wide3 moments, Wide3 spin)
+{
+    return wide3_dot(wide3_mul(moments, spin), spin);
+}
+
+// Euler's equations are d(spin)/dt = (c.x spin.y spin.z, c.y spin.z spin.x, c.z spin.x spin.y).
+ALWAYS_INLINE Wide3 euler_coefficients(Wide3 moments, Wide3 inverse_inertia)
+{
+    const Wide3 i = inverse_inertia;
+    return (Wide3){(moments.y - moments.z) * i.x, (moments.z - moments.x) * i.y, (moments.x - moments.y) * i.z};
 }
 
 ALWAYS_INLINE Wide3 euler_change(Wide3 c, Wide3 spin)

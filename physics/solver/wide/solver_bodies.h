@@ -129,11 +129,17 @@ ALWAYS_INLINE Wide3 load_kick(const Batch *batch, const uint32_t *offsets)
     return wide3_of(LOAD_FOUR(&masses, SolverMass, kick));
 }
 
-// s, or zero for a body that does not precess: see gyroscope.h.
-ALWAYS_INLINE Wide load_half_step(const Batch *batch, const uint32_t *offsets)
+// What the first half of a body's free rotation leaves for the second: see gyroscope.h. Zeros if it had none.
+typedef struct Precession {
+    Wide half_step; // s
+    Wide lent;      // twice the energy that the first half took out of the spin
+} Precession;
+
+ALWAYS_INLINE Precession load_precession(const Batch *batch, const uint32_t *offsets)
 {
     const Records masses = records_at(batch->masses, 1, offsets);
-    return LOAD_FOUR(&masses, SolverMass, kick_mixed).z;
+    const Wide4 quad = LOAD_FOUR(&masses, SolverMass, kick_mixed);
+    return (Precession){quad.z, quad.w};
 }
 
 ALWAYS_INLINE Wide3 twist_at(const Twist *twist, Wide3 arm)
@@ -159,15 +165,29 @@ ALWAYS_INLINE void select_twist(Mask mask, Twist *twist, const Twist *changed)
 }
 
 // What a lost body leaves in a constraint must not outlive the step.
+ALWAYS_INLINE Wide bearable(Wide x)
+{
+    return wide_keep(wide_less(wide_abs(x), wide_splat(1e30f)), x);
+}
+
 ALWAYS_INLINE Wide as_force(Wide impulse, const Substep *substep)
 {
-    const Wide force = without_denormals(impulse * substep->inverse_h);
-    return wide_keep(wide_less(wide_abs(force), wide_splat(1e30f)), force);
+    return bearable(without_denormals(impulse * substep->inverse_h));
 }
 
 ALWAYS_INLINE Wide3 wide3_as_force(Wide3 impulse, const Substep *substep)
 {
     return (Wide3){as_force(impulse.x, substep), as_force(impulse.y, substep), as_force(impulse.z, substep)};
+}
+
+// The mean force since the step began, from the sum of the substeps' impulses and the mean of the earlier short steps.
+ALWAYS_INLINE Wide3 mean_over_step(const Batch *batch, Wide3 impulse_sum, Wide3 earlier)
+{
+    const Wide3 mean =
+        wide3_as_force(wide3_scale(impulse_sum, wide_splat(1 / (float)batch->substep.count)), &batch->substep);
+    if (batch->short_step == 1)
+        return mean;
+    return wide3_add_scaled(earlier, wide3_sub(mean, earlier), wide_splat(1 / (float)batch->short_step));
 }
 
 ALWAYS_INLINE void prefetch_bytes(const void *start, size_t bytes)

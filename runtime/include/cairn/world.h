@@ -35,8 +35,8 @@ typedef struct cairn_settings {
     /* Each island picks its substeps from its load, within these bounds (1 to 65,536; defaults 1 and 256). It also
      * takes enough to keep a substep at 1/240 s or less, as far as the maximum allows. */
     uint32_t min_substeps, max_substeps;
-    /* The most extra work for one step, in constraints times substeps, beyond twice each island's minimum.
-     * Default 2 million. */
+    /* The most extra work for one step, in constraints times substeps, beyond twice each island's minimum. Short
+     * steps count too. Default 2 million. */
     uint32_t substep_budget;
     /* 0 to 1; default 0. Toward 1, lever arms follow smaller turns and islands take more substeps, so tall stacks tip
      * exactly when they should, at a cost in speed. */
@@ -149,7 +149,10 @@ typedef struct cairn_island {
     uint32_t bodies, contacts, joints, substeps;
     float deepest_overlap; /* m */
     bool asleep;
-    bool saturated; /* its load asks for more substeps than it may have, so it is softer than it should be */
+    /* Its load asks for more substeps than it may have, so it is softer than it should be; or its speed asks for more
+     * short steps, so it is followed less truly. */
+    bool saturated;
+    uint32_t short_steps; /* into which its step was cut, collision included, because it moved fast; usually 1 */
 } cairn_island;
 
 /* Lists the islands by id. */

@@ -107,7 +107,7 @@ ALWAYS_INLINE TangentMass invert_tangent_block(Wide xx, Wide xy, Wide yy)
 ALWAYS_INLINE Wide visible_separation(Wide separation, Wide impulse, Wide inverse_mass, Wide size, const Batch *batch)
 {
     const Wide overlap = wide_min(separation + batch->rules->contact_slop, wide_splat(0));
-    const Wide accounted = impulse * inverse_mass * (-batch->substep.h / CONTACT_STIFFNESS);
+    const Wide accounted = impulse * inverse_mass * -batch->substep.give;
     const Wide shown = wide_max(SHOWN_OVERLAP * accounted, wide_min(accounted, -LIGHTLY_PRESSED * size));
     return wide_select(wide_positive(separation), separation, wide_max(overlap, shown));
 }

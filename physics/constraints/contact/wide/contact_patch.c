@@ -101,10 +101,10 @@ static void correct(const BundleRange *range)
 
 static void finish(const BundleRange *range)
 {
-    const RichResults none = {0};
+    const Wide no_roll[2] = {0};
     for (uint32_t index = range->begin; index < range->end; index++) {
         prefetch_manifolds(range, index, LINE_FORCES | LINE_DRIFT);
-        finish_patch(range, index, bundle_at(range, index), &none);
+        finish_patch(range, index, bundle_at(range, index), no_roll);
     }
 }
 

@@ -7,6 +7,7 @@ typedef struct PointBundle {
     Wide slip_per_push[2]; // the slip along each tangent that a unit normal impulse makes
     TangentMass tangent_mass;
     Wide impulse, friction_impulse[2], mean_friction[2];
+    Wide total; // impulse so far in the step
     Wide correction, size;
 } PointBundle;
 
@@ -59,6 +60,7 @@ ALWAYS_INLINE void prepare(const BundleRange *range, uint32_t index)
     const Wide separation = LOAD_FLOAT(&manifolds, Manifold, separations[0]);
     bundle->separation = visible_separation(separation, bundle->impulse, inverse_mass, size, batch);
     bundle->size = size;
+    bundle->total = wide_splat(0);
     bundle->correction = correction_distance(separation, bundle->separation, size, batch);
     if (mask_lanes(wide_positive(bundle->correction)))
         note_overlaps(range, wide_positive(bundle->correction), is_buried(frame, separation, size));
@@ -127,6 +129,7 @@ ALWAYS_INLINE void resolve(PointBundle *bundle, Visit *visit, const Substep *sub
     limit_to_circle(&x, &y, bundle->friction * impulse);
     visit->speed = (Wide3){x - bundle->friction_impulse[0], y - bundle->friction_impulse[1], change};
     bundle->impulse = impulse;
+    bundle->total += impulse;
     bundle->friction_impulse[0] = x;
     bundle->friction_impulse[1] = y;
 }
@@ -200,6 +203,7 @@ static void finish(const BundleRange *range)
                            turn * wide3_length(bundle->frame.arm_b) * 2.0f;
         const Wide separation =
             LOAD_FLOAT(&manifolds, Manifold, separations[0]) + wide3_dot(shift, bundle->frame.normal);
+        const Wide total = LOAD_FLOAT(&manifolds, Manifold, second_roll) + bearable(bundle->total);
         const Wide force = as_force(bundle->impulse, substep);
 
         STORE_FOUR(&manifolds, Manifold, separations, (Wide4){separation, absent, absent, absent});
@@ -210,8 +214,8 @@ static void finish(const BundleRange *range)
                      false, substep);
         store_forces(&manifolds, QUAD_OF(Manifold, mean_friction, second_roll),
                      (Wide4){as_force(bundle->mean_friction[0], substep), as_force(bundle->mean_friction[1], substep),
-                             zero, zero},
-                     true, substep);
+                             zero, total},
+                     false, substep);
         tally_contacts(range, index, force * wide_inverse_or_zero(bundle->mass), size, separation,
                        ~wide_less(drift, substep->recycle_drift * size));
     }

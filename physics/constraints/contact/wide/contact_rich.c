@@ -1,4 +1,4 @@
-// Patches with all the rest: restitution, static friction, rolling resistance, belts, locked axes and hit events.
+// Patches with all the rest: restitution, static friction, rolling resistance, belts, locked axes and hard landings.
 #include "physics/constraints/contact/wide/patch.h"
 
 typedef struct RichBundle {
@@ -8,6 +8,7 @@ typedef struct RichBundle {
     Wide rolling, roll_mass, roll[2];
     Wide approach[4]; // m/s at which each point will hit
     Wide total[4];    // impulse so far in the step
+    Mask landing;
     Wide restitution;
 } RichBundle;
 
@@ -41,7 +42,7 @@ static void prepare_approach(const BundleRange *range, uint32_t index, RichBundl
         rich->total[i] = wide_splat(0);
         bounces |= wide_less(wide_splat(batch->rules->bounce_speed), rich->approach[i]);
     }
-    if (mask_lanes(bounces))
+    if (mask_lanes(bounces & wide_positive(rich->restitution)))
         batch_ask_for_pass(range, PASS_BOUNCE);
 }
 
@@ -59,6 +60,11 @@ static void prepare(const BundleRange *range, uint32_t index)
     const Wide restitution = LOAD_FLOAT(&manifolds, Manifold, restitution),
                rolling = LOAD_FLOAT(&manifolds, Manifold, rolling_resistance),
                belt_x = LOAD_FLOAT(&manifolds, Manifold, belt[0]), belt_y = LOAD_FLOAT(&manifolds, Manifold, belt[1]);
+    for (int lane = 0; lane < LANES; lane++)
+        LANE(rich->landing, lane) = contact_at(batch->graph, lanes_of(range->bucket->ids, index)[lane])->state &
+                                            (CONTACT_LANDING | CONTACT_LANDED)
+                                        ? -1
+                                        : 0;
     rich->restitution = restitution;
     rich->rolling = rolling;
     rich->belt[0] = belt_x;
@@ -140,7 +146,9 @@ static void iterate(const BundleRange *range)
         PatchTwist speed = relative_twist(&patch->frame, second, &bodies.a.velocity, &bodies.b.velocity);
         speed.linear.x -= rich->belt[0];
         speed.linear.y -= rich->belt[1];
-        const Wide3 moments = solve_normals(patch, &speed, &travel, &substep);
+        Wide asked[4];
+        ask_points(patch, &speed, &travel, rich->landing, &substep, asked);
+        const Wide3 moments = solve_landing_normals(patch, asked, rich->landing);
         const PatchTwist impulse = patch_impulse(moments, solve_friction(patch, &speed, moments, &substep));
         apply_to_bodies(&patch->frame, second, &rich->axes, &bodies.a.velocity, &bodies.b.velocity, &impulse);
         store_bodies(range, index, &bodies, PART_VELOCITY);
@@ -157,7 +165,6 @@ static void correct(const BundleRange *range)
         correct_patch(range, index, &bundle_at(range, index)->patch, &bundle_at(range, index)->axes);
 }
 
-// Also without restitution: it ends within this step an impact that began late in it, which makes it one hit.
 static void bounce_bundle(const BundleRange *range, uint32_t index)
 {
     RichBundle *rich = bundle_at(range, index);
@@ -168,7 +175,7 @@ static void bounce_bundle(const BundleRange *range, uint32_t index)
     const PatchTwist travel =
         relative_twist(&patch->frame, second_tangent(&patch->frame), &bodies.a.travel, &bodies.b.travel);
     const Wide near = 0.25f * CONTACT_MARGIN * patch->size;
-    const Mask landed = wide_positive(sum_of_points(rich->total));
+    const Mask landed = wide_positive(patch->total) & wide_positive(rich->restitution);
 
     Wide wanted[4], impulses[4] = {0};
     Mask bounces = wide_splat_int(0);
@@ -194,9 +201,9 @@ static void bounce_bundle(const BundleRange *range, uint32_t index)
     // The bodies part now, so the next step must not start by pressing them apart again.
     EACH_POINT(i)
     {
-        rich->total[i] = wide_select(bounces, rich->total[i] + impulses[i], rich->total[i]);
         patch->impulse[i] = wide_keep(~bounces, patch->impulse[i]);
     }
+    patch->total = wide_select(bounces, patch->total + sum_of_points(impulses), patch->total);
     patch->friction_impulse = wide3_keep(~bounces, patch->friction_impulse);
 }
 
@@ -206,21 +213,25 @@ static void bounce(const BundleRange *range)
         bounce_bundle(range, index);
 }
 
+// What a belt moves must not sleep, however slowly it goes.
+static void keep_loads_awake(const BundleRange *range, uint32_t index, const RichBundle *rich)
+{
+    const Mask moved = wide_positive(wide_abs(rich->belt[0]) + wide_abs(rich->belt[1])) &
+                       wide_positive(rich->patch.total * rich->patch.friction);
+    const uint32_t *offsets = lanes_of(range->bucket->offsets_b, index);
+    for (uint32_t left = mask_lanes(moved); left; left &= left - 1)
+        batch_tally(range->batch, offsets[lowest_bit(left)] / sizeof(SolverBody), range->worker)->speed = HUGE_FLOAT;
+}
+
 static void finish(const BundleRange *range)
 {
     const Substep *substep = &range->batch->substep;
     for (uint32_t index = range->begin; index < range->end; index++) {
         prefetch_manifolds(range, index, LINE_FORCES | LINE_DRIFT);
         const RichBundle *rich = bundle_at(range, index);
-        RichResults results = {{as_force(rich->roll[0], substep), as_force(rich->roll[1], substep)},
-                               wide_splat(0),
-                               sum_of_points(rich->total)};
-        EACH_POINT(i)
-        {
-            results.approach_speed =
-                wide_max(results.approach_speed, wide_keep(wide_positive(rich->total[i]), rich->approach[i]));
-        }
-        finish_patch(range, index, &rich->patch, &results);
+        const Wide roll[2] = {as_force(rich->roll[0], substep), as_force(rich->roll[1], substep)};
+        finish_patch(range, index, &rich->patch, roll);
+        keep_loads_awake(range, index, rich);
     }
 }
 

@@ -17,6 +17,7 @@ typedef struct PatchBundle {
     TangentMass tangent_mass;
     Wide twist_mass, friction, twist_friction;
     Wide impulse[4];
+    Wide total;                            // of all four, so far in the step
     Wide3 friction_impulse, mean_friction; // x and y along the tangents, z about the normal
     Wide overlaps;                         // positive where position correction has work
     Wide size;
@@ -183,6 +184,7 @@ ALWAYS_INLINE void prepare_patch(const BundleRange *range, uint32_t index, Patch
         hidden = wide_max(hidden, patch->separation[i] - separations[i]);
     }
     patch->size = size;
+    patch->total = wide_splat(0);
     patch->overlaps = correction_distance(wide_splat(0), hidden, size, batch);
     if (mask_lanes(wide_positive(patch->overlaps)))
         note_overlaps(range, wide_positive(patch->overlaps), patch_is_buried(patch, separations));
@@ -227,11 +229,56 @@ ALWAYS_INLINE Wide3 solve_normals(PatchBundle *patch, const PatchTwist *speed, c
     return moments_of(patch, changes);
 }
 
+// What each point asks for by itself. Where a face is `landing`, all yield at one speed: as separate springs they
+// would turn it, unless its centre of mass happened to lie at their middle.
+ALWAYS_INLINE void ask_points(const PatchBundle *patch, const PatchTwist *speed, const PatchTwist *travel, Mask landing,
+                              const Substep *substep, Wide asked[4])
+{
+    const Wide yield =
+        sum_of_points(patch->impulse) * substep->landing_softness * wide_inverse_or_zero(sum_of_points(patch->mass));
+    EACH_POINT(i)
+    {
+        const Wide opening = opening_at(patch, i, speed) + wide_keep(landing, yield);
+        asked[i] = normal_change(wide_keep(~landing, patch->impulse[i]), patch->mass[i], opening,
+                                 patch->separation[i] + opening_at(patch, i, travel), substep);
+    }
+}
+
+ALWAYS_INLINE void go_round(const PatchBundle *patch, const Wide asked[4], Wide changes[4])
+{
+    Wide alone[4];
+    EACH_POINT(i)
+    {
+        const int other = i < 2 ? 2 : 0;
+        alone[i] = asked[i] - patch->mass[i] * (coupling(patch, i, other) * changes[other] +
+                                                coupling(patch, i, other + 1) * changes[other + 1]);
+        if (i % 2)
+            solve_diagonal(patch, i - 1, patch->impulse, &alone[i - 1], changes);
+    }
+}
+
+// As solve_normals(); but where a face is `landing`, with rounds enough for any points to share the blow exactly.
+ALWAYS_INLINE Wide3 solve_landing_normals(PatchBundle *patch, const Wide asked[4], Mask landing)
+{
+    Wide changes[4] = {0};
+    go_round(patch, asked, changes);
+    Wide exact[4] = {changes[0], changes[1], changes[2], changes[3]};
+    for (int round = mask_lanes(landing) ? 1 : LANDING_ROUNDS; round < LANDING_ROUNDS; round++)
+        go_round(patch, asked, exact);
+    EACH_POINT(i)
+    {
+        changes[i] = wide_select(landing, exact[i], changes[i]);
+        patch->impulse[i] += changes[i];
+    }
+    return moments_of(patch, changes);
+}
+
 // Returns the change of the friction impulse.
 ALWAYS_INLINE Wide3 solve_friction(PatchBundle *patch, const PatchTwist *speed, Wide3 moments, const Substep *substep)
 {
     const Wide load = sum_of_points(patch->impulse), most_twist = patch->twist_friction * load;
     const Wide3 old = patch->friction_impulse;
+    patch->total += load;
     const Wide twisting = speed->angular.z + wide3_dot(patch->slip_per_push[2], moments);
     const Wide twist = wide_clamp(damp_friction(old.z, &patch->mean_friction.z, substep) - patch->twist_mass * twisting,
                                   -most_twist, most_twist);
@@ -303,13 +350,8 @@ ALWAYS_INLINE void correct_patch(const BundleRange *range, uint32_t index, const
     store_bodies(range, index, &bodies, PART_TRAVEL);
 }
 
-// What a rich patch keeps in the manifold.
-typedef struct RichResults {
-    Wide roll[2], approach_speed, impulse;
-} RichResults;
-
-ALWAYS_INLINE void finish_patch(const BundleRange *range, uint32_t index, const PatchBundle *patch,
-                                const RichResults *rich)
+// `roll` is the torque of rolling resistance about each tangent.
+ALWAYS_INLINE void finish_patch(const BundleRange *range, uint32_t index, const PatchBundle *patch, const Wide roll[2])
 {
     const Substep *substep = &range->batch->substep;
     const Records manifolds = manifold_records(range, index);
@@ -330,17 +372,19 @@ ALWAYS_INLINE void finish_patch(const BundleRange *range, uint32_t index, const 
     store_forces(&manifolds, QUAD_START(Manifold, forces, 4), (Wide4){forces[0], forces[1], forces[2], forces[3]}, true,
                  substep);
     store_forces(&manifolds, QUAD_OF(Manifold, friction_force, drift_or_roll),
-                 wide4_of(wide3_as_force(patch->friction_impulse, substep), rich->roll[0]), true, substep);
+                 wide4_of(wide3_as_force(patch->friction_impulse, substep), roll[0]), true, substep);
     store_forces(&manifolds, QUAD_OF(Manifold, mean_friction, second_roll),
-                 wide4_of(wide3_as_force(patch->mean_friction, substep), rich->roll[1]), true, substep);
+                 wide4_of(wide3_as_force(patch->mean_friction, substep), roll[1]), true, substep);
 
     const Wide3 slide = wide3_add(LOAD_VEC3(&manifolds, Manifold, slide), travel.linear),
                 tilt = wide3_add(LOAD_VEC3(&manifolds, Manifold, tilt), travel.angular),
                 turn = wide3_add(LOAD_VEC3(&manifolds, Manifold, turn), bodies.b.travel.angular);
-    const Wide reach = LOAD_FLOAT(&manifolds, Manifold, reach);
+    const Wide reach = LOAD_FLOAT(&manifolds, Manifold, reach),
+               approach = LOAD_FLOAT(&manifolds, Manifold, approach_speed),
+               total = LOAD_FLOAT(&manifolds, Manifold, impulse) + bearable(patch->total);
     STORE_VEC3_AND(&manifolds, Manifold, slide, slide, reach, reach);
-    STORE_VEC3_AND(&manifolds, Manifold, tilt, tilt, approach_speed, rich->approach_speed);
-    STORE_VEC3_AND(&manifolds, Manifold, turn, turn, impulse, rich->impulse);
+    STORE_VEC3_AND(&manifolds, Manifold, tilt, tilt, approach_speed, approach);
+    STORE_VEC3_AND(&manifolds, Manifold, turn, turn, impulse, total);
     const Wide size = patch->size;
     const Mask fresh = wide_less(wide3_length(slide) + wide3_length(tilt) * reach, substep->recycle_drift * size) &
                        wide_less(wide3_dot(turn, turn), wide_splat(square(substep->recycle_angle)));

@@ -167,7 +167,7 @@ static void follow_up(const Batch *batch, uint32_t joint, uint32_t flags, float 
         tally->speed = HUGE_FLOAT;
     if (flags & JOINT_WELDED)
         tally->strain.buckle = max_float(stretch * (CONTACT_STIFFNESS / JOINT_STIFFNESS), tally->strain.buckle);
-    if (flags & JOINT_BREAKABLE && is_overloaded(joint_view(&batch->graph->joints, joint)))
+    if (flags & JOINT_BREAKABLE && batch_ends_step(batch) && is_overloaded(joint_view(&batch->graph->joints, joint)))
         SINK_ADD(batch->follow_ups->claim, batch->follow_ups->broken, &joint, 1);
 }
 
@@ -179,9 +179,9 @@ void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const 
     const Records cores = core_records(range, bundle);
     const Wide flag_bits = LOAD_FLOAT(&cores, SixAxisCore, flags),
                strictness = LOAD_FLOAT(&cores, SixAxisCore, strictness);
-    const Wide3 mean = wide3_scale(ends->impulse_sum, wide_splat(1 / (float)substep->count));
+    const Wide3 mean = mean_over_step(batch, ends->impulse_sum, LOAD_VEC3(&cores, SixAxisCore, mean_force));
     STORE_VEC3_AND(&cores, SixAxisCore, force, wide3_as_force(ends->impulse, substep), flags, flag_bits);
-    STORE_VEC3_AND(&cores, SixAxisCore, mean_force, wide3_as_force(mean, substep), strictness, strictness);
+    STORE_VEC3_AND(&cores, SixAxisCore, mean_force, mean, strictness, strictness);
 
     const WideInt flags = wide_bits(flag_bits);
     const Wide stretch = stretch_of(ends, strictness, wide_has_bits(flags, JOINT_WELDED), substep);

@@ -160,9 +160,9 @@ static void finish(const BundleRange *range)
     for (uint32_t index = range->begin; index < range->end; index++) {
         const RigBundle *bundle = bundle_at(range, index);
         const Records rigs = rig_records(range, index);
-        const Wide3 mean = wide3_scale(bundle->torque_sum, wide_splat(1 / (float)substep->count));
+        const Wide3 mean = mean_over_step(range->batch, bundle->torque_sum, LOAD_VEC3(&rigs, SixAxisRig, mean_torque));
         STORE_VEC3_AND(&rigs, SixAxisRig, torque, wide3_as_force(bundle->torque, substep), unused_0, zero);
-        STORE_VEC3_AND(&rigs, SixAxisRig, mean_torque, wide3_as_force(mean, substep), unused_1, zero);
+        STORE_VEC3_AND(&rigs, SixAxisRig, mean_torque, mean, unused_1, zero);
         for (uint32_t left = yielding_axes(bundle); left; left &= left - 1) {
             const uint32_t axis = lowest_bit(left);
             const Wide force = as_force(bundle->axes[axis - FIRST_AXIS].impulse, substep);

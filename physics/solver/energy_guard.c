@@ -1,0 +1,93 @@
+#include "physics/solver/energy_guard.h"
+
+#include "physics/constraints/contact/manifold.h"
+#include "physics/constraints/types.h"
+
+typedef struct Ledger {
+    float allowed, held; // J
+    float mass;
+    Vec3 momentum;
+} Ledger;
+
+static uint32_t solver_body_of(const Batch *batch, uint32_t body)
+{
+    return batch->offsets[body] / (uint32_t)sizeof(SolverBody);
+}
+
+static bool constraint_can_work(const Batch *batch, ConstraintFamily family, uint32_t id)
+{
+    const Constraint *constraint = &batch->graph->constraints[family].slots.items[id];
+    if (constraint_is_driven(batch->bodies, constraint))
+        return true;
+    if (family == FAMILY_JOINT)
+        return joint_is_powered(&batch->graph->joints, id);
+    const float *belt = batch->manifolds->items[id].belt;
+    return constraint->kernel == KERNEL_RICH && (belt[0] != 0 || belt[1] != 0);
+}
+
+static bool is_passive(const Batch *batch, const Island *island)
+{
+    const BodyNode *nodes = batch->bodies->nodes;
+    for (uint32_t body = island->first_body; body != NONE; body = nodes[body].next) {
+        if (batch->masses[solver_body_of(batch, body)].flags & BODY_LOADED)
+            return false;
+        for (ConstraintFamily family = 0; family < FAMILIES; family++)
+            for (uint32_t id = nodes[body].first_constraint[family]; id != NONE;
+                 id = batch->graph->constraints[family].slots.items[id].next_owned)
+                if (constraint_can_work(batch, family, id))
+                    return false;
+    }
+    return true;
+}
+
+static void enter_body(Ledger *ledger, const Batch *batch, uint32_t body)
+{
+    const Bodies *bodies = batch->bodies;
+    const BodyMotion *motion = &bodies->motions[body];
+    const BodyDynamics *dynamics = &bodies->dynamics[body];
+    const float mass = inverse_or_zero(dynamics->inverse_mass);
+    const Vec3 spin =
+        quat_rotate(quat_conjugate(quat_mul(bodies->poses[body].rotation, dynamics->inertia_axes)), motion->spin);
+    ledger->allowed += batch->energies[solver_body_of(batch, body)] +
+                       mass * dynamics->gravity_factor * vec_dot(batch->rules->gravity, motion->move);
+    ledger->held += 0.5f * (mass * vec_length_squared(motion->velocity) +
+                            vec_dot(vec_mul(bodies->infos[body].inertia, spin), spin));
+    ledger->mass += mass;
+    ledger->momentum = vec_add_scaled(ledger->momentum, motion->velocity, mass);
+}
+
+// First the motion about the island's centre of mass is slowed, and only then that of the centre.
+static void take_excess(Bodies *bodies, const Island *island, const Ledger *ledger)
+{
+    const Vec3 common = vec_scale(ledger->momentum, inverse_or_zero(ledger->mass));
+    const float in_common = 0.5f * vec_dot(common, ledger->momentum), allowed = max_float(ledger->allowed, 0);
+    const float within = sqrtf(clamp_float((allowed - in_common) * inverse_or_zero(ledger->held - in_common), 0, 1));
+    const Vec3 kept = in_common > allowed ? vec_scale(common, sqrtf(allowed / in_common)) : common;
+    for (uint32_t body = island->first_body; body != NONE; body = bodies->nodes[body].next) {
+        BodyMotion *motion = &bodies_in_play(bodies).motions[body];
+        motion->velocity = without_locked(vec_add_scaled(kept, vec_sub(motion->velocity, common), within),
+                                          body_flags(bodies, body), BODY_LOCK_X);
+        motion->spin = vec_scale(motion->spin, within);
+    }
+}
+
+// Returns whether there was any.
+static bool remove_gain(const Batch *batch, const Island *island)
+{
+    Ledger ledger = {0};
+    for (uint32_t body = island->first_body; body != NONE; body = batch->bodies->nodes[body].next)
+        enter_body(&ledger, batch, body);
+    const float unseen = 0.5f * ledger.mass * square(batch->rules->sleep_speed);
+    if (ledger.held <= (1 + ENERGY_SLACK) * ledger.allowed + unseen || !is_passive(batch, island))
+        return false;
+    take_excess(batch->bodies, island, &ledger);
+    return true;
+}
+
+void guard_energy(const Batch *batch, Island *island, const Tally *tally)
+{
+    const bool at_risk = island->flags & ISLAND_TORN || batch->short_steps > 1 || island->pace == HUGE_FLOAT ||
+                         tally->spin * batch->rules->dt > SHORT_STEP_TURN;
+    const bool gained = at_risk && island->constraints[FAMILY_JOINT] && remove_gain(batch, island);
+    island->flags = gained ? island->flags | ISLAND_TORN : island->flags & ~(uint32_t)ISLAND_TORN;
+}

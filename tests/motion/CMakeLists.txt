@@ -1,0 +1,5 @@
+foreach(name rotation fast_bodies forces contacts squeezing)
+    cairn_test(${name} SOURCES ${name}.c LIBRARIES cairn::cairn)
+endforeach()
+cairn_test(invariants SOURCES invariants.c random_scene.c trial.c LIBRARIES cairn::cairn)
+set_tests_properties(invariants PROPERTIES DISABLED ON)

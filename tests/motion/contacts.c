@@ -1,0 +1,152 @@
+// Landing, bouncing, sticking and tipping.
+#include "tests/motion/measures.h"
+
+static cairn_shape prism_shape(cairn_world *world, uint32_t sides, float radius, float height)
+{
+    cairn_vec3 points[32];
+    for (uint32_t i = 0; i < 2 * sides; i++) {
+        const float angle = 6.2831853f * (float)(i % sides) / (float)sides;
+        points[i] = (cairn_vec3){radius * cosf(angle), i < sides ? -height / 2 : height / 2, radius * sinf(angle)};
+    }
+    return hull_shape(world, points, 2 * sides);
+}
+
+static void land_flat(uint32_t sides, float radius, float height, double fall)
+{
+    cairn_world *world = floored(restless_def());
+    const cairn_body prism = add(world, def_at(prism_shape(world, sides, radius, height), 0, fall + height / 2, 0));
+    for (int step = 0; step < 120; step++) {
+        run(world, 1);
+        assert_below(state_of(world, prism).velocity.y, 0.05);
+        assert_below(length_of(state_of(world, prism).angular_velocity) * radius, 0.1);
+    }
+    cairn_world_destroy(world);
+}
+
+TEST(faces_with_any_number_of_corners_land_dead)
+{
+    for (uint32_t sides = 3; sides < 10; sides++) {
+        land_flat(sides, 0.5f, 0.3f, 2);
+        land_flat(sides, 0.2f, 0.5f, 1.3);
+        land_flat(sides, 1.5f, 0.1f, 3.1);
+    }
+}
+
+static void swing_cradle(int count, float radius, double gap, float speed)
+{
+    cairn_world *world = world_of(weightless_def());
+    cairn_body_def def = def_at(ball_shape(world, radius), -4.3 * radius, 0, 0);
+    def.material.friction = 0;
+    def.material.restitution = 1;
+    cairn_body balls[8];
+    for (int i = 0; i < count; i++) {
+        def.velocity.x = i ? 0 : speed;
+        balls[i] = add(world, def);
+        def.position.x = i * (2.0 * radius + gap);
+    }
+    run(world, 40);
+    for (int i = 0; i < count; i++)
+        assert_near(state_of(world, balls[i]).velocity.x / speed, i == count - 1, 0.05);
+    cairn_world_destroy(world);
+}
+
+TEST(bounce_passes_through_a_row_of_balls)
+{
+    swing_cradle(5, 0.1f, 0.001, 2);
+    swing_cradle(5, 0.1f, 0, 2);
+    swing_cradle(8, 0.0125f, 0, 1.5f);
+    swing_cradle(3, 0.4f, 0.004, 9);
+}
+
+// The farthest that any brick moves after the first second.
+static double creep_of_round_tower(int courses, int around, double radius, int seconds)
+{
+    cairn_world *world = floored(restless_def());
+    const cairn_shape brick = box_shape(world, 0.5f, 0.25f, 0.25f);
+    cairn_body bricks[1000];
+    cairn_position settled[1000];
+    for (int i = 0; i < courses * around; i++) {
+        const int course = i / around;
+        const double angle = 4 * acos(0) * (i % around + 0.5 * (course % 2)) / around;
+        cairn_body_def def = def_at(brick, radius * sin(angle), 0.125 + 0.25 * course, radius * cos(angle));
+        def.rotation = turn_about((cairn_vec3){0, 1, 0}, angle);
+        def.mass = 10;
+        bricks[i] = add(world, def);
+    }
+    run(world, 60);
+    for (int i = 0; i < courses * around; i++)
+        settled[i] = state_of(world, bricks[i]).position;
+    run(world, 60 * seconds);
+    double most = 0;
+    for (int i = 0; i < courses * around; i++)
+        most = fmax(most, distance_between(settled[i], state_of(world, bricks[i]).position));
+    cairn_world_destroy(world);
+    return most;
+}
+
+TEST(round_tower_does_not_creep)
+{
+    assert_below(creep_of_round_tower(70, 14, 1.4, 6), 0.005);
+}
+
+// Whether a column of metre cubes falls when it is set turning about its base edge at this multiple of the rate that
+// lifts a rigid one's centre over that edge.
+static bool column_tips(int count, double multiple)
+{
+    cairn_world *world = floored(restless_def());
+    const cairn_shape cube = box_shape(world, 1, 1, 1);
+    cairn_body cubes[30];
+    for (int i = 0; i < count; i++)
+        cubes[i] = add(world, def_at(cube, 0, 0.5 + i, 0));
+    run(world, 120);
+    const double diagonal = sqrt(count * count + 1.0);
+    const float rate = (float)(multiple * sqrt(3 * G * (diagonal - count)) / diagonal);
+    for (int i = 0; i < count; i++)
+        OK(cairn_body_set_velocity(world, cubes[i], (cairn_vec3){rate * (0.5f + (float)i), 0.5f * rate, 0},
+                                   (cairn_vec3){0, 0, -rate}));
+    run(world, 600);
+    const bool tipped = state_of(world, cubes[count - 1]).position.y < count - 1;
+    cairn_world_destroy(world);
+    return tipped;
+}
+
+TEST(column_tips_when_a_rigid_one_would)
+{
+    static const int counts[] = {4, 10, 20, 30};
+    for (int i = 0; i < 4; i++) {
+        assert_true(column_tips(counts[i], 1.1));
+        assert_false(column_tips(counts[i], 0.9));
+    }
+}
+
+static void stack_under_uneven_step(int count, float size, uint64_t seed)
+{
+    cairn_world *world = floored(cairn_world_defaults());
+    const cairn_shape cube = box_shape(world, size, size, size);
+    for (int i = 0; i < count; i++)
+        add(world, def_at(cube, 0, size * (0.5 + i), 0));
+    for (int step = 0; step < 200; step++)
+        OK(cairn_world_step(world, random_between(&seed, 1.0f / 144, 1.0f / 30)));
+    assert_int_equal(stats_of(world).awake_bodies, 0);
+    cairn_world_destroy(world);
+}
+
+TEST(stack_sleeps_under_an_uneven_step)
+{
+    stack_under_uneven_step(5, 1, 1);
+    stack_under_uneven_step(10, 1, 2);
+    stack_under_uneven_step(20, 0.5f, 3);
+    stack_under_uneven_step(8, 0.1f, 4);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(faces_with_any_number_of_corners_land_dead),
+        cmocka_unit_test(bounce_passes_through_a_row_of_balls),
+        cmocka_unit_test(round_tower_does_not_creep),
+        cmocka_unit_test(column_tips_when_a_rigid_one_would),
+        cmocka_unit_test(stack_sleeps_under_an_uneven_step),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

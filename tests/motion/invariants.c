@@ -1,0 +1,74 @@
+// The tester of invariants: test_invariants [FIRST_SEED COUNT]. Seeded random scenes must gain no energy, keep their
+// momentum in free space, stay in their room, and come to sleep. One that fails is cut down, and printed.
+#include "tests/motion/random_scene.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static uint64_t first_seed = 1, seed_count = 300;
+
+// Takes the smaller scene if it breaks the same invariant.
+static bool try_smaller(RandomScene *scene, const RandomScene *smaller, const char *invariant)
+{
+    char story[160];
+    const char *broken = broken_invariant(smaller, story);
+    if (!broken || strcmp(broken, invariant) != 0)
+        return false;
+    *scene = *smaller;
+    return true;
+}
+
+// Returns false if the prop is as plain as that already.
+static bool simplify(Prop *prop, int way)
+{
+    const Prop old = *prop;
+    prop->present &= way != 0;
+    prop->tie = way == 1 ? TIE_NONE : prop->tie;
+    prop->restitution = way == 2 ? 0 : prop->restitution;
+    prop->spin = way == 3 ? no_vector : prop->spin;
+    return old.present && (!prop->present || old.tie != prop->tie || old.restitution != prop->restitution ||
+                           length_of(old.spin) != length_of(prop->spin));
+}
+
+static void shrink(RandomScene *scene, const char *invariant)
+{
+    for (bool shrank = true; shrank;) {
+        RandomScene smaller = *scene;
+        smaller.mover_speed = 0;
+        shrank = scene->mover_speed > 0 && try_smaller(scene, &smaller, invariant);
+        for (int attempt = 0; attempt < 4 * MOST_PROPS; attempt++) {
+            smaller = *scene;
+            shrank |= simplify(&smaller.props[attempt % MOST_PROPS], attempt / MOST_PROPS) &&
+                      try_smaller(scene, &smaller, invariant);
+        }
+    }
+}
+
+TEST(random_scenes_keep_the_laws_of_motion)
+{
+    uint32_t failures = 0;
+    for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++) {
+        RandomScene scene = random_scene(seed);
+        char story[160];
+        const char *broken = broken_invariant(&scene, story);
+        if (!broken)
+            continue;
+        failures++;
+        shrink(&scene, broken);
+        broken_invariant(&scene, story);
+        printf("seed %llu breaks %s: %s\n", (unsigned long long)seed, broken, story);
+        print_scene(&scene);
+    }
+    assert_int_equal(failures, 0);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 3) {
+        first_seed = strtoull(argv[1], NULL, 10);
+        seed_count = strtoull(argv[2], NULL, 10);
+    }
+    const struct CMUnitTest tests[] = {cmocka_unit_test(random_scenes_keep_the_laws_of_motion)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
