@@ -32,6 +32,9 @@ uint64_t system_now(void);
 uint32_t system_machine_cores(void);
 uint32_t system_cores(void);
 
+// The same, but 1 where the only core of all its threads may be a pin or a limit on the process.
+uint32_t system_cores_in_use(void);
+
 // Offers this core to another thread. A nap does so even to threads of lower priority.
 void system_yield(void);
 void system_nap(void);

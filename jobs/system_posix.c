@@ -31,21 +31,13 @@ uint32_t system_machine_cores(void)
 
 #ifdef __linux__
 
-// Linux has an affinity for each thread and none for the process, so once a game has pinned its only thread, nothing
-// tells that from a limit that `taskset` set on the whole process. This is the affinity from before the game's code
-// ran. The loader writes it once, and it is constant from then on.
-static cpu_set_t cores_at_load;
-
-__attribute__((constructor)) static void note_cores_at_load(void)
+// Linux has an affinity for each thread and none for the process. The set is empty on a machine with more cores than it
+// can hold.
+static cpu_set_t cores_of_threads(void)
 {
-    sched_getaffinity(0, sizeof cores_at_load, &cores_at_load);
-}
-
-// The cores of every thread count too, since a plug-in may be loaded by one that is already pinned. The set is empty on
-// a machine with more cores than it can hold.
-static cpu_set_t cores_of_process(void)
-{
-    cpu_set_t cores = cores_at_load, more;
+    cpu_set_t cores, more;
+    CPU_ZERO(&cores);
+    sched_getaffinity(0, sizeof cores, &cores);
     DIR *threads = opendir("/proc/self/task");
     for (const struct dirent *entry; threads && (entry = readdir(threads));)
         if (sched_getaffinity((pid_t)strtol(entry->d_name, NULL, 10), sizeof more, &more) == 0)
@@ -55,10 +47,28 @@ static cpu_set_t cores_of_process(void)
     return cores;
 }
 
+// A single core is taken for a game that has pinned its only thread. Its parent still has the cores that it began with.
+static cpu_set_t cores_of_process(void)
+{
+    cpu_set_t cores = cores_of_threads(), more;
+    if (CPU_COUNT(&cores) == 1 && sched_getaffinity(getppid(), sizeof more, &more) == 0)
+        CPU_OR(&cores, &cores, &more);
+    return cores;
+}
+
+static uint32_t count_of(cpu_set_t cores)
+{
+    return CPU_COUNT(&cores) ? (uint32_t)CPU_COUNT(&cores) : system_machine_cores();
+}
+
 uint32_t system_cores(void)
 {
-    const cpu_set_t cores = cores_of_process();
-    return CPU_COUNT(&cores) ? (uint32_t)CPU_COUNT(&cores) : system_machine_cores();
+    return count_of(cores_of_process());
+}
+
+uint32_t system_cores_in_use(void)
+{
+    return count_of(cores_of_threads());
 }
 
 // A thread starts with the affinity of its creator. If the system refuses another, it only runs slower.
@@ -77,6 +87,11 @@ static void unpin(ThreadHandle thread)
 uint32_t system_cores(void)
 {
     return system_machine_cores();
+}
+
+uint32_t system_cores_in_use(void)
+{
+    return system_cores();
 }
 
 static void unpin(ThreadHandle thread)

@@ -25,6 +25,11 @@ uint32_t system_cores(void)
     return 1;
 }
 
+uint32_t system_cores_in_use(void)
+{
+    return system_cores();
+}
+
 void system_yield(void)
 {
 }

@@ -31,6 +31,11 @@ uint32_t system_cores(void)
     return system_machine_cores();
 }
 
+uint32_t system_cores_in_use(void)
+{
+    return system_cores();
+}
+
 void system_yield(void)
 {
     SwitchToThread();

@@ -17,7 +17,7 @@ struct cairn_pool {
 
 uint32_t cairn_core_count(void)
 {
-    return min_u32(min_u32(system_cores(), quota_cores("")), CAIRN_MAX_THREADS);
+    return min_u32(min_u32(system_cores_in_use(), quota_cores("")), CAIRN_MAX_THREADS);
 }
 
 cairn_status cairn_pool_create(uint32_t threads, cairn_pool **pool)

@@ -63,12 +63,13 @@ TEST(pinned_thread_gets_workers_that_are_not_pinned)
     const uint32_t count = cairn_core_count();
     assert_true(pin_to_this_core());
     const cpu_set_t pin = own_cores();
-    assert_int_equal(cairn_core_count(), count);
+    assert_int_equal(cairn_core_count(), 1);
 
     uint32_t workers;
     cairn_world *alone = world_of_two((cairn_scheduler){0}, &workers);
     assert_int_equal(workers, 2);
     assert_int_equal(threads_on(&all), 1);
+    assert_int_equal(cairn_core_count(), count);
 
     cairn_pool *pool;
     assert_int_equal(cairn_pool_create(3, &pool), CAIRN_OK);
@@ -86,15 +87,16 @@ TEST(pinned_thread_gets_workers_that_are_not_pinned)
 static bool keeps_to_one_core(void)
 {
     const cpu_set_t one = own_cores();
-    uint32_t workers;
-    cairn_world *world = world_of_two((cairn_scheduler){0}, &workers);
-    const bool kept = cairn_core_count() == 1 && workers == 1 && threads_on(&one) == 2;
+    cairn_world_def def = cairn_world_defaults();
+    def.threads = cairn_core_count();
+    cairn_world *world = NULL;
+    const bool kept = cairn_world_create(&def, &world) == CAIRN_OK && def.threads == 1 && threads_on(&one) == 1;
     cairn_world_destroy(world);
     return kept;
 }
 
 // As under `taskset`.
-TEST(process_that_starts_on_one_core_stays_there)
+TEST(process_that_starts_on_one_core_stays_there_by_default)
 {
     const pid_t child = fork();
     if (child == 0) {
@@ -169,7 +171,7 @@ int main(int argc, char **argv)
         return !keeps_to_one_core();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pinned_thread_gets_workers_that_are_not_pinned),
-        cmocka_unit_test(process_that_starts_on_one_core_stays_there),
+        cmocka_unit_test(process_that_starts_on_one_core_stays_there_by_default),
         cmocka_unit_test(quota_is_rounded_up_to_whole_cores),
         cmocka_unit_test(tightest_quota_of_the_groups_above_holds),
         cmocka_unit_test(quota_of_version_one_is_found_where_the_path_is_the_hosts),

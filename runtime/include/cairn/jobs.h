@@ -30,8 +30,8 @@ typedef struct cairn_scheduler {
 } cairn_scheduler;
 
 /* How many cores this process may keep busy, held to 1 to CAIRN_MAX_THREADS: a value for cairn_world_def.threads. A
- * limit on the process counts, such as `taskset` or a Linux container's CPU quota; the pinning of a thread does not. It
- * asks the system each time, so keep the answer. */
+ * limit on the process counts, such as `taskset` or a Linux container's CPU quota. On Linux, ask before you pin
+ * your only thread. It asks the system each time, so keep the answer. */
 CAIRN_API uint32_t cairn_core_count(void);
 
 /* Threads that any number of worlds can share. They use no CPU while no world steps. */
