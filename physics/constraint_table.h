@@ -7,7 +7,9 @@
 
 #define CONSTRAINT_TABLE(TYPE)                                                                                         \
     TYPE(CONSTRAINT_CONTACT, contact_type, FIRST_CONTACT_KERNEL, contact_kernels, 3)                                   \
-    TYPE(CONSTRAINT_SIX_AXIS, six_axis_type, FIRST_SIX_AXIS_KERNEL, six_axis_kernels, 3)
+    TYPE(CONSTRAINT_SIX_AXIS, six_axis_type, FIRST_SIX_AXIS_KERNEL, six_axis_kernels, 3)                               \
+    TYPE(CONSTRAINT_COUPLING, coupling_type, FIRST_COUPLING_KERNEL, coupling_kernels, 1)                               \
+    TYPE(CONSTRAINT_PATH, path_type, FIRST_PATH_KERNEL, path_kernels, 1)
 
 #define TYPE_ID(id, type, first_kernel, kernels, count) id,
 typedef enum ConstraintTypeId { CONSTRAINT_TABLE(TYPE_ID) CONSTRAINT_TYPES } ConstraintTypeId;

@@ -196,6 +196,13 @@
 #define BEND_LENGTH 0.25f
 #define WELD_BEND_LENGTH 6.0f
 
+// The sine below which gears' axles count as in line. Less measures their turns on levers so short that they flex.
+#define IN_LINE 0.1f
+
+// m or rad between two steps: a gear that has moved so far meshes anew, and a body on a path looks for its place. More
+// pulls them back after a small teleport; less takes rounding for one.
+#define TELEPORT_FROM 0.01f
+
 // Three or more joints on a light body ring. Mass splitting and softness damp that, and cost substeps.
 #define HARMLESS_CROWDING 4.2f // divided by the joints beyond two: a ratio of inverse masses that needs neither
 #define PARTS_PER_CROWDING 2.0f
@@ -226,6 +233,8 @@
 #define STRUCK_STEPS 3              // a contact is made up to two steps before it closes
 #define STRUCK_SOFTNESS_RATE 500.0f // 1/s: about critical damping, at the substeps that it asked for
 #define STRUCK_MOST_SOFTNESS 0.15f  // per substep
+#define STRUCK_JOINT_RATE 1600.0f   // 1/s, likewise for joints. Less bounces the blow back; more opens them wider.
+#define LIGHTEST_BLOW 0.25f         // of a jointed body's mass: what is lighter barely stretches its joints
 
 // A face that lands flat is solved exactly; one iteration would leave it rocking, unless it has four even corners.
 #define LANDING_SPEED 0.5f // m/s from which it is worth the cost

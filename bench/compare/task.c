@@ -113,6 +113,8 @@ bool task_prepare(const char *spec, uint32_t steps, Task *task)
     name_scene(recipe, spec, scene, sizeof scene);
     if (!scene_build(scene, &task->scene, error))
         return complain("%s: %s", spec, error);
+    if (task->scene.add_machinery)
+        return complain("%s: other engines cannot be given its joints; time it with cairn run", spec);
     return task->kind == TASK_STEPS || prepare_queries(task) || complain("%s: cannot prepare the queries", spec);
 }
 

@@ -2,8 +2,8 @@
 // fails if a record has bytes that its list leaves out.
 #pragma once
 
+#include "physics/base/rotation.h"
 #include "physics/base/stream.h"
-#include "physics/base/vec.h"
 
 // The values are those of a saved world.
 typedef enum FieldType {

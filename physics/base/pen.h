@@ -6,6 +6,7 @@
 typedef struct Pen {
     void (*line)(void *context, Vec3 from, Vec3 to);
     void *context;
+    Position origin; // where its zero is in the world
 } Pen;
 
 static inline void pen_line(const Pen *pen, Vec3 from, Vec3 to)

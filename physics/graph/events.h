@@ -24,6 +24,8 @@ typedef struct Event {
     uint32_t kind, part;
     Reference a, b, joint;
     uint64_t user_data_a, user_data_b;
+    uint64_t joint_user_data;
+    Vec3 force, torque;
 } Event;
 
 typedef struct Events {

@@ -13,6 +13,7 @@ void joints_release(Joints *joints, Heap *heap)
     ARRAY_RELEASE(heap, joints->slots);
     ARRAY_RELEASE(heap, joints->cores);
     ARRAY_RELEASE(heap, joints->rigs);
+    ARRAY_RELEASE(heap, joints->knots);
     ARRAY_RELEASE(heap, joints->pages.stamps);
 }
 
@@ -64,10 +65,26 @@ uint32_t joint_add(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b, const J
     joints->slots.count = joints->cores.count = joints->rigs.count = graph->constraints[FAMILY_JOINT].slots.count;
     const JointRecords records = write_joint(joints, id);
     *records.joint = (Joint){.generation = generation, .bodies = {a, b}, .spec = *spec};
+    records.joint->spec.first_knot = spec->knot_count ? joints->knots.count : 0;
+    joints->knots.count += spec->knot_count;
     memset(records.core, 0, sizeof(JointCore));
     memset(records.rig, 0, sizeof(JointRig));
     joint_enlist(joints, bodies, id);
     return id;
+}
+
+static void remove_knots(Joints *joints, JointSpec *spec)
+{
+    const uint32_t first = spec->first_knot, count = spec->knot_count;
+    if (!count)
+        return;
+    Knot *run = joints->knots.items + first;
+    joints->knots.count -= count;
+    memmove(run, run + count, (joints->knots.count - first) * sizeof *run);
+    spec->first_knot = spec->knot_count = 0;
+    for (uint32_t id = 0; id < joints->slots.count; id++)
+        if (joints->slots.items[id].spec.first_knot > first)
+            write_joint(joints, id).joint->spec.first_knot -= count;
 }
 
 void joint_remove(Graph *graph, Bodies *bodies, uint32_t id)
@@ -76,6 +93,7 @@ void joint_remove(Graph *graph, Bodies *bodies, uint32_t id)
     Joint *joint = write_joint(&graph->joints, id).joint;
     delist(&graph->joints, bodies, 2 * id, joint->bodies[0]);
     delist(&graph->joints, bodies, 2 * id + 1, joint->bodies[1]);
+    remove_knots(&graph->joints, &joint->spec);
     joint->generation++;
     constraints_free_slot(&graph->constraints[FAMILY_JOINT], id);
 }

@@ -6,13 +6,22 @@
 #include "physics/graph/constraints.h"
 
 #define MAX_JOINTS (1U << 24)
-#define UNBREAKABLE 1e30f // N or N m
-#define UNLIMITED 3e38f   // as CAIRN_UNLIMITED
+#define MAX_KNOTS (1U << 24)
+#define MAX_KNOT_REACH 1e5f // m from frame A, on each axis
+#define UNBREAKABLE 1e30f   // N or N m
+#define UNLIMITED 3e38f     // as CAIRN_UNLIMITED
 
 typedef struct JointFrame {
     Position position;
     Quat rotation;
 } JointFrame;
+
+// A point of a curve that a joint owns, in its frame A.
+typedef struct Knot {
+    Vec3 position;
+    Vec3 tangent, up; // of unit length
+    float distance;   // m along the curve
+} Knot;
 
 // What the caller asked for. The fields mean what cairn_joint_def says.
 typedef struct JointSpec {
@@ -21,7 +30,8 @@ typedef struct JointSpec {
     float break_force, break_torque;
     uint64_t user_data;
     JointFrame frames[2];
-    _Alignas(8) unsigned char definition[320]; // the type's own
+    uint32_t first_knot, knot_count; // its run of Joints.knots, which never changes while it lives, but may move
+    _Alignas(8) unsigned char definition[360]; // the type's own
 } JointSpec;
 
 // Each body keeps a list of its joints. An entry is the joint's index times two, plus one if the body is B.
@@ -40,13 +50,14 @@ typedef struct JointCore {
 } JointCore;
 
 typedef struct JointRig {
-    _Alignas(16) unsigned char bytes[512];
+    _Alignas(16) unsigned char bytes[576];
 } JointRig;
 
 typedef struct Joints {
     ARRAY(const Joint) slots;
     ARRAY(const JointCore) cores;
     ARRAY(const JointRig) rigs;
+    ARRAY(Knot) knots;                      // with no gaps
     uint32_t by_kernel[CONSTRAINT_KERNELS]; // how many each solves
     uint32_t breakable;
     Pages pages;
@@ -56,23 +67,26 @@ typedef struct Joints {
 typedef struct JointView {
     const Joint *joint;
     const void *core, *rig;
+    const Knot *knots; // of all joints
 } JointView;
 
 typedef struct JointRecords {
     Joint *joint;
     void *core, *rig;
+    const Knot *knots;
 } JointRecords;
 
 static inline JointView joint_view(const Joints *joints, uint32_t id)
 {
-    return (JointView){&joints->slots.items[id], &joints->cores.items[id], &joints->rigs.items[id]};
+    return (JointView){&joints->slots.items[id], &joints->cores.items[id], &joints->rigs.items[id],
+                       joints->knots.items};
 }
 
 static inline JointRecords joint_in_play(Joints *joints, uint32_t id)
 {
     ASSERT(id < joints->slots.count);
     const JointView view = joint_view(joints, id);
-    return (JointRecords){(Joint *)view.joint, (void *)view.core, (void *)view.rig};
+    return (JointRecords){(Joint *)view.joint, (void *)view.core, (void *)view.rig, view.knots};
 }
 
 static inline JointRecords write_joint(Joints *joints, uint32_t id)
@@ -96,12 +110,6 @@ static inline bool joint_is_breakable(const JointSpec *spec)
     return min_float(spec->break_force, spec->break_torque) < UNBREAKABLE;
 }
 
-// The force and the torque are means over a step.
-static inline bool joint_breaks_under(const JointSpec *spec, Vec3 force, Vec3 torque)
-{
-    return vec_length(force) > spec->break_force || vec_length(torque) > spec->break_torque;
-}
-
 // Whether its constraint has the bodies the other way round, because B is not dynamic.
 static inline bool joint_is_flipped(const Bodies *bodies, const Joint *joint)
 {
@@ -121,7 +129,7 @@ bool joints_reserve(Graph *graph, Heap *heap, size_t count);
 void joints_release(Joints *joints, Heap *heap);
 
 // Gives a joint a slot, for which there must be room, and lists it with its bodies. It is not yet in the graph, and its
-// core and rig are zeros.
+// core and rig are zeros. Its knots, if it has any, wait just past the last of Joints.knots.
 uint32_t joint_add(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b, const JointSpec *spec);
 
 // For a joint that a saved world has put in its slot: lists it with its bodies.

@@ -160,7 +160,10 @@ static void foresee_impact(const Narrowphase *narrowphase, const Pair *pair, con
     const float approach =
         vec_dot(vec_sub(bodies->motions[pair->a].velocity, bodies->motions[pair->b].velocity), patch->normal);
     // Bodies of like mass stop each other at any count; the trouble is a light one caught under a heavy one.
-    const float ratio = max_float(a, b) / min_float(a, b), excess = max_float(ratio - 2, 0);
+    // A joint may hold the one that is struck, and then a far lighter body is heavy enough.
+    const bool caught = (body_flags(bodies, pair->a) & BODY_JOINED && b * LIGHTEST_BLOW < a) ||
+                        (body_flags(bodies, pair->b) & BODY_JOINED && a * LIGHTEST_BLOW < b);
+    const float ratio = max_float(a, b) / min_float(a, b), excess = max_float(ratio - 2, caught ? 1.0f : 0);
     const float strain =
         (1 + ratio) * vec_length(narrowphase->rules->gravity) + excess * max_float(approach, 0) / STOPPING_TIME;
     change->strain = max_float(change->strain, strain / judged_width(pair_size(bodies, pair)));

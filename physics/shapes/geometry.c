@@ -47,7 +47,7 @@ void geometry_draw_outline(const Geometry *geometry, const Pen *pen)
     if (shape_type(geometry)->draw_outline)
         shape_type(geometry)->draw_outline(geometry, pen);
     else
-        tessellate(geometry, draw_edges, &(Pen){pen->line, pen->context});
+        tessellate(geometry, draw_edges, &(Pen){pen->line, pen->context, pen->origin});
 }
 
 static void count_triangle(void *context, const Vec3 corners[3])

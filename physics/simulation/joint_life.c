@@ -145,8 +145,15 @@ void joint_destroy(Simulation *simulation, uint32_t id)
 void joint_break(Simulation *simulation, uint32_t id)
 {
     const Joint *joint = joint_at(simulation, id);
-    event_raise(&simulation->graph.events, &simulation->bodies, EVENT_JOINT_BREAK, joint->bodies[0], joint->bodies[1])
-        ->joint = (Reference){id, joint->generation};
+    const Bodies *bodies = &simulation->bodies;
+    const JointFrame frames[2] = {joint_frame(bodies, joint, 0), joint_frame(bodies, joint, 1)};
+    const JointState state = joint_type(joint)->measure(joint_view(&simulation->graph.joints, id), frames);
+    Event *event =
+        event_raise(&simulation->graph.events, bodies, EVENT_JOINT_BREAK, joint->bodies[0], joint->bodies[1]);
+    event->joint = (Reference){id, joint->generation};
+    event->joint_user_data = joint->spec.user_data;
+    event->force = state.force;
+    event->torque = state.torque;
     joint_destroy(simulation, id);
 }
 

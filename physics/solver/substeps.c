@@ -210,7 +210,8 @@ Substep substep_constants(const Rules *rules, uint32_t usual, bool struck)
         .landing_softness = struck ? min_float(STRUCK_SOFTNESS_RATE * h, STRUCK_MOST_SOFTNESS) : 0,
         .give = h / stiffness,
         .joint_rate = JOINT_RATE * rate_step / h,
-        .joint_softness = JOINT_RATE * rate_step / JOINT_STIFFNESS,
+        .joint_softness =
+            struck ? min_float(STRUCK_JOINT_RATE * h, MOST_JOINT_SOFTNESS) : JOINT_RATE * rate_step / JOINT_STIFFNESS,
         .follow = DAMPER_RATE * rate_step,
         .friction_softness =
             clamp_float(DAMPER_SOFTNESS * DAMPER_RATE * rate_step, DAMPER_LEAST_SOFTNESS, DAMPER_MOST_SOFTNESS),

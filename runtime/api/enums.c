@@ -1,4 +1,6 @@
 // The public enumerators that are cast to the physics' own. Their values are frozen, so the physics must keep to them.
+#include "physics/constraints/coupling/coupling.h"
+#include "physics/constraints/path/path.h"
 #include "physics/constraints/six_axis/six_axis.h"
 #include "runtime/world/world.h"
 
@@ -42,6 +44,15 @@ SAME(CAIRN_COMBINE_DEFAULT, COMBINE_DEFAULT);
 SAME(CAIRN_MOTOR_OFF, MOTOR_OFF);
 SAME(CAIRN_MOTOR_FORCE, MOTOR_FORCE);
 SAME(CAIRN_MOTOR_ACCELERATION, MOTOR_ACCELERATION);
+
+SAME(CAIRN_COUPLING_GEAR, COUPLING_GEAR);
+SAME(CAIRN_COUPLING_RACK, COUPLING_RACK);
+SAME(CAIRN_COUPLING_PULLEY, COUPLING_PULLEY);
+
+SAME(CAIRN_TURN_WITH_PATH, TURN_WITH_PATH);
+SAME(CAIRN_TURN_WITH_TANGENT, TURN_WITH_TANGENT);
+SAME(CAIRN_TURN_FREELY, TURN_FREELY);
+SAME(CAIRN_TURN_NEVER, TURN_NEVER);
 
 SAME(CAIRN_EVENT_CONTACT_BEGIN, EVENT_CONTACT_BEGIN);
 SAME(CAIRN_EVENT_CONTACT_END, EVENT_CONTACT_END);

@@ -3,11 +3,6 @@
 #include "physics/constraints/joint_frames.h"
 #include "physics/simulation/joint_life.h"
 
-static const Joint *joint_of(const cairn_world *world, cairn_joint joint)
-{
-    return &world->simulation.graph.joints.slots.items[joint.index];
-}
-
 bool cairn_joint_exists(const cairn_world *world, cairn_joint joint)
 {
     return world && joint_is_live(&world->simulation.graph.joints, joint.index) &&
@@ -46,7 +41,16 @@ cairn_status check_joined_bodies(const Call *call, cairn_body a, cairn_body b)
                : call_fail(call, CAIRN_ERROR_INVALID, "body %u cannot be joined to itself", a.index);
 }
 
-static cairn_status read_definition(const Call *call, JointEdit *edit)
+cairn_status read_frames(const Call *call, cairn_pose a, cairn_pose b, JointSpec *spec)
+{
+    TRY(check_rotation(call, "frame_a.rotation", a.rotation));
+    TRY(check_rotation(call, "frame_b.rotation", b.rotation));
+    spec->frames[0] = frame_from_api(a);
+    spec->frames[1] = frame_from_api(b);
+    return CAIRN_OK;
+}
+
+cairn_status read_joint_edit(const Call *call, JointEdit *edit)
 {
     TRY(check_pointer(call, "the definition", edit->def));
     TRY(edit->read(call, edit->def, edit));
@@ -57,7 +61,7 @@ static cairn_status read_definition(const Call *call, JointEdit *edit)
 
 static cairn_status prepare_creation(const Call *call, cairn_world *world, void *arguments)
 {
-    TRY(read_definition(call, arguments));
+    TRY(read_joint_edit(call, arguments));
     const uint32_t live = world->simulation.graph.constraints[FAMILY_JOINT].live;
     if (live == MAX_JOINTS)
         return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "a world holds at most %u joints", MAX_JOINTS);
@@ -83,7 +87,7 @@ static cairn_status check_change(Call *call, const void *arguments)
 static cairn_status prepare_change(const Call *call, cairn_world *world, void *arguments)
 {
     JointEdit *edit = arguments;
-    TRY(read_definition(call, edit));
+    TRY(read_joint_edit(call, edit));
     TRY(check_joint_of_type(call, edit->joint, (ConstraintTypeId)edit->spec.type));
     const uint32_t *bodies = joint_of(world, edit->joint)->bodies;
     if (body_or_world(edit->bodies[0]) != bodies[0] || body_or_world(edit->bodies[1]) != bodies[1])

@@ -12,14 +12,9 @@ static cairn_limit limit_to_api(const JointLimit *limit)
     return (cairn_limit){limit->min, limit->max, limit->soft, limit->stiffness, limit->damping};
 }
 
-static JointMotor motor_from_api(const cairn_motor *m)
+static bool is_given(cairn_quat rotation)
 {
-    return (JointMotor){m->mode, m->position, m->velocity, m->stiffness, m->damping, m->max_force};
-}
-
-static cairn_motor motor_to_api(const JointMotor *m)
-{
-    return (cairn_motor){(cairn_motor_mode)m->mode, m->position, m->velocity, m->stiffness, m->damping, m->max_force};
+    return rotation.x != 0 || rotation.y != 0 || rotation.z != 0 || rotation.w != 0;
 }
 
 static SixAxis six_axis_from_api(const cairn_joint_def *def)
@@ -28,6 +23,7 @@ static SixAxis six_axis_from_api(const cairn_joint_def *def)
         .distance_axes = def->distance_axes,
         .swing_axes = def->swing_axes,
         .swing_ratio = def->swing_ratio,
+        .target_rotation = is_given(def->target_rotation) ? quat_from_api(def->target_rotation) : (Quat){.w = 0},
         .limits = {[AXIS_DISTANCE] = limit_from_api(&def->distance), [AXIS_SWING] = limit_from_api(&def->swing)},
     };
     for (int i = 0; i < 3; i++) {
@@ -35,6 +31,8 @@ static SixAxis six_axis_from_api(const cairn_joint_def *def)
         own.limits[AXIS_ANGULAR + i] = limit_from_api(&def->angular[i]);
         own.linear_motors[i] = motor_from_api(&def->linear_motor[i]);
         own.angular_motors[i] = motor_from_api(&def->angular_motor[i]);
+        own.linear_friction[i] = def->linear_friction[i];
+        own.angular_friction[i] = def->angular_friction[i];
     }
     return own;
 }
@@ -42,19 +40,18 @@ static SixAxis six_axis_from_api(const cairn_joint_def *def)
 static cairn_status read_def(const Call *call, const void *definition, JointEdit *edit)
 {
     const cairn_joint_def *def = definition;
-    TRY(check_rotation(call, "frame_a.rotation", def->frame_a.rotation));
-    TRY(check_rotation(call, "frame_b.rotation", def->frame_b.rotation));
+    if (is_given(def->target_rotation))
+        TRY(check_rotation(call, "target_rotation", def->target_rotation));
     edit->bodies[0] = def->body_a;
     edit->bodies[1] = def->body_b;
     edit->spec = (JointSpec){.type = CONSTRAINT_SIX_AXIS,
                              .collide = def->collide,
                              .break_force = def->break_force,
                              .break_torque = def->break_torque,
-                             .user_data = def->user_data,
-                             .frames = {frame_from_api(def->frame_a), frame_from_api(def->frame_b)}};
+                             .user_data = def->user_data};
     const SixAxis own = six_axis_from_api(def);
     memcpy(edit->spec.definition, &own, sizeof own);
-    return CAIRN_OK;
+    return read_frames(call, def->frame_a, def->frame_b, &edit->spec);
 }
 
 static cairn_joint_def def_of(const cairn_world *world, const Joint *joint)
@@ -75,12 +72,15 @@ static cairn_joint_def def_of(const cairn_world *world, const Joint *joint)
         .break_torque = spec->break_torque,
         .collide = spec->collide,
         .user_data = spec->user_data,
+        .target_rotation = quat_to_api(own->target_rotation),
     };
     for (int i = 0; i < 3; i++) {
         def.linear[i] = limit_to_api(&own->limits[AXIS_LINEAR + i]);
         def.angular[i] = limit_to_api(&own->limits[AXIS_ANGULAR + i]);
         def.linear_motor[i] = motor_to_api(&own->linear_motors[i]);
         def.angular_motor[i] = motor_to_api(&own->angular_motors[i]);
+        def.linear_friction[i] = own->linear_friction[i];
+        def.angular_friction[i] = own->angular_friction[i];
     }
     return def;
 }

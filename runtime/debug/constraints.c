@@ -56,7 +56,8 @@ void debug_draw_contacts(Canvas *canvas)
 
 static void draw_own_line(void *canvas, Vec3 from, Vec3 to)
 {
-    canvas_line(canvas, from, to, joint_color);
+    if (canvas_shows(canvas, (Bounds){vec_min(from, to), vec_max(from, to)}))
+        canvas_line(canvas, from, to, joint_color);
 }
 
 static void draw_joint(Canvas *canvas, JointView view, const Constraint *constraint)
@@ -71,19 +72,18 @@ static void draw_joint(Canvas *canvas, JointView view, const Constraint *constra
         frames[side] = (Transform){canvas_place(canvas, frame.position), frame.rotation};
     }
     const Vec3 a = frames[0].position, b = frames[1].position;
-    if (!canvas_shows(canvas, (Bounds){vec_min(a, b), vec_max(a, b)}))
-        return;
-    if (constraint->b != NONE)
+    const bool shown = canvas_shows(canvas, (Bounds){vec_min(a, b), vec_max(a, b)});
+    if (shown && constraint->b != NONE)
         draw_graph_edge(canvas, constraint, constraint->b == joint->bodies[1] ? a : b);
     if (!(canvas->def->layers & CAIRN_DEBUG_JOINTS))
         return;
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; shown && side < 2; side++) {
         if (has_center(canvas, joint->bodies[side]))
             canvas_line(canvas, center_of(canvas, joint->bodies[side]), frames[side].position, arm_color);
         canvas_axes(canvas, frames[side], canvas->def->mark_size * (side ? 0.6f : 1));
         canvas_point(canvas, frames[side].position, anchor_color);
     }
-    joint_type(joint)->draw(view, frames, &(Pen){draw_own_line, canvas});
+    joint_type(joint)->draw(view, frames, &(Pen){draw_own_line, canvas, position_from_api(canvas->def->origin)});
 }
 
 void debug_draw_joints(Canvas *canvas)

@@ -19,5 +19,5 @@ static void draw_line(void *context, Vec3 from, Vec3 to)
 
 void debug_draw_outline(Canvas *canvas, const Geometry *geometry, Transform pose, Color color)
 {
-    geometry_draw_outline(geometry, &(Pen){draw_line, &(Placement){canvas, pose, color}});
+    geometry_draw_outline(geometry, &(Pen){.line = draw_line, .context = &(Placement){canvas, pose, color}});
 }

@@ -158,6 +158,9 @@ static const Field joint_def_members[] = {
     NUMBER(cairn_joint_def, break_torque),
     NUMBER(cairn_joint_def, collide),
     NUMBER(cairn_joint_def, user_data),
+    FLOATS(cairn_joint_def, target_rotation),
+    NUMBER(cairn_joint_def, linear_friction),
+    NUMBER(cairn_joint_def, angular_friction),
 };
 
 static void default_joint_def(void *value)

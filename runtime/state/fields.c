@@ -226,6 +226,8 @@ static const Field joint_fields[] = {
     LASTING("break_force", Joint, spec.break_force),
     LASTING("break_torque", Joint, spec.break_torque),
     LASTING("user_data", Joint, spec.user_data),
+    LASTING("first_knot", Joint, spec.first_knot),
+    LASTING("knot_count", Joint, spec.knot_count),
     CACHE(Joint, kernel),
     CACHE(Joint, next),
     CACHE(Joint, previous),
@@ -235,6 +237,14 @@ static const Field joint_fields[] = {
     UNSAVED(Joint, spec.definition),
 };
 static const Layout joint_layout = LAYOUT(joint_fields, Joint);
+
+static const Field knot_fields[] = {
+    LASTING("position", Knot, position),
+    LASTING("tangent", Knot, tangent),
+    LASTING("up", Knot, up),
+    LASTING("distance", Knot, distance),
+};
+static const Layout knot_layout = LAYOUT(knot_fields, Knot);
 
 static const Field core_fields[] = {UNSAVED(JointCore, bytes)};
 static const Layout core_layout = LAYOUT(core_fields, JointCore);
@@ -275,6 +285,9 @@ static const Field pending_fields[] = {
     LASTING_AS("joint", Event, joint, FIELD_U32),
     LASTING("user_data_a", Event, user_data_a),
     LASTING("user_data_b", Event, user_data_b),
+    LASTING("joint_user_data", Event, joint_user_data),
+    LASTING("force", Event, force),
+    LASTING("torque", Event, torque),
 };
 static const Layout pending_layout = LAYOUT(pending_fields, Event);
 
@@ -286,6 +299,9 @@ static const Field event_fields[] = {
     LASTING_AS("joint", cairn_event, joint, FIELD_U32),
     LASTING("user_data_a", cairn_event, user_data_a),
     LASTING("user_data_b", cairn_event, user_data_b),
+    LASTING("joint_user_data", cairn_event, joint_user_data),
+    LASTING_AS("force", cairn_event, force, FIELD_F32),
+    LASTING_AS("torque", cairn_event, torque, FIELD_F32),
 };
 static const Layout event_layout = LAYOUT(event_fields, cairn_event);
 
@@ -344,6 +360,7 @@ const Table state_tables[] = {
     LASTING_TABLE("joint rigs", rig_layout, simulation.graph.joints.rigs, PAGES_JOINTS, "joints"),
     CACHE_TABLE("islands", island_layout, simulation.graph.islands.slots, PAGES_ISLANDS),
     LASTING_TABLE("targets", target_layout, simulation.targets, UNPAGED, "targets"),
+    LASTING_TABLE("knots", knot_layout, simulation.graph.joints.knots, UNPAGED, "knots"),
     CACHE_TABLE("noted bodies", index_layout, simulation.bodies.noted, UNPAGED),
     CACHE_TABLE("ignored pairs", key_layout, simulation.graph.pairs.ignored, UNPAGED),
     CACHE_TABLE("active pairs", key_layout, simulation.graph.pairs.active.words, UNPAGED),

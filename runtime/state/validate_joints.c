@@ -10,6 +10,8 @@ cairn_status validate_joint_definition(const Validator *validator, uint32_t id)
         REQUIRE(joint->bodies[side] == NONE || body_is_live(&simulation->bodies, joint->bodies[side]), "joint", id,
                 "a body of it does not exist");
     REQUIRE(joint->bodies[0] != joint->bodies[1], "joint", id, "it joins a body to itself");
+    REQUIRE((uint64_t)joint->spec.first_knot + joint->spec.knot_count <= simulation->graph.joints.knots.count, "joint",
+            id, "its knots do not exist");
     Fault fault;
     REQUIRE(joint_spec_is_sound(&joint->spec, &fault), "joint", id, fault.text);
     return CAIRN_OK;
@@ -27,10 +29,10 @@ static cairn_status validate_derived(const Validator *validator, uint32_t id)
     TRY(validate_finite(validator->call, "joints", id, type->definition, joint.spec.definition));
     TRY(validate_finite(validator->call, "joint cores", id, type->core, &core));
     TRY(validate_finite(validator->call, "joint rigs", id, type->rig, &rig));
-    type->derive(&simulation->bodies, (JointRecords){&joint, &core, &rig});
+    type->derive(&simulation->bodies, (JointRecords){&joint, &core, &rig, joints->knots.items});
     const bool in_graph = joint_constraint(&simulation->graph, id)->b != NONE;
     REQUIRE(joint.kernel == joints->slots.items[id].kernel &&
-                type->agrees(joint_view(joints, id), (JointView){&joint, &core, &rig}, in_graph),
+                type->agrees(joint_view(joints, id), (JointView){&joint, &core, &rig, joints->knots.items}, in_graph),
             "joint", id, "what the solver reads of it does not follow from its definition");
     return CAIRN_OK;
 }
@@ -66,6 +68,30 @@ static cairn_status validate_joint_lists(const Validator *validator, uint32_t en
     return CAIRN_OK;
 }
 
+static bool is_unit(Vec3 v)
+{
+    return fabsf(vec_length_squared(v) - 1) < 0.01f;
+}
+
+static cairn_status validate_knots(const Validator *validator)
+{
+    const Joints *joints = &validator->world->simulation.graph.joints;
+    uint32_t *owners = fresh_tally(validator), owned = 0;
+    for (uint32_t id = 0; id < joints->slots.count; id++) {
+        const JointSpec *spec = &joints->slots.items[id].spec;
+        REQUIRE(spec->knot_count ? joint_is_live(joints, id) : !spec->first_knot, "joint", id, "it cannot have knots");
+        for (uint32_t i = spec->first_knot; i < spec->first_knot + spec->knot_count; i++, owned++) {
+            const Knot *knot = &joints->knots.items[i];
+            REQUIRE(!owners[i]++, "knot", i, "it belongs to two joints");
+            REQUIRE(is_unit(knot->tangent) && is_unit(knot->up) && vec_length(knot->position) < 2 * MAX_KNOT_REACH &&
+                        (i == spec->first_knot ? knot->distance == 0 : knot->distance > knot[-1].distance),
+                    "knot", i, "it is no point of a curve");
+        }
+    }
+    REQUIRE(owned == joints->knots.count, "knot", owned, "some belong to no joint");
+    return CAIRN_OK;
+}
+
 static bool joint_is_free(const Graph *graph, uint32_t id)
 {
     return !joint_is_live(&graph->joints, id);
@@ -94,5 +120,6 @@ cairn_status validate_joints(const Validator *validator)
     }
     REQUIRE(memcmp(by_kernel, graph->joints.by_kernel, sizeof by_kernel) == 0 && breakable == graph->joints.breakable,
             "joint", slots, "the counts of their kinds are wrong");
+    TRY(validate_knots(validator));
     return validate_joint_lists(validator, entries);
 }

@@ -79,6 +79,9 @@ void publish_events(Step *step)
             .joint = {event->joint.index, stamp_of(world, event->joint)},
             .user_data_a = event->user_data_a,
             .user_data_b = event->user_data_b,
+            .joint_user_data = event->joint_user_data,
+            .force = vec_to_api(event->force),
+            .torque = vec_to_api(event->torque),
         };
     }
     world->events.count = graph->events.pending.count;

@@ -156,6 +156,38 @@ TEST(calls_on_joints_refuse_every_fault)
     TRIAL(cairn_world_get_joints, world(), LIST(out.joints));
 }
 
+static cairn_joint second_hinge(void)
+{
+    return OR(OR(joint(the.mount), INVALID, the.joint), INVALID, the.gear);
+}
+
+TEST(calls_on_ragdolls_refuse_every_fault)
+{
+    TRIAL(cairn_ragdoll_create, world(), two_bones(), COUNT(2), NEEDED(out.limbs));
+    TRIAL(cairn_ragdoll_destroy, world(), two_limbs(false), COUNT(2));
+    TRIAL(cairn_ragdoll_set_pose, world(), two_limbs(true), COUNT(2), two_poses(),
+          ((const cairn_pose[]){{place, no_turn}, {position(place), no_turn}}), number(1));
+    TRIAL(cairn_ragdoll_drive, world(), two_limbs(true), COUNT(2), two_poses(), ((const float[]){1, number(1)}),
+          number(1));
+    TRIAL(cairn_ragdoll_get_pose, world(), two_limbs(false), COUNT(2), NEEDED(out.poses));
+}
+
+TEST(calls_on_machines_refuse_every_fault)
+{
+    TRIAL(cairn_coupling_def_gear, world(), joint(the.joint), second_hinge(), number(2), NEEDED(&out.coupling_def));
+    TRIAL(cairn_coupling_def_rack, world(), joint(the.joint), second_hinge(), number(2), NEEDED(&out.coupling_def));
+    TRIAL(cairn_coupling_def_pulley, world(), TWO_ENDS, position(place), position(place), position(place),
+          position(place), number(2), NEEDED(&out.coupling_def));
+    TRIAL(cairn_coupling_create, world(), coupling_def(), out.joints);
+    TRIAL(cairn_coupling_get_def, world(), OR(joint(the.gear), INVALID, the.rail), NEEDED(&out.coupling_def));
+    TRIAL(cairn_coupling_set_def, world(), OR(joint(the.gear), INVALID, the.rail), coupling_def());
+    TRIAL(cairn_path_joint_create, world(), path_joint_def(), rail_path(), out.joints);
+    TRIAL(cairn_path_joint_get_def, world(), OR(joint(the.rail), INVALID, the.gear), NEEDED(&out.path_joint_def));
+    TRIAL(cairn_path_joint_set_def, world(), OR(joint(the.rail), INVALID, the.gear), path_joint_def());
+    TRIAL(cairn_path_joint_get_length, world(), OR(joint(the.rail), INVALID, the.gear), NEEDED(&out.volume));
+    TRIAL(cairn_path_joint_get_pose, world(), OR(joint(the.rail), INVALID, the.gear), number(1), NEEDED(&out.pose));
+}
+
 TEST(calls_on_events_refuse_every_fault)
 {
     TRIAL(cairn_world_get_moves, world(), NEEDED(out.moves), ROOM, NEEDED(&out.count)); // a restored world has none
@@ -445,6 +477,8 @@ int main(void)
         cmocka_unit_test(calls_on_bodies_refuse_every_fault),
         cmocka_unit_test(calls_on_motion_refuse_every_fault),
         cmocka_unit_test(calls_on_joints_refuse_every_fault),
+        cmocka_unit_test(calls_on_ragdolls_refuse_every_fault),
+        cmocka_unit_test(calls_on_machines_refuse_every_fault),
         cmocka_unit_test(calls_on_events_refuse_every_fault),
         cmocka_unit_test(calls_on_queries_refuse_every_fault),
         cmocka_unit_test(calls_on_gameplay_refuse_every_fault),

@@ -298,7 +298,10 @@ const cairn_joint_def *joint_def(void)
         SPOIL(limit, def.angular[i]);
         SPOIL(motor, def.linear_motor[i]);
         SPOIL(motor, def.angular_motor[i]);
+        SPOIL(any_amount, def.linear_friction[i]);
+        SPOIL(any_amount, def.angular_friction[i]);
     }
+    def.target_rotation.y = number(1);
     SPOIL(limit, def.distance);
     SPOIL(limit, def.swing);
     def.distance_axes = ENUM(cairn_axes, def.distance_axes);
@@ -307,6 +310,84 @@ const cairn_joint_def *joint_def(void)
     SPOIL(any_amount, def.break_force);
     SPOIL(any_amount, def.break_torque);
     return NEEDED(&def);
+}
+
+const cairn_coupling_def *coupling_def(void)
+{
+    static cairn_coupling_def def;
+    def = (cairn_coupling_def){.frame_a.rotation.w = 1, .frame_b.rotation.w = 1};
+    def.kind = ENUM(cairn_coupling_kind, def.kind);
+    def.body_a = OR(optional_body(def.body_a), CAIRN_ERROR_INVALID, the.platform);
+    def.body_b = optional_body(the.platform);
+    SPOIL(pose, def.frame_a);
+    SPOIL(pose, def.frame_b);
+    def.ratio = OR(number(2), CAIRN_ERROR_OUT_OF_RANGE, 0);
+    SPOIL(position, def.wheel_a);
+    SPOIL(position, def.wheel_b);
+    SPOIL(number, def.length);
+    SPOIL(any_amount, def.break_force);
+    SPOIL(any_amount, def.break_torque);
+    return NEEDED(&def);
+}
+
+const cairn_path_joint_def *path_joint_def(void)
+{
+    static cairn_path_joint_def def;
+    def = cairn_path_joint_defaults(optional_body(the.ground), optional_body(the.platform));
+    SPOIL(pose, def.frame_a);
+    SPOIL(pose, def.frame_b);
+    def.turning = ENUM(cairn_path_turning, def.turning);
+    SPOIL(motor, def.motor);
+    SPOIL(any_amount, def.friction);
+    SPOIL(any_amount, def.break_force);
+    SPOIL(any_amount, def.break_torque);
+    return NEEDED(&def);
+}
+
+const cairn_path *rail_path(void)
+{
+    static cairn_vec3 points[2], ups[2] = {{0, 1, 0}};
+    static cairn_path path;
+    points[1] = vector((cairn_vec3){1, 0, 0});
+    points[1].x = OR(points[1].x, CAIRN_ERROR_DEGENERATE, 0);
+    ups[1] = direction(ups[0]);
+    path = (cairn_path){NEEDED(points), COUNT(2), ups, OR(false, CAIRN_ERROR_DEGENERATE, true)};
+    return NEEDED(&path);
+}
+
+const cairn_bone *two_bones(void)
+{
+    static cairn_bone bones[2];
+    bones[0] = cairn_bone_defaults(OR(CAIRN_NONE, CAIRN_ERROR_INVALID, 1), the.ball);
+    cairn_bone bone = cairn_bone_defaults(OR(0, CAIRN_ERROR_OUT_OF_RANGE, 2), optional_shape(the.ball));
+    SPOIL(pose, bone.pose);
+    SPOIL(vector, bone.shape_position);
+    SPOIL(rotation, bone.shape_rotation);
+    SPOIL(direction, bone.axis);
+    SPOIL_NUMBERS(&bone.mass, &bone.min_angle, &bone.max_angle, &bone.swing, &bone.friction);
+    bones[1] = bone;
+    return NEEDED(bones);
+}
+
+const cairn_limb *two_limbs(bool with_joint)
+{
+    static cairn_limb limbs[2];
+    limbs[0] = (cairn_limb){.body = the.sleeper, .body_rotation.w = 1};
+    cairn_limb limb = limbs[0];
+    limb.body = OR(body(the.cube), CAIRN_ERROR_INVALID, the.sleeper);
+    if (with_joint)
+        limb.joint = OR(OR(the.joint, CAIRN_ERROR_BAD_HANDLE, the.stale_joint), CAIRN_ERROR_INVALID, the.mount);
+    SPOIL(vector, limb.body_position);
+    SPOIL(rotation, limb.body_rotation);
+    limbs[1] = limb;
+    return NEEDED(limbs);
+}
+
+const cairn_pose *two_poses(void)
+{
+    static cairn_pose poses[2] = {{.rotation.w = 1}};
+    poses[1] = pose(poses[0]);
+    return NEEDED(poses);
 }
 
 const cairn_query *query(cairn_query good)

@@ -50,6 +50,18 @@ static void add_bodies(cairn_world *world)
     OK(cairn_joint_create(world, &joint, &the.joint));
 }
 
+static void add_machines(cairn_world *world)
+{
+    static const cairn_vec3 points[] = {{-9, 0, 0}, {9, 0, 0}};
+    const cairn_path_joint_def rail = cairn_path_joint_defaults(the.ground, the.platform);
+    OK(cairn_path_joint_create(world, &rail, &(cairn_path){.points = points, .point_count = 2}, &the.rail));
+    const cairn_coupling_def gear = {
+        .body_b = the.platform, .frame_a = rail.frame_a, .frame_b = rail.frame_b, .ratio = 1};
+    OK(cairn_coupling_create(world, &gear, &the.gear));
+    const cairn_joint_def mount = cairn_joint_defaults(the.ground, the.platform);
+    OK(cairn_joint_create(world, &mount, &the.mount));
+}
+
 // The slot of each stale handle has a new owner, so only the stamp tells them apart.
 static void add_stale_handles(cairn_world *world)
 {
@@ -71,6 +83,7 @@ static cairn_world *furnished_world(void)
     cairn_world *world = world_of(cairn_world_defaults());
     add_shapes(world);
     add_bodies(world);
+    add_machines(world);
     add_stale_handles(world);
     run(world, 3);
     cairn_trace_def trace = cairn_trace_defaults();

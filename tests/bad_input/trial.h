@@ -20,6 +20,7 @@ typedef struct Scene {
     cairn_shape box, ball, compound, unused_shape, stale_shape, foreign_shape;
     cairn_body ground, platform, cube, sleeper, stale_body, foreign_body;
     cairn_joint joint, stale_joint, foreign_joint; // `joint` holds the cube to the world
+    cairn_joint gear, rail, mount;                 // all on the platform
     cairn_gltf_bake *bake;
     size_t checkpoint_size, saved_size;
     char checkpoint[BYTES], saved[BYTES];
@@ -43,6 +44,8 @@ typedef struct Results {
         cairn_body_state body_state;
         cairn_body_info body_info;
         cairn_joint_def joint_def;
+        cairn_coupling_def coupling_def;
+        cairn_path_joint_def path_joint_def;
         cairn_joint_state joint_state;
         cairn_events events;
         cairn_snapshot snapshot;
@@ -54,6 +57,8 @@ typedef struct Results {
         cairn_difference difference;
         cairn_body bodies[ROOM];
         cairn_joint joints[ROOM];
+        cairn_limb limbs[2];
+        cairn_pose poses[2];
         cairn_island islands[ROOM];
         cairn_move moves[ROOM];
         cairn_contact contacts[ROOM];

@@ -9,6 +9,8 @@
 
 extern cairn_world *world;
 extern cairn_body body, wall, door, shooter, chassis;
+extern cairn_body cart;
+extern cairn_joint small_hinge, large_hinge;
 extern cairn_shape handle, head;
 extern cairn_material steel;
 extern cairn_position pivot, muzzle, center, camera_position;

@@ -45,11 +45,11 @@ static void shrink(RandomScene *scene, const char *invariant)
     }
 }
 
-TEST(random_scenes_keep_the_laws_of_motion)
+static void try_scenes(RandomScene (*scene_of)(uint64_t seed), uint64_t count)
 {
     uint32_t failures = 0;
-    for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++) {
-        RandomScene scene = random_scene(seed);
+    for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
+        RandomScene scene = scene_of(seed);
         char story[160];
         const char *broken = broken_invariant(&scene, story);
         if (!broken)
@@ -63,12 +63,23 @@ TEST(random_scenes_keep_the_laws_of_motion)
     assert_int_equal(failures, 0);
 }
 
+TEST(random_scenes_keep_the_laws_of_motion)
+{
+    try_scenes(random_scene, seed_count);
+}
+
+TEST(so_do_random_machines)
+{
+    try_scenes(random_machine, seed_count / 5);
+}
+
 int main(int argc, char **argv)
 {
     if (argc == 3) {
         first_seed = strtoull(argv[1], NULL, 10);
         seed_count = strtoull(argv[2], NULL, 10);
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(random_scenes_keep_the_laws_of_motion)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(random_scenes_keep_the_laws_of_motion),
+                                       cmocka_unit_test(so_do_random_machines)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

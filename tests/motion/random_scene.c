@@ -54,7 +54,7 @@ RandomScene random_scene(uint64_t seed)
         *prop = random_prop(&seed, scale, base_mass);
         prop->position =
             (cairn_position){((double)column - 1) * cell, cell * random_between(&seed, 2, 3), ((double)row - 1) * cell};
-        prop->tie = tied && i ? (TieKind)(random_bits(&seed) % TIE_KINDS) : TIE_NONE;
+        prop->tie = tied && i ? (TieKind)(random_bits(&seed) % TIE_GEAR) : TIE_NONE;
         if (scene.room == ROOM_NONE) { // toward the middle, so that they meet
             const float pace = (float)length_of(prop->velocity) / (2 * cell);
             prop->velocity =
@@ -163,12 +163,51 @@ static void add_room(cairn_world *world, const RandomScene *scene)
         add_hills(world, size, scene->seed);
 }
 
+// `like` is a hinge between the two. With it a rack is a screw, and a gear jams.
+static void add_machine(cairn_world *world, TieKind kind, const cairn_joint_def *like, float span)
+{
+    if (kind == TIE_PATH) {
+        const cairn_vec3 points[] = {{-span, 0, 0}, {0, 0, 0}, {span, 0, 0}};
+        cairn_path_joint_def def = cairn_path_joint_defaults(like->body_a, like->body_b);
+        def.frame_a = like->frame_a;
+        def.frame_b = like->frame_b;
+        OK(cairn_path_joint_create(world, &def, &(cairn_path){.points = points, .point_count = 3}, NULL));
+        return;
+    }
+    cairn_coupling_def def = {.kind = kind == TIE_GEAR ? CAIRN_COUPLING_GEAR : CAIRN_COUPLING_RACK,
+                              .body_a = like->body_a,
+                              .body_b = like->body_b,
+                              .frame_a = like->frame_a,
+                              .frame_b = like->frame_b,
+                              .ratio = kind == TIE_GEAR ? 2 : span / 4,
+                              .break_force = CAIRN_UNLIMITED,
+                              .break_torque = CAIRN_UNLIMITED};
+    cairn_joint_def guide = *like;
+    guide.linear[0] = kind == TIE_RACK ? (cairn_limit){.min = -span, .max = span} : guide.linear[0];
+    OK(cairn_joint_create(world, &guide, NULL));
+    OK(cairn_coupling_create(world, &def, NULL));
+}
+
+static void add_pulley(cairn_world *world, cairn_body a, cairn_body b, float height)
+{
+    const cairn_position on_a = state_of(world, a).position, on_b = state_of(world, b).position;
+    cairn_coupling_def def;
+    OK(cairn_coupling_def_pulley(world, a, b, on_a, on_b, (cairn_position){on_a.x, 2 * height, on_a.z},
+                                 (cairn_position){on_b.x, 2 * height, on_b.z}, 2, &def));
+    OK(cairn_coupling_create(world, &def, NULL));
+}
+
 static void add_tie(cairn_world *world, TieKind kind, cairn_body a, cairn_body b)
 {
     const cairn_position on_a = state_of(world, a).position, on_b = state_of(world, b).position;
     const cairn_position pivot = {(on_a.x + on_b.x) / 2, (on_a.y + on_b.y) / 2, (on_a.z + on_b.z) / 2};
     const cairn_vec3 axis = {0.48f, 0.6f, 0.64f};
     cairn_joint_def def;
+    if (kind >= TIE_GEAR) {
+        OK(cairn_joint_def_hinge(world, a, b, pivot, axis, &def));
+        add_machine(world, kind, &def, (float)distance_between(on_a, on_b));
+        return;
+    }
     OK(kind == TIE_BALL     ? cairn_joint_def_ball(world, a, b, pivot, axis, &def)
        : kind == TIE_HINGE  ? cairn_joint_def_hinge(world, a, b, pivot, axis, &def)
        : kind == TIE_SLIDER ? cairn_joint_def_slider(world, a, b, pivot, axis, &def)
@@ -206,8 +245,11 @@ BuiltScene build_scene(const RandomScene *scene)
             continue;
         built.bodies[built.count++] = add_prop(built.world, prop);
         const bool tied = prop->tie != TIE_NONE && scene->props[i - 1].present;
-        if (tied)
-            add_tie(built.world, prop->tie, built.bodies[built.count - 2], built.bodies[built.count - 1]);
+        const cairn_body *last = &built.bodies[built.count - 1];
+        if (tied && prop->tie != TIE_PULLEY)
+            add_tie(built.world, prop->tie, last[-1], *last);
+        else if (tied && scene->room != ROOM_NONE) // its wheels would take momentum
+            add_pulley(built.world, last[-1], *last, scene->room_size);
         built.can_rest &= !tied && prop->kind >= PROP_BOX && prop->friction > 0;
     }
     if (scene->mover_speed > 0) {
@@ -224,7 +266,8 @@ void print_scene(const RandomScene *scene)
     static const char *const rooms[] = {"free space", "a room of boxes", "a room of planes", "a mesh room",
                                         "a room with hills"};
     static const char *const kinds[] = {"ball", "capsule", "cylinder", "cone", "box", "hull", "compound", "mesh"};
-    static const char *const ties[] = {"no", "ball", "hinge", "slider", "fixed", "rod", "rope"};
+    static const char *const ties[] = {"no",   "ball", "hinge", "slider", "fixed", "rod",
+                                       "rope", "gear", "rack",  "path",   "pulley"};
     printf("  %s of %.3g m, %g Hz, paddle at %.3g m/s\n", rooms[scene->room], scene->room_size, scene->rate,
            scene->mover_speed);
     for (const Prop *prop = scene->props; prop < scene->props + MOST_PROPS; prop++)
@@ -234,4 +277,15 @@ void print_scene(const RandomScene *scene)
                    (int)(prop - scene->props), kinds[prop->kind], prop->size.x, prop->size.y, prop->size.z, prop->mass,
                    prop->friction, prop->restitution, length_of(prop->velocity), length_of(prop->spin),
                    ties[prop->tie]);
+}
+
+RandomScene random_machine(uint64_t seed)
+{
+    RandomScene scene = random_scene(seed);
+    for (Prop *prop = scene.props; prop < scene.props + MOST_PROPS; prop++) {
+        const cairn_vec3 size = prop->size;
+        prop->present &= fmaxf(size.x, fmaxf(size.y, size.z)) < 20 * fminf(size.x, fminf(size.y, size.z));
+        prop->tie = prop > scene.props ? (TieKind)(TIE_GEAR + random_bits(&seed) % (TIE_KINDS - TIE_GEAR)) : TIE_NONE;
+    }
+    return scene;
 }

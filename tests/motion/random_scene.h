@@ -16,7 +16,20 @@ typedef enum PropKind {
     PROP_MESH,
     PROP_KINDS
 } PropKind;
-typedef enum TieKind { TIE_NONE, TIE_BALL, TIE_HINGE, TIE_SLIDER, TIE_WELD, TIE_ROD, TIE_ROPE, TIE_KINDS } TieKind;
+typedef enum TieKind {
+    TIE_NONE,
+    TIE_BALL,
+    TIE_HINGE,
+    TIE_SLIDER,
+    TIE_WELD,
+    TIE_ROD,
+    TIE_ROPE,
+    TIE_GEAR,
+    TIE_RACK,
+    TIE_PATH,
+    TIE_PULLEY,
+    TIE_KINDS
+} TieKind;
 typedef enum Room { ROOM_NONE, ROOM_OF_BOXES, ROOM_OF_PLANES, ROOM_OF_TRIANGLES, ROOM_WITH_HILLS, ROOM_KINDS } Room;
 
 typedef struct Prop {
@@ -40,8 +53,12 @@ typedef struct RandomScene {
     Prop props[MOST_PROPS];
 } RandomScene;
 
-// No two things in it overlap.
+// No two things in it overlap, and its ties come before TIE_GEAR.
 RandomScene random_scene(uint64_t seed);
+
+// The same with gears, racks, paths and pulleys for ties, and only those props that are within the limits which
+// docs/machines.md gives.
+RandomScene random_machine(uint64_t seed);
 
 typedef struct BuiltScene {
     cairn_world *world;

@@ -27,7 +27,7 @@ typedef struct Run {
 static const Run runs[] = {{"wreck:6", 120},    {"spheres:150", 90}, {"debris:60", 150},  {"shapes:40", 150},
                            {"ragdolls:4", 120}, {"net:6", 60},       {"chain:100", 60},   {"anvil:100", 30},
                            {"level:10", 120},   {"timber:1", 200},   {"furniture:8", 80}, {"barge:7", 20},
-                           {"scree:6", 70},     {"interior:10", 60}};
+                           {"scree:6", 70},     {"interior:10", 60}, {"machines:2", 180}};
 
 static cairn_world_def world_def(cairn_simd simd, uint32_t threads)
 {

@@ -9,8 +9,10 @@
 // The functions that take a world to change, and have no form. A name also stands for all that start with it.
 static const char *const by_entry[] = {"cairn_world_step", "cairn_world_begin_step", "cairn_world_help_step",
                                        "cairn_world_finish_step"};
-static const char *const by_result[] = {"cairn_world_restore", "cairn_world_load"};
-static const char *const by_other_calls[] = {"cairn_gltf_load", "cairn_replay_open"};
+static const char *const by_result[] = {"cairn_world_restore", "cairn_world_load",       "cairn_coupling_",
+                                        "cairn_path_joint_",   "cairn_ragdoll_set_pose", "cairn_ragdoll_drive"};
+static const char *const by_other_calls[] = {"cairn_gltf_load", "cairn_replay_open", "cairn_ragdoll_create",
+                                             "cairn_ragdoll_destroy"};
 static const char *const no_change[] = {"cairn_world_destroy",
                                         "cairn_world_reserve",
                                         "cairn_world_set_memory_budget",

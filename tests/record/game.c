@@ -62,6 +62,7 @@ void game_create(Game *game, cairn_world_def def, uint32_t population, uint64_t 
 {
     cairn_world *world = new_world(def);
     *game = (Game){.ground = playground_create(world, population), .seed = seed};
+    game->ground.no_machines = true;
     assert_ok(world, cairn_shape_capsule(world, 0.6f, 0.3f, 0.3f, &game->standing));
     assert_ok(world, cairn_shape_capsule(world, 0.2f, 0.3f, 0.3f, &game->crouching));
     assert_ok(world, cairn_shape_sphere(world, 0.3f, &game->wheel));

@@ -39,7 +39,8 @@ TEST(scenes_have_the_bodies_that_their_formulas_give)
                  {"hail", 3000, 6, 0},
                  {"canal", 400, 1, 0},
                  {"scree", 400, 1, 0},
-                 {"interior", 600, 1, 0}};
+                 {"interior", 600, 1, 0},
+                 {"machines:2", 14, 5, 0}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         Scene scene = build(cases[i].spec);
         uint32_t dynamic = 0;

@@ -98,7 +98,7 @@ static void mix_limit(Census *census, const cairn_limit *limit)
 
 static void mix_joint(Census *census, cairn_joint joint)
 {
-    cairn_joint_def def;
+    cairn_joint_def def = {0}; // stays so for a joint of another type
     cairn_joint_state state;
     cairn_joint_get_def(census->world, joint, &def);
     cairn_joint_get_state(census->world, joint, &state);

@@ -196,6 +196,36 @@ static cairn_body neighbour_of(const cairn_world *world, cairn_body body, cairn_
                : fallback;
 }
 
+static void add_coupling(const Playground *ground, uint64_t *seed, const cairn_joint_def *like, cairn_position at)
+{
+    const cairn_coupling_def def = {.kind = (cairn_coupling_kind)below(seed, 3),
+                                    .body_a = like->body_a,
+                                    .body_b = like->body_b,
+                                    .frame_a = like->frame_a,
+                                    .frame_b = like->frame_b,
+                                    .ratio = 0.5f,
+                                    .grounded = like->collide,
+                                    .wheel_a = {at.x, at.y + 2, at.z},
+                                    .wheel_b = {at.x, at.y + 2, at.z},
+                                    .length = 3,
+                                    .break_force = like->break_force,
+                                    .break_torque = like->break_torque};
+    PERSIST(ground->world, cairn_coupling_create(ground->world, &def, NULL));
+}
+
+static void add_path(const Playground *ground, uint64_t *seed, const cairn_joint_def *like)
+{
+    static const cairn_vec3 points[] = {{0, 0, 0}, {1, 0, 0}, {2, 1, 0}, {0, 1, 1}, {-1, 0, 0}};
+    cairn_path_joint_def def = cairn_path_joint_defaults(like->body_a, like->body_b);
+    def.frame_a = like->frame_a;
+    def.frame_b = like->frame_b;
+    def.turning = (cairn_path_turning)below(seed, 4);
+    def.friction = 100;
+    def.break_force = def.break_torque = like->break_force;
+    const cairn_path path = {.points = points, .point_count = 3 + below(seed, 3), .closed = like->collide};
+    PERSIST(ground->world, cairn_path_joint_create(ground->world, &def, &path, NULL));
+}
+
 // All of them can break, so that a body that is teleported does not drag the others after it.
 static void add_joint(const Playground *ground, uint64_t *seed, cairn_body a, cairn_body b)
 {
@@ -217,7 +247,14 @@ static void add_joint(const Playground *ground, uint64_t *seed, cairn_body a, ca
                                                                                       &def));
     def.collide = below(seed, 2);
     def.break_force = def.break_torque = below(seed, 2) ? 3e3f : 1e5f;
-    PERSIST(world, cairn_joint_create(world, &def, NULL));
+    def.angular_friction[0] = def.collide ? 5 : 0;
+    const uint32_t type = kind && !ground->no_machines ? below(seed, 4) : 0;
+    if (type == 2)
+        add_coupling(ground, seed, &def, first.position);
+    else if (type == 3)
+        add_path(ground, seed, &def);
+    else
+        PERSIST(world, cairn_joint_create(world, &def, NULL));
 }
 
 static void edit_joints(const Playground *ground, uint64_t *seed, cairn_body a, cairn_body b)
@@ -232,11 +269,11 @@ static void edit_joints(const Playground *ground, uint64_t *seed, cairn_body a, 
         return;
     }
     const cairn_joint joint = joints[below(seed, count)];
-    cairn_joint_def def;
-    assert_ok(world, cairn_joint_get_def(world, joint, &def));
+    cairn_joint_def def = {0};
+    const bool is_general = cairn_joint_get_def(world, joint, &def) == CAIRN_OK;
     def.collide = !def.collide;
     def.angular_motor[0] = (cairn_motor){(cairn_motor_mode)below(seed, 3), 0, 0, 10, 10, 100};
-    if (choice == 3)
+    if (choice == 3 && is_general)
         PERSIST(world, cairn_joint_set_def(world, joint, &def));
     else
         PERSIST(world, cairn_joint_destroy(world, joint));

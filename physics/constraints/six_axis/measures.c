@@ -24,7 +24,7 @@ static Vec3 twists_of(Quat turn)
 }
 
 // With an axle, its own twist is taken out of the turn before the other two are measured.
-static Vec3 angles_of(Quat turn, uint32_t axle)
+Vec3 six_axis_angles(Quat turn, uint32_t axle)
 {
     if (axle == NONE)
         return twists_of(turn);
@@ -40,7 +40,7 @@ JointState six_axis_measure(JointView joint, const JointFrame frames[2])
     const Quat turn = quat_mul(quat_conjugate(frames[0].rotation), frames[1].rotation);
     const float sign = core->flags & JOINT_FLIPPED ? -1 : 1;
     return (JointState){.offset = offset,
-                        .angles = angles_of(turn, rig->axle),
+                        .angles = six_axis_angles(turn, rig->axle),
                         .force = vec_scale(core->mean_force, sign),
                         .torque = vec_scale(rig->mean_torque, sign),
                         .gap = gap_of(six_axis_of(&joint.joint->spec), offset)};

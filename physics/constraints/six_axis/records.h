@@ -6,7 +6,7 @@
 
 enum {
     KERNEL_BALL = FIRST_SIX_AXIS_KERNEL, // holds two points together
-    KERNEL_SOCKET,                       // the same with limits or motors on its turns
+    KERNEL_SOCKET,                       // the same with limits, motors or friction on its turns, or a breaking load
     KERNEL_GENERAL
 };
 
@@ -14,7 +14,8 @@ enum {
     JOINT_FLIPPED = 1, // B is not dynamic, so the constraint's a is the joint's B
     JOINT_BREAKABLE = 2,
     JOINT_RUNNING = 4, // a motor asks for a speed, so it must not sleep
-    JOINT_WELDED = 8   // no turn is free, so a column of such joints can buckle
+    JOINT_WELDED = 8,  // no turn is free, so a column of such joints can buckle
+    JOINT_SPENT = 16   // it has broken in this step
 };
 
 // All that a ball joint needs in a step: one cache line. Here and in the rig, the sides are in the order of the
@@ -36,8 +37,8 @@ typedef struct JointAxis {
     float position, velocity, stiffness, damping;
     float max_force;
     float middle; // rad: an angle is taken within half a turn of this
-    float force;  // of limit and motor together, in the last substep
-    float unused;
+    float force;  // of limit, motor and friction together, in the last substep
+    float friction;
 } JointAxis;
 
 // Each has a bit per axis.
@@ -47,7 +48,7 @@ typedef struct AxisSets {
     uint32_t by_mass; // the motor is in acceleration mode
     uint32_t endless; // an angle with no limit, whose motor takes the shorter way round
     uint32_t tilted;  // an angle that is the tilt of an axle along X, not a twist
-    uint32_t unused;
+    uint32_t rubbing; // it has friction
 } AxisSets;
 
 // The rest, for joints that are more than a ball. The axes are renamed so that a cone or an axle is always along X.
@@ -63,6 +64,10 @@ typedef struct SixAxisRig {
     uint32_t axle;      // which of the caller's axes is the only one that turns freely, or NONE
     AxisSets sets;
     JointAxis axes[JOINT_AXES];
+    Quat target;    // from A to B
+    uint32_t posed; // a bit for each angle whose motor turns B about its own axis toward `target`
+    uint32_t unused_3[3];
+    float gives[JOINT_AXES]; // see WideAxis.give
 } SixAxisRig;
 
 _Static_assert(sizeof(SixAxisCore) == sizeof(JointCore) && sizeof(SixAxisRig) == sizeof(JointRig),
@@ -70,6 +75,12 @@ _Static_assert(sizeof(SixAxisCore) == sizeof(JointCore) && sizeof(SixAxisRig) ==
 
 // The caller's axis that the rig calls X.
 uint32_t six_axis_first_axis(const SixAxis *spec, const SixAxisRig *rig);
+
+// What `angular` measures of a turn from A to B, in the caller's axes.
+Vec3 six_axis_angles(Quat turn, uint32_t axle);
+
+// Once the rig has its limits and motors: aims the angular motors at the pose that the definition asks for.
+void six_axis_aim_motors(const SixAxis *spec, SixAxisRig *rig);
 
 // The parts of six_axis_type.
 extern const Layout six_axis_layout, six_axis_core_layout, six_axis_rig_layout;

@@ -5,9 +5,6 @@
 
 #include <string.h>
 
-#define FAR 1e9f     // m or rad: stands for no bound, and leaves room to divide by a substep
-#define STRONG 1e30f // the same for a stiffness, a damping or a force
-
 static const JointLimit free_limit = {-HUGE_FLOAT, HUGE_FLOAT, 0, 0, false};
 
 static bool is_free(const JointLimit *limit)
@@ -76,13 +73,16 @@ static void set_limit(SixAxisRig *rig, uint32_t index, const JointLimit *limit)
     }
 }
 
-static void set_motor(SixAxisRig *rig, uint32_t index, const JointMotor *motor)
+static void set_motor(SixAxisRig *rig, uint32_t index, const JointMotor *motor, float friction)
 {
     const uint32_t bit = 1U << index;
-    if (motor->mode == MOTOR_OFF || rig->sets.locked & bit || motor->max_force == 0 ||
-        (motor->stiffness == 0 && motor->damping == 0))
+    if (rig->sets.locked & bit)
         return;
     JointAxis *axis = &rig->axes[index];
+    axis->friction = friction_with(motor, friction);
+    rig->sets.rubbing |= axis->friction > 0 ? bit : 0;
+    if (!motor_drives(motor))
+        return;
     rig->sets.driven |= bit;
     rig->sets.by_mass |= motor->mode == MOTOR_ACCELERATION ? bit : 0;
     axis->position = motor->position;
@@ -129,7 +129,7 @@ static uint32_t tilted_axes(const SixAxisRig *rig)
 // with the axis's next limit or motor, or not, by the width of the lanes.
 static void clear_idle_forces(SixAxisRig *rig)
 {
-    const uint32_t yielding = rig->sets.hard | rig->sets.soft | rig->sets.driven;
+    const uint32_t yielding = rig->sets.hard | rig->sets.soft | rig->sets.driven | rig->sets.rubbing;
     for (uint32_t axis = 0; axis < JOINT_AXES; axis++)
         if (!(yielding >> axis & 1))
             rig->axes[axis].force = 0;
@@ -147,8 +147,8 @@ static void set_axes(SixAxisRig *rig, const SixAxis *spec)
         const uint32_t given = (first + i) % 3;
         set_limit(rig, AXIS_LINEAR + i, &limits[AXIS_LINEAR + given]);
         set_limit(rig, AXIS_ANGULAR + i, &limits[AXIS_ANGULAR + given]);
-        set_motor(rig, AXIS_LINEAR + i, &spec->linear_motors[given]);
-        set_motor(rig, AXIS_ANGULAR + i, &spec->angular_motors[given]);
+        set_motor(rig, AXIS_LINEAR + i, &spec->linear_motors[given], spec->linear_friction[given]);
+        set_motor(rig, AXIS_ANGULAR + i, &spec->angular_motors[given], spec->angular_friction[given]);
         counts[i] = (float)(spec->distance_axes >> given & 1);
     }
     const bool pinned = (rig->sets.locked & LINEAR_AXES) == LINEAR_AXES;
@@ -163,13 +163,17 @@ static void set_axes(SixAxisRig *rig, const SixAxis *spec)
     clear_idle_forces(rig);
     rig->unused_0 = rig->unused_1 = rig->unused_2 = 0;
     rig->sets.tilted = tilted_axes(rig);
+    for (int axis = 0; axis < JOINT_AXES; axis++)
+        rig->gives[axis] = rig->sets.rubbing >> axis & 1 ? rig->gives[axis] : 0;
+    six_axis_aim_motors(spec, rig);
 }
 
-static uint32_t kernel_for(const AxisSets *sets)
+static uint32_t kernel_for(const JointSpec *spec, const AxisSets *sets)
 {
     if ((sets->locked & LINEAR_AXES) != LINEAR_AXES)
         return KERNEL_GENERAL;
-    return (sets->locked | sets->hard | sets->soft | sets->driven) == LINEAR_AXES ? KERNEL_BALL : KERNEL_SOCKET;
+    const uint32_t used = sets->locked | sets->hard | sets->soft | sets->driven | sets->rubbing;
+    return used == LINEAR_AXES && !joint_is_breakable(spec) ? KERNEL_BALL : KERNEL_SOCKET;
 }
 
 static uint32_t flags_for(const Bodies *bodies, const Joint *joint, const SixAxisRig *rig)
@@ -201,7 +205,7 @@ void six_axis_derive(const Bodies *bodies, JointRecords records)
     SixAxisCore *core = records.core;
     SixAxisRig *rig = records.rig;
     set_axes(rig, six_axis_of(&joint->spec));
-    joint->kernel = kernel_for(&rig->sets);
+    joint->kernel = kernel_for(&joint->spec, &rig->sets);
     core->flags = flags_for(bodies, joint, rig);
 
     float width = 1;

@@ -11,16 +11,6 @@ static const Field limit_fields[] = {
 };
 static const Layout limit_layout = LAYOUT(limit_fields, JointLimit);
 
-static const Field motor_fields[] = {
-    LASTING("mode", JointMotor, mode),
-    LASTING("position", JointMotor, position),
-    LASTING("velocity", JointMotor, velocity),
-    LASTING("stiffness", JointMotor, stiffness),
-    LASTING("damping", JointMotor, damping),
-    LASTING("max_force", JointMotor, max_force),
-};
-static const Layout motor_layout = LAYOUT(motor_fields, JointMotor);
-
 #define THREE_LIMITS(name, first)                                                                                      \
     {name, offsetof(SixAxis, limits[first]), 3 * sizeof(JointLimit), FIELD_RECORDS, ROLE_LASTING, &limit_layout}
 
@@ -35,6 +25,9 @@ static const Field definition_fields[] = {
     LASTING("swing_ratio", SixAxis, swing_ratio),
     LASTING_RECORDS("linear_motor", SixAxis, linear_motors, motor_layout),
     LASTING_RECORDS("angular_motor", SixAxis, angular_motors, motor_layout),
+    LASTING("target_rotation", SixAxis, target_rotation),
+    LASTING("linear_friction", SixAxis, linear_friction),
+    LASTING("angular_friction", SixAxis, angular_friction),
 };
 const Layout six_axis_layout = LAYOUT(definition_fields, SixAxis);
 
@@ -62,7 +55,7 @@ static const Field axis_fields[] = {
     CACHE(JointAxis, max_force),
     CACHE(JointAxis, middle),
     CACHE(JointAxis, force),
-    UNSAVED(JointAxis, unused),
+    CACHE(JointAxis, friction),
 };
 static const Layout axis_layout = LAYOUT(axis_fields, JointAxis);
 
@@ -80,11 +73,15 @@ static const Field rig_fields[] = {
     CACHE(SixAxisRig, sets.by_mass),
     CACHE(SixAxisRig, sets.endless),
     CACHE(SixAxisRig, sets.tilted),
+    CACHE(SixAxisRig, sets.rubbing),
     CACHE_RECORDS(SixAxisRig, axes, axis_layout),
+    CACHE(SixAxisRig, target),
+    CACHE(SixAxisRig, posed),
+    CACHE(SixAxisRig, gives),
     UNSAVED(SixAxisRig, unused_0),
     UNSAVED(SixAxisRig, unused_1),
     UNSAVED(SixAxisRig, unused_2),
-    UNSAVED(SixAxisRig, sets.unused),
+    UNSAVED(SixAxisRig, unused_3),
 };
 const Layout six_axis_rig_layout = LAYOUT(rig_fields, SixAxisRig);
 // clang-format on
@@ -111,8 +108,9 @@ static void share_among_axes(const SixAxis *def, SixAxisRig *rig, Vec3 offset, V
     }
     const Vec3 outward = vec_normalize_or(without_locked(offset, ~def->distance_axes, 1), vec_splat(0));
     shares[AXIS_DISTANCE] = vec_dot(force, outward);
+    const uint32_t yielding = rig->sets.hard | rig->sets.soft | rig->sets.driven | rig->sets.rubbing;
     for (int axis = 0; axis < JOINT_AXES; axis++)
-        rig->axes[axis].force = (rig->sets.hard | rig->sets.soft | rig->sets.driven) >> axis & 1 ? shares[axis] : 0;
+        rig->axes[axis].force = yielding >> axis & 1 ? shares[axis] : 0;
 }
 
 void six_axis_resume(JointRecords records, const JointFrame frames[2], Vec3 force, Vec3 torque)

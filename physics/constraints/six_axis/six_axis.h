@@ -2,6 +2,7 @@
 // welds are all settings of it.
 #pragma once
 
+#include "physics/constraints/motor.h"
 #include "physics/graph/joints.h"
 
 // What a joint can limit. Linear and angular take three places each.
@@ -13,23 +14,22 @@ typedef struct JointLimit {
     uint32_t soft;
 } JointLimit;
 
-// In the order of cairn_motor_mode.
-typedef enum MotorMode { MOTOR_OFF, MOTOR_FORCE, MOTOR_ACCELERATION } MotorMode;
-
-typedef struct JointMotor {
-    uint32_t mode;
-    float position, velocity, stiffness, damping, max_force;
-} JointMotor;
-
 // The fields mean what cairn_joint_def says.
 typedef struct SixAxis {
     uint32_t distance_axes, swing_axes;
     float swing_ratio;
     JointLimit limits[JOINT_AXES];
     JointMotor linear_motors[3], angular_motors[3];
+    Quat target_rotation;
+    float linear_friction[3], angular_friction[3];
 } SixAxis;
 
 _Static_assert(sizeof(SixAxis) <= sizeof((JointSpec *)0)->definition, "it fits its block");
+
+static inline bool has_target_rotation(const SixAxis *def)
+{
+    return !vec_is_zero(def->target_rotation.v) || def->target_rotation.w != 0;
+}
 
 static inline const SixAxis *six_axis_of(const JointSpec *spec)
 {

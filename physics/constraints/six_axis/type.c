@@ -6,7 +6,7 @@ static void forget_forces(JointRecords records)
     SixAxisRig *rig = records.rig;
     core->force = core->mean_force = rig->torque = rig->mean_torque = vec_splat(0);
     for (int axis = 0; axis < JOINT_AXES; axis++)
-        rig->axes[axis].force = 0;
+        rig->axes[axis].force = rig->gives[axis] = 0;
 }
 
 // A motor that asks for no speed and no position is only friction.
@@ -25,7 +25,8 @@ static bool agrees(JointView joint, JointView derived, bool in_graph)
 {
     const SixAxisCore *core = joint.core, *due = derived.core;
     const SixAxisRig *rig = joint.rig, *due_rig = derived.rig;
-    if (rig->axle != due_rig->axle || memcmp(&rig->sets, &due_rig->sets, sizeof rig->sets) != 0)
+    if (rig->axle != due_rig->axle || rig->posed != due_rig->posed ||
+        memcmp(&rig->sets, &due_rig->sets, sizeof rig->sets) != 0)
         return false;
     if (!in_graph)
         return (core->flags | JOINT_FLIPPED) == (due->flags | JOINT_FLIPPED);

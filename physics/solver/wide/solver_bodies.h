@@ -110,7 +110,7 @@ ALWAYS_INLINE Wide3 load_mass_by_axis(const Batch *batch, const uint32_t *offset
     return wide3_without_locked((Wide3){mass, mass, mass}, flags, BODY_LOCK_X);
 }
 
-// The velocity that the body came into the step with. Only valid before the first substep has ended.
+// The velocity that the body came into the step with or, once a substep has ended, at which that one moved it.
 ALWAYS_INLINE Twist load_first_velocity(const Batch *batch, const uint32_t *offsets)
 {
     uint32_t indices[LANES];

@@ -12,7 +12,9 @@
 #include <cairn/frame.h>
 #include <cairn/jobs.h>
 #include <cairn/joint.h>
+#include <cairn/machine.h>
 #include <cairn/query.h>
+#include <cairn/ragdoll.h>
 #include <cairn/record.h>
 #include <cairn/shape.h>
 #include <cairn/state.h>

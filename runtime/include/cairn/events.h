@@ -34,13 +34,15 @@ typedef enum cairn_event_kind {
 } cairn_event_kind;
 
 /* Handles that do not apply to the kind are null. One may name a body that no longer exists; its user data is what it
- * last had. A broken joint's definition is gone, so keep what you need of it by `joint.index`. */
+ * last had. */
 typedef struct cairn_event {
     cairn_event_kind kind;
     uint32_t part; /* on entering: the sensor part of `a` that was touched, or CAIRN_NONE */
     cairn_body a, b;
     cairn_joint joint;
     uint64_t user_data_a, user_data_b;
+    uint64_t joint_user_data; /* of a joint that broke */
+    cairn_vec3 force, torque; /* what that joint passed on in its last step, as in cairn_joint_state */
 } cairn_event;
 
 /* An impact. One of the bodies has CAIRN_BODY_HIT_EVENTS. */

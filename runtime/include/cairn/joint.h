@@ -1,5 +1,5 @@
-/* Joints. There is one kind, which limits and drives frame B against frame A; the named joints are its presets.
- * base.h has the rules on threads. */
+/* Joints. The general one limits and drives frame B against frame A, and the named joints are its presets. machine.h
+ * adds gears, pulleys and paths. base.h has the rules on threads. */
 #ifndef CAIRN_JOINT_H
 #define CAIRN_JOINT_H
 
@@ -63,6 +63,13 @@ typedef struct cairn_joint_def {
     float break_force, break_torque; /* N and N m; default CAIRN_UNLIMITED */
     bool collide;                    /* let the two bodies collide with each other. Default false. */
     uint64_t user_data;              /* the caller's own */
+
+    /* The turn from frame A to frame B that the angular motors drive toward, in place of their `position`. The default,
+     * all zeros, is none. */
+    cairn_quat target_rotation;
+
+    /* N and N m: the most that resists motion along or about each axis, beside its limit and its motor. */
+    float linear_friction[3], angular_friction[3];
 } cairn_joint_def;
 
 /* A joint with everything free, and both frames at their bodies' origins. */
@@ -97,14 +104,16 @@ CAIRN_API cairn_status cairn_joint_destroy(cairn_world *world, cairn_joint joint
 /* Whether the handle names a live joint of this world; false for a null world. Not to be called during a step. */
 CAIRN_API bool cairn_joint_exists(const cairn_world *world, cairn_joint joint);
 
-/* Reads the definition, or changes anything in it but the bodies. A change wakes them. */
+/* Reads the definition of a joint that cairn_joint_create() made, or changes anything in it but the bodies. A change
+ * wakes them. */
 CAIRN_API cairn_status cairn_joint_get_def(const cairn_world *world, cairn_joint joint, cairn_joint_def *def);
 CAIRN_API cairn_status cairn_joint_set_def(cairn_world *world, cairn_joint joint, const cairn_joint_def *def);
 
 /* Moves frame A of a joint whose body A is the world, such as a drag joint. */
 CAIRN_API cairn_status cairn_joint_set_target(cairn_world *world, cairn_joint joint, cairn_position target);
 
-/* What changes from step to step. */
+/* What changes from step to step. The joints of machine.h have no `angles`. Their `offset.x` is the distance along a
+ * path or the rope in use, and the `gap` of a gear is its slip in rad. */
 typedef struct cairn_joint_state {
     cairn_pose frame_a, frame_b; /* in world space */
     cairn_vec3 offset, angles;   /* m and rad: what `linear` and `angular` measure */

@@ -103,6 +103,8 @@ cairn_status scene_add_to_world(const Scene *scene, cairn_world *world, uint32_t
     }
     for (uint32_t i = 0; i < scene->joint_count && status == CAIRN_OK; i++)
         status = create_joint(world, &scene->joints[i], bodies);
+    if (scene->add_machinery && status == CAIRN_OK)
+        status = scene->add_machinery(scene, world, bodies);
 
     free(shapes);
     free(own_bodies);

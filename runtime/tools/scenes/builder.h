@@ -66,6 +66,7 @@ void lay_out_debris(SceneBuilder *builder, uint32_t count);
 void lay_out_shapes(SceneBuilder *builder, uint32_t count);
 void lay_out_net(SceneBuilder *builder, uint32_t side);
 void lay_out_chain(SceneBuilder *builder, uint32_t ratio);
+void lay_out_machines(SceneBuilder *builder, uint32_t sets);
 void lay_out_ragdolls(SceneBuilder *builder, uint32_t count);
 void lay_out_level(SceneBuilder *builder, uint32_t count);
 void lay_out_scrapyard(SceneBuilder *builder, uint32_t count);

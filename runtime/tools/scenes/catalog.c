@@ -29,6 +29,7 @@ static const SceneKind kinds[] = {
     {"canal", 400, 20000, "SIZE props tossed into a channel of long, thin triangles", lay_out_canal},
     {"scree", 400, 20000, "SIZE rocks, slabs and logs tumbling down a rough height field", lay_out_scree},
     {"interior", 600, 100000, "SIZE chairs, crates, books and cans thrown about in rooms", lay_out_interior},
+    {"machines", 1, 40, "SIZE sets of a gear train, a crane and a cart on a looping rail", lay_out_machines},
     {0}};
 
 const SceneKind *scene_kinds(void)

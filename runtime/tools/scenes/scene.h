@@ -67,6 +67,8 @@ typedef struct Scene {
     SceneJoint *joints;
     uint32_t shape_count, body_count, joint_count;
     cairn_position low, high; // a body that leaves this box has passed through the ground or a wall
+    // Optional: joints that are not plain data, so that no other engine can be given the scene.
+    cairn_status (*add_machinery)(const struct Scene *scene, cairn_world *world, const cairn_body *bodies);
 } Scene;
 
 typedef struct SceneBuilder SceneBuilder;

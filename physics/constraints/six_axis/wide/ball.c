@@ -103,7 +103,7 @@ static void iterate(const BundleRange *shared_range)
 static void finish(const BundleRange *range)
 {
     for (uint32_t index = range->begin; index < range->end; index++)
-        PER_ISA(close_joint_ends)(range, index, bundle_at(range, index));
+        PER_ISA(close_joint_ends)(range, index, bundle_at(range, index), wide_splat_int(0), wide_splat_int(0));
 }
 
 const ConstraintKernel PER_ISA(ball_kernel) = {

@@ -155,36 +155,29 @@ ALWAYS_INLINE Wide stretch_of(const JointEnds *ends, Wide strictness, Mask welde
                     substep);
 }
 
-static bool is_overloaded(JointView joint)
-{
-    return joint_breaks_under(&joint.joint->spec, ((const SixAxisCore *)joint.core)->mean_force,
-                              ((const SixAxisRig *)joint.rig)->mean_torque);
-}
-
 static void follow_up(const Batch *batch, uint32_t joint, uint32_t flags, float stretch, Tally *tally)
 {
     if (flags & JOINT_RUNNING)
         tally->speed = HUGE_FLOAT;
     if (flags & JOINT_WELDED)
         tally->strain.buckle = max_float(stretch * (CONTACT_STIFFNESS / JOINT_STIFFNESS), tally->strain.buckle);
-    if (flags & JOINT_BREAKABLE && batch_ends_step(batch) && is_overloaded(joint_view(&batch->graph->joints, joint)))
+    if (flags & JOINT_SPENT && batch_ends_step(batch))
         SINK_ADD(batch->follow_ups->claim, batch->follow_ups->broken, &joint, 1);
 }
 
-void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const JointEnds *ends)
+void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const JointEnds *ends, Mask stuck, Mask spent)
 {
     const Batch *batch = range->batch;
     const Substep *substep = &batch->substep;
     prefetch_cores(range, bundle);
     const Records cores = core_records(range, bundle);
-    const Wide flag_bits = LOAD_FLOAT(&cores, SixAxisCore, flags),
-               strictness = LOAD_FLOAT(&cores, SixAxisCore, strictness);
+    const WideInt flags = LOAD_BITS(&cores, SixAxisCore, flags) | (spent & JOINT_SPENT);
+    const Wide strictness = LOAD_FLOAT(&cores, SixAxisCore, strictness);
     const Wide3 mean = mean_over_step(batch, ends->impulse_sum, LOAD_VEC3(&cores, SixAxisCore, mean_force));
-    STORE_VEC3_AND(&cores, SixAxisCore, force, wide3_as_force(ends->impulse, substep), flags, flag_bits);
+    STORE_VEC3_AND(&cores, SixAxisCore, force, wide3_as_force(ends->impulse, substep), flags, wide_from_bits(flags));
     STORE_VEC3_AND(&cores, SixAxisCore, mean_force, mean, strictness, strictness);
 
-    const WideInt flags = wide_bits(flag_bits);
-    const Wide stretch = stretch_of(ends, strictness, wide_has_bits(flags, JOINT_WELDED), substep);
+    const Wide stretch = stretch_of(ends, strictness, wide_has_bits(flags, JOINT_WELDED) | stuck, substep);
     const uint32_t *offsets = lanes_of(range->bucket->offsets_b, bundle),
                    *joints = lanes_of(range->bucket->ids, bundle);
     const int count = live_lanes(range->bucket, bundle);

@@ -234,5 +234,7 @@ void PER_ISA(ease_crowding)(const BundleRange *range, uint32_t bundle, JointEnds
 // For a joint that holds its anchors together, once it has its spins.
 void PER_ISA(set_closing_rate)(const Substep *substep, JointEnds *ends);
 
-// Stores the forces, tells the islands of the strain, and lists the joints that break. A rig must be stored already.
-void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const JointEnds *ends);
+// Stores the forces, tells the islands of the strain, and lists the joints that break. `stuck` marks the lanes whose
+// turns friction holds, and `spent` those that have broken.
+void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const JointEnds *ends, Mask stuck,
+                               Mask spent);

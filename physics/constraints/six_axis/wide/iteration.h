@@ -25,6 +25,7 @@ typedef struct Visit {
     Twist velocity; // of b against a, with the impulses found so far
     Twist yielded;  // what the locks let through, which makes them springs
     Twist wrench;   // the new impulse
+    Twist moved;    // the velocity at which the last substep moved b against a; only where there is friction
     Wide distance_drift;
     Wide least_linear, least_angular;
     Mask regular;
@@ -225,33 +226,57 @@ ALWAYS_INLINE Measure measure_axis(const RigBundle *bundle, const Visit *visit, 
     return (Measure){axis->middle + wrapped(twist.value - axis->middle), wide3_select(by_speed, plain, twist.gradient)};
 }
 
+// The motors of a pose turn B about its own axes, by what is left to go about each.
+ALWAYS_INLINE Measure or_pose(const RigBundle *bundle, const Visit *visit, uint32_t index, Measure measure)
+{
+    if (!(bundle->posed.any >> index & 1))
+        return measure;
+    const uint32_t axis = index - AXIS_ANGULAR;
+    const Measure pose = {bundle->axes[index - FIRST_AXIS].position +
+                              to_cycle(turn_beyond(visit->turn, bundle->target), axis).x,
+                          wide_quat_rotate(visit->turn, from_cycle(wide3_splat((Vec3){1, 0, 0}), axis))};
+    return select_measure(has_axis(bundle->posed.lanes, index), pose, measure);
+}
+
 // Every axis first gets its last impulse, so that each is solved with the others' in view.
 ALWAYS_INLINE void aim_others(RigBundle *bundle, Visit *visit)
 {
-    const WideInt yielding = bundle->hard.lanes | bundle->soft.lanes | bundle->driven.lanes;
+    const WideInt yielding = bundle->hard.lanes | bundle->soft.lanes | bundle->driven.lanes | bundle->rubbing.lanes;
     for (uint32_t left = yielding_axes(bundle); left; left &= left - 1) {
         const uint32_t index = lowest_bit(left);
         WideAxis *axis = &bundle->axes[index - FIRST_AXIS];
         AxisRow *row = &visit->others[visit->other_count++];
-        aim_row(visit, row, index, measure_axis(bundle, visit, index), has_axis(yielding, index), wide_splat_int(0));
+        aim_row(visit, row, index, or_pose(bundle, visit, index, measure_axis(bundle, visit, index)),
+                has_axis(yielding, index), wide_splat_int(0));
         axis->impulse = wide_keep(wide_positive(row->mass), axis->impulse);
         push_row(visit, row, axis->impulse);
     }
 }
 
-ALWAYS_INLINE Wide axis_impulse(const RigBundle *bundle, uint32_t index, const AxisState *state, const Substep *substep)
+ALWAYS_INLINE Wide axis_impulse(RigBundle *bundle, const Visit *visit, const AxisRow *row, const AxisState *state,
+                                const Substep *substep)
 {
-    const WideAxis *axis = &bundle->axes[index - FIRST_AXIS];
-    const bool soft = bundle->soft.any >> index & 1;
-    Wide impulse = wide_splat(0);
-    Law limit = {impulse, impulse};
+    const uint32_t index = row->axis;
+    WideAxis *axis = &bundle->axes[index - FIRST_AXIS];
+    const bool soft = bundle->soft.any >> index & 1, driven = bundle->driven.any >> index & 1;
+    Wide impulse = wide_splat(0), friction = impulse;
+    Law limit = {impulse, impulse}, motor = limit;
     if (soft)
         limit = soft_limit_law(axis, state, has_axis(bundle->soft.lanes, index), substep);
-    if (bundle->driven.any >> index & 1)
-        impulse = motor_impulse(axis, state, limit, has_axis(bundle->by_mass, index), has_axis(bundle->endless, index),
-                                substep);
+    if (driven)
+        motor = motor_law(axis, state, has_axis(bundle->by_mass, index), has_axis(bundle->endless, index), substep);
+    AxisState rubbed = *state;
+    if (bundle->rubbing.any >> index & 1) {
+        Mask slips = wide_splat_int(0);
+        friction = friction_impulse(axis, state, motor, limit, along_row(row, &visit->moved), substep, &slips);
+        rubbed.free_speed += friction;
+        bundle->slipped |= is_angular(index) ? slips : wide_splat_int(0);
+    }
+    if (driven)
+        impulse = motor_impulse(axis, &rubbed, motor, limit);
     if (soft)
-        impulse += soft_limit_impulse(axis, state, limit, impulse);
+        impulse += soft_limit_impulse(axis, &rubbed, limit, impulse);
+    impulse += friction;
     if (bundle->hard.any >> index & 1)
         impulse = wide_select(has_axis(bundle->hard.lanes, index), within_hard_limits(axis, state, impulse, substep),
                               impulse);
@@ -267,7 +292,7 @@ ALWAYS_INLINE void solve_others(RigBundle *bundle, Visit *visit, const Substep *
         if (!PINNED && row->axis == AXIS_DISTANCE)
             state.free_speed += visit->distance_drift;
         const Wide impulse =
-            wide_keep(wide_positive(row->mass), row->mass * axis_impulse(bundle, row->axis, &state, substep));
+            wide_keep(wide_positive(row->mass), row->mass * axis_impulse(bundle, visit, row, &state, substep));
         push_row(visit, row, impulse - axis->impulse);
         add_to_wrench(visit, row, impulse);
         axis->impulse = impulse;
@@ -290,6 +315,21 @@ ALWAYS_INLINE Twist settle_locks(Visit *visit)
     return (Twist){wide3_without_denormals(visit->wrench.linear), wide3_without_denormals(visit->wrench.angular)};
 }
 
+ALWAYS_INLINE Twist last_motion(const BundleRange *range, uint32_t index, const Stance *stance)
+{
+    const Twist a = load_first_velocity(range->batch, lanes_of(range->bucket->offsets_a, index)),
+                b = load_first_velocity(range->batch, lanes_of(range->bucket->offsets_b, index));
+    return relative_at(stance, &a, &b);
+}
+
+ALWAYS_INLINE Twist within_strength(RigBundle *bundle, Twist wrench)
+{
+    if (!bundle->breakable)
+        return wrench;
+    const Wide share = spend_strength(&bundle->strength, wrench);
+    return (Twist){wide3_scale(wrench.linear, share), wide3_scale(wrench.angular, share)};
+}
+
 static void iterate(const BundleRange *shared_range)
 {
     const BundleRange range = *shared_range;
@@ -299,12 +339,15 @@ static void iterate(const BundleRange *shared_range)
         BodyPair bodies = load_bodies(&range, index);
         Visit visit;
         open_visit(bundle, &bodies, &substep, &visit);
+        bundle->slipped = wide_splat_int(0);
+        if (bundle->rubbing.any)
+            visit.moved = last_motion(&range, index, &visit.stance);
         if (PINNED)
             eliminate_pin(&bundle->ends, &visit);
         eliminate_locks(bundle, &visit, &substep);
         aim_others(bundle, &visit);
         solve_others(bundle, &visit, &substep);
-        set_wrench(bundle, &visit.stance, settle_locks(&visit));
+        set_wrench(bundle, &visit.stance, within_strength(bundle, settle_locks(&visit)));
         bundle->ends.impulse_sum = wide3_add(bundle->ends.impulse_sum, bundle->ends.impulse);
         bundle->torque_sum = wide3_add(bundle->torque_sum, bundle->torque);
         give_impulse(&bundle->ends, &bodies);

@@ -21,13 +21,6 @@ ALWAYS_INLINE Wide wide_arc_tangent(Wide rise, Wide run)
     return wide_select(wide_positive(rise), angle, -angle);
 }
 
-// From -pi to pi.
-ALWAYS_INLINE Wide wrapped(Wide angle)
-{
-    const float rounder = 12582912; // adding 1.5 * 2^23 drops the fraction
-    return angle - 2 * PI * ((angle * (0.5f / PI) + rounder) - rounder);
-}
-
 // The components from `first` on, in turn; from_cycle() undoes it.
 ALWAYS_INLINE Wide3 to_cycle(Wide3 v, uint32_t first)
 {
@@ -80,6 +73,14 @@ ALWAYS_INLINE Measure tilt_about(WideQuat turn, uint32_t axis)
 ALWAYS_INLINE Measure select_measure(Mask mask, Measure yes, Measure no)
 {
     return (Measure){wide_select(mask, yes.value, no.value), wide3_select(mask, yes.gradient, no.gradient)};
+}
+
+// The turn from `target` to `turn`, the shorter way round: its axis in B's axes, times its angle.
+ALWAYS_INLINE Wide3 turn_beyond(WideQuat turn, WideQuat target)
+{
+    const WideQuat error = wide_quat_mul(wide_quat_conjugate(target), turn);
+    const Wide sine = wide3_length(error.v) + 1e-18f, scale = 2.0f * wide_arc_tangent(sine, wide_abs(error.w)) / sine;
+    return wide3_scale(error.v, wide_select(wide_less(error.w, wide_splat(0)), -scale, scale));
 }
 
 // Is zero where the twist is the angle whose half has this cosine and sine, and stays smooth as a hinge goes round.

@@ -2,7 +2,9 @@
 // PINNED: true if the anchors are held together, which leaves only the angular axes.
 #pragma once
 
-#include "physics/constraints/six_axis/wide/axis.h"
+#include "physics/constraints/laws/axis.h"
+#include "physics/constraints/laws/strength.h"
+#include "physics/constraints/six_axis/wide/measures.h"
 
 #define FIRST_AXIS (PINNED ? AXIS_ANGULAR : AXIS_LINEAR)
 #define RIG_AXES (JOINT_AXES - FIRST_AXIS)
@@ -18,10 +20,14 @@ typedef struct RigBundle {
     WideQuat frame_a, frame_b; // of the constraint's ends, as the step began
     Mask flipped;
     Wide3 torque_sum, distance_weights, swing_weights;
-    WideSet locked, hard, soft, driven, tilted;
+    WideSet locked, hard, soft, driven, tilted, rubbing, posed;
+    bool breakable; // in any lane
     WideInt by_mass, endless;
     Wide3 torque; // the angular impulse about B's anchor
     WideAxis axes[RIG_AXES];
+    WideQuat target;
+    Mask slipped; // in the last substep, against the friction of an angle
+    Strength strength;
 } RigBundle;
 
 static RigBundle *bundle_at(const BundleRange *range, uint32_t index)
@@ -35,15 +41,20 @@ ALWAYS_INLINE Records rig_records(const BundleRange *range, uint32_t bundle)
                       lanes_of(range->bucket->ids, bundle));
 }
 
+ALWAYS_INLINE SixAxisRig *rig_in(const Records *rigs, int lane)
+{
+    return (SixAxisRig *)(void *)rigs->at[lane];
+}
+
 ALWAYS_INLINE Mask has_axis(WideInt set, uint32_t axis)
 {
     return wide_has_bits(set, 1 << axis);
 }
 
-// The axes that have a limit or a motor but no lock, in any lane.
+// The axes that have a limit, a motor or friction but no lock, in any lane.
 ALWAYS_INLINE uint32_t yielding_axes(const RigBundle *bundle)
 {
-    return bundle->hard.any | bundle->soft.any | bundle->driven.any;
+    return bundle->hard.any | bundle->soft.any | bundle->driven.any | bundle->rubbing.any;
 }
 
 ALWAYS_INLINE Records axis_records(const Records *rigs, uint32_t axis)
@@ -83,7 +94,8 @@ ALWAYS_INLINE WideAxis load_axis(const Records *axes, float h)
                       .velocity = LOAD_FLOAT(axes, JointAxis, velocity),
                       .stiffness = LOAD_FLOAT(axes, JointAxis, stiffness),
                       .damping = LOAD_FLOAT(axes, JointAxis, damping),
-                      .most_impulse = LOAD_FLOAT(axes, JointAxis, max_force) * h};
+                      .most_impulse = LOAD_FLOAT(axes, JointAxis, max_force) * h,
+                      .friction = LOAD_FLOAT(axes, JointAxis, friction) * h};
 }
 
 ALWAYS_INLINE void open_axes(RigBundle *bundle, const Records *rigs, float h)
@@ -92,18 +104,44 @@ ALWAYS_INLINE void open_axes(RigBundle *bundle, const Records *rigs, float h)
                   soft = LOAD_BITS(rigs, SixAxisRig, sets.soft), driven = LOAD_BITS(rigs, SixAxisRig, sets.driven),
                   tilted = LOAD_BITS(rigs, SixAxisRig, sets.tilted),
                   by_mass = LOAD_BITS(rigs, SixAxisRig, sets.by_mass),
-                  endless = LOAD_BITS(rigs, SixAxisRig, sets.endless);
+                  endless = LOAD_BITS(rigs, SixAxisRig, sets.endless),
+                  rubbing = LOAD_BITS(rigs, SixAxisRig, sets.rubbing);
     bundle->locked = set_of(locked);
     bundle->hard = set_of(hard);
     bundle->soft = set_of(soft);
     bundle->driven = set_of(driven);
     bundle->tilted = set_of(tilted);
+    bundle->rubbing = set_of(rubbing);
+    bundle->posed = set_of(bundle->driven.any ? LOAD_BITS(rigs, SixAxisRig, posed) : wide_splat_int(0));
+    if (bundle->posed.any)
+        bundle->target = LOAD_QUAT(rigs, SixAxisRig, target);
     bundle->by_mass = by_mass;
     bundle->endless = endless;
     for (uint32_t left = bundle->locked.any | yielding_axes(bundle); left; left &= left - 1) {
         const Records axes = axis_records(rigs, lowest_bit(left));
         bundle->axes[lowest_bit(left) - FIRST_AXIS] = load_axis(&axes, h);
     }
+    for (uint32_t left = bundle->rubbing.any; left; left &= left - 1)
+        for (int lane = 0; lane < LANES; lane++)
+            LANE(bundle->axes[lowest_bit(left) - FIRST_AXIS].give, lane) = rig_in(rigs, lane)->gives[lowest_bit(left)];
+}
+
+static void open_strength(const BundleRange *range, uint32_t index, const Records *cores, const Records *rigs)
+{
+    RigBundle *bundle = bundle_at(range, index);
+    const WideInt flags = LOAD_BITS(cores, SixAxisCore, flags);
+    bundle->breakable = mask_lanes(wide_has_bits(flags, JOINT_BREAKABLE));
+    if (!bundle->breakable)
+        return;
+    Wide force = wide_splat(0), torque = force;
+    for (int lane = 0; lane < LANES; lane++) {
+        const JointSpec *spec =
+            &range->batch->graph->joints.slots.items[lanes_of(range->bucket->ids, index)[lane]].spec;
+        LANE(force, lane) = spec->break_force;
+        LANE(torque, lane) = spec->break_torque;
+    }
+    const Twist mean = {LOAD_VEC3(cores, SixAxisCore, mean_force), LOAD_VEC3(rigs, SixAxisRig, mean_torque)};
+    bundle->strength = strength_of(range->batch, force, torque, mean, wide_has_bits(flags, JOINT_SPENT));
 }
 
 static void open_rig(const BundleRange *range, uint32_t index)
@@ -121,6 +159,7 @@ static void open_rig(const BundleRange *range, uint32_t index)
         bundle->distance_weights = LOAD_VEC3(&rigs, SixAxisRig, distance_weights);
     bundle->swing_weights = LOAD_VEC3(&rigs, SixAxisRig, swing_weights);
     open_axes(bundle, &rigs, h);
+    open_strength(range, index, &cores, &rigs);
     PER_ISA(ease_crowding)(range, index, ends, wide_has_bits(bundle->locked.lanes, ANGULAR_AXES));
 
     if (!PINNED) { // its offset is that of B's anchor in A's axes
@@ -167,8 +206,12 @@ static void finish(const BundleRange *range)
             const uint32_t axis = lowest_bit(left);
             const Wide force = as_force(bundle->axes[axis - FIRST_AXIS].impulse, substep);
             for (int lane = 0; lane < LANES; lane++)
-                ((SixAxisRig *)(void *)rigs.at[lane])->axes[axis].force = LANE(force, lane);
+                rig_in(&rigs, lane)->axes[axis].force = LANE(force, lane);
+            for (int lane = 0; bundle->rubbing.any >> axis & 1 && lane < LANES; lane++)
+                rig_in(&rigs, lane)->gives[axis] = LANE(bundle->axes[axis - FIRST_AXIS].give, lane);
         }
-        PER_ISA(close_joint_ends)(range, index, &bundle->ends);
+        const Mask stuck = wide_has_bits(bundle->rubbing.lanes, ANGULAR_AXES) & ~bundle->slipped;
+        PER_ISA(close_joint_ends)
+        (range, index, &bundle->ends, stuck, bundle->breakable ? bundle->strength.spent : wide_splat_int(0));
     }
 }

@@ -1,14 +1,17 @@
-// What one axis of a joint asks for: its limit and its motor, solved together so that neither can wind up against the
-// other. Impulses here are in units of the speed that they give to the axis.
+// What one axis of a joint asks for: its limit, its motor and its friction, solved together so that none can wind up
+// against another. Impulses here are in units of the speed that they give to the axis.
 #pragma once
 
-#include "physics/constraints/six_axis/wide/measures.h"
+#include "physics/solver/wide/solver_bodies.h"
+#include "physics/tuning.h"
 
-// A JointAxis, in impulses.
+// An axis as the kernels hold it, in impulses.
 typedef struct WideAxis {
     Wide low, high, impulse, middle;
     Wide limit_stiffness, limit_damping;
     Wide position, velocity, stiffness, damping, most_impulse;
+    Wide friction;
+    Wide give; // m or rad that it has moved since friction took hold, which friction takes back
 } WideAxis;
 
 // An axis in one substep.
@@ -22,6 +25,13 @@ typedef struct AxisState {
 typedef struct Law {
     Wide pull, resistance;
 } Law;
+
+// From -pi to pi.
+ALWAYS_INLINE Wide wrapped(Wide angle)
+{
+    const float rounder = 12582912; // adding 1.5 * 2^23 drops the fraction
+    return angle - 2 * PI * ((angle * (0.5f / PI) + rounder) - rounder);
+}
 
 // The speed at which a rigid row undoes an error.
 ALWAYS_INLINE Wide bias(Wide error, const Substep *substep)
@@ -55,13 +65,33 @@ ALWAYS_INLINE Law soft_limit_law(const WideAxis *axis, const AxisState *state, M
     return (Law){wide_keep(acts, law.pull), wide_keep(acts, law.resistance)};
 }
 
-// The motor's part, given the soft limit's law.
-ALWAYS_INLINE Wide motor_impulse(const WideAxis *axis, const AxisState *state, Law limit, Mask by_mass, Mask endless,
-                                 const Substep *substep)
+ALWAYS_INLINE Law motor_law(const WideAxis *axis, const AxisState *state, Mask by_mass, Mask endless,
+                            const Substep *substep)
 {
     const Wide error = state->value - axis->position, scale = wide_select(by_mass, wide_splat(1), state->inverse_mass);
-    const Law motor = spring_law(wide_select(endless, wrapped(error), error), axis->velocity, axis->stiffness * scale,
-                                 axis->damping * scale, substep);
+    return spring_law(wide_select(endless, wrapped(error), error), axis->velocity, axis->stiffness * scale,
+                      axis->damping * scale, substep);
+}
+
+// Friction is a lock of limited force, which holds the axis where it last came to rest. `last_speed` is the one at
+// which the last substep moved it. Sets `slips` where the force is not enough.
+ALWAYS_INLINE Wide friction_impulse(WideAxis *axis, const AxisState *state, Law motor, Law limit, Wide last_speed,
+                                    const Substep *substep, Mask *slips)
+{
+    const Wide last = axis->impulse * state->inverse_mass, give = axis->give + last_speed * substep->h;
+    const Wide most_motor = axis->most_impulse * state->inverse_mass, most = axis->friction * state->inverse_mass;
+    const Wide lock = -state->free_speed - bias(give, substep) - last * substep->joint_softness;
+    const Wide wanted = lock - limit.pull - wide_clamp(motor.pull, -most_motor, most_motor);
+    const Mask rubs = wide_positive(axis->friction), holds = wide_less(wide_abs(wanted), most);
+    const Wide friction = wide_clamp(wanted, -most, most);
+    *slips |= rubs & ~holds;
+    axis->give = wide_keep(rubs, without_denormals(wide_select(holds, give, friction * -substep->h)));
+    return friction;
+}
+
+// The motor's part, given its law and the soft limit's.
+ALWAYS_INLINE Wide motor_impulse(const WideAxis *axis, const AxisState *state, Law motor, Law limit)
+{
     const Wide wanted = (motor.pull * (1.0f + limit.resistance) - motor.resistance * (limit.pull + state->free_speed)) /
                         (1.0f + motor.resistance + limit.resistance);
     const Wide most = axis->most_impulse * state->inverse_mass;
