@@ -74,7 +74,8 @@ if(wasm IN_LIST cairn_cpus AND wasm128 IN_LIST CAIRN_SIMD)
     cairn_kernels(wasm128 4)
     # An engine takes a module whole or not at all, so all of the code may use what came with SIMD, or before it.
     foreach(target ${core_objects})
-        cairn_flags(${target} -msimd128 -mnontrapping-fptoint -msign-ext)
+        # Left to pack scalar code into SIMD by itself, Clang changes results here. The kernels have their own lanes.
+        cairn_flags(${target} -msimd128 -mnontrapping-fptoint -msign-ext -fno-slp-vectorize)
     endforeach()
 endif()
 
