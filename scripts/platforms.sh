@@ -33,6 +33,12 @@ run_tests() {
     ctest --test-dir "$1" --output-on-failure --no-tests=error
 }
 
+play_native_recording_as_wasm() {
+    [[ -n ${CI:-} ]] || build release write_recording # CI has built it, and is using that build in its other lane
+    "$root/build/release/write_recording" "$root/build/wasm/native.rec" 30 200
+    (cd "$root/build/wasm" && node --no-warnings "$root/tests/platforms/run-wasi.js" test_play.wasm native.rec)
+}
+
 # build_client PRESET TOOLCHAIN [CMAKE OPTIONS] installs the preset's build, and builds a game's project against that.
 build_client() {
     local out=$root/build/$1
@@ -93,6 +99,7 @@ for platform in "${platforms[@]}"; do
     macos-*) check_macos "$platform" ;;
     wasm)
         run_tests "$root/build/wasm"
+        play_native_recording_as_wasm
         "$root/dev" bench wasm wall:4 --steps 30 --rounds 1
         ;;
     *) run_tests "$root/build/$platform" ;;

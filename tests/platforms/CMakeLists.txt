@@ -30,8 +30,12 @@ elseif(TARGET cairn_kernels_sse2 AND NOT aarch64 IN_LIST cairn_cpus)
     target_compile_definitions(test_golden PRIVATE REQUIRED_SIMD=CAIRN_SIMD_SSE2)
 endif()
 
+add_executable(test_play play.c)
+cairn_target_options(test_play)
+target_link_libraries(test_play PRIVATE cairn_core)
+
 add_custom_target(platform_tests)
-add_dependencies(platform_tests test_golden)
+add_dependencies(platform_tests test_golden test_play)
 foreach(form static shared)
     if(TARGET cairn::${form})
         add_executable(test_stack_${form} ../package/stack.c)
