@@ -302,12 +302,6 @@ static inline BodyType body_outward_type(const Bodies *bodies, uint32_t body)
     return body_flags(bodies, body) & BODY_YIELDS ? BODY_KINEMATIC : (BodyType)bodies->nodes[body].type;
 }
 
-// Whether its last move was so long for its thickness that it must be swept.
-static inline bool body_was_fast(const BodyMotion *motion)
-{
-    return vec_length(motion->move) + motion->swing > FAST_TRAVEL * motion->thickness;
-}
-
 static inline Position body_origin(const BodyPose *pose)
 {
     return position_add(pose->center, vec_negate(quat_rotate(pose->rotation, pose->local_center)));

@@ -53,8 +53,11 @@ static void sweep_body(const Pace *pace, uint32_t body)
 {
     cairn_world *world = pace->step->world;
     Bodies *bodies = &world->simulation.bodies;
+    // By its travel in the whole step: a blow may have sent it toward something that it has no contact for.
+    const BodyMotion *motion = &bodies->motions[body];
+    const float travel = (vec_length(motion->move) + motion->swing) * (float)pace->plans->short_steps;
     if (!pace->rules.continuous || !bodies->poses[body].geometry || body_flags(bodies, body) & BODY_SENSOR ||
-        !body_was_fast(&bodies->motions[body]))
+        travel <= FAST_TRAVEL * motion->thickness)
         return;
     FirstHit hit = NO_HIT;
     sweep_through_layers(&(Sweeping){&world->simulation.graph, bodies, pace->narrowphase.edit, world}, body,
