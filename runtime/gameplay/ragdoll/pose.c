@@ -67,7 +67,7 @@ static cairn_status check_set_pose(Call *call, const void *arguments)
     TRY(check_posing(call, posing));
     if (!posing->earlier)
         return CAIRN_OK;
-    TRY(check_bone_poses(call, "earlier", posing->limbs, posing->earlier, posing->count));
+    TRY(check_bone_poses(call, "earlier_poses", posing->limbs, posing->earlier, posing->count));
     return check_number(call, "dt", posing->dt, 1e-6f, 1);
 }
 
@@ -110,10 +110,10 @@ static void set_pose(cairn_world *world, void *arguments)
 }
 
 cairn_status cairn_ragdoll_set_pose(cairn_world *world, const cairn_limb *limbs, uint32_t count,
-                                    const cairn_pose *poses, const cairn_pose *earlier, float dt)
+                                    const cairn_pose *poses, const cairn_pose *earlier_poses, float dt)
 {
     static const Command command = {.check = check_set_pose, .apply = set_pose};
-    return submit(world, __func__, &command, &(Posing){limbs, count, poses, earlier, NULL, dt});
+    return submit(world, __func__, &command, &(Posing){limbs, count, poses, earlier_poses, NULL, dt});
 }
 
 static cairn_status check_drive(Call *call, const void *arguments)

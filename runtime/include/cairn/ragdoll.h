@@ -47,10 +47,10 @@ CAIRN_API cairn_status cairn_ragdoll_create(cairn_world *world, const cairn_bone
 /* Destroys the bodies, and with them the joints. */
 CAIRN_API cairn_status cairn_ragdoll_destroy(cairn_world *world, const cairn_limb *limbs, uint32_t count);
 
-/* Teleports it to `poses`, with the velocities of a move from the `earlier` ones in `dt` s. With null for those it is
+/* Teleports it to `poses`, with the velocities of a move from `earlier_poses` in `dt` s. With null for those it is
  * at rest, and `dt` is not read. */
 CAIRN_API cairn_status cairn_ragdoll_set_pose(cairn_world *world, const cairn_limb *limbs, uint32_t count,
-                                              const cairn_pose *poses, const cairn_pose *earlier, float dt);
+                                              const cairn_pose *poses, const cairn_pose *earlier_poses, float dt);
 
 /* Has it follow an animation through the next step, of `dt` s, at whose end that is at `poses`. Kinematic bodies go
  * exactly there. Each joint turns its bone toward the pose that it has against its parent, with that bone's strength:
