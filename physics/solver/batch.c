@@ -315,6 +315,7 @@ Tally batch_total(const Batch *batch, uint32_t index)
         total.bottom = max_float(total.bottom, part->bottom);
         total.smallness = max_float(total.smallness, part->smallness);
         total.stale_contacts += part->stale_contacts;
+        total.belt_contacts += part->belt_contacts;
     }
     return total;
 }

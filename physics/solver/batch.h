@@ -43,7 +43,7 @@ typedef struct Tally {
     float pace, spin;  // as in Island
     float top, bottom; // m up, and m down
     float smallness;   // 1 / width
-    uint32_t stale_contacts;
+    uint32_t stale_contacts, belt_contacts;
 } Tally;
 
 #define TALLY_EMPTY ((Tally){.top = -HUGE_FLOAT, .bottom = -HUGE_FLOAT})

@@ -1,6 +1,5 @@
 #include "physics/solver/energy_guard.h"
 
-#include "physics/constraints/contact/manifold.h"
 #include "physics/constraints/types.h"
 
 typedef struct Ledger {
@@ -17,12 +16,8 @@ static uint32_t solver_body_of(const Batch *batch, uint32_t body)
 static bool constraint_can_work(const Batch *batch, ConstraintFamily family, uint32_t id)
 {
     const Constraint *constraint = &batch->graph->constraints[family].slots.items[id];
-    if (constraint_is_driven(batch->bodies, constraint))
-        return true;
-    if (family == FAMILY_JOINT)
-        return joint_is_powered(&batch->graph->joints, id);
-    const float *belt = batch->manifolds->items[id].belt;
-    return constraint->kernel == KERNEL_RICH && (belt[0] != 0 || belt[1] != 0);
+    return constraint_is_driven(batch->bodies, constraint) ||
+           (family == FAMILY_JOINT && joint_is_powered(&batch->graph->joints, id));
 }
 
 static bool is_passive(const Batch *batch, const Island *island)
@@ -88,6 +83,6 @@ void guard_energy(const Batch *batch, Island *island, const Tally *tally)
 {
     const bool at_risk = island->flags & ISLAND_TORN || batch->short_steps > 1 || island->pace == HUGE_FLOAT ||
                          tally->spin * batch->rules->dt > SHORT_STEP_TURN;
-    const bool gained = at_risk && island->constraints[FAMILY_JOINT] && remove_gain(batch, island);
+    const bool gained = at_risk && island->constraints[FAMILY_JOINT] && !tally->belt_contacts && remove_gain(batch, island);
     island->flags = gained ? island->flags | ISLAND_TORN : island->flags & ~(uint32_t)ISLAND_TORN;
 }

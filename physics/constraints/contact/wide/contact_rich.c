@@ -219,8 +219,11 @@ static void keep_loads_awake(const BundleRange *range, uint32_t index, const Ric
     const Mask moved = wide_positive(wide_abs(rich->belt[0]) + wide_abs(rich->belt[1])) &
                        wide_positive(rich->patch.total * rich->patch.friction);
     const uint32_t *offsets = lanes_of(range->bucket->offsets_b, index);
-    for (uint32_t left = mask_lanes(moved); left; left &= left - 1)
-        batch_tally(range->batch, offsets[lowest_bit(left)] / sizeof(SolverBody), range->worker)->speed = HUGE_FLOAT;
+    for (uint32_t left = mask_lanes(moved); left; left &= left - 1) {
+        Tally *tally = batch_tally(range->batch, offsets[lowest_bit(left)] / sizeof(SolverBody), range->worker);
+        tally->speed = HUGE_FLOAT;
+        tally->belt_contacts++;
+    }
 }
 
 static void finish(const BundleRange *range)
