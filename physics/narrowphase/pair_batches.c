@@ -12,7 +12,8 @@ uint64_t total_cost(const ListedPair *list, uint32_t count, const PairCost *cost
 
 void batch_pairs(ListedPair *list, uint32_t count, const PairCost *costs, uint64_t total, PairBatches *batches)
 {
-    sort_keys_by_high_half(list, list + count, count);
+    if (count) // else the list may be null
+        sort_keys_by_high_half(list, list + count, count);
     const uint64_t enough = total / MOST_PAIR_BATCHES + SMALLEST_PAIR_BATCH;
     uint64_t of_batch = 0, of_island = 0; // the second counts only what is in this batch
     batches->count = batches->starts[0] = 0;

@@ -83,6 +83,7 @@ void guard_energy(const Batch *batch, Island *island, const Tally *tally)
 {
     const bool at_risk = island->flags & ISLAND_TORN || batch->short_steps > 1 || island->pace == HUGE_FLOAT ||
                          tally->spin * batch->rules->dt > SHORT_STEP_TURN;
-    const bool gained = at_risk && island->constraints[FAMILY_JOINT] && !tally->belt_contacts && remove_gain(batch, island);
+    const bool gained =
+        at_risk && island->constraints[FAMILY_JOINT] && !tally->belt_contacts && remove_gain(batch, island);
     island->flags = gained ? island->flags | ISLAND_TORN : island->flags & ~(uint32_t)ISLAND_TORN;
 }

@@ -67,7 +67,8 @@ static void try_scenes(RandomScene (*scene_of)(uint64_t seed), uint64_t count)
     for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
         RandomScene scene = scene_of(seed);
         char story[160];
-        const bool left_out = !with_known_faults && (has_thin_jointed_prop(&scene) || (scene_of == random_machine && seed == GAINING_MACHINE));
+        const bool left_out = !with_known_faults && (has_thin_jointed_prop(&scene) ||
+                                                     (scene_of == random_machine && seed == GAINING_MACHINE));
         const char *broken = left_out ? NULL : broken_invariant(&scene, story);
         if (!broken)
             continue;
