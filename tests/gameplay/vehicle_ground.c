@@ -282,7 +282,7 @@ TEST(debris_under_the_wheels_is_not_fired_and_does_not_throw_the_car)
             def.mass = masses[i / 3] / 10;
             pieces[k] = add(world, def);
         }
-        for (int step = 0; step < 20 / speed * 60; step++) {
+        for (int step = 0; (float)step < 20 / speed * 60; step++) {
             drive(world, &car, 0, 0, 1);
             for (int k = 0; k < 12; k++) {
                 assert_below(length_of(state_of(world, pieces[k]).velocity), 2.5 * speed);
