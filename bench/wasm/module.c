@@ -68,7 +68,7 @@ void bench_get_box(const Bench *bench, uint32_t index, Box *box)
 {
     const SceneBody *body = &bench->scene.bodies[index];
     const cairn_vec3 half = bench->scene.shapes[body->shape].half_extents;
-    *box = (Box){body->pose.position, half.x, half.y, half.z, body->mass, SCENE_FRICTION};
+    *box = (Box){body->pose.position, half.x, half.y, half.z, body->mass, body->friction};
 }
 
 bool bench_create_world(Bench *bench, bool scalar)

@@ -91,7 +91,7 @@ TEST(boards_of_any_density_and_thickness_settle_and_sleep_at_any_step)
         const cairn_water water = cairn_water_defaults((cairn_shape){0, 0}, (cairn_position){0, -0.8, 0});
         const cairn_body board =
             add_with_density(world, box_shape(world, 2, thickness, width), 0, density, 0.3 * (i % 3));
-        for (int step = 0; step < 60 * rate && !state_of(world, board).asleep; step++) {
+        for (int step = 0; (float)step < 60 * rate && !state_of(world, board).asleep; step++) {
             float_at_rate(world, &water, board, 1 / rate, rate);
             assert_below(state_of(world, board).position.y, 0);
         }
@@ -119,7 +119,7 @@ TEST(rods_that_dive_in_at_any_angle_come_to_lie_level_without_spinning_up)
         def.density = random_scale(&seed, 10, 700);
         def.rotation = (cairn_quat){random_between(&seed, -0.5f, 0.5f), 0.3f, random_between(&seed, -0.5f, 0.5f), 0.8f};
         const cairn_body rod = add(world, def);
-        for (int step = 0; step < 40 * rate && !state_of(world, rod).asleep; step++) {
+        for (int step = 0; (float)step < 40 * rate && !state_of(world, rod).asleep; step++) {
             float_at_rate(world, &water, rod, 1 / rate, rate);
             assert_below(length_of(state_of(world, rod).angular_velocity), sqrt(2 * G * 1.5) / radius);
         }
