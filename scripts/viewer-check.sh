@@ -186,15 +186,15 @@ click() {
 
 check_panel_and_driving() {
     start_viewer vehicle --paused --no-shadows
-    click 158 66
+    click 158 83
     ((step > 0)) || fail "the Step button took no step"
-    click 40 66
+    click 40 83
     xdotool keydown w
     eventually "the car does not drive" has_driven
     xdotool keyup w
 
     click 235 20
-    click 260 230 # "anvil", in the list of scenes
+    click 260 200 # "anvil", in the list of scenes
     ((bodies == 5)) || fail "the list of scenes opened one of $bodies bodies"
     stop_viewer
 }

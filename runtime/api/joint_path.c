@@ -37,12 +37,12 @@ static cairn_status read_def(const Call *call, const cairn_path_joint_def *def, 
 
 typedef struct Laying {
     JointEdit edit; // first, so that the one stands for the other
-    const cairn_path *path;
+    const cairn_spline *path;
 } Laying;
 
 static cairn_status read_new_def(const Call *call, const void *def, JointEdit *edit)
 {
-    const cairn_path *path = ((const Laying *)edit)->path;
+    const cairn_spline *path = ((const Laying *)edit)->path;
     edit->spec.knot_count = path->point_count + path->closed;
     return read_def(call, def, path->closed, edit);
 }
@@ -56,12 +56,12 @@ static cairn_status read_changed_def(const Call *call, const void *def, JointEdi
     return read_def(call, def, path_of(old)->closed, edit);
 }
 
-static Vec3 chord_after(const cairn_path *path, uint32_t point)
+static Vec3 chord_after(const cairn_spline *path, uint32_t point)
 {
     return vec_sub(vec_from_api(path->points[(point + 1) % path->point_count]), vec_from_api(path->points[point]));
 }
 
-static cairn_status check_chords(const Call *call, const cairn_path *path)
+static cairn_status check_chords(const Call *call, const cairn_spline *path)
 {
     const uint32_t count = path->point_count, chords = count - !path->closed;
     for (uint32_t i = 0; i < chords; i++)
@@ -78,7 +78,7 @@ static cairn_status check_chords(const Call *call, const cairn_path *path)
 
 static cairn_status check_path(Call *call, const void *arguments)
 {
-    const cairn_path *path = ((const Laying *)arguments)->path;
+    const cairn_spline *path = ((const Laying *)arguments)->path;
     TRY(check_pointer(call, "path", path));
     if (path->point_count < 2U + path->closed)
         return call_fail(call, CAIRN_ERROR_DEGENERATE, "point_count is %u, and %s", path->point_count,
@@ -95,7 +95,7 @@ static cairn_status check_path(Call *call, const void *arguments)
     return check_chords(call, path);
 }
 
-static cairn_status take_ups(const Call *call, const cairn_path *path, Knot *knots, uint32_t count)
+static cairn_status take_ups(const Call *call, const cairn_spline *path, Knot *knots, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t point = i % path->point_count;
@@ -112,7 +112,7 @@ static cairn_status take_ups(const Call *call, const cairn_path *path, Knot *kno
 // The knots wait past the last of the world's, where nothing sees them.
 static cairn_status lay_path(const Call *call, cairn_world *world, void *arguments)
 {
-    const cairn_path *path = ((const Laying *)arguments)->path;
+    const cairn_spline *path = ((const Laying *)arguments)->path;
     TRY(create_joint_command.prepare(call, world, arguments));
     Joints *joints = &world->simulation.graph.joints;
     const uint32_t count = path->point_count + path->closed;
@@ -131,7 +131,7 @@ static cairn_status lay_path(const Call *call, cairn_world *world, void *argumen
     return CAIRN_OK;
 }
 
-cairn_status cairn_path_joint_create(cairn_world *world, const cairn_path_joint_def *def, const cairn_path *path,
+cairn_status cairn_path_joint_create(cairn_world *world, const cairn_path_joint_def *def, const cairn_spline *path,
                                      cairn_joint *joint)
 {
     const Command command = {.check = check_path, .prepare = lay_path, .apply = create_joint_command.apply};

@@ -344,14 +344,14 @@ const cairn_path_joint_def *path_joint_def(void)
     return NEEDED(&def);
 }
 
-const cairn_path *rail_path(void)
+const cairn_spline *rail_path(void)
 {
     static cairn_vec3 points[2], ups[2] = {{0, 1, 0}};
-    static cairn_path path;
+    static cairn_spline path;
     points[1] = vector((cairn_vec3){1, 0, 0});
     points[1].x = OR(points[1].x, CAIRN_ERROR_DEGENERATE, 0);
     ups[1] = direction(ups[0]);
-    path = (cairn_path){NEEDED(points), COUNT(2), ups, OR(false, CAIRN_ERROR_DEGENERATE, true)};
+    path = (cairn_spline){NEEDED(points), COUNT(2), ups, OR(false, CAIRN_ERROR_DEGENERATE, true)};
     return NEEDED(&path);
 }
 

@@ -42,7 +42,7 @@ const cairn_body_def *body_def(void);
 const cairn_joint_def *joint_def(void);
 const cairn_coupling_def *coupling_def(void);
 const cairn_path_joint_def *path_joint_def(void);
-const cairn_path *rail_path(void);
+const cairn_spline *rail_path(void);
 const cairn_bone *two_bones(void); // in these three, the second is the one that is spoiled
 const cairn_limb *two_limbs(bool with_joint);
 const cairn_pose *two_poses(void);

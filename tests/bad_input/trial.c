@@ -54,7 +54,7 @@ static void add_machines(cairn_world *world)
 {
     static const cairn_vec3 points[] = {{-9, 0, 0}, {9, 0, 0}};
     const cairn_path_joint_def rail = cairn_path_joint_defaults(the.ground, the.platform);
-    OK(cairn_path_joint_create(world, &rail, &(cairn_path){.points = points, .point_count = 2}, &the.rail));
+    OK(cairn_path_joint_create(world, &rail, &(cairn_spline){.points = points, .point_count = 2}, &the.rail));
     const cairn_coupling_def gear = {
         .body_b = the.platform, .frame_a = rail.frame_a, .frame_b = rail.frame_b, .ratio = 1};
     OK(cairn_coupling_create(world, &gear, &the.gear));

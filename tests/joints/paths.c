@@ -8,15 +8,15 @@
 #define FULL_TURN 6.283185307179586
 
 // Upright, from the origin at its bottom, where it runs along +X.
-static cairn_path loop_in(cairn_vec3 points[POINTS])
+static cairn_spline loop_in(cairn_vec3 points[POINTS])
 {
     for (int i = 0; i < POINTS; i++)
         points[i] =
             VEC((float)(RADIUS * sin(FULL_TURN * i / POINTS)), (float)(RADIUS * (1 - cos(FULL_TURN * i / POINTS))), 0);
-    return (cairn_path){.points = points, .point_count = POINTS, .closed = true};
+    return (cairn_spline){.points = points, .point_count = POINTS, .closed = true};
 }
 
-static cairn_joint lay(cairn_world *world, cairn_path_joint_def def, cairn_path path)
+static cairn_joint lay(cairn_world *world, cairn_path_joint_def def, cairn_spline path)
 {
     cairn_joint joint;
     OK(cairn_path_joint_create(world, &def, &path, &joint));
@@ -97,7 +97,7 @@ TEST(on_a_slope_friction_holds_a_cart_or_slows_it_and_the_end_stops_it)
         cairn_path_joint_def def = cairn_path_joint_defaults(WORLD, cart);
         def.turning = CAIRN_TURN_NEVER;
         def.friction = holds ? 60 : 20;
-        const cairn_joint rail = lay(world, def, (cairn_path){.points = slope, .point_count = 2});
+        const cairn_joint rail = lay(world, def, (cairn_spline){.points = slope, .point_count = 2});
         run(world, 60);
         assert_near(length_of(state_of(world, cart).velocity), holds ? 0 : 0.6 * GRAVITY - 2, 0.005);
         run(world, 180);
@@ -140,7 +140,7 @@ TEST(a_bead_flies_out_along_a_turning_rod)
     OK(cairn_body_set_velocity(world, bead, VEC(0, 0, -2), ZERO));
     cairn_path_joint_def def = cairn_path_joint_defaults(hub, bead);
     def.turning = CAIRN_TURN_FREELY;
-    const cairn_joint joint = lay(world, def, (cairn_path){.points = rod, .point_count = 2});
+    const cairn_joint joint = lay(world, def, (cairn_spline){.points = rod, .point_count = 2});
     run(world, 60);
     assert_near(joint_state(world, joint).offset.x, cosh(2), 0.005 * cosh(2));
     cairn_world_destroy(world);
@@ -156,7 +156,7 @@ TEST(a_cart_banks_with_the_ups_keeps_its_energy_and_goes_straight_over_a_crossin
     }
     cairn_world *world = make_world(GRAVITY);
     const cairn_body cart = add_box(world, AT(0, 0, 0), VEC(1, 0.3f, 0.5f), 200);
-    const cairn_joint rail = lay(world, cairn_path_joint_defaults(WORLD, cart), (cairn_path){points, 32, ups, true});
+    const cairn_joint rail = lay(world, cairn_path_joint_defaults(WORLD, cart), (cairn_spline){points, 32, ups, true});
     const cairn_pose start = pose_at(world, rail, 10);
     OK(cairn_body_set_pose(world, cart, start.position, start.rotation));
     OK(cairn_body_set_velocity(world, cart, vec_to_api(turned(start.rotation, 10, 0)), ZERO));
@@ -176,7 +176,7 @@ TEST(a_cart_banks_with_the_ups_keeps_its_energy_and_goes_straight_over_a_crossin
     cairn_world_destroy(world);
 }
 
-static void assert_refused(cairn_world *world, cairn_body cart, cairn_path path, const char *message)
+static void assert_refused(cairn_world *world, cairn_body cart, cairn_spline path, const char *message)
 {
     const cairn_path_joint_def def = cairn_path_joint_defaults(WORLD, cart);
     assert_int_equal(cairn_path_joint_create(world, &def, &path, NULL), CAIRN_ERROR_DEGENERATE);
@@ -189,12 +189,12 @@ TEST(a_bad_path_is_refused_with_the_point_that_spoils_it)
                             back[] = {{0, 0, 0}, {0, 2, 0}, {0, 1, 0}};
     cairn_world *world = make_world(0);
     const cairn_body cart = add_cube(world, AT(0, 0, 0), 1);
-    assert_refused(world, cart, (cairn_path){points, 1, NULL, false}, "point_count is 1");
-    assert_refused(world, cart, (cairn_path){points, 2, NULL, true}, "a closed path needs 3");
-    assert_refused(world, cart, (cairn_path){points, 5, NULL, false}, "points 3 and 4 are equal");
-    assert_refused(world, cart, (cairn_path){points, 4, NULL, true}, "does not repeat its first point");
-    assert_refused(world, cart, (cairn_path){back, 3, NULL, false}, "doubles back at point 1");
-    assert_refused(world, cart, (cairn_path){points, 2, back + 1, false}, "ups[0] lies along the path");
+    assert_refused(world, cart, (cairn_spline){points, 1, NULL, false}, "point_count is 1");
+    assert_refused(world, cart, (cairn_spline){points, 2, NULL, true}, "a closed path needs 3");
+    assert_refused(world, cart, (cairn_spline){points, 5, NULL, false}, "points 3 and 4 are equal");
+    assert_refused(world, cart, (cairn_spline){points, 4, NULL, true}, "does not repeat its first point");
+    assert_refused(world, cart, (cairn_spline){back, 3, NULL, false}, "doubles back at point 1");
+    assert_refused(world, cart, (cairn_spline){points, 2, back + 1, false}, "ups[0] lies along the path");
     OK(cairn_world_validate(world));
     cairn_world_destroy(world);
 }

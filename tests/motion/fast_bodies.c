@@ -69,7 +69,7 @@ static void glance(float radius, float speed, double offset)
         add(world, def);
         run(world, 30);
         const cairn_vec3 leaving = state_of(world, struck).velocity;
-        assert_near(atan2(leaving.z, leaving.x) * 90 / acos(0), asin(offset / 2) * 90 / acos(0), 2);
+        assert_near(atan2f(leaving.z, leaving.x) * 90 / acos(0), asin(offset / 2) * 90 / acos(0), 2);
         cairn_world_destroy(world);
     }
 }

@@ -45,7 +45,7 @@ TEST(applied_torsion_spring_keeps_its_amplitude)
     const cairn_body cube = add(world, def);
     double widest = 0;
     for (int step = 0; step < 300; step++) {
-        const double angle = 2 * asin(state_of(world, cube).rotation.y);
+        const double angle = 2 * asinf(state_of(world, cube).rotation.y);
         OK(cairn_body_apply_force(world, cube, no_vector, (cairn_vec3){0, (float)(-150 * angle), 0}));
         run(world, 1);
         widest = step < 180 ? 0 : fmax(widest, fabs(angle));

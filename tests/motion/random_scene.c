@@ -171,7 +171,7 @@ static void add_machine(cairn_world *world, TieKind kind, const cairn_joint_def 
         cairn_path_joint_def def = cairn_path_joint_defaults(like->body_a, like->body_b);
         def.frame_a = like->frame_a;
         def.frame_b = like->frame_b;
-        OK(cairn_path_joint_create(world, &def, &(cairn_path){.points = points, .point_count = 3}, NULL));
+        OK(cairn_path_joint_create(world, &def, &(cairn_spline){.points = points, .point_count = 3}, NULL));
         return;
     }
     cairn_coupling_def def = {.kind = kind == TIE_GEAR ? CAIRN_COUPLING_GEAR : CAIRN_COUPLING_RACK,

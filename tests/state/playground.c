@@ -222,7 +222,7 @@ static void add_path(const Playground *ground, uint64_t *seed, const cairn_joint
     def.turning = (cairn_path_turning)below(seed, 4);
     def.friction = 100;
     def.break_force = def.break_torque = like->break_force;
-    const cairn_path path = {.points = points, .point_count = 3 + below(seed, 3), .closed = like->collide};
+    const cairn_spline path = {.points = points, .point_count = 3 + below(seed, 3), .closed = like->collide};
     PERSIST(ground->world, cairn_path_joint_create(ground->world, &def, &path, NULL));
 }
 

@@ -7,7 +7,7 @@
 // In the order of cairn_path_turning.
 typedef enum PathTurning { TURN_WITH_PATH, TURN_WITH_TANGENT, TURN_FREELY, TURN_NEVER } PathTurning;
 
-// The fields mean what cairn_path and cairn_path_joint_def say.
+// The fields mean what cairn_spline and cairn_path_joint_def say.
 typedef struct PathJoint {
     uint32_t closed, turning;
     JointMotor motor;

@@ -51,12 +51,12 @@ CAIRN_API cairn_status cairn_coupling_get_def(const cairn_world *world, cairn_jo
 CAIRN_API cairn_status cairn_coupling_set_def(cairn_world *world, cairn_joint joint, const cairn_coupling_def *def);
 
 /* A smooth curve through points in a joint's frame A. Both arrays are copied. */
-typedef struct cairn_path {
+typedef struct cairn_spline {
     const cairn_vec3 *points; /* within 1e5 m of the frame, and at least 1 mm from their neighbours */
     uint32_t point_count;     /* at least 2, or 3 if it is closed */
     const cairn_vec3 *ups; /* optional: which way is up at each point. Otherwise it starts as +Y, and twists least. */
     bool closed;           /* the last point leads on to the first; otherwise both ends are hard stops */
-} cairn_path;
+} cairn_spline;
 
 /* How a body on a path turns. */
 typedef enum cairn_path_turning {
@@ -83,7 +83,7 @@ CAIRN_API cairn_path_joint_def cairn_path_joint_defaults(cairn_body a, cairn_bod
 
 /* A rider that is off the path is pulled to the nearest point; to place it, see below. `joint` may be null. */
 CAIRN_API cairn_status cairn_path_joint_create(cairn_world *world, const cairn_path_joint_def *def,
-                                               const cairn_path *path, cairn_joint *joint);
+                                               const cairn_spline *path, cairn_joint *joint);
 
 /* Reads the definition, or changes anything in it but the bodies. The path stays. */
 CAIRN_API cairn_status cairn_path_joint_get_def(const cairn_world *world, cairn_joint joint, cairn_path_joint_def *def);

@@ -81,7 +81,7 @@ static void add_rail(Workshop *shop)
     def.frame_a.position = (cairn_position){8, 1, shop->z};
     def.motor = (cairn_motor){CAIRN_MOTOR_FORCE, .velocity = 10, .damping = 10, .max_force = 100};
     def.friction = 5;
-    const cairn_path loop = {.points = points, .point_count = LOOP_POINTS, .closed = true};
+    const cairn_spline loop = {.points = points, .point_count = LOOP_POINTS, .closed = true};
     succeeds(shop, cairn_path_joint_create(shop->world, &def, &loop, NULL));
 }
 
