@@ -65,7 +65,9 @@ check_other_version() {
 }
 
 node --test "$root/tests/csharp/generator.test.mjs"
-(cd "$root" && dotnet format whitespace --folder --verify-no-changes --include bindings/csharp/ tests/csharp/)
+for folder in bindings/csharp tests/csharp; do # not the root: it would follow Wine's links out of build/
+    dotnet format whitespace "$root/$folder" --folder --verify-no-changes
+done
 check_twin
 build_csharp csharp
 check_declarations

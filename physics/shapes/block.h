@@ -43,12 +43,12 @@ static inline void *block_create(Heap *heap, GeometryKind kind, size_t bytes)
     return geometry;
 }
 
-static inline void *block_at(void *block, size_t offset)
+static inline void *block_at(void *block, uint64_t offset)
 {
     return (char *)block + offset;
 }
 
-static inline void *block_fill(void *block, size_t offset, const void *items, size_t bytes)
+static inline void *block_fill(void *block, uint64_t offset, const void *items, size_t bytes)
 {
     return bytes ? memcpy(block_at(block, offset), items, bytes) : NULL;
 }
