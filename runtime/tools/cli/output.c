@@ -85,15 +85,26 @@ static bool find_target(Output *output)
     return false;
 }
 
+// A signal between making the file and noting it would leave it behind. The world's threads take no signals.
+static int create_draft(Output *output)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    const int file = mkstemp(output->draft);
+    output->has_draft = file >= 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return file;
+}
+
 static FILE *open_draft(Output *output, mode_t mode)
 {
     if (!find_target(output))
         return NULL;
     memcpy(output->draft, output->target, PATH_MAX);
-    const int file = replace_name(output->draft, ".cairn-XXXXXX") ? mkstemp(output->draft) : -1;
+    const int file = replace_name(output->draft, ".cairn-XXXXXX") ? create_draft(output) : -1;
     if (file < 0)
         return NULL;
-    output->has_draft = true;
     fchmod(file, mode); // some file systems have no modes
     return fdopen(file, "wb");
 }
