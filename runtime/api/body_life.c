@@ -45,12 +45,12 @@ static const Command create_command = {.check = check_creation, .prepare = reser
 
 cairn_status cairn_body_create(cairn_world *world, const cairn_body_def *def, cairn_body *body)
 {
-    return submit_call(world, CALL_WITH(def, def), &create_command, &(Creation){def, 1, body});
+    return submit_call(world, CALL_WITH(def), &create_command, &(Creation){def, 1, body});
 }
 
 cairn_status cairn_bodies_create(cairn_world *world, const cairn_body_def *defs, uint32_t count, cairn_body *bodies)
 {
-    return submit_call(world, CALL_WITH_ARRAYS(count, defs, defs), &create_command, &(Creation){defs, count, bodies});
+    return submit_call(world, CALL_WITH_ARRAYS(count, defs), &create_command, &(Creation){defs, count, bodies});
 }
 
 typedef struct Destruction {

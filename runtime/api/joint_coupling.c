@@ -24,12 +24,13 @@ static cairn_status read_def(const Call *call, const void *definition, JointEdit
 
 cairn_status cairn_coupling_create(cairn_world *world, const cairn_coupling_def *def, cairn_joint *joint)
 {
-    return submit(world, __func__, &create_joint_command, &(JointEdit){read_def, def, .created = joint});
+    return submit_call(world, CALL_WITH(def), &create_joint_command, &(JointEdit){read_def, def, .created = joint});
 }
 
 cairn_status cairn_coupling_set_def(cairn_world *world, cairn_joint joint, const cairn_coupling_def *def)
 {
-    return submit(world, __func__, &change_joint_command, &(JointEdit){read_def, def, .joint = joint});
+    return submit_call(world, CALL_WITH(&joint, def), &change_joint_command,
+                       &(JointEdit){read_def, def, .joint = joint});
 }
 
 cairn_status cairn_coupling_get_def(const cairn_world *world, cairn_joint joint, cairn_coupling_def *def)

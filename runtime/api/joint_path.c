@@ -135,12 +135,13 @@ cairn_status cairn_path_joint_create(cairn_world *world, const cairn_path_joint_
                                      cairn_joint *joint)
 {
     const Command command = {.check = check_path, .prepare = lay_path, .apply = create_joint_command.apply};
-    return submit(world, __func__, &command, &(Laying){{read_new_def, def, .created = joint}, path});
+    return submit_call(world, CALL_WITH(def, path), &command, &(Laying){{read_new_def, def, .created = joint}, path});
 }
 
 cairn_status cairn_path_joint_set_def(cairn_world *world, cairn_joint joint, const cairn_path_joint_def *def)
 {
-    return submit(world, __func__, &change_joint_command, &(JointEdit){read_changed_def, def, .joint = joint});
+    return submit_call(world, CALL_WITH(&joint, def), &change_joint_command,
+                       &(JointEdit){read_changed_def, def, .joint = joint});
 }
 
 cairn_status cairn_path_joint_get_def(const cairn_world *world, cairn_joint joint, cairn_path_joint_def *def)

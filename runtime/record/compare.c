@@ -90,28 +90,49 @@ static RecordEntry next_action(Side *side)
     return entry;
 }
 
-static void compare_arguments(const RecordedCall calls[2], cairn_difference *found)
+// That of an item of the first parameter, or of its only one.
+static cairn_body body_of_call(const RecordedCall *call, size_t item)
+{
+    if (!call->form || !call->arguments.counts[0])
+        return (cairn_body){0, 0};
+    const Layout *layout = &call->form->parameters[0].type->layout;
+    const size_t row = item < call->arguments.counts[0] ? item : 0;
+    return first_body_in(layout, (const char *)call->arguments.values[0] + row * layout->size);
+}
+
+// `item` is left at the one that differs.
+static bool columns_differ(const Column *column, const RecordedCall calls[2], uint32_t index, size_t *item,
+                           cairn_difference *found)
 {
     const Arguments *a = &calls[0].arguments, *b = &calls[1].arguments;
-    const Parameter *parameters = calls[0].form->parameters;
-    SET_TEXT(found->field, "count");
-    bool differs = values_differ(&u32_value.layout, &a->count, &b->count, found);
-    for (uint32_t i = 0; parameters[i].name && !differs; i++) {
-        const Layout *layout = &parameters[i].type->layout, *first = &parameters[0].type->layout;
-        for (size_t item = 0; item < (parameters[i].is_array ? a->count : 1) && !differs; item++) {
-            SET_TEXT(found->field, "%s", parameters[i].name);
-            if (parameters[i].is_array)
-                SET_TEXT(found->field, "%s[%u]", parameters[i].name, (unsigned)item);
-            differs = values_differ(layout, (const char *)a->values[i] + item * layout->size,
-                                    (const char *)b->values[i] + item * layout->size, found);
-            if (differs && a->count) {
-                found->body_a = first_body_in(first, (const char *)a->values[0] + item * first->size);
-                found->body_b = first_body_in(first, (const char *)b->values[0] + item * first->size);
-            }
-        }
+    const Layout *layout = &column->type->layout;
+    *item = 0;
+    SET_TEXT(found->field, "the count of %s", column->name);
+    if (values_differ(&u32_value.layout, &a->counts[index], &b->counts[index], found))
+        return true;
+    for (; *item < a->counts[index]; ++*item) {
+        SET_TEXT(found->field, "%s", column->name);
+        if (column->is_array || a->counts[index] > 1)
+            SET_TEXT(found->field, "%s[%u]", column->name, (unsigned)*item);
+        if (values_differ(layout, (const char *)a->values[index] + *item * layout->size,
+                          (const char *)b->values[index] + *item * layout->size, found))
+            return true;
     }
-    if (differs)
+    return false;
+}
+
+static void compare_arguments(const RecordedCall calls[2], cairn_difference *found)
+{
+    Column columns[MAX_COLUMNS];
+    const uint32_t count = list_columns(calls[0].form, columns);
+    for (uint32_t i = 0; i < count && !found->kind; i++) {
+        size_t item;
+        if (!columns_differ(&columns[i], calls, i, &item, found))
+            continue;
         found->kind = CAIRN_DIFFERENCE_CALL;
+        found->body_a = body_of_call(&calls[0], columns[i].is_array ? item : 0);
+        found->body_b = body_of_call(&calls[1], columns[i].is_array ? item : 0);
+    }
 }
 
 static bool bytes_differ(Reader a, Reader b)
@@ -137,13 +158,6 @@ static const RecordedStep *step_of(const Side *side)
     return &side->replay->recording.steps.items[side->step - 1];
 }
 
-static cairn_body body_of_call(const RecordedCall *call)
-{
-    return call->form && call->arguments.count
-               ? first_body_in(&call->form->parameters[0].type->layout, call->arguments.values[0])
-               : (cairn_body){0, 0};
-}
-
 static cairn_status compare_actions(Comparison *comparison, RecordEntry entries[2])
 {
     cairn_difference *found = &comparison->found;
@@ -158,7 +172,7 @@ static cairn_status compare_actions(Comparison *comparison, RecordEntry entries[
     }
     if (strcmp(names[0], names[1]) != 0) {
         *found = (cairn_difference){
-            .kind = CAIRN_DIFFERENCE_CALL, .body_a = body_of_call(&calls[0]), .body_b = body_of_call(&calls[1])};
+            .kind = CAIRN_DIFFERENCE_CALL, .body_a = body_of_call(&calls[0], 0), .body_b = body_of_call(&calls[1], 0)};
         SET_TEXT(found->field, "the next call");
         SET_TEXT(found->value_a, "%s", names[0]);
         SET_TEXT(found->value_b, "%s", names[1]);

@@ -53,3 +53,9 @@ void seal_block(unsigned char *block, size_t size);
 // Covers the bodies that the last step moved, and the number of its events. Unlike cairn_world_get_hash(), it costs
 // nothing for bodies that sleep.
 uint64_t hash_of_step(const cairn_world *world);
+
+// A replay's own memory comes from its world's allocator, but is not held to the world's budget.
+static inline cairn_status replay_out_of_memory(const Call *call)
+{
+    return call_fail(call, CAIRN_ERROR_OUT_OF_MEMORY, "the allocator refused memory for the recording");
+}

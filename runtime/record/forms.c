@@ -2,26 +2,10 @@
 
 #include "runtime/state/saved/named_tables.h"
 
-static void write_mass_of_def(Writer *writer, const void *defs, uint32_t index)
-{
-    const cairn_mass *mass = ((const cairn_body_def *)defs)[index].mass_properties;
-    const OptionalMass optional = {mass ? *mass : (cairn_mass){0}, mass != NULL};
-    write_record(writer, &optional_mass_value.layout, ROLE_LASTING, &optional);
-}
-
-static const cairn_body_def *defs_with_masses(const Arguments *in)
-{
-    cairn_body_def *defs = in->values[0];
-    const OptionalMass *masses = in->values[1];
-    for (uint32_t i = 0; i < in->count; i++)
-        defs[i].mass_properties = masses[i].given ? &masses[i].mass : NULL;
-    return defs;
-}
-
 static cairn_character *characters_with_answers(const Arguments *in)
 {
     cairn_character *characters = in->values[0];
-    for (uint32_t i = 0; i < in->count; i++) {
+    for (uint32_t i = 0; i < in->counts[0]; i++) {
         characters[i].accept = answers_accept;
         characters[i].context = &in->askers[i];
     }
@@ -43,22 +27,21 @@ static const cairn_settings *with_own_work_settings(const Arguments *in, cairn_s
 #define BODY ONE("body", body_value)
 #define JOINT ONE("joint", joint_value)
 #define DT ONE("dt", float_value)
-#define MASSES {"mass_properties", &optional_mass_value, true, write_mass_of_def}
 
 #define WORLD in->world
 #define AT(index) in->values[index]
 #define AS(Type, index) *(const Type *)in->values[index] // NOLINT(bugprone-macro-parentheses)
 #define ITS_BODY WORLD, AS(cairn_body, 0)
 #define HITS in->hits, in->hit_room, &(uint32_t){0}
+#define ROOM (void *)in->hits // for a result of up to sizeof(cairn_hit) for each item
 
 #define RECORDED_CALLS(X) \
     X(cairn_world_set_settings, (WORLD, with_own_work_settings(in, &(cairn_settings){0})), \
       ONE("settings", settings_value)) \
     X(cairn_world_set_contact_editor, (WORLD, WORLD->editor, WORLD->editor_context), ONE("editor", bool_value)) \
     X(cairn_shape_destroy, (WORLD, AS(cairn_shape, 0)), ONE("shape", shape_value)) \
-    X(cairn_body_create, (WORLD, defs_with_masses(in), NULL), ONE("def", body_def_value), \
-      {"mass_properties", &optional_mass_value, false, write_mass_of_def}) \
-    X(cairn_bodies_create, (WORLD, defs_with_masses(in), in->count, NULL), MANY("defs", body_def_value), MASSES) \
+    X(cairn_body_create, (WORLD, AT(0), NULL), ONE("def", body_def_value)) \
+    X(cairn_bodies_create, (WORLD, AT(0), in->count, ROOM), MANY("defs", body_def_value)) \
     X(cairn_body_destroy, (ITS_BODY), BODY) \
     X(cairn_bodies_destroy, (WORLD, AT(0), in->count), MANY("bodies", body_value)) \
     X(cairn_body_set_pose, (ITS_BODY, AS(cairn_position, 1), AS(cairn_quat, 2)), \
@@ -94,6 +77,15 @@ static const cairn_settings *with_own_work_settings(const Arguments *in, cairn_s
     X(cairn_joint_set_def, (WORLD, AS(cairn_joint, 0), AT(1)), JOINT, ONE("def", joint_def_value)) \
     X(cairn_joint_set_target, (WORLD, AS(cairn_joint, 0), AS(cairn_position, 1)), \
       JOINT, ONE("target", position_value)) \
+    X(cairn_coupling_create, (WORLD, AT(0), NULL), ONE("def", coupling_def_value)) \
+    X(cairn_coupling_set_def, (WORLD, AS(cairn_joint, 0), AT(1)), JOINT, ONE("def", coupling_def_value)) \
+    X(cairn_path_joint_create, (WORLD, AT(0), AT(1), NULL), \
+      ONE("def", path_joint_def_value), ONE("path", spline_value)) \
+    X(cairn_path_joint_set_def, (WORLD, AS(cairn_joint, 0), AT(1)), JOINT, ONE("def", path_joint_def_value)) \
+    X(cairn_ragdoll_set_pose, (WORLD, AT(0), in->count, AT(1), AT(2), AS(float, 3)), \
+      MANY("limbs", limb_value), MANY("poses", pose_value), MANY("earlier_poses", pose_value), DT) \
+    X(cairn_ragdoll_drive, (WORLD, AT(0), in->count, AT(1), AT(2), AS(float, 3)), \
+      MANY("limbs", limb_value), MANY("poses", pose_value), MANY("strengths", float_value), DT) \
     X(cairn_world_explode, (WORLD, AT(0), HITS), ONE("explosion", explosion_value)) \
     X(cairn_world_apply_buoyancy, (WORLD, AT(0), AS(float, 1), HITS), ONE("water", water_value), DT) \
     X(cairn_body_apply_buoyancy, (ITS_BODY, AT(1), AS(float, 2), NULL), BODY, ONE("water", water_value), DT) \
@@ -125,30 +117,4 @@ const Form *find_form(Name name)
         if (name_is(name, form->name))
             return form;
     return NULL;
-}
-
-void write_form(Writer *writer, const Form *form)
-{
-    write_name(writer, form->name);
-    for (const Parameter *parameter = form->parameters; parameter->name; parameter++) {
-        write_name(writer, parameter->name);
-        write_u8(writer, parameter->is_array);
-        write_u32(writer, lasting_field_count(&parameter->type->layout));
-        write_fields(writer, &parameter->type->layout);
-    }
-}
-
-void write_arguments(Writer *writer, const Form *form, const Invocation *invocation)
-{
-    write_u32(writer, (uint32_t)(form - forms));
-    write_u32(writer, invocation->count);
-    const void *const *given = invocation->values;
-    for (const Parameter *parameter = form->parameters; parameter->name; parameter++, given++) {
-        const Layout *layout = &parameter->type->layout;
-        for (uint32_t i = 0; i < (parameter->is_array ? invocation->count : 1); i++)
-            if (parameter->write)
-                parameter->write(writer, *given, i);
-            else
-                write_record(writer, layout, ROLE_LASTING, (const char *)*given + (size_t)i * layout->size);
-    }
 }

@@ -4,24 +4,24 @@
 #include "runtime/record/answers.h"
 #include "runtime/record/values.h"
 
-#define MAX_PARAMETERS 4
+#define MAX_PARAMETERS 8
+#define MAX_COLUMNS 24 // the parameters, and the pointers in them
 
 typedef struct Parameter {
     const char *name; // null past the last
     const ValueType *type;
-    bool is_array;
-    // Optional: writes item `index` of an argument that is not simply a value of the type.
-    void (*write)(Writer *writer, const void *given, uint32_t index);
+    bool is_array; // it may also be null
 } Parameter;
 
 // A call that has been read from a recording.
 typedef struct Arguments {
     cairn_world *world;
-    void *values[MAX_PARAMETERS];
-    uint32_t count; // of each array
-    Asker *askers;  // as many
+    void *values[MAX_COLUMNS];
+    uint32_t counts[MAX_COLUMNS];
+    uint32_t count; // that the caller gave for its arrays
+    Asker *askers;  // for each item of the first parameter
     cairn_hit *hits;
-    uint32_t hit_room; // enough for every body
+    uint32_t hit_room; // enough for every body, and for every item of the arguments
 } Arguments;
 
 typedef struct Form {
@@ -35,7 +35,3 @@ extern const uint32_t form_count;
 
 // Null if no form has the name.
 const Form *find_form(Name name);
-
-// As an ENTRY_FORM and an ENTRY_CALL have them.
-void write_form(Writer *writer, const Form *form);
-void write_arguments(Writer *writer, const Form *form, const Invocation *invocation);

@@ -6,44 +6,15 @@
 
 #include <stdio.h>
 
-// Fields are matched by name. Those that the recording lacks get their defaults.
-static cairn_status read_values(const Call *call, Heap *heap, const SavedTable *table, const ValueType *type,
-                                ByteArray *values)
-{
-    const size_t size = type->layout.size;
-    TRY(check_row_size(call, table, size));
-    if (!ARRAY_RESERVE(heap, *values, table->count * size))
-        return replay_out_of_memory(call);
-    RowReader rows;
-    TRY(open_rows(call, table, &type->layout, &rows));
-    for (uint32_t row = 0; row < table->count; row++) {
-        void *value = memset(values->items + row * size, 0, size);
-        if (rows.missing && type->set_defaults)
-            type->set_defaults(value);
-        copy_row(&rows, row, value);
-    }
-    return CAIRN_OK;
-}
-
 cairn_status replay_read_call(const Call *call, cairn_replay *replay, Reader content, RecordedCall *recorded)
 {
     const uint32_t flags = read_u8(&content);
     const SavedForm *saved = &replay->recording.forms.items[read_u32(&content)];
-    const Parameter *parameters = saved->form->parameters;
-    const uint32_t stated = read_u32(&content), count = parameters[0].is_array ? stated : 1;
-    *recorded = (RecordedCall){saved->form, flags, {.count = count}};
-    for (uint32_t i = 0; parameters[i].name; i++) {
-        const struct SavedParameter *own = &saved->parameters[i];
-        if (i >= saved->parameter_count || !name_is(own->name, parameters[i].name) ||
-            own->is_array != parameters[i].is_array)
-            return call_fail(call, CAIRN_ERROR_BAD_DATA, "the recording's form of %s lacks its \"%s\"",
-                             saved->form->name, parameters[i].name);
-        const SavedTable table = {own->name, own->fields, own->is_array ? count : 1, content.bytes};
-        read_slice(&content, (uint64_t)table.count * own->fields.stride);
-        TRY(read_values(call, &replay->heap, &table, parameters[i].type, &replay->values[i]));
-        recorded->arguments.values[i] = replay->values[i].items;
-    }
-    return CAIRN_OK;
+    SavedArguments found;
+    find_arguments(content, saved, &found);
+    recorded->form = saved->form;
+    recorded->flags = flags;
+    return read_arguments(call, &replay->heap, saved, &found, replay->values, &recorded->arguments);
 }
 
 static void note_difference(cairn_replay *replay)
@@ -92,10 +63,13 @@ static cairn_status play_call(const Call *call, cairn_replay *replay, Reader con
     RecordedCall recorded;
     TRY(replay_read_call(call, replay, content, &recorded));
     Arguments *in = &recorded.arguments;
-    if (!ARRAY_RESERVE(&replay->heap, replay->askers, in->count) ||
-        !ARRAY_RESERVE(&replay->heap, replay->hits, replay->world->simulation.bodies.live + 1))
+    size_t room = (size_t)replay->world->simulation.bodies.live + 1;
+    for (uint32_t i = 0; i < MAX_COLUMNS; i++)
+        room += in->counts[i];
+    if (!ARRAY_RESERVE(&replay->heap, replay->askers, in->counts[0]) ||
+        !ARRAY_RESERVE(&replay->heap, replay->hits, room))
         return replay_out_of_memory(call);
-    for (uint32_t i = 0; i < in->count; i++)
+    for (uint32_t i = 0; i < in->counts[0]; i++)
         replay->askers.items[i] = (Asker){&replay->answers, i};
     in->world = replay->world;
     in->askers = replay->askers.items;

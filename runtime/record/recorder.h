@@ -2,8 +2,8 @@
 // step. The first failure ends the recording; from then on these functions do nothing.
 #pragma once
 
+#include "runtime/record/arguments.h"
 #include "runtime/record/black_box.h"
-#include "runtime/record/forms.h"
 
 #define FORM_CACHE_SIZE 64
 

@@ -73,16 +73,8 @@ static cairn_status malformed(const Indexer *indexer, const char *what)
 
 static cairn_status index_form(Indexer *indexer, Reader content)
 {
-    SavedForm saved = {.name = read_name(&content)};
-    saved.form = find_form(saved.name);
-    while (content.left && saved.parameter_count < MAX_PARAMETERS) {
-        struct SavedParameter *parameter = &saved.parameters[saved.parameter_count++];
-        parameter->name = read_name(&content);
-        parameter->is_array = read_u8(&content) != 0;
-        if (!read_field_list(&content, &parameter->fields))
-            return malformed(indexer, "a form");
-    }
-    if (content.left || content.overrun)
+    SavedForm saved;
+    if (!read_form(content, &saved))
         return malformed(indexer, "a form");
     return APPEND(indexer, indexer->recording->forms, saved);
 }
@@ -90,7 +82,7 @@ static cairn_status index_form(Indexer *indexer, Reader content)
 static cairn_status index_call(Indexer *indexer, Reader content)
 {
     read_u8(&content);
-    const uint32_t index = read_u32(&content), count = read_u32(&content);
+    const uint32_t index = read_u32(&content);
     if (index >= indexer->recording->forms.count)
         return malformed(indexer, "a call");
     const SavedForm *saved = &indexer->recording->forms.items[index];
@@ -98,11 +90,9 @@ static cairn_status index_call(Indexer *indexer, Reader content)
         return call_fail(indexer->call, CAIRN_ERROR_UNSUPPORTED,
                          "the recording calls \"%.*s\", which this library does not have", saved->name.length,
                          saved->name.text);
-    for (uint32_t i = 0; i < saved->parameter_count; i++)
-        read_slice(&content,
-                   (uint64_t)saved->parameters[i].fields.stride * (saved->parameters[i].is_array ? count : 1));
+    SavedArguments found;
     indexer->calls++;
-    return content.left || content.overrun ? malformed(indexer, "a call") : CAIRN_OK;
+    return find_arguments(content, saved, &found) ? CAIRN_OK : malformed(indexer, "a call");
 }
 
 static cairn_status index_step(Indexer *indexer, Reader content)

@@ -2,25 +2,12 @@
 // every entry has been checked. What is in keyframes, shapes and arguments is checked when it is played.
 #pragma once
 
-#include "runtime/record/forms.h"
-#include "runtime/state/saved/named_tables.h"
+#include "runtime/record/arguments.h"
 
 typedef struct RecordEntry {
     uint32_t kind; // an EntryKind
     Reader content;
 } RecordEntry;
-
-// The arguments of a form, as the recording has them.
-typedef struct SavedForm {
-    Name name;
-    const Form *form; // null if this release has none of the name
-    uint32_t parameter_count;
-    struct SavedParameter {
-        Name name;
-        bool is_array;
-        FieldList fields;
-    } parameters[MAX_PARAMETERS];
-} SavedForm;
 
 typedef struct RecordedStep {
     cairn_recorded_step figures;
@@ -81,9 +68,3 @@ const Reader *recording_shape(const Recording *recording, uint32_t id);
 
 // The last keyframe from which the end of the step can be reached.
 const Keyframe *recording_keyframe_for(const Recording *recording, uint32_t step);
-
-// A replay's own memory comes from its world's allocator, but is not held to the world's budget.
-static inline cairn_status replay_out_of_memory(const Call *call)
-{
-    return call_fail(call, CAIRN_ERROR_OUT_OF_MEMORY, "the allocator refused memory for the recording");
-}

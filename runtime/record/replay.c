@@ -35,7 +35,7 @@ void cairn_replay_destroy(cairn_replay *replay)
         return;
     Heap heap = replay->heap;
     recording_release(&replay->recording, &heap);
-    for (uint32_t i = 0; i < MAX_PARAMETERS; i++)
+    for (uint32_t i = 0; i < MAX_COLUMNS; i++)
         ARRAY_RELEASE(&heap, replay->values[i]);
     ARRAY_RELEASE(&heap, replay->answers.list);
     ARRAY_RELEASE(&heap, replay->askers);

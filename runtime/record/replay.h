@@ -3,8 +3,6 @@
 
 #include "runtime/record/recording.h"
 
-typedef ARRAY(unsigned char) ByteArray;
-
 struct cairn_replay {
     Heap heap;
     cairn_world *world;
@@ -17,7 +15,7 @@ struct cairn_replay {
     float step_ms;
 
     // Of the call or step that is being played.
-    ByteArray values[MAX_PARAMETERS];
+    ByteArray values[MAX_COLUMNS];
     Answers answers;
     ARRAY(Asker) askers;
     ARRAY(cairn_hit) hits;
@@ -26,7 +24,7 @@ struct cairn_replay {
 typedef struct RecordedCall {
     const Form *form;
     uint32_t flags;
-    Arguments arguments; // its `values` and `count`; they last until the next call is read
+    Arguments arguments; // its values last until the next call is read
 } RecordedCall;
 
 // From the content of an ENTRY_CALL.

@@ -8,10 +8,16 @@
 #define DOUBLES(Type, member) LASTING_AS(#member, Type, member, FIELD_F64)
 #define RECORDS(Type, member, type) LASTING_RECORDS(#member, Type, member, type.layout)
 #define LONE(Type, type) {.layout = {(const Field[]){{"", 0, sizeof(Type), type, ROLE_LASTING, NULL}}, 1, sizeof(Type)}}
+#define POINTS_AT_ONE(owner, Type, member, type) {&owner, &type, #member, offsetof(Type, member), NONE, NULL}
+#define POINTS_AT_MANY(owner, Type, member, type, count) \
+    {&owner, &type, #member, offsetof(Type, member), offsetof(Type, count), NULL}
+#define POINTS_AT_SOME(owner, Type, member, type, length) {&owner, &type, #member, offsetof(Type, member), NONE, length}
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
 const ValueType bool_value = LONE(bool, FIELD_BOOL);
+const ValueType u8_value = LONE(uint8_t, FIELD_U8);
+const ValueType u16_value = LONE(uint16_t, FIELD_U16);
 const ValueType u32_value = LONE(uint32_t, FIELD_U32);
 const ValueType u64_value = LONE(uint64_t, FIELD_U64);
 const ValueType float_value = LONE(float, FIELD_F32);
@@ -89,12 +95,6 @@ static const Field mass_members[] = {
 };
 const ValueType mass_value = {.layout = LAYOUT(mass_members, cairn_mass)};
 
-static const Field optional_mass_members[] = {
-    RECORDS(OptionalMass, mass, mass_value),
-    NUMBER(OptionalMass, given),
-};
-const ValueType optional_mass_value = {.layout = LAYOUT(optional_mass_members, OptionalMass)};
-
 static const Field body_def_members[] = {
     NUMBER(cairn_body_def, type),
     RECORDS(cairn_body_def, shape, shape_value),
@@ -126,7 +126,7 @@ static const Field pose_members[] = {
     DOUBLES(cairn_pose, position),
     FLOATS(cairn_pose, rotation),
 };
-static const ValueType pose_value = {.layout = LAYOUT(pose_members, cairn_pose)};
+const ValueType pose_value = {.layout = LAYOUT(pose_members, cairn_pose)};
 
 static const Field limit_members[] = {
     NUMBER(cairn_limit, min),       NUMBER(cairn_limit, max),     NUMBER(cairn_limit, soft),
@@ -169,6 +169,61 @@ static void default_joint_def(void *value)
 }
 
 const ValueType joint_def_value = {LAYOUT(joint_def_members, cairn_joint_def), default_joint_def};
+
+static const Field coupling_def_members[] = {
+    NUMBER(cairn_coupling_def, kind),
+    RECORDS(cairn_coupling_def, body_a, body_value),
+    RECORDS(cairn_coupling_def, body_b, body_value),
+    RECORDS(cairn_coupling_def, frame_a, pose_value),
+    RECORDS(cairn_coupling_def, frame_b, pose_value),
+    NUMBER(cairn_coupling_def, ratio),
+    NUMBER(cairn_coupling_def, grounded),
+    DOUBLES(cairn_coupling_def, wheel_a),
+    DOUBLES(cairn_coupling_def, wheel_b),
+    NUMBER(cairn_coupling_def, length),
+    NUMBER(cairn_coupling_def, break_force),
+    NUMBER(cairn_coupling_def, break_torque),
+    NUMBER(cairn_coupling_def, collide),
+    NUMBER(cairn_coupling_def, user_data),
+};
+const ValueType coupling_def_value = {.layout = LAYOUT(coupling_def_members, cairn_coupling_def)};
+
+static const Field path_joint_def_members[] = {
+    RECORDS(cairn_path_joint_def, body_a, body_value),
+    RECORDS(cairn_path_joint_def, body_b, body_value),
+    RECORDS(cairn_path_joint_def, frame_a, pose_value),
+    RECORDS(cairn_path_joint_def, frame_b, pose_value),
+    NUMBER(cairn_path_joint_def, turning),
+    RECORDS(cairn_path_joint_def, motor, motor_value),
+    NUMBER(cairn_path_joint_def, friction),
+    NUMBER(cairn_path_joint_def, break_force),
+    NUMBER(cairn_path_joint_def, break_torque),
+    NUMBER(cairn_path_joint_def, collide),
+    NUMBER(cairn_path_joint_def, user_data),
+};
+
+static void default_path_joint_def(void *value)
+{
+    *(cairn_path_joint_def *)value = cairn_path_joint_defaults((cairn_body){0, 0}, (cairn_body){0, 0});
+}
+
+const ValueType path_joint_def_value = {LAYOUT(path_joint_def_members, cairn_path_joint_def), default_path_joint_def};
+
+static const Field spline_members[] = {
+    UNSAVED(cairn_spline, points),
+    NUMBER(cairn_spline, point_count),
+    UNSAVED(cairn_spline, ups),
+    NUMBER(cairn_spline, closed),
+};
+const ValueType spline_value = {.layout = LAYOUT(spline_members, cairn_spline)};
+
+static const Field limb_members[] = {
+    RECORDS(cairn_limb, body, body_value),
+    RECORDS(cairn_limb, joint, joint_value),
+    FLOATS(cairn_limb, body_position),
+    FLOATS(cairn_limb, body_rotation),
+};
+const ValueType limb_value = {.layout = LAYOUT(limb_members, cairn_limb)};
 
 // How the work is done is for the replay to choose.
 static const Field settings_members[] = {
@@ -400,3 +455,10 @@ static void default_vehicle(void *value)
 }
 
 const ValueType vehicle_value = {LAYOUT(vehicle_members, cairn_vehicle), default_vehicle};
+
+const Pointer pointers[] = {
+    POINTS_AT_ONE(body_def_value, cairn_body_def, mass_properties, mass_value),
+    POINTS_AT_MANY(spline_value, cairn_spline, points, vec3_value, point_count),
+    POINTS_AT_MANY(spline_value, cairn_spline, ups, vec3_value, point_count),
+};
+const uint32_t pointer_count = sizeof pointers / sizeof *pointers;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #define STEPS 12
-#define GOLDEN_HASH 0x740A15FBC192250U // of the last keyframe of the golden recording
+#define GOLDEN_HASH 0xF703F04F0AD462BU // of the last keyframe of the golden recording
 #define REVISION_AT (RECORD_PREAMBLE_BYTES + BLOCK_HEAD_BYTES + ENTRY_HEAD_BYTES)
 
 static void assert_refused(const Tape *tape, cairn_status expected, const char *cause)

@@ -9,8 +9,7 @@
 // The functions that take a world to change, and have no form. A name also stands for all that start with it.
 static const char *const by_entry[] = {"cairn_world_step", "cairn_world_begin_step", "cairn_world_help_step",
                                        "cairn_world_finish_step"};
-static const char *const by_result[] = {"cairn_world_restore", "cairn_world_load",       "cairn_coupling_",
-                                        "cairn_path_joint_",   "cairn_ragdoll_set_pose", "cairn_ragdoll_drive"};
+static const char *const by_result[] = {"cairn_world_restore", "cairn_world_load"}; // each replaces the whole state
 static const char *const by_other_calls[] = {"cairn_gltf_load", "cairn_replay_open", "cairn_ragdoll_create",
                                              "cairn_ragdoll_destroy"};
 static const char *const no_change[] = {"cairn_world_destroy",
@@ -120,9 +119,11 @@ static uint32_t check_members(const char *owner, const Layout *layout)
 
 TEST(every_member_of_every_argument_is_listed)
 {
-    for (const Form *form = forms; form < forms + form_count; form++)
-        for (const Parameter *parameter = form->parameters; parameter->name; parameter++)
-            check_members(parameter->name, &parameter->type->layout);
+    for (const Form *form = forms; form < forms + form_count; form++) {
+        Column columns[MAX_COLUMNS];
+        for (uint32_t i = list_columns(form, columns); i--;)
+            check_members(columns[i].name, &columns[i].type->layout);
+    }
 }
 
 int main(void)

@@ -62,7 +62,6 @@ void game_create(Game *game, cairn_world_def def, uint32_t population, uint64_t 
 {
     cairn_world *world = new_world(def);
     *game = (Game){.ground = playground_create(world, population), .seed = seed};
-    game->ground.no_machines = true;
     assert_ok(world, cairn_shape_capsule(world, 0.6f, 0.3f, 0.3f, &game->standing));
     assert_ok(world, cairn_shape_capsule(world, 0.2f, 0.3f, 0.3f, &game->crouching));
     assert_ok(world, cairn_shape_sphere(world, 0.3f, &game->wheel));
@@ -212,11 +211,70 @@ static void drive_cars(Game *game)
         add_car(game, one);
 }
 
+static void lay_track(Game *game)
+{
+    const cairn_vec3 points[] = {{0, 1, 0}, {1, 1, 0}, {2, 1, random_between(&game->seed, 0.5f, 1)}};
+    const cairn_vec3 ups[] = {{0, 1, 0}, {0, 1, 0.2f}, {0.1f, 1, 0}};
+    cairn_path_joint_def def = cairn_path_joint_defaults((cairn_body){0, 0}, any_body(game));
+    def.break_force = def.break_torque = 1e4f;
+    cairn_path_joint_create(game->ground.world, &def, &(cairn_spline){points, 3, ups, false}, NULL);
+}
+
+static void tune_machines(Game *game)
+{
+    cairn_world *world = game->ground.world;
+    if (!below(game, 40))
+        lay_track(game);
+    cairn_joint joints[MAX_PLAYERS];
+    uint32_t count;
+    assert_ok(world, cairn_world_get_joints(world, joints, MAX_PLAYERS, &count));
+    for (uint32_t i = 0; i < count; i++) {
+        cairn_coupling_def coupling;
+        cairn_path_joint_def path;
+        if (cairn_coupling_get_def(world, joints[i], &coupling) == CAIRN_OK) {
+            coupling.ratio = random_between(&game->seed, 0.4f, 0.6f);
+            assert_ok(world, cairn_coupling_set_def(world, joints[i], &coupling));
+        } else if (cairn_path_joint_get_def(world, joints[i], &path) == CAIRN_OK) {
+            path.friction = random_between(&game->seed, 0, 100);
+            assert_ok(world, cairn_path_joint_set_def(world, joints[i], &path));
+        }
+    }
+}
+
+// Random play may have taken a limb or a joint away. The rest then makes way for a new ragdoll.
+static void animate_ragdoll(Game *game)
+{
+    cairn_world *world = game->ground.world;
+    const cairn_position root = any_place(game);
+    cairn_bone bones[BONES];
+    cairn_pose poses[BONES], earlier[BONES];
+    float strengths[BONES];
+    for (uint32_t i = 0; i < BONES; i++) {
+        bones[i] = cairn_bone_defaults(i ? i - 1 : CAIRN_NONE, game->wheel);
+        bones[i].pose.position = (cairn_position){root.x, root.y + 0.7 * i, root.z};
+        poses[i] = earlier[i] = bones[i].pose;
+        poses[i].rotation.x = random_between(&game->seed, -0.1f, 0.1f);
+        strengths[i] = random_between(&game->seed, 0, 0.3f);
+    }
+    const uint32_t choice = below(game, 12);
+    const cairn_status status =
+        choice == 0  ? cairn_ragdoll_destroy(world, game->limbs, BONES)
+        : choice < 4 ? cairn_ragdoll_set_pose(world, game->limbs, BONES, poses, choice % 2 ? earlier : NULL, DT)
+                     : cairn_ragdoll_drive(world, game->limbs, BONES, poses, choice % 2 ? strengths : NULL, DT);
+    if (status == CAIRN_OK)
+        return;
+    for (uint32_t i = 0; i < BONES; i++)
+        cairn_body_destroy(world, game->limbs[i].body);
+    assert_ok(world, cairn_ragdoll_create(world, bones, BONES, game->limbs));
+}
+
 void game_make_calls(Game *game)
 {
     playground_edit(&game->ground, random_bits(&game->seed), 3);
     push_body(game);
     change_world(game);
+    tune_machines(game);
+    animate_ragdoll(game);
     move_walkers(game);
     drive_cars(game);
 }

@@ -5,11 +5,13 @@
 
 #define WALKERS 3
 #define CARS 2
+#define BONES 3
 
 typedef struct Game {
     Playground ground;
     cairn_character walkers[WALKERS];
     cairn_vehicle cars[CARS];
+    cairn_limb limbs[BONES];
     cairn_shape standing, crouching, wheel, pool;
     uint64_t seed;
     uint32_t mood; // its callbacks depend on this, and a recording does not know it

@@ -248,7 +248,7 @@ static void add_joint(const Playground *ground, uint64_t *seed, cairn_body a, ca
     def.collide = below(seed, 2);
     def.break_force = def.break_torque = below(seed, 2) ? 3e3f : 1e5f;
     def.angular_friction[0] = def.collide ? 5 : 0;
-    const uint32_t type = kind && !ground->no_machines ? below(seed, 4) : 0;
+    const uint32_t type = kind ? below(seed, 4) : 0;
     if (type == 2)
         add_coupling(ground, seed, &def, first.position);
     else if (type == 3)

@@ -31,7 +31,6 @@ typedef struct Playground {
     cairn_shape shapes[SHAPE_KINDS]; // by kind
     uint32_t population;             // of bodies, which play keeps to
     float reach;                     // m from the origin, within which they appear
-    bool no_machines;                // a recording holds their calls as keyframes, which its tests count
 } Playground;
 
 cairn_world_def tagged_defaults(void);

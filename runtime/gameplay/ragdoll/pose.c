@@ -113,7 +113,8 @@ cairn_status cairn_ragdoll_set_pose(cairn_world *world, const cairn_limb *limbs,
                                     const cairn_pose *poses, const cairn_pose *earlier_poses, float dt)
 {
     static const Command command = {.check = check_set_pose, .apply = set_pose};
-    return submit(world, __func__, &command, &(Posing){limbs, count, poses, earlier_poses, NULL, dt});
+    return submit_call(world, CALL_WITH_ARRAYS(count, limbs, poses, earlier_poses, &dt), &command,
+                       &(Posing){limbs, count, poses, earlier_poses, NULL, dt});
 }
 
 static cairn_status check_drive(Call *call, const void *arguments)
@@ -216,5 +217,6 @@ cairn_status cairn_ragdoll_drive(cairn_world *world, const cairn_limb *limbs, ui
                                  const float *strengths, float dt)
 {
     static const Command command = {.check = check_drive, .prepare = reserve_targets, .apply = drive};
-    return submit(world, __func__, &command, &(Posing){limbs, count, poses, NULL, strengths, dt});
+    return submit_call(world, CALL_WITH_ARRAYS(count, limbs, poses, strengths, &dt), &command,
+                       &(Posing){limbs, count, poses, NULL, strengths, dt});
 }
