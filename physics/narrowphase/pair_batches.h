@@ -39,7 +39,7 @@ static inline PairCost pair_cost(uint32_t triangles, uint32_t parts)
 // 0 for what is no compound.
 static inline uint32_t parts_of(const Geometry *geometry)
 {
-    return geometry && geometry_has_parts(geometry) ? as_compound(geometry)->part_count : 0;
+    return geometry && geometry_has_parts(geometry) ? as_compound(geometry)->present_count : 0;
 }
 
 #define MOST_PAIR_BATCHES 512

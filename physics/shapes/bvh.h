@@ -5,9 +5,10 @@
 #include "physics/shapes/geometry.h"
 
 #define BVH_MAX_DEPTH 40
-#define BVH_STACK_SIZE (3 * BVH_MAX_DEPTH + 4) // enough for a walk that pushes every child of the node that it pops
+#define RADIX_DEPTH 56                       // of the tree of an edited compound
+#define BVH_STACK_SIZE (3 * RADIX_DEPTH + 4) // enough for a walk that pushes every child of the node that it pops
 
-// Lanes are used from 0 up. An unused lane has the box BOUNDS_EMPTY, `child` NONE and `count` 0: overlap tests pass it
+// Any lane may be unused. An unused lane has the box BOUNDS_EMPTY, `child` NONE and `count` 0: overlap tests pass it
 // over, but a slab test that sorts each axis's two distances must look at `child`.
 typedef struct BvhNode {
     Quad lower[3], upper[3]; // by axis, a child to a lane

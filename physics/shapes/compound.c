@@ -14,24 +14,67 @@ bool parts_visit(const Compound *compound, Bounds box, PartVisitor *visit, void 
     return true;
 }
 
-static Bounds part_bounds(const Part *part)
+bool parts_visit_all(const Compound *compound, PartVisitor *visit, void *context)
 {
-    return bounds_grow(bounds_transform(part->geometry->core, part->pose), part->geometry->rounding);
+    if (compound->geometry.traits & SHAPE_EDITED)
+        return parts_visit(compound, compound->geometry.core, visit, context);
+    for (uint32_t i = 0; i < compound->part_count; i++)
+        if (!visit(context, &compound_parts(compound)[i], i))
+            return false;
+    return true;
+}
+
+Part part_within(const Part *outer, const Part *inner)
+{
+    Part part = *inner;
+    part.pose = transform_mul(outer->pose, inner->pose);
+    part.pose.rotation = quat_normalize(part.pose.rotation);
+    part.material = inner->has_material ? inner->material : outer->material;
+    if (inner->has_material) // a belt turns with the compound that it is part of
+        part.material.surface_velocity = quat_rotate(outer->pose.rotation, inner->material.surface_velocity);
+    part.filter = inner->has_filter ? inner->filter : outer->filter;
+    part.user_data = inner->user_data ? inner->user_data : outer->user_data;
+    part.density = inner->density > 0 ? inner->density : outer->density;
+    part.has_material |= outer->has_material;
+    part.has_filter |= outer->has_filter;
+    part.sensor |= outer->sensor;
+    return part;
+}
+
+typedef struct Weighing {
+    Moments moments;
+    float density; // of the parts that have none; 0 to weigh every part at 1 kg/m^3
+} Weighing;
+
+static bool weigh_part(void *context, const Part *part, uint32_t index)
+{
+    (void)index;
+    Weighing *weighing = context;
+    MassData mass = part->geometry->unit_mass;
+    if (part->sensor || mass.mass == 0)
+        return true;
+    if (weighing->density > 0) {
+        const float density = part->density > 0 ? part->density : weighing->density;
+        mass.mass = min_float(mass.mass * density, HUGE_FLOAT);
+        mass.inertia = vec_min(vec_scale(mass.inertia, density), vec_splat(HUGE_FLOAT));
+    }
+    if (weighing->moments.mass == 0)
+        weighing->moments.origin = part->pose.position;
+    moments_add_body(&weighing->moments, &mass, part->pose);
+    return true;
+}
+
+MassData compound_mass(const Compound *compound, float density)
+{
+    Weighing weighing = {.density = density};
+    parts_visit_all(compound, weigh_part, &weighing);
+    return moments_resolve(&weighing.moments);
 }
 
 static void weigh_parts(Compound *compound)
 {
     Geometry *geometry = &compound->geometry;
-    Moments moments = {0};
-    for (uint32_t i = 0; i < compound->part_count; i++) {
-        const Part *part = &compound_parts(compound)[i];
-        if (part->sensor || part->geometry->unit_mass.mass == 0)
-            continue;
-        if (moments.mass == 0)
-            moments.origin = part->pose.position;
-        moments_add_body(&moments, &part->geometry->unit_mass, part->pose);
-    }
-    geometry->unit_mass = moments_resolve(&moments);
+    geometry->unit_mass = compound_mass(compound, 0);
     for (uint32_t i = 0; i < compound->part_count; i++) {
         const Part *part = &compound_parts(compound)[i];
         const Vec3 offset =
@@ -51,6 +94,7 @@ static void sum_up_parts(Compound *compound)
         if (!part->sensor && (!geometry->has_solid || part->geometry->inner_radius < geometry->inner_radius))
             geometry->inner_radius = part->geometry->inner_radius;
         compound->part_size = max_float(compound->part_size, part->sensor ? 0 : geometry_scale(part->geometry));
+        compound->has_densities |= part->density > 0;
         geometry->has_solid |= !part->sensor;
         geometry->has_sensor |= part->sensor;
         geometry->has_part_filters |= part->has_filter;
@@ -77,7 +121,7 @@ static Geometry *assemble(Heap *heap, const Part *given, uint32_t count, const B
         parts[i].bounds = part_bounds(&given[i]);
     compound->nodes_at = nodes_at;
     compound->parts_at = parts_at;
-    compound->part_count = count;
+    compound->part_count = compound->present_count = count;
     sum_up_parts(compound);
     weigh_parts(compound);
     return &compound->geometry;
@@ -118,7 +162,7 @@ static bool compound_has_feature(const Geometry *geometry, Feature feature)
     const Compound *compound = as_compound(geometry);
     if (feature.part == NONE)
         return feature.triangle == NONE;
-    return feature.part < compound->part_count &&
+    return feature.part < compound->part_count && compound_parts(compound)[feature.part].geometry &&
            geometry_has_feature(compound_parts(compound)[feature.part].geometry, feature);
 }
 
@@ -137,12 +181,18 @@ static void draw_placed(void *context, const Vec3 corners[3])
     sink->draw(sink->context, placed);
 }
 
+static bool tessellate_part(void *context, const Part *part, uint32_t index)
+{
+    (void)index;
+    PlacedSink *sink = context;
+    sink->pose = part->pose;
+    tessellate(part->geometry, draw_placed, sink);
+    return true;
+}
+
 static void tessellate_compound(const Geometry *geometry, TriangleSink *draw, void *context)
 {
-    for (uint32_t i = 0; i < as_compound(geometry)->part_count; i++) {
-        const Part *part = &compound_parts(as_compound(geometry))[i];
-        tessellate(part->geometry, draw_placed, &(PlacedSink){draw, context, part->pose});
-    }
+    parts_visit_all(as_compound(geometry), tessellate_part, &(PlacedSink){.draw = draw, .context = context});
 }
 
 static void summarize_compound(const Geometry *geometry, ShapeSummary *summary)
@@ -156,14 +206,19 @@ static void write_compound(const Geometry *geometry, Writer *writer)
     write_u32(writer, compound->part_count);
     for (uint32_t i = 0; i < compound->part_count; i++) {
         const Part *part = &compound_parts(compound)[i];
+        const bool extras = part->density > 0 || part->user_data;
         write_u32(writer, part->shape);
         write_u32(writer, (part->sensor ? SAVED_PART_SENSOR : 0) | (part->has_material ? SAVED_PART_MATERIAL : 0) |
-                              (part->has_filter ? SAVED_PART_FILTER : 0));
+                              (part->has_filter ? SAVED_PART_FILTER : 0) | (extras ? SAVED_PART_EXTRAS : 0));
         write_floats(writer, &part->pose.position, 3);
         write_floats(writer, &part->pose.rotation, 4);
         write_material(writer, &part->material);
         write_numbers(writer, (const uint64_t[]){part->filter.category, part->filter.mask}, sizeof(uint64_t), 2);
         write_u32(writer, (uint32_t)part->filter.group);
+        if (extras) {
+            write_floats(writer, &part->density, 1);
+            write_u64(writer, part->user_data);
+        }
     }
 }
 

@@ -56,6 +56,13 @@ static void count_triangle(void *context, const Vec3 corners[3])
     ++*(uint64_t *)context;
 }
 
+static bool count_part(void *context, const Part *part, uint32_t index)
+{
+    (void)index;
+    *(uint64_t *)context += tessellation_size(part->geometry);
+    return true;
+}
+
 uint64_t tessellation_size(const Geometry *geometry)
 {
     if (geometry_has_triangles(geometry))
@@ -64,8 +71,7 @@ uint64_t tessellation_size(const Geometry *geometry)
     if (!geometry_has_parts(geometry))
         tessellate(geometry, count_triangle, &count);
     else
-        for (uint32_t i = 0; i < as_compound(geometry)->part_count; i++)
-            count += tessellation_size(compound_parts(as_compound(geometry))[i].geometry);
+        parts_visit_all(as_compound(geometry), count_part, &count);
     return count;
 }
 

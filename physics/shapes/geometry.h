@@ -26,9 +26,10 @@ typedef enum ShapeTrait {
     SHAPE_HAS_PARTS = 8,     // it starts with a Compound
     SHAPE_IS_GROUND = 16,    // nothing belongs behind its triangles
     // These differ among the geometries of one kind.
-    SHAPE_ONE_SIDED = 32,  // bodies pass through its triangles from behind
-    SHAPE_CLOSED = 64,     // its triangles enclose a volume
-    SHAPE_INSIDE_OUT = 128 // closed, with the fronts of its triangles inside
+    SHAPE_ONE_SIDED = 32,   // bodies pass through its triangles from behind
+    SHAPE_CLOSED = 64,      // its triangles enclose a volume
+    SHAPE_INSIDE_OUT = 128, // closed, with the fronts of its triangles inside
+    SHAPE_EDITED = 256      // one body's own copy, which edits write between steps. Its `unit_mass` has only a centre.
 } ShapeTrait;
 
 typedef struct MassData {

@@ -1,5 +1,6 @@
 #include "runtime/api/body_def.h"
 
+#include "physics/shapes/compound.h"
 #include "physics/tuning.h"
 #include "runtime/world/convert.h"
 #include "runtime/world/surfaces.h"
@@ -19,23 +20,32 @@ cairn_body_def cairn_body_defaults(cairn_shape shape)
     };
 }
 
-static MassData unit_mass_of(const Geometry *geometry)
+static MassData shapeless_mass(void)
 {
-    if (geometry && geometry->unit_mass.mass > 0)
-        return geometry->unit_mass;
     const float radius = SHAPELESS_RADIUS, volume = 4 * PI / 3 * radius * radius * radius;
     return (MassData){volume, vec_splat(0), vec_splat(0.4f * volume * radius * radius), QUAT_IDENTITY};
 }
 
-static MassData mass_of(const cairn_body_def *def, const Geometry *geometry)
+MassData mass_of_geometry(const Geometry *geometry, float density, float total)
 {
-    if (def->mass_properties)
-        return mass_from_api(def->mass_properties);
-    MassData mass = unit_mass_of(geometry);
+    const bool by_parts = geometry && geometry_has_parts(geometry) &&
+                          (as_compound(geometry)->has_densities || geometry->traits & SHAPE_EDITED);
+    MassData mass = by_parts   ? compound_mass(as_compound(geometry), density)
+                    : geometry ? geometry->unit_mass
+                               : (MassData){0};
+    const float factor = by_parts && mass.mass > 0 ? 1 : density;
+    if (!(mass.mass > 0))
+        mass = shapeless_mass();
     const Vec3 gyration = vec_scale(mass.inertia, 1 / mass.mass); // m^2
-    mass.mass = def->mass > 0 ? def->mass : clamp_float(def->density * mass.mass, 1e-9f, 1e15f);
+    mass.mass = total > 0 ? total : clamp_float(factor * mass.mass, 1e-9f, 1e15f);
     mass.inertia = vec_min(vec_max(vec_scale(gyration, mass.mass), vec_splat(1e-20f)), vec_splat(1e28f));
     return mass;
+}
+
+static MassData mass_of(const cairn_body_def *def, const Geometry *geometry)
+{
+    return def->mass_properties ? mass_from_api(def->mass_properties)
+                                : mass_of_geometry(geometry, def->density, def->mass);
 }
 
 BodySetup body_setup_of(const cairn_world *world, const cairn_body_def *def)
@@ -104,6 +114,11 @@ cairn_status check_mass(const Call *call, const cairn_mass *mass)
     return check_rotation(call, "inertia_axes", mass->inertia_axes);
 }
 
+cairn_status check_density(const Call *call, float density)
+{
+    return check_number(call, "density", density, 1e-6f, 1e12f);
+}
+
 cairn_status check_material(const Call *call, const cairn_material *material)
 {
     cairn_status status;
@@ -158,7 +173,7 @@ cairn_status check_body_def(const Call *call, const cairn_body_def *def)
     TRY(check_rotation(call, "rotation", def->rotation));
     TRY(check_vec(call, "velocity", def->velocity, CAIRN_MAX_SPEED));
     TRY(check_vec(call, "angular_velocity", def->angular_velocity, CAIRN_MAX_SPEED));
-    TRY(check_number(call, "density", def->density, 1e-6f, 1e12f));
+    TRY(check_density(call, def->density));
     TRY(check_positive_or_zero(call, "mass", def->mass, 1e-9f, 1e15f));
     if (def->mass_properties)
         TRY(check_mass(call, def->mass_properties));

@@ -14,7 +14,12 @@ cairn_status check_stored_properties(const Call *call, uint32_t body);
 cairn_status check_shape_for(const Call *call, cairn_shape shape, cairn_body_type type);
 
 cairn_status check_mass(const Call *call, const cairn_mass *mass);
+cairn_status check_density(const Call *call, float density);
 cairn_status check_material(const Call *call, const cairn_material *material);
 cairn_status check_flags(const Call *call, uint32_t flags);
 cairn_status check_gravity_factor(const Call *call, const char *what, float factor);
 cairn_status check_damping(const Call *call, const char *what, float rate);
+
+// Parts with no density of their own have this one (kg/m^3). A `total` (kg) other than 0 scales the result to that.
+// The geometry may be null.
+MassData mass_of_geometry(const Geometry *geometry, float density, float total);

@@ -21,8 +21,8 @@ cairn_part cairn_part_defaults(cairn_shape shape)
 static cairn_status check_part(const Call *call, const cairn_part *part)
 {
     TRY(check_shape(call, "shape", part->shape));
-    if (geometry_has_parts(geometry_of_shape(call->world, part->shape)))
-        return call_fail(call, CAIRN_ERROR_INVALID, "shape is itself a compound");
+    if (part->density != 0)
+        TRY(check_density(call, part->density));
     TRY(check_vec(call, "position", part->position, MAX_SHAPE_SIZE));
     TRY(check_rotation(call, "rotation", part->rotation));
     return part->material ? check_material(call, part->material) : CAIRN_OK;
@@ -36,10 +36,47 @@ static void convert_part(const cairn_world *world, const cairn_part *given, Part
                    .pose = {vec_from_api(given->position), quat_from_api(given->rotation)},
                    .material = material_from_api(&record->material),
                    .filter = filter_from_api(&record->filter),
+                   .user_data = given->user_data,
+                   .density = given->density,
                    .shape = given->shape.index,
                    .has_material = given->material != NULL,
                    .has_filter = given->filter != NULL,
                    .sensor = given->sensor};
+}
+
+static uint32_t leaves_of(const Geometry *geometry)
+{
+    return geometry_has_parts(geometry) ? as_compound(geometry)->part_count : 1;
+}
+
+// Returns how many it has written.
+static uint32_t convert_leaves(const cairn_world *world, const cairn_part *given, Part *parts, PartRecord *records)
+{
+    convert_part(world, given, parts, records);
+    const Part outer = *parts;
+    if (!geometry_has_parts(outer.geometry))
+        return 1;
+    const Compound *inner = as_compound(outer.geometry);
+    for (uint32_t i = 0; i < inner->part_count; i++) {
+        parts[i] = part_within(&outer, &compound_parts(inner)[i]);
+        records[i] = (PartRecord){shape_handle(world, parts[i].shape), material_to_api(&parts[i].material),
+                                  filter_to_api(&parts[i].filter)};
+    }
+    return inner->part_count;
+}
+
+// A saved world lists the leaves as parts, so each must be sound where it ends up.
+static cairn_status check_leaves(const Call *call, const cairn_part *given)
+{
+    Part outer;
+    convert_part(call->world, given, &outer, &(PartRecord){0});
+    for (uint32_t i = 0; geometry_has_parts(outer.geometry) && i < leaves_of(outer.geometry); i++) {
+        const Part leaf = part_within(&outer, &compound_parts(as_compound(outer.geometry))[i]);
+        const cairn_material material = material_to_api(&leaf.material);
+        TRY(check_vec(call, "the position of an inner part", vec_to_api(leaf.pose.position), MAX_SHAPE_SIZE));
+        TRY(check_material(call, &material));
+    }
+    return CAIRN_OK;
 }
 
 static cairn_status make_compound(const Call *call, Heap *heap, const void *definition, MadeShape *made)
@@ -50,19 +87,27 @@ static cairn_status make_compound(const Call *call, Heap *heap, const void *defi
         return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "part_count is %u, and must be from 1 to %u", def->count,
                          MAX_SHAPE_PARTS);
     Call each = *call;
-    for (each.item = 0; each.item < def->count; each.item++)
-        TRY(check_part(&each, &def->parts[each.item]));
-
-    Part *parts = heap_allocate(heap, def->count * sizeof *parts);
-    made->parts = parts ? heap_allocate(heap, def->count * sizeof *made->parts) : NULL;
-    if (made->parts) {
-        for (uint32_t i = 0; i < def->count; i++)
-            convert_part(call->world, &def->parts[i], &parts[i], &made->parts[i]);
-        made->geometry = compound_create(heap, parts, def->count);
+    uint32_t count = 0;
+    for (each.item = 0; each.item < def->count; each.item++) {
+        const cairn_part *part = &def->parts[each.item];
+        TRY(check_part(&each, part));
+        count += leaves_of(geometry_of_shape(call->world, part->shape));
+        if (count > MAX_SHAPE_PARTS)
+            return call_fail(&each, CAIRN_ERROR_OUT_OF_RANGE, "with those of inner compounds, there are over %u parts",
+                             MAX_SHAPE_PARTS);
+        TRY(check_leaves(&each, part));
     }
-    heap_release(heap, parts, def->count * sizeof *parts);
+
+    Part *parts = heap_allocate(heap, count * sizeof *parts);
+    made->parts = parts ? heap_allocate(heap, count * sizeof *made->parts) : NULL;
+    if (made->parts) {
+        for (uint32_t i = 0, at = 0; i < def->count; i++)
+            at += convert_leaves(call->world, &def->parts[i], &parts[at], &made->parts[at]);
+        made->geometry = compound_create(heap, parts, count);
+    }
+    heap_release(heap, parts, count * sizeof *parts);
     if (!made->geometry)
-        heap_release(heap, made->parts, def->count * sizeof *made->parts);
+        heap_release(heap, made->parts, count * sizeof *made->parts);
     return CAIRN_OK;
 }
 
@@ -90,7 +135,9 @@ cairn_status cairn_shape_get_part(const cairn_world *world, cairn_shape compound
                          .rotation = quat_to_api(found->pose.rotation),
                          .material = found->has_material ? &record->material : NULL,
                          .filter = found->has_filter ? &record->filter : NULL,
-                         .sensor = found->sensor};
+                         .sensor = found->sensor,
+                         .density = found->density,
+                         .user_data = found->user_data};
     return CAIRN_OK;
 }
 
@@ -109,6 +156,10 @@ static cairn_part read_part(const ShapeReader *in, PartRecord *record)
     read_numbers(reader, &record->filter.category, sizeof(uint64_t), 1);
     read_numbers(reader, &record->filter.mask, sizeof(uint64_t), 1);
     record->filter.group = (int32_t)read_u32(reader);
+    if (flags & SAVED_PART_EXTRAS) {
+        read_numbers(reader, &part.density, sizeof(float), 1);
+        part.user_data = read_u64(reader);
+    }
     return part;
 }
 

@@ -232,7 +232,7 @@ const cairn_part *two_parts(void)
     static cairn_material own;
     own = spoiled_material();
     parts[0] = cairn_part_defaults(the.box);
-    parts[1] = cairn_part_defaults(OR(shape(the.ball), CAIRN_ERROR_INVALID, the.compound));
+    parts[1] = cairn_part_defaults(shape(the.ball));
     SPOIL(vector, parts[1].position);
     SPOIL(rotation, parts[1].rotation);
     parts[1].material = &own;

@@ -84,8 +84,8 @@ TEST(a_shape_lives_while_it_is_used_and_its_handle_dies_with_it)
     assert_true(read.material->id == 7 && !read.filter && read.rotation.y == 1 && read.shape.stamp == ball.stamp);
     assert_int_equal(cairn_shape_get_part(world, compound, 1, &read), CAIRN_ERROR_OUT_OF_RANGE);
     assert_int_equal(cairn_shape_get_part(world, ball, 0, &read), CAIRN_ERROR_INVALID);
-    part.shape = compound;
-    assert_refused(world, cairn_shape_compound(world, &part, 1, &next), CAIRN_ERROR_INVALID, "item 0: shape");
+    part.density = -1;
+    assert_refused(world, cairn_shape_compound(world, &part, 1, &next), CAIRN_ERROR_OUT_OF_RANGE, "item 0: density");
 
     const cairn_body_def def = cairn_body_defaults(compound);
     cairn_body body;

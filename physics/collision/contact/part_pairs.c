@@ -129,9 +129,13 @@ static bool visit_every_part(const Geometry *geometry, PartVisitor *visit, PartP
     if (!geometry_has_parts(geometry))
         return visit(pairs, NULL, NONE);
     const Compound *compound = as_compound(geometry);
-    for (uint32_t i = 0; i < compound->part_count && compound->part_count <= CHUNK; i++)
+    if (compound->present_count > CHUNK)
+        return false;
+    if (geometry->traits & SHAPE_EDITED)
+        return parts_visit_all(compound, visit, pairs);
+    for (uint32_t i = 0; i < compound->part_count; i++)
         visit(pairs, &compound_parts(compound)[i], i);
-    return compound->part_count <= CHUNK;
+    return true;
 }
 
 static void join_shadows(PartPairs *pairs)

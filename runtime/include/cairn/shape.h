@@ -113,18 +113,22 @@ CAIRN_API cairn_status cairn_shape_height_field(cairn_world *world, const cairn_
 
 /* A shape, placed in a compound's axes. */
 typedef struct cairn_part {
-    cairn_shape shape; /* any kind but a compound */
+    cairn_shape shape;
     cairn_vec3 position;
     cairn_quat rotation;
     const cairn_material *material; /* copied; null for the body's */
     const cairn_filter *filter;     /* copied; null for the body's */
     bool sensor;                    /* reports overlaps; has no mass and no contacts */
+    float density;                  /* kg/m^3, 1e-6 to 1e12; the default, 0, takes the body's */
+    uint64_t user_data;             /* the caller's own */
 } cairn_part;
 
 /* A part at the compound's origin. */
 CAIRN_API cairn_part cairn_part_defaults(cairn_shape shape);
 
-/* One shape from 1 to 1,048,576 parts, which keep their order. */
+/* One shape from 1 to 1,048,576 parts, which keep their order. A part that is a compound stands for all of its own
+ * parts, which are numbered in its place. They take from it the material, filter, density and user data that they do
+ * not set. */
 CAIRN_API cairn_status cairn_shape_compound(cairn_world *world, const cairn_part *parts, uint32_t part_count,
                                             cairn_shape *shape);
 
