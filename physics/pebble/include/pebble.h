@@ -25,6 +25,7 @@ typedef float pebble_num;
 #define PEBBLE_REAL(number) ((double)(number))
 #endif
 
+// What a call returns. Errors are negative.
 typedef enum pebble_status {
     PEBBLE_OK = 0,
     PEBBLE_BAD_MEMORY = -1,      // the block is null, misaligned or too small
@@ -38,6 +39,7 @@ typedef enum pebble_status {
     PEBBLE_BUSY = -9             // the reader still holds the snapshot that would be overwritten
 } pebble_status;
 
+// A point, a direction or a rate.
 typedef struct pebble_vec {
     pebble_num x, y;
 } pebble_vec;
@@ -49,8 +51,10 @@ typedef struct pebble_pose {
 
 // ---- The world
 
+// A block of the caller's memory, once pebble_init() has set it up.
 typedef struct pebble_world pebble_world;
 
+// What a world is made with. Start from pebble_world_defaults().
 typedef struct pebble_world_def {
     uint32_t bodies;         // capacity, at most 8191
     uint32_t shapes;         // capacity, at most 255
@@ -75,6 +79,7 @@ typedef struct pebble_world_def {
 #define PEBBLE_CIRCLE_BYTES(circles) ((circles) < 30 ? 208 * (circles) : 4400 + 39 * (circles) + (circles) / 501 * 4000)
 #define PEBBLE_POLYGON_BYTES(polygons) (576 * (polygons))
 
+// 60 steps a second under Earth's gravity, with room for nothing.
 static inline pebble_world_def pebble_world_defaults(void)
 {
     pebble_world_def def = {
@@ -92,18 +97,21 @@ int pebble_advance(pebble_world *world, uint32_t microseconds);
 // Moves the world on by 1 / rate. Returns PEBBLE_OK, PEBBLE_SATURATED or PEBBLE_CONTACTS_FULL.
 pebble_status pebble_step(pebble_world *world);
 
+// The effort of the last step.
 typedef struct pebble_stats {
     uint32_t iterations;    // of the last step
     uint32_t contact_bytes; // what its contacts needed, whether or not it was there
 } pebble_stats;
 
+// Points into the world, so each step changes what it shows.
 const pebble_stats *pebble_get_stats(const pebble_world *world);
 
 // ---- Shapes: geometry and material, shared by any number of bodies
 
-#define PEBBLE_MAX_POINTS 8
+#define PEBBLE_MAX_POINTS 8 // of one polygon
 #define PEBBLE_PARTICLE 0 // the built-in shape: a point that collides with nothing
 
+// Start from one of the three functions below.
 typedef struct pebble_shape_def {
     uint32_t count;                       // of points: 0 for a circle, 2 for a segment, 3 to 8 for a polygon
     uint32_t layers;                      // bits. Two shapes collide unless either ignores a layer of the other.
@@ -117,12 +125,14 @@ typedef struct pebble_shape_def {
     pebble_vec points[PEBBLE_MAX_POINTS]; // counter-clockwise, each within 100 m of the centre of mass
 } pebble_shape_def;
 
+// A solid circle about the body's centre of mass.
 static inline pebble_shape_def pebble_circle(pebble_num radius)
 {
     pebble_shape_def def = {0, 1, 0, 0, radius, PEBBLE_NUM(0.6), PEBBLE_NUM(0.5), 0, PEBBLE_NUM(1), {{0, 0}}};
     return def;
 }
 
+// Everything within `radius` of a line.
 static inline pebble_shape_def pebble_segment(pebble_vec from, pebble_vec to, pebble_num radius)
 {
     pebble_shape_def def = pebble_circle(radius);
@@ -132,6 +142,7 @@ static inline pebble_shape_def pebble_segment(pebble_vec from, pebble_vec to, pe
     return def;
 }
 
+// A rectangle about the centre of mass.
 static inline pebble_shape_def pebble_box(pebble_num half_width, pebble_num half_height)
 {
     pebble_shape_def def = pebble_circle(0);
@@ -148,6 +159,7 @@ int pebble_shape_add(pebble_world *world, const pebble_shape_def *def);
 
 // ---- Bodies
 
+// What a body is made with. Start from zeros.
 typedef struct pebble_body_def {
     int32_t shape;
     uint32_t upright;     // 1 if nothing turns it, as for a character, else 0
@@ -164,6 +176,7 @@ pebble_status pebble_body_remove(pebble_world *world, int body);
 pebble_status pebble_body_get(const pebble_world *world, int body, pebble_pose *pose, pebble_pose *velocity);
 pebble_status pebble_body_set(pebble_world *world, int body, const pebble_pose *pose, const pebble_pose *velocity);
 
+// Another body that one has met.
 typedef struct pebble_touch {
     int32_t other;
     pebble_vec normal; // from the other body to this one: up, for the ground
@@ -175,6 +188,7 @@ int pebble_body_touches(const pebble_world *world, int body, pebble_touch *touch
 
 // ---- Joints
 
+// What a joint does.
 typedef enum pebble_joint_type {
     PEBBLE_ROD,    // keeps two anchors at `length`
     PEBBLE_ROPE,   // keeps them within `length`
@@ -183,6 +197,7 @@ typedef enum pebble_joint_type {
     PEBBLE_WELD    // fixes b to a as they stand; the two do not collide
 } pebble_joint_type;
 
+// Start from pebble_joint().
 typedef struct pebble_joint_def {
     uint32_t type; // a pebble_joint_type
     int32_t a, b;  // Build a hanging chain from its fixed end, with `a` the nearer body: it then keeps its length.
@@ -194,6 +209,7 @@ typedef struct pebble_joint_def {
     pebble_num weight;               // 0 to 1: the share of its error that the joint removes in a step
 } pebble_joint_def;
 
+// A joint at full strength between the centres of two bodies.
 static inline pebble_joint_def pebble_joint(pebble_joint_type type, int a, int b)
 {
     pebble_joint_def def = {(uint32_t)type, a, b, {0, 0}, {0, 0}, PEBBLE_NUM(-4), PEBBLE_NUM(4), 0, PEBBLE_NUM(10), 0,

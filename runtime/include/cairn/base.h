@@ -92,10 +92,12 @@ typedef struct cairn_body {
     uint32_t index, stamp;
 } cairn_body;
 
+/* A handle too: see shape.h. */
 typedef struct cairn_shape {
     uint32_t index, stamp;
 } cairn_shape;
 
+/* A handle too: see joint.h. */
 typedef struct cairn_joint {
     uint32_t index, stamp;
 } cairn_joint;

@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-#define CAIRN_MAX_TOUCHES 12
+#define CAIRN_MAX_TOUCHES 12 /* that one move lists */
 
 /* What is under a character. */
 typedef enum cairn_footing {

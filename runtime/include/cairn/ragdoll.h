@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-#define CAIRN_MAX_BONES 256U
+#define CAIRN_MAX_BONES 256U /* of one ragdoll */
 
 /* One bone, and the joint at its origin that holds it to its parent. */
 typedef struct cairn_bone {
