@@ -161,6 +161,44 @@ static cairn_joint second_hinge(void)
     return OR(OR(joint(the.mount), INVALID, the.joint), INVALID, the.gear);
 }
 
+static const cairn_fracture_def *fracture_def(void)
+{
+    static cairn_fracture_def def;
+    static cairn_vec3 sites[2];
+    def = cairn_fracture_defaults(OR(shape(the.box), INVALID, the.ball), COUNT(2), 0);
+    def.relaxations = COUNT(1);
+    def.grain = vector(def.grain);
+    sites[1] = vector((cairn_vec3){0, 0.1f, 0});
+    def.sites = sites;
+    return NEEDED(&def);
+}
+
+static const cairn_bond_search *bond_search(void)
+{
+    static cairn_bond_search search;
+    static cairn_part parts[2];
+    parts[0] = cairn_part_defaults(OR(shape(the.box), INVALID, the.compound));
+    parts[1] = cairn_part_defaults(shape(the.box));
+    for (int i = 0; i < 2; i++) {
+        parts[i].position = vector((cairn_vec3){0, 0.25f * (float)i, 0});
+        parts[i].rotation = rotation(no_turn);
+    }
+    search = cairn_bond_search_defaults(NEEDED(parts), 1);
+    search.chunk_count = COUNT(1);
+    search.supports = NEEDED(&parts[1]);
+    search.support_count = COUNT(1);
+    search.gap = number(search.gap);
+    return NEEDED(&search);
+}
+
+TEST(calls_that_prepare_structures_refuse_every_fault)
+{
+    cairn_fracture *made = NULL;
+    TRIAL(cairn_fracture_create, world(), fracture_def(), NEEDED(&made));
+    cairn_fracture_destroy(made);
+    TRIAL(cairn_bonds_find, world(), bond_search(), LIST(out.bonds));
+}
+
 TEST(calls_on_ragdolls_refuse_every_fault)
 {
     TRIAL(cairn_ragdoll_create, world(), two_bones(), COUNT(2), NEEDED(out.limbs));
@@ -417,6 +455,8 @@ TEST(calls_on_recordings_refuse_every_fault)
 
 TEST(calls_without_a_status_give_a_harmless_answer)
 {
+    HOLDS(cairn_fracture_get_contents, (NULL).chunk_count == 0);
+    SURVIVES(cairn_fracture_destroy, NULL);
     cairn_world_def def = cairn_world_defaults();
     def.settings.gravity.y = NAN;
     const cairn_snapshot_body falling = {.pose = {place, no_turn}, .move = {0, -1, 0}};
@@ -477,6 +517,7 @@ int main(void)
         cmocka_unit_test(calls_on_bodies_refuse_every_fault),
         cmocka_unit_test(calls_on_motion_refuse_every_fault),
         cmocka_unit_test(calls_on_joints_refuse_every_fault),
+        cmocka_unit_test(calls_that_prepare_structures_refuse_every_fault),
         cmocka_unit_test(calls_on_ragdolls_refuse_every_fault),
         cmocka_unit_test(calls_on_machines_refuse_every_fault),
         cmocka_unit_test(calls_on_events_refuse_every_fault),

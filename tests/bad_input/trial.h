@@ -58,6 +58,7 @@ typedef struct Results {
         cairn_body bodies[ROOM];
         cairn_joint joints[ROOM];
         cairn_limb limbs[2];
+        cairn_bond bonds[ROOM];
         cairn_pose poses[2];
         cairn_island islands[ROOM];
         cairn_move moves[ROOM];

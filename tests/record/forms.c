@@ -11,11 +11,12 @@ static const char *const by_entry[] = {"cairn_world_step", "cairn_world_begin_st
                                        "cairn_world_finish_step"};
 static const char *const by_result[] = {"cairn_world_restore", "cairn_world_load"}; // each replaces the whole state
 static const char *const by_other_calls[] = {"cairn_gltf_load", "cairn_replay_open", "cairn_ragdoll_create",
-                                             "cairn_ragdoll_destroy"};
+                                             "cairn_ragdoll_destroy", "cairn_fracture_create"};
 static const char *const no_change[] = {"cairn_world_destroy",
                                         "cairn_world_reserve",
                                         "cairn_world_set_memory_budget",
                                         "cairn_world_query_batch",
+                                        "cairn_bonds_find",
                                         "cairn_world_checkpoint",
                                         "cairn_world_update_checkpoint",
                                         "cairn_world_validate",

@@ -109,7 +109,7 @@ const pebble_stats *pebble_get_stats(const pebble_world *world);
 // ---- Shapes: geometry and material, shared by any number of bodies
 
 #define PEBBLE_MAX_POINTS 8 // of one polygon
-#define PEBBLE_PARTICLE 0 // the built-in shape: a point that collides with nothing
+#define PEBBLE_PARTICLE 0   // the built-in shape: a point that collides with nothing
 
 // Start from one of the three functions below.
 typedef struct pebble_shape_def {

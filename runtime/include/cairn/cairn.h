@@ -9,6 +9,7 @@
 #include <cairn/debug.h>
 #include <cairn/effects.h>
 #include <cairn/events.h>
+#include <cairn/fracture.h>
 #include <cairn/frame.h>
 #include <cairn/jobs.h>
 #include <cairn/joint.h>

@@ -14,7 +14,7 @@ extern "C" {
 #define CAIRN_MAX_WHEELS 16
 #define CAIRN_MAX_DIFFERENTIALS (CAIRN_MAX_WHEELS - 1)
 #define CAIRN_MAX_ANTI_ROLL_BARS (CAIRN_MAX_WHEELS / 2)
-#define CAIRN_MAX_GEARS 18 /* forward ones */
+#define CAIRN_MAX_GEARS 18         /* forward ones */
 #define CAIRN_MAX_TORQUE_POINTS 16 /* on its engine's curve */
 
 /* A wheel with its suspension, its brake and its tyre. */
