@@ -4,7 +4,7 @@ source "$(dirname "$0")/lib/setup.sh"
 
 need_viewer_packages
 need_packages xvfb xdotool libgl1-mesa-dri libglx-mesa0 imagemagick
-build release cairn_view
+build release cairn_view cairn_cli write_yard
 view=$root/build/release/cairn-view
 work=$(mktemp -d)
 server='' viewer=''
@@ -199,7 +199,76 @@ check_panel_and_driving() {
     stop_viewer
 }
 
+# Sets `recorded` to the step of the recording.
+snap_recording() {
+    snap
+    [[ $line =~ recorded\ step\ ([0-9]+) ]] || fail "no recording is open: $line"
+    recorded=${BASH_REMATCH[1]}
+}
+
+is_between() {
+    snap_recording
+    ((recorded >= $1 && recorded <= $2))
+}
+
+# What `cairn replay` says of the yard: replay_key KEY [OPTIONS].
+replay_key() {
+    "$root/build/release/cairn" replay yard.rec --json "${@:2}" | sed -nE "s/.*\"$1\": *\"?([0-9a-f]+).*/\1/p"
+}
+
+arrives_at() {
+    eventually "$2 did not lead to step $1" is_between "$1" "$1"
+    [[ $hash == "$(replay_key state_hash --steps "$1")" ]] || fail "step $1 has another hash than in \`cairn replay\`"
+}
+
+check_recording_files() {
+    local shot=(--width 400 --height 300 --no-panel --no-timeline --no-antialiasing --screenshot)
+    refuses 2 'would change the motion' yard.rec --no-sleep
+    LC_ALL=C sed s/velocity/velocitx/ yard.rec >bad.rec
+    refuses 1 'corrupt' bad.rec
+    head -c "$(($(wc -c <yard.rec) / 2))" yard.rec >cut.rec
+    [[ $("$view" cut.rec --steps 70 "${shot[@]}" plain.png) == *'cut short after step'* ]] ||
+        fail "nothing says that a recording is cut short"
+    "$view" yard.rec --steps 70 --no-queries "${shot[@]}" other.png
+    holds "$(difference plain.png other.png) > 0.005" "the queries are not drawn"
+}
+
+# The scene has x from 272 to 480 and y up to 292, with the barrel in its middle. The plot runs from x = 284 to 468.
+check_recording() {
+    start_viewer yard.rec --paused --no-timeline --no-shadows --target 0,0.6,0 --distance 16 --yaw 0 --pitch 10
+    xdotool key m
+    arrives_at 40 "M"
+    click 376 146
+    [[ $line == *'body 1 at '*'13 queries, 1 contacts, 1 joints, calls before 61 steps, name "barrel"'* ]] ||
+        fail "a click did not pick the barrel: $line"
+    click 304 146
+    [[ $line == *'0 joints, calls before 0 steps, name "crate %s ##1 ?[31m"'* ]] || fail "a name is not text: $line"
+
+    click 315 312
+    arrives_at "$(replay_key slowest_step)" "the button for the slowest step"
+    click 400 312
+    click 400 340
+    arrives_at 40 "the list of markers"
+    xdotool mousemove 440 360
+    snap
+    xdotool mousedown 1
+    eventually "a press on the plot did not seek" is_between 254 257
+    xdotool mousemove 330 360
+    eventually "a drag over the plot did not scrub" is_between 75 78
+    xdotool mouseup 1 key comma
+    arrives_at $((recorded - 1)) "a step back"
+
+    xdotool key b key p
+    eventually "the recording does not play" is_between 90 300
+    xdotool key End
+    arrives_at 300 "End"
+    xdotool key period key Home
+    eventually "Home did not lead to the start" is_between 0 0
+    stop_viewer
+}
+
 check_bad_input
+"$root/build/release/write_yard" yard.rec
 Xvfb -displayfd 3 -screen 0 800x600x24 -nolisten tcp -noreset 3>display.txt 2>/dev/null &
 server=$!
 eventually "Xvfb did not start" test -s display.txt
@@ -208,4 +277,6 @@ export DISPLAY
 check_screenshots
 check_dragging
 check_panel_and_driving
+check_recording_files
+check_recording
 echo "The viewer passed its checks."

@@ -95,7 +95,10 @@ cairn_status cairn_world_query(const cairn_world *world, const cairn_query *quer
                                uint32_t *count)
 {
     BEGIN_CALL(world);
-    return run_query(&call, query, hits, capacity, count);
+    const cairn_status status = run_query(&call, query, hits, capacity, count);
+    if (status == CAIRN_OK || status == CAIRN_ERROR_TOO_SMALL)
+        query_log_add(&world->query_log, query, hits, capacity, *count);
+    return status;
 }
 
 typedef struct QueryBatch {
@@ -138,6 +141,9 @@ cairn_status cairn_world_query_batch(cairn_world *world, const cairn_query *quer
     const uint32_t workers = min_u32(world_workers(world), divide_up(query_count, 2 * BATCH_GRAIN));
     QueryBatch batch = {world, queries, hits, counts, query_count, capacity_each};
     workers_run_unwatched(world->workers, workers, lead_batch, &batch);
+    for (size_t i = 0; i < query_count; i++)
+        query_log_add(&world->query_log, &queries[i], capacity_each ? hits + i * capacity_each : NULL, capacity_each,
+                      counts[i]);
     for (call.item = 0; call.item < query_count; call.item++)
         TRY(check_room(&call, &queries[call.item], counts[call.item], capacity_each));
     return CAIRN_OK;

@@ -4,10 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#define VALUE_SIZE (sizeof MEMBER(cairn_difference, value_a))
-
 // Nine digits tell any two floats apart, and seventeen any two doubles.
-static void print_number(FieldType type, const void *value, char text[VALUE_SIZE])
+void print_number(FieldType type, const void *value, char text[VALUE_SIZE])
 {
     uint64_t whole = 0;
     memcpy(&whole, value, field_type_width(type));

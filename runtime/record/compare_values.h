@@ -9,3 +9,8 @@ bool values_differ(const Layout *layout, const void *a, const void *b, cairn_dif
 
 // The first body that a value names, or the null handle.
 cairn_body first_body_in(const Layout *layout, const void *value);
+
+#define VALUE_SIZE (sizeof MEMBER(cairn_difference, value_a))
+
+// With all the digits that tell it from its neighbours.
+void print_number(FieldType type, const void *value, char text[VALUE_SIZE]);

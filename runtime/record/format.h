@@ -21,7 +21,9 @@ typedef enum EntryKind {
     ENTRY_ANSWERS, // follows the call or step during which they were given
     ENTRY_MARKER,
     ENTRY_NAME,
-    ENTRY_END
+    ENTRY_END,
+    ENTRY_QUERY_FIELDS,
+    ENTRY_QUERIES
 } EntryKind;
 
 typedef enum KeyframeKind {

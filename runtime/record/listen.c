@@ -125,6 +125,7 @@ static void after_step(Listener *listener, cairn_status status)
     const cairn_world *world = recorder->world;
     const float ms = (float)listener->step_ns * 1e-6f;
     const uint64_t hash = hash_of_step(world);
+    recorder_write_queries(recorder);
     WRITE_ENTRY(recorder, ENTRY_STEP) {
         write_u8(&recorder->block, (world->editor ? HAS_EDITOR : 0) | (lacks_answers(recorder) ? LACKS_ANSWERS : 0));
         write_floats(&recorder->block, (const float[]){recorder->dt, ms}, 2);

@@ -2,6 +2,7 @@
 #include "runtime/record/recorder.h"
 
 #define MAX_KEEP_SECONDS 1e6f
+#define MAX_QUERIES 1000000U
 #define MIN_KEEP_BYTES 1024
 
 static Recorder *recorder_of(const cairn_world *world)
@@ -22,6 +23,9 @@ static cairn_status check_def(const Call *call, const cairn_record_def *def)
     const bool is_box = def->keep_seconds > 0, has_trigger = def->spike_ms > 0 || def->on_frozen;
     if (!def->keyframe_steps)
         return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "keyframe_steps is 0, and must be at least 1");
+    if (def->max_queries > MAX_QUERIES)
+        return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "max_queries is %u, and must be at most %u", def->max_queries,
+                         MAX_QUERIES);
     if (is_box && def->keep_bytes < MIN_KEEP_BYTES)
         return call_fail(call, CAIRN_ERROR_TOO_SMALL, "keep_bytes does not hold four keyframes");
     if (has_trigger && !is_box)
@@ -38,6 +42,8 @@ static void release(Listener *listener)
     Recorder *recorder = (Recorder *)listener;
     Heap *heap = &recorder->world->heap;
     recorder->world->listener = NULL;
+    query_log_close(&recorder->world->query_log);
+    heap_release(heap, recorder->queries, recorder->queries ? recorder->def.max_queries * sizeof(LoggedQuery) : 0);
     heap_release(heap, recorder->block.bytes, recorder->block.capacity);
     heap_release(heap, recorder->opening.bytes, recorder->opening.capacity);
     black_box_release(&recorder->box, heap);
@@ -57,6 +63,14 @@ static cairn_status dismiss(const Call *call, Recorder *recorder)
     return status;
 }
 
+static void log_queries(Recorder *recorder)
+{
+    const size_t size = recorder->def.max_queries * sizeof(LoggedQuery);
+    recorder->queries = heap_allocate(&recorder->world->heap, size);
+    if (recorder_got_memory(recorder, recorder->queries != NULL))
+        query_log_open(&recorder->world->query_log, memset(recorder->queries, 0, size), recorder->def.max_queries);
+}
+
 cairn_status cairn_record_start(cairn_world *world, const cairn_record_def *def)
 {
     BEGIN_CALL(world);
@@ -74,6 +88,8 @@ cairn_status cairn_record_start(cairn_world *world, const cairn_record_def *def)
                                    .keep_seconds = def->keep_seconds};
         recorder_got_memory(recorder, recorder->box.ring != NULL);
     }
+    if (def->max_queries)
+        log_queries(recorder);
     recorder_write_opening(recorder);
     recorder_write_keyframe(recorder, KEYFRAME_REGULAR, true);
     if (!is_running(recorder))
@@ -92,6 +108,7 @@ cairn_status cairn_record_stop(cairn_world *world)
     if (!recorder->box.ring) {
         if (recorder->steps_since_keyframe && !recorder->changed_since_step)
             recorder_write_keyframe(recorder, KEYFRAME_REGULAR, false);
+        recorder_write_queries(recorder);
         WRITE_ENTRY(recorder, ENTRY_END) {
         }
         recorder_flush(recorder, 0);
@@ -152,6 +169,7 @@ cairn_status cairn_record_write_black_box(cairn_world *world,
     Recorder *recorder = recorder_of(world);
     if (!recorder || !recorder->box.ring)
         return call_fail(&call, CAIRN_ERROR_INVALID, "the world has no black box");
+    recorder_write_queries(recorder);
     recorder_flush(recorder, 0);
     return recorder_hand_over(recorder, write, context)
                ? CAIRN_OK

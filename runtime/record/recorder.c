@@ -90,6 +90,10 @@ void recorder_write_opening(Recorder *recorder)
     for (const Form *form = forms; form < forms + form_count; form++)
         WRITE_ENTRY(recorder, ENTRY_FORM)
             write_form(&recorder->block, form);
+    WRITE_ENTRY(recorder, ENTRY_QUERY_FIELDS) {
+        write_u32(&recorder->block, lasting_field_count(&recorded_query_value.layout));
+        write_fields(&recorder->block, &recorded_query_value.layout);
+    }
     const size_t size = take_block(recorder), whole = RECORD_PREAMBLE_BYTES + size;
     unsigned char *bytes = size ? heap_allocate(&recorder->world->heap, whole) : NULL;
     if (!recorder_got_memory(recorder, bytes != NULL))
@@ -109,6 +113,25 @@ void recorder_write_name(Recorder *recorder, cairn_body body, const char *text)
         write_numbers(&recorder->block, &body, sizeof(uint32_t), 2);
         write_numbers(&recorder->block, text, 1, strlen(text) + 1);
     }
+}
+
+void recorder_write_queries(Recorder *recorder)
+{
+    if (!recorder->queries || !is_running(recorder))
+        return;
+    QueryLog *log = &recorder->world->query_log;
+    const uint32_t lost = query_log_take_lost(log);
+    uint32_t count = 0;
+    while (query_log_peek(log, count))
+        count++;
+    if (count || lost)
+        WRITE_ENTRY(recorder, ENTRY_QUERIES) {
+            write_u32(&recorder->block, lost);
+            for (uint32_t i = 0; i < count; i++)
+                write_record(&recorder->block, &recorded_query_value.layout, ROLE_LASTING, query_log_peek(log, i));
+        }
+    query_log_drop_oldest(log, count);
+    recorder->info.lost_queries += lost;
 }
 
 // A shape has a block to itself, which a black box can keep for longer than the calls around it.

@@ -29,6 +29,7 @@ typedef struct Recorder {
     IndexArray shape_ids; // by slot
     uint32_t next_shape_id;
     ARRAY(BodyName) names; // by body; a black box repeats them after each keyframe
+    LoggedQuery *queries;  // the ring of the world's log, if they are recorded
 
     // Of the call or step that is under way.
     const Form *form;
@@ -68,6 +69,9 @@ void recorder_flush(Recorder *recorder, double seconds);
 
 void recorder_write_opening(Recorder *recorder);
 void recorder_write_name(Recorder *recorder, cairn_body body, const char *text);
+
+// Those that the game has run since the last call.
+void recorder_write_queries(Recorder *recorder);
 
 // Stores the shape in a slot under a new id.
 void recorder_store_shape(Recorder *recorder, uint32_t slot);

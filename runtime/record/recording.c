@@ -57,8 +57,8 @@ typedef struct Indexer {
     const Call *call;
     Heap *heap;
     Recording *recording;
-    Reader rest;    // the entries after the present one
-    uint32_t calls; // since the last step
+    Reader rest;              // the entries after the present one
+    cairn_recorded_step next; // the counts since the last step
 } Indexer;
 
 #define APPEND(indexer, array, item)                                                                                   \
@@ -91,19 +91,35 @@ static cairn_status index_call(Indexer *indexer, Reader content)
                          "the recording calls \"%.*s\", which this library does not have", saved->name.length,
                          saved->name.text);
     SavedArguments found;
-    indexer->calls++;
+    indexer->next.calls++;
     return find_arguments(content, saved, &found) ? CAIRN_OK : malformed(indexer, "a call");
+}
+
+static cairn_status index_query_fields(Indexer *indexer, Reader content)
+{
+    FieldList *fields = &indexer->recording->query_fields;
+    return !fields->stride && read_field_list(&content, fields) ? CAIRN_OK : malformed(indexer, "the form of queries");
+}
+
+static cairn_status index_queries(Indexer *indexer, Reader content)
+{
+    const uint32_t stride = indexer->recording->query_fields.stride;
+    indexer->next.lost_queries += read_u32(&content);
+    if (content.overrun || !stride || content.left % stride)
+        return malformed(indexer, "a list of queries");
+    indexer->next.queries += (uint32_t)(content.left / stride);
+    return CAIRN_OK;
 }
 
 static cairn_status index_step(Indexer *indexer, Reader content)
 {
-    RecordedStep step = {.flags = read_u8(&content), .figures.calls = indexer->calls, .rest = indexer->rest};
+    RecordedStep step = {.flags = read_u8(&content), .figures = indexer->next, .rest = indexer->rest};
     step.figures.dt = read_float(&content);
     step.figures.ms = read_float(&content);
     step.hash = read_u64(&content);
     if (content.overrun || !indexer->recording->keyframes.count || !isfinite(step.figures.dt + step.figures.ms))
         return malformed(indexer, "the step");
-    indexer->calls = 0;
+    indexer->next = (cairn_recorded_step){0};
     return APPEND(indexer, indexer->recording->steps, step);
 }
 
@@ -117,7 +133,7 @@ static cairn_status index_keyframe(Indexer *indexer, Reader content)
     const bool is_first = !recording->keyframes.count; // a black box may start with one of any kind
     if (is_first)
         recording->steps_before = steps;
-    indexer->calls += kind == KEYFRAME_JUMP && !is_first;
+    indexer->next.calls += kind == KEYFRAME_JUMP && !is_first;
     const Keyframe keyframe = {recording->steps.count, is_first ? KEYFRAME_REGULAR : kind, content, indexer->rest};
     return APPEND(indexer, recording->keyframes, keyframe);
 }
@@ -162,7 +178,7 @@ static cairn_status index_entry(Indexer *indexer, RecordEntry entry)
     case ENTRY_CALL:
         return index_call(indexer, entry.content);
     case ENTRY_NEW_SHAPE:
-        indexer->calls++;
+        indexer->next.calls++;
         return recording_shape(indexer->recording, read_u32(&entry.content)) && !entry.content.overrun
                    ? CAIRN_OK
                    : malformed(indexer, "a new shape");
@@ -173,6 +189,10 @@ static cairn_status index_entry(Indexer *indexer, RecordEntry entry)
     case ENTRY_MARKER:
     case ENTRY_NAME:
         return index_text(indexer, entry);
+    case ENTRY_QUERY_FIELDS:
+        return index_query_fields(indexer, entry.content);
+    case ENTRY_QUERIES:
+        return index_queries(indexer, entry.content);
     case ENTRY_END:
         indexer->recording->has_end = true;
         return CAIRN_OK;
@@ -192,7 +212,7 @@ cairn_status recording_read(const Call *call, Heap *heap, const void *data, size
         return replay_out_of_memory(call);
     TRY(join_blocks(call, file, recording));
 
-    Indexer indexer = {call, heap, recording, {recording->bytes, recording->size, false}, 0};
+    Indexer indexer = {call, heap, recording, .rest = {recording->bytes, recording->size, false}};
     while (indexer.rest.left)
         TRY(index_entry(&indexer, read_entry(&indexer.rest)));
     return recording->keyframes.count

@@ -38,6 +38,7 @@ typedef struct Recording {
     size_t size, capacity;
     uint64_t revision, steps_before;
     bool has_end;
+    FieldList query_fields;
     ARRAY(SavedForm) forms;
     ARRAY(RecordedStep) steps;
     ARRAY(Keyframe) keyframes;

@@ -3,8 +3,6 @@
 
 #include "runtime/state/saved/file.h"
 
-#define BEGIN_REPLAY_CALL(replay) BEGIN_CALL((replay) ? (replay)->world : NULL)
-
 cairn_status cairn_replay_open(cairn_world *world, const void *data, size_t size, cairn_replay **replay)
 {
     if (replay)
@@ -95,6 +93,7 @@ cairn_status cairn_replay_get_step(const cairn_replay *replay, uint32_t step, ca
     TRY(check_step(&call, replay, step, 1));
     TRY(check_pointer(&call, "recorded", recorded));
     *recorded = replay->recording.steps.items[step - 1].figures;
+    recorded->seek_steps = step - recording_keyframe_for(&replay->recording, step)->step;
     return CAIRN_OK;
 }
 

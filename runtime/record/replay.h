@@ -21,6 +21,8 @@ struct cairn_replay {
     ARRAY(cairn_hit) hits;
 };
 
+#define BEGIN_REPLAY_CALL(replay) BEGIN_CALL((replay) ? (replay)->world : NULL)
+
 typedef struct RecordedCall {
     const Form *form;
     uint32_t flags;

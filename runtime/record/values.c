@@ -256,6 +256,27 @@ static void default_settings(void *value)
 
 const ValueType settings_value = {LAYOUT(settings_members, cairn_settings), default_settings};
 
+static const Field query_members[] = {
+    NUMBER(cairn_query, kind),         NUMBER(cairn_query, mode),
+    DOUBLES(cairn_query, position),    FLOATS(cairn_query, direction),
+    NUMBER(cairn_query, max_distance), RECORDS(cairn_query, shape, shape_value),
+    FLOATS(cairn_query, rotation),     RECORDS(cairn_query, filter, filter_value),
+    NUMBER(cairn_query, flags),        UNSAVED(cairn_query, ignored_count),
+    UNSAVED(cairn_query, ignored),     UNSAVED(cairn_query, accept),
+    UNSAVED(cairn_query, context),
+};
+static const ValueType query_value = {.layout = LAYOUT(query_members, cairn_query)};
+
+static const Field recorded_query_members[] = {
+    RECORDS(cairn_recorded_query, query, query_value),
+    NUMBER(cairn_recorded_query, hit_count),
+    RECORDS(cairn_recorded_query, body, body_value),
+    DOUBLES(cairn_recorded_query, point),
+    FLOATS(cairn_recorded_query, normal),
+    NUMBER(cairn_recorded_query, distance),
+};
+const ValueType recorded_query_value = {.layout = LAYOUT(recorded_query_members, cairn_recorded_query)};
+
 static const Field explosion_members[] = {
     DOUBLES(cairn_explosion, center),
     NUMBER(cairn_explosion, radius),

@@ -25,7 +25,7 @@ extern const Pointer pointers[];
 extern const uint32_t pointer_count;
 
 extern const ValueType u8_value, u16_value, pose_value;
-extern const ValueType coupling_def_value, path_joint_def_value, spline_value, limb_value;
+extern const ValueType coupling_def_value, path_joint_def_value, spline_value, limb_value, recorded_query_value;
 extern const ValueType bool_value, u32_value, u64_value, float_value, vec3_value, position_value, quat_value;
 extern const ValueType body_value, shape_value, joint_value;
 extern const ValueType material_value, filter_value, mass_value, body_def_value, joint_def_value;

@@ -7,6 +7,7 @@
 #include "runtime/trace/watch.h"
 #include "runtime/world/history.h"
 #include "runtime/world/listener.h"
+#include "runtime/world/query_log.h"
 #include "runtime/world/shape_table.h"
 #include "runtime/world/snapshots.h"
 #include "runtime/world/step_state.h"
@@ -43,6 +44,7 @@ struct cairn_world {
     void *editor_context;
 
     Listener *listener; // null unless the world is being recorded
+    QueryLog query_log; // closed unless its queries are
     History history;
     Snapshots snapshots;
 

@@ -375,6 +375,7 @@ static const cairn_record_def *record_def(void)
     def.keyframe_steps = OR(10, CAIRN_ERROR_OUT_OF_RANGE, 0);
     def.keep_seconds = number(0);
     def.spike_ms = OR(number(0), INVALID, 5);
+    def.max_queries = OR(4, CAIRN_ERROR_OUT_OF_RANGE, 1000001);
     return NEEDED(&def);
 }
 
@@ -424,6 +425,12 @@ static void try_replays(cairn_world *worlds[2])
     SILENT_TRIAL(cairn_replay_get_info, NEEDED(a), NEEDED(&out.replay_info));
     SILENT_TRIAL(cairn_replay_get_step, NEEDED(a), OR(COUNT(1), CAIRN_ERROR_OUT_OF_RANGE, 0),
                  NEEDED(&out.recorded_step));
+    static cairn_recorded_call calls[8];
+    static cairn_recorded_query queries[8];
+    SILENT_TRIAL(cairn_replay_get_calls, NEEDED(a), OR(COUNT(1), CAIRN_ERROR_OUT_OF_RANGE, 0), (cairn_body){0},
+                 NEEDED(calls), 8, NEEDED(&out.count));
+    SILENT_TRIAL(cairn_replay_get_queries, NEEDED(a), OR(COUNT(1), CAIRN_ERROR_OUT_OF_RANGE, 0), NEEDED(queries), 8,
+                 NEEDED(&out.count));
     SILENT_TRIAL(cairn_replay_compare, NEEDED(a), OR(NEEDED(b), INVALID, a), NEEDED(&out.difference));
     cairn_replay_destroy(a);
     cairn_replay_destroy(b);

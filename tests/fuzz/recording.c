@@ -14,6 +14,18 @@ static void check_status(cairn_status status)
                status == CAIRN_ERROR_OUT_OF_MEMORY);
 }
 
+static void inspect(Player player, uint32_t step)
+{
+    cairn_recorded_call calls[16];
+    cairn_recorded_query queries[2];
+    uint32_t count;
+    const cairn_status statuses[] = {cairn_replay_get_calls(player.replay, step, (cairn_body){0, 0}, calls, 16, &count),
+                                     cairn_replay_get_calls(player.replay, step, (cairn_body){2, 1}, calls, 1, &count),
+                                     cairn_replay_get_queries(player.replay, step, queries, 2, &count)};
+    for (size_t i = 0; i < sizeof statuses / sizeof *statuses; i++)
+        check_status(statuses[i] == CAIRN_ERROR_TOO_SMALL ? CAIRN_OK : statuses[i]);
+}
+
 // A recording may ask for any number of substeps.
 static cairn_status play_step(Player player)
 {
@@ -43,8 +55,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         cairn_difference difference = {0};
         check_status(cairn_replay_compare(players[0].replay, players[1].replay, &difference));
         fuzz_check(difference.kind == CAIRN_DIFFERENCE_NONE);
-        for (uint32_t step = 0; step < player_info(players[0]).steps && step < MAX_STEPS; step++)
+        for (uint32_t step = 0; step < player_info(players[0]).steps && step < MAX_STEPS; step++) {
+            inspect(players[0], step + 1);
             check_status(play_step(players[0]));
+        }
         fuzz_check(cairn_world_validate(players[0].world) == CAIRN_OK);
     }
     player_close(players[0]);

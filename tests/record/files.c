@@ -1,12 +1,12 @@
 // Recordings that are cut, damaged, newer or older, and writes and allocations that fail.
-#include "runtime/record/format.h"
+#include "runtime/record/replay.h"
 #include "tests/record/game.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 #define STEPS 12
-#define GOLDEN_HASH 0xF703F04F0AD462BU // of the last keyframe of the golden recording
+#define GOLDEN_HASH 0xC748BCFFC479421DU // of the last keyframe of the golden recording
 #define REVISION_AT (RECORD_PREAMBLE_BYTES + BLOCK_HEAD_BYTES + ENTRY_HEAD_BYTES)
 
 static void assert_refused(const Tape *tape, cairn_status expected, const char *cause)
@@ -81,7 +81,7 @@ TEST(any_flipped_bit_is_refused)
 
 TEST(other_files_and_later_recordings_are_refused_by_name)
 {
-    const Tape tape = record_game(4, 2, 6, 3);
+    const Tape tape = record_game(4, 2, 20, 100);
     *find_text(&tape, "cairn_characters_move") = 'k';
     reseal(tape.bytes, tape.size);
     assert_refused(&tape, CAIRN_ERROR_UNSUPPORTED, "kairn_characters_move");
@@ -96,7 +96,7 @@ TEST(other_files_and_later_recordings_are_refused_by_name)
 
 TEST(a_field_that_a_recording_lacks_gets_its_default)
 {
-    const Tape tape = record_game(4, 2, 30, 100);
+    const Tape tape = record_game(4, 2, 100, 200);
     *find_text(&tape, "push_out_speed") = 'x'; // the first is that of cairn_world_set_settings
     reseal(tape.bytes, tape.size);
     const Player player = player_open(&tape, cairn_world_defaults());
@@ -128,7 +128,7 @@ TEST(a_recording_of_another_simulation_says_so_and_follows_its_keyframes)
 }
 
 // `write_recording version1.rec 8 24` made it, and it is never rewritten.
-TEST(the_recording_of_version_1_opens_whole)
+static Tape read_golden(void)
 {
     Tape tape = {0};
     FILE *file = fopen(GOLDEN_DIR "/version1.rec", "rb");
@@ -137,10 +137,41 @@ TEST(the_recording_of_version_1_opens_whole)
     for (size_t size; (size = fread(piece, 1, sizeof piece, file)) > 0;)
         tape_write(&tape, piece, size);
     fclose(file);
+    return tape;
+}
+
+// It declares every call of its release, including those that it does not make.
+TEST(every_call_that_version_1_could_hold_can_still_be_read)
+{
+    const Tape tape = read_golden();
+    const Player player = player_open(&tape, cairn_world_defaults());
+    const Recording *recording = &player.replay->recording;
+    const Call call = {.world = player.world, .name = "read_arguments", .item = NONE};
+    for (const SavedForm *saved = recording->forms.items; saved < recording->forms.items + recording->forms.count;
+         saved++) {
+        if (!saved->form)
+            fail_msg("%.*s has lost its form", saved->name.length, saved->name.text);
+        SavedArguments none = {0};
+        for (uint32_t i = 0; i < saved->column_count; i++)
+            none.columns[i].table = (SavedTable){saved->columns[i].name, saved->columns[i].fields, 0, tape.bytes};
+        assert_ok(player.world,
+                  read_arguments(&call, &player.replay->heap, saved, &none, player.replay->values, &(Arguments){0}));
+    }
+    player_close(player);
+    free(tape.bytes);
+}
+
+TEST(the_recording_of_version_1_opens_whole)
+{
+    const Tape tape = read_golden();
     const Player player = player_open(&tape, cairn_world_defaults());
     const cairn_replay_info info = player_info(player);
     assert_true(info.steps == 24 && info.keyframes == 3 && info.marker_count == 1 && !info.cut_short);
     assert_string_equal(info.markers[0].text, "start");
+    cairn_recorded_query query;
+    uint32_t count;
+    assert_ok(player.world, cairn_replay_get_queries(player.replay, 24, &query, 1, &count));
+    assert_true(count == 1 && query.query.max_distance == 10);
     for (int step = 0; step < 24; step++)
         assert_ok(player.world, cairn_replay_step(player.replay));
     assert_ok(player.world, cairn_world_validate(player.world));
@@ -214,6 +245,7 @@ int main(void)
         cmocka_unit_test(other_files_and_later_recordings_are_refused_by_name),
         cmocka_unit_test(a_field_that_a_recording_lacks_gets_its_default),
         cmocka_unit_test(a_recording_of_another_simulation_says_so_and_follows_its_keyframes),
+        cmocka_unit_test(every_call_that_version_1_could_hold_can_still_be_read),
         cmocka_unit_test(the_recording_of_version_1_opens_whole),
         cmocka_unit_test(a_write_that_fails_ends_the_recording_and_spares_the_game),
         cmocka_unit_test(a_recording_that_lacks_memory_is_refused_and_keeps_none),

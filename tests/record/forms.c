@@ -120,6 +120,7 @@ static uint32_t check_members(const char *owner, const Layout *layout)
 
 TEST(every_member_of_every_argument_is_listed)
 {
+    check_members("a recorded query", &recorded_query_value.layout);
     for (const Form *form = forms; form < forms + form_count; form++) {
         Column columns[MAX_COLUMNS];
         for (uint32_t i = list_columns(form, columns); i--;)

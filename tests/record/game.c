@@ -268,9 +268,19 @@ static void animate_ragdoll(Game *game)
     assert_ok(world, cairn_ragdoll_create(world, bones, BONES, game->limbs));
 }
 
+static void look_around(Game *game)
+{
+    const cairn_position place = any_place(game);
+    const cairn_query query = cairn_query_ray(place, any_vector(game, 1), 10);
+    cairn_hit hit;
+    uint32_t count;
+    assert_ok(game->ground.world, cairn_world_query(game->ground.world, &query, &hit, 1, &count));
+}
+
 void game_make_calls(Game *game)
 {
     playground_edit(&game->ground, random_bits(&game->seed), 3);
+    look_around(game);
     push_body(game);
     change_world(game);
     tune_machines(game);
@@ -322,7 +332,8 @@ Tape record_game(uint32_t population, uint64_t seed, uint32_t steps, uint32_t ke
     game_create(&game, tagged_defaults(), population, seed);
     cairn_world *world = game.ground.world;
     Tape tape = {0};
-    const cairn_record_def def = record_to(&tape, keyframe_steps);
+    cairn_record_def def = record_to(&tape, keyframe_steps);
+    def.max_queries = 4;
     assert_ok(world, cairn_record_start(world, &def));
     assert_ok(world, cairn_record_name_body(world, game.cars[0].body, "car"));
     assert_ok(world, cairn_record_mark(world, "start"));

@@ -3,7 +3,7 @@
 #ifndef CAIRN_RECORD_H
 #define CAIRN_RECORD_H
 
-#include <cairn/base.h>
+#include <cairn/query.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -28,6 +28,9 @@ typedef struct cairn_record_def {
     /* A black box's triggers. At the first, it hands all that it has to `write`, and the recording ends. */
     float spike_ms; /* a step takes longer than this; 0, the default, for never */
     bool on_frozen; /* a step gives CAIRN_EVENT_FROZEN. Default false. */
+
+    /* Above 0, up to 1e6, it keeps so many of the game's queries for each step, and counts the rest. Default 0. */
+    uint32_t max_queries;
 } cairn_record_def;
 
 /* A recording of everything from its start to its stop, once `write` is set. */
@@ -65,6 +68,7 @@ typedef struct cairn_record_info {
     cairn_record_state state;
     uint32_t keyframes;
     uint64_t steps, bytes;
+    uint64_t lost_queries; /* beyond `max_queries` */
 } cairn_record_info;
 
 /* Reads it, in constant time. */
@@ -119,13 +123,40 @@ CAIRN_API cairn_status cairn_replay_get_info(const cairn_replay *replay, cairn_r
 
 /* A step as it was recorded. */
 typedef struct cairn_recorded_step {
-    float dt;       /* s */
-    float ms;       /* that it took in the game */
-    uint32_t calls; /* made since the step before */
+    float dt;                       /* s */
+    float ms;                       /* that it took in the game */
+    uint32_t calls;                 /* made since the step before */
+    uint32_t queries, lost_queries; /* likewise: those that were kept, and those that there was no room for */
+    uint32_t seek_steps;            /* that cairn_replay_seek() plays to reach it; 0 if it has a keyframe */
 } cairn_recorded_step;
 
 /* Reads any step from 1, without playing it. */
 CAIRN_API cairn_status cairn_replay_get_step(const cairn_replay *replay, uint32_t step, cairn_recorded_step *recorded);
+
+/* A call that the game made, for people to read. */
+typedef struct cairn_recorded_call {
+    const char *name; /* such as "cairn_body_apply_force"; or "a new shape", or "a new state" for a restore or load */
+    /* Such as "body 3, force (0, 90, 0), torque (0, 0, 0)". It gives handles by index, and leaves out the members of a
+     * struct that have their defaults. */
+    char arguments[504];
+} cairn_recorded_call;
+
+/* A query that the game ran, and what it found. */
+typedef struct cairn_recorded_query {
+    cairn_query query; /* without `ignored` and `accept` */
+    uint32_t hit_count;
+    cairn_body body; /* this and the rest are those of the first cairn_hit; zeros if the game got none */
+    cairn_position point;
+    cairn_vec3 normal;
+    float distance;
+} cairn_recorded_query;
+
+/* These list what came before any step from 1, without playing it. One past the last step gives what came after that.
+ * The calls are those that have `body` among their arguments, or all of them if it is null. */
+CAIRN_API cairn_status cairn_replay_get_calls(cairn_replay *replay, uint32_t step, cairn_body body,
+                                              cairn_recorded_call *calls, uint32_t capacity, uint32_t *count);
+CAIRN_API cairn_status cairn_replay_get_queries(const cairn_replay *replay, uint32_t step,
+                                                cairn_recorded_query *queries, uint32_t capacity, uint32_t *count);
 
 /* The last name that the game gave the body, or "". It lasts as long as the replay, and may hold any bytes. */
 CAIRN_API const char *cairn_replay_get_body_name(const cairn_replay *replay, cairn_body body);

@@ -10,6 +10,7 @@ typedef struct Replaying {
     cairn_replay_info info;
     uint32_t slowest_step; // in the game
     float slowest_ms;
+    uint64_t queries, lost_queries;
 } Replaying;
 
 static bool wanted(const RunOptions *options)
@@ -32,12 +33,13 @@ static void add_keys(const Run *run, const Replaying *replaying)
         json_array_append_new(markers, json_pack("{sI ss}", "step", (json_int_t)info->markers[i].step, "text", text));
     }
     json_object_set_new(run->summary, "recording",
-                        json_pack("{sI sI sb sb so so sf so}", "steps", (json_int_t)info->steps, "keyframes",
+                        json_pack("{sI sI sb sb so so sf sI sI so}", "steps", (json_int_t)info->steps, "keyframes",
                                   (json_int_t)info->keyframes, "cut_short", info->cut_short, "other_simulation",
                                   info->other_simulation, "first_different_step",
                                   step_or_null(info->first_different_step), "slowest_step",
                                   step_or_null(replaying->slowest_step), "slowest_step_ms",
-                                  (double)replaying->slowest_ms, "markers", markers));
+                                  (double)replaying->slowest_ms, "queries", (json_int_t)replaying->queries,
+                                  "lost_queries", (json_int_t)replaying->lost_queries, "markers", markers));
 }
 
 static bool finish(Run *run, void *state)
@@ -49,6 +51,8 @@ static bool finish(Run *run, void *state)
         cairn_recorded_step recorded;
         if (!run_check(run, cairn_replay_get_step(run->scene.replay, step, &recorded)))
             return false;
+        replaying->queries += recorded.queries;
+        replaying->lost_queries += recorded.lost_queries;
         if (recorded.ms > replaying->slowest_ms) {
             replaying->slowest_step = step;
             replaying->slowest_ms = recorded.ms;
@@ -80,6 +84,9 @@ static void print(const Run *run, const void *state)
         printf("; the slowest in the game was step %" PRIu32 ", at %.3f ms", replaying->slowest_step,
                (double)replaying->slowest_ms);
     putchar('\n');
+    if (replaying->queries)
+        printf("  queries   %" PRIu64 " kept, and %" PRIu64 " beyond max_queries\n", replaying->queries,
+               replaying->lost_queries);
     print_markers(info);
     if (info->cut_short)
         printf("  note      the recording is cut short after step %" PRIu32 "\n", info->steps);

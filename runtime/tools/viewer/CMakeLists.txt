@@ -15,13 +15,17 @@ add_executable(cairn_view
     hand.c
     history.c
     input.c
+    inspector.cpp
     main.c
     meshes.c
     options.c
     panel.cpp
+    picked.c
+    playback.c
     playground.c
     render.c
     screenshot.c
+    scrubber.cpp
     shaders.c
     simulation.c
     timeline.cpp

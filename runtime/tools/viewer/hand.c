@@ -21,6 +21,17 @@ static float depth_per_metre(const Camera *camera, Ray ray)
     return -vec_dot(to_vec(ray.direction), to_vec(basis_looking_from(camera->yaw, camera->pitch).back));
 }
 
+void hand_point(Hand *hand, const cairn_world *world, const Camera *camera, Ray ray)
+{
+    cairn_query query = cairn_query_ray(ray.origin, ray.direction, REACH * camera->distance);
+    query.flags = CAIRN_QUERY_SKIP_INSIDE;
+    cairn_hit hit;
+    uint32_t count = 0;
+    const bool found =
+        pick(world, camera, ray, &hit) || (cairn_world_query(world, &query, &hit, 1, &count) == CAIRN_OK && count > 0);
+    hand->picked = found ? hit.body : (cairn_body){0, 0};
+}
+
 bool hand_grab(Hand *hand, cairn_world *world, const Camera *camera, Ray ray)
 {
     hand_release(hand, world);

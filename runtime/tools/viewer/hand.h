@@ -11,6 +11,9 @@ typedef struct Hand {
     float ball_radius; // m
 } Hand;
 
+// Only picks: the first body on the ray, or none. A dynamic one goes before any other, which may be a clear wall.
+void hand_point(Hand *hand, const cairn_world *world, const Camera *camera, Ray ray);
+
 // Takes hold of the first dynamic body on the ray. False if there is none.
 bool hand_grab(Hand *hand, cairn_world *world, const Camera *camera, Ray ray);
 void hand_move(const Hand *hand, cairn_world *world, const Camera *camera, Ray ray);

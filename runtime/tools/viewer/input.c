@@ -2,6 +2,10 @@
 #include "runtime/tools/viewer/viewer.h"
 
 #include <GLFW/glfw3.h>
+#include <limits.h>
+#include <math.h>
+
+#define CLICK_TRAVEL 4 // pixels, beyond which a press is a drag
 
 Ray input_cursor_ray(const Viewer *viewer)
 {
@@ -13,6 +17,7 @@ static void on_cursor(GLFWwindow *window, double x, double y)
     Viewer *viewer = glfwGetWindowUserPointer(window);
     const float right = ((float)x - viewer->cursor_x) / viewer->view.height;
     const float down = ((float)y - viewer->cursor_y) / viewer->view.height;
+    viewer->travel += hypotf(right, down) * viewer->view.height;
     viewer->cursor_x = (float)x;
     viewer->cursor_y = (float)y;
     if (viewer->gesture == GESTURE_ORBIT)
@@ -26,6 +31,8 @@ static Gesture begin_gesture(Viewer *viewer, int button, int modifiers)
     Simulation *simulation = viewer->simulation;
     if (button == GLFW_MOUSE_BUTTON_MIDDLE || modifiers & GLFW_MOD_SHIFT)
         return GESTURE_PAN;
+    if (simulation->playback.replay)
+        return GESTURE_ORBIT;
     const bool grabbed = button == GLFW_MOUSE_BUTTON_LEFT && hand_grab(&simulation->hand, simulation->scene.world,
                                                                        &viewer->camera, input_cursor_ray(viewer));
     return grabbed ? GESTURE_DRAG : GESTURE_ORBIT;
@@ -34,7 +41,13 @@ static Gesture begin_gesture(Viewer *viewer, int button, int modifiers)
 static void on_button(GLFWwindow *window, int button, int action, int modifiers)
 {
     Viewer *viewer = glfwGetWindowUserPointer(window);
-    hand_release(&viewer->simulation->hand, viewer->simulation->scene.world);
+    Simulation *simulation = viewer->simulation;
+    const bool is_click = action == GLFW_RELEASE && button == GLFW_MOUSE_BUTTON_LEFT &&
+                          viewer->gesture == GESTURE_ORBIT && viewer->travel < CLICK_TRAVEL * viewer->scale;
+    if (is_click && simulation->playback.replay)
+        hand_point(&simulation->hand, simulation->scene.world, &viewer->camera, input_cursor_ray(viewer));
+    viewer->travel = 0;
+    hand_release(&simulation->hand, simulation->scene.world);
     const bool begins = action == GLFW_PRESS && !ui_wants_mouse(viewer);
     viewer->gesture = begins ? begin_gesture(viewer, button, modifiers) : GESTURE_NONE;
 }
@@ -57,7 +70,7 @@ static void repeat_key(Viewer *viewer, int key)
         viewer_step_once(viewer);
     else if (key == GLFW_KEY_COMMA)
         viewer_seek(viewer, -1);
-    else if (key == GLFW_KEY_B)
+    else if (key == GLFW_KEY_B && !simulation->playback.replay)
         viewer_check(viewer,
                      hand_throw(&simulation->hand, simulation->scene.world, &viewer->camera, input_cursor_ray(viewer)));
 }
@@ -73,7 +86,7 @@ static void press_key(Viewer *viewer, int key)
         options->paused = !options->paused;
         break;
     case GLFW_KEY_HOME:
-        viewer_seek(viewer, -HISTORY_FRAMES);
+        viewer_seek(viewer, -INT_MAX);
         break;
     case GLFW_KEY_R:
         viewer_restart(viewer);
@@ -102,6 +115,19 @@ static void press_key(Viewer *viewer, int key)
     }
 }
 
+static void press_key_of_recording(Viewer *viewer, int key)
+{
+    const Playback *playback = &viewer->simulation->playback;
+    if (key == GLFW_KEY_S)
+        viewer_head_for(viewer, playback->slowest_step);
+    else if (key == GLFW_KEY_M && playback->info.marker_count)
+        viewer_head_for(viewer, playback_next_marker(playback)->step);
+    else if (key == GLFW_KEY_END)
+        viewer_head_for(viewer, playback->info.steps);
+    else if (key == GLFW_KEY_Q)
+        viewer->options.queries = !viewer->options.queries;
+}
+
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers)
 {
     (void)scancode;
@@ -111,6 +137,8 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
     repeat_key(viewer, key);
     if (action == GLFW_PRESS)
         press_key(viewer, key);
+    if (action == GLFW_PRESS && viewer->simulation->playback.replay)
+        press_key_of_recording(viewer, key);
 }
 
 void input_listen(Viewer *viewer)

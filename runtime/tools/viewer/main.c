@@ -1,6 +1,7 @@
 // The `cairn-view` program: its window, and the loop of frames.
 #include "runtime/tools/cli/complain.h"
 #include "runtime/tools/cli/names.h"
+#include "runtime/tools/viewer/list.h"
 #include "runtime/tools/viewer/screenshot.h"
 #include "runtime/tools/viewer/viewer.h"
 
@@ -60,6 +61,8 @@ static bool draw_picture(Viewer *viewer, int width, int height)
     def.origin = viewer->camera.target;
     def.mark_size = fminf(0.025f * viewer->camera.distance, 0.4f);
     viewer_check(viewer, simulation_draw(viewer->simulation, &def, &viewer->drawing));
+    if (viewer->options.queries)
+        simulation_draw_queries(viewer->simulation, &def, &viewer->drawing);
 
     int window_width = 0;
     glfwGetWindowSize(viewer->window, &window_width, NULL);
@@ -80,6 +83,19 @@ static bool draw_picture(Viewer *viewer, int width, int height)
     return true;
 }
 
+static void describe_recording(Simulation *simulation)
+{
+    const Playback *playback = &simulation->playback;
+    simulation_inspect(simulation);
+    printf("; recorded step %u, %u queries", (unsigned)playback->info.step, (unsigned)playback->query_count);
+    if (!simulation->hand.picked.stamp)
+        return;
+    printf(", %u contacts, %u joints, calls before %u steps, name \"", (unsigned)simulation->picked.contact_count,
+           (unsigned)simulation->picked.joint_count, (unsigned)playback->call_step_count);
+    print_name(cairn_replay_get_body_name(playback->replay, simulation->hand.picked), stdout);
+    putchar('"');
+}
+
 // One line, with the flags that give the same view again.
 static void describe_picture(const Viewer *viewer, const char *path)
 {
@@ -96,6 +112,8 @@ static void describe_picture(const Viewer *viewer, const char *path)
     if (cairn_body_get_state(world, picked, &state) == CAIRN_OK)
         printf(", body %u at %.3f %.3f %.3f", (unsigned)picked.index, state.position.x, state.position.y,
                state.position.z);
+    if (viewer->simulation->playback.replay)
+        describe_recording(viewer->simulation);
     printf("; --target=%.3f,%.3f,%.3f --distance=%.3f --yaw=%.1f --pitch=%.1f\n", camera->target.x, camera->target.y,
            camera->target.z, (double)camera->distance, (double)camera->yaw, (double)camera->pitch);
     fflush(stdout);
@@ -141,7 +159,9 @@ static bool run_live(Viewer *viewer)
         if (!show_frame(viewer))
             return false;
         const bool was_paused = viewer->options.paused;
-        const double spare = now + (was_paused ? PAUSED_FRAME : SHORTEST_FRAME) - glfwGetTime();
+        const Playback *playback = &viewer->simulation->playback;
+        const double spare =
+            now + (was_paused && playback->goal == playback->info.step ? PAUSED_FRAME : SHORTEST_FRAME) - glfwGetTime();
         if (spare > 0)
             glfwWaitEventsTimeout(spare);
         else
@@ -160,6 +180,32 @@ static bool run_for_screenshot(Viewer *viewer, Output *output)
     return draw_picture(viewer, width, height) && screenshot_write(output, width, height);
 }
 
+// Without `keeps_all`, only the last can be rewound to.
+static bool take_first_steps(Viewer *viewer, bool keeps_all)
+{
+    const ViewOptions *options = &viewer->options;
+    const Playback *playback = &viewer->simulation->playback;
+    if (playback->replay && options->steps > playback->info.steps)
+        return complain("%s: --steps is after the last step, %u", options->scene, (unsigned)playback->info.steps);
+    bool ok = !playback->replay || viewer_reach(viewer, options->steps);
+    for (uint32_t left = playback->replay ? 0 : options->steps; ok && left > 0; left--)
+        ok = viewer_step(viewer, keeps_all || left == 1);
+    return ok || complain("%s: %s", options->scene, viewer->message);
+}
+
+static bool pick_by_index(Simulation *simulation, uint32_t index)
+{
+    uint32_t count = 0;
+    cairn_world_get_bodies(simulation->scene.world, NULL, 0, &count);
+    cairn_body *bodies = resize_or_exit(NULL, count, sizeof *bodies);
+    cairn_world_get_bodies(simulation->scene.world, bodies, count, &count);
+    for (uint32_t i = 0; i < count; i++)
+        if (bodies[i].index == index)
+            simulation->hand.picked = bodies[i];
+    free(bodies);
+    return simulation->hand.picked.stamp || complain("--pick: there is no body %u", (unsigned)index);
+}
+
 static bool run(Viewer *viewer)
 {
     const ViewOptions *options = &viewer->options;
@@ -171,11 +217,11 @@ static bool run(Viewer *viewer)
     if (!open_window(viewer))
         return false;
     char note[SCENE_NOTE_SIZE];
-    for (uint32_t i = 0; scene_note(&viewer->simulation->scene, i, note); i++)
+    for (uint32_t i = 0; simulation_note(viewer->simulation, i, note); i++)
         printf("note: %s\n", note);
-    for (uint32_t left = options->steps; left > 0; left--)
-        if (!viewer_step(viewer, !output || left == 1))
-            return complain("%s: %s", options->scene, viewer->message);
+    if (!take_first_steps(viewer, !output) ||
+        (options->picked != CAIRN_NONE && !pick_by_index(viewer->simulation, options->picked)))
+        return false;
     view_options_aim(options, &viewer->camera);
     return output ? run_for_screenshot(viewer, output) : run_live(viewer);
 }

@@ -12,7 +12,7 @@
 #define LAYER_NAMES "shapes, outlines, bounds, contacts, velocities, joints, centers and graph"
 
 static const Flag flags[] = {
-    {"--steps", "N", FLAG_COUNT, FIELD(steps), 0, 1e9, "steps to take before the first picture (0)"},
+    {"--steps", "N", FLAG_COUNT, FIELD(steps), 0, 1e9, "steps to take, or to seek, before the first picture (0)"},
     {"--screenshot", "FILE.png", FLAG_OUTPUT, FIELD(screenshot_path), 0, 0, "save that picture, and exit"},
     {"--paused", NULL, FLAG_ON, FIELD(paused), 0, 0, "start paused"},
     {"--dt", "S", FLAG_REAL, FIELD(dt), 1e-6, 1, "seconds per step (1/60)"},
@@ -27,6 +27,7 @@ static const Flag flags[] = {
 
     {"--show", "LAYER,...", FLAG_TEXT, FIELD(layer_list), 0, 0, "what to draw (shapes)"},
     {"--color", "body|sleep|island|graph|worker", FLAG_CHOICE, FIELD(coloring), 0, 0, "what colours say (body)"},
+    {"--pick", "INDEX", FLAG_COUNT, FIELD(picked), 0, 1e9, "the body to show the state of"},
     {"--target", "X,Y,Z", FLAG_VECTOR, FIELD(target), -CAIRN_MAX_POSITION, CAIRN_MAX_POSITION,
      "what the camera looks at"},
     {"--distance", "M", FLAG_REAL, FIELD(camera.distance), 0.01, 1e5, "and from how far"},
@@ -36,6 +37,7 @@ static const Flag flags[] = {
     {"--height", "N", FLAG_COUNT, FIELD(height), 240, 8192, "of the window (800)"},
     {"--no-panel", NULL, FLAG_OFF, FIELD(panel), 0, 0, "hide the panel"},
     {"--no-timeline", NULL, FLAG_OFF, FIELD(timeline), 0, 0, "hide the timeline"},
+    {"--no-queries", NULL, FLAG_OFF, FIELD(queries), 0, 0, "hide a recording's queries"},
     {"--no-shadows", NULL, FLAG_OFF, FIELD(look.shadows), 0, 0, "for slow graphics"},
     {"--no-antialiasing", NULL, FLAG_OFF, FIELD(look.antialiasing), 0, 0, "likewise"},
     {0}};
@@ -70,6 +72,16 @@ static bool read_layers(const char *list, uint32_t *bits)
     return true;
 }
 
+// One that was given, or null.
+static const char *flag_that_changes_motion(const Arguments *arguments)
+{
+    static const char *const names[] = {"--dt", "--drop", "--gravity", "--no-sleep"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (flag_given(flags, arguments, names[i]))
+            return names[i];
+    return NULL;
+}
+
 bool view_options_read(char **argv, ViewOptions *options)
 {
     *options = (ViewOptions){.open.world = cairn_world_defaults(),
@@ -79,11 +91,16 @@ bool view_options_read(char **argv, ViewOptions *options)
                              .dt = 1.0f / 60,
                              .panel = true,
                              .timeline = true,
+                             .queries = true,
+                             .picked = CAIRN_NONE,
                              .look = {.shadows = true, .antialiasing = true, .clear_walls = true, .hidden_marks = true},
                              .layer_list = "shapes"};
     if (!flags_read(flags, argv, options, &options->arguments) || !read_layers(options->layer_list, &options->layers))
         return false;
     options->scene = options->arguments.operand ? options->arguments.operand : DEFAULT_SCENE;
+    const char *changing = flag_that_changes_motion(&options->arguments);
+    if (changing && is_recording(options->scene))
+        return complain("%s would change the motion of a recording", changing);
 
     // The world gets a thread for every core, so that the panel can raise the limit as well as lower it.
     cairn_world_def *world = &options->open.world;
@@ -123,8 +140,8 @@ void view_options_override(const ViewOptions *options, cairn_world *world)
 void view_options_print_help(void)
 {
     puts("usage: cairn-view [SCENE] [options]\n\n"
-         "Shows a scene live. SCENE is a file (glTF, GLB or a saved world) or a built-in\n"
-         "scene NAME[:SIZE]; the default is " DEFAULT_SCENE ". The panel lists the keys.\n\nOptions:");
+         "Shows a scene live. SCENE is a file (glTF, GLB, a saved world or a recording) or a\n"
+         "built-in scene NAME[:SIZE]; the default is " DEFAULT_SCENE ". The panel lists the keys.\n\nOptions:");
     flags_print_help(flags);
     puts("\nThe layers are " LAYER_NAMES ".\n\nBuilt-in scenes, with their default SIZE:");
     for (const SceneKind *kind = scene_kinds(); kind->name; kind++)

@@ -10,8 +10,9 @@ typedef struct ViewOptions {
     const char *scene, *screenshot_path;
     OpenOptions open;
     uint32_t steps, width, height, rewind_megabytes;
+    uint32_t picked; // a body's index, or CAIRN_NONE
     float dt;
-    bool paused, panel, timeline;
+    bool paused, panel, timeline, queries;
     Look look;
     cairn_debug_coloring coloring;
     const char *layer_list;

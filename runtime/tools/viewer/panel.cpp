@@ -12,32 +12,34 @@ namespace
 
 const char *const coloring_names[] = {"Body", "Sleep state", "Island", "Graph colour", "Worker"};
 
-float column()
-{
-    return 6.4f * ImGui::GetFontSize();
-}
-
 // Leaves the rest of the line to the next widget.
 void label(const char *text)
 {
     ImGui::AlignTextToFramePadding();
     ImGui::TextDisabled("%s", text);
-    ImGui::SameLine(column());
+    ImGui::SameLine(ui_column());
     ImGui::SetNextItemWidth(-FLT_MIN);
-}
-
-void fact(const char *name)
-{
-    ImGui::TextDisabled("%s", name);
-    ImGui::SameLine(column());
 }
 
 bool choice(const char *name, const char *summary)
 {
     const bool chosen = ImGui::Selectable(name);
-    ImGui::SameLine(column());
+    ImGui::SameLine(ui_column());
     ImGui::TextDisabled("%s", summary);
     return chosen;
+}
+
+void show_rewind(Viewer &viewer, const cairn_stats &stats)
+{
+    const History &history = viewer.simulation->history;
+    char text[48];
+    std::snprintf(text, sizeof text, "step %" PRIu64, stats.steps);
+    int frame = int(history.present);
+    label("Rewind");
+    if (history.count == 0)
+        ImGui::TextUnformatted("needs --rewind-memory");
+    else if (ImGui::SliderInt("##rewind", &frame, 0, int(history.count) - 1, text, ImGuiSliderFlags_NoInput))
+        viewer_seek(&viewer, frame - int(history.present));
 }
 
 void show_time(Viewer &viewer, const cairn_stats &stats)
@@ -58,15 +60,8 @@ void show_time(Viewer &viewer, const cairn_stats &stats)
     if (ImGui::Button("Reset", size))
         viewer_restart(&viewer);
 
-    const History &history = viewer.simulation->history;
-    char text[48];
-    std::snprintf(text, sizeof text, "step %" PRIu64, stats.steps);
-    int frame = int(history.present);
-    label("Rewind");
-    if (history.count == 0)
-        ImGui::TextUnformatted("needs --rewind-memory");
-    else if (ImGui::SliderInt("##rewind", &frame, 0, int(history.count) - 1, text, ImGuiSliderFlags_NoInput))
-        viewer_seek(&viewer, frame - int(history.present));
+    if (!viewer.simulation->playback.replay)
+        show_rewind(viewer, stats);
     label("Speed");
     ImGui::SliderFloat("##speed", &viewer.speed, 0.02f, 4, "%.2f x",
                        ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
@@ -95,9 +90,11 @@ void show_settings(Viewer &viewer, const cairn_stats &stats)
     bool changed = ImGui::SliderInt("##threads", &threads, 1, most, "%d", ImGuiSliderFlags_AlwaysClamp);
     settings.thread_limit = uint32_t(threads);
     changed |= choose_simd(settings.simd, stats.simd);
+    ImGui::BeginDisabled(viewer.simulation->playback.replay != nullptr);
     changed |= ImGui::Checkbox("Sleep", &settings.sleep);
     ImGui::SameLine(ImGui::GetWindowWidth() / 2);
     changed |= ImGui::Checkbox("Continuous", &settings.continuous);
+    ImGui::EndDisabled();
     if (changed)
         viewer_set_settings(&viewer, &settings);
 }
@@ -129,17 +126,17 @@ void show_figures(const Simulation &simulation, const cairn_stats &stats)
     std::snprintf(text, sizeof text, "%.2f ms a step, peak %.2f", double(times[TIMED_STEPS - 1]), double(slowest));
     ImGui::PlotLines("##times", times, TIMED_STEPS, 0, text, 0, 1.8f * slowest,
                      {ImGui::GetContentRegionAvail().x, 3.2f * ImGui::GetFontSize()});
-    fact("Bodies");
+    ui_fact("Bodies");
     ImGui::Text("%u, %u awake", stats.bodies, stats.awake_bodies);
-    fact("Islands");
+    ui_fact("Islands");
     ImGui::Text("%u, %u awake", stats.islands, stats.awake_islands);
-    fact("Contacts");
+    ui_fact("Contacts");
     ImGui::Text("%u; %u joints", stats.contacts, stats.joints);
-    fact("Substeps");
+    ui_fact("Substeps");
     ImGui::Text("up to %u", stats.max_substeps);
     uint64_t hash = 0;
     cairn_world_get_hash(simulation.scene.world, &hash);
-    fact("Hash");
+    ui_fact("Hash");
     ImGui::Text("%016" PRIx64, hash);
 }
 
@@ -154,14 +151,14 @@ void show_picked_body(const Simulation &simulation)
         cairn_body_get_info(world, body, &info) != CAIRN_OK || cairn_body_get_island(world, body, &island) != CAIRN_OK)
         return;
     ImGui::Separator();
-    fact("Picked");
+    ui_fact("Picked");
     ImGui::Text("body %u, %.4g kg", body.index, double(info.mass.mass));
-    fact("Position");
+    ui_fact("Position");
     ImGui::Text("%.2f  %.2f  %.2f", state.position.x, state.position.y, state.position.z);
-    fact("Speed");
+    ui_fact("Speed");
     ImGui::Text("%.2f m/s%s", double(std::hypot(state.velocity.x, state.velocity.y, state.velocity.z)),
                 state.asleep ? ", asleep" : "");
-    fact("Island");
+    ui_fact("Island");
     ImGui::Text("%u, of %u bodies", island.id, island.bodies);
 }
 
@@ -186,13 +183,15 @@ void show_keys()
                                           {"Space, P", "pause"},
                                           {", and .", "back, step"},
                                           {"Home, R", "to the start, reset"},
+                                          {"S, M, End", "slowest, marker, end"},
+                                          {"Q", "recorded queries"},
                                           {"F", "frame the scene"},
                                           {"1 to 8, C", "layers, colours"},
                                           {"H, T", "panel, timeline"},
                                           {"F12", "screenshot"},
                                           {"Esc", "quit"}};
     for (const auto &key : keys) {
-        fact(key[0]);
+        ui_fact(key[0]);
         ImGui::TextUnformatted(key[1]);
     }
 }
@@ -222,8 +221,10 @@ void Panel::show_scene(Viewer &viewer)
         ImGui::EndCombo();
     }
     char note[SCENE_NOTE_SIZE];
-    for (uint32_t i = 0; scene_note(&viewer.simulation->scene, i, note); i++)
+    for (uint32_t i = 0; simulation_note(viewer.simulation, i, note); i++)
         ImGui::TextWrapped("Note: %s", note);
+    if (const uint32_t step = viewer.simulation->playback.info.first_different_step)
+        ImGui::TextWrapped("Step %u is the first that differs from the recording.", step);
     const PlayerKind player = viewer.simulation->player.kind;
     if (player != PLAYER_NONE)
         ImGui::TextUnformatted(player == PLAYER_VEHICLE ? "W A S D drive, Space handbrake"
@@ -245,7 +246,8 @@ void Panel::show(Viewer &viewer)
         show_drawing(viewer.options);
     if (ImGui::CollapsingHeader("Figures", ImGuiTreeNodeFlags_DefaultOpen)) {
         show_figures(*viewer.simulation, stats);
-        show_picked_body(*viewer.simulation);
+        if (!viewer.simulation->playback.replay)
+            show_picked_body(*viewer.simulation);
     }
     if (ImGui::CollapsingHeader("Costliest pairs", ImGuiTreeNodeFlags_DefaultOpen))
         show_costliest_pairs(*viewer.simulation);

@@ -1,6 +1,10 @@
 // Dear ImGui's life, its style, and how the window is divided.
 #include "runtime/tools/viewer/ui.h"
 
+extern "C" {
+#include "runtime/tools/cli/names.h"
+}
+
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
@@ -12,11 +16,12 @@
 namespace
 {
 
-constexpr float font_size = 15, panel_width = 272;
+constexpr float font_size = 15, panel_width = 272, inspector_width = 320;
 
 struct Windows {
     Panel panel;
     Timeline timeline;
+    Scrubber scrubber;
     bool laid_out = false; // and not drawn yet
 };
 
@@ -84,7 +89,49 @@ void show_message(Viewer &viewer)
     ImGui::End();
 }
 
+// The panel may open another scene, so it comes before all that depends on the scene.
+void show_windows(Viewer &viewer, ImVec2 size)
+{
+    const ViewOptions &options = viewer.options;
+    const float left = options.panel ? std::round(panel_width * viewer.scale) : 0;
+    if (left > 0) {
+        begin_fixed("panel", {0, 0, left, size.y}, 0);
+        windows().panel.show(viewer);
+        ImGui::End();
+    }
+    const bool is_recording = viewer.simulation->playback.replay != nullptr;
+    const float right = is_recording && left > 0 ? std::round(std::min(inspector_width * viewer.scale, size.x / 4)) : 0;
+    const float timeline = options.timeline ? std::round(std::min(Timeline::height(viewer), size.y / 2)) : 0;
+    const float scrubber = is_recording && (left > 0 || timeline > 0) ? std::round(Scrubber::height()) : 0;
+    const Area view =
+        viewer.view = {left, 0, std::max(size.x - left - right, 1.0f), std::max(size.y - timeline - scrubber, 1.0f)};
+    if (scrubber > 0) {
+        begin_fixed("scrubber", {left, view.height, view.width, scrubber},
+                    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+        windows().scrubber.show(viewer);
+        ImGui::End();
+    }
+    if (timeline > 0) {
+        begin_fixed("timeline", {left, view.height + scrubber, view.width, timeline},
+                    ImGuiWindowFlags_NoScrollWithMouse);
+        windows().timeline.show(viewer);
+        ImGui::End();
+    }
+    if (right > 0) {
+        begin_fixed("inspector", {size.x - right, 0, right, size.y}, 0);
+        show_inspector(viewer);
+        ImGui::End();
+    }
+}
+
 } // namespace
+
+void ui_name(const char *name)
+{
+    char text[NAME_SIZE];
+    copy_name(name, text, sizeof text);
+    ImGui::TextUnformatted(text);
+}
 
 void ui_start(Viewer *viewer)
 {
@@ -117,21 +164,7 @@ void ui_lay_out(Viewer *viewer)
         ImGui::GetIO().MousePos = {-FLT_MAX, -FLT_MAX};
     ImGui::NewFrame();
 
-    const ImVec2 size = ImGui::GetIO().DisplaySize;
-    const float left = viewer->options.panel ? std::round(panel_width * viewer->scale) : 0;
-    const float below = viewer->options.timeline ? std::round(std::min(Timeline::height(*viewer), size.y / 2)) : 0;
-    viewer->view = {left, 0, std::max(size.x - left, 1.0f), std::max(size.y - below, 1.0f)};
-    if (left > 0) {
-        begin_fixed("panel", {0, 0, left, size.y}, 0);
-        windows().panel.show(*viewer);
-        ImGui::End();
-    }
-    if (below > 0) {
-        begin_fixed("timeline", {left, viewer->view.height, viewer->view.width, below},
-                    ImGuiWindowFlags_NoScrollWithMouse);
-        windows().timeline.show(*viewer);
-        ImGui::End();
-    }
+    show_windows(*viewer, ImGui::GetIO().DisplaySize);
     if (viewer->message[0])
         show_message(*viewer);
 }
@@ -155,8 +188,8 @@ void ui_stop()
 bool ui_wants_mouse(const Viewer *viewer)
 {
     const bool covered = viewer->message[0] || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-    return viewer->cursor_x < viewer->view.x || viewer->cursor_y >= viewer->view.height ||
-           (covered && ImGui::GetIO().WantCaptureMouse);
+    return viewer->cursor_x < viewer->view.x || viewer->cursor_x >= viewer->view.x + viewer->view.width ||
+           viewer->cursor_y >= viewer->view.height || (covered && ImGui::GetIO().WantCaptureMouse);
 }
 
 bool ui_wants_keys()

@@ -7,6 +7,8 @@
 
 #define LONGEST_CATCH_UP 0.25 // s of real time: a longer frame slows the scene down instead
 #define STEPPING_TIME 0.03    // s that one frame may spend on steps, so that a heavy scene leaves the window alive
+#define SEEKING_TIME 0.1      // s likewise, on the way to a step of a recording
+#define SHORTEST_STEP 1e-4    // s that a recorded step counts for, if it has no length
 #define FOLLOW_DISTANCE 13.0f // m behind a player
 #define CHASE_RATE 0.1f       // per metre driven, at which the camera swings in behind a car
 
@@ -55,7 +57,8 @@ bool viewer_open(Viewer *viewer, const char *spec)
     }
     simulation_close(viewer->simulation);
     viewer->simulation = simulation;
-    view_options_override(options, simulation->scene.world);
+    if (!simulation->playback.replay)
+        view_options_override(options, simulation->scene.world);
     simulation_record(simulation);
     if (viewer->renderer)
         renderer_forget_shapes(viewer->renderer);
@@ -76,6 +79,11 @@ void viewer_restart(Viewer *viewer)
 bool viewer_step(Viewer *viewer, bool record)
 {
     Simulation *simulation = viewer->simulation;
+    const Playback *playback = &simulation->playback;
+    if (playback->replay && playback->info.step == playback->info.steps) {
+        viewer->options.paused = true;
+        return false;
+    }
     if (viewer->gesture == GESTURE_DRAG)
         hand_move(&simulation->hand, simulation->scene.world, &viewer->camera, input_cursor_ray(viewer));
     const bool stepped =
@@ -85,30 +93,75 @@ bool viewer_step(Viewer *viewer, bool record)
     return stepped;
 }
 
+static double next_dt(const Viewer *viewer)
+{
+    const Playback *playback = &viewer->simulation->playback;
+    return playback->info.step < playback->info.steps ? fmax(playback->steps[playback->info.step + 1].dt, SHORTEST_STEP)
+                                                      : viewer->options.dt;
+}
+
+static bool is_seeking(const Viewer *viewer)
+{
+    return viewer->simulation->playback.goal > viewer->simulation->playback.info.step;
+}
+
 // A step is taken a little early rather than a frame late: otherwise, on a display of the step's own rate, jitter
 // would give some frames two steps and others none.
 void viewer_advance(Viewer *viewer, double seconds)
 {
-    const double dt = viewer->options.dt, start = glfwGetTime();
+    const double start = glfwGetTime();
+    while (is_seeking(viewer) && glfwGetTime() - start < SEEKING_TIME)
+        viewer_step(viewer, false);
     viewer->owed = viewer->options.paused ? 0 : viewer->owed + fmin(seconds, LONGEST_CATCH_UP) * viewer->speed;
-    for (int taken = 0; viewer->owed >= (taken ? 1.25 : 0.75) * dt && viewer_step(viewer, true); taken++)
+    for (int taken = 0;; taken++) {
+        const double dt = next_dt(viewer);
+        if (viewer->owed < (taken ? 1.25 : 0.75) * dt || !viewer_step(viewer, true))
+            break;
         viewer->owed = glfwGetTime() - start < STEPPING_TIME ? viewer->owed - dt : 0;
+    }
 }
 
 void viewer_step_once(Viewer *viewer)
 {
     viewer->options.paused = true;
-    viewer_step(viewer, true);
+    if (is_seeking(viewer))
+        viewer_seek(viewer, 1);
+    else
+        viewer_step(viewer, true);
 }
 
 void viewer_seek(Viewer *viewer, int frames)
 {
     const History *history = &viewer->simulation->history;
-    const int frame = (int)history->present + frames;
+    const Playback *playback = &viewer->simulation->playback;
+    const int64_t wanted = (int64_t)(playback->replay ? playback->goal : history->present) + frames;
+    const uint32_t frame = wanted < 0 ? 0 : (uint32_t)wanted;
     viewer->options.paused = true;
-    if (history->count && frame < (int)history->count)
-        viewer_check(viewer, simulation_go_to(viewer->simulation, frame < 0 ? 0 : (uint32_t)frame));
+    if (playback->replay)
+        viewer_head_for(viewer, frame);
+    else if (frame < history->count)
+        viewer_check(viewer, simulation_go_to(viewer->simulation, frame));
     follow_player(viewer, 0);
+}
+
+// A keyframe brings its own shapes.
+void viewer_head_for(Viewer *viewer, uint32_t step)
+{
+    bool jumped;
+    viewer->options.paused = true;
+    viewer_check(viewer, simulation_head_for(viewer->simulation, step, &jumped));
+    if (jumped && viewer->renderer)
+        renderer_forget_shapes(viewer->renderer);
+}
+
+bool viewer_reach(Viewer *viewer, uint32_t step)
+{
+    const bool paused = viewer->options.paused;
+    viewer_head_for(viewer, step);
+    while (is_seeking(viewer))
+        viewer_step(viewer, false);
+    viewer->options.paused = paused;
+    return !viewer->message[0];
 }
 
 void viewer_set_settings(Viewer *viewer, const cairn_settings *settings)

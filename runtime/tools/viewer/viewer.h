@@ -23,6 +23,7 @@ typedef struct Viewer {
     Area view;   // the scene's part of the window
     float scale; // of text and marks: 1 on a display of ordinary density
     float cursor_x, cursor_y;
+    float travel; // pixels that the cursor has moved since a button went down
     Gesture gesture;
 
     float speed; // simulated seconds per real one
@@ -41,9 +42,13 @@ void viewer_restart(Viewer *viewer);
 // Takes the steps that are due after so many real seconds.
 void viewer_advance(Viewer *viewer, double seconds);
 
-// Both pause. The second goes so many checkpoints back or forward.
+// Both pause. The second goes so many checkpoints, or steps of a recording, back or forward.
 void viewer_step_once(Viewer *viewer);
 void viewer_seek(Viewer *viewer, int frames);
+
+// These are for a recording. The first pauses, and the frames that follow go to the step; the second waits for that.
+void viewer_head_for(Viewer *viewer, uint32_t step);
+bool viewer_reach(Viewer *viewer, uint32_t step);
 
 // Also keeps those that the panel shows for the next scene.
 void viewer_set_settings(Viewer *viewer, const cairn_settings *settings);
