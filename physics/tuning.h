@@ -30,7 +30,7 @@
 // Contacts are made this far ahead of a moving body, at most; anything faster is left to the sweep. More makes ghost
 // contacts with what the body would pass by.
 #define LOOK_AHEAD 1.0f
-#define LOOK_AHEAD_JOINED 4.0f // for a body with joints: the sweep would put it back alone, and tear them open
+#define LOOK_AHEAD_IN_COMPANY 16.0f // for a body with joints or neighbours: the sweep would put it back alone
 #define LOOK_AHEAD_DYNAMIC                                                                                             \
     32.0f                      // between dynamic bodies, which are not swept against each other unless one is a bullet
 #define TURN_AHEAD 0.25f       // rad: the same for turning
@@ -148,6 +148,12 @@
 #define CONTACT_STIFFNESS 0.35f // of a contact's mass over the substep squared. Much more, and large stacks shiver.
 #define SPRING_RATE 10.0f       // 1/s at which a contact undoes its compression. Faster, and a stack throws its top.
 
+// A contact whose impulse jumps loses a share of it in each substep. More, or for longer, rebounds less and sinks
+// deeper.
+#define BLOW_DAMPING 0.5f  // of the jump, at first
+#define BLOW_FADING 6.0f   // after n substeps, the share is this over n
+#define GENTLE_SPEED 0.02f // m/s in a substep that make no blow, so that a resting stack stays as stiff
+
 #define DAMPER_RATE 30.0f         // 1/s at which the mean follows the friction impulse; slower damps more, and lags
 #define DAMPER_SOFTNESS 6.0f      // times that rate. Less lets stacks shiver; more lets friction slip under a blow.
 #define DAMPER_MOST_SOFTNESS 0.4f // per substep. From 0.5, a row that is solved exactly swings wider at each substep.
@@ -159,8 +165,10 @@
 #define CORRECTION_RATE 15.0f       // 1/s at which position correction undoes overlap. Faster, and heaps jitter.
 #define CORRECTION_THRESHOLD 0.002f // of the size: less overlap is not worth the pass
 #define SHOWN_OVERLAP 1.5f          // times the overlap that a contact's force explains: the most that its spring sees
-#define LIGHTLY_PRESSED 0.02f       // of the size: deeper, the spring sees no extra, or a jam would wind it up
-#define BURIED 0.2f                 // of the size: this deep in something immovable, that contact has the last word
+#define MOST_SHOWN_OVERLAP 10.0f    // the same where a blow has sunk it far deeper, and it then sees ...
+#define LIFTED_SHARE 0.45f    // ... this share of the two overlaps' sum. More lifts a stack sooner, and throws its top.
+#define LIGHTLY_PRESSED 0.02f // of the size: deeper, the spring sees no extra, or a jam would wind it up
+#define BURIED 0.2f           // of the size: this deep in something immovable, that contact has the last word
 
 // Fans: the contacts of a hub, which is a body that has very many. It is split into copies for them.
 #define SMALLEST_FAN 32     // contacts; fewer do not repay splitting and merging
@@ -227,14 +235,14 @@
 #define SUDDEN_STRAIN 200.0f      // 1/s^2, about twenty cubes' weight: a rise to this is believed at once
 #define MOST_EXPECTED_RATIO 1e3f  // of a new joint's masses; beyond it, the light body is more likely a trinket
 
-// An impact of a heavy body on a light one gets its substeps at once, and soft contacts that soak it up.
-#define IMPACT_SPEED 0.2f           // m/s from which it is one
-#define STOPPING_TIME 0.03f         // s in which it should be over
-#define STRUCK_STEPS 3              // a contact is made up to two steps before it closes
-#define STRUCK_SOFTNESS_RATE 500.0f // 1/s: about critical damping, at the substeps that it asked for
-#define STRUCK_MOST_SOFTNESS 0.15f  // per substep
-#define STRUCK_JOINT_RATE 1600.0f   // 1/s, likewise for joints. Less bounces the blow back; more opens them wider.
-#define LIGHTEST_BLOW 0.25f         // of a jointed body's mass: what is lighter barely stretches its joints
+// An impact gets its substeps at once. One on a body with joints also softens those, to soak it up.
+#define BLOW_STRAIN 0.2f // scales the square of those substeps. A body then sinks in by about a tenth of its width.
+#define LARGEST_HIT_ISLAND 400    // constraints: a larger one could not afford them
+#define IMPACT_SPEED 0.2f         // m/s from which it is one
+#define STOPPING_TIME 0.03f       // s in which it should be over
+#define STRUCK_STEPS 3            // a contact is made up to two steps before it closes
+#define STRUCK_JOINT_RATE 1600.0f // 1/s, likewise for joints. Less bounces the blow back; more opens them wider.
+#define LIGHTEST_BLOW 0.25f       // of a jointed body's mass: what is lighter barely stretches its joints
 
 // A face that lands flat is solved exactly; one iteration would leave it rocking, unless it has four even corners.
 #define LANDING_SPEED 0.5f // m/s from which it is worth the cost

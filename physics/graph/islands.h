@@ -8,7 +8,8 @@ enum {
     ISLAND_SATURATED = 2,
     ISLAND_TOO_FAST = 4, // for the short steps that it may have
     ISLAND_CRUSHED = 8,  // a contact of it may bear far more than its bodies weigh
-    ISLAND_TORN = 16     // a teleport or a jolt may have opened its joints
+    ISLAND_TORN = 16,    // a teleport or a jolt may have opened its joints
+    ISLAND_HIT = 32      // a contact of it was made at speed in this step
 };
 
 // How hard an island's most loaded constraints are pressed, in 1/s^2; see physics/solver/substeps.h.
@@ -27,7 +28,7 @@ typedef struct Island {
     uint32_t substeps;     // in the whole step
     uint32_t short_steps;  // into which the step is cut for it; 1 unless it moves too fast for that
     uint32_t calm_steps;   // in a row for which fewer substeps would have done
-    uint32_t struck_steps; // left in which it soaks up an impact
+    uint32_t struck_steps; // left in which its joints soak up an impact
     Strain strain;
     float height;  // along gravity, in widths of its smallest body
     float unrest;  // the share of its contacts that had to be tested again after its last step

@@ -58,6 +58,13 @@ ALWAYS_INLINE Collider collider_of(const Bodies *bodies, uint32_t body, Position
     return (Collider){pose->geometry, &bodies->infos[body].filter, transform};
 }
 
+static bool has_company(const Narrowphase *narrowphase, uint32_t body)
+{
+    const uint32_t island = narrowphase->bodies->nodes[body].island;
+    return body_flags(narrowphase->bodies, body) & BODY_JOINED ||
+           (island != NONE && narrowphase->graph->islands.slots.items[island].bodies > 1);
+}
+
 ALWAYS_INLINE void set_up_test(const Narrowphase *narrowphase, const Pair *pair, PairTest *test)
 {
     const Bodies *bodies = narrowphase->bodies;
@@ -71,8 +78,8 @@ ALWAYS_INLINE void set_up_test(const Narrowphase *narrowphase, const Pair *pair,
         ahead =
             min_float(travel, ahead + min_float(vec_length(vec_sub(b->velocity, a->velocity)) * narrowphase->rules->dt,
                                                 LOOK_AHEAD_DYNAMIC * size));
-    if (travel > ahead && body_flags(bodies, pair->b) & BODY_JOINED && bodies->nodes[pair->a].type != BODY_DYNAMIC)
-        ahead = min_float(travel, LOOK_AHEAD_JOINED * size);
+    if (travel > ahead && bodies->nodes[pair->a].type != BODY_DYNAMIC && has_company(narrowphase, pair->b))
+        ahead = min_float(travel, LOOK_AHEAD_IN_COMPANY * size);
     if (travel > ahead && bodies->nodes[pair->a].type == BODY_KINEMATIC)
         ahead = min_float(travel, ahead + vec_length(a->velocity) * narrowphase->rules->dt +
                                       swing_in(a, narrowphase->rules->dt));
@@ -150,24 +157,23 @@ static uint32_t keep_near_patches(const Narrowphase *narrowphase, Pair *pair, co
     return kept;
 }
 
-// An impact is over before the island's measured strain could ask for substeps.
+// What a new contact is about to bear, which the island's measured strain would show too late.
 static void foresee_impact(const Narrowphase *narrowphase, const Pair *pair, const Patch *patch, PairChange *change)
 {
     const Bodies *bodies = narrowphase->bodies;
+    const float approach =
+        vec_dot(vec_sub(bodies->motions[pair->a].velocity, bodies->motions[pair->b].velocity), patch->normal);
+    change->what |= approach > IMPACT_SPEED ? CHANGE_IMPACT : 0;
     const float a = bodies->dynamics[pair->a].inverse_mass, b = bodies->dynamics[pair->b].inverse_mass;
     if (a == 0 || b == 0)
         return;
-    const float approach =
-        vec_dot(vec_sub(bodies->motions[pair->a].velocity, bodies->motions[pair->b].velocity), patch->normal);
-    // Bodies of like mass stop each other at any count; the trouble is a light one caught under a heavy one.
-    // A joint may hold the one that is struck, and then a far lighter body is heavy enough.
+    const float ratio = max_float(a, b) / min_float(a, b);
     const bool caught = (body_flags(bodies, pair->a) & BODY_JOINED && b * LIGHTEST_BLOW < a) ||
                         (body_flags(bodies, pair->b) & BODY_JOINED && a * LIGHTEST_BLOW < b);
-    const float ratio = max_float(a, b) / min_float(a, b), excess = max_float(ratio - 2, caught ? 1.0f : 0);
-    const float strain =
-        (1 + ratio) * vec_length(narrowphase->rules->gravity) + excess * max_float(approach, 0) / STOPPING_TIME;
+    const float jolt = caught ? max_float(ratio - 2, 1) * max_float(approach, 0) / STOPPING_TIME : 0;
+    const float strain = (1 + ratio) * vec_length(narrowphase->rules->gravity) + jolt;
     change->strain = max_float(change->strain, strain / judged_width(pair_size(bodies, pair)));
-    change->what |= excess > 0 && approach > IMPACT_SPEED ? CHANGE_IMPACT : 0;
+    change->what |= caught && approach > IMPACT_SPEED ? CHANGE_JOLT : 0;
 }
 
 static bool should_wake(const Narrowphase *narrowphase, const Pair *pair, const Patch *patch)

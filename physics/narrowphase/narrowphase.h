@@ -17,7 +17,8 @@ enum {
     CHANGE_DEACTIVATE = 2, // neither body is awake
     CHANGE_CONTACTS = 4,   // it is to have `patch_count` contacts
     CHANGE_WAKE = 8,
-    CHANGE_IMPACT = 64,              // two dynamic bodies meet at speed
+    CHANGE_IMPACT = 64,              // they meet at speed
+    CHANGE_JOLT = 128,               // and joints will have to stop them
     CHANGE_INSIDE_A = PAIR_INSIDE_A, // that flag of the pair flips
     CHANGE_INSIDE_B = PAIR_INSIDE_B
 };

@@ -44,9 +44,10 @@ static void change_contacts(Graph *graph, Bodies *bodies, Pair *pair, const Pair
         pair_add_contact(graph, bodies, pair);
     if (change->what & CHANGE_WAKE)
         body_wake(graph, bodies, pair->b);
-    if (change->strain > 0) {
+    if (change->strain > 0 || change->what & CHANGE_IMPACT) {
         Island *island = write_island(&graph->islands, bodies->nodes[pair->b].island);
-        if (change->what & CHANGE_IMPACT && change->strain > 2 * island->strain.sag)
+        island->flags |= change->what & CHANGE_IMPACT ? ISLAND_HIT : 0;
+        if (change->what & CHANGE_JOLT && change->strain > 2 * island->strain.sag)
             island->struck_steps = STRUCK_STEPS;
         island->strain.sag = max_float(island->strain.sag, change->strain);
     }

@@ -52,7 +52,6 @@ typedef struct Substep {
     float h, inverse_h;
     float rate;                       // 1/s at which a contact's spring undoes its compression
     float softness;                   // the share of its impulse that a closed contact loses in a substep
-    float landing_softness;           // the same for a face that lands flat
     float give;                       // m that a contact sinks in, for each m/s that its impulse is worth
     float follow;                     // the share of the way that the friction damper's mean moves in a substep
     float friction_softness;          // the share of its lead over that mean that friction loses

@@ -205,9 +205,7 @@ Substep substep_constants(const Rules *rules, uint32_t usual, bool struck)
         .h = h,
         .inverse_h = 1 / h,
         .rate = SPRING_RATE * rate_step / h,
-        .softness =
-            struck ? min_float(STRUCK_SOFTNESS_RATE * h, STRUCK_MOST_SOFTNESS) : SPRING_RATE * rate_step / stiffness,
-        .landing_softness = struck ? min_float(STRUCK_SOFTNESS_RATE * h, STRUCK_MOST_SOFTNESS) : 0,
+        .softness = SPRING_RATE * rate_step / stiffness,
         .give = h / stiffness,
         .joint_rate = JOINT_RATE * rate_step / h,
         .joint_softness =

@@ -1,5 +1,6 @@
 // Decides each island's short steps and substeps, and the batches, and sets aside all the memory that the rest of the
 // step can need.
+#include "physics/constraints/contact/blows.h"
 #include "physics/constraints/contact/crushing.h"
 #include "physics/constraints/contact/seed.h"
 #include "physics/constraints/contact/touches.h"
@@ -29,6 +30,7 @@ static void ask_job(void *context, uint32_t begin, uint32_t end, uint32_t worker
     Simulation *simulation = context;
     relieve_crushed_contacts(&simulation->graph, &simulation->bodies, &simulation->manifolds, &simulation->rules, begin,
                              end);
+    foresee_blows(&simulation->graph, &simulation->bodies, &simulation->manifolds, &simulation->rules, begin, end);
     ask_for_short_steps(&simulation->graph, &simulation->bodies, &simulation->manifolds, &simulation->rules, begin,
                         end);
 }

@@ -139,6 +139,51 @@ TEST(stack_sleeps_under_an_uneven_step)
     stack_under_uneven_step(8, 0.1f, 4);
 }
 
+// `count` cubes, and on them one of twice their size that weighs `load` of them, meet the floor at `speed`. With `wait`
+// the cubes lie there already.
+static void ram(int count, float load, float edge, float speed, bool wait)
+{
+    cairn_world *world = floored(weightless_def());
+    const double lead = 2.4 * speed * DT;
+    cairn_body_def def = def_at(box_shape(world, edge, edge, edge), 0, 0, 0);
+    def.mass = 10;
+    def.velocity.y = wait ? 0 : -speed;
+    for (int i = 0; i < count; i++) {
+        def.position.y = (i + 0.5) * edge + (wait ? 0 : lead);
+        add(world, def);
+    }
+    def = def_at(box_shape(world, 2 * edge, 2 * edge, 2 * edge), 0, (count + 1.0) * edge + lead, 0);
+    def.mass = 10 * load;
+    def.velocity.y = -speed;
+    const cairn_body top = add(world, def);
+    for (int step = 0; step < 40; step++) {
+        run(world, 1);
+        assert_below(state_of(world, top).velocity.y, 0.1 * speed);
+        assert_below((count + 1.0) * edge - state_of(world, top).position.y, 0.2 * edge * count);
+    }
+    cairn_world_destroy(world);
+}
+
+TEST(a_blow_through_other_bodies_is_not_thrown_back)
+{
+    const float loads[] = {2, 4, 15, 100}, speeds[] = {2, 7, 20};
+    for (int i = 0; i < 48; i++)
+        ram(i / 24 ? 5 : 1, loads[i % 4], 0.4f, speeds[i / 4 % 3], i / 12 % 2);
+    ram(2, 3, 0.1f, 20, false);
+}
+
+TEST(a_tower_that_is_made_with_overlaps_stays_upright)
+{
+    cairn_world *world = floored(restless_def());
+    uint64_t seed = 5;
+    cairn_body top = {0, 0};
+    for (int level = 0; level < 12; level++)
+        top = add_cube(world, random_between(&seed, -0.01f, 0.01f), 0.5 + 0.96 * level, 0);
+    run(world, 400);
+    assert_below(distance_between(state_of(world, top).position, (cairn_position){0, 11.5, 0}), 0.05);
+    cairn_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -147,6 +192,8 @@ int main(void)
         cmocka_unit_test(round_tower_does_not_creep),
         cmocka_unit_test(column_tips_when_a_rigid_one_would),
         cmocka_unit_test(stack_sleeps_under_an_uneven_step),
+        cmocka_unit_test(a_blow_through_other_bodies_is_not_thrown_back),
+        cmocka_unit_test(a_tower_that_is_made_with_overlaps_stays_upright),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,10 +2,15 @@
 
 #include "physics/bodies/margins.h"
 #include "physics/constraints/types.h"
+#include "physics/graph/island_walk.h"
 
 // N that the island could press on anything by itself, with room to spare.
 static float own_force(const Graph *graph, const Bodies *bodies, const Rules *rules, const Island *island)
 {
+    for (uint32_t id = island_first(bodies, island, FAMILY_JOINT); id != NONE;
+         id = island_next(graph, bodies, FAMILY_JOINT, id))
+        if (joint_is_powered(&graph->joints, id))
+            return HUGE_FLOAT;
     const float gravity = vec_length(rules->gravity);
     float force = 0;
     for (uint32_t body = island->first_body; body != NONE; body = bodies->nodes[body].next) {
@@ -15,20 +20,16 @@ static float own_force(const Graph *graph, const Bodies *bodies, const Rules *ru
         const BodyLoad *load = &bodies->loads[body];
         force += bodies->infos[body].mass * (CRUSHING_WEIGHTS * weight + speed / rules->dt) +
                  CRUSHING_WEIGHTS * (vec_length(load->force) + vec_length(load->torque) / motion->radius);
-        for (uint32_t id = bodies->nodes[body].first_constraint[FAMILY_JOINT]; id != NONE;
-             id = graph->constraints[FAMILY_JOINT].slots.items[id].next_owned)
-            force += joint_is_powered(&graph->joints, id) ? HUGE_FLOAT : 0;
     }
     return force;
 }
 
 static bool is_pushed(const Graph *graph, const Bodies *bodies, const Island *island)
 {
-    for (uint32_t body = island->first_body; bodies->kinematic && body != NONE; body = bodies->nodes[body].next)
-        for (uint32_t id = bodies->nodes[body].first_constraint[FAMILY_CONTACT]; id != NONE;
-             id = contact_at(graph, id)->next_owned)
-            if (constraint_is_driven(bodies, contact_at(graph, id)))
-                return true;
+    for (uint32_t id = bodies->kinematic ? island_first(bodies, island, FAMILY_CONTACT) : NONE; id != NONE;
+         id = island_next(graph, bodies, FAMILY_CONTACT, id))
+        if (constraint_is_driven(bodies, contact_at(graph, id)))
+            return true;
     return false;
 }
 
@@ -52,10 +53,9 @@ static void relieve_island(const Graph *graph, const Bodies *bodies, Manifolds *
     const bool pushed = is_pushed(graph, bodies, island);
     const float most = own_force(graph, bodies, rules, island);
     bool yielded = false;
-    for (uint32_t body = island->first_body; body != NONE; body = bodies->nodes[body].next)
-        for (uint32_t id = bodies->nodes[body].first_constraint[FAMILY_CONTACT]; id != NONE;
-             id = contact_at(graph, id)->next_owned)
-            yielded |= relieve(&manifolds_in_play(manifolds)[id], most, pushed);
+    for (uint32_t id = island_first(bodies, island, FAMILY_CONTACT); id != NONE;
+         id = island_next(graph, bodies, FAMILY_CONTACT, id))
+        yielded |= relieve(&manifolds_in_play(manifolds)[id], most, pushed);
     if (yielded)
         island->strain.sag = island->strain.buckle = 0;
 }

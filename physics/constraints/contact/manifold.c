@@ -70,7 +70,7 @@ ALWAYS_INLINE void set_center(Manifold *manifold, Vec3 center, const PairFrame *
 void manifold_set_point(Manifold *manifold, const Patch *patch, const PairFrame *frame)
 {
     if (vec_dot(manifold->normal, patch->normal) < SAME_CONTACT) {
-        manifold->forces[0] = 0;
+        manifold->forces[0] = manifold->damping = 0;
         manifold->friction_force = manifold->mean_friction = vec_splat(0);
     }
     set_axes(manifold, patch->normal);
@@ -87,13 +87,21 @@ static float sum_of(Quad quad)
 // A patch's four points side by side, opposite ones together. Absent ones repeat the first, at ABSENT_POINT.
 typedef struct Corners {
     Quad x, y, z, separation;
-    uint32_t ids[4];
+    uint32_t key;
 } Corners;
+
+static uint32_t key_of(const Patch *patch)
+{
+    uint64_t key = patch->count;
+    for (uint32_t i = 0; i < patch->count; i++)
+        key = (key ^ patch->ids[i]) * 0x9E3779B97F4A7C15U;
+    return (uint32_t)(key >> 32);
+}
 
 static Corners corners_of(const Patch *patch)
 {
     static const uint8_t orders[4][4] = {{0, 0, 0, 0}, {0, 1, 0, 0}, {0, 1, 2, 0}, {0, 2, 1, 3}};
-    const uint32_t count = patch->count, *ids = patch->ids;
+    const uint32_t count = patch->count;
     const uint8_t *at = orders[count - 1];
     const Vec3 a = patch->points[0], b = patch->points[at[1]], c = patch->points[at[2]], d = patch->points[at[3]];
     const float *s = patch->separations;
@@ -102,7 +110,7 @@ static Corners corners_of(const Patch *patch)
                      {a.z, b.z, c.z, d.z},
                      {s[0], count > 1 ? s[at[1]] : ABSENT_POINT, count > 2 ? s[at[2]] : ABSENT_POINT,
                       count > 3 ? s[3] : ABSENT_POINT},
-                     {ids[0], count > 1 ? ids[at[1]] : NONE, count > 2 ? ids[at[2]] : NONE, count > 3 ? ids[3] : NONE}};
+                     key_of(patch)};
 }
 
 static Quad carry_forces(const Manifold *manifold, const Corners *corners, uint32_t count)
@@ -136,8 +144,9 @@ void manifold_set_patch(Manifold *manifold, const Patch *patch, const PairFrame 
 
     if (!carry || vec_dot(manifold->normal, patch->normal) < SAME_CONTACT) {
         memset(manifold->forces, 0, sizeof manifold->forces);
+        manifold->damping = 0;
         manifold->tangent = manifold->friction_force = manifold->mean_friction = vec_splat(0);
-    } else if (memcmp(corners.ids, manifold->ids, sizeof corners.ids) != 0) {
+    } else if (corners.key != manifold->corners_key) {
         const Quad forces = carry_forces(manifold, &corners, patch->count);
         memcpy(manifold->forces, &forces, sizeof forces);
     }
@@ -155,7 +164,8 @@ void manifold_set_patch(Manifold *manifold, const Patch *patch, const PairFrame 
     memcpy(manifold->p, &p, sizeof p);
     memcpy(manifold->q, &q, sizeof q);
     memcpy(manifold->separations, &corners.separation, sizeof corners.separation);
-    memcpy(manifold->ids, corners.ids, sizeof corners.ids);
+    manifold->corners_key = corners.key;
+    manifold->spare[0] = manifold->spare[1] = 0;
     const Quad squares = p * p + q * q;
     manifold->radius = patch->count == 1 ? 0 : sqrtf(sum_of(weights * squares));
 

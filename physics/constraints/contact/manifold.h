@@ -20,8 +20,8 @@ typedef struct Manifold {
     // A single point with plain friction uses only these two cache lines.
     Vec3 normal; // from A to B
     float friction;
-    Vec3 arm_a; // to the centre of the patch; zero if A is static
-    float static_friction;
+    Vec3 arm_a;    // to the centre of the patch; zero if A is static
+    float damping; // the share of its force that it loses in a substep, while it soaks up a blow; else 0
     Vec3 arm_b;
     float size; // m, of the smaller body
     Vec3 tangent;
@@ -33,7 +33,7 @@ typedef struct Manifold {
     Vec3 mean_friction;  // a running mean of `friction_force`; the difference is what the friction damper acts on
     float second_roll;   // a rich patch: the same about the other tangent. A single point: its `impulse`.
 
-    // The solver writes only this line and the one above, and builds its bundles without this one.
+    // Between blows the solver writes only this line and the one above. It builds its bundles without this one.
     Vec3 slide;           // m that B has shifted against A since the test, in the patch's axes
     float reach;          // m: turns `tilt` into a shift
     Vec3 tilt;            // rad that B has turned against A
@@ -46,7 +46,9 @@ typedef struct Manifold {
     float p[4], q[4];
     float restitution, rolling_resistance;
     float belt[2]; // m/s along the tangents at which friction carries B over A
-    uint32_t ids[4];
+    float static_friction;
+    uint32_t corners_key; // differs when the points come from other features
+    uint32_t spare[2];
 } Manifold;
 
 _Static_assert(sizeof(Manifold) == 256, "four cache lines");

@@ -103,12 +103,15 @@ ALWAYS_INLINE TangentMass invert_tangent_block(Wide xx, Wide xy, Wide yy)
 
 // A closed contact is a spring, which sees at most SHOWN_OVERLAP times the overlap that its present force explains.
 // Deeper overlap would turn into speed, so position correction removes it instead. The extra lets a lightly pressed
-// contact lift its load; in a jam, where nothing can lift, it would wind the force up without end.
+// contact lift its load, the sooner if a blow has sunk it; in a jam, where nothing can lift, it would wind the force up
+// without end.
 ALWAYS_INLINE Wide visible_separation(Wide separation, Wide impulse, Wide inverse_mass, Wide size, const Batch *batch)
 {
     const Wide overlap = wide_min(separation + batch->rules->contact_slop, wide_splat(0));
     const Wide accounted = impulse * inverse_mass * -batch->substep.give;
-    const Wide shown = wide_max(SHOWN_OVERLAP * accounted, wide_min(accounted, -LIGHTLY_PRESSED * size));
+    const Wide sunk = wide_max(MOST_SHOWN_OVERLAP * accounted, LIFTED_SHARE * (overlap + accounted));
+    const Wide lifting = wide_min(SHOWN_OVERLAP * accounted, sunk);
+    const Wide shown = wide_max(lifting, wide_min(accounted, -LIGHTLY_PRESSED * size));
     return wide_select(wide_positive(separation), separation, wide_max(overlap, shown));
 }
 
@@ -146,6 +149,38 @@ ALWAYS_INLINE Wide normal_change(Wide impulse, Wide mass, Wide opening, Wide sep
 {
     const Wide allowed = wide_max(separation * substep->inverse_h, separation * substep->rate);
     return wide_keep(~wide_positive(separation), impulse * -substep->softness) - mass * (opening + allowed);
+}
+
+// The warm start makes a chain of contacts a spring, which would store a blow and throw it back. Damping soaks it up.
+// It starts high when the impulse jumps, and falls as one over the substeps since, which suits chains of any mass.
+typedef struct Soak {
+    Wide damping;
+    Wide gentle; // a rise of the impulse in one substep that is no blow
+} Soak;
+
+ALWAYS_INLINE Soak load_soak(const Records *manifolds, Wide mass)
+{
+    return (Soak){LOAD_FLOAT(manifolds, Manifold, damping), GENTLE_SPEED * mass};
+}
+
+ALWAYS_INLINE void store_soak(const Records *manifolds, const Soak *soak, Wide3 arm_a)
+{
+    if (mask_lanes(wide_positive(soak->damping + LOAD_FLOAT(manifolds, Manifold, damping))))
+        STORE_VEC3_AND(manifolds, Manifold, arm_a, arm_a, damping, soak->damping);
+}
+
+// From a contact's impulse before and after a solve, the share of the latter that it loses; false if that is 0 in every
+// lane.
+ALWAYS_INLINE bool soak_up(Soak *soak, Wide before, Wide after, const Substep *substep, Wide *loss)
+{
+    const Wide blow = BLOW_DAMPING * (after - before - soak->gentle) - substep->softness * after;
+    if (!mask_lanes(wide_positive(wide_max(blow, soak->damping))))
+        return false;
+    const Wide whole = soak->damping + substep->softness, faded = soak->damping - whole * whole * (1 / BLOW_FADING);
+    const Wide inverse = 1.0f / (after + 1e-30f);
+    *loss = soak->damping * wide_min(before, after) * inverse;
+    soak->damping = wide_max(faded, wide_max(blow, wide_splat(0)) * inverse);
+    return true;
 }
 
 // Friction alone is a spring with no damping, which makes stacks shiver. This lets it give way to quick changes.

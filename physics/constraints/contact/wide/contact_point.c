@@ -8,6 +8,7 @@ typedef struct PointBundle {
     TangentMass tangent_mass;
     Wide impulse, friction_impulse[2], mean_friction[2];
     Wide total; // impulse so far in the step
+    Soak soak;
     Wide correction, size;
 } PointBundle;
 
@@ -60,6 +61,7 @@ ALWAYS_INLINE void prepare(const BundleRange *range, uint32_t index)
     const Wide separation = LOAD_FLOAT(&manifolds, Manifold, separations[0]);
     bundle->separation = visible_separation(separation, bundle->impulse, inverse_mass, size, batch);
     bundle->size = size;
+    bundle->soak = load_soak(&manifolds, bundle->mass);
     bundle->total = wide_splat(0);
     bundle->correction = correction_distance(separation, bundle->separation, size, batch);
     if (mask_lanes(wide_positive(bundle->correction)))
@@ -118,7 +120,10 @@ ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, Visit *visi
 ALWAYS_INLINE void resolve(PointBundle *bundle, Visit *visit, const Substep *substep)
 {
     const Wide wanted = normal_change(bundle->impulse, bundle->mass, visit->speed.z, visit->separation, substep);
-    const Wide change = wide_max(wanted, -bundle->impulse), impulse = bundle->impulse + change;
+    Wide change = wide_max(wanted, -bundle->impulse), loss;
+    if (soak_up(&bundle->soak, bundle->impulse, bundle->impulse + change, substep, &loss))
+        change -= loss * (bundle->impulse + change);
+    const Wide impulse = bundle->impulse + change;
     const Wide slip_x = visit->speed.x + bundle->slip_per_push[0] * change,
                slip_y = visit->speed.y + bundle->slip_per_push[1] * change;
     const TangentMass *mass = &bundle->tangent_mass;
@@ -206,6 +211,7 @@ static void finish(const BundleRange *range)
         const Wide total = LOAD_FLOAT(&manifolds, Manifold, second_roll) + bearable(bundle->total);
         const Wide force = as_force(bundle->impulse, substep);
 
+        store_soak(&manifolds, &bundle->soak, bundle->frame.arm_a);
         STORE_FOUR(&manifolds, Manifold, separations, (Wide4){separation, absent, absent, absent});
         store_forces(&manifolds, QUAD_START(Manifold, forces, 4), (Wide4){force, zero, zero, zero}, true, substep);
         store_forces(&manifolds, QUAD_OF(Manifold, friction_force, drift_or_roll),

@@ -132,6 +132,43 @@ ALWAYS_INLINE void resist_rolling(RichBundle *rich, Wide3 second, Twist *a, Twis
     rich->roll[1] = wide_select(resists, y, rich->roll[1]);
 }
 
+ALWAYS_INLINE void go_round(const PatchBundle *patch, const Wide asked[4], Wide changes[4])
+{
+    Wide alone[4];
+    EACH_POINT(i)
+    {
+        const int other = i < 2 ? 2 : 0;
+        alone[i] = asked[i] - patch->mass[i] * (coupling(patch, i, other) * changes[other] +
+                                                coupling(patch, i, other + 1) * changes[other + 1]);
+        if (i % 2)
+            solve_diagonal(patch, i - 1, patch->impulse, &alone[i - 1], changes);
+    }
+}
+
+// As solve_normals(); but where a face is `landing`, with rounds enough for any points to share the blow exactly. They
+// are not springs meanwhile, which would turn the face unless its centre of mass happened to lie at their middle.
+ALWAYS_INLINE Wide3 solve_landing_normals(PatchBundle *patch, const PatchTwist *speed, const PatchTwist *travel,
+                                          Mask landing, const Substep *substep)
+{
+    Wide asked[4], changes[4] = {0};
+    EACH_POINT(i)
+    {
+        asked[i] = normal_change(wide_keep(~landing, patch->impulse[i]), patch->mass[i], opening_at(patch, i, speed),
+                                 patch->separation[i] + opening_at(patch, i, travel), substep);
+    }
+    go_round(patch, asked, changes);
+    if (mask_lanes(landing)) {
+        Wide exact[4] = {changes[0], changes[1], changes[2], changes[3]};
+        for (int round = 1; round < LANDING_ROUNDS; round++)
+            go_round(patch, asked, exact);
+        EACH_POINT(i)
+        {
+            changes[i] = wide_select(landing, exact[i], changes[i]);
+        }
+    }
+    return change_impulses(patch, changes, substep);
+}
+
 static void iterate(const BundleRange *range)
 {
     const Substep substep = range->batch->substep;
@@ -146,9 +183,7 @@ static void iterate(const BundleRange *range)
         PatchTwist speed = relative_twist(&patch->frame, second, &bodies.a.velocity, &bodies.b.velocity);
         speed.linear.x -= rich->belt[0];
         speed.linear.y -= rich->belt[1];
-        Wide asked[4];
-        ask_points(patch, &speed, &travel, rich->landing, &substep, asked);
-        const Wide3 moments = solve_landing_normals(patch, asked, rich->landing);
+        const Wide3 moments = solve_landing_normals(patch, &speed, &travel, rich->landing, &substep);
         const PatchTwist impulse = patch_impulse(moments, solve_friction(patch, &speed, moments, &substep));
         apply_to_bodies(&patch->frame, second, &rich->axes, &bodies.a.velocity, &bodies.b.velocity, &impulse);
         store_bodies(range, index, &bodies, PART_VELOCITY);

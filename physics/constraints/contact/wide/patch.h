@@ -19,7 +19,8 @@ typedef struct PatchBundle {
     Wide impulse[4];
     Wide total;                            // of all four, so far in the step
     Wide3 friction_impulse, mean_friction; // x and y along the tangents, z about the normal
-    Wide overlaps;                         // positive where position correction has work
+    Soak soak;
+    Wide overlaps; // positive where position correction has work
     Wide size;
 } PatchBundle;
 
@@ -143,6 +144,31 @@ ALWAYS_INLINE Mask patch_is_buried(const PatchBundle *patch, const Wide separati
     return is_buried(&patch->frame, deepest, patch->size);
 }
 
+// Overlap that is hidden point by point would leave nothing to stand a tilted body up again. So the points hide more
+// nearly the same depth, as far as their load allows, and the springs see as much in all as before.
+ALWAYS_INLINE void show_tilt(PatchBundle *patch, const Wide separations[4])
+{
+    Wide hidden[4], closed[4], shown[4], widest = wide_splat(0);
+    EACH_POINT(i)
+    {
+        hidden[i] = patch->separation[i] - separations[i];
+        closed[i] = wide_keep(~wide_positive(separations[i]), wide_splat(1));
+        shown[i] = closed[i] * -patch->separation[i];
+    }
+    const Wide share = wide_inverse_or_zero(sum_of_points(closed)), mean = sum_of_points(hidden) * share;
+    EACH_POINT(i)
+    {
+        hidden[i] = closed[i] * (hidden[i] - mean);
+        widest = wide_max(widest, wide_abs(hidden[i]));
+    }
+    const Wide scale = wide_min(sum_of_points(shown) * share * wide_inverse_or_zero(widest), wide_splat(1));
+    EACH_POINT(i)
+    {
+        patch->separation[i] =
+            wide_select(wide_positive(widest), patch->separation[i] - scale * hidden[i], patch->separation[i]);
+    }
+}
+
 ALWAYS_INLINE void prepare_patch(const BundleRange *range, uint32_t index, PatchBundle *patch, const AxisMasses *axes)
 {
     const Batch *batch = range->batch;
@@ -183,7 +209,10 @@ ALWAYS_INLINE void prepare_patch(const BundleRange *range, uint32_t index, Patch
         patch->separation[i] = visible_separation(separations[i], patch->impulse[i], inverse_masses[i], size, batch);
         hidden = wide_max(hidden, patch->separation[i] - separations[i]);
     }
+    if (mask_lanes(wide_positive(hidden)))
+        show_tilt(patch, separations);
     patch->size = size;
+    patch->soak = load_soak(&manifolds, sum_of_points(patch->mass));
     patch->total = wide_splat(0);
     patch->overlaps = correction_distance(wide_splat(0), hidden, size, batch);
     if (mask_lanes(wide_positive(patch->overlaps)))
@@ -207,6 +236,24 @@ ALWAYS_INLINE void solve_diagonal(const PatchBundle *patch, int i, const Wide im
     changes[i + 1] = wide_max(alone[1] - second * changes[i], -impulses[i + 1]);
 }
 
+// Damps the changes that a solve has found, and makes them. Returns their moments.
+ALWAYS_INLINE Wide3 change_impulses(PatchBundle *patch, Wide changes[4], const Substep *substep)
+{
+    const Wide before = sum_of_points(patch->impulse);
+    Wide loss;
+    if (soak_up(&patch->soak, before, wide_max(before + sum_of_points(changes), wide_splat(0)), substep, &loss)) {
+        EACH_POINT(i)
+        {
+            changes[i] -= loss * (patch->impulse[i] + changes[i]);
+        }
+    }
+    EACH_POINT(i)
+    {
+        patch->impulse[i] += changes[i];
+    }
+    return moments_of(patch, changes);
+}
+
 // Returns the moments of the changes.
 ALWAYS_INLINE Wide3 solve_normals(PatchBundle *patch, const PatchTwist *speed, const PatchTwist *travel,
                                   const Substep *substep)
@@ -222,55 +269,7 @@ ALWAYS_INLINE Wide3 solve_normals(PatchBundle *patch, const PatchTwist *speed, c
         if (i % 2)
             solve_diagonal(patch, i - 1, patch->impulse, &alone[i - 1], changes);
     }
-    EACH_POINT(i)
-    {
-        patch->impulse[i] += changes[i];
-    }
-    return moments_of(patch, changes);
-}
-
-// What each point asks for by itself. Where a face is `landing`, all yield at one speed: as separate springs they
-// would turn it, unless its centre of mass happened to lie at their middle.
-ALWAYS_INLINE void ask_points(const PatchBundle *patch, const PatchTwist *speed, const PatchTwist *travel, Mask landing,
-                              const Substep *substep, Wide asked[4])
-{
-    const Wide yield =
-        sum_of_points(patch->impulse) * substep->landing_softness * wide_inverse_or_zero(sum_of_points(patch->mass));
-    EACH_POINT(i)
-    {
-        const Wide opening = opening_at(patch, i, speed) + wide_keep(landing, yield);
-        asked[i] = normal_change(wide_keep(~landing, patch->impulse[i]), patch->mass[i], opening,
-                                 patch->separation[i] + opening_at(patch, i, travel), substep);
-    }
-}
-
-ALWAYS_INLINE void go_round(const PatchBundle *patch, const Wide asked[4], Wide changes[4])
-{
-    Wide alone[4];
-    EACH_POINT(i)
-    {
-        const int other = i < 2 ? 2 : 0;
-        alone[i] = asked[i] - patch->mass[i] * (coupling(patch, i, other) * changes[other] +
-                                                coupling(patch, i, other + 1) * changes[other + 1]);
-        if (i % 2)
-            solve_diagonal(patch, i - 1, patch->impulse, &alone[i - 1], changes);
-    }
-}
-
-// As solve_normals(); but where a face is `landing`, with rounds enough for any points to share the blow exactly.
-ALWAYS_INLINE Wide3 solve_landing_normals(PatchBundle *patch, const Wide asked[4], Mask landing)
-{
-    Wide changes[4] = {0};
-    go_round(patch, asked, changes);
-    Wide exact[4] = {changes[0], changes[1], changes[2], changes[3]};
-    for (int round = mask_lanes(landing) ? 1 : LANDING_ROUNDS; round < LANDING_ROUNDS; round++)
-        go_round(patch, asked, exact);
-    EACH_POINT(i)
-    {
-        changes[i] = wide_select(landing, exact[i], changes[i]);
-        patch->impulse[i] += changes[i];
-    }
-    return moments_of(patch, changes);
+    return change_impulses(patch, changes, substep);
 }
 
 // Returns the change of the friction impulse.
@@ -368,6 +367,7 @@ ALWAYS_INLINE void finish_patch(const BundleRange *range, uint32_t index, const 
         deepest = wide_min(separations[i], deepest);
         forces[i] = as_force(patch->impulse[i], substep);
     }
+    store_soak(&manifolds, &patch->soak, patch->frame.arm_a);
     store_points(&manifolds, QUAD_START(Manifold, separations, 4), separations);
     store_forces(&manifolds, QUAD_START(Manifold, forces, 4), (Wide4){forces[0], forces[1], forces[2], forces[3]}, true,
                  substep);
