@@ -200,26 +200,43 @@ static void summarize_compound(const Geometry *geometry, ShapeSummary *summary)
     summary->part_count = as_compound(geometry)->part_count;
 }
 
-static void write_compound(const Geometry *geometry, Writer *writer)
+static void write_part(const Part *part, Writer *writer)
+{
+    const bool extras = part->density > 0 || part->user_data;
+    write_u32(writer, (part->sensor ? SAVED_PART_SENSOR : 0) | (part->has_material ? SAVED_PART_MATERIAL : 0) |
+                          (part->has_filter ? SAVED_PART_FILTER : 0) | (extras ? SAVED_PART_EXTRAS : 0));
+    write_floats(writer, &part->pose.position, 3);
+    write_floats(writer, &part->pose.rotation, 4);
+    write_material(writer, &part->material);
+    write_numbers(writer, (const uint64_t[]){part->filter.category, part->filter.mask}, sizeof(uint64_t), 2);
+    write_u32(writer, (uint32_t)part->filter.group);
+    if (extras) {
+        write_floats(writer, &part->density, 1);
+        write_u64(writer, part->user_data);
+    }
+}
+
+static void write_compound(const Geometry *geometry, Writer *writer, const ChildNames *names)
 {
     const Compound *compound = as_compound(geometry);
     write_u32(writer, compound->part_count);
     for (uint32_t i = 0; i < compound->part_count; i++) {
-        const Part *part = &compound_parts(compound)[i];
-        const bool extras = part->density > 0 || part->user_data;
-        write_u32(writer, part->shape);
-        write_u32(writer, (part->sensor ? SAVED_PART_SENSOR : 0) | (part->has_material ? SAVED_PART_MATERIAL : 0) |
-                              (part->has_filter ? SAVED_PART_FILTER : 0) | (extras ? SAVED_PART_EXTRAS : 0));
-        write_floats(writer, &part->pose.position, 3);
-        write_floats(writer, &part->pose.rotation, 4);
-        write_material(writer, &part->material);
-        write_numbers(writer, (const uint64_t[]){part->filter.category, part->filter.mask}, sizeof(uint64_t), 2);
-        write_u32(writer, (uint32_t)part->filter.group);
-        if (extras) {
-            write_floats(writer, &part->density, 1);
-            write_u64(writer, part->user_data);
-        }
+        write_u32(writer, names->name(names->context, compound_parts(compound)[i].shape));
+        write_part(&compound_parts(compound)[i], writer);
     }
+}
+
+static uint64_t hash_compound(const Geometry *geometry, uint64_t hash)
+{
+    for (uint32_t i = 0; i < as_compound(geometry)->part_count; i++) {
+        const Part *part = &compound_parts(as_compound(geometry))[i];
+        unsigned char bytes[sizeof *part];
+        Writer writer = {bytes, sizeof bytes, 0};
+        write_u64(&writer, part->geometry->hash);
+        write_part(part, &writer);
+        hash = xxh64(bytes, (size_t)writer.size, hash);
+    }
+    return hash;
 }
 
 const ShapeType compound_type = {.traits = SHAPE_HAS_PARTS,
@@ -229,4 +246,5 @@ const ShapeType compound_type = {.traits = SHAPE_HAS_PARTS,
                                  .material = compound_material,
                                  .has_feature = compound_has_feature,
                                  .summarize = summarize_compound,
-                                 .write = write_compound};
+                                 .write_composite = write_compound,
+                                 .hash = hash_compound};

@@ -12,8 +12,8 @@ typedef struct Part {
     Material material;
     Filter filter;
     uint64_t user_data;
-    float density;                 // kg/m^3, or 0 for the body's
-    uint32_t shape;                // the number by which a saved definition names the geometry
+    float density;  // kg/m^3, or 0 for the body's
+    uint32_t shape; // which of the compound's different shapes it has: an index into its asset's children
     bool has_material, has_filter; // or else the body's hold
     bool sensor;
 } Part;

@@ -1,6 +1,10 @@
 // What every kind of geometry answers, through the table of types.
+#include "physics/base/assertions.h"
+#include "physics/base/hash.h"
 #include "physics/shapes/compound.h"
 #include "physics/shapes/shape_type.h"
+
+#define SHORT_DEFINITION 64 // bytes
 
 #define TYPE_ENTRY(index, type, reader) [index] = &(type),
 const ShapeType *const shape_types[GEOMETRY_KIND_COUNT] = {SHAPE_KINDS_TABLE(TYPE_ENTRY)};
@@ -34,6 +38,28 @@ ShapeSummary geometry_summary(const Geometry *geometry)
     if (shape_type(geometry)->summarize)
         shape_type(geometry)->summarize(geometry, &summary);
     return summary;
+}
+
+void geometry_write(const Geometry *geometry, Writer *writer, const ChildNames *names)
+{
+    const ShapeType *type = shape_type(geometry);
+    write_u32(writer, geometry->kind);
+    if (type->write)
+        type->write(geometry, writer);
+    else if (type->write_composite)
+        type->write_composite(geometry, writer, names);
+}
+
+uint64_t geometry_content_hash(const Geometry *geometry)
+{
+    const ShapeType *type = shape_type(geometry);
+    unsigned char bytes[SHORT_DEFINITION] = {0};
+    Writer definition = {bytes, sizeof bytes, 0};
+    if (!type->hash && type->write)
+        type->write(geometry, &definition);
+    ASSERT(definition.size <= sizeof bytes);
+    const uint64_t hash = xxh64(bytes, (size_t)definition.size, geometry->kind);
+    return (type->hash ? type->hash(geometry, hash) : hash) | 1;
 }
 
 static void draw_edges(void *pen, const Vec3 corners[3])
@@ -77,5 +103,5 @@ uint64_t tessellation_size(const Geometry *geometry)
 
 void geometry_free(Heap *heap, Geometry *geometry)
 {
-    heap_release(heap, geometry, geometry->bytes);
+    heap_release(heap, geometry, (size_t)geometry->bytes);
 }

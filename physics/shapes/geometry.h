@@ -50,7 +50,8 @@ typedef struct Geometry {
     MassData unit_mass; // at 1 kg/m^3; the three moments are exactly equal where symmetry makes them so
     bool has_solid, has_sensor, has_part_filters;
     bool only_static; // holds a plane or a height field, so no dynamic body may have it
-    size_t bytes;     // of the one block that holds the geometry and all its arrays
+    uint64_t bytes;   // of the one block that holds the geometry and all its arrays
+    uint64_t hash;    // geometry_content_hash(), once it belongs to an asset
 } Geometry;
 
 ALWAYS_INLINE bool geometry_is_convex(const Geometry *geometry)

@@ -1,6 +1,7 @@
-// The pieces from which saved definitions are made.
+// The pieces from which saved definitions and content hashes are made.
 #pragma once
 
+#include "physics/base/hash.h"
 #include "physics/base/stream.h"
 #include "physics/shapes/surface.h"
 
@@ -24,4 +25,10 @@ static inline void write_points(Writer *writer, const Vec3 *points, uint32_t cou
 {
     write_u32(writer, count);
     write_floats(writer, points, 3 * (size_t)count);
+}
+
+static inline uint64_t hash_materials(const Material *materials, uint32_t count, uint64_t seed)
+{
+    _Static_assert(sizeof(Material) == 40, "a new field must leave the hashes of older shapes as they are");
+    return xxh64(materials, count * sizeof *materials, seed);
 }

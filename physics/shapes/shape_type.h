@@ -20,6 +20,12 @@ typedef struct ShapeSummary {
     uint32_t vertex_count, triangle_count, degenerate_triangles, part_count;
 } ShapeSummary;
 
+// How a saved definition names each of the different shapes that a geometry is made of.
+typedef struct ChildNames {
+    uint32_t (*name)(const void *context, uint32_t child);
+    const void *context;
+} ChildNames;
+
 typedef struct ShapeType {
     uint16_t traits; // those that every geometry of the kind has
     ConvexKind form; // a new geometry's; its builder may pick another
@@ -48,6 +54,10 @@ typedef struct ShapeType {
     void (*draw_outline)(const Geometry *geometry, const Pen *pen); // or else the edges of its tessellation are drawn
     void (*summarize)(const Geometry *geometry, ShapeSummary *summary);
     void (*write)(const Geometry *geometry, Writer *writer); // the definition that makes it again, bit for bit
+    void (*write_composite)(const Geometry *geometry, Writer *writer, const ChildNames *names); // in place of `write`
+
+    // Hashes what the caller gave, and nothing that a builder chose. Or else the definition, which is short, is hashed.
+    uint64_t (*hash)(const Geometry *geometry, uint64_t seed);
 } ShapeType;
 
 #define DECLARE_TYPE(index, type, reader) extern const ShapeType type;
@@ -62,6 +72,12 @@ ALWAYS_INLINE const ShapeType *shape_type(const Geometry *geometry)
 }
 
 ShapeSummary geometry_summary(const Geometry *geometry);
+
+// Its kind, then its definition.
+void geometry_write(const Geometry *geometry, Writer *writer, const ChildNames *names);
+
+// Never 0. Files name shapes by it, so it must stay the same in every release. Its children must have theirs.
+uint64_t geometry_content_hash(const Geometry *geometry);
 
 // A few lines that lie on the surface.
 void geometry_draw_outline(const Geometry *geometry, const Pen *pen);

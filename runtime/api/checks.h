@@ -17,6 +17,7 @@ typedef struct Call {
     const char *name;
     uint32_t item; // of a bulk call, or NONE
     FloatMode host_mode;
+    cairn_builder *builder; // takes the message of a call that has no world; may be null
 } Call;
 
 static inline void call_end(Call *call)
@@ -36,7 +37,7 @@ static inline void call_end(Call *call)
 
 // The same in a function that does the work of the public function `caller`.
 #define BEGIN_CALL_AS(the_world, caller)                                                                               \
-    Call call ON_SCOPE_EXIT(call_end) = {(the_world), (caller), NONE, float_mode_enter()};                             \
+    Call call ON_SCOPE_EXIT(call_end) = {(the_world), (caller), NONE, float_mode_enter(), NULL};                       \
     TRY(check_idle(&call))
 
 // Both record a message and return `status`. The second puts the function's name in front.

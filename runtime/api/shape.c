@@ -1,4 +1,4 @@
-// The life of a shape.
+// The life of a shape, and of an asset.
 #include "runtime/api/command.h"
 #include "runtime/api/shape_checks.h"
 #include "runtime/world/convert.h"
@@ -32,7 +32,8 @@ typedef struct ShapeOrder {
     ShapeMaker *maker;
     const void *def;
     cairn_shape *shape;
-    MadeShape made;
+    cairn_asset *asset;
+    uint32_t *children;
 } ShapeOrder;
 
 static cairn_status check_order(Call *call, const void *arguments)
@@ -45,16 +46,15 @@ static cairn_status check_order(Call *call, const void *arguments)
 static cairn_status build_shape(const Call *call, cairn_world *world, void *arguments)
 {
     ShapeOrder *order = arguments;
-    if (!shape_table_reserve(&world->shapes, &world->heap))
+    if (!shape_table_reserve(&world->shapes, &world->heap, 1, 0))
         return call_out_of_memory(call);
-    TRY(order->maker(call, &world->heap, order->def, &order->made));
-    return order->made.geometry ? CAIRN_OK : call_out_of_memory(call);
+    return build_asset(call, &world->heap, order->maker, order->def, &order->asset, &order->children);
 }
 
 static void add_shape(cairn_world *world, void *arguments)
 {
     const ShapeOrder *order = arguments;
-    *order->shape = shape_handle(world, shape_table_add(&world->shapes, order->made.geometry, order->made.parts));
+    *order->shape = shape_handle(world, shape_table_add(&world->shapes, order->asset, order->children));
 }
 
 cairn_status shape_make(cairn_world *world, const char *caller, ShapeMaker *maker, const void *def, cairn_shape *shape)
@@ -62,6 +62,44 @@ cairn_status shape_make(cairn_world *world, const char *caller, ShapeMaker *make
     static const Command command = {check_order, build_shape, add_shape, .keeps_progress = true};
     return submit_call(world, &(Invocation){.name = caller, .made = shape}, &command,
                        &(ShapeOrder){maker, def, .shape = shape});
+}
+
+static cairn_status check_asset(Call *call, const void *arguments)
+{
+    const ShapeOrder *order = arguments;
+    TRY(check_pointer(call, "asset", order->asset));
+    return check_pointer(call, "shape", order->shape);
+}
+
+static cairn_status make_room(const Call *call, cairn_world *world, void *arguments)
+{
+    const cairn_asset *asset = ((const ShapeOrder *)arguments)->asset;
+    return shape_table_reserve_asset(&world->shapes, &world->heap, asset, false) ? CAIRN_OK : call_out_of_memory(call);
+}
+
+static void add_asset(cairn_world *world, void *arguments)
+{
+    const ShapeOrder *order = arguments;
+    *order->shape = shape_handle(world, shape_table_add_asset(&world->shapes, order->asset, false));
+}
+
+cairn_status cairn_shape_from_asset(cairn_world *world, cairn_asset *asset, cairn_shape *shape)
+{
+    static const Command command = {check_asset, make_room, add_asset, .keeps_progress = true};
+    return submit_call(world, &(Invocation){.name = __func__, .made = shape}, &command,
+                       &(ShapeOrder){.shape = shape, .asset = asset});
+}
+
+void cairn_asset_retain(cairn_asset *asset)
+{
+    if (asset)
+        asset_retain(asset);
+}
+
+void cairn_asset_release(cairn_asset *asset)
+{
+    if (asset)
+        asset_release(asset, NULL);
 }
 
 static cairn_status check_unused(Call *call, const void *arguments)

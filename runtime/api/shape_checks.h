@@ -1,24 +1,13 @@
 // What the functions that make shapes share.
 #pragma once
 
-#include "runtime/api/checks.h"
+#include "runtime/api/shape_making.h"
 
 #define MIN_SHAPE_SIZE 5e-5f // m of radius or half extent
 #define MAX_SHAPE_SIZE 1e6f  // m, likewise; also the farthest that a vertex or a part may be from the origin
 #define MAX_SHAPE_ITEMS (1U << 28)
 #define MAX_SHAPE_MATERIALS 65535U
 #define MAX_SHAPE_PARTS (1U << 20)
-
-typedef struct MadeShape {
-    Geometry *geometry; // stays null if the heap refuses
-    PartRecord *parts;  // of a compound
-} MadeShape;
-
-// Checks a definition and builds its geometry. Unless there is a geometry, it keeps no memory.
-typedef cairn_status ShapeMaker(const Call *call, Heap *heap, const void *def, MadeShape *made);
-
-// Runs a maker for the public function `caller`, and gives its geometry a handle.
-cairn_status shape_make(cairn_world *world, const char *caller, ShapeMaker *maker, const void *def, cairn_shape *shape);
 
 static inline cairn_status check_shape_size(const Call *call, const char *what, float size)
 {

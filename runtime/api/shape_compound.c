@@ -10,6 +10,7 @@
 
 typedef struct CompoundDef {
     const cairn_part *parts;
+    cairn_asset *const *assets; // apart from a world, in place of the parts' shapes
     uint32_t count;
 } CompoundDef;
 
@@ -18,9 +19,15 @@ cairn_part cairn_part_defaults(cairn_shape shape)
     return (cairn_part){.shape = shape, .rotation = {0, 0, 0, 1}};
 }
 
-static cairn_status check_part(const Call *call, const cairn_part *part)
+static Child child_of_part(const Call *call, const CompoundDef *def, uint32_t index)
 {
-    TRY(check_shape(call, "shape", part->shape));
+    return call->world ? child_of_shape(call->world, def->parts[index].shape) : (Child){def->assets[index], NONE};
+}
+
+static cairn_status check_part(const Call *call, const CompoundDef *def, uint32_t index)
+{
+    const cairn_part *part = &def->parts[index];
+    TRY(call->world ? check_shape(call, "shape", part->shape) : check_pointer(call, "asset", def->assets[index]));
     if (part->density != 0)
         TRY(check_density(call, part->density));
     TRY(check_vec(call, "position", part->position, MAX_SHAPE_SIZE));
@@ -28,17 +35,16 @@ static cairn_status check_part(const Call *call, const cairn_part *part)
     return part->material ? check_material(call, part->material) : CAIRN_OK;
 }
 
-static void convert_part(const cairn_world *world, const cairn_part *given, Part *part, PartRecord *record)
+static void convert_part(const cairn_part *given, const Geometry *geometry, Part *part, PartRecord *record)
 {
-    *record = (PartRecord){given->shape, given->material ? *given->material : cairn_material_defaults(),
+    *record = (PartRecord){given->material ? *given->material : cairn_material_defaults(),
                            given->filter ? *given->filter : cairn_filter_defaults()};
-    *part = (Part){.geometry = geometry_of_shape(world, given->shape),
+    *part = (Part){.geometry = geometry,
                    .pose = {vec_from_api(given->position), quat_from_api(given->rotation)},
                    .material = material_from_api(&record->material),
                    .filter = filter_from_api(&record->filter),
                    .user_data = given->user_data,
                    .density = given->density,
-                   .shape = given->shape.index,
                    .has_material = given->material != NULL,
                    .has_filter = given->filter != NULL,
                    .sensor = given->sensor};
@@ -49,27 +55,38 @@ static uint32_t leaves_of(const Geometry *geometry)
     return geometry_has_parts(geometry) ? as_compound(geometry)->part_count : 1;
 }
 
-// Returns how many it has written.
-static uint32_t convert_leaves(const cairn_world *world, const cairn_part *given, Part *parts, PartRecord *records)
+// Of equal shapes, the compound keeps only the first.
+static void give_shape(Part *part, Child child, MadeShape *made)
 {
-    convert_part(world, given, parts, records);
-    const Part outer = *parts;
-    if (!geometry_has_parts(outer.geometry))
+    part->shape = made_add_child(made, child);
+    part->geometry = made->children.items[part->shape].asset->geometry;
+}
+
+// Writes them from part `at` on, and returns how many.
+static uint32_t convert_leaves(const Call *call, const cairn_part *given, Child child, MadeShape *made, Part *parts,
+                               uint32_t at)
+{
+    convert_part(given, child.asset->geometry, &parts[at], &made->records[at]);
+    const Part outer = parts[at];
+    if (!geometry_has_parts(outer.geometry)) {
+        give_shape(&parts[at], child, made);
         return 1;
+    }
     const Compound *inner = as_compound(outer.geometry);
     for (uint32_t i = 0; i < inner->part_count; i++) {
-        parts[i] = part_within(&outer, &compound_parts(inner)[i]);
-        records[i] = (PartRecord){shape_handle(world, parts[i].shape), material_to_api(&parts[i].material),
-                                  filter_to_api(&parts[i].filter)};
+        Part *leaf = &parts[at + i];
+        *leaf = part_within(&outer, &compound_parts(inner)[i]);
+        give_shape(leaf, child_of_child(call, child, leaf->shape), made);
+        made->records[at + i] = (PartRecord){material_to_api(&leaf->material), filter_to_api(&leaf->filter)};
     }
     return inner->part_count;
 }
 
 // A saved world lists the leaves as parts, so each must be sound where it ends up.
-static cairn_status check_leaves(const Call *call, const cairn_part *given)
+static cairn_status check_leaves(const Call *call, const cairn_part *given, const Geometry *geometry)
 {
     Part outer;
-    convert_part(call->world, given, &outer, &(PartRecord){0});
+    convert_part(given, geometry, &outer, &(PartRecord){0});
     for (uint32_t i = 0; geometry_has_parts(outer.geometry) && i < leaves_of(outer.geometry); i++) {
         const Part leaf = part_within(&outer, &compound_parts(as_compound(outer.geometry))[i]);
         const cairn_material material = material_to_api(&leaf.material);
@@ -83,37 +100,44 @@ static cairn_status make_compound(const Call *call, Heap *heap, const void *defi
 {
     const CompoundDef *def = definition;
     TRY(check_pointer(call, "parts", def->parts));
+    if (!call->world)
+        TRY(check_pointer(call, "assets", def->assets));
     if (!def->count || def->count > MAX_SHAPE_PARTS)
         return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "part_count is %u, and must be from 1 to %u", def->count,
                          MAX_SHAPE_PARTS);
     Call each = *call;
     uint32_t count = 0;
     for (each.item = 0; each.item < def->count; each.item++) {
-        const cairn_part *part = &def->parts[each.item];
-        TRY(check_part(&each, part));
-        count += leaves_of(geometry_of_shape(call->world, part->shape));
+        TRY(check_part(&each, def, each.item));
+        const Geometry *geometry = child_of_part(call, def, each.item).asset->geometry;
+        count += leaves_of(geometry);
         if (count > MAX_SHAPE_PARTS)
             return call_fail(&each, CAIRN_ERROR_OUT_OF_RANGE, "with those of inner compounds, there are over %u parts",
                              MAX_SHAPE_PARTS);
-        TRY(check_leaves(&each, part));
+        TRY(check_leaves(&each, &def->parts[each.item], geometry));
     }
 
+    made->record_count = count;
+    made->records = heap_allocate(heap, count * sizeof *made->records);
+    if (!made->records || !made_reserve_children(made, heap, count))
+        return call_out_of_memory(call);
     Part *parts = heap_allocate(heap, count * sizeof *parts);
-    made->parts = parts ? heap_allocate(heap, count * sizeof *made->parts) : NULL;
-    if (made->parts) {
-        for (uint32_t i = 0, at = 0; i < def->count; i++)
-            at += convert_leaves(call->world, &def->parts[i], &parts[at], &made->parts[at]);
-        made->geometry = compound_create(heap, parts, count);
-    }
+    for (uint32_t i = 0, at = 0; parts && i < def->count; i++)
+        at += convert_leaves(call, &def->parts[i], child_of_part(call, def, i), made, parts, at);
+    made->geometry = parts ? compound_create(heap, parts, count) : NULL;
     heap_release(heap, parts, count * sizeof *parts);
-    if (!made->geometry)
-        heap_release(heap, made->parts, count * sizeof *made->parts);
     return CAIRN_OK;
 }
 
 cairn_status cairn_shape_compound(cairn_world *world, const cairn_part *parts, uint32_t part_count, cairn_shape *shape)
 {
-    return shape_make(world, __func__, make_compound, &(CompoundDef){parts, part_count}, shape);
+    return shape_make(world, __func__, make_compound, &(CompoundDef){parts, NULL, part_count}, shape);
+}
+
+cairn_status cairn_asset_compound(cairn_builder *builder, const cairn_part *parts, uint32_t part_count,
+                                  cairn_asset *const *assets, cairn_asset **asset)
+{
+    return asset_make(builder, __func__, make_compound, &(CompoundDef){parts, assets, part_count}, asset);
 }
 
 cairn_status cairn_shape_get_part(const cairn_world *world, cairn_shape compound, uint32_t index, cairn_part *part)
@@ -129,8 +153,8 @@ cairn_status cairn_shape_get_part(const cairn_world *world, cairn_shape compound
         return call_fail(&call, CAIRN_ERROR_OUT_OF_RANGE, "index is %u, but the compound has %u parts", index,
                          whole->part_count);
     const Part *found = &compound_parts(whole)[index];
-    const PartRecord *record = &slot->parts[index];
-    *part = (cairn_part){.shape = record->shape,
+    const PartRecord *record = &slot->asset->records[index];
+    *part = (cairn_part){.shape = shape_handle(world, shape_table_child(&world->shapes, compound.index, found->shape)),
                          .position = vec_to_api(found->pose.position),
                          .rotation = quat_to_api(found->pose.rotation),
                          .material = found->has_material ? &record->material : NULL,
@@ -141,15 +165,15 @@ cairn_status cairn_shape_get_part(const cairn_world *world, cairn_shape compound
     return CAIRN_OK;
 }
 
-static cairn_part read_part(const ShapeReader *in, PartRecord *record)
+static cairn_part read_part(const ShapeReader *in, PartRecord *record, cairn_asset **asset)
 {
     Reader *reader = in->reader;
-    const ShapeTable *table = &in->world->shapes;
     const uint32_t index = read_u32(reader), flags = read_u32(reader);
     cairn_part part = {.material = flags & SAVED_PART_MATERIAL ? &record->material : NULL,
                        .filter = flags & SAVED_PART_FILTER ? &record->filter : NULL,
                        .sensor = flags & SAVED_PART_SENSOR};
-    part.shape = index < table->slots.count ? shape_table_handle(table, in->world->tag, index) : (cairn_shape){NONE, 0};
+    part.shape = shape_reader_handle(in, index);
+    *asset = shape_reader_asset(in, index);
     part.position = read_shape_vec3(reader);
     read_numbers(reader, &part.rotation, sizeof(float), 4);
     record->material = read_shape_material(reader);
@@ -163,12 +187,13 @@ static cairn_part read_part(const ShapeReader *in, PartRecord *record)
     return part;
 }
 
-cairn_status read_saved_compound(ShapeReader *in, cairn_shape *shape)
+cairn_status read_saved_compound(ShapeReader *in)
 {
     const uint32_t count = read_u32(in->reader);
     PartRecord *records = shape_reader_borrow(in, count, SAVED_PART_BYTES, sizeof *records);
     cairn_part *parts = shape_reader_borrow(in, count, SAVED_PART_BYTES, sizeof *parts);
-    for (uint32_t i = 0; parts && i < count; i++)
-        parts[i] = read_part(in, &records[i]);
-    return cairn_shape_compound(in->world, parts, count, shape);
+    cairn_asset **assets = shape_reader_borrow(in, count, SAVED_PART_BYTES, sizeof(cairn_asset *));
+    for (uint32_t i = 0; assets && i < count; i++)
+        parts[i] = read_part(in, &records[i], &assets[i]);
+    return shape_reader_make(in, make_compound, &(CompoundDef){assets ? parts : NULL, assets, count});
 }

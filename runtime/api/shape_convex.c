@@ -21,9 +21,14 @@ cairn_status cairn_shape_sphere(cairn_world *world, float radius, cairn_shape *s
     return shape_make(world, __func__, make_sphere, &radius, shape);
 }
 
-cairn_status read_saved_sphere(ShapeReader *in, cairn_shape *shape)
+cairn_status cairn_asset_sphere(cairn_builder *builder, float radius, cairn_asset **asset)
 {
-    return cairn_shape_sphere(in->world, read_float(in->reader), shape);
+    return asset_make(builder, __func__, make_sphere, &radius, asset);
+}
+
+cairn_status read_saved_sphere(ShapeReader *in)
+{
+    return shape_reader_make(in, make_sphere, &(float){read_float(in->reader)});
 }
 
 static cairn_status make_box(const Call *call, Heap *heap, const void *definition, MadeShape *made)
@@ -41,9 +46,15 @@ cairn_status cairn_shape_box(cairn_world *world, cairn_vec3 half_extents, cairn_
     return shape_make(world, __func__, make_box, &half_extents, shape);
 }
 
-cairn_status read_saved_box(ShapeReader *in, cairn_shape *shape)
+cairn_status cairn_asset_box(cairn_builder *builder, cairn_vec3 half_extents, cairn_asset **asset)
 {
-    return cairn_shape_box(in->world, read_shape_vec3(in->reader), shape);
+    return asset_make(builder, __func__, make_box, &half_extents, asset);
+}
+
+cairn_status read_saved_box(ShapeReader *in)
+{
+    const cairn_vec3 half_extents = read_shape_vec3(in->reader);
+    return shape_reader_make(in, make_box, &half_extents);
 }
 
 typedef struct RoundDef {
@@ -75,10 +86,16 @@ cairn_status cairn_shape_capsule(cairn_world *world, float half_height, float bo
     return shape_make(world, __func__, make_capsule, &(RoundDef){half_height, bottom_radius, top_radius}, shape);
 }
 
-cairn_status read_saved_capsule(ShapeReader *in, cairn_shape *shape)
+cairn_status cairn_asset_capsule(cairn_builder *builder, float half_height, float bottom_radius, float top_radius,
+                                 cairn_asset **asset)
+{
+    return asset_make(builder, __func__, make_capsule, &(RoundDef){half_height, bottom_radius, top_radius}, asset);
+}
+
+cairn_status read_saved_capsule(ShapeReader *in)
 {
     const cairn_vec3 size = read_shape_vec3(in->reader);
-    return cairn_shape_capsule(in->world, size.x, size.y, size.z, shape);
+    return shape_reader_make(in, make_capsule, &(RoundDef){size.x, size.y, size.z});
 }
 
 static cairn_status make_cylinder(const Call *call, Heap *heap, const void *definition, MadeShape *made)
@@ -96,11 +113,19 @@ cairn_status cairn_shape_cylinder(cairn_world *world, float half_height, float b
     return shape_make(world, __func__, make_cylinder, &(RoundDef){half_height, bottom_radius, top_radius}, shape);
 }
 
-cairn_status read_saved_cylinder(ShapeReader *in, cairn_shape *shape)
+cairn_status cairn_asset_cylinder(cairn_builder *builder, float half_height, float bottom_radius, float top_radius,
+                                  cairn_asset **asset)
+{
+    return asset_make(builder, __func__, make_cylinder, &(RoundDef){half_height, bottom_radius, top_radius}, asset);
+}
+
+cairn_status read_saved_cylinder(ShapeReader *in)
 {
     const cairn_vec3 size = read_shape_vec3(in->reader);
-    return cairn_shape_cylinder(in->world, size.x, size.y, size.z, shape);
+    return shape_reader_make(in, make_cylinder, &(RoundDef){size.x, size.y, size.z});
 }
+
+static const char no_definition = 0;
 
 static cairn_status make_plane(const Call *call, Heap *heap, const void *definition, MadeShape *made)
 {
@@ -111,13 +136,17 @@ static cairn_status make_plane(const Call *call, Heap *heap, const void *definit
 
 cairn_status cairn_shape_plane(cairn_world *world, cairn_shape *shape)
 {
-    const char no_definition = 0;
     return shape_make(world, __func__, make_plane, &no_definition, shape);
 }
 
-cairn_status read_saved_plane(ShapeReader *in, cairn_shape *shape)
+cairn_status cairn_asset_plane(cairn_builder *builder, cairn_asset **asset)
 {
-    return cairn_shape_plane(in->world, shape);
+    return asset_make(builder, __func__, make_plane, &no_definition, asset);
+}
+
+cairn_status read_saved_plane(ShapeReader *in)
+{
+    return shape_reader_make(in, make_plane, &no_definition);
 }
 
 cairn_hull_def cairn_hull_defaults(const cairn_vec3 *points, uint32_t point_count)
@@ -145,10 +174,15 @@ cairn_status cairn_shape_hull(cairn_world *world, const cairn_hull_def *def, cai
     return shape_make(world, __func__, make_hull, def, shape);
 }
 
-cairn_status read_saved_hull(ShapeReader *in, cairn_shape *shape)
+cairn_status cairn_asset_hull(cairn_builder *builder, const cairn_hull_def *def, cairn_asset **asset)
+{
+    return asset_make(builder, __func__, make_hull, def, asset);
+}
+
+cairn_status read_saved_hull(ShapeReader *in)
 {
     cairn_hull_def def = cairn_hull_defaults(NULL, 0);
     def.points = read_shape_points(in, &def.point_count);
     def.max_vertices = def.point_count;
-    return cairn_shape_hull(in->world, &def, shape);
+    return shape_reader_make(in, make_hull, &def);
 }

@@ -11,24 +11,39 @@ const char *cairn_shape_kind_name(cairn_shape_kind kind)
     return (unsigned)kind < GEOMETRY_KIND_COUNT ? names[kind] : NULL;
 }
 
+static cairn_shape_info describe(const Geometry *geometry)
+{
+    const ShapeSummary summary = geometry_summary(geometry);
+    return (cairn_shape_info){.kind = (cairn_shape_kind)geometry->kind,
+                              .lower = vec_to_api(summary.bounds.lower),
+                              .upper = vec_to_api(summary.bounds.upper),
+                              .unit_mass = mass_to_api(&geometry->unit_mass),
+                              .half_height = summary.half_height,
+                              .bottom_radius = summary.bottom_radius,
+                              .top_radius = summary.top_radius,
+                              .vertex_count = summary.vertex_count,
+                              .triangle_count = summary.triangle_count,
+                              .degenerate_triangles = summary.degenerate_triangles,
+                              .part_count = summary.part_count,
+                              .hash = geometry->hash};
+}
+
 cairn_status cairn_shape_get_info(const cairn_world *world, cairn_shape shape, cairn_shape_info *info)
 {
     BEGIN_CALL(world);
     TRY(check_shape(&call, "shape", shape));
     TRY(check_pointer(&call, "info", info));
-    const Geometry *geometry = world->shapes.slots.items[shape.index].geometry;
-    const ShapeSummary summary = geometry_summary(geometry);
-    *info = (cairn_shape_info){.kind = (cairn_shape_kind)geometry->kind,
-                               .lower = vec_to_api(summary.bounds.lower),
-                               .upper = vec_to_api(summary.bounds.upper),
-                               .unit_mass = mass_to_api(&geometry->unit_mass),
-                               .half_height = summary.half_height,
-                               .bottom_radius = summary.bottom_radius,
-                               .top_radius = summary.top_radius,
-                               .vertex_count = summary.vertex_count,
-                               .triangle_count = summary.triangle_count,
-                               .degenerate_triangles = summary.degenerate_triangles,
-                               .part_count = summary.part_count};
+    *info = describe(geometry_of_shape(world, shape));
+    return CAIRN_OK;
+}
+
+cairn_status cairn_asset_get_info(const cairn_asset *asset, cairn_shape_info *info)
+{
+    if (!asset || !info)
+        return CAIRN_ERROR_NULL;
+    const FloatMode host_mode = float_mode_enter();
+    *info = describe(asset->geometry);
+    float_mode_leave(host_mode);
     return CAIRN_OK;
 }
 

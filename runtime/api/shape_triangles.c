@@ -88,6 +88,11 @@ cairn_status cairn_shape_mesh(cairn_world *world, const cairn_mesh_def *def, cai
     return shape_make(world, __func__, make_mesh, def, shape);
 }
 
+cairn_status cairn_asset_mesh(cairn_builder *builder, const cairn_mesh_def *def, cairn_asset **asset)
+{
+    return asset_make(builder, __func__, make_mesh, def, asset);
+}
+
 cairn_height_field_def cairn_height_field_defaults(const float *heights, uint32_t count_x, uint32_t count_z)
 {
     return (cairn_height_field_def){.heights = heights, .count_x = count_x, .count_z = count_z, .scale = {1, 1, 1}};
@@ -152,7 +157,12 @@ cairn_status cairn_shape_height_field(cairn_world *world, const cairn_height_fie
     return shape_make(world, __func__, make_height_field, def, shape);
 }
 
-cairn_status read_saved_mesh(ShapeReader *in, cairn_shape *shape)
+cairn_status cairn_asset_height_field(cairn_builder *builder, const cairn_height_field_def *def, cairn_asset **asset)
+{
+    return asset_make(builder, __func__, make_height_field, def, asset);
+}
+
+cairn_status read_saved_mesh(ShapeReader *in)
 {
     cairn_mesh_def def = cairn_mesh_defaults(NULL, 0, NULL, 0);
     def.materials = read_shape_materials(in, &def.material_count);
@@ -161,10 +171,10 @@ cairn_status read_saved_mesh(ShapeReader *in, cairn_shape *shape)
     def.triangle_count = read_u32(in->reader);
     def.indices = read_shape_array(in, 3 * (uint64_t)def.triangle_count, sizeof(uint32_t));
     def.triangle_materials = read_shape_array(in, def.triangle_count, sizeof(uint16_t));
-    return cairn_shape_mesh(in->world, &def, shape);
+    return shape_reader_make(in, make_mesh, &def);
 }
 
-cairn_status read_saved_height_field(ShapeReader *in, cairn_shape *shape)
+cairn_status read_saved_height_field(ShapeReader *in)
 {
     cairn_height_field_def def = cairn_height_field_defaults(NULL, 0, 0);
     def.materials = read_shape_materials(in, &def.material_count);
@@ -174,5 +184,5 @@ cairn_status read_saved_height_field(ShapeReader *in, cairn_shape *shape)
     def.count_z = read_u32(in->reader);
     def.heights = read_shape_array(in, (uint64_t)def.count_x * def.count_z, sizeof(float));
     def.cell_materials = read_shape_array(in, (uint64_t)(def.count_x - 1) * (def.count_z - 1), sizeof(uint16_t));
-    return cairn_shape_height_field(in->world, &def, shape);
+    return shape_reader_make(in, make_height_field, &def);
 }

@@ -44,12 +44,11 @@ static void draw_pieces(Canvas *canvas, uint32_t body)
         return;
     }
     const Compound *compound = as_compound(state->geometry);
-    const PartRecord *records = canvas->world->shapes.slots.items[shape].parts;
     for (uint32_t i = 0; i < compound->part_count; i++) {
         const Part *part = &compound_parts(compound)[i];
         if (canvas_shows(canvas, bounds_transform(part->bounds, pose)))
-            draw_piece(canvas, body, records[i].shape.index, transform_mul(pose, part->pose), color,
-                       sensor || part->sensor);
+            draw_piece(canvas, body, shape_table_child(&canvas->world->shapes, shape, part->shape),
+                       transform_mul(pose, part->pose), color, sensor || part->sensor);
     }
 }
 

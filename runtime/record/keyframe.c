@@ -19,12 +19,8 @@ void write_keyframe(Writer *writer, const cairn_world *world, KeyframeKind kind,
     write_u32(&size, (uint32_t)(writer->size - start));
 
     write_u32(writer, shapes->live);
-    for (int compounds = 0; compounds < 2; compounds++) // as in a saved world, they come after all their parts
-        for (uint32_t slot = 0; slot < shapes->slots.count; slot++) {
-            const Geometry *geometry = shapes->slots.items[slot].geometry;
-            if (geometry && geometry_has_parts(geometry) == compounds)
-                write_numbers(writer, (const uint32_t[]){slot, shape_ids[slot]}, sizeof(uint32_t), 2);
-        }
+    for (ShapeWalk walk = {0}; shape_table_walk(shapes, &walk);)
+        write_numbers(writer, (const uint32_t[]){walk.index, shape_ids[walk.index]}, sizeof(uint32_t), 2);
     write_caches(writer, world);
 }
 

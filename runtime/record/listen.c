@@ -66,11 +66,19 @@ static void write_answers(Recorder *recorder)
         write_numbers(&recorder->block, answers->list.items, 1, answers->list.count * sizeof(Answer));
 }
 
+// After the shapes that came with it. The slot is given, since a replay has none that linger.
 static void write_new_shape(Recorder *recorder, uint32_t slot)
 {
+    const ShapeTable *shapes = &recorder->world->shapes;
+    for (uint32_t i = 0; i < shapes->slots.items[slot].asset->child_count; i++)
+        if (!recorder_has_shape(recorder, shape_table_child(shapes, slot, i)))
+            write_new_shape(recorder, shape_table_child(shapes, slot, i));
     recorder_store_shape(recorder, slot);
-    WRITE_ENTRY(recorder, ENTRY_NEW_SHAPE)
+    WRITE_ENTRY(recorder, ENTRY_NEW_SHAPE) {
         write_u32(&recorder->block, recorder->shape_ids.items[slot]);
+        write_u32(&recorder->block, slot + 1);
+        write_u8(&recorder->block, shapes->slots.items[slot].implicit);
+    }
 }
 
 static void after_apply(Listener *listener, const Invocation *invocation)

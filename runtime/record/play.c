@@ -89,10 +89,20 @@ static cairn_status play_call(const Call *call, cairn_replay *replay, Reader con
 static cairn_status make_shape(const Call *call, cairn_replay *replay, Reader content)
 {
     Reader definition = *recording_shape(&replay->recording, read_u32(&content));
-    ShapeReader in = {.world = replay->world, .reader = &definition};
+    cairn_world *world = replay->world;
+    const uint32_t slot = read_u32(&content) - 1;
+    const bool implicit = read_u8(&content);
+    if (!shape_table_reserve(&world->shapes, &world->heap, world->shapes.slots.count - world->shapes.live + 1,
+                             implicit))
+        return call_out_of_memory(call);
+    // The slot is taken only if the world has gone another way, and kept a shape that the game destroyed.
+    const bool has_slot = shape_table_offer(&world->shapes, slot);
+    ShapeReader in = {.reader = &definition, .heap = &world->heap, .world = world};
     const cairn_status status = read_shape_definition(&in);
     if (in.starved)
         return call_out_of_memory(call);
+    if (status == CAIRN_OK && has_slot && implicit)
+        shape_table_make_implicit(&world->shapes, slot);
     return status == CAIRN_OK ? CAIRN_OK : pass_on(call, replay, status);
 }
 

@@ -48,6 +48,7 @@ static void release(Listener *listener)
     heap_release(heap, recorder->opening.bytes, recorder->opening.capacity);
     black_box_release(&recorder->box, heap);
     ARRAY_RELEASE(heap, recorder->shape_ids);
+    ARRAY_RELEASE(heap, recorder->shape_generations);
     ARRAY_RELEASE(heap, recorder->names);
     ARRAY_RELEASE(heap, recorder->answers.list);
     heap_release(heap, recorder, sizeof *recorder);

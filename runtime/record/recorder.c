@@ -139,13 +139,18 @@ void recorder_store_shape(Recorder *recorder, uint32_t slot)
 {
     cairn_world *world = recorder->world;
     recorder_flush(recorder, 0);
-    if (!recorder_got_memory(recorder, ARRAY_RESERVE(&world->heap, recorder->shape_ids, world->shapes.slots.count)))
+    const uint32_t slots = world->shapes.slots.count;
+    if (!recorder_got_memory(recorder, ARRAY_RESERVE(&world->heap, recorder->shape_ids, slots) &&
+                                           ARRAY_RESERVE(&world->heap, recorder->shape_generations, slots)))
         return;
-    recorder->shape_ids.count = world->shapes.slots.count;
+    recorder->shape_ids.count = slots;
+    while (recorder->shape_generations.count < slots)
+        ARRAY_PUSH(recorder->shape_generations, 0);
+    recorder->shape_generations.items[slot] = world->shapes.slots.items[slot].generation;
     const uint32_t id = recorder->shape_ids.items[slot] = recorder->next_shape_id++;
     WRITE_ENTRY(recorder, ENTRY_SHAPE) {
         write_u32(&recorder->block, id);
-        write_shape_definition(&recorder->block, world->shapes.slots.items[slot].geometry);
+        write_shape_definition(&recorder->block, &world->shapes, slot);
     }
     const size_t size = recorder->box.ring ? take_block(recorder) : 0;
     if (size)
@@ -153,13 +158,22 @@ void recorder_store_shape(Recorder *recorder, uint32_t slot)
                             black_box_keep_shape(&recorder->box, &world->heap, id, recorder->block.bytes, size));
 }
 
+bool recorder_has_shape(const Recorder *recorder, uint32_t slot)
+{
+    return slot < recorder->shape_generations.count &&
+           recorder->shape_generations.items[slot] == recorder->world->shapes.slots.items[slot].generation;
+}
+
 static void account_for_shapes(Recorder *recorder, bool are_new)
 {
     const ShapeTable *shapes = &recorder->world->shapes;
     for (uint32_t slot = 0; slot < shapes->slots.count && is_running(recorder); slot++) {
-        if (!shapes->slots.items[slot].geometry)
+        const bool is_live = shape_slot_is_live(&shapes->slots.items[slot]);
+        if (!is_live && slot < recorder->shape_generations.count)
+            recorder->shape_generations.items[slot] = 0; // a black box may drop it, and a restore bring it back
+        if (!is_live)
             continue;
-        if (are_new)
+        if (are_new || !recorder_has_shape(recorder, slot))
             recorder_store_shape(recorder, slot);
         else if (recorder->box.ring)
             black_box_use_shape(&recorder->box, recorder->shape_ids.items[slot]);

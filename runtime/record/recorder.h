@@ -26,7 +26,8 @@ typedef struct Recorder {
     uint32_t steps_since_keyframe;
     bool changed_since_step;
 
-    IndexArray shape_ids; // by slot
+    IndexArray shape_ids;         // by slot
+    IndexArray shape_generations; // by slot: of the shape that was stored, or 0
     uint32_t next_shape_id;
     ARRAY(BodyName) names; // by body; a black box repeats them after each keyframe
     LoggedQuery *queries;  // the ring of the world's log, if they are recorded
@@ -74,6 +75,7 @@ void recorder_write_name(Recorder *recorder, cairn_body body, const char *text);
 void recorder_write_queries(Recorder *recorder);
 
 // Stores the shape in a slot under a new id.
+bool recorder_has_shape(const Recorder *recorder, uint32_t slot);
 void recorder_store_shape(Recorder *recorder, uint32_t slot);
 
 // With `new_shapes`, it stores the world's shapes first.

@@ -101,9 +101,8 @@ static void write_move(void *context, uint32_t id, Bounds before)
 
 static CheckpointHeader header_of(const cairn_world *world)
 {
-    CheckpointHeader header = {.lineage = world->history.lineage,
-                               .shape_serials = world->shapes.serials,
-                               .destroyed_shapes = world->shapes.serials - world->shapes.live};
+    CheckpointHeader header = {
+        .lineage = world->history.lineage, .shape_clock = world->shapes.clock, .freed_shapes = world->shapes.freed};
     for (uint32_t t = 0; t < state_table_count; t++) {
         header.counts[t] = table_count(&state_tables[t], world);
         header.capacities[t] = table_capacity(&state_tables[t], world);

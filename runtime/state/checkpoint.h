@@ -5,10 +5,10 @@
 #include "runtime/state/tables.h"
 
 typedef struct CheckpointHeader {
-    uint64_t seal;          // a hash of the rest of the header
-    uint64_t lineage;       // History.lineage
-    uint64_t shape_serials; // ShapeTable.serials: a shape with a higher one was made later
-    uint64_t destroyed_shapes;
+    uint64_t seal;        // a hash of the rest of the header
+    uint64_t lineage;     // History.lineage
+    uint64_t shape_clock; // ShapeTable.clock: a shape that was born after it is not the checkpoint's
+    uint64_t freed_shapes;
     uint32_t counts[MAX_TABLES], capacities[MAX_TABLES];
     uint64_t move_count;
     unsigned char fields[256]; // of world_layout

@@ -15,16 +15,21 @@ static cairn_status read_shape(const Call *call, cairn_world *world, Reader *rea
     if (kind >= GEOMETRY_KIND_COUNT)
         return call_fail(call, CAIRN_ERROR_UNSUPPORTED, "shape %u is of kind %u, which this library does not have",
                          index, kind);
+    const bool implicit = slot->next;
+    if (!shape_table_reserve(table, &world->heap, 0, implicit))
+        return call_out_of_memory(call);
     // The shape is made in its old slot by offering that as the only free one.
     slot->generation--;
     table->first_free = index + 1;
 
-    ShapeReader in = {.world = world, .reader = reader};
+    ShapeReader in = {.reader = reader, .heap = &world->heap, .world = world};
     const cairn_status status = read_shape_definition(&in);
     if (in.starved || status == CAIRN_ERROR_OUT_OF_MEMORY)
         return call_out_of_memory(call);
     if (reader->overrun)
         return call_fail(call, CAIRN_ERROR_BAD_DATA, "shape %u runs past the end", index);
+    if (status == CAIRN_OK && implicit)
+        shape_table_make_implicit(table, index);
     if (status == CAIRN_OK)
         return CAIRN_OK;
     char cause[ERROR_SIZE];
@@ -42,7 +47,7 @@ cairn_status read_shapes(const Call *call, cairn_world *world, Reader *reader)
         return call_out_of_memory(call);
     for (uint32_t i = 0; i < slots; i++) {
         const uint32_t generation = read_u32(reader), next_free = read_u32(reader);
-        ARRAY_PUSH(table->slots, ((ShapeSlot){.generation = generation, .next_free = next_free}));
+        ARRAY_PUSH(table->slots, ((ShapeSlot){.generation = generation, .next = next_free}));
     }
     for (uint32_t left = read_u32(reader); left; left--)
         TRY(read_shape(call, world, reader));

@@ -48,7 +48,7 @@ static void copy_pages(const Restorer *restorer, PageKind kind, uint32_t first, 
 static cairn_status check_shapes(const Restorer *restorer, const Call *call)
 {
     const ShapeTable *shapes = &restorer->world->shapes;
-    if (shapes->serials - shapes->live == restorer->header.destroyed_shapes)
+    if (shapes->freed == restorer->header.freed_shapes)
         return CAIRN_OK;
     uint32_t t = 0;
     while (state_tables[t].items != offsetof(cairn_world, simulation.bodies.infos))
@@ -60,7 +60,7 @@ static cairn_status check_shapes(const Restorer *restorer, const Call *call)
             uint32_t shape;
             memcpy(&shape, infos + body * sizeof(BodyInfo) + offsetof(BodyInfo, shape), sizeof shape);
             if (shape != NONE && (!shapes->slots.items[shape].geometry ||
-                                  shapes->slots.items[shape].serial > restorer->header.shape_serials))
+                                  shapes->slots.items[shape].born > restorer->header.shape_clock))
                 return call_fail(call, CAIRN_ERROR_BAD_HANDLE,
                                  "the shape of the checkpoint's body %u (index %u) has been destroyed since", body,
                                  shape);
@@ -225,6 +225,7 @@ static void restore(cairn_world *world, void *arguments)
                 world);
     world->simulation.rules = rules_of(&world->settings, &world->simulation.rules);
     replay_moves(restorer);
+    shape_table_revive(&world->shapes);
 }
 
 static cairn_status open_checkpoint(const Call *call, cairn_world *world, void *arguments)

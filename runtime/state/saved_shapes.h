@@ -9,7 +9,7 @@ void write_shapes(Writer *writer, const ShapeTable *table);
 
 // Its parts: the slots, which come first, and one shape's kind and definition.
 void write_shape_slots(Writer *writer, const ShapeTable *table);
-void write_shape_definition(Writer *writer, const Geometry *geometry);
+void write_shape_definition(Writer *writer, const ShapeTable *table, uint32_t index);
 
 // Into the world's table, which is empty. After a failure it is fit only to be freed.
 cairn_status read_shapes(const Call *call, cairn_world *world, Reader *reader);

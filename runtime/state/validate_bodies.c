@@ -9,7 +9,7 @@
 
 static bool shape_is_free(const cairn_world *world, uint32_t index, uint32_t *next)
 {
-    *next = world->shapes.slots.items[index].next_free - 1;
+    *next = world->shapes.slots.items[index].next - 1;
     return !world->shapes.slots.items[index].geometry;
 }
 
@@ -17,8 +17,8 @@ cairn_status validate_shapes(const Validator *validator)
 {
     const ShapeTable *table = &validator->world->shapes;
     const Bodies *bodies = &validator->world->simulation.bodies;
-    TRY(validate_pool(validator,
-                      (SlotPool){"shape", table->slots.count, table->live, table->first_free - 1, shape_is_free}));
+    TRY(validate_pool(validator, (SlotPool){"shape", table->slots.count, table->live + table->lingering,
+                                            table->first_free - 1, shape_is_free}));
     uint32_t *uses = fresh_tally(validator);
     for (uint32_t body = 0; body < bodies->slots; body++) {
         const uint32_t shape = bodies->infos[body].shape;
@@ -30,13 +30,13 @@ cairn_status validate_shapes(const Validator *validator)
     }
     for (uint32_t i = 0; i < table->slots.count; i++) {
         const ShapeSlot *slot = &table->slots.items[i];
-        for (uint32_t part = 0; slot->parts && part < as_compound(slot->geometry)->part_count; part++)
-            uses[slot->parts[part].shape.index]++;
+        for (uint32_t child = 0; shape_slot_is_live(slot) && child < slot->asset->child_count; child++)
+            uses[shape_table_child(table, i, child)]++;
     }
     for (uint32_t i = 0; i < table->slots.count; i++) {
         const ShapeSlot *slot = &table->slots.items[i];
-        REQUIRE(slot->generation % 2 == (slot->geometry != NULL), "shape", i, "its generation is wrong");
-        REQUIRE(slot->uses == uses[i], "shape", i, "its count of uses is wrong");
+        REQUIRE(slot->generation % 2 == shape_slot_is_live(slot), "shape", i, "its generation is wrong");
+        REQUIRE(slot->uses == uses[i] && (!slot->uses || !slot->died), "shape", i, "its count of uses is wrong");
     }
     return CAIRN_OK;
 }

@@ -89,6 +89,45 @@ TEST(calls_on_shapes_refuse_every_fault)
     TRIAL(cairn_shape_get_triangles, world(), shape(the.box), LIST(out.corners));
 }
 
+static void release_nothing(void *context, void *memory, size_t size)
+{
+    (void)context, (void)memory, (void)size;
+}
+
+static cairn_builder *builder(void)
+{
+    static cairn_builder own;
+    own = cairn_builder_defaults();
+    own.allocator.release = OR(NULL, CAIRN_ERROR_NULL, release_nothing);
+    return &own;
+}
+
+// What it makes is released at once.
+#define ASSET_TRIAL(function, ...)                                                                                     \
+    for (trial_begin(#function); trial_goes_on(); cairn_asset_release(made), made = NULL)                              \
+    trial_expect_no_message(), trial_judge(function(__VA_ARGS__, NEEDED(&made)))
+
+TEST(calls_on_assets_refuse_every_fault)
+{
+    cairn_asset *made = NULL, *ball;
+    OK(cairn_asset_sphere(NULL, 1, &ball));
+    ASSET_TRIAL(cairn_asset_sphere, builder(), number(1));
+    ASSET_TRIAL(cairn_asset_box, builder(), vector((cairn_vec3){1, 1, 1}));
+    ASSET_TRIAL(cairn_asset_capsule, builder(), number(1), number(1), number(1));
+    ASSET_TRIAL(cairn_asset_cylinder, builder(), number(1), number(1), number(1));
+    ASSET_TRIAL(cairn_asset_plane, builder());
+    ASSET_TRIAL(cairn_asset_hull, builder(), hull_def());
+    ASSET_TRIAL(cairn_asset_mesh, builder(), mesh_def());
+    ASSET_TRIAL(cairn_asset_height_field, builder(), height_field_def());
+    cairn_part part = cairn_part_defaults((cairn_shape){0, 0});
+    cairn_asset *child;
+    ASSET_TRIAL(cairn_asset_compound, builder(), (part.position = vector(up), NEEDED(&part)), COUNT(1),
+                (child = NEEDED(ball), NEEDED(&child)));
+    SILENT_TRIAL(cairn_asset_get_info, NEEDED(ball), NEEDED(&out.shape_info));
+    TRIAL(cairn_shape_from_asset, world(), NEEDED(ball), NEEDED(&out.shape));
+    cairn_asset_release(ball);
+}
+
 static const cairn_body *two_bodies(void)
 {
     static cairn_body pair[2];
@@ -269,6 +308,14 @@ static size_t cut_short(size_t size)
     return OR(size, CAIRN_ERROR_BAD_DATA, size / 2);
 }
 
+static cairn_world *retaining_world(void)
+{
+    cairn_world_release_checkpoint(the.world, the.checkpoint, the.checkpoint_size); // from the turn before
+    if (!trial_spoils(INVALID, "it is not retained"))
+        OK(cairn_world_retain_checkpoint(the.world, the.checkpoint, the.checkpoint_size));
+    return world();
+}
+
 TEST(calls_on_frames_and_states_refuse_every_fault)
 {
     SILENT_TRIAL(cairn_clock_advance, frame_clock(), number(DT), NEEDED(&out.count));
@@ -277,6 +324,10 @@ TEST(calls_on_frames_and_states_refuse_every_fault)
     TRIAL(cairn_world_acquire_snapshot, world_any_time(), NEEDED(&out.snapshot));
     TRIAL(cairn_world_checkpoint, world(), BUFFER);
     TRIAL(cairn_world_update_checkpoint, world(), BUFFER);
+    TRIAL(cairn_world_retain_checkpoint, world(), OR(NEEDED(the.checkpoint), CAIRN_ERROR_BAD_DATA, the.saved),
+          the.checkpoint_size);
+    TRIAL(cairn_world_release_checkpoint, retaining_world(),
+          OR(NEEDED(the.checkpoint), CAIRN_ERROR_BAD_DATA, the.saved), the.checkpoint_size);
     TRIAL(cairn_world_restore, world(), OR(NEEDED(the.checkpoint), CAIRN_ERROR_BAD_DATA, the.saved),
           cut_short(the.checkpoint_size));
     TRIAL(cairn_world_save, world(), BUFFER);
@@ -464,6 +515,8 @@ TEST(calls_without_a_status_give_a_harmless_answer)
 {
     HOLDS(cairn_fracture_get_contents, (NULL).chunk_count == 0);
     SURVIVES(cairn_fracture_destroy, NULL);
+    SURVIVES(cairn_asset_retain, NULL);
+    SURVIVES(cairn_asset_release, NULL);
     cairn_world_def def = cairn_world_defaults();
     def.settings.gravity.y = NAN;
     const cairn_snapshot_body falling = {.pose = {place, no_turn}, .move = {0, -1, 0}};
@@ -521,6 +574,7 @@ int main(void)
         cmocka_unit_test(calls_on_worlds_refuse_every_fault),
         cmocka_unit_test(calls_on_jobs_refuse_every_fault),
         cmocka_unit_test(calls_on_shapes_refuse_every_fault),
+        cmocka_unit_test(calls_on_assets_refuse_every_fault),
         cmocka_unit_test(calls_on_bodies_refuse_every_fault),
         cmocka_unit_test(calls_on_motion_refuse_every_fault),
         cmocka_unit_test(calls_on_joints_refuse_every_fault),

@@ -56,7 +56,7 @@ static void shuffle_triangles(uint64_t *seed)
 // Leaves zeros where the block was, so that a pointer into it would show.
 static Geometry *moved(Geometry *geometry)
 {
-    const size_t bytes = geometry->bytes;
+    const size_t bytes = (size_t)geometry->bytes;
     Geometry *copy = memcpy(heap_allocate(&heap, bytes), geometry, bytes);
     heap_release(&heap, memset(geometry, 0, bytes), bytes);
     return copy;

@@ -60,6 +60,17 @@ static void write_field(const Geometry *geometry, Writer *writer)
     }
 }
 
+static uint64_t hash_field(const Geometry *geometry, uint64_t seed)
+{
+    const HeightField *field = as_height_field(geometry);
+    uint64_t hash = hash_materials(block_array(field, field->materials), field->material_count, seed);
+    hash = xxh64((const float[]){field->spacing_x, field->spacing_z}, 2 * sizeof(float), hash);
+    for (uint32_t k = 0; k < field->count_z; k++)
+        hash = xxh64(height_at(field, 0, k), field->count_x * sizeof(float), hash);
+    const size_t cells = (size_t)(field->count_x - 1) * (field->count_z - 1);
+    return xxh64(block_array(field, field->cells.at), cells * field->cells.width, hash);
+}
+
 static const TriangleSet field_triangles = {.gather = height_field_gather,
                                             .find = find_triangle,
                                             .cast_ray = height_field_cast_ray,
@@ -73,4 +84,5 @@ const ShapeType height_field_type = {.traits = SHAPE_HAS_TRIANGLES | SHAPE_IS_GR
                                      .material = field_material,
                                      .has_feature = triangles_have_feature,
                                      .summarize = summarize_field,
-                                     .write = write_field};
+                                     .write = write_field,
+                                     .hash = hash_field};

@@ -117,6 +117,11 @@ static void write_hull(const Geometry *geometry, Writer *writer)
     write_points(writer, hull_vertices(as_hull(geometry)), as_hull(geometry)->vertex_count);
 }
 
+static uint64_t hash_hull(const Geometry *geometry, uint64_t seed)
+{
+    return xxh64(hull_vertices(as_hull(geometry)), as_hull(geometry)->vertex_count * sizeof(Vec3), seed);
+}
+
 const ShapeType hull_type = {.traits = SHAPE_CONVEX,
                              .form = CONVEX_HULL,
                              .extent = vertices_extent,
@@ -124,4 +129,5 @@ const ShapeType hull_type = {.traits = SHAPE_CONVEX,
                              .ray_entry = hull_ray_entry,
                              .draw_outline = hull_draw_edges,
                              .summarize = summarize_hull,
-                             .write = write_hull};
+                             .write = write_hull,
+                             .hash = hash_hull};

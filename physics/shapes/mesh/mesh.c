@@ -84,6 +84,27 @@ static void write_mesh(const Geometry *geometry, Writer *writer)
                       sizeof(uint16_t), 1);
 }
 
+// A sum over the triangles, so that it does not depend on how they are cut into clusters.
+static uint64_t hash_mesh(const Geometry *geometry, uint64_t seed)
+{
+    const Mesh *mesh = as_mesh(geometry);
+    uint64_t sum = 0;
+    for (uint32_t number = 0; number < mesh->cluster_count; number++) {
+        const Cluster *cluster = nth_cluster(mesh, number);
+        uint64_t vertices[3 * CLUSTER_TRIANGLES];
+        for (uint32_t i = 0; i < cluster->vertex_count; i++)
+            vertices[i] = xxh64(&cluster_vertices(cluster)[i], sizeof(Vec3), 0);
+        for (uint32_t slot = 0; slot < cluster->triangle_count; slot++) {
+            const uint8_t *corners = cluster_triangles(cluster)[slot].vertices;
+            const uint64_t index = cluster_index(cluster, slot);
+            const uint64_t words[] = {vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]};
+            sum += xxh64(words, sizeof words, index << 32 | narrow_read(mesh, mesh->triangle_materials, (size_t)index));
+        }
+    }
+    const uint64_t words[] = {sum, mesh->given_count, triangles_one_sided(geometry)};
+    return xxh64(words, sizeof words, hash_materials(block_array(mesh, mesh->materials), mesh->material_count, seed));
+}
+
 static const TriangleSet mesh_triangles = {.gather = mesh_gather,
                                            .descend = mesh_descend,
                                            .find = find_triangle,
@@ -98,4 +119,5 @@ const ShapeType mesh_type = {.traits = SHAPE_HAS_TRIANGLES,
                              .material = mesh_material,
                              .has_feature = triangles_have_feature,
                              .summarize = summarize_mesh,
-                             .write = write_mesh};
+                             .write = write_mesh,
+                             .hash = hash_mesh};

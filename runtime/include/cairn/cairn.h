@@ -3,6 +3,7 @@
 #ifndef CAIRN_CAIRN_H
 #define CAIRN_CAIRN_H
 
+#include <cairn/asset.h>
 #include <cairn/base.h>
 #include <cairn/body.h>
 #include <cairn/character.h>

@@ -1,6 +1,7 @@
 /* Shapes, materials and collision filters. A shape is immutable, belongs to one world, and serves any number of its
- * bodies. Lengths are in m: radii and half extents run from 5e-5 to 1e6, and points lie within 1e6 of the shape's
- * origin. Round shapes stand along Y, centred on their origin. base.h has the rules on threads. */
+ * bodies; asset.h makes them apart from worlds. Lengths are in m: radii and half extents run from 5e-5 to 1e6, and
+ * points lie within 1e6 of the shape's origin. Round shapes stand along Y, centred on their origin. base.h has the
+ * rules on threads. */
 #ifndef CAIRN_SHAPE_H
 #define CAIRN_SHAPE_H
 
@@ -169,6 +170,7 @@ typedef struct cairn_shape_info {
     uint32_t vertex_count, triangle_count;        /* of a hull, mesh or height field */
     uint32_t degenerate_triangles;
     uint32_t part_count;
+    uint64_t hash; /* of its content, and never 0: equal shapes have the same in every world and on every platform */
 } cairn_shape_info;
 
 /* Reads it, in constant time. */

@@ -23,8 +23,15 @@ CAIRN_API cairn_status cairn_world_checkpoint(cairn_world *world, void *buffer, 
 CAIRN_API cairn_status cairn_world_update_checkpoint(cairn_world *world, void *buffer, size_t capacity, size_t *size);
 
 /* Goes back, or forward, to a checkpoint; it copies only what differs, and never allocates. Shapes stay as they are: if
- * a body of the checkpoint has one that was destroyed since, the call fails with CAIRN_ERROR_BAD_HANDLE. */
+ * a body of the checkpoint has one that was destroyed since, the call fails with CAIRN_ERROR_BAD_HANDLE, unless the
+ * checkpoint is retained. */
 CAIRN_API cairn_status cairn_world_restore(cairn_world *world, const void *checkpoint, size_t size);
+
+/* From now until it is released, the world keeps the shapes that the checkpoint may need. They can still be destroyed,
+ * but a restore brings back those that its bodies have, with their handles. Release it, or a copy of it, once for each
+ * time that it was retained, and before the buffer is overwritten. cairn_world_load() releases them all. */
+CAIRN_API cairn_status cairn_world_retain_checkpoint(cairn_world *world, const void *checkpoint, size_t size);
+CAIRN_API cairn_status cairn_world_release_checkpoint(cairn_world *world, const void *checkpoint, size_t size);
 
 #define CAIRN_SAVE_VERSION 2             /* of the files that this release writes; it reads all up to this */
 #define CAIRN_SAVE_MAGIC "\211CAIRN\r\n" /* the first 8 bytes of a saved world */

@@ -1,0 +1,21 @@
+#include "runtime/world/asset.h"
+
+static void give_back(const cairn_asset *asset, Heap *heap, const void *memory, size_t size)
+{
+    if (!asset->allocator.release)
+        heap_release(heap, (void *)memory, size);
+    else if (memory)
+        asset->allocator.release(asset->allocator.context, (void *)memory, size);
+}
+
+void asset_release(cairn_asset *asset, Heap *heap)
+{
+    // Ordered, so that every other thread's reads come before the memory is freed.
+    if (atomic_subtract_ordered(&asset->references, 1) != 1)
+        return;
+    for (uint32_t i = 0; i < asset->child_count; i++)
+        asset_release(asset->children[i], heap);
+    give_back(asset, heap, asset->records, asset->record_count * sizeof *asset->records);
+    give_back(asset, heap, asset->geometry, (size_t)asset->geometry->bytes);
+    give_back(asset, heap, asset, asset_bytes(asset->child_count));
+}
