@@ -20,6 +20,11 @@
 #define PART_SIZES 2.0f
 #define LEAST_PART_SHARE 0.125f
 
+// A pair with an edited shape keeps no more clearance than this (m), so an edit looks no farther for pairs to test
+// again. More saves tests of bodies in the air, and makes an edit touch more pairs.
+#define EDIT_REACH 0.25f
+#define LIFT_TOLERANCE 0.005f // ground that rises by less than twice this leaves a body to its contacts
+
 // A manifold is kept, without a new test, until its bodies have shifted this far against each other. It is below the
 // margin, so no point that was left out can have come to touch. The idea is Erin Catto's contact recycling.
 #define RECYCLE_DRIFT 0.03f

@@ -54,8 +54,8 @@ bool pair_is_allowed(const Graph *graph, const Bodies *bodies, uint32_t a, uint3
            !joints_keep_apart(&graph->joints, bodies, a, b);
 }
 
-// Their pair, or NONE. Walks both lists in step, so that the shorter one sets the cost.
-static uint32_t find_pair(const Pairs *pairs, const Bodies *bodies, uint32_t a, uint32_t b)
+// Walks both lists in step, so that the shorter one sets the cost.
+uint32_t find_pair(const Pairs *pairs, const Bodies *bodies, uint32_t a, uint32_t b)
 {
     uint32_t of_a = bodies->nodes[a].first_pair, of_b = bodies->nodes[b].first_pair;
     for (; of_a != NONE && of_b != NONE; of_a = next_pair_entry(pairs, of_a), of_b = next_pair_entry(pairs, of_b)) {
@@ -93,6 +93,8 @@ void body_refilter_pairs(Graph *graph, Bodies *bodies, uint32_t body)
         entry = next_pair_entry(pairs, entry);
         if (!pair_is_allowed(graph, bodies, pairs->slots.items[id].a, pairs->slots.items[id].b))
             pair_destroy(graph, bodies, id);
+        else
+            pair_reclassify(graph, bodies, id);
     }
     broadphase_remove(graph->broadphase, body);
     broadphase_add(graph->broadphase, body, body_fat_box(&bodies->boxes[body]), body_layer(bodies, body));

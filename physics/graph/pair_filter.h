@@ -9,6 +9,9 @@ uint32_t ways_to_meet(const Bodies *bodies, uint32_t a, uint32_t b);
 bool pair_is_ignored(const Pairs *pairs, const Bodies *bodies, uint32_t a, uint32_t b);
 bool pair_is_allowed(const Graph *graph, const Bodies *bodies, uint32_t a, uint32_t b);
 
+// Their pair, or NONE.
+uint32_t find_pair(const Pairs *pairs, const Bodies *bodies, uint32_t a, uint32_t b);
+
 // Drops from the broadphase's finds those that must not become pairs. Returns how many are left.
 uint32_t pairs_screen(const Graph *graph, const Bodies *bodies, uint64_t *keys, uint32_t count);
 

@@ -85,13 +85,17 @@ void pairs_take_slots(Pairs *pairs, const uint64_t *keys, uint32_t count, PairLi
     listings->count = count;
 }
 
+ALWAYS_INLINE PairClass class_of_pair(const Bodies *bodies, uint32_t a, uint32_t b, uint32_t ways)
+{
+    return ways == PAIR_SOLID ? pair_class(bodies->poses[a].geometry, bodies->poses[b].geometry) : PAIR_GENERAL;
+}
+
 static void fill_pair(Pairs *pairs, const Bodies *bodies, uint32_t id, uint32_t body, uint32_t other)
 {
     const uint32_t a = comes_first(bodies, body, other) ? body : other, b = body ^ other ^ a;
     const uint32_t ways = ways_to_meet(bodies, a, b);
     const bool special = (body_flags(bodies, a) | body_flags(bodies, b)) & BODY_SPECIAL_SURFACE;
-    const PairClass test_class =
-        ways == PAIR_SOLID ? pair_class(bodies->poses[a].geometry, bodies->poses[b].geometry) : PAIR_GENERAL;
+    const PairClass test_class = class_of_pair(bodies, a, b, ways);
     *pair_in_play(pairs, id) = (Pair){.a = a,
                                       .b = b,
                                       .first_contact = NONE,
@@ -152,15 +156,59 @@ ALWAYS_INLINE void free_slot(Pairs *pairs, uint32_t id)
     bit_set_add(&pairs->free, id);
 }
 
-void pair_destroy(Graph *graph, Bodies *bodies, uint32_t id)
+void pair_end_touch(Graph *graph, const Bodies *bodies, Pair *pair)
 {
-    Pair *pair = write_pair(&graph->pairs, id);
+    const uint32_t first = pair->flags & PAIR_REVERSED ? pair->b : pair->a;
     if (pair->flags & PAIR_TOUCHING)
-        event_raise(&graph->events, bodies, EVENT_CONTACT_END, pair->a, pair->b);
+        event_raise(&graph->events, bodies, EVENT_CONTACT_END, first, pair->a ^ pair->b ^ first);
+    pair->flags &= (uint16_t) ~(PAIR_TOUCHING | PAIR_REVERSED);
+}
+
+static void leave_sensors(Graph *graph, const Bodies *bodies, Pair *pair)
+{
     if (pair->flags & PAIR_INSIDE_A)
         event_raise(&graph->events, bodies, EVENT_SENSOR_LEAVE, pair->a, pair->b);
     if (pair->flags & PAIR_INSIDE_B)
         event_raise(&graph->events, bodies, EVENT_SENSOR_LEAVE, pair->b, pair->a);
+    pair->flags &= (uint16_t) ~(PAIR_INSIDE_A | PAIR_INSIDE_B);
+}
+
+static void reverse(Pair *pair)
+{
+    const uint32_t a = pair->a, flags = pair->flags;
+    pair->a = pair->b;
+    pair->b = a;
+    pair->flags ^= flags & PAIR_TOUCHING ? PAIR_REVERSED : 0;
+    pair->flags ^= !(flags & PAIR_INSIDE_A) != !(flags & PAIR_INSIDE_B) ? PAIR_INSIDE_A | PAIR_INSIDE_B : 0;
+    pair->clearance.axis = vec_negate(pair->clearance.axis);
+}
+
+void pair_reclassify(Graph *graph, Bodies *bodies, uint32_t id)
+{
+    const Pair old = graph->pairs.slots.items[id];
+    const bool reverses = !old.contact_count && pair_between(bodies, old.a, old.b).a != old.a;
+    const uint32_t a = reverses ? old.b : old.a, b = old.a ^ old.b ^ a, ways = ways_to_meet(bodies, a, b);
+    const PairClass test_class = class_of_pair(bodies, a, b, ways);
+    if (!reverses && ways == (old.flags & (PAIR_SOLID | PAIR_SENSOR)) && test_class == old.test_class)
+        return;
+    Pair *pair = pair_flag(&graph->pairs, id, PAIR_STALE);
+    pair_remove_contacts(graph, bodies, pair, 0); // each test has its own kind of manifold
+    write_pair_node(&graph->pairs, id)->cache = 0;
+    if (reverses)
+        reverse(pair);
+    if (!(ways & PAIR_SOLID))
+        pair_end_touch(graph, bodies, pair);
+    if (!(ways & PAIR_SENSOR))
+        leave_sensors(graph, bodies, pair);
+    pair->flags = (uint16_t)((pair->flags & ~(uint32_t)(PAIR_SOLID | PAIR_SENSOR)) | ways);
+    pair->test_class = (uint8_t)test_class;
+}
+
+void pair_destroy(Graph *graph, Bodies *bodies, uint32_t id)
+{
+    Pair *pair = write_pair(&graph->pairs, id);
+    pair_end_touch(graph, bodies, pair);
+    leave_sensors(graph, bodies, pair);
     pair_remove_contacts(graph, bodies, pair, 0);
     pair_delist(&graph->pairs, bodies, id);
     free_slot(&graph->pairs, id);
@@ -178,12 +226,18 @@ void body_activate_pairs(Pairs *pairs, const Bodies *bodies, uint32_t body)
         activate(pairs, entry / 2);
 }
 
+Pair *pair_flag(Pairs *pairs, uint32_t id, uint16_t flags)
+{
+    activate(pairs, id);
+    Pair *pair = pair_in_play(pairs, id);
+    pair->flags |= flags;
+    return pair;
+}
+
 void body_flag_pairs(Pairs *pairs, const Bodies *bodies, uint32_t body, uint16_t flags)
 {
-    for (uint32_t entry = bodies->nodes[body].first_pair; entry != NONE; entry = next_pair_entry(pairs, entry)) {
-        activate(pairs, entry / 2);
-        pair_in_play(pairs, entry / 2)->flags |= flags;
-    }
+    for (uint32_t entry = bodies->nodes[body].first_pair; entry != NONE; entry = next_pair_entry(pairs, entry))
+        pair_flag(pairs, entry / 2, flags);
 }
 
 void body_destroy_pairs(Graph *graph, Bodies *bodies, uint32_t body)

@@ -12,7 +12,8 @@ enum {
     PAIR_TOUCHING = 8,  // a contact-begin event is waiting for its end
     PAIR_INSIDE_A = 16, // b overlaps a's sensor
     PAIR_INSIDE_B = 32, // a overlaps b's sensor
-    PAIR_SPECIAL = 64   // its surfaces must be looked up at every test
+    PAIR_SPECIAL = 64,  // its surfaces must be looked up at every test
+    PAIR_REVERSED = 128 // its bodies have changed places since its contact began
 };
 
 // Two bodies whose fat boxes overlap; both are NONE in a free slot. If either is dynamic then b is, and is the smaller
@@ -118,6 +119,16 @@ void pairs_free_slots(Pairs *pairs, const PairListings *listings);
 
 // Ends its events, and wakes what its contacts held.
 void pair_destroy(Graph *graph, Bodies *bodies, uint32_t id);
+
+// After its bodies' shapes or types have changed, as long as they may meet: gives it their order and their test, and
+// ends the events that it can no longer have.
+void pair_reclassify(Graph *graph, Bodies *bodies, uint32_t id);
+
+// Ends the contact that its events have begun.
+void pair_end_touch(Graph *graph, const Bodies *bodies, Pair *pair);
+
+// Gives it these flags, and brings it into play.
+Pair *pair_flag(Pairs *pairs, uint32_t id, uint16_t flags);
 
 void pair_deactivate(Graph *graph, uint32_t id);
 void pair_mark_with_contacts(Graph *graph, uint32_t id);

@@ -152,6 +152,8 @@ static uint32_t keep_near_patches(const Narrowphase *narrowphase, Pair *pair, co
     }
     if (count && geometry_is_one_piece(test->a.geometry) && geometry_is_one_piece(test->b.geometry))
         clearance.axis = patches[0].normal;
+    if ((test->a.geometry->traits | test->b.geometry->traits) & SHAPE_EDITED)
+        clearance = (Clearance){vec_splat(0), min_float(clearance.gap, EDIT_REACH)};
     // A patch that was left out would not be seen again while the others are recycled.
     pair->clearance = (Clearance){clearance.axis, kept ? (kept < count ? -1.0f : 0) : clearance.gap - margin};
     return kept;

@@ -70,7 +70,8 @@ static void make_change(Graph *graph, Bodies *bodies, const Manifolds *manifolds
     // An earlier change may have woken it since. New contacts stay for a step, in which their events begin.
     if (change->what & CHANGE_DEACTIVATE && !change->patch_count &&
         !((bodies->marks[pair->a] | bodies->marks[pair->b]) & MARK_AWAKE)) {
-        if (!(pair->flags & PAIR_TOUCHING)) // it may have been watched only since it fell asleep
+        // It may have been watched only since it fell asleep, or have lost its contacts to an edit.
+        if (!(pair->flags & PAIR_TOUCHING) || !pair->contact_count)
             report_touch(graph, bodies, manifolds, pair);
         pair_deactivate(graph, change->pair);
     }

@@ -203,8 +203,7 @@ static void summarize_compound(const Geometry *geometry, ShapeSummary *summary)
 static void write_part(const Part *part, Writer *writer)
 {
     const bool extras = part->density > 0 || part->user_data;
-    write_u32(writer, (part->sensor ? SAVED_PART_SENSOR : 0) | (part->has_material ? SAVED_PART_MATERIAL : 0) |
-                          (part->has_filter ? SAVED_PART_FILTER : 0) | (extras ? SAVED_PART_EXTRAS : 0));
+    write_u32(writer, part_flags(part) | (extras ? SAVED_PART_EXTRAS : 0));
     write_floats(writer, &part->pose.position, 3);
     write_floats(writer, &part->pose.rotation, 4);
     write_material(writer, &part->material);

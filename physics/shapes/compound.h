@@ -64,6 +64,19 @@ static inline Bounds part_bounds(const Part *part)
     return bounds_grow(bounds_transform(part->geometry->core, part->pose), part->geometry->rounding);
 }
 
+// Its SAVED_PART_ bits, but for the extras.
+static inline uint32_t part_flags(const Part *part)
+{
+    return (part->sensor ? SAVED_PART_SENSOR : 0U) | (part->has_material ? SAVED_PART_MATERIAL : 0U) |
+           (part->has_filter ? SAVED_PART_FILTER : 0U);
+}
+
+// How many parts a geometry stands for in a compound.
+static inline uint32_t geometry_leaves(const Geometry *geometry)
+{
+    return geometry_has_parts(geometry) ? as_compound(geometry)->part_count : 1;
+}
+
 // A part of the compound that `outer` places, as a part of the whole. It takes from `outer` what it does not set.
 Part part_within(const Part *outer, const Part *inner);
 

@@ -9,15 +9,22 @@
 #define TYPE_ENTRY(index, type, reader) [index] = &(type),
 const ShapeType *const shape_types[GEOMETRY_KIND_COUNT] = {SHAPE_KINDS_TABLE(TYPE_ENTRY)};
 
+// A contact may name what an edit has since taken away.
+static Feature surviving(const Geometry *geometry, Feature feature)
+{
+    const bool is_gone = geometry->traits & SHAPE_EDITED && !shape_type(geometry)->has_feature(geometry, feature);
+    return is_gone ? (Feature){NONE, NONE} : feature;
+}
+
 const Material *geometry_material(const Geometry *geometry, Feature feature, const Material *fallback)
 {
     const ShapeType *type = shape_type(geometry);
-    return type->material ? type->material(geometry, feature, fallback) : fallback;
+    return type->material ? type->material(geometry, surviving(geometry, feature), fallback) : fallback;
 }
 
 float geometry_feature_extent(const Geometry *geometry, Feature feature, Vec3 direction)
 {
-    return shape_type(geometry)->extent(geometry, feature, direction);
+    return shape_type(geometry)->extent(geometry, surviving(geometry, feature), direction);
 }
 
 float core_extent(const Geometry *geometry, Feature feature, Vec3 direction)
@@ -29,6 +36,8 @@ float core_extent(const Geometry *geometry, Feature feature, Vec3 direction)
 bool geometry_has_feature(const Geometry *geometry, Feature feature)
 {
     const ShapeType *type = shape_type(geometry);
+    if (geometry->traits & SHAPE_EDITED)
+        return true;
     return type->has_feature ? type->has_feature(geometry, feature) : feature.triangle == NONE;
 }
 

@@ -100,6 +100,7 @@ const Material *geometry_material(const Geometry *geometry, Feature feature, con
 float geometry_feature_extent(const Geometry *geometry, Feature feature, Vec3 direction);
 
 // Whether the indices name something that the geometry has. The other functions may be given only such features.
+// An edited geometry takes any.
 bool geometry_has_feature(const Geometry *geometry, Feature feature);
 
 // Frees a geometry of any kind, but not the parts of a compound.

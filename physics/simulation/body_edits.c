@@ -8,7 +8,7 @@
 #include "physics/simulation/joint_life.h"
 #include "physics/simulation/targets.h"
 
-static void refit(Simulation *simulation, uint32_t body)
+void body_refit(Simulation *simulation, uint32_t body)
 {
     Bodies *bodies = &simulation->bodies;
     if (!body_has_proxy(bodies, body) || body_fits_fat_box(bodies, body, simulation->rules.dt))
@@ -19,15 +19,14 @@ static void refit(Simulation *simulation, uint32_t body)
     *write_marks(bodies, body) |= MARK_BOX_MOVED;
 }
 
-// For a change that the body's manifolds do not yet know of.
-static void disturb(Simulation *simulation, uint32_t body)
+void body_disturb(Simulation *simulation, uint32_t body)
 {
     Bodies *bodies = &simulation->bodies;
     body_wake(&simulation->graph, bodies, body);
     body_flag_pairs(&simulation->graph.pairs, bodies, body, PAIR_STALE);
     body_wake_touching(&simulation->graph, bodies, body);
     body_refresh_joints(simulation, body);
-    refit(simulation, body);
+    body_refit(simulation, body);
 }
 
 static void tear_joints(Graph *graph, const Bodies *bodies, uint32_t body)
@@ -40,13 +39,17 @@ static void tear_joints(Graph *graph, const Bodies *bodies, uint32_t body)
     }
 }
 
+void body_has_jumped(Simulation *simulation, uint32_t body)
+{
+    body_disturb(simulation, body);
+    tear_joints(&simulation->graph, &simulation->bodies, body);
+}
+
 void body_teleport(Simulation *simulation, uint32_t body, Position position, Quat rotation)
 {
-    Bodies *bodies = &simulation->bodies;
     body_drop_target(simulation, body);
-    body_place(write_pose(bodies, body), position, rotation);
-    disturb(simulation, body);
-    tear_joints(&simulation->graph, bodies, body);
+    body_place(write_pose(&simulation->bodies, body), position, rotation);
+    body_has_jumped(simulation, body);
 }
 
 // Pairs that do not touch, and islands, expect the next step to move a body as far as the last one did.
@@ -67,7 +70,7 @@ void body_expect_motion(Simulation *simulation, uint32_t body)
     if (bodies->nodes[body].type == BODY_KINEMATIC)
         body_wake_touching(&simulation->graph, bodies, body);
     foresee_motion(simulation, body);
-    refit(simulation, body);
+    body_refit(simulation, body);
 }
 
 void body_set_velocity(Simulation *simulation, uint32_t body, Vec3 velocity, Vec3 spin)
@@ -84,13 +87,18 @@ static void change_type(Simulation *simulation, uint32_t body, BodyType type, ui
     Bodies *bodies = &simulation->bodies;
     if (bodies->nodes[body].type == type && (body_flags(bodies, body) & BODY_YIELDS) == yields)
         return;
-    body_leave(simulation, body);
+    body_step_aside(simulation, body);
     BodyDynamics *dynamics = write_dynamics(bodies, body);
     dynamics->flags = (dynamics->flags & ~(uint32_t)(BODY_YIELDS | BODY_BRACED)) | yields;
     write_node(bodies, body)->type = type;
     body_derive_dynamics(bodies, body);
     body_store_velocity(bodies, body, bodies->motions[body].velocity, bodies->motions[body].spin);
     body_enter(simulation, body, true);
+    if (bodies->nodes[body].first_pair == NONE)
+        return;
+    body_refilter_pairs(&simulation->graph, bodies, body);
+    body_flag_pairs(&simulation->graph.pairs, bodies, body, PAIR_STALE);
+    *write_marks(bodies, body) |= MARK_BOX_MOVED;
 }
 
 void body_set_type(Simulation *simulation, uint32_t body, BodyType type)
@@ -101,18 +109,6 @@ void body_set_type(Simulation *simulation, uint32_t body, BodyType type)
 void body_set_yielding(Simulation *simulation, uint32_t body, bool yields)
 {
     change_type(simulation, body, yields ? BODY_DYNAMIC : BODY_KINEMATIC, yields ? BODY_YIELDS : 0);
-}
-
-void body_set_geometry(Simulation *simulation, uint32_t body, const Geometry *geometry, uint32_t shape)
-{
-    Bodies *bodies = &simulation->bodies;
-    const BodyLoad load = bodies->loads[body];
-    body_leave(simulation, body);
-    write_pose(bodies, body)->geometry = geometry;
-    write_info(bodies, body)->shape = shape;
-    body_derive_extents(bodies, body);
-    body_enter(simulation, body, true);
-    body_add_load(simulation, body, load.force, load.torque);
 }
 
 void body_set_mass(Simulation *simulation, uint32_t body, const MassData *mass)
@@ -127,7 +123,7 @@ void body_set_mass(Simulation *simulation, uint32_t body, const MassData *mass)
     body_store_mass(bodies, body, mass);
     body_derive_extents(bodies, body);
     body_derive_dynamics(bodies, body);
-    disturb(simulation, body);
+    body_disturb(simulation, body);
 }
 
 void body_set_gravity_factor(Simulation *simulation, uint32_t body, float factor)
@@ -153,7 +149,7 @@ static void resurface(Simulation *simulation, uint32_t body)
     Bodies *bodies = &simulation->bodies;
     body_derive_dynamics(bodies, body);
     body_flag_pairs(&simulation->graph.pairs, bodies, body, PAIR_SPECIAL);
-    disturb(simulation, body);
+    body_disturb(simulation, body);
 }
 
 void body_set_material(Simulation *simulation, uint32_t body, const Material *material)
@@ -168,7 +164,7 @@ void body_set_filter(Simulation *simulation, uint32_t body, const Filter *filter
     Bodies *bodies = &simulation->bodies;
     write_info(bodies, body)->filter = *filter;
     body_refilter_pairs(&simulation->graph, bodies, body);
-    disturb(simulation, body);
+    body_disturb(simulation, body);
 }
 
 void body_set_flags(Simulation *simulation, uint32_t body, uint32_t caller_flags)

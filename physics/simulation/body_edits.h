@@ -7,7 +7,6 @@ void body_teleport(Simulation *simulation, uint32_t body, Position position, Qua
 void body_set_velocity(Simulation *simulation, uint32_t body, Vec3 velocity, Vec3 spin);
 void body_set_type(Simulation *simulation, uint32_t body, BodyType type);
 void body_set_yielding(Simulation *simulation, uint32_t body, bool yields); // of one that is outwardly kinematic
-void body_set_geometry(Simulation *simulation, uint32_t body, const Geometry *geometry, uint32_t shape);
 void body_set_mass(Simulation *simulation, uint32_t body, const MassData *mass);
 void body_set_gravity_factor(Simulation *simulation, uint32_t body, float factor);
 void body_set_damping(Simulation *simulation, uint32_t body, float linear, float angular);
@@ -21,3 +20,10 @@ bool body_store_load(Bodies *bodies, uint32_t body, Vec3 force, Vec3 torque);
 
 // After it has been given a velocity: wakes it and what it drives, and makes room for its next move.
 void body_expect_motion(Simulation *simulation, uint32_t body);
+
+// Gives it a new fat box if it has outgrown the old.
+void body_refit(Simulation *simulation, uint32_t body);
+
+// For a change that the body's manifolds do not yet know of. After a new pose, its joints do not either.
+void body_disturb(Simulation *simulation, uint32_t body);
+void body_has_jumped(Simulation *simulation, uint32_t body);

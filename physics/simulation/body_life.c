@@ -27,7 +27,7 @@ static void give_island(Islands *islands, Bodies *bodies, uint32_t body, bool aw
 void body_enter(Simulation *simulation, uint32_t body, bool awake)
 {
     Bodies *bodies = &simulation->bodies;
-    ASSERT(bodies->nodes[body].island == NONE && bodies->nodes[body].first_pair == NONE);
+    ASSERT(bodies->nodes[body].island == NONE);
     body_note(bodies, body);
     if (body_is_disabled(bodies, body))
         return;
@@ -43,9 +43,17 @@ void body_enter(Simulation *simulation, uint32_t body, bool awake)
 
 void body_leave(Simulation *simulation, uint32_t body)
 {
+    body_destroy_pairs(&simulation->graph, &simulation->bodies, body);
+    body_step_aside(simulation, body);
+}
+
+void body_step_aside(Simulation *simulation, uint32_t body)
+{
     Bodies *bodies = &simulation->bodies;
+    Pairs *pairs = &simulation->graph.pairs;
     body_drop_target(simulation, body);
-    body_destroy_pairs(&simulation->graph, bodies, body);
+    for (uint32_t entry = bodies->nodes[body].first_pair; entry != NONE; entry = next_pair_entry(pairs, entry))
+        pair_remove_contacts(&simulation->graph, bodies, write_pair(pairs, entry / 2), 0);
     body_detach_joints(simulation, body);
     ASSERT(!bodies->nodes[body].colors);
     if (body_has_proxy(bodies, body))

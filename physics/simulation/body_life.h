@@ -25,5 +25,8 @@ void body_enter(Simulation *simulation, uint32_t body, bool awake);
 // Takes those away, with its pairs, its load and its target.
 void body_leave(Simulation *simulation, uint32_t body);
 
+// The same, but its pairs stay, without their contacts. Their events go on if the next step finds those again.
+void body_step_aside(Simulation *simulation, uint32_t body);
+
 // Counts a body with these flags among those that want events: `change` is 1, or UINT32_MAX to undo that.
 void body_count_watcher(Bodies *bodies, uint32_t flags, uint32_t change);

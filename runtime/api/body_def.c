@@ -149,7 +149,11 @@ cairn_status check_shape_for(const Call *call, cairn_shape shape, cairn_body_typ
         TRY(check_shape(call, "shape", shape));
     if ((unsigned)type > CAIRN_BODY_DYNAMIC)
         return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "type is no cairn_body_type");
-    const Geometry *geometry = geometry_of_shape(call->world, shape);
+    return check_geometry_for(call, geometry_of_shape(call->world, shape), type);
+}
+
+cairn_status check_geometry_for(const Call *call, const Geometry *geometry, cairn_body_type type)
+{
     if (type == CAIRN_BODY_DYNAMIC && geometry && geometry->only_static)
         return call_fail(call, CAIRN_ERROR_INVALID, "a dynamic body cannot have a plane or a height field");
     return CAIRN_OK;
@@ -187,5 +191,5 @@ cairn_status check_stored_properties(const Call *call, uint32_t body)
 {
     const cairn_body_info info = info_of(call->world, body);
     CHECK_PROPERTIES(call, &info);
-    return CAIRN_OK;
+    return check_geometry_for(call, call->world->simulation.bodies.poses[body].geometry, info.type);
 }

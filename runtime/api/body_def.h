@@ -14,6 +14,7 @@ cairn_status check_stored_properties(const Call *call, uint32_t body);
 cairn_status check_shape_for(const Call *call, cairn_shape shape, cairn_body_type type);
 
 cairn_status check_mass(const Call *call, const cairn_mass *mass);
+cairn_status check_geometry_for(const Call *call, const Geometry *geometry, cairn_body_type type); // which may be null
 cairn_status check_density(const Call *call, float density);
 cairn_status check_material(const Call *call, const cairn_material *material);
 cairn_status check_flags(const Call *call, uint32_t flags);

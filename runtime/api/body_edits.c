@@ -2,8 +2,10 @@
 #include "physics/simulation/body_edits.h"
 #include "physics/graph/pair_filter.h"
 #include "physics/graph/sleep.h"
+#include "physics/simulation/reshape.h"
 #include "runtime/api/body_def.h"
 #include "runtime/api/command.h"
+#include "runtime/edits/copies.h"
 #include "runtime/world/convert.h"
 #include "runtime/world/surfaces.h"
 
@@ -15,7 +17,7 @@ typedef struct BodyEdit {
         const cairn_mass *mass;
         const cairn_material *material;
         const cairn_filter *filter;
-        float factor, dampings[2];
+        float factor, density, dampings[2];
         uint64_t user_data;
         uint32_t flags;
         cairn_body other;
@@ -28,7 +30,8 @@ static cairn_status check_set_type(Call *call, const void *arguments)
     const BodyEdit *edit = arguments;
     TRY(check_body(call, "body", edit->body));
     const uint32_t shape = call->world->simulation.bodies.infos[edit->body.index].shape;
-    return check_shape_for(call, shape_handle(call->world, shape), edit->type);
+    TRY(check_shape_for(call, shape_handle(call->world, shape), edit->type));
+    return check_geometry_for(call, call->world->simulation.bodies.poses[edit->body.index].geometry, edit->type);
 }
 
 static void set_type(cairn_world *world, void *arguments)
@@ -51,6 +54,32 @@ static cairn_status check_set_shape(Call *call, const void *arguments)
                            (cairn_body_type)call->world->simulation.bodies.nodes[edit->body.index].type);
 }
 
+static bool is_height_field(const Geometry *geometry)
+{
+    return geometry && geometry->kind == GEOMETRY_HEIGHT_FIELD;
+}
+
+static cairn_status prepare_shape(const Call *call, cairn_world *world, void *arguments)
+{
+    const bool lifts = is_height_field(geometry_of_shape(world, ((const BodyEdit *)arguments)->shape));
+    return !lifts || riders_reserve(&world->edits.riders, &world->heap, &world->simulation.bodies)
+               ? CAIRN_OK
+               : call_out_of_memory(call);
+}
+
+// One height field in the place of another counts as an edit of where they differ.
+static void replace_ground(cairn_world *world, uint32_t body, const Geometry *geometry, uint32_t shape)
+{
+    Simulation *simulation = &world->simulation;
+    const Geometry *old = simulation->bodies.poses[body].geometry;
+    const Bounds changed = is_height_field(old)
+                               ? height_fields_difference(as_height_field(old), as_height_field(geometry))
+                               : bounds_union(bounds_grow(old->core, old->rounding), geometry->core);
+    find_riders(simulation, &world->edits.riders, body, changed);
+    body_swap_geometry(simulation, body, geometry, shape, changed);
+    lift_riders(simulation, &world->edits.riders, body, bounds_intersection(changed, geometry->core));
+}
+
 static void set_shape(cairn_world *world, void *arguments)
 {
     const BodyEdit *edit = arguments;
@@ -58,14 +87,18 @@ static void set_shape(cairn_world *world, void *arguments)
     const uint32_t old = world->simulation.bodies.infos[edit->body.index].shape;
     if (geometry)
         shape_table_retain(&world->shapes, edit->shape.index);
-    body_set_geometry(&world->simulation, edit->body.index, geometry, geometry ? edit->shape.index : NONE);
+    if (old != NONE && is_height_field(geometry))
+        replace_ground(world, edit->body.index, geometry, edit->shape.index);
+    else
+        body_set_geometry(&world->simulation, edit->body.index, geometry, geometry ? edit->shape.index : NONE);
+    body_drop_edits(world, edit->body.index);
     if (old != NONE)
         shape_table_release(&world->shapes, old);
 }
 
 cairn_status cairn_body_set_shape(cairn_world *world, cairn_body body, cairn_shape shape)
 {
-    static const Command command = {.check = check_set_shape, .apply = set_shape};
+    static const Command command = {.check = check_set_shape, .prepare = prepare_shape, .apply = set_shape};
     return submit_call(world, CALL_WITH(&body, &shape), &command, &(BodyEdit){body, .shape = shape});
 }
 
@@ -88,6 +121,26 @@ cairn_status cairn_body_set_mass(cairn_world *world, cairn_body body, const cair
 {
     static const Command command = {.check = check_set_mass, .apply = set_mass};
     return submit_call(world, CALL_WITH(&body, mass), &command, &(BodyEdit){body, .mass = mass});
+}
+
+static cairn_status check_mass_from_shape(Call *call, const void *arguments)
+{
+    const BodyEdit *edit = arguments;
+    TRY(check_body(call, "body", edit->body));
+    return check_density(call, edit->density);
+}
+
+static void set_mass_from_shape(cairn_world *world, void *arguments)
+{
+    const BodyEdit *edit = arguments;
+    const MassData mass = mass_of_geometry(world->simulation.bodies.poses[edit->body.index].geometry, edit->density, 0);
+    body_set_mass(&world->simulation, edit->body.index, &mass);
+}
+
+cairn_status cairn_body_set_mass_from_shape(cairn_world *world, cairn_body body, float density)
+{
+    static const Command command = {.check = check_mass_from_shape, .apply = set_mass_from_shape};
+    return submit_call(world, CALL_WITH(&body, &density), &command, &(BodyEdit){body, .density = density});
 }
 
 static cairn_status check_set_material(Call *call, const void *arguments)

@@ -1,6 +1,7 @@
 // Creating, listing and destroying bodies.
 #include "runtime/api/body_def.h"
 #include "runtime/api/command.h"
+#include "runtime/edits/copies.h"
 
 typedef struct Creation {
     const cairn_body_def *defs;
@@ -91,6 +92,7 @@ static void destroy_bodies(cairn_world *world, void *arguments)
     for (uint32_t i = 0; i < destruction->count; i++) {
         const uint32_t body = destruction->bodies[i].index, shape = world->simulation.bodies.infos[body].shape;
         body_destroy(&world->simulation, body);
+        body_drop_edits(world, body);
         if (shape != NONE)
             shape_table_release(&world->shapes, shape);
     }

@@ -1,6 +1,7 @@
 // What the functions that make shapes share.
 #pragma once
 
+#include "physics/shapes/compound.h"
 #include "runtime/api/shape_making.h"
 
 #define MIN_SHAPE_SIZE 5e-5f // m of radius or half extent
@@ -16,6 +17,10 @@ static inline cairn_status check_shape_size(const Call *call, const char *what, 
 
 cairn_status check_shape_points(const Call *call, const char *name, const cairn_vec3 *points, uint32_t count,
                                 cairn_vec3 scale);
+
+// Of a part whose shape has this geometry.
+cairn_status check_part(const Call *call, const cairn_part *part, const Geometry *geometry);
+Part part_from_api(const cairn_part *given, const Geometry *geometry);
 
 // The two types are the same three floats, and nothing writes to the array while a builder reads it.
 static inline const Vec3 *vecs_from_api(const cairn_vec3 *points)

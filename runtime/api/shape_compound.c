@@ -24,35 +24,42 @@ static Child child_of_part(const Call *call, const CompoundDef *def, uint32_t in
     return call->world ? child_of_shape(call->world, def->parts[index].shape) : (Child){def->assets[index], NONE};
 }
 
-static cairn_status check_part(const Call *call, const CompoundDef *def, uint32_t index)
+Part part_from_api(const cairn_part *given, const Geometry *geometry)
 {
-    const cairn_part *part = &def->parts[index];
-    TRY(call->world ? check_shape(call, "shape", part->shape) : check_pointer(call, "asset", def->assets[index]));
+    const cairn_material material = given->material ? *given->material : cairn_material_defaults();
+    const cairn_filter filter = given->filter ? *given->filter : cairn_filter_defaults();
+    return (Part){.geometry = geometry,
+                  .pose = {vec_from_api(given->position), quat_from_api(given->rotation)},
+                  .material = material_from_api(&material),
+                  .filter = filter_from_api(&filter),
+                  .user_data = given->user_data,
+                  .density = given->density,
+                  .has_material = given->material != NULL,
+                  .has_filter = given->filter != NULL,
+                  .sensor = given->sensor};
+}
+
+// A saved world lists the inner parts of a compound in its place, so each must be sound where it ends up.
+static cairn_status check_inner_parts(const Call *call, Part outer)
+{
+    for (uint32_t i = 0; i < as_compound(outer.geometry)->part_count; i++) {
+        const Part leaf = part_within(&outer, &compound_parts(as_compound(outer.geometry))[i]);
+        const cairn_material material = material_to_api(&leaf.material);
+        TRY(check_vec(call, "the position of an inner part", vec_to_api(leaf.pose.position), MAX_SHAPE_SIZE));
+        TRY(check_material(call, &material));
+    }
+    return CAIRN_OK;
+}
+
+cairn_status check_part(const Call *call, const cairn_part *part, const Geometry *geometry)
+{
     if (part->density != 0)
         TRY(check_density(call, part->density));
     TRY(check_vec(call, "position", part->position, MAX_SHAPE_SIZE));
     TRY(check_rotation(call, "rotation", part->rotation));
-    return part->material ? check_material(call, part->material) : CAIRN_OK;
-}
-
-static void convert_part(const cairn_part *given, const Geometry *geometry, Part *part, PartRecord *record)
-{
-    *record = (PartRecord){given->material ? *given->material : cairn_material_defaults(),
-                           given->filter ? *given->filter : cairn_filter_defaults()};
-    *part = (Part){.geometry = geometry,
-                   .pose = {vec_from_api(given->position), quat_from_api(given->rotation)},
-                   .material = material_from_api(&record->material),
-                   .filter = filter_from_api(&record->filter),
-                   .user_data = given->user_data,
-                   .density = given->density,
-                   .has_material = given->material != NULL,
-                   .has_filter = given->filter != NULL,
-                   .sensor = given->sensor};
-}
-
-static uint32_t leaves_of(const Geometry *geometry)
-{
-    return geometry_has_parts(geometry) ? as_compound(geometry)->part_count : 1;
+    if (part->material)
+        TRY(check_material(call, part->material));
+    return geometry_has_parts(geometry) ? check_inner_parts(call, part_from_api(part, geometry)) : CAIRN_OK;
 }
 
 // Of equal shapes, the compound keeps only the first.
@@ -66,34 +73,16 @@ static void give_shape(Part *part, Child child, MadeShape *made)
 static uint32_t convert_leaves(const Call *call, const cairn_part *given, Child child, MadeShape *made, Part *parts,
                                uint32_t at)
 {
-    convert_part(given, child.asset->geometry, &parts[at], &made->records[at]);
-    const Part outer = parts[at];
-    if (!geometry_has_parts(outer.geometry)) {
-        give_shape(&parts[at], child, made);
-        return 1;
-    }
-    const Compound *inner = as_compound(outer.geometry);
-    for (uint32_t i = 0; i < inner->part_count; i++) {
+    const Part outer = part_from_api(given, child.asset->geometry);
+    const bool nested = geometry_has_parts(outer.geometry);
+    const uint32_t count = geometry_leaves(outer.geometry);
+    for (uint32_t i = 0; i < count; i++) {
         Part *leaf = &parts[at + i];
-        *leaf = part_within(&outer, &compound_parts(inner)[i]);
-        give_shape(leaf, child_of_child(call, child, leaf->shape), made);
+        *leaf = nested ? part_within(&outer, &compound_parts(as_compound(outer.geometry))[i]) : outer;
+        give_shape(leaf, nested ? child_of_child(call, child, leaf->shape) : child, made);
         made->records[at + i] = (PartRecord){material_to_api(&leaf->material), filter_to_api(&leaf->filter)};
     }
-    return inner->part_count;
-}
-
-// A saved world lists the leaves as parts, so each must be sound where it ends up.
-static cairn_status check_leaves(const Call *call, const cairn_part *given, const Geometry *geometry)
-{
-    Part outer;
-    convert_part(given, geometry, &outer, &(PartRecord){0});
-    for (uint32_t i = 0; geometry_has_parts(outer.geometry) && i < leaves_of(outer.geometry); i++) {
-        const Part leaf = part_within(&outer, &compound_parts(as_compound(outer.geometry))[i]);
-        const cairn_material material = material_to_api(&leaf.material);
-        TRY(check_vec(call, "the position of an inner part", vec_to_api(leaf.pose.position), MAX_SHAPE_SIZE));
-        TRY(check_material(call, &material));
-    }
-    return CAIRN_OK;
+    return count;
 }
 
 static cairn_status make_compound(const Call *call, Heap *heap, const void *definition, MadeShape *made)
@@ -108,13 +97,15 @@ static cairn_status make_compound(const Call *call, Heap *heap, const void *defi
     Call each = *call;
     uint32_t count = 0;
     for (each.item = 0; each.item < def->count; each.item++) {
-        TRY(check_part(&each, def, each.item));
+        const cairn_part *part = &def->parts[each.item];
+        TRY(call->world ? check_shape(&each, "shape", part->shape)
+                        : check_pointer(&each, "asset", def->assets[each.item]));
         const Geometry *geometry = child_of_part(call, def, each.item).asset->geometry;
-        count += leaves_of(geometry);
+        count += geometry_leaves(geometry);
         if (count > MAX_SHAPE_PARTS)
             return call_fail(&each, CAIRN_ERROR_OUT_OF_RANGE, "with those of inner compounds, there are over %u parts",
                              MAX_SHAPE_PARTS);
-        TRY(check_leaves(&each, &def->parts[each.item], geometry));
+        TRY(check_part(&each, part, geometry));
     }
 
     made->record_count = count;

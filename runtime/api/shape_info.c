@@ -54,16 +54,30 @@ static void copy_triangle(void *context, const Vec3 corners[3])
         *(*next)++ = vec_to_api(corners[i]);
 }
 
+static cairn_status list_triangles(const Call *call, const Geometry *geometry, cairn_vec3 *corners, uint32_t capacity,
+                                   uint32_t *count)
+{
+    const uint64_t needed = geometry ? 3 * tessellation_size(geometry) : 0;
+    if (needed > UINT32_MAX)
+        return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "the compound has too many corners to count; draw its parts");
+    TRY(check_list(call, corners, capacity, (uint32_t)needed, count));
+    if (geometry)
+        tessellate(geometry, copy_triangle, &corners);
+    return CAIRN_OK;
+}
+
 cairn_status cairn_shape_get_triangles(const cairn_world *world, cairn_shape shape, cairn_vec3 *corners,
                                        uint32_t capacity, uint32_t *count)
 {
     BEGIN_CALL(world);
     TRY(check_shape(&call, "shape", shape));
-    const Geometry *geometry = world->shapes.slots.items[shape.index].geometry;
-    const uint64_t needed = 3 * tessellation_size(geometry);
-    if (needed > UINT32_MAX)
-        return call_fail(&call, CAIRN_ERROR_OUT_OF_RANGE, "the compound has too many corners to count; draw its parts");
-    TRY(check_list(&call, corners, capacity, (uint32_t)needed, count));
-    tessellate(geometry, copy_triangle, &corners);
-    return CAIRN_OK;
+    return list_triangles(&call, geometry_of_shape(world, shape), corners, capacity, count);
+}
+
+cairn_status cairn_body_get_triangles(const cairn_world *world, cairn_body body, cairn_vec3 *corners, uint32_t capacity,
+                                      uint32_t *count)
+{
+    BEGIN_CALL(world);
+    TRY(check_body(&call, "body", body));
+    return list_triangles(&call, world->simulation.bodies.poses[body.index].geometry, corners, capacity, count);
 }

@@ -3,6 +3,7 @@
 #include "physics/bodies/fat_box.h"
 #include "physics/shapes/compound.h"
 #include "runtime/api/checks.h"
+#include "runtime/edits/parts.h"
 
 #define ALL_LAYERS (2 * CAIRN_DEBUG_GRAPH - 1)
 #define SENSOR_ALPHA 80
@@ -16,40 +17,54 @@ cairn_debug_def cairn_debug_defaults(void)
     return (cairn_debug_def){.layers = CAIRN_DEBUG_SHAPES, .mark_size = 0.25f, .velocity_time = 0.1f};
 }
 
-static void draw_piece(Canvas *canvas, uint32_t body, uint32_t shape, Transform pose, Color color, bool sensor)
+// How one body is drawn.
+typedef struct Sitter {
+    Canvas *canvas;
+    uint32_t body;
+    Transform pose;
+    Color color;
+    bool sensor;
+} Sitter;
+
+static void draw_piece(const Sitter *sitter, const Geometry *geometry, uint32_t shape, Transform pose, bool sensor)
 {
+    Canvas *canvas = sitter->canvas;
     const cairn_world *world = canvas->world;
+    Color color = sitter->color;
     color.a = sensor ? SENSOR_ALPHA : color.a;
     if (canvas->def->layers & CAIRN_DEBUG_OUTLINES)
-        debug_draw_outline(canvas, world->shapes.slots.items[shape].geometry, pose, color);
+        debug_draw_outline(canvas, geometry, pose, color);
     if (!(canvas->def->layers & CAIRN_DEBUG_SHAPES))
         return;
     if (canvas->shapes < canvas->drawing->shape_capacity)
         canvas->drawing->shapes[canvas->shapes] =
             (cairn_debug_shape){vec_to_api(pose.position), quat_to_api(pose.rotation), color,
-                                shape_handle(world, shape), body_handle(world, body)};
+                                shape_handle(world, shape), body_handle(world, sitter->body)};
     canvas->shapes++;
+}
+
+static bool draw_part(void *context, const Part *part, uint32_t id)
+{
+    const Sitter *sitter = context;
+    if (canvas_shows(sitter->canvas, bounds_transform(part->bounds, sitter->pose)))
+        draw_piece(sitter, part->geometry, body_part_shape(sitter->canvas->world, sitter->body, id),
+                   transform_mul(sitter->pose, part->pose), sitter->sensor || part->sensor);
+    return true;
 }
 
 static void draw_pieces(Canvas *canvas, uint32_t body)
 {
     const Bodies *bodies = &canvas->world->simulation.bodies;
     const BodyPose *state = &bodies->poses[body];
-    const Transform pose = {canvas_place(canvas, body_origin(state)), state->rotation};
-    const Color color = debug_body_color(canvas, body);
-    const bool sensor = body_flags(bodies, body) & BODY_SENSOR;
-    const uint32_t shape = bodies->infos[body].shape;
-    if (!geometry_has_parts(state->geometry)) {
-        draw_piece(canvas, body, shape, pose, color, sensor);
-        return;
-    }
-    const Compound *compound = as_compound(state->geometry);
-    for (uint32_t i = 0; i < compound->part_count; i++) {
-        const Part *part = &compound_parts(compound)[i];
-        if (canvas_shows(canvas, bounds_transform(part->bounds, pose)))
-            draw_piece(canvas, body, shape_table_child(&canvas->world->shapes, shape, part->shape),
-                       transform_mul(pose, part->pose), color, sensor || part->sensor);
-    }
+    Sitter sitter = {canvas,
+                     body,
+                     {canvas_place(canvas, body_origin(state)), state->rotation},
+                     debug_body_color(canvas, body),
+                     body_flags(bodies, body) & BODY_SENSOR};
+    if (geometry_has_parts(state->geometry))
+        parts_visit_all(as_compound(state->geometry), draw_part, &sitter);
+    else
+        draw_piece(&sitter, state->geometry, bodies->infos[body].shape, sitter.pose, sitter.sensor);
 }
 
 static Vec3 box_corner(Bounds box, unsigned corner)

@@ -19,6 +19,13 @@ static const cairn_settings *with_own_work_settings(const Arguments *in, cairn_s
     return settings;
 }
 
+// Null if a damaged recording has too few.
+static const void *values_of_region(const Arguments *in)
+{
+    const cairn_region *region = in->values[1];
+    return (uint64_t)region->count_x * region->count_z == in->count ? in->values[2] : NULL;
+}
+
 // Each line has a public function, what a replay passes it, and its parameters. The function gives CALL_WITH() a
 // pointer for each parameter.
 // clang-format off
@@ -53,6 +60,17 @@ static const cairn_settings *with_own_work_settings(const Arguments *in, cairn_s
     X(cairn_body_set_type, (ITS_BODY, AS(cairn_body_type, 1)), BODY, ONE("type", u32_value)) \
     X(cairn_body_set_shape, (ITS_BODY, AS(cairn_shape, 1)), BODY, ONE("shape", shape_value)) \
     X(cairn_body_set_mass, (ITS_BODY, AT(1)), BODY, ONE("mass", mass_value)) \
+    X(cairn_body_set_mass_from_shape, (ITS_BODY, AS(float, 1)), BODY, ONE("density", float_value)) \
+    X(cairn_body_set_heights, (ITS_BODY, AS(cairn_region, 1), values_of_region(in)), \
+      BODY, ONE("samples", region_value), MANY("heights", float_value)) \
+    X(cairn_body_set_cells, (ITS_BODY, AS(cairn_region, 1), values_of_region(in)), \
+      BODY, ONE("cells", region_value), MANY("materials", u16_value)) \
+    X(cairn_body_add_part, (ITS_BODY, AT(1), NULL), BODY, ONE("part", part_value)) \
+    X(cairn_body_remove_part, (ITS_BODY, AS(uint32_t, 1)), BODY, ONE("id", u32_value)) \
+    X(cairn_body_move_part, (ITS_BODY, AS(uint32_t, 1), AS(cairn_vec3, 2), AS(cairn_quat, 3)), \
+      BODY, ONE("id", u32_value), ONE("position", vec3_value), ONE("rotation", quat_value)) \
+    X(cairn_body_enable_part, (ITS_BODY, AS(uint32_t, 1), AS(bool, 2)), \
+      BODY, ONE("id", u32_value), ONE("enabled", bool_value)) \
     X(cairn_body_set_material, (ITS_BODY, AT(1)), BODY, ONE("material", material_value)) \
     X(cairn_body_set_filter, (ITS_BODY, AT(1)), BODY, ONE("filter", filter_value)) \
     X(cairn_body_set_gravity_factor, (ITS_BODY, AS(float, 1)), BODY, ONE("factor", float_value)) \

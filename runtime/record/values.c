@@ -87,6 +87,26 @@ static const Field filter_members[] = {
 };
 const ValueType filter_value = {.layout = LAYOUT(filter_members, cairn_filter)};
 
+static const Field part_members[] = {
+    RECORDS(cairn_part, shape, shape_value),
+    FLOATS(cairn_part, position),
+    FLOATS(cairn_part, rotation),
+    UNSAVED(cairn_part, material),
+    UNSAVED(cairn_part, filter),
+    NUMBER(cairn_part, sensor),
+    NUMBER(cairn_part, density),
+    NUMBER(cairn_part, user_data),
+};
+const ValueType part_value = {.layout = LAYOUT(part_members, cairn_part)};
+
+static const Field region_members[] = {
+    NUMBER(cairn_region, x),
+    NUMBER(cairn_region, z),
+    NUMBER(cairn_region, count_x),
+    NUMBER(cairn_region, count_z),
+};
+const ValueType region_value = {.layout = LAYOUT(region_members, cairn_region)};
+
 static const Field mass_members[] = {
     NUMBER(cairn_mass, mass),
     FLOATS(cairn_mass, center),
@@ -479,6 +499,8 @@ const ValueType vehicle_value = {LAYOUT(vehicle_members, cairn_vehicle), default
 
 const Pointer pointers[] = {
     POINTS_AT_ONE(body_def_value, cairn_body_def, mass_properties, mass_value),
+    POINTS_AT_ONE(part_value, cairn_part, material, material_value),
+    POINTS_AT_ONE(part_value, cairn_part, filter, filter_value),
     POINTS_AT_MANY(spline_value, cairn_spline, points, vec3_value, point_count),
     POINTS_AT_MANY(spline_value, cairn_spline, ups, vec3_value, point_count),
 };

@@ -29,5 +29,6 @@ extern const ValueType coupling_def_value, path_joint_def_value, spline_value, l
 extern const ValueType bool_value, u32_value, u64_value, float_value, vec3_value, position_value, quat_value;
 extern const ValueType body_value, shape_value, joint_value;
 extern const ValueType material_value, filter_value, mass_value, body_def_value, joint_def_value;
+extern const ValueType part_value, region_value;
 extern const ValueType settings_value, explosion_value, water_value;
 extern const ValueType character_value, character_input_value, vehicle_value;

@@ -82,7 +82,7 @@ static void write_pages(cairn_world *world, PageKind kind, unsigned char *buffer
                         uint32_t kept)
 {
     const uint32_t records = table_count(table_of_pages(kind), world);
-    Pages *pages = pages_of(&world->simulation, kind);
+    Pages *pages = pages_of(world, kind);
     history_stamp(&world->history, pages, records);
     PageDiff diff = {pages->stamps.items, buffer + map->stamps[kind], divide_up(kept, PAGE_RECORDS), records, 0};
     for (uint32_t first, count; page_diff_next(&diff, UINT32_MAX, &first, &count);) {
@@ -150,7 +150,7 @@ static cairn_status checkpoint(cairn_world *world, const Call *call, void *buffe
     const CheckpointMap map = checkpoint_map(&header);
     TRY(check_buffer(call, buffer, capacity, map.end, size));
     for (PageKind kind = 0; kind < PAGE_KINDS; kind++)
-        if (!history_reserve(pages_of(&world->simulation, kind), &world->heap, room_for(&header, kind)))
+        if (!history_reserve(pages_of(world, kind), &world->heap, room_for(&header, kind)))
             return call_out_of_memory(call);
     write_checkpoint(world, buffer, &header, &map, update);
     return CAIRN_OK;

@@ -277,6 +277,15 @@ static const Field island_fields[] = {
 };
 static const Layout island_layout = LAYOUT(island_fields, Island);
 
+static const Field edit_fields[] = {
+    LASTING("body", Edit, body),
+    LASTING("key", Edit, key),
+    LASTING("next", Edit, next),
+    LASTING("shape", Edit, shape),
+    LASTING("words", Edit, words),
+};
+static const Layout edit_layout = LAYOUT(edit_fields, Edit);
+
 static const Field pending_fields[] = {
     LASTING("kind", Event, kind),
     LASTING("part", Event, part),
@@ -359,6 +368,7 @@ const Table state_tables[] = {
     LASTING_TABLE("joint cores", core_layout, simulation.graph.joints.cores, PAGES_JOINTS, "joints"),
     LASTING_TABLE("joint rigs", rig_layout, simulation.graph.joints.rigs, PAGES_JOINTS, "joints"),
     CACHE_TABLE("islands", island_layout, simulation.graph.islands.slots, PAGES_ISLANDS),
+    LASTING_TABLE("edits", edit_layout, edits.records, PAGES_EDITS, "edits"),
     LASTING_TABLE("targets", target_layout, simulation.targets, UNPAGED, "targets"),
     LASTING_TABLE("knots", knot_layout, simulation.graph.joints.knots, UNPAGED, "knots"),
     CACHE_TABLE("noted bodies", index_layout, simulation.bodies.noted, UNPAGED),

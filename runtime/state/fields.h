@@ -14,6 +14,7 @@ typedef enum PageKind {
     PAGES_JOINT_CONSTRAINTS,
     PAGES_JOINTS,
     PAGES_ISLANDS,
+    PAGES_EDITS,
     PAGE_KINDS
 } PageKind;
 

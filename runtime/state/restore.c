@@ -2,6 +2,7 @@
 // from the bodies, and are brought into line as those change.
 #include "physics/graph/pairs.h"
 #include "runtime/api/command.h"
+#include "runtime/edits/rollback.h"
 #include "runtime/state/checkpoint.h"
 #include "runtime/state/rows.h"
 
@@ -25,9 +26,8 @@ typedef struct Presence {
 
 static PageDiff diff_of(const Restorer *restorer, PageKind kind)
 {
-    return (PageDiff){pages_of(&restorer->world->simulation, kind)->stamps.items,
-                      restorer->bytes + restorer->map.stamps[kind], UINT32_MAX,
-                      checkpoint_records(&restorer->header, kind), 0};
+    return (PageDiff){pages_of(restorer->world, kind)->stamps.items, restorer->bytes + restorer->map.stamps[kind],
+                      UINT32_MAX, checkpoint_records(&restorer->header, kind), 0};
 }
 
 static void copy_rows(const Restorer *restorer, uint32_t t, uint32_t first, uint32_t count)
@@ -40,9 +40,36 @@ static void copy_pages(const Restorer *restorer, PageKind kind, uint32_t first, 
     for (uint32_t t = 0; t < state_table_count; t++)
         if (state_tables[t].pages == kind)
             copy_rows(restorer, t, first, count);
-    memcpy(&pages_of(&restorer->world->simulation, kind)->stamps.items[first / PAGE_RECORDS],
+    memcpy(&pages_of(restorer->world, kind)->stamps.items[first / PAGE_RECORDS],
            restorer->bytes + restorer->map.stamps[kind] + first / PAGE_RECORDS * sizeof(uint64_t),
            divide_up(count, PAGE_RECORDS) * sizeof(uint64_t));
+}
+
+static const unsigned char *saved_edit(const Restorer *restorer, uint32_t slot)
+{
+    return restorer->bytes + restorer->map.tables[table_of_pages(PAGES_EDITS) - state_tables] + slot * sizeof(Edit);
+}
+
+static bool shape_is_gone(const Restorer *restorer, uint32_t shape)
+{
+    const ShapeTable *shapes = &restorer->world->shapes;
+    return shape != NONE &&
+           (!shapes->slots.items[shape].geometry || shapes->slots.items[shape].born > restorer->header.shape_clock);
+}
+
+static cairn_status check_shapes_of_edits(const Restorer *restorer, const Call *call)
+{
+    PageDiff diff = diff_of(restorer, PAGES_EDITS);
+    for (uint32_t first, count; page_diff_next(&diff, UINT32_MAX, &first, &count);)
+        for (uint32_t slot = first; slot < first + count; slot++) {
+            Edit edit;
+            memcpy(&edit, saved_edit(restorer, slot), sizeof edit);
+            if (shape_is_gone(restorer, edit.shape))
+                return call_fail(call, CAIRN_ERROR_BAD_HANDLE,
+                                 "a shape in the edits of the checkpoint's body %u (index %u) has been destroyed since",
+                                 edit.body, edit.shape);
+        }
+    return CAIRN_OK;
 }
 
 static cairn_status check_shapes(const Restorer *restorer, const Call *call)
@@ -59,13 +86,22 @@ static cairn_status check_shapes(const Restorer *restorer, const Call *call)
         for (uint32_t body = first; body < first + count; body++) {
             uint32_t shape;
             memcpy(&shape, infos + body * sizeof(BodyInfo) + offsetof(BodyInfo, shape), sizeof shape);
-            if (shape != NONE && (!shapes->slots.items[shape].geometry ||
-                                  shapes->slots.items[shape].born > restorer->header.shape_clock))
+            if (shape_is_gone(restorer, shape))
                 return call_fail(call, CAIRN_ERROR_BAD_HANDLE,
                                  "the shape of the checkpoint's body %u (index %u) has been destroyed since", body,
                                  shape);
         }
-    return CAIRN_OK;
+    return check_shapes_of_edits(restorer, call);
+}
+
+static void restore_edits(const Restorer *restorer)
+{
+    PageDiff diff = diff_of(restorer, PAGES_EDITS);
+    for (uint32_t slot = diff.records; slot < restorer->world->edits.records.count; slot++)
+        edits_restore_slot(restorer->world, slot, NULL);
+    for (uint32_t first, count; page_diff_next(&diff, UINT32_MAX, &first, &count);)
+        for (uint32_t slot = first; slot < first + count; slot++)
+            edits_restore_slot(restorer->world, slot, saved_edit(restorer, slot));
 }
 
 static Presence presence_of(const Bodies *bodies, uint32_t body, uint32_t slots)
@@ -203,6 +239,7 @@ static void forget_pages_from(Pages *pages, uint32_t records, uint32_t old_recor
 static void restore(cairn_world *world, void *arguments)
 {
     Restorer *restorer = arguments;
+    restore_edits(restorer);
     restore_edited_bodies(restorer);
     restore_moved_bodies(restorer);
     // These come before the other pages, because they tell which manifolds are in use.
@@ -217,13 +254,14 @@ static void restore(cairn_world *world, void *arguments)
         const bool done = table_is_of_bodies(table_of_pages(kind));
         for (uint32_t first, count; !done && page_diff_next(&diff, UINT32_MAX, &first, &count);)
             copy_pages(restorer, kind, first, count);
-        forget_pages_from(pages_of(&world->simulation, kind), diff.records, table_count(table_of_pages(kind), world));
+        forget_pages_from(pages_of(world, kind), diff.records, table_count(table_of_pages(kind), world));
     }
     for (uint32_t t = 0; t < state_table_count; t++)
         table_set_count(&state_tables[t], world, restorer->header.counts[t]);
     read_record(&(Reader){restorer->header.fields, sizeof restorer->header.fields, false}, &world_layout, ROLE_SAVED,
                 world);
     world->simulation.rules = rules_of(&world->settings, &world->simulation.rules);
+    edits_finish_restore(world);
     replay_moves(restorer);
     shape_table_revive(&world->shapes);
 }

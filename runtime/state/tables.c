@@ -13,8 +13,9 @@ bool table_row_is_used(const Table *table, const cairn_world *world, uint32_t ro
     return !table_is_of_manifolds(table) || contact_at(&world->simulation.graph, row)->b != NONE;
 }
 
-Pages *pages_of(Simulation *simulation, PageKind kind)
+Pages *pages_of(cairn_world *world, PageKind kind)
 {
+    Simulation *simulation = &world->simulation;
     Graph *graph = &simulation->graph;
     Pages *const pages[PAGE_KINDS] = {[PAGES_BODIES] = &simulation->bodies.pages,
                                       [PAGES_TRAITS] = &simulation->bodies.trait_pages,
@@ -23,7 +24,8 @@ Pages *pages_of(Simulation *simulation, PageKind kind)
                                       [PAGES_CONTACTS] = &graph->constraints[FAMILY_CONTACT].pages,
                                       [PAGES_JOINT_CONSTRAINTS] = &graph->constraints[FAMILY_JOINT].pages,
                                       [PAGES_JOINTS] = &graph->joints.pages,
-                                      [PAGES_ISLANDS] = &graph->islands.pages};
+                                      [PAGES_ISLANDS] = &graph->islands.pages,
+                                      [PAGES_EDITS] = &world->edits.pages};
     return pages[kind];
 }
 

@@ -42,7 +42,7 @@ static inline bool table_is_of_manifolds(const Table *table)
     return table->items == offsetof(cairn_world, simulation.manifolds.items);
 }
 
-Pages *pages_of(Simulation *simulation, PageKind kind);
+Pages *pages_of(cairn_world *world, PageKind kind);
 
 // The first table with these pages.
 const Table *table_of_pages(PageKind kind);

@@ -46,6 +46,7 @@ typedef bool SlotTest(const Graph *graph, uint32_t slot);
 cairn_status validate_set(const Validator *validator, const char *name, const BitSet *set, uint32_t slots,
                           uint32_t count, SlotTest *belongs);
 
+cairn_status validate_edits(const Validator *validator); // needs no tally, and relies on no other check
 cairn_status validate_shapes(const Validator *validator);
 cairn_status validate_bodies(const Validator *validator);
 cairn_status validate_islands(const Validator *validator);

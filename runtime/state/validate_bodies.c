@@ -17,17 +17,23 @@ cairn_status validate_shapes(const Validator *validator)
 {
     const ShapeTable *table = &validator->world->shapes;
     const Bodies *bodies = &validator->world->simulation.bodies;
+    const Edits *edits = &validator->world->edits;
     TRY(validate_pool(validator, (SlotPool){"shape", table->slots.count, table->live + table->lingering,
                                             table->first_free - 1, shape_is_free}));
     uint32_t *uses = fresh_tally(validator);
     for (uint32_t body = 0; body < bodies->slots; body++) {
         const uint32_t shape = bodies->infos[body].shape;
         const Geometry *geometry = shape < table->slots.count ? table->slots.items[shape].geometry : NULL;
-        REQUIRE((geometry || shape == NONE) && geometry == bodies->poses[body].geometry, "body", body,
-                "its shape does not exist");
+        const uint32_t head = edits_find(edits, body, EDIT_HEAD);
+        REQUIRE((geometry || shape == NONE) &&
+                    bodies->poses[body].geometry == (head == NONE ? geometry : edits->links.items[head].copy),
+                "body", body, "its shape does not exist");
         if (geometry)
             uses[shape]++;
     }
+    for (uint32_t slot = 0; slot < edits->records.count; slot++)
+        if (edits->records.items[slot].shape != NONE)
+            uses[edits->records.items[slot].shape]++;
     for (uint32_t i = 0; i < table->slots.count; i++) {
         const ShapeSlot *slot = &table->slots.items[i];
         for (uint32_t child = 0; shape_slot_is_live(slot) && child < slot->asset->child_count; child++)

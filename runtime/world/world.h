@@ -5,6 +5,7 @@
 #include "physics/simulation/simulation.h"
 #include "runtime/threads/workers.h"
 #include "runtime/trace/watch.h"
+#include "runtime/world/edit_store.h"
 #include "runtime/world/history.h"
 #include "runtime/world/listener.h"
 #include "runtime/world/query_log.h"
@@ -35,6 +36,7 @@ struct cairn_world {
     Workers *workers;
 
     ShapeTable shapes;
+    Edits edits;
     Simulation simulation;
     Step step;
 

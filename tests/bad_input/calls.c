@@ -158,6 +158,38 @@ TEST(calls_on_bodies_refuse_every_fault)
     TRIAL(cairn_body_ignore, world(), body(the.cube), OR(body(the.sleeper), INVALID, the.cube), true);
 }
 
+#define TERRAIN OR(body(the.terrain), INVALID, the.wall)
+#define WALL OR(body(the.wall), INVALID, the.terrain)
+#define PART_ID OR(COUNT(0), CAIRN_ERROR_OUT_OF_RANGE, 1)
+
+static cairn_region region(void)
+{
+    return (cairn_region){OR(COUNT(1), CAIRN_ERROR_OUT_OF_RANGE, 3), COUNT(1), COUNT(1), COUNT(1)};
+}
+
+static const cairn_part *one_part(void)
+{
+    const cairn_part *parts = two_parts();
+    return parts ? parts + 1 : NULL;
+}
+
+TEST(edits_refuse_every_fault)
+{
+    TRIAL(cairn_body_set_heights, world(), TERRAIN, region(), NEEDED(&(float){number(1)}));
+    TRIAL(cairn_body_get_heights, world(), TERRAIN, region(), NEEDED(out.heights));
+    TRIAL(cairn_body_set_cells, world(), TERRAIN, region(),
+          NEEDED(&(uint16_t){OR(CAIRN_HOLE, CAIRN_ERROR_OUT_OF_RANGE, 1)}));
+    TRIAL(cairn_body_get_cells, world(), TERRAIN, region(), NEEDED(out.cells));
+    TRIAL(cairn_body_add_part, world(), WALL, one_part(), &out.count);
+    TRIAL(cairn_body_remove_part, world(), WALL, PART_ID);
+    TRIAL(cairn_body_move_part, world(), WALL, PART_ID, vector(up), rotation(no_turn));
+    TRIAL(cairn_body_enable_part, world(), WALL, PART_ID, false);
+    TRIAL(cairn_body_get_part, world(), WALL, PART_ID, NEEDED(&out.part_info));
+    TRIAL(cairn_body_get_parts, world(), WALL, LIST(out.ids));
+    TRIAL(cairn_body_get_triangles, world(), body(the.wall), LIST(out.corners));
+    TRIAL(cairn_body_set_mass_from_shape, world(), body(the.sleeper), number(500));
+}
+
 // Within the range of an impulse, but it would make a body too fast.
 static cairn_vec3 impulse(void)
 {
@@ -576,6 +608,7 @@ int main(void)
         cmocka_unit_test(calls_on_shapes_refuse_every_fault),
         cmocka_unit_test(calls_on_assets_refuse_every_fault),
         cmocka_unit_test(calls_on_bodies_refuse_every_fault),
+        cmocka_unit_test(edits_refuse_every_fault),
         cmocka_unit_test(calls_on_motion_refuse_every_fault),
         cmocka_unit_test(calls_on_joints_refuse_every_fault),
         cmocka_unit_test(calls_that_prepare_structures_refuse_every_fault),

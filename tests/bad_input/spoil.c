@@ -235,6 +235,7 @@ const cairn_part *two_parts(void)
     parts[1] = cairn_part_defaults(shape(the.ball));
     SPOIL(vector, parts[1].position);
     SPOIL(rotation, parts[1].rotation);
+    SPOIL(number, parts[1].density);
     parts[1].material = &own;
     return NEEDED(parts);
 }

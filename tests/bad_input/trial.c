@@ -50,6 +50,16 @@ static void add_bodies(cairn_world *world)
     OK(cairn_joint_create(world, &joint, &the.joint));
 }
 
+static void add_editable_bodies(cairn_world *world)
+{
+    const cairn_height_field_def field = cairn_height_field_defaults((const float[9]){0}, 3, 3);
+    cairn_body_def def = def_at(the.compound, 0, 50, 100);
+    def.type = CAIRN_BODY_STATIC;
+    the.wall = add(world, def);
+    OK(cairn_shape_height_field(world, &field, &def.shape));
+    the.terrain = add(world, def);
+}
+
 static void add_machines(cairn_world *world)
 {
     static const cairn_vec3 points[] = {{-9, 0, 0}, {9, 0, 0}};
@@ -83,6 +93,7 @@ static cairn_world *furnished_world(void)
     cairn_world *world = world_of(cairn_world_defaults());
     add_shapes(world);
     add_bodies(world);
+    add_editable_bodies(world);
     add_machines(world);
     add_stale_handles(world);
     run(world, 3);

@@ -19,6 +19,7 @@ typedef struct Scene {
     cairn_world *world;
     cairn_shape box, ball, compound, unused_shape, stale_shape, foreign_shape;
     cairn_body ground, platform, cube, sleeper, stale_body, foreign_body;
+    cairn_body terrain, wall;                      // a height field of 3 x 3 samples, and the compound
     cairn_joint joint, stale_joint, foreign_joint; // `joint` holds the cube to the world
     cairn_joint gear, rail, mount;                 // all on the platform
     cairn_gltf_bake *bake;
@@ -41,6 +42,10 @@ typedef struct Results {
         cairn_memory memory;
         cairn_shape_info shape_info;
         cairn_part part;
+        cairn_part_info part_info;
+        float heights[ROOM];
+        uint16_t cells[ROOM];
+        uint32_t ids[ROOM];
         cairn_body_state body_state;
         cairn_body_info body_info;
         cairn_joint_def joint_def;

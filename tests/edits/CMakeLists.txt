@@ -1,1 +1,5 @@
 cairn_test(nested_compounds SOURCES nesting.c LIBRARIES cairn_core)
+cairn_test(edit_properties SOURCES properties.c LIBRARIES cairn_core)
+cairn_test(edited_terrain SOURCES terrain.c LIBRARIES cairn_core)
+cairn_test(edited_parts SOURCES parts.c LIBRARIES cairn_core)
+cairn_test(lasting_events SOURCES events.c LIBRARIES cairn_core)

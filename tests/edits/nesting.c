@@ -1,37 +1,11 @@
 // Compounds of compounds, and what each part has of its own.
-#include "tests/world/rig.h"
-
-#include <stdlib.h>
-
-static cairn_part part_at(cairn_shape shape, float x)
-{
-    cairn_part part = cairn_part_defaults(shape);
-    part.position.x = x;
-    return part;
-}
-
-static cairn_shape compound_of(cairn_world *world, const cairn_part *parts, uint32_t count)
-{
-    cairn_shape shape;
-    OK(cairn_shape_compound(world, parts, count, &shape));
-    return shape;
-}
+#include "tests/edits/kit.h"
 
 static cairn_part part_of(const cairn_world *world, cairn_shape shape, uint32_t index)
 {
     cairn_part part;
     OK(cairn_shape_get_part(world, shape, index, &part));
     return part;
-}
-
-static void reload(cairn_world *world)
-{
-    size_t size = 0;
-    cairn_world_save(world, NULL, 0, &size);
-    void *file = malloc(size);
-    OK(cairn_world_save(world, file, size, &size));
-    OK(cairn_world_load(world, file, size));
-    free(file);
 }
 
 TEST(inner_parts_are_numbered_in_place_and_inherit_what_they_do_not_set)
@@ -41,11 +15,12 @@ TEST(inner_parts_are_numbered_in_place_and_inherit_what_they_do_not_set)
     cairn_material ice = cairn_material_defaults(), wood = ice;
     ice.id = 1;
     wood.id = 2;
-    cairn_part pair[2] = {part_at(cube, 1), part_at(cube, 3)};
+    cairn_part pair[2] = {part_at(cube, 1, 0, 0), part_at(cube, 3, 0, 0)};
     pair[1].material = &ice;
     pair[1].density = 900;
     pair[1].user_data = 7;
-    cairn_part all[3] = {part_at(cube, -5), part_at(compound_of(world, pair, 2), 10), part_at(cube, 20)};
+    cairn_part all[3] = {part_at(cube, -5, 0, 0), part_at(compound_of(world, pair, 2), 10, 0, 0),
+                         part_at(cube, 20, 0, 0)};
     all[1].rotation = turn_about((cairn_vec3){0, 0, 1}, acos(0));
     all[1].material = &wood;
     all[1].density = 500;
@@ -67,7 +42,7 @@ TEST(a_body_weighs_each_part_at_its_own_density)
 {
     cairn_world *world = world_of(restless_def());
     const cairn_shape cube = box_shape(world, 1, 1, 1);
-    cairn_part parts[2] = {part_at(cube, 0), part_at(cube, 4)};
+    cairn_part parts[2] = {part_at(cube, 0, 0, 0), part_at(cube, 4, 0, 0)};
     parts[1].density = 3000;
     cairn_body_def def = cairn_body_defaults(compound_of(world, parts, 2));
     cairn_body_info info;

@@ -279,12 +279,63 @@ static void edit_joints(const Playground *ground, uint64_t *seed, cairn_body a, 
         PERSIST(world, cairn_joint_destroy(world, joint));
 }
 
+static void edit_ground(const Playground *ground, uint64_t *seed, cairn_body terrain)
+{
+    const uint32_t x = below(seed, 2), z = below(seed, 2);
+    const float height = random_between(seed, 0, 0.3f);
+    const uint16_t cell = below(seed, 4) ? (uint16_t)below(seed, 2) : CAIRN_HOLE;
+    if (below(seed, 2))
+        PERSIST(ground->world, cairn_body_set_heights(ground->world, terrain, (cairn_region){x, z, 2, 1},
+                                                      (const float[]){height, 0.1f}));
+    else
+        PERSIST(ground->world, cairn_body_set_cells(ground->world, terrain, (cairn_region){x, z, 1, 1}, &cell));
+}
+
+// Part 0 stays, so that the body does not fall for ever.
+static void edit_parts(const Playground *ground, uint64_t *seed, cairn_body body, const uint32_t *ids, uint32_t count)
+{
+    cairn_world *world = ground->world;
+    const uint32_t choice = count > 1 ? below(seed, 5) : 0, id = count > 1 ? ids[1 + below(seed, count - 1)] : 0;
+    const cairn_material material = cairn_material_defaults();
+    cairn_part part = cairn_part_defaults(ground->shapes[below(seed, 4) ? below(seed, 3) : CAIRN_SHAPE_COMPOUND]);
+    part.position = any_vector(seed, 0.4f);
+    part.material = below(seed, 2) ? &material : NULL;
+    if (choice == 0 && count < 6)
+        PERSIST(world, cairn_body_add_part(world, body, &part, NULL));
+    else if (choice < 2)
+        PERSIST(world, cairn_body_remove_part(world, body, id));
+    else if (choice == 2)
+        PERSIST(world, cairn_body_move_part(world, body, id, part.position, part.rotation));
+    else if (choice == 3)
+        PERSIST(world, cairn_body_enable_part(world, body, id, part.material != NULL));
+    else
+        PERSIST(world, cairn_body_set_mass_from_shape(world, body, 1000));
+}
+
+static void edit_shape(const Playground *ground, uint64_t *seed, const cairn_body *bodies, uint32_t count)
+{
+    for (uint32_t tries = 0; tries < 10; tries++) {
+        const cairn_body body = bodies[below(seed, count)];
+        cairn_body_info info;
+        uint32_t ids[16], parts;
+        assert_ok(ground->world, cairn_body_get_info(ground->world, body, &info));
+        if (info.shape.stamp && info.shape.index == ground->shapes[CAIRN_SHAPE_COMPOUND].index) {
+            assert_ok(ground->world, cairn_body_get_parts(ground->world, body, ids, 16, &parts));
+            edit_parts(ground, seed, body, ids, parts);
+            return;
+        }
+    }
+    edit_ground(ground, seed, bodies[1]);
+}
+
 static void edit_once(const Playground *ground, uint64_t *seed)
 {
     cairn_world *world = ground->world;
     cairn_body bodies[MAX_PLAYERS];
     uint32_t count;
     assert_ok(world, cairn_world_get_bodies(world, bodies, MAX_PLAYERS, &count));
+    if (!below(seed, 6))
+        edit_shape(ground, seed, bodies, count);
     const uint32_t choice = below(seed, 13);
     if (count < 4 || (choice < 3 && count - 2 < ground->population)) {
         add_body(ground, seed);

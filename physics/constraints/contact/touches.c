@@ -75,8 +75,12 @@ void report_touch(Graph *graph, const Bodies *bodies, const Manifolds *manifolds
     const bool was = pair->flags & PAIR_TOUCHING;
     if ((!was && !pair_is_watched(bodies, pair, BODY_CONTACT_EVENTS)) || is_touching(graph, manifolds, pair) == was)
         return;
-    pair->flags ^= PAIR_TOUCHING;
-    event_raise(&graph->events, bodies, was ? EVENT_CONTACT_END : EVENT_CONTACT_BEGIN, pair->a, pair->b);
+    if (was) {
+        pair_end_touch(graph, bodies, pair);
+        return;
+    }
+    pair->flags |= PAIR_TOUCHING;
+    event_raise(&graph->events, bodies, EVENT_CONTACT_BEGIN, pair->a, pair->b);
 }
 
 void report_touches(Graph *graph, const Bodies *bodies, const Manifolds *manifolds)

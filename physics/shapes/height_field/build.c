@@ -1,5 +1,6 @@
 // From a caller's samples to a height field's block.
 #include "physics/shapes/block.h"
+#include "physics/shapes/height_field/edit.h"
 #include "physics/shapes/height_field/tiles.h"
 
 // Returns the count of all nodes.
@@ -39,45 +40,6 @@ static void fill_cells(HeightField *field, const HeightFieldSource *source)
     }
 }
 
-static HeightNode tile_range(const HeightField *field, uint32_t x, uint32_t z)
-{
-    HeightNode range = {wide_splat(HUGE_FLOAT), wide_splat(-HUGE_FLOAT)};
-    for (uint32_t k = TILE_CELLS * z; k <= TILE_CELLS * (z + 1) && k < field->count_z; k++) {
-        const float *row = height_at(field, TILE_CELLS * x, k);
-        range.lowest = wide_min(range.lowest, wide_min(quad_load(row), quad_load(row + 1)));
-        range.highest = wide_max(range.highest, wide_max(quad_load(row), quad_load(row + 1)));
-    }
-    return range;
-}
-
-// Fills the square's node and all below it. The lanes of the result together cover its heights.
-static HeightNode fill_node(HeightField *field, Square square)
-{
-    HeightNode node = {wide_splat(HUGE_FLOAT), wide_splat(-HUGE_FLOAT)};
-    const uint32_t cells = TILE_CELLS << (square.level + 1);
-    if (square.x * cells >= field->count_x - 1 || square.z * cells >= field->count_z - 1)
-        return node;
-    if (square.level < 0)
-        return tile_range(field, square.x, square.z);
-    for (uint32_t lane = 0; lane < 4; lane++) {
-        const HeightNode quarter = fill_node(field, quarter_of(square, lane));
-        node.lowest[lane] = -largest_everywhere(-quarter.lowest)[0];
-        node.highest[lane] = largest_everywhere(quarter.highest)[0];
-    }
-    const HeightLevel *level = &field->levels[square.level];
-    HeightNode *nodes = block_at(field, field->nodes);
-    return nodes[level->first + (size_t)square.z * level->count_x + square.x] = node;
-}
-
-static void fill_ranges(HeightField *field)
-{
-    const HeightNode root = fill_node(field, root_square(field));
-    const float lowest = -largest_everywhere(-root.lowest)[0], highest = largest_everywhere(root.highest)[0];
-    const float x = (float)(field->count_x - 1) * field->spacing_x, z = (float)(field->count_z - 1) * field->spacing_z;
-    field->geometry.core = (Bounds){{0, lowest, 0}, {x, highest, z}};
-    field->geometry.outer_radius = vec_length((Vec3){x, max_float(-lowest, highest), z});
-}
-
 Geometry *height_field_create(Heap *heap, const HeightFieldSource *source)
 {
     HeightField layout = {.count_x = source->count_x,
@@ -105,6 +67,6 @@ Geometry *height_field_create(Heap *heap, const HeightFieldSource *source)
     block_fill(field, field->materials, source->materials, source->material_count * sizeof(Material));
     fill_heights(field, source);
     fill_cells(field, source);
-    fill_ranges(field);
+    height_field_refit(field, (SampleRange){0, 0, field->count_x - 1, field->count_z - 1});
     return &field->geometry;
 }

@@ -2,6 +2,7 @@
 
 #include "physics/graph/pair_filter.h"
 #include "physics/simulation/body_edits.h"
+#include "physics/simulation/reshape.h"
 #include "runtime/gameplay/character/filter.h"
 
 #define LEAST_MASS 1e-3f // kg

@@ -4,6 +4,7 @@
 #include "runtime/gameplay/water/buoyancy.h"
 
 #include "physics/base/quad.h"
+#include "physics/shapes/compound.h"
 #include "runtime/gameplay/attachments.h"
 #include "runtime/gameplay/rigid.h"
 #include "runtime/gameplay/water/displacement.h"
@@ -44,7 +45,7 @@ typedef struct Bob {
     const cairn_world *world;
     const Pool *pool;
     const Motion *body;
-    cairn_shape shape;
+    const Geometry *geometry;
     Transform pose;      // in the pool's axes: the centre of mass above the surface, and the shape's rotation
     Vec3 long_axis;      // in the pool's axes: the one about which it turns most easily
     float radius, girth; // m from the centre of mass, and about as far from the long axis
@@ -161,7 +162,7 @@ static Guess guess_with(const Bob *bob, Quad impulse)
     const Quat rotation = quat_mul(swing, quat_mul(limited_turn(vec_sub(turn, across)), bob->pose.rotation));
     const Vec3 center = {0, bob->pose.position.y + bob->lead * velocity[HEAVE], 0};
     const Transform pose = {vec_sub(center, quat_rotate(rotation, bob->body->local_center)), rotation};
-    Displacement under = displacement_of(bob->world, bob->shape, pose);
+    Displacement under = displacement_of(bob->geometry, pose);
     under.moment.y -= center.y * under.volume;
     const Quad lift = quad_of(quat_unrotate(swing, (Vec3){-under.moment.z, 0, under.moment.x}), under.volume);
     const Quad excess = impulse - lift * (bob->pressure * bob->pool->dt) - burden_impulse(bob, velocity);
@@ -272,13 +273,15 @@ static Spatial dragged(Spatial velocity, Drag drag)
 static float lead_of(const Bob *bob, const Geometry *geometry)
 {
     const float dt = bob->pool->dt, thickness = max_float(geometry->inner_radius, 1e-9f);
-    const float frequency_squared = 2 * bob->pressure * geometry->unit_mass.mass / (bob->body->mass * thickness);
+    const bool edited = geometry->traits & SHAPE_EDITED && geometry_has_parts(geometry);
+    const float volume = edited ? compound_mass(as_compound(geometry), 0).mass : geometry->unit_mass.mass;
+    const float frequency_squared = 2 * bob->pressure * volume / (bob->body->mass * thickness);
     return dt * min_float(LEAST_LEAD + frequency_squared * dt * dt, 1);
 }
 
 static Bob bob_of(const cairn_world *world, const Pool *pool, const Motion *body, const Rigid *rigid)
 {
-    const Geometry *geometry = geometry_of_shape(world, rigid->shape);
+    const Geometry *geometry = world->simulation.bodies.poses[rigid->handle.index].geometry;
     const Quat to_pool = quat_conjugate(pool->rotation);
     const Vec3 gravity = vec_scale(gravity_of(world), rigid->gravity_factor);
     const float height = quat_rotate(to_pool, position_sub(body->center, pool->surface)).y;
@@ -290,7 +293,7 @@ static Bob bob_of(const cairn_world *world, const Pool *pool, const Motion *body
     Bob bob = {.world = world,
                .pool = pool,
                .body = body,
-               .shape = rigid->shape,
+               .geometry = geometry,
                .pose = {{0, height, 0}, quat_mul(to_pool, body->rotation)},
                .long_axis = quat_rotate(quat_mul(to_pool, rigid->inertia_axes), long_axis),
                .radius = geometry->outer_radius,
@@ -341,7 +344,7 @@ Buoyancy buoyancy_of(const cairn_world *world, const Pool *pool, cairn_body body
     const Motion motion = motion_of(world, body, pool->dt);
     Bob bob = bob_of(world, pool, &motion, &rigid);
     const Vec3 origin = vec_sub(bob.pose.position, quat_rotate(bob.pose.rotation, motion.local_center));
-    const float volume = displacement_of(world, rigid.shape, (Transform){origin, bob.pose.rotation}).volume;
+    const float volume = displacement_of(bob.geometry, (Transform){origin, bob.pose.rotation}).volume;
     if (pool->dt == 0 || motion.mass == 0)
         return (Buoyancy){.volume = volume, .settled = true};
 

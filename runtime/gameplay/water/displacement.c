@@ -2,8 +2,8 @@
 // upright prism between it and the surface, which counts for a triangle that faces down and against one that faces up.
 #include "runtime/gameplay/water/displacement.h"
 
-#include "physics/base/bounds.h"
-#include "runtime/world/convert.h"
+#include "physics/shapes/compound.h"
+#include "physics/shapes/shape_type.h"
 
 #define MAX_TRIANGLES 640 // enough for any convex shape; a larger mesh floats as its bounding box does
 
@@ -55,42 +55,47 @@ static void add_triangle(Displacement *under, const Vec3 corners[3])
         add_prism(under, kept[0], kept[i - 1], kept[i]);
 }
 
-static uint32_t box_corners(const cairn_shape_info *info, cairn_vec3 corners[36])
+static uint32_t box_corners(Bounds box, Vec3 corners[36])
 {
     static const uint8_t order[36] = {1, 3, 7, 1, 7, 5, 0, 4, 6, 0, 6, 2, 2, 6, 7, 2, 7, 3,
                                       0, 1, 5, 0, 5, 4, 4, 5, 7, 4, 7, 6, 0, 2, 3, 0, 3, 1};
     for (int i = 0; i < 36; i++)
-        corners[i] =
-            (cairn_vec3){order[i] & 1 ? info->upper.x : info->lower.x, order[i] & 2 ? info->upper.y : info->lower.y,
-                         order[i] & 4 ? info->upper.z : info->lower.z};
+        corners[i] = (Vec3){order[i] & 1 ? box.upper.x : box.lower.x, order[i] & 2 ? box.upper.y : box.lower.y,
+                            order[i] & 4 ? box.upper.z : box.lower.z};
     return 36;
 }
 
-static Displacement of_whole(const cairn_shape_info *info, Transform pose)
+static Displacement of_whole(const MassData *unit_mass, Transform pose)
 {
-    const float volume = info->unit_mass.mass;
-    return (Displacement){.volume = volume,
-                          .moment = vec_scale(transform_point(pose, vec_from_api(info->unit_mass.center)), volume)};
+    return (Displacement){.volume = unit_mass->mass,
+                          .moment = vec_scale(transform_point(pose, unit_mass->center), unit_mass->mass)};
+}
+
+static void copy_triangle(void *context, const Vec3 corners[3])
+{
+    Vec3 **next = context;
+    for (int i = 0; i < 3; i++)
+        *(*next)++ = corners[i];
 }
 
 // Triangles fall short of a round shape, so the share that they give is taken of the true volume.
-static Displacement of_triangles(const cairn_world *world, cairn_shape shape, const cairn_shape_info *info,
-                                 Transform pose)
+static Displacement of_triangles(const Geometry *geometry, Bounds box, Transform pose)
 {
-    cairn_vec3 corners[3 * MAX_TRIANGLES];
-    uint32_t count = 0;
-    if (info->triangle_count > MAX_TRIANGLES ||
-        cairn_shape_get_triangles(world, shape, corners, 3 * MAX_TRIANGLES, &count) != CAIRN_OK)
-        count = box_corners(info, corners);
+    Vec3 corners[3 * MAX_TRIANGLES], *end = corners;
+    if (tessellation_size(geometry) > MAX_TRIANGLES)
+        end += box_corners(box, corners);
+    else
+        tessellate(geometry, copy_triangle, &end);
+    const uint32_t count = (uint32_t)(end - corners);
     const Mat3 axes = quat_to_matrix(pose.rotation);
-    const Vec3 center = vec_from_api(info->unit_mass.center);
+    const Vec3 center = geometry->unit_mass.center;
     Displacement under = {0}, scaled = {0};
     float whole = 0;
     for (uint32_t i = 0; i < count; i += 3) {
         Vec3 own[3], placed[3];
         for (uint32_t k = 0; k < 3; k++) {
-            own[k] = vec_sub(vec_from_api(corners[i + k]), center);
-            placed[k] = vec_add(pose.position, mat_apply(axes, vec_from_api(corners[i + k])));
+            own[k] = vec_sub(corners[i + k], center);
+            placed[k] = vec_add(pose.position, mat_apply(axes, corners[i + k]));
         }
         whole += vec_dot(own[0], vec_cross(own[1], own[2])) / 6;
         add_triangle(&under, placed);
@@ -98,8 +103,8 @@ static Displacement of_triangles(const cairn_world *world, cairn_shape shape, co
     if (under.volume * whole <= 0)
         return scaled;
     if (under.volume / whole >= 1)
-        return of_whole(info, pose);
-    add_scaled(&scaled, &under, info->unit_mass.mass / whole);
+        return of_whole(&geometry->unit_mass, pose);
+    add_scaled(&scaled, &under, geometry->unit_mass.mass / whole);
     return scaled;
 }
 
@@ -117,33 +122,35 @@ static Displacement of_sphere(float radius, Vec3 center)
                           .zz = own + area * square(center.z)};
 }
 
-static Displacement of_parts(const cairn_world *world, cairn_shape shape, uint32_t part_count, Transform pose)
+typedef struct Immersion {
+    Transform pose;
+    Displacement sum;
+} Immersion;
+
+static bool add_part(void *context, const Part *part, uint32_t index)
 {
-    Displacement sum = {0};
-    for (uint32_t i = 0; i < part_count; i++) {
-        cairn_part part;
-        if (cairn_shape_get_part(world, shape, i, &part) != CAIRN_OK || part.sensor)
-            continue;
-        const Transform own = {vec_from_api(part.position), quat_from_api(part.rotation)};
-        const Displacement under = displacement_of(world, part.shape, transform_mul(pose, own));
-        add_scaled(&sum, &under, 1);
-    }
-    return sum;
+    (void)index;
+    Immersion *immersion = context;
+    if (part->sensor)
+        return true;
+    const Displacement under = displacement_of(part->geometry, transform_mul(immersion->pose, part->pose));
+    add_scaled(&immersion->sum, &under, 1);
+    return true;
 }
 
-Displacement displacement_of(const cairn_world *world, cairn_shape shape, Transform pose)
+Displacement displacement_of(const Geometry *geometry, Transform pose)
 {
-    cairn_shape_info info;
-    if (cairn_shape_get_info(world, shape, &info) != CAIRN_OK)
-        return (Displacement){0};
-    const Bounds box = bounds_transform((Bounds){vec_from_api(info.lower), vec_from_api(info.upper)}, pose);
+    const ShapeSummary summary = geometry_summary(geometry);
+    const Bounds box = bounds_transform(summary.bounds, pose);
     if (box.lower.y >= 0)
         return (Displacement){0};
-    if (box.upper.y <= 0)
-        return of_whole(&info, pose);
-    if (info.kind == CAIRN_SHAPE_SPHERE)
-        return of_sphere(info.bottom_radius, pose.position);
-    if (info.kind == CAIRN_SHAPE_COMPOUND)
-        return of_parts(world, shape, info.part_count, pose);
-    return of_triangles(world, shape, &info, pose);
+    if (box.upper.y <= 0 && !(geometry->traits & SHAPE_EDITED))
+        return of_whole(&geometry->unit_mass, pose);
+    if (geometry->kind == GEOMETRY_SPHERE)
+        return of_sphere(summary.bottom_radius, pose.position);
+    if (!geometry_has_parts(geometry))
+        return of_triangles(geometry, summary.bounds, pose);
+    Immersion immersion = {.pose = pose};
+    parts_visit_all(as_compound(geometry), add_part, &immersion);
+    return immersion.sum;
 }

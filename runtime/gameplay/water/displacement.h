@@ -1,9 +1,7 @@
 // How much of a shape lies under the plane y = 0, and how that changes as it sinks and tilts.
 #pragma once
 
-#include "physics/base/rotation.h"
-
-#include <cairn/shape.h>
+#include "physics/shapes/geometry.h"
 
 typedef struct Displacement {
     float volume; // m^3
@@ -12,4 +10,4 @@ typedef struct Displacement {
     float area, x, z, xx, xz, zz;
 } Displacement;
 
-Displacement displacement_of(const cairn_world *world, cairn_shape shape, Transform pose);
+Displacement displacement_of(const Geometry *geometry, Transform pose);

@@ -8,6 +8,7 @@
 #include <cairn/body.h>
 #include <cairn/character.h>
 #include <cairn/debug.h>
+#include <cairn/edit.h>
 #include <cairn/effects.h>
 #include <cairn/events.h>
 #include <cairn/fracture.h>

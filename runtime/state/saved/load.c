@@ -152,6 +152,7 @@ static void adopt_draft(cairn_world *world, void *arguments)
     world->steps = draft->steps;
     world->settings = draft->settings;
     world->shapes = draft->shapes;
+    world->edits = draft->edits;
     world->simulation = draft->simulation;
     world->step = draft->step;
     world->events = draft->events;

@@ -1,8 +1,10 @@
 // Reads the lasting fields into the world's records. A field that the file lacks gets the API's default.
 #include "physics/constraints/types.h"
 #include "runtime/api/body_def.h"
+#include "runtime/edits/copies.h"
 #include "runtime/state/saved/descriptions.h"
 #include "runtime/state/saved/parts.h"
+#include "runtime/state/validate.h"
 
 cairn_status read_world_table(const Call *call, const SavedTables *tables, cairn_world *draft)
 {
@@ -118,6 +120,27 @@ static cairn_status attach_shapes(const Call *call, ShapeTable *shapes, Bodies *
     return CAIRN_OK;
 }
 
+static cairn_status attach_edits(const Call *call, cairn_world *draft)
+{
+    Edits *edits = &draft->edits;
+    if (!edits_index_all(edits, &draft->heap))
+        return call_out_of_memory(call);
+    TRY(validate_edits(&(Validator){.call = call, .world = draft}));
+    for (uint32_t slot = 0; slot < edits->records.count; slot++) {
+        const Edit *edit = &edits->records.items[slot];
+        if (edit->shape != NONE)
+            shape_table_retain(&draft->shapes, edit->shape);
+        if (edit->body == NONE || edit->key != EDIT_HEAD)
+            continue;
+        if (!edits_promise_block(edits, &draft->heap,
+                                 copy_bytes(draft->shapes.slots.items[edit->shape].geometry, &edit->head)))
+            return call_out_of_memory(call);
+        copy_build(draft, slot);
+        body_attach_edits(draft, edit->body);
+    }
+    return CAIRN_OK;
+}
+
 cairn_status read_lasting_tables(const Call *call, const SavedTables *tables, cairn_world *draft)
 {
     const Table *const end = state_tables + state_table_count;
@@ -130,5 +153,6 @@ cairn_status read_lasting_tables(const Call *call, const SavedTables *tables, ca
         if (table->saved_in)
             TRY(read_rows(call, tables, draft, table));
     TRY(read_joint_types(call, tables, &draft->simulation.graph.joints));
-    return attach_shapes(call, &draft->shapes, &draft->simulation.bodies);
+    TRY(attach_shapes(call, &draft->shapes, &draft->simulation.bodies));
+    return attach_edits(call, draft);
 }

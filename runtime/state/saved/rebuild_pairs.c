@@ -166,7 +166,9 @@ static cairn_status add_contacts(const Call *call, const SavedTables *tables, ca
 static uint16_t flag_of(const Bodies *bodies, Pair *pair, const OpenEvent *event)
 {
     if (event->kind == EVENT_CONTACT_BEGIN)
-        return put_first(bodies, pair, event->a) ? PAIR_TOUCHING : 0;
+        return put_first(bodies, pair, event->a) ? PAIR_TOUCHING
+               : pair->flags & PAIR_SOLID        ? PAIR_TOUCHING | PAIR_REVERSED
+                                                 : 0;
     if (event->kind != EVENT_SENSOR_ENTER || !(pair->flags & PAIR_SENSOR))
         return 0;
     return event->a == pair->a ? PAIR_INSIDE_A : PAIR_INSIDE_B;

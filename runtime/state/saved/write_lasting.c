@@ -157,8 +157,9 @@ static void write_open_events(Saver *saver, const Pairs *pairs)
     begin_simple_table(saver, "open events", &open_event_layout);
     for (uint32_t id = 0; id < pairs->slots.count; id++) {
         const Pair *pair = &pairs->slots.items[id];
+        const uint32_t first = pair->flags & PAIR_REVERSED ? pair->b : pair->a;
         if (pair->flags & PAIR_TOUCHING)
-            add_row(saver, &open_event_layout, &(OpenEvent){EVENT_CONTACT_BEGIN, pair->a, pair->b});
+            add_row(saver, &open_event_layout, &(OpenEvent){EVENT_CONTACT_BEGIN, first, pair->a ^ pair->b ^ first});
         if (pair->flags & PAIR_INSIDE_A)
             add_row(saver, &open_event_layout, &(OpenEvent){EVENT_SENSOR_ENTER, pair->a, pair->b});
         if (pair->flags & PAIR_INSIDE_B)
