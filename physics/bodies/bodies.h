@@ -150,6 +150,7 @@ typedef struct Bodies {
     uint32_t watchers; // bodies with contact or hit events
     uint32_t sleep_watchers;
     uint32_t kinematic; // bodies of that type that are not disabled
+    bool had_sensors;   // ever; it only spares work, so it is no part of the state
 
     // Traits are the columns that steps leave alone: dynamics, loads and infos. A write to them marks both kinds of
     // page, so a restore need look for changed traits only among the bodies that differ.
@@ -322,4 +323,10 @@ Vec3 body_apply_inverse_inertia(const Bodies *bodies, uint32_t body, Vec3 impuls
 static inline Vec3 without_locked(Vec3 v, uint32_t flags, uint32_t lock_x)
 {
     return (Vec3){flags & lock_x ? 0 : v.x, flags & lock_x << 1 ? 0 : v.y, flags & lock_x << 2 ? 0 : v.z};
+}
+
+static inline bool body_has_sensor(const Bodies *bodies, uint32_t body)
+{
+    const Geometry *geometry = bodies->poses[body].geometry;
+    return geometry && (body_flags(bodies, body) & BODY_SENSOR || geometry->has_sensor);
 }

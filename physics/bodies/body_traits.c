@@ -19,6 +19,7 @@ void body_derive_extents(Bodies *bodies, uint32_t body)
     motion->lever = max_float(motion->radius - geometry->rounding, 0);
     motion->thickness = geometry->inner_radius > 0 ? geometry->inner_radius : 0.1f * geometry->outer_radius;
     pose->size = geometry_scale(geometry);
+    bodies->had_sensors |= geometry->has_sensor;
     box->core_center = vec_sub(bounds_center(geometry->core), pose->local_center);
     box->core_half = bounds_half(geometry->core);
     box->rounding = geometry->rounding;
@@ -38,6 +39,7 @@ void body_derive_dynamics(Bodies *bodies, uint32_t body)
     BodyDynamics *dynamics = write_dynamics(bodies, body);
     const bool dynamic = bodies->nodes[body].type == BODY_DYNAMIC;
     const bool yields = dynamics->flags & BODY_YIELDS;
+    bodies->had_sensors |= (dynamics->flags & BODY_SENSOR) != 0;
     const Vec3 moments = dynamic && !yields ? info->inertia : vec_splat(0);
     dynamics->inverse_mass = dynamic ? inverse_or_zero(info->mass) : 0;
     dynamics->inverse_inertia =

@@ -1,10 +1,5 @@
 #include "physics/graph/pair_filter.h"
 
-static bool has_sensor(const Bodies *bodies, uint32_t body)
-{
-    return body_flags(bodies, body) & BODY_SENSOR || bodies->poses[body].geometry->has_sensor;
-}
-
 static bool has_solid(const Bodies *bodies, uint32_t body)
 {
     return !(body_flags(bodies, body) & BODY_SENSOR) && bodies->poses[body].geometry->has_solid;
@@ -15,14 +10,17 @@ static bool meets_every_type(const Bodies *bodies, uint32_t body)
     return body_outward_type(bodies, body) == BODY_DYNAMIC || body_flags(bodies, body) & BODY_BRACED;
 }
 
+// A moving sensor would otherwise report the level itself all the time.
+bool body_senses(const Bodies *bodies, uint32_t sensor, uint32_t visitor)
+{
+    return body_has_sensor(bodies, sensor) && has_solid(bodies, visitor) && bodies->nodes[visitor].type != BODY_STATIC;
+}
+
 uint32_t ways_to_meet(const Bodies *bodies, uint32_t a, uint32_t b)
 {
-    const bool solid_a = has_solid(bodies, a), solid_b = has_solid(bodies, b);
     const bool dynamic = meets_every_type(bodies, a) || meets_every_type(bodies, b);
-    // A moving sensor would otherwise report the level itself all the time.
-    const bool a_senses = has_sensor(bodies, a) && solid_b && bodies->nodes[b].type != BODY_STATIC;
-    const bool b_senses = has_sensor(bodies, b) && solid_a && bodies->nodes[a].type != BODY_STATIC;
-    return (dynamic && solid_a && solid_b ? PAIR_SOLID : 0) | (a_senses || b_senses ? PAIR_SENSOR : 0);
+    return (dynamic && has_solid(bodies, a) && has_solid(bodies, b) ? PAIR_SOLID : 0) |
+           (body_senses(bodies, a, b) || body_senses(bodies, b, a) ? PAIR_SENSOR : 0);
 }
 
 static uint32_t find_ignored(const Pairs *pairs, uint64_t key)

@@ -3,6 +3,8 @@
 
 #include "physics/graph/graph.h"
 
+bool body_senses(const Bodies *bodies, uint32_t sensor, uint32_t visitor);
+
 // PAIR_SOLID and PAIR_SENSOR, as far as the two bodies' types and shapes allow.
 uint32_t ways_to_meet(const Bodies *bodies, uint32_t a, uint32_t b);
 

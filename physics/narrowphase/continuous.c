@@ -18,8 +18,7 @@ static BodyPose pose_at(const Bodies *bodies, uint32_t body, float time)
     return pose;
 }
 
-// What is left of the last step from this share of it on.
-static Sweep sweep_from(const Bodies *bodies, uint32_t body, float time, Position origin)
+Sweep sweep_from(const Bodies *bodies, uint32_t body, float time, Position origin)
 {
     const BodyPose start = pose_at(bodies, body, time);
     return (Sweep){{start.geometry, &bodies->infos[body].filter, body_transform(&start, origin)},
@@ -194,6 +193,8 @@ void rewind_to_impact(Bodies *bodies, const Rules *rules, const Impact *impact)
     if (body_flags(bodies, body) & BODY_GYROSCOPIC)
         motion->spin = quat_rotate(pose->rotation, quat_unrotate(ended, motion->spin));
     pose->center = position_add(pose->center, impact->carry);
+    motion->move = vec_add_scaled(impact->carry, motion->move, impact->time);
+    motion->turn = vec_scale(motion->turn, impact->time);
 
     // It gives back the speed that it gained over the part of the step that it did not fall.
     const float unspent = (1 - impact->time) * rules->dt * bodies->dynamics[body].gravity_factor;

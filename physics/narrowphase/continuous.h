@@ -2,6 +2,7 @@
 // to where it first hit something. The next step's contact then stops it.
 #pragma once
 
+#include "physics/collision/impact.h"
 #include "physics/narrowphase/narrowphase.h"
 
 // The bits of a time, then the body that was hit then. The least is the first, and ties go to the lower index, so the
@@ -36,6 +37,9 @@ ALWAYS_INLINE Bounds path_bounds(const Bodies *bodies, uint32_t body)
     const Vec3 half = vec_add(vec_abs(back), vec_splat(bodies->motions[body].radius));
     return bounds_at(bounds_around(back, half), bodies->poses[body].center);
 }
+
+// What is left of the last step from this share of it on.
+Sweep sweep_from(const Bodies *bodies, uint32_t body, float time, Position origin);
 
 // Against the bodies in these layers of the broadphase, but not against fast bullets, whose boxes lack their paths.
 void sweep_through_layers(const Sweeping *sweeping, uint32_t body, uint32_t layers, FirstHit *hit);

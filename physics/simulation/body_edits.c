@@ -48,7 +48,13 @@ void body_has_jumped(Simulation *simulation, uint32_t body)
 void body_teleport(Simulation *simulation, uint32_t body, Position position, Quat rotation)
 {
     body_drop_target(simulation, body);
-    body_place(write_pose(&simulation->bodies, body), position, rotation);
+    Bodies *bodies = &simulation->bodies;
+    const Position before = bodies->poses[body].center;
+    body_place(write_pose(bodies, body), position, rotation);
+    // After more than a small correction, the last move is not the way that it came.
+    BodyMotion *motion = write_motion(bodies, body);
+    if (vec_length(position_sub(bodies->poses[body].center, before)) > motion->thickness)
+        motion->move = motion->turn = vec_splat(0);
     body_has_jumped(simulation, body);
 }
 

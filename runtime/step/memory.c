@@ -84,6 +84,7 @@ bool step_reserve(cairn_world *world, const cairn_capacity *capacity)
     return reserve_per_body(step, heap, capacity->bodies) && reserve_breaks(step, heap, capacity->joints) &&
            ARRAY_RESERVE(heap, step->departures, capacity->bodies) &&
            plan_reserve(&step->plan, heap, capacity->bodies) &&
+           crossings_reserve(&step->crossings, heap, capacity->bodies) &&
            ARRAY_RESERVE(heap, step->keys, 8 * (size_t)capacity->bodies) &&
            ARRAY_RESERVE(heap, step->changes.changes, capacity->pairs) &&
            ARRAY_RESERVE(heap, step->changes.parted, capacity->pairs) &&
@@ -105,6 +106,7 @@ void step_release(Step *step, Heap *heap)
     ARRAY_RELEASE(heap, step->changes.changes);
     ARRAY_RELEASE(heap, step->changes.patches);
     ARRAY_RELEASE(heap, step->changes.parted);
+    crossings_release(&step->crossings, heap);
     plan_release(&step->plan, heap);
     ARRAY_RELEASE(heap, step->scratch);
     ARRAY_RELEASE(heap, step->follow_ups.moved);

@@ -148,12 +148,15 @@ static bool reserve_changes(Step *step, size_t changes, size_t patches, size_t p
 
 static bool find_changes(Step *step)
 {
-    const Simulation *simulation = &step->world->simulation;
+    Simulation *simulation = &step->world->simulation;
     const PairChanges *out = &step->changes;
     // New bodies are likely to touch what they are near, and room for that saves testing them twice.
     const uint32_t likely = min_u32(step->new_pairs.count, 4 * simulation->bodies.noted.count);
     if (!reserve_pair_lists(step, &step->world->heap, &simulation->graph.pairs) ||
         !reserve_changes(step, likely, likely, simulation->graph.pairs.slots.capacity / 16))
+        return false;
+    if (!step->moves_spent && simulation->rules.continuous &&
+        !report_crossings(&simulation->graph, &simulation->bodies, &step->world->heap, &step->crossings))
         return false;
     list_active_words(step);
     collide_active_pairs(step);

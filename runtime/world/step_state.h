@@ -3,6 +3,7 @@
 
 #include "jobs/team.h"
 #include "physics/narrowphase/bullets.h"
+#include "physics/narrowphase/crossings.h"
 #include "physics/narrowphase/narrowphase.h"
 #include "physics/solver/plan.h"
 
@@ -36,6 +37,7 @@ typedef struct Step {
     uint32_t piece_load;        // the parts and triangles that recent steps tested, as so many bodies
     size_t slice_bytes;         // the most that a slice of a heavy pair wrote down last time
     PairChanges changes;
+    Crossings crossings;
     Plan plan;
     ARRAY(uint64_t) scratch; // the shared batch's, then each worker's
     FollowUps follow_ups;

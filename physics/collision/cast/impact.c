@@ -8,7 +8,15 @@ typedef struct Race {
     const Piece *runner; // of `small`
     Probe path;          // of the runner, as `large` sees it at time 0
     float depth, time;
+    const Sweep *sensor; // either of the two, if it is its sensor pieces that count; else null
+    bool whole;          // all its pieces are sensors
+    uint32_t part;       // of the sensor, that is met at `time`
 } Race;
+
+static bool counts(const Race *race, const Sweep *sweep, const Piece *piece)
+{
+    return sweep == race->sensor ? race->whole || piece->sensor : !piece->sensor;
+}
 
 // m: the farthest that turning carries a point which is `radius` from the centre.
 static float swing(const Sweep *sweep, float radius)
@@ -69,8 +77,10 @@ static Convex stand_in_for_plane(const Convex *plane, const Probe *path)
 static bool may_collide(const Race *race, const Piece *obstacle)
 {
     const bool any_parts = obstacle->feature.part != NONE || race->runner->feature.part != NONE;
-    if (obstacle->sensor || (any_parts && !filters_collide(obstacle->filter, race->runner->filter)))
+    if (!counts(race, race->large, obstacle) || (any_parts && !filters_collide(obstacle->filter, race->runner->filter)))
         return false;
+    if (race->sensor) // which senses from either side
+        return true;
     return !(obstacle->one_sided && piece_faces_away(obstacle, convex_center(&race->runner->convex))) &&
            !(race->runner->one_sided && piece_faces_away(race->runner, convex_center(&obstacle->convex)));
 }
@@ -85,15 +95,19 @@ static void meet_obstacle(void *context, const Piece *obstacle)
         flat.one_sided = true;
         obstacle = &flat;
     }
-    if (may_collide(race, obstacle) && race->time > 0)
-        race->time = convex_impact((Mover){&obstacle->convex, race->large}, (Mover){&race->runner->convex, race->small},
-                                   race->depth, race->time);
+    if (!may_collide(race, obstacle) || race->time <= 0)
+        return;
+    const float time = convex_impact((Mover){&obstacle->convex, race->large},
+                                     (Mover){&race->runner->convex, race->small}, race->depth, race->time);
+    if (time < race->time)
+        race->part = (race->sensor == race->large ? obstacle : race->runner)->feature.part;
+    race->time = time;
 }
 
 static void run_piece(void *context, const Piece *runner)
 {
     Race *race = context;
-    if (runner->sensor || runner->convex.kind == CONVEX_PLANE)
+    if (!counts(race, race->small, runner) || runner->convex.kind == CONVEX_PLANE)
         return;
     race->runner = runner;
     race->path = path_of_box(convex_bounds(&runner->convex), race->small, race->large);
@@ -109,21 +123,36 @@ static bool is_larger(const Geometry *a, const Geometry *b)
     return a->only_static != b->only_static ? a->only_static : a->outer_radius >= b->outer_radius;
 }
 
-float time_of_impact(const Sweep *a, const Sweep *b, float depth, float limit)
+ALWAYS_INLINE float run_race(Race *race, const Sweep *a, const Sweep *b)
 {
     const bool in_order = is_larger(a->start.geometry, b->start.geometry);
-    Race race = {.large = in_order ? a : b, .small = in_order ? b : a, .depth = depth, .time = limit};
-    const Collider *large = &race.large->start, *small = &race.small->start;
+    race->large = in_order ? a : b;
+    race->small = in_order ? b : a;
+    const Collider *large = &race->large->start, *small = &race->small->start;
     if (!geometry_is_convex(small->geometry)) {
-        const Probe path = path_of_box(collider_bounds(large), race.large, race.small);
-        pieces_visit(small, &(Traveller){.probe = path}, &race.time, run_piece, &race);
-        return race.time;
+        const Probe path = path_of_box(collider_bounds(large), race->large, race->small);
+        pieces_visit(small, &(Traveller){.probe = path}, &race->time, run_piece, race);
+        return race->time;
     }
     const Piece runner = {convex_of(small->geometry, small->pose), {NONE, NONE}, small->filter, false, false};
     if (!geometry_is_convex(large->geometry)) {
-        run_piece(&race, &runner);
-        return race.time;
+        run_piece(race, &runner);
+        return race->time;
     }
     const Convex obstacle = convex_of(large->geometry, large->pose);
-    return convex_impact((Mover){&obstacle, race.large}, (Mover){&runner.convex, race.small}, depth, limit);
+    return convex_impact((Mover){&obstacle, race->large}, (Mover){&runner.convex, race->small}, race->depth,
+                         race->time);
+}
+
+float time_of_impact(const Sweep *a, const Sweep *b, float depth, float limit)
+{
+    return run_race(&(Race){.depth = depth, .time = limit}, a, b);
+}
+
+float time_of_sensing(const Sweep *sensor, bool whole, const Sweep *visitor, float depth, uint32_t *part)
+{
+    Race race = {.depth = depth, .time = 1, .sensor = sensor, .whole = whole, .part = NONE};
+    const float time = run_race(&race, sensor, visitor);
+    *part = race.part;
+    return time;
 }

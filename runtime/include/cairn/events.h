@@ -21,7 +21,8 @@ typedef struct cairn_move {
 CAIRN_API cairn_status cairn_world_get_moves(const cairn_world *world, cairn_move *moves, uint32_t capacity,
                                              uint32_t *count);
 
-/* Sensors are tested where a step begins, so they report a step late, and miss a body that crosses within one step. */
+/* Sensors are tested where a step begins, so they report a step late. A body that crossed one within the step before
+ * enters and leaves at once, unless the setting `continuous` is off. */
 typedef enum cairn_event_kind {
     CAIRN_EVENT_CONTACT_BEGIN, /* `a` and `b` touch. One of them has CAIRN_BODY_CONTACT_EVENTS. */
     CAIRN_EVENT_CONTACT_END,   /* Exactly one for each begin, also when a body is destroyed. Sleep ends nothing. */

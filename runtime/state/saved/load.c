@@ -55,9 +55,11 @@ static cairn_status make_ready(const Call *call, cairn_world *draft)
         !world_choose_broadphase(draft, &draft->settings))
         return call_out_of_memory(call);
     world_adopt_settings(draft, &draft->settings);
-    for (uint32_t body = 0; body < bodies->slots; body++)
+    for (uint32_t body = 0; body < bodies->slots; body++) {
         if (body_has_proxy(bodies, body))
             broadphase_add(graph->broadphase, body, body_fat_box(&bodies->boxes[body]), body_layer(bodies, body));
+        bodies->had_sensors |= body_has_sensor(bodies, body);
+    }
     graph_summarize_sets(graph);
     graph->pairs.interrupted = true;
     return CAIRN_OK;
