@@ -204,6 +204,22 @@
 // this; more takes fewer substeps, and lets chains whip.
 #define TAUTNESS 0.7f
 
+// In a tree, the sum of the squares of those products for one body, from which the spring is taken implicitly. Less
+// damps swings that need no damping; from 2 a chain can shake itself.
+#define FREE_ROCKING 1.5f
+
+#define BODIES_PER_LOOP 8 // at least, for a spanning tree to be solved exactly. With fewer it costs more than it gains.
+
+// A free tree is left to the iterations in an island with this many times its joints, and this many in all, if it
+// weighs less than so many times its lightest body. Only what it opens beyond LOOSE_GAP is then mended.
+#define HEAP_OF_TREES 2
+#define HEAP_OF_JOINTS 16
+#define LOOSE_MASS_RATIO 100.0f
+#define LOOSE_GAP (4 * JOINT_GAP)
+
+#define CORRECTED_WEIGHT 2.0f // times its tree's mass that mending adds to a body which has been pushed out of another
+#define MOST_MENDED_TURN 0.5f // rad by which one step turns a lock of a tree back. More trusts its rows too far.
+
 // m of gap that count as much as a radian of bending. A weld is judged hard, because what it holds multiplies the
 // angle.
 #define BEND_LENGTH 0.25f
@@ -229,6 +245,7 @@
 #define LENIENT_FROM 48.0f        // constraints: smaller islands are held to less sag, since each body's shows
 #define SMALL_ISLAND 100.0f       // constraints: up to this many, an island may take the most substeps
 #define SMALL_HEAP 12.0f          // the same while it tumbles
+#define JOINT_COST 3.0f           // contacts that a joint counts as, for those two
 #define TUMBLING_FROM 0.12f       // of Island.unrest
 #define RESTLESS_FROM 0.1f        // of Island.unrest: above it, a change of count disturbs nothing that is at rest
 #define RESTING_RATE 1200.0f      // Hz: the most for the contacts of a large island
@@ -244,7 +261,7 @@
 #define BLOW_STRAIN 0.2f // scales the square of those substeps. A body then sinks in by about a tenth of its width.
 #define LARGEST_HIT_ISLAND 400    // constraints: a larger one could not afford them
 #define IMPACT_SPEED 0.2f         // m/s from which it is one
-#define STOPPING_TIME 0.03f       // s in which it should be over
+#define STOPPING_TIME 0.015f      // s in which it should be over
 #define STRUCK_STEPS 3            // a contact is made up to two steps before it closes
 #define STRUCK_JOINT_RATE 1600.0f // 1/s, likewise for joints. Less bounces the blow back; more opens them wider.
 #define LIGHTEST_BLOW 0.25f       // of a jointed body's mass: what is lighter barely stretches its joints
@@ -316,6 +333,7 @@
 #define BATCHES_PER_WORKER 3 // more balance better, and leave more lanes empty
 #define HASTY_BATCH 48       // for islands that take short steps, whose jobs test their pairs too
 
+#define SMALLEST_GROVE 2     // trees of one shape; fewer are solved without lanes
 #define ISLANDS_PER_SHARE 48 // for choosing their substeps
 #define PREDICTED_WORKERS 8  // at least, that a profiled step cuts its work for
 

@@ -1,6 +1,7 @@
 #include "physics/solver/batch.h"
 
 #include "physics/solver/fans.h"
+#include "physics/solver/trees.h"
 
 static size_t aligned(size_t bytes)
 {
@@ -48,7 +49,8 @@ size_t batch_scratch_bytes(const Graph *graph, const Bodies *bodies, const Solve
 {
     const size_t body_bytes = sizeof(SolverBody) + sizeof(SolverMass) + sizeof(Quad) + sizeof(uint32_t) + sizeof(float);
     const size_t solver_bodies = most_solver_bodies(size, bodies) + fan_solver_bodies(size.constraints[FAMILY_CONTACT]);
-    return aligned(solver_bodies * body_bytes + fan_scratch_bytes(size) + size.islands * sizeof(Tally) +
+    return aligned(solver_bodies * body_bytes + fan_scratch_bytes(size) +
+                   forest_scratch_bytes(graph, kernels, size, workers) + size.islands * sizeof(Tally) +
                    workers * sizeof(WorkerNotes) + chunks * sizeof(uint32_t[BUCKETS + 1]) + 9 * HEAP_ALIGNMENT +
                    bucket_bytes(kernels, size.constraints[FAMILY_CONTACT], 0, FIRST_JOINT_KERNEL) +
                    joint_bytes(graph, kernels, size.constraints[FAMILY_JOINT]));
@@ -165,6 +167,7 @@ static void place_bucket(Batch *batch, uint32_t color, uint32_t kernel)
     const SolverKernels *kernels = kernels_of_color(batch, color);
     Bucket *bucket = &batch->buckets[color][kernel];
     bucket->kernel = constraint_kernel(kernels, kernel);
+    bucket->has_ties = false;
     bucket->count = accumulate(batch, color * CONSTRAINT_KERNELS + kernel, 0);
     const size_t index_bytes = (size_t)(bucket->count + kernels->lanes - 1) * sizeof(uint32_t);
     bucket->ids = batch_carve(batch, index_bytes);

@@ -69,6 +69,8 @@ typedef struct Bucket {
     uint32_t *ids;
     uint32_t *offsets_a, *offsets_b; // of their solver bodies, in bytes
     uint32_t count, bundle_count;
+    uint32_t first_tie; // in Forest.ties, if it has any
+    bool has_ties;      // some of its joints are in trees
 } Bucket;
 
 // What needs more work after the solve.
@@ -130,6 +132,7 @@ struct Batch {
     uint32_t color_kernels[COLORS]; // a bit for each kernel that it has
     struct Fan *fans;               // solved ahead of the rest of the overflow colour: see fans.h
     uint32_t fan_count;
+    struct Forest *forest; // null unless it has trees of joints: see trees.h
     Bucket buckets[COLORS][CONSTRAINT_KERNELS];
 };
 

@@ -4,6 +4,7 @@
 #include "physics/solver/energy_guard.h"
 #include "physics/solver/fans.h"
 #include "physics/solver/substeps.h"
+#include "physics/solver/trees.h"
 #include "physics/tuning.h"
 
 // What a stage's items are.
@@ -14,6 +15,9 @@ typedef enum StageItems {
     OVER_BODIES,        // Batch.body_ids
     OVER_SOLVER_BODIES, // from FIRST_SOLVER_BODY on
     OVER_COLORS,        // the bundles of each colour in turn, with the fans as a part of the last
+    OVER_GROVES,        // of its trees of joints
+    OVER_EXACT_GROVES,  // the same, unless all are loose
+    OVER_TIES,          // as OVER_CHUNKS, if it has trees
     OVER_FANS           // the strands of each fan in turn
 } StageItems;
 
@@ -22,6 +26,7 @@ typedef struct Solve {
     StageSharer *share;
     void *share_context;
     Advance advance;     // how the substep in progress ends
+    TreePass hold;       // and how its trees are solved
     ConstraintPass pass; // of the stage in progress
     uint32_t color;
     const Fan *fan;
@@ -62,6 +67,29 @@ static void cut_bundles(void *solve, uint32_t begin, uint32_t end, uint32_t work
     batch_cut_bundles(batch_of(solve));
 }
 
+static void plant_trees(void *solve, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)begin, (void)end, (void)worker;
+    batch_plant_trees(batch_of(solve));
+}
+
+static void hold_trees(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    const Solve *solve = context;
+    forest_run_pass(solve->batch, solve->hold, begin, end, worker);
+}
+
+static void note_travels(void *solve, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    forest_note_travels(batch_of(solve), begin, end);
+}
+
+static void mend_trees(void *solve, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    forest_run_pass(batch_of(solve), TREE_MEND, begin, end, worker);
+}
+
 static void advance_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
@@ -70,11 +98,20 @@ static void advance_bodies(void *context, uint32_t begin, uint32_t end, uint32_t
                                           solve->advance);
 }
 
+static void run_unordered(const Batch *batch, ConstraintPass pass, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    for (uint32_t colors = batch->colors; colors; colors &= colors - 1)
+        batch_run_pass(batch, pass, lowest_bit(colors), begin, end, batch->chunks, worker);
+}
+
+static void gauge_joints(void *solve, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    run_unordered(batch_of(solve), PASS_GAUGE, begin, end, worker);
+}
+
 static void finish_constraints(void *solve, uint32_t begin, uint32_t end, uint32_t worker)
 {
-    const Batch *batch = batch_of(solve);
-    for (uint32_t colors = batch->colors; colors; colors &= colors - 1)
-        batch_run_pass(batch, PASS_FINISH, lowest_bit(colors), begin, end, batch->chunks, worker);
+    run_unordered(batch_of(solve), PASS_FINISH, begin, end, worker);
 }
 
 static void finish_bodies(void *solve, uint32_t begin, uint32_t end, uint32_t worker)
@@ -111,12 +148,14 @@ static const Stage before_substeps[] = {
     {"place buckets", OVER_BATCH, .run = place_buckets},
     {"sort constraints", OVER_CHUNKS, .run = sort_constraints},
     {"cut bundles", OVER_BATCH, .run = cut_bundles},
+    {"plant trees", OVER_BATCH, .run = plant_trees},
     {"prepare", OVER_COLORS, .pass = PASS_START},
     {0},
 };
 
 static const Stage each_substep[] = {
     {"iterate", OVER_COLORS, .pass = PASS_ITERATE},
+    {"solve trees", OVER_EXACT_GROVES, .run = hold_trees},
     {"advance", OVER_SOLVER_BODIES, .run = advance_bodies},
     {0},
 };
@@ -129,8 +168,11 @@ static const Stage at_restart[] = {
 // Joints read the bodies' old poses as they finish, so the constraints come before the bodies.
 static const Stage after_substeps[] = {
     {"bounce", OVER_COLORS, .pass = PASS_BOUNCE},
+    {"note travels", OVER_GROVES, .run = note_travels},
     {"correct positions", OVER_COLORS, .pass = PASS_CORRECT},
     {"correct buried", OVER_COLORS, .pass = PASS_CORRECT_BURIED},
+    {"gauge joints", OVER_TIES, .run = gauge_joints},
+    {"mend trees", OVER_GROVES, .run = mend_trees},
     {"finish constraints", OVER_CHUNKS, .run = finish_constraints},
     {"finish constraints", OVER_FANS, .pass = PASS_FINISH},
     {"finish bodies", OVER_BODIES, .run = finish_bodies},
@@ -209,6 +251,15 @@ static void run_stages(Solve *solve, const Stage *stage)
         case OVER_COLORS:
             run_colors(solve, stage);
             break;
+        case OVER_EXACT_GROVES:
+        case OVER_GROVES:
+            if (batch->forest && (stage->items == OVER_GROVES || batch->forest->any_exact))
+                run_job(solve, (StageJob){stage->name, stage->run, solve, batch->forest->grove_count, 1, NONE});
+            break;
+        case OVER_TIES:
+            if (batch->forest)
+                run_job(solve, (StageJob){stage->name, stage->run, solve, batch->chunks, 1, NONE});
+            break;
         case OVER_FANS:
             run_fans(solve, stage);
             break;
@@ -224,6 +275,7 @@ void solve_batch(Batch *batch, StageSharer *share, void *share_context)
         solve.advance = done == batch->substep.count ? ADVANCE_LAST
                         : done % RESTART_EVERY       ? ADVANCE_EXTRAPOLATE
                                                      : ADVANCE_RESTART;
+        solve.hold = done % RESTART_EVERY == 1 ? TREE_HOLD_AFRESH : TREE_HOLD;
         run_stages(&solve, each_substep);
         if (solve.advance == ADVANCE_RESTART)
             run_stages(&solve, at_restart);

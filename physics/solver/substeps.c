@@ -51,9 +51,12 @@ static float substeps_for_stretch(const Rules *rules, const Island *island)
 // What a small island may take, since it costs little. Few bodies make a tumbling heap, which needs no such care.
 static float spare_substeps(const Rules *rules, const Island *island)
 {
-    const float tumbling = clamp_float((island->unrest - TUMBLING_FROM) / TUMBLING_FROM, 0, 1);
+    const float contacts = (float)island->constraints[FAMILY_CONTACT],
+                joints = (float)island->constraints[FAMILY_JOINT];
+    const float unrest = island->unrest * (1 + joints / max_float(contacts, 1));
+    const float tumbling = clamp_float((unrest - TUMBLING_FROM) / TUMBLING_FROM, 0, 1);
     const float small = blend(SMALL_ISLAND, SMALL_HEAP, tumbling) * blend(1, 4, rules->accuracy);
-    return (float)rules->max_substeps * min_float(small / (float)island_constraints(island), 1);
+    return (float)rules->max_substeps * min_float(small / (contacts + JOINT_COST * joints), 1);
 }
 
 // What a large island may take for its contacts. Nobody sees a centimetre of sag in a heap that is still moving, so it

@@ -1,4 +1,5 @@
 // Continuous collision. Every impact is found before any body is put back, so their order does not matter.
+#include "physics/narrowphase/assemblies.h"
 #include "runtime/step/edit_contact.h"
 #include "runtime/step/phases.h"
 
@@ -44,6 +45,7 @@ static void rewind_job(void *context, uint32_t begin, uint32_t end, uint32_t wor
     Simulation *simulation = &work->step->world->simulation;
     for (uint32_t i = begin; i < end; i++) {
         const Impact *impact = &work->step->impacts.items[i];
+        work->step->follow_ups.fast.items[i] = impact->body;
         rewind_to_impact(&simulation->bodies, &simulation->rules, impact);
         broadphase_set_box(simulation->graph.broadphase, impact->body,
                            body_fat_box(&simulation->bodies.boxes[impact->body]));
@@ -104,11 +106,14 @@ void sweep_fast_bodies(Step *step)
         work.hits[i] = NO_HIT;
     run_sweeps(&work, fast->count);
 
-    const uint32_t stopped = keep_hits(fast, work.hits);
-    if (stopped) {
-        run_job(&work, "find impacts", impact_job, stopped);
-        run_job(&work, "put bodies back", rewind_job, stopped);
-        broadphase_commit_boxes(simulation->graph.broadphase, fast->items, stopped);
-    }
+    const uint32_t hit = keep_hits(fast, work.hits);
+    if (hit)
+        run_job(&work, "find impacts", impact_job, hit);
     clear_marks(&simulation->bodies, fast);
+    if (!hit)
+        return;
+    const uint32_t stopped = share_impacts(&simulation->graph, &simulation->bodies, step->impacts.items, hit,
+                                           simulation->body_scratch.items);
+    run_job(&work, "put bodies back", rewind_job, stopped);
+    broadphase_commit_boxes(simulation->graph.broadphase, fast->items, stopped);
 }

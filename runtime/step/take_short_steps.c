@@ -4,6 +4,7 @@
 #include "physics/bodies/fat_box.h"
 #include "physics/constraints/contact/rows.h"
 #include "physics/constraints/contact/touches.h"
+#include "physics/narrowphase/assemblies.h"
 #include "runtime/step/edit_contact.h"
 #include "runtime/step/phases.h"
 
@@ -49,7 +50,8 @@ static void walk_along(Bodies *bodies, const Departure *start, float dt, uint32_
     motion->turn = taken ? vec_scale(motion->spin, dt) : start->turn;
 }
 
-static void sweep_body(const Pace *pace, uint32_t body)
+// Its time is 1 if it hit nothing.
+static Impact sweep_body(const Pace *pace, uint32_t body)
 {
     cairn_world *world = pace->step->world;
     Bodies *bodies = &world->simulation.bodies;
@@ -58,14 +60,26 @@ static void sweep_body(const Pace *pace, uint32_t body)
     const float travel = (vec_length(motion->move) + motion->swing) * (float)pace->plans->short_steps;
     if (!pace->rules.continuous || !bodies->poses[body].geometry || body_flags(bodies, body) & BODY_SENSOR ||
         travel <= FAST_TRAVEL * motion->thickness)
-        return;
+        return (Impact){.body = body, .time = 1};
     FirstHit hit = NO_HIT;
     sweep_through_layers(&(Sweeping){&world->simulation.graph, bodies, pace->narrowphase.edit, world}, body,
                          LAYER_STATIC | LAYER_KINEMATIC, &hit);
-    if (hit == NO_HIT)
-        return;
-    const Impact impact = impact_of(bodies, body, hit);
-    rewind_to_impact(bodies, &pace->rules, &impact);
+    return hit == NO_HIT ? (Impact){.body = body, .time = 1} : impact_of(bodies, body, hit);
+}
+
+// The batch's own parts of the step's impacts, and of the scratch, are free meanwhile.
+static void sweep_batch(const Pace *pace, const BatchPlan *plan)
+{
+    Simulation *simulation = &pace->step->world->simulation;
+    Impact *impacts = pace->step->impacts.items + plan->first_body;
+    uint32_t count = 0;
+    for (uint32_t i = plan->first_body; i < plan->first_body + plan->size.bodies; i++) {
+        impacts[count] = sweep_body(pace, pace->step->departures.items[i].body);
+        count += impacts[count].time < 1;
+    }
+    count = share_impacts(&simulation->graph, &simulation->bodies, impacts, count, simulation->body_scratch.items);
+    for (uint32_t i = 0; i < count; i++)
+        rewind_to_impact(&simulation->bodies, &pace->rules, &impacts[i]);
 }
 
 static void retest_owned_pairs(const Pace *pace, uint32_t body)
@@ -103,8 +117,8 @@ static void round_job(void *context, uint32_t begin, uint32_t end, uint32_t work
     Simulation *simulation = &pace->step->world->simulation;
     for (const BatchPlan *plan = pace->plans + begin; plan < pace->plans + end; plan++) {
         const Departure *first = pace->step->departures.items + plan->first_body, *last = first + plan->size.bodies;
-        for (const Departure *start = first; pace->taken && start < last; start++)
-            sweep_body(pace, start->body);
+        if (pace->taken)
+            sweep_batch(pace, plan);
         if (pace->taken == plan->short_steps) {
             for (const Departure *start = first; start < last; start++)
                 arrive(&simulation->bodies, start, simulation->rules.dt);

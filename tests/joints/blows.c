@@ -18,8 +18,8 @@ static cairn_body throw_ball(cairn_world *world, float mass, float speed, double
 
 TEST(a_ball_stops_at_a_welded_pane_or_a_shut_door_as_at_a_wall)
 {
-    static const float masses[] = {5, 15, 100};
-    for (int trial = 0; trial < 24; trial++) {
+    static const float masses[] = {5, 15, 100, 5000};
+    for (int trial = 0; trial < 32; trial++) {
         cairn_world *world = make_world(0);
         const cairn_body pane = add_pane(world);
         cairn_joint_def door = hinge_def(world, WORLD, pane, AT(-0.5, 0, 0), VEC(0, 1, 0));
@@ -28,7 +28,7 @@ TEST(a_ball_stops_at_a_welded_pane_or_a_shut_door_as_at_a_wall)
         const float speed = trial & 2 ? 20 : 3;
         const cairn_body ball = throw_ball(world, masses[trial / 8], speed, trial & 4 ? 0.5 : 0);
         run(world, 40);
-        assert_near(state_of(world, ball).velocity.z, 0, 0.06 * speed);
+        assert_near(state_of(world, ball).velocity.z, 0, (masses[trial / 8] > 100 ? 0.1 : 0.05) * speed);
         cairn_world_destroy(world);
     }
 }

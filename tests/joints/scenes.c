@@ -44,17 +44,21 @@ static Run run_scene(const char *spec, int steps)
 
 TEST(heavy_chains_stay_tight_and_keep_swinging)
 {
-    const Run light = run_scene("chain:100", 600), heavy = run_scene("chain:1000", 600);
-    assert_below(light.widest_gap, 0.01);
-    assert_below(heavy.widest_gap, 0.05);
-    assert_below(fmax(light.most_gained, heavy.most_gained), 0.01);
-    assert_below(fmax(light.most_lost, heavy.most_lost), 0.05);
+    static const char *const chains[] = {"chain:100", "chain:1000", "chain:10000"};
+    for (int i = 0; i < 3; i++) {
+        const Run swing = run_scene(chains[i], 600);
+        assert_below(swing.widest_gap, 0.001);
+        assert_below(swing.most_gained, 0.005);
+        assert_below(swing.most_lost, 0.01);
+    }
 }
 
 TEST(net_and_fallen_ragdolls_hold_together)
 {
     assert_below(run_scene("net:12", 300).widest_gap, 0.018);
-    assert_below(run_scene("ragdolls:4", 240).last_gap, 0.005);
+    const Run few = run_scene("ragdolls:4", 240), heap = run_scene("ragdolls:60", 120);
+    assert_below(few.last_gap, 0.005);
+    assert_below(fmax(few.widest_gap, heap.widest_gap), 0.02);
 }
 
 TEST(welded_column_stands_a_sideways_push)

@@ -1,6 +1,5 @@
 // The tester of invariants: test_invariants [FIRST_SEED COUNT]. Seeded random scenes must gain no energy, keep their
 // momentum in free space, stay in their room, and come to sleep. One that fails is cut down, and printed.
-// Without arguments it leaves out the scenes that have a known fault.
 #include "tests/motion/random_scene.h"
 
 #include <stdio.h>
@@ -8,21 +7,6 @@
 #include <string.h>
 
 static uint64_t first_seed = 1, seed_count = 300;
-static bool with_known_faults;
-
-#define GAINING_MACHINE 56 // a rack and a pulley between masses of 500:1, which gain just over 1%
-
-// docs/limits.md has this one: every joint here is anchored far outside its bodies.
-static bool has_thin_jointed_prop(const RandomScene *scene)
-{
-    for (int i = 0; i < MOST_PROPS; i++) {
-        const Prop *prop = &scene->props[i];
-        const bool tied = prop->tie != TIE_NONE || (i + 1 < MOST_PROPS && prop[1].tie != TIE_NONE);
-        if (prop->present && tied && prop->size.y > 10 * prop->size.x)
-            return true;
-    }
-    return false;
-}
 
 // Takes the smaller scene if it breaks the same invariant.
 static bool try_smaller(RandomScene *scene, const RandomScene *smaller, const char *invariant)
@@ -67,9 +51,7 @@ static void try_scenes(RandomScene (*scene_of)(uint64_t seed), uint64_t count)
     for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
         RandomScene scene = scene_of(seed);
         char story[160];
-        const bool left_out = !with_known_faults && (has_thin_jointed_prop(&scene) ||
-                                                     (scene_of == random_machine && seed == GAINING_MACHINE));
-        const char *broken = left_out ? NULL : broken_invariant(&scene, story);
+        const char *broken = broken_invariant(&scene, story);
         if (!broken)
             continue;
         failures++;
@@ -96,7 +78,6 @@ int main(int argc, char **argv)
     if (argc == 3) {
         first_seed = strtoull(argv[1], NULL, 10);
         seed_count = strtoull(argv[2], NULL, 10);
-        with_known_faults = true;
     }
     const struct CMUnitTest tests[] = {cmocka_unit_test(random_scenes_keep_the_laws_of_motion),
                                        cmocka_unit_test(so_do_random_machines)};

@@ -1,8 +1,8 @@
 // Takes joints of rows through the solver's passes. As for every joint, a visit first takes back the last impulse, and
 // then applies the whole of the new one.
 #include "physics/constraints/joint_frames.h"
-#include "physics/constraints/laws/strength.h"
 #include "physics/constraints/rows/solve.h"
+#include "physics/solver/wide/strength.h"
 
 // One body of a joint, as the step began.
 typedef struct RowEnd {

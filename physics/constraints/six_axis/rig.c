@@ -63,7 +63,7 @@ static void set_limit(SixAxisRig *rig, uint32_t index, const JointLimit *limit)
         rig->sets.soft |= bit;
         axis->limit_stiffness = min_float(limit->stiffness, STRONG);
         axis->limit_damping = min_float(limit->damping, STRONG);
-    } else if (limit->min < limit->max || !(bit & (LINEAR_AXES | ANGULAR_AXES))) {
+    } else if (limit->min < limit->max || index == AXIS_SWING) {
         rig->sets.hard |= bit;
     } else {
         rig->sets.locked |= bit;

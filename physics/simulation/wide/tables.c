@@ -23,6 +23,7 @@ CONSTRAINT_TABLE(DECLARE_KERNELS)
 
 extern const SolverKernels solver_kernels_scalar;
 extern const CollideKernels PER_ISA(collide_kernels);
+TreeKernel PER_ISA(solve_trees);
 BallKernel PER_ISA(refresh_balls);
 
 const SolverKernels PER_ISA(solver_kernels) = {
@@ -30,6 +31,7 @@ const SolverKernels PER_ISA(solver_kernels) = {
     .begin_bodies = PER_ISA(begin_bodies),
     .finish_bodies = PER_ISA(finish_bodies),
     .advance_bodies = PER_ISA(advance_bodies),
+    .solve_trees = PER_ISA(solve_trees),
     .of_type = {CONSTRAINT_TABLE(LIST_KERNELS)},
     .scalar = &solver_kernels_scalar,
 };

@@ -116,6 +116,6 @@ const ConstraintKernel PER_ISA(patch_kernel) = {
      [PASS_CORRECT] = correct,
      [PASS_CORRECT_BURIED] = correct,
      [PASS_FINISH] = finish},
-    velocity_under_load,
-    contact_burden,
+    .carrier_velocity = velocity_under_load,
+    .burden = contact_burden,
 };

@@ -282,6 +282,6 @@ const ConstraintKernel PER_ISA(rich_kernel) = {
      [PASS_CORRECT_BURIED] = correct,
      [PASS_BOUNCE] = bounce,
      [PASS_FINISH] = finish},
-    velocity_under_load,
-    contact_burden,
+    .carrier_velocity = velocity_under_load,
+    .burden = contact_burden,
 };

@@ -1,5 +1,5 @@
 // Joints that hold two points together and nothing more: those of chains and nets.
-#include "physics/constraints/six_axis/wide/ends.h"
+#include "physics/constraints/six_axis/wide/ties.h"
 
 static JointEnds *bundle_at(const BundleRange *range, uint32_t index)
 {
@@ -11,8 +11,26 @@ ALWAYS_INLINE void set_point_impulse(JointEnds *ends, Wide3 arm_a, Wide3 arm_b, 
     set_impulse(ends, impulse, wide3_cross(arm_a, impulse), wide3_cross(arm_b, impulse));
 }
 
+static void take_answer(const BundleRange *range, uint32_t index)
+{
+    JointEnds *ends = bundle_at(range, index);
+    const Answer answer = read_answer(range, index, ends);
+    set_point_impulse(ends, answer.stance.arm_a, answer.stance.arm_b,
+                      add_answer(ends, ends->impulse, answer.wrench.linear));
+    ends->impulse_sum = add_answer(ends, ends->impulse_sum, answer.wrench.linear);
+}
+
+static void write_pin(const BundleRange *range, uint32_t index, const Stance *stance, Wide3 impulse, Wide3 target)
+{
+    const Records ties = tie_records(range, index);
+    write_tie(&ties, bundle_at(range, index), stance, (Twist){.linear = impulse}, wide_splat_int(TIE_PIN));
+    write_lock(&ties, 0, target, wide_splat(0));
+}
+
 static void warm_bundle(const BundleRange *range, uint32_t index)
 {
+    if (bundle_at(range, index)->awaits_answer)
+        take_answer(range, index);
     warm_ends(range, index, bundle_at(range, index));
 }
 
@@ -39,6 +57,7 @@ static void warm(const BundleRange *range)
 typedef struct Visit {
     BodyPair bodies; // without the joint's impulse
     Stance stance;
+    Wide3 drift;
     Wide3 error; // the anchors' speed, less the speed that would close them
     WideSym3 inverse_mass;
 } Visit;
@@ -46,9 +65,13 @@ typedef struct Visit {
 ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, Visit *visit, float h)
 {
     const JointEnds *ends = bundle_at(range, index);
+    if (ends->awaits_answer)
+        take_answer(range, index);
     BodyPair bodies = load_bodies(range, index);
     visit->stance = stance_of(ends, &bodies);
-    visit->error = wide3_add_scaled(drift_of(&visit->stance, &bodies, h), visit->stance.gap, ends->rate);
+    const Forecast forecast = last_velocities(range, index);
+    visit->drift = drift_of(&visit->stance, &forecast, h);
+    visit->error = wide3_add_scaled(visit->drift, visit->stance.gap, ends->rate);
     take_impulse_back(ends, &bodies);
     visit->bodies.a.velocity = bodies.a.velocity;
     visit->bodies.b.velocity = bodies.b.velocity;
@@ -78,6 +101,9 @@ ALWAYS_INLINE void respond(const BundleRange *range, uint32_t index, const Visit
     set_point_impulse(ends, visit->stance.arm_a, visit->stance.arm_b, ends->impulse);
     give_impulse(ends, &bodies);
     store_ends(range, index, ends, &bodies);
+    ends->awaits_answer = ends->any_exact;
+    if (ends->any_exact)
+        write_pin(range, index, &visit->stance, ends->impulse, wide3_negate(visit->drift));
 }
 
 static void iterate(const BundleRange *shared_range)
@@ -100,13 +126,33 @@ static void iterate(const BundleRange *shared_range)
     }
 }
 
+static void gauge(const BundleRange *range)
+{
+    for (uint32_t index = range->begin; range->bucket->has_ties && index < range->end; index++) {
+        const JointEnds *ends = bundle_at(range, index);
+        if (!any_in_tree(ends))
+            continue;
+        if (ends->awaits_answer)
+            take_answer(range, index);
+        const BodyPair bodies = load_bodies(range, index);
+        const Stance stance = stance_of(ends, &bodies);
+        const Wide3 closing = mended_pin(range->batch, ends, stance.gap);
+        write_pin(range, index, &stance, closing, closing);
+    }
+}
+
 static void finish(const BundleRange *range)
 {
     for (uint32_t index = range->begin; index < range->end; index++)
-        PER_ISA(close_joint_ends)(range, index, bundle_at(range, index), wide_splat_int(0), wide_splat_int(0));
+        PER_ISA(close_joint_ends)(range, index, bundle_at(range, index), &(JointLoad){0});
 }
 
 const ConstraintKernel PER_ISA(ball_kernel) = {
     .bundle_bytes = sizeof(JointEnds),
-    .passes = {[PASS_START] = start, [PASS_WARM] = warm, [PASS_ITERATE] = iterate, [PASS_FINISH] = finish},
+    .passes = {[PASS_START] = start,
+               [PASS_WARM] = warm,
+               [PASS_ITERATE] = iterate,
+               [PASS_GAUGE] = gauge,
+               [PASS_FINISH] = finish},
+    .hold = PER_ISA(hold_by_pin),
 };

@@ -1,5 +1,5 @@
 // Fills a bundle's ends from the joints' cores as a step begins, and writes them back as it ends.
-#include "physics/constraints/six_axis/wide/ends.h"
+#include "physics/constraints/six_axis/wide/ties.h"
 
 ALWAYS_INLINE void prefetch_cores(const BundleRange *range, uint32_t bundle)
 {
@@ -15,6 +15,7 @@ ALWAYS_INLINE void prefetch_cores(const BundleRange *range, uint32_t bundle)
 ALWAYS_INLINE void open_end(JointEnd *end, const Batch *batch, const uint32_t *offsets, WideQuat rotation, Wide3 arm)
 {
     end->arm = wide_quat_rotate(rotation, arm);
+    end->lever = wide3_length(arm);
     end->inverse_mass = load_mass_by_axis(batch, offsets);
     end->inverse_inertia = load_mass(batch, offsets).inverse_inertia;
 }
@@ -51,6 +52,10 @@ EndRotations PER_ISA(open_joint_ends)(const BundleRange *range, uint32_t bundle,
              LOAD_VEC3(&cores, SixAxisCore, sides[1].arm));
     ends->impulse = wide3_scale(LOAD_VEC3(&cores, SixAxisCore, force), wide_splat(batch->substep.h));
     ends->impulse_sum = wide3_splat(vec_splat(0));
+    ends->place = places_in_trees(range, bundle);
+    ends->exact = wide_has_bits(ends->place, TIE_EXACT);
+    ends->any_exact = mask_lanes(ends->exact) != 0;
+    ends->awaits_answer = false;
     ends->regular = all_positive(wide3_add(ends->a.inverse_mass, ends->b.inverse_mass));
 
     // A wheel must be pushed at its hub, and a whirled weight at its pivot, or the gap would act as a brake.
@@ -108,12 +113,12 @@ void PER_ISA(ease_crowding)(const BundleRange *range, uint32_t bundle, JointEnds
     // A joint to something immovable has no second mass to ring with, and gets zero here.
     const Wide on_a = more_a * (move_a + turn_a) * wide_inverse_or_zero(move_b + wide_keep(~held, turn_b)),
                on_b = more_b * (move_b + turn_b) * wide_inverse_or_zero(move_a + wide_keep(~held, turn_a));
-    const Wide excess_a = wide_max(on_a - harmless_crowding(more_a), zero),
-               excess_b = wide_max(on_b - harmless_crowding(more_b), zero);
+    const Wide excess_a = wide_keep(~ends->exact, wide_max(on_a - harmless_crowding(more_a), zero)),
+               excess_b = wide_keep(~ends->exact, wide_max(on_b - harmless_crowding(more_b), zero));
     take_part(&ends->a, 1.0f + wide_min(PARTS_PER_CROWDING * excess_a, wide_max(more_a, zero)));
     take_part(&ends->b, 1.0f + wide_min(PARTS_PER_CROWDING * excess_b, wide_max(more_b, zero)));
     const Wide wanted = wide_min(SOFTNESS_PER_CROWDING * wide_max(excess_a, excess_b), wide_splat(MOST_JOINT_SOFTNESS));
-    ends->softness = wide_max(wanted, wide_splat(range->batch->substep.joint_softness));
+    ends->softness = wide_keep(~ends->exact, wide_max(wanted, wide_splat(range->batch->substep.joint_softness)));
 }
 
 // The gap that the spring needs for the last impulse, per m/s that it gave.
@@ -136,6 +141,7 @@ void PER_ISA(set_closing_rate)(const Substep *substep, JointEnds *ends)
     const Wide shown = wide_max(accounted + SMALL_JOINT_GAP, gap - MOST_HIDDEN_GAP) / gap;
     ends->rate = wide_min(substep->joint_rate * wide_clamp(shown, wide_splat(LEAST_SHOWN_GAP), wide_splat(1)),
                           wide_min(BIAS_RATE + BIAS_SPEED / gap, MOST_BIAS_SPEED / gap));
+    ends->rate = wide_keep(~ends->exact, ends->rate);
 }
 
 // The squared frequency at which a unit force on the anchor rocks the body across its arm.
@@ -144,15 +150,17 @@ ALWAYS_INLINE Wide rocking(const JointEnd *end)
     return 0.5f * turning_inverse_mass(end) / wide_sqrt(wide3_dot(end->arm, end->arm) + 1e-12f);
 }
 
-ALWAYS_INLINE Wide stretch_of(const JointEnds *ends, Wide strictness, Mask welded, const Substep *substep)
+ALWAYS_INLINE Wide stretch_of(const JointEnds *ends, const JointLoad *load, Wide strictness, Mask welded,
+                              const Substep *substep)
 {
     const Twist effect = effect_at_start(ends);
     const Wide bend = wide_select(welded, wide_splat(WELD_BEND_LENGTH), wide_splat(BEND_LENGTH));
-    const Wide opening = wide_max(wide3_length(effect.linear) * strictness, bend * wide3_length(effect.angular));
-    const Wide taut = wide3_length(ends->impulse) * (rocking(&ends->a) + rocking(&ends->b));
-    return as_force(wide_max(opening * ends->softness / substep->joint_softness,
-                             taut * (JOINT_STIFFNESS * JOINT_GAP / (TAUTNESS * TAUTNESS))),
-                    substep);
+    const Wide whole = wide_max(wide3_length(effect.linear) * strictness, bend * wide3_length(effect.angular));
+    const Wide opening = wide_select(ends->exact, wide_max(load->linear * strictness, bend * load->angular),
+                                     whole * ends->softness / substep->joint_softness);
+    const Wide taut = wide3_length(ends->impulse) * (rocking(&ends->a) + rocking(&ends->b)) +
+                      2.0f * load->swing * (ends->a.inverse_mass.x + ends->b.inverse_mass.x);
+    return as_force(wide_max(opening, taut * (JOINT_STIFFNESS * JOINT_GAP / (TAUTNESS * TAUTNESS))), substep);
 }
 
 static void follow_up(const Batch *batch, uint32_t joint, uint32_t flags, float stretch, Tally *tally)
@@ -165,19 +173,20 @@ static void follow_up(const Batch *batch, uint32_t joint, uint32_t flags, float 
         SINK_ADD(batch->follow_ups->claim, batch->follow_ups->broken, &joint, 1);
 }
 
-void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const JointEnds *ends, Mask stuck, Mask spent)
+void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const JointEnds *ends, const JointLoad *load)
 {
     const Batch *batch = range->batch;
     const Substep *substep = &batch->substep;
     prefetch_cores(range, bundle);
     const Records cores = core_records(range, bundle);
-    const WideInt flags = LOAD_BITS(&cores, SixAxisCore, flags) | (spent & JOINT_SPENT);
+    const WideInt flags = LOAD_BITS(&cores, SixAxisCore, flags) | (load->spent & JOINT_SPENT);
     const Wide strictness = LOAD_FLOAT(&cores, SixAxisCore, strictness);
     const Wide3 mean = mean_over_step(batch, ends->impulse_sum, LOAD_VEC3(&cores, SixAxisCore, mean_force));
     STORE_VEC3_AND(&cores, SixAxisCore, force, wide3_as_force(ends->impulse, substep), flags, wide_from_bits(flags));
     STORE_VEC3_AND(&cores, SixAxisCore, mean_force, mean, strictness, strictness);
 
-    const Wide stretch = stretch_of(ends, strictness, wide_has_bits(flags, JOINT_WELDED) | stuck, substep);
+    const Wide stretch = stretch_of(ends, load, strictness, wide_has_bits(flags, JOINT_WELDED) | load->stuck, substep);
+    const Wide bending = wide_keep(~ends->exact, stretch);
     const uint32_t *offsets = lanes_of(range->bucket->offsets_b, bundle),
                    *joints = lanes_of(range->bucket->ids, bundle);
     const int count = live_lanes(range->bucket, bundle);
@@ -185,8 +194,14 @@ void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const 
         Tally *tally = batch_tally(batch, offsets[lane] / sizeof(SolverBody), range->worker);
         tally->strain.stretch = max_float(LANE(stretch, lane), tally->strain.stretch);
         if (LANE(flags, lane) & ~JOINT_FLIPPED)
-            follow_up(batch, joints[lane], (uint32_t)LANE(flags, lane), LANE(stretch, lane), tally);
+            follow_up(batch, joints[lane], (uint32_t)LANE(flags, lane), LANE(bending, lane), tally);
     }
+}
+
+Hold PER_ISA(hold_by_pin)(const Batch *batch, uint32_t id)
+{
+    (void)batch, (void)id;
+    return HOLD_PIN;
 }
 
 const ConstraintKernel *const PER_ISA(six_axis_kernels)[] = {

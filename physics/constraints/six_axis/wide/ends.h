@@ -20,6 +20,7 @@ typedef struct JointEnd {
     WideSym3 inverse_inertia;
     Wide3 spin; // what the joint last gave to b, or took from a
     Wide share; // of the gap: it is pushed this far from its anchor toward the other's
+    Wide lever; // m, as in Tie
     Wide part;  // of a crowded body that the joint works on: the three above are that part's. Otherwise 1.
 } JointEnd;
 
@@ -27,9 +28,12 @@ typedef struct JointEnds {
     JointEnd a, b;
     Wide3 centers; // from a's to b's, as the step began
     Wide3 impulse, impulse_sum;
-    Wide rate;     // 1/s at which the anchors close
-    Wide softness; // the share of its impulse that it loses in a substep
-    Mask regular;  // no direction is immovable
+    Wide rate;                     // 1/s at which the anchors close
+    Wide softness;                 // the share of its impulse that it loses in a substep
+    Mask regular;                  // no direction is immovable
+    WideInt place;                 // a TiePlace
+    Mask exact;                    // its locks are solved exactly after each visit, and so are no springs
+    bool any_exact, awaits_answer; // in any lane
 } JointEnds;
 
 // Where the ends are in this substep.
@@ -152,11 +156,22 @@ ALWAYS_INLINE Wide3 curving(Wide3 spin, Wide3 arm, float h)
     return wide3_scale(wide3_cross(spin, wide3_cross(spin, arm)), scale);
 }
 
-// How fast the anchors part in the coming substep beyond what their velocities say.
-ALWAYS_INLINE Wide3 drift_of(const Stance *stance, const BodyPair *bodies, float h)
+// How the two bodies are expected to move in the coming substep.
+typedef struct Forecast {
+    Twist a, b;
+} Forecast;
+
+// As they did in the last. The warm start can give a thin body a wild spin, which must not feed back.
+ALWAYS_INLINE Forecast last_velocities(const BundleRange *range, uint32_t bundle)
 {
-    return wide3_sub(curving(bodies->b.velocity.angular, stance->arm_b, h),
-                     curving(bodies->a.velocity.angular, stance->arm_a, h));
+    return (Forecast){load_first_velocity(range->batch, lanes_of(range->bucket->offsets_a, bundle)),
+                      load_first_velocity(range->batch, lanes_of(range->bucket->offsets_b, bundle))};
+}
+
+// How fast the anchors part in the coming substep beyond what their velocities say.
+ALWAYS_INLINE Wide3 drift_of(const Stance *stance, const Forecast *forecast, float h)
+{
+    return wide3_sub(curving(forecast->b.angular, stance->arm_b, h), curving(forecast->a.angular, stance->arm_a, h));
 }
 
 // The relative motion that the joint's last impulse made.
@@ -234,7 +249,15 @@ void PER_ISA(ease_crowding)(const BundleRange *range, uint32_t bundle, JointEnds
 // For a joint that holds its anchors together, once it has its spins.
 void PER_ISA(set_closing_rate)(const Substep *substep, JointEnds *ends);
 
-// Stores the forces, tells the islands of the strain, and lists the joints that break. `stuck` marks the lanes whose
-// turns friction holds, and `spent` those that have broken.
-void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const JointEnds *ends, Mask stuck,
-                               Mask spent);
+// What a joint's limits, motors, friction and strength have come to. Zeros if it has none.
+typedef struct JointLoad {
+    Wide linear, angular; // m/s and rad/s: the most that one of those gave its axis in the last substep
+    Wide swing;           // N s/m: the impulse on its distance, over that distance
+    Mask stuck;           // friction holds its turns
+    Mask spent;           // it has broken
+} JointLoad;
+
+// Stores the forces, tells the islands of the strain, and lists the joints that break.
+void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const JointEnds *ends, const JointLoad *load);
+
+Hold PER_ISA(hold_by_pin)(const Batch *batch, uint32_t id);

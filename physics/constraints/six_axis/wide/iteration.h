@@ -26,6 +26,7 @@ typedef struct Visit {
     Twist yielded;  // what the locks let through, which makes them springs
     Twist wrench;   // the new impulse
     Twist moved;    // the velocity at which the last substep moved b against a; only where there is friction
+    Twist drift;    // how much faster than their speeds say the anchors part and the axes turn
     Wide distance_drift;
     Wide least_linear, least_angular;
     Mask regular;
@@ -63,26 +64,30 @@ ALWAYS_INLINE Wide3 offset_of(const Visit *visit)
 }
 
 // The offset is measured along axes that turn with A, and a distance grows with any motion across it.
-ALWAYS_INLINE Wide3 drift_of_offset(const RigBundle *bundle, const BodyPair *bodies, float h, Visit *visit)
+ALWAYS_INLINE Wide3 drift_of_offset(const RigBundle *bundle, const Forecast *forecast, float h, Visit *visit)
 {
-    const Wide3 velocity = relative_at(&visit->stance, &bodies->a.velocity, &bodies->b.velocity).linear;
+    const Wide3 velocity = relative_at(&visit->stance, &forecast->a, &forecast->b).linear;
     const Wide3 within = wide3_mul(wide_mat_apply_transposed(&visit->frame, velocity), bundle->distance_weights);
     const Measure distance = distance_within(offset_of(visit), bundle->distance_weights);
     const Wide across = wide3_length(wide3_cross(within, distance.gradient));
     visit->distance_drift = 0.5f * h * across * across / wide_max(distance.value, h * across + 1e-12f);
-    const Wide3 spin = wide3_select(bundle->flipped, bodies->b.velocity.angular, bodies->a.velocity.angular);
+    const Wide3 spin = wide3_select(bundle->flipped, forecast->b.angular, forecast->a.angular);
     return wide3_scale(wide3_cross(velocity, spin), wide_splat(h));
 }
 
-ALWAYS_INLINE void open_visit(const RigBundle *bundle, BodyPair *bodies, const Substep *substep, Visit *visit)
+ALWAYS_INLINE void open_visit(const RigBundle *bundle, BodyPair *bodies, const Forecast *forecast,
+                              const Substep *substep, Visit *visit)
 {
     const JointEnds *ends = &bundle->ends;
     const Wide softness = ends->softness;
     visit->stance = stance_of(ends, bodies);
     place_frames(bundle, bodies, visit);
-    Wide3 drift = drift_of(&visit->stance, bodies, substep->h);
+    Wide3 drift = drift_of(&visit->stance, forecast, substep->h);
     if (!PINNED)
-        drift = wide3_add(drift, drift_of_offset(bundle, bodies, substep->h, visit));
+        drift = wide3_add(drift, drift_of_offset(bundle, forecast, substep->h, visit));
+    visit->drift.linear = drift;
+    visit->drift.angular =
+        wide3_scale(wide3_cross(forecast->b.angular, forecast->a.angular), wide_splat(0.5f * substep->h));
     take_impulse_back(ends, bodies);
     visit->velocity = relative_at(&visit->stance, &bodies->a.velocity, &bodies->b.velocity);
     visit->velocity.linear = wide3_add(visit->velocity.linear, drift);
@@ -189,7 +194,8 @@ ALWAYS_INLINE Measure lock_error(const RigBundle *bundle, const Visit *visit, ui
     if (is_angular(index))
         return or_tilt(bundle, visit, index, twist_error(visit->turn, index - AXIS_ANGULAR, axis->low, axis->high),
                        wrapped(axis->middle));
-    const Measure offset = offset_along(offset_of(visit), index);
+    const Measure offset = index == AXIS_DISTANCE ? distance_within(offset_of(visit), bundle->distance_weights)
+                                                  : offset_along(offset_of(visit), index);
     return (Measure){offset.value - axis->low, offset.gradient};
 }
 
@@ -202,8 +208,11 @@ ALWAYS_INLINE void eliminate_locks(const RigBundle *bundle, Visit *visit, const 
         error.gradient = wide3_keep(locked, error.gradient);
         AxisRow *row = &visit->locks[visit->lock_count++];
         aim_row(visit, row, index, error, locked, visit->regular);
-        row->impulse = -row->mass * (along_row(row, &visit->velocity) + along_row(row, &visit->yielded) +
-                                     bias(error.value, substep));
+        Wide speed = along_row(row, &visit->velocity) + along_row(row, &visit->yielded) +
+                     wide_keep(~bundle->ends.exact, bias(error.value, substep));
+        if (!PINNED && index == AXIS_DISTANCE)
+            speed += visit->distance_drift;
+        row->impulse = -row->mass * speed;
         push_row(visit, row, row->impulse);
         eliminate_row(&visit->inverse_mass, row);
     }
@@ -296,6 +305,8 @@ ALWAYS_INLINE void solve_others(RigBundle *bundle, Visit *visit, const Substep *
         push_row(visit, row, impulse - axis->impulse);
         add_to_wrench(visit, row, impulse);
         axis->impulse = impulse;
+        Wide *load = is_angular(row->axis) ? &bundle->load.angular : &bundle->load.linear;
+        *load = wide_max(wide_abs(impulse) * row->inverse_mass, *load);
     }
 }
 
@@ -315,19 +326,62 @@ ALWAYS_INLINE Twist settle_locks(Visit *visit)
     return (Twist){wide3_without_denormals(visit->wrench.linear), wide3_without_denormals(visit->wrench.angular)};
 }
 
-ALWAYS_INLINE Twist last_motion(const BundleRange *range, uint32_t index, const Stance *stance)
+ALWAYS_INLINE Twist scaled_twist(Twist twist, Wide scale)
 {
-    const Twist a = load_first_velocity(range->batch, lanes_of(range->bucket->offsets_a, index)),
-                b = load_first_velocity(range->batch, lanes_of(range->bucket->offsets_b, index));
-    return relative_at(stance, &a, &b);
+    return (Twist){wide3_scale(twist.linear, scale), wide3_scale(twist.angular, scale)};
 }
 
-ALWAYS_INLINE Twist within_strength(RigBundle *bundle, Twist wrench)
+// Cuts the wrench, and its part that is not from the locks, to what the joint can bear. In a tree, the exact solve
+// then says whether it breaks.
+ALWAYS_INLINE void keep_within_strength(RigBundle *bundle, Twist *wrench, Twist *yielding)
 {
-    if (!bundle->breakable)
-        return wrench;
-    const Wide share = spend_strength(&bundle->strength, wrench);
-    return (Twist){wide3_scale(wrench.linear, share), wide3_scale(wrench.angular, share)};
+    const Mask spent = bundle->strength.spent;
+    const Wide share = spend_strength(&bundle->strength, *wrench);
+    bundle->strength.spent &= spent | ~bundle->ends.exact;
+    *wrench = scaled_twist(*wrench, share);
+    *yielding = scaled_twist(*yielding, share);
+}
+
+ALWAYS_INLINE WideInt rows_of(const RigBundle *bundle)
+{
+    return bundle->locked.lanes & ~spent_lanes(bundle);
+}
+
+static void write_strength(const Records *ties, const Strength *strength)
+{
+    STORE_FOUR(ties, Tie, linear_strength, wide4_of(strength->passed.linear, strength->most_linear));
+    STORE_FOUR(ties, Tie, angular_strength, wide4_of(strength->passed.angular, strength->most_angular));
+}
+
+ALWAYS_INLINE void ask_tree(const BundleRange *range, uint32_t index, const Visit *visit, const Twist *yielding)
+{
+    RigBundle *bundle = bundle_at(range, index);
+    const Records ties = tie_records(range, index);
+    const Twist of_locks = {wide3_sub(bundle->ends.impulse, yielding->linear),
+                            wide3_sub(bundle->torque, yielding->angular)};
+    WideInt rows = rows_of(bundle);
+    if (bundle->breakable) {
+        const Strength *strength = &bundle->strength;
+        rows |= ~strength->spent & TIE_BREAKABLE;
+        write_strength(&ties, strength);
+    }
+    write_tie(&ties, &bundle->ends, &visit->stance, of_locks, rows);
+    if (PINNED)
+        write_lock(&ties, 0, wide3_negate(visit->drift.linear), wide_splat(0));
+    for (const AxisRow *row = visit->locks; row < visit->locks + visit->lock_count; row++) {
+        const Wide drift = along_row(row, &visit->drift);
+        write_lock(&ties, row->axis, row->direction,
+                   !PINNED && row->axis == AXIS_DISTANCE ? -drift - visit->distance_drift : -drift);
+    }
+    bundle->ends.awaits_answer = true;
+}
+
+// A taut distance swings its bodies like a spring of its force over its length.
+ALWAYS_INLINE Wide swing_load(const RigBundle *bundle, const Visit *visit)
+{
+    const Mask taut = has_axis(bundle->locked.lanes | bundle->hard.lanes, AXIS_DISTANCE);
+    const Wide length = wide3_length(visit->stance.gap);
+    return wide_keep(taut, wide3_length(bundle->ends.impulse) / wide_max(length, wide_splat(JOINT_GAP)));
 }
 
 static void iterate(const BundleRange *shared_range)
@@ -336,21 +390,72 @@ static void iterate(const BundleRange *shared_range)
     const Substep substep = range.batch->substep;
     for (uint32_t index = range.begin; index < range.end; index++) {
         RigBundle *bundle = bundle_at(&range, index);
+        if (bundle->ends.awaits_answer)
+            take_answer(&range, index);
         BodyPair bodies = load_bodies(&range, index);
         Visit visit;
-        open_visit(bundle, &bodies, &substep, &visit);
+        const Forecast forecast = last_velocities(&range, index);
+        open_visit(bundle, &bodies, &forecast, &substep, &visit);
         bundle->slipped = wide_splat_int(0);
+        bundle->load.linear = bundle->load.angular = wide_splat(0);
         if (bundle->rubbing.any)
-            visit.moved = last_motion(&range, index, &visit.stance);
+            visit.moved = relative_at(&visit.stance, &forecast.a, &forecast.b);
         if (PINNED)
             eliminate_pin(&bundle->ends, &visit);
         eliminate_locks(bundle, &visit, &substep);
         aim_others(bundle, &visit);
         solve_others(bundle, &visit, &substep);
-        set_wrench(bundle, &visit.stance, within_strength(bundle, settle_locks(&visit)));
+        Twist yielding = visit.wrench, wrench = settle_locks(&visit);
+        if (bundle->breakable)
+            keep_within_strength(bundle, &wrench, &yielding);
+        set_wrench(bundle, &visit.stance, wrench);
+        bundle->load.swing = PINNED ? wide_splat(0) : swing_load(bundle, &visit);
         bundle->ends.impulse_sum = wide3_add(bundle->ends.impulse_sum, bundle->ends.impulse);
         bundle->torque_sum = wide3_add(bundle->torque_sum, bundle->torque);
         give_impulse(&bundle->ends, &bodies);
         store_ends(&range, index, &bundle->ends, &bodies);
+        if (bundle->ends.any_exact)
+            ask_tree(&range, index, &visit, &yielding);
+    }
+}
+
+static void gauge_bundle(const BundleRange *range, uint32_t index)
+{
+    const RigBundle *bundle = bundle_at(range, index);
+    const Records ties = tie_records(range, index);
+    const BodyPair bodies = load_bodies(range, index);
+    Visit visit;
+    visit.stance = stance_of(&bundle->ends, &bodies);
+    Wide3 closing = wide3_splat(vec_splat(0));
+    if (PINNED) {
+        closing = mended_pin(range->batch, &bundle->ends, visit.stance.gap);
+        write_lock(&ties, 0, closing, wide_splat(0));
+    }
+    if (bundle->locked.any)
+        place_frames(bundle, &bodies, &visit);
+    for (uint32_t left = bundle->locked.any; left; left &= left - 1) {
+        const uint32_t axis = lowest_bit(left);
+        const Measure error = lock_error(bundle, &visit, axis);
+        const Wide3 direction = wide_mat_apply(&visit.frame, error.gradient);
+        const Wide most = is_angular(axis) ? wide_keep(bundle->ends.exact, wide_splat(MOST_MENDED_TURN))
+                                           : mended_length(range->batch, &bundle->ends, wide_abs(error.value));
+        const Wide target = wide_clamp(-error.value, -most, most);
+        write_lock(&ties, axis, direction, target);
+        if (!is_angular(axis))
+            closing = wide3_select(has_axis(bundle->locked.lanes, axis), wide3_add_scaled(closing, direction, target),
+                                   closing);
+    }
+    write_tie(&ties, &bundle->ends, &visit.stance, (Twist){.linear = closing}, rows_of(bundle));
+}
+
+static void gauge(const BundleRange *range)
+{
+    for (uint32_t index = range->begin; range->bucket->has_ties && index < range->end; index++) {
+        const JointEnds *ends = &bundle_at(range, index)->ends;
+        if (!any_in_tree(ends))
+            continue;
+        if (ends->awaits_answer)
+            take_answer(range, index);
+        gauge_bundle(range, index);
     }
 }

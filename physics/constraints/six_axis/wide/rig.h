@@ -3,8 +3,9 @@
 #pragma once
 
 #include "physics/constraints/laws/axis.h"
-#include "physics/constraints/laws/strength.h"
 #include "physics/constraints/six_axis/wide/measures.h"
+#include "physics/constraints/six_axis/wide/ties.h"
+#include "physics/solver/wide/strength.h"
 
 #define FIRST_AXIS (PINNED ? AXIS_ANGULAR : AXIS_LINEAR)
 #define RIG_AXES (JOINT_AXES - FIRST_AXIS)
@@ -27,6 +28,7 @@ typedef struct RigBundle {
     WideAxis axes[RIG_AXES];
     WideQuat target;
     Mask slipped; // in the last substep, against the friction of an angle
+    JointLoad load;
     Strength strength;
 } RigBundle;
 
@@ -55,6 +57,11 @@ ALWAYS_INLINE Mask has_axis(WideInt set, uint32_t axis)
 ALWAYS_INLINE uint32_t yielding_axes(const RigBundle *bundle)
 {
     return bundle->hard.any | bundle->soft.any | bundle->driven.any | bundle->rubbing.any;
+}
+
+ALWAYS_INLINE Mask spent_lanes(const RigBundle *bundle)
+{
+    return bundle->breakable ? bundle->strength.spent : wide_splat_int(0);
 }
 
 ALWAYS_INLINE Records axis_records(const Records *rigs, uint32_t axis)
@@ -167,14 +174,40 @@ static void open_rig(const BundleRange *range, uint32_t index)
         ends->b.share = wide_keep(bundle->flipped, wide_splat(1));
     }
     const Stance stance = first_stance(ends);
+    if (!PINNED) { // a rod turns by itself, and a slider with A
+        const Mask slides = wide_has_bits(bundle->locked.lanes, LINEAR_AXES);
+        ends->a.lever = wide_select(slides, wide3_length(stance.arm_a), ends->a.lever);
+        ends->b.lever = wide_select(slides, wide3_length(stance.arm_b), ends->b.lever);
+    }
     const Wide3 torque = LOAD_VEC3(&rigs, SixAxisRig, torque);
     set_wrench(bundle, &stance, (Twist){ends->impulse, wide3_scale(torque, wide_splat(h))});
     if (PINNED)
         PER_ISA(set_closing_rate)(&range->batch->substep, ends);
 }
 
+ALWAYS_INLINE void take_answer(const BundleRange *range, uint32_t index)
+{
+    RigBundle *bundle = bundle_at(range, index);
+    JointEnds *ends = &bundle->ends;
+    const Answer answer = read_answer(range, index, ends);
+    const Twist *added = &answer.wrench;
+    set_wrench(
+        bundle, &answer.stance,
+        (Twist){add_answer(ends, ends->impulse, added->linear), add_answer(ends, bundle->torque, added->angular)});
+    ends->impulse_sum = add_answer(ends, ends->impulse_sum, added->linear);
+    bundle->torque_sum = add_answer(ends, bundle->torque_sum, added->angular);
+    if (!bundle->breakable)
+        return;
+    Twist *passed = &bundle->strength.passed;
+    *passed =
+        (Twist){add_answer(ends, passed->linear, added->linear), add_answer(ends, passed->angular, added->angular)};
+    bundle->strength.spent |= answer.broken;
+}
+
 static void warm_bundle(const BundleRange *range, uint32_t index)
 {
+    if (bundle_at(range, index)->ends.awaits_answer)
+        take_answer(range, index);
     warm_ends(range, index, &bundle_at(range, index)->ends);
 }
 
@@ -210,8 +243,9 @@ static void finish(const BundleRange *range)
             for (int lane = 0; bundle->rubbing.any >> axis & 1 && lane < LANES; lane++)
                 rig_in(&rigs, lane)->gives[axis] = LANE(bundle->axes[axis - FIRST_AXIS].give, lane);
         }
-        const Mask stuck = wide_has_bits(bundle->rubbing.lanes, ANGULAR_AXES) & ~bundle->slipped;
-        PER_ISA(close_joint_ends)
-        (range, index, &bundle->ends, stuck, bundle->breakable ? bundle->strength.spent : wide_splat_int(0));
+        JointLoad load = bundle->load;
+        load.stuck = wide_has_bits(bundle->rubbing.lanes, ANGULAR_AXES) & ~bundle->slipped;
+        load.spent = spent_lanes(bundle);
+        PER_ISA(close_joint_ends)(range, index, &bundle->ends, &load);
     }
 }

@@ -4,5 +4,10 @@
 
 const ConstraintKernel PER_ISA(socket_kernel) = {
     .bundle_bytes = sizeof(RigBundle),
-    .passes = {[PASS_START] = start, [PASS_WARM] = warm, [PASS_ITERATE] = iterate, [PASS_FINISH] = finish},
+    .passes = {[PASS_START] = start,
+               [PASS_WARM] = warm,
+               [PASS_ITERATE] = iterate,
+               [PASS_GAUGE] = gauge,
+               [PASS_FINISH] = finish},
+    .hold = PER_ISA(hold_by_pin),
 };

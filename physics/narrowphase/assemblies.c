@@ -1,0 +1,120 @@
+#include "physics/narrowphase/assemblies.h"
+
+#define LARGEST_ASSEMBLY 64 // bodies. A net would stand still while any knot of it hit something.
+
+typedef struct Member {
+    uint32_t body;
+    uint32_t parent, entry; // the member that it was reached from, and the entry in that one's list of joints
+} Member;
+
+typedef struct Assembly {
+    uint32_t count; // 0 if the body is in none
+    Member members[LARGEST_ASSEMBLY];
+} Assembly;
+
+// Returns false if that makes it no assembly.
+static bool take_in(Assembly *assembly, const Bodies *bodies, Member member)
+{
+    for (uint32_t i = 0; i < assembly->count; i++)
+        if (assembly->members[i].body == member.body)
+            return true;
+    if (!body_is_dynamic(bodies, member.body) || assembly->count == LARGEST_ASSEMBLY)
+        return false;
+    assembly->members[assembly->count++] = member;
+    return true;
+}
+
+static void find_assembly(const Joints *joints, const Bodies *bodies, uint32_t body, Assembly *assembly)
+{
+    assembly->count = (body_flags(bodies, body) & BODY_JOINED) != 0;
+    assembly->members[0].body = body;
+    for (uint32_t i = 0; i < assembly->count; i++)
+        for (uint32_t entry = bodies->infos[assembly->members[i].body].first_joint; entry != NONE;
+             entry = next_joint_entry(joints, entry)) {
+            const Joint *joint = &joints->slots.items[entry / 2];
+            const Member other = {joint->bodies[1 - entry % 2], i, entry};
+            if (joint_has_effect(bodies, joint) && !take_in(assembly, bodies, other)) {
+                assembly->count = 0;
+                return;
+            }
+        }
+}
+
+typedef struct ImpactList {
+    Impact *items;
+    uint32_t count;
+    uint32_t *places; // by body: its index, if the item there agrees
+} ImpactList;
+
+static Impact *impact_on(const ImpactList *list, uint32_t body)
+{
+    const uint32_t place = list->places[body];
+    return place < list->count && list->items[place].body == body ? &list->items[place] : NULL;
+}
+
+// The first of its impacts, or null if there is none to share. An obstacle that goes on to push one of its bodies would
+// push the rest along paths that were not swept.
+static const Impact *first_impact(const ImpactList *list, const Assembly *assembly)
+{
+    const Impact *first = NULL;
+    for (uint32_t i = 0; i < assembly->count; i++) {
+        const Impact *impact = impact_on(list, assembly->members[i].body);
+        if (impact && !vec_is_zero(impact->carry))
+            return NULL;
+        if (impact &&
+            (!first || impact->time < first->time || (impact->time == first->time && impact->body < first->body)))
+            first = impact;
+    }
+    return first;
+}
+
+static Vec3 turned_by(Vec3 turn, float share, Vec3 arm)
+{
+    return quat_rotate(quat_normalize(quat_from_turn(vec_scale(turn, share))), arm);
+}
+
+// How far the anchor of one side is, at this share of the last step, from the straight line between its ends.
+static Vec3 bulge_of(const Bodies *bodies, const Joint *joint, uint32_t side, float time)
+{
+    const BodyPose *pose = &bodies->poses[joint->bodies[side]];
+    const Vec3 turn = bodies->motions[joint->bodies[side]].turn;
+    const Vec3 end =
+        quat_rotate(pose->rotation, vec_sub(position_round(joint->spec.frames[side].position), pose->local_center));
+    const Vec3 start = turned_by(turn, -1, end);
+    return vec_sub(turned_by(turn, time - 1, end), vec_add_scaled(start, vec_sub(end, start), time));
+}
+
+// Bodies go back in straight lines and their anchors in arcs, so each is shifted to stay with its parent, as far as is
+// safe without a sweep.
+static void share_within(ImpactList *list, const Joints *joints, const Bodies *bodies, Impact first)
+{
+    Assembly assembly;
+    find_assembly(joints, bodies, first.body, &assembly);
+    for (const Member *member = assembly.members + 1; member < assembly.members + assembly.count; member++) {
+        const Joint *joint = &joints->slots.items[member->entry / 2];
+        const Vec3 parting = vec_sub(bulge_of(bodies, joint, member->entry % 2, first.time),
+                                     bulge_of(bodies, joint, 1 - member->entry % 2, first.time));
+        const Vec3 shift = vec_add(impact_on(list, assembly.members[member->parent].body)->carry, parting);
+        const float safe = FAST_TRAVEL * bodies->motions[member->body].thickness;
+        if (!impact_on(list, member->body))
+            list->places[member->body] = list->count++;
+        list->items[list->places[member->body]] = (Impact){
+            member->body, first.time, vec_scale(shift, min_float(safe * inverse_or_zero(vec_length(shift)), 1))};
+    }
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the list writes through both
+uint32_t share_impacts(const Graph *graph, const Bodies *bodies, Impact *impacts, uint32_t count, uint32_t *places)
+{
+    ImpactList list = {impacts, count, places};
+    for (uint32_t i = 0; i < count; i++)
+        places[impacts[i].body] = i;
+    for (uint32_t i = 0; i < count; i++) {
+        Assembly assembly;
+        find_assembly(&graph->joints, bodies, impacts[i].body, &assembly);
+        const Impact *first = first_impact(&list, &assembly);
+        if (first && first == &impacts[i])
+            share_within(&list, &graph->joints, bodies, *first);
+    }
+    return list.count;
+}
