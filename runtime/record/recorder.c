@@ -167,13 +167,15 @@ bool recorder_has_shape(const Recorder *recorder, uint32_t slot)
 static void account_for_shapes(Recorder *recorder, bool are_new)
 {
     const ShapeTable *shapes = &recorder->world->shapes;
+    if (are_new) // a load may leave fewer slots, and those beyond then start their generations again
+        recorder->shape_generations.count = 0;
     for (uint32_t slot = 0; slot < shapes->slots.count && is_running(recorder); slot++) {
         const bool is_live = shape_slot_is_live(&shapes->slots.items[slot]);
         if (!is_live && slot < recorder->shape_generations.count)
             recorder->shape_generations.items[slot] = 0; // a black box may drop it, and a restore bring it back
         if (!is_live)
             continue;
-        if (are_new || !recorder_has_shape(recorder, slot))
+        if (!recorder_has_shape(recorder, slot))
             recorder_store_shape(recorder, slot);
         else if (recorder->box.ring)
             black_box_use_shape(&recorder->box, recorder->shape_ids.items[slot]);

@@ -130,6 +130,41 @@ TEST(rollbacks_loads_idle_and_failed_steps_replay_and_can_be_sought)
     free(saved.data);
 }
 
+static cairn_shape add_asset_of_one_ball(cairn_world *world, float radius)
+{
+    cairn_asset *ball, *compound;
+    cairn_shape shape;
+    const cairn_part part = cairn_part_defaults((cairn_shape){0, 0});
+    assert_int_equal(cairn_asset_sphere(NULL, radius, &ball), CAIRN_OK);
+    assert_int_equal(cairn_asset_compound(NULL, &part, 1, &ball, &compound), CAIRN_OK);
+    assert_ok(world, cairn_shape_from_asset(world, compound, &shape));
+    cairn_asset_release(compound);
+    cairn_asset_release(ball);
+    return shape;
+}
+
+TEST(assets_that_take_the_slots_of_those_before_a_load_replay)
+{
+    cairn_world *world = new_world(cairn_world_defaults());
+    const Bytes empty = save_world(world);
+    Tape tape = {0};
+    const cairn_record_def def = record_to(&tape, 10);
+    assert_ok(world, cairn_record_start(world, &def));
+    uint64_t digests[4];
+    for (uint32_t step = 1; step <= 3; step++) {
+        assert_ok(world, cairn_world_load(world, empty.data, empty.size));
+        const cairn_body_def body = cairn_body_defaults(add_asset_of_one_ball(world, (float)step));
+        assert_ok(world, cairn_body_create(world, &body, NULL));
+        assert_ok(world, cairn_world_step(world, DT));
+        digests[step] = digest_of(world);
+    }
+    assert_ok(world, cairn_record_stop(world));
+    assert_replays(&tape, cairn_world_defaults(), digests, 3);
+    cairn_world_destroy(world);
+    free(tape.bytes);
+    free(empty.data);
+}
+
 TEST(a_seek_takes_only_the_steps_since_the_last_keyframe)
 {
     const Tape tape = record_game(10, 3, 100, 16);
@@ -262,6 +297,7 @@ int main(void)
         cmocka_unit_test(random_calls_replay_to_the_same_hashes_and_events_on_other_threads_and_lanes),
         cmocka_unit_test(recording_changes_no_result),
         cmocka_unit_test(rollbacks_loads_idle_and_failed_steps_replay_and_can_be_sought),
+        cmocka_unit_test(assets_that_take_the_slots_of_those_before_a_load_replay),
         cmocka_unit_test(a_seek_takes_only_the_steps_since_the_last_keyframe),
         cmocka_unit_test(a_step_that_differs_is_named_and_the_next_keyframe_mends_it),
         cmocka_unit_test(the_size_between_keyframes_does_not_follow_the_bodies),
