@@ -107,11 +107,12 @@ static void recolor_share(const Canvas *canvas, const Plan *plan, const cairn_tr
 // step need keep no record for this.
 void debug_color_by_worker(const Canvas *canvas)
 {
-    const Capture *capture = workers_watch(canvas->world->workers)->capture;
+    const Watch *watch = workers_watch(canvas->world->workers);
+    const Capture *capture = watch->world_step == canvas->world->steps ? watch->capture : NULL;
     const Plan *plan = &canvas->world->step.plan;
     for (uint32_t i = capture ? capture->info.events : 0; i-- > 0;) {
         const cairn_trace_event job = capture_read(capture, i).event;
-        if (job.step != canvas->world->steps)
+        if (job.step != watch->step)
             break;
         if (job.kind != CAIRN_TRACE_JOB)
             continue;

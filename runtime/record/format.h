@@ -27,10 +27,16 @@ typedef enum EntryKind {
 } EntryKind;
 
 typedef enum KeyframeKind {
-    KEYFRAME_REGULAR,   // the state that the step before it left
-    KEYFRAME_JUMP,      // the result of a call that is not recorded otherwise, such as a restore
-    KEYFRAME_CORRECTION // as a regular one, after a step whose answers did not all fit
+    KEYFRAME_REGULAR,    // the state that the step before it left
+    KEYFRAME_JUMP,       // the result of a call that is not recorded otherwise, such as a load
+    KEYFRAME_CORRECTION, // as a regular one, after a step whose answers did not all fit
+    KEYFRAME_RESTORE     // a jump to a checkpoint
 } KeyframeKind;
+
+static inline bool is_jump(uint32_t kind)
+{
+    return kind == KEYFRAME_JUMP || kind == KEYFRAME_RESTORE;
+}
 
 enum { HAS_EDITOR = 1, LACKS_ANSWERS = 2 }; // the flags of a call or a step
 

@@ -117,7 +117,7 @@ static cairn_status go_to_keyframe(const Call *call, cairn_replay *replay, const
 
 static cairn_status play_jump(const Call *call, cairn_replay *replay, Reader content)
 {
-    if (read_u8(&content) != KEYFRAME_JUMP)
+    if (!is_jump(read_u8(&content)))
         return CAIRN_OK;
     read_u64(&content);
     return go_to_keyframe(call, replay, &(Keyframe){replay->step, KEYFRAME_JUMP, content, replay->rest});
@@ -146,9 +146,12 @@ cairn_status replay_take_step(const Call *call, cairn_replay *replay)
     TRY(replay_make_calls(call, replay));
     const RecordedStep *step = &replay->recording.steps.items[replay->step];
     TRY(take_answers(call, replay, step->rest, step->flags));
+    Watch *watch = workers_watch(replay->world->workers);
+    watch->replayed_step = replay->step + 1;
     const uint64_t start = system_now();
     const cairn_status status = cairn_world_step(replay->world, step->figures.dt);
     replay->step_ms = (float)(system_now() - start) * 1e-6f;
+    watch->replayed_step = 0;
     dismiss_editor(replay);
     if (status != CAIRN_OK)
         return pass_on(call, replay, status);

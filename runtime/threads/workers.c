@@ -174,7 +174,8 @@ void workers_run_unwatched(Workers *workers, uint32_t limit, void (*lead)(void *
 
 void workers_describe_step(Workers *workers, uint64_t number, bool serial)
 {
-    workers->watch.step = number;
+    workers->watch.step = workers->watch.replayed_step ? workers->watch.replayed_step : number;
+    workers->watch.world_step = number;
     workers->watch.step_is_serial = serial;
 }
 

@@ -12,7 +12,9 @@
 // Starts as all zeros but for `slots`.
 typedef struct Watch {
     uint32_t slots;
-    uint64_t step; // the number of the one that is running, or about to
+    uint64_t step;          // the number of the one that is running, or about to
+    uint64_t world_step;    // the same, as its world counts
+    uint32_t replayed_step; // while a replay takes a step: its number in the recording, which the trace then has
     bool step_is_serial;
     Observer observer; // its `buffers` are set only for a step that is recorded
     RecordBuffer *buffers;

@@ -342,6 +342,18 @@ TEST(a_replay_gives_the_state_of_its_run_from_any_step_and_with_every_output)
     assert_fails("sed s/velocity/velocitx/ a.rec >bad.rec; \"$cairn\" replay bad.rec", 1, "corrupt");
 }
 
+TEST(the_trace_and_profile_of_a_replay_count_steps_as_the_recording_does)
+{
+    assert_int_equal(shell("\"$cairn\" run wreck:2 --steps 100 --save late.world >/dev/null && "
+                           "\"$cairn\" run late.world --steps 20 --record late.rec >/dev/null && "
+                           "\"$cairn\" replay late.rec --from 10 --steps 5 --trace a.json --trace-from 12 --trace-to 13 && "
+                           "\"$cairn\" replay late.rec --from 7 --steps 1 --profile"),
+                     0);
+    assert_true(strstr(out, "events of steps 12 to 13") && strstr(out, "slowest step     7,"));
+    assert_fails("\"$cairn\" replay late.rec --trace a.json --trace-from 21", 1, "after the last step, 20");
+    assert_fails("\"$cairn\" replay late.rec --trace a.json --from 9 --trace-to 8", 2, "before --from");
+}
+
 TEST(diff_exits_with_3_and_names_the_step_and_the_body)
 {
     assert_int_equal(shell("\"$cairn\" run wreck:3 --steps 20 --record a.rec --threads 1 && "
@@ -370,6 +382,7 @@ int main(void)
         cmocka_unit_test(props_start_clear_of_a_scene_and_of_each_other),
         cmocka_unit_test(names_stay_text_in_the_terminal_and_in_csv),
         cmocka_unit_test(a_replay_gives_the_state_of_its_run_from_any_step_and_with_every_output),
+        cmocka_unit_test(the_trace_and_profile_of_a_replay_count_steps_as_the_recording_does),
         cmocka_unit_test(diff_exits_with_3_and_names_the_step_and_the_body),
         cmocka_unit_test(a_wrong_command_line_exits_with_2),
         cmocka_unit_test(a_scene_that_cannot_be_used_exits_with_1_and_spares_old_outputs),

@@ -97,8 +97,11 @@ static bool check_trace_flags(const RunOptions *options)
             return complain("%s needs --trace FILE.json", flags[i].name);
     if (options->trace_from > options->trace_to)
         return complain("--trace-from is after --trace-to");
-    if (flag_given(flags, &options->arguments, "--trace-from") && options->trace_from > options->steps)
-        return complain("--trace-from is after the last step, %u", (unsigned)options->steps);
+    if (options->trace_to < options->from)
+        return complain("--trace-to is before --from");
+    const uint64_t last = (uint64_t)options->from - 1 + options->steps;
+    if (flag_given(flags, &options->arguments, "--trace-from") && options->trace_from > last)
+        return complain("--trace-from is after the last step, %u", (unsigned)last);
     return true;
 }
 

@@ -65,6 +65,8 @@ static bool cue_replay(Run *run, RunOptions *options)
         return false;
     if (options->from > 1 && options->from > info.steps)
         return complain("%s: --from is after the last step, %u", options->scene, (unsigned)info.steps);
+    if (options->trace_from > 1 && options->trace_from > info.steps)
+        return complain("%s: --trace-from is after the last step, %u", options->scene, (unsigned)info.steps);
     run->steps_before = options->from - 1;
     if (options->steps > info.steps - run->steps_before)
         options->steps = info.steps - run->steps_before;

@@ -22,10 +22,12 @@ static bool start(Run *run, void *state)
     cairn_stats stats;
     if (!tracing->output || !run_check(run, cairn_world_get_stats(run->scene.world, &stats)))
         return false;
-    // The command line counts from the start of this run, and a saved world has taken steps before.
+    // A replay's steps have their numbers in the recording. Others count from the start of this run on the command
+    // line, and a saved world has taken steps before.
+    const uint64_t before = run->scene.replay ? 0 : stats.steps;
     cairn_trace_def def = options->trace;
-    def.first_step = stats.steps + options->trace_from;
-    def.last_step = stats.steps + options->trace_to;
+    def.first_step = before + options->trace_from;
+    def.last_step = before + options->trace_to;
     return run_check(run, cairn_trace_start(run->scene.world, &def));
 }
 
