@@ -2,17 +2,23 @@
 
 #include <string.h>
 
+// Fields that follow each other in memory are copied in one go.
 void write_record(Writer *writer, const Layout *layout, FieldRole roles, const void *record)
 {
+    const char *bytes = record;
+    uint32_t begin = 0, end = 0; // of those that are yet to be copied
     for (const Field *field = layout->fields; field < layout->fields + layout->field_count; field++) {
         if (!(field->role & roles))
             continue;
-        const char *value = (const char *)record + field->offset;
-        for (uint32_t at = 0; field->inner && at < field->size; at += field->inner->size)
-            write_record(writer, field->inner, roles, value + at);
-        if (!field->inner)
-            write_numbers(writer, value, field_width(field), field_length(field));
+        if (field->offset != end || field->inner) {
+            write_numbers(writer, bytes + begin, 1, end - begin);
+            begin = field->inner ? field->offset + field->size : field->offset;
+        }
+        end = field->offset + field->size;
+        for (uint32_t at = field->offset; field->inner && at < end; at += field->inner->size)
+            write_record(writer, field->inner, roles, bytes + at);
     }
+    write_numbers(writer, bytes + begin, 1, end - begin);
 }
 
 void read_record(Reader *reader, const Layout *layout, FieldRole roles, void *record)

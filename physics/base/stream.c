@@ -3,7 +3,7 @@
 #include <string.h>
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "Numbers are copied as they are; a big-endian CPU must reverse each `width` bytes here."
+#error "Numbers are copied as they are; a big-endian CPU must reverse each one's bytes here and in write_record()."
 #endif
 
 void write_numbers(Writer *writer, const void *numbers, size_t width, size_t count)
