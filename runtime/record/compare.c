@@ -1,6 +1,7 @@
 // Where two recordings part. Calls and hashes are compared as they were recorded, and nothing is simulated until a
 // hash differs.
 #include "runtime/record/compare_values.h"
+#include "runtime/record/line_up.h"
 #include "runtime/record/replay.h"
 
 #include <stdio.h>
@@ -72,12 +73,23 @@ static bool find_different_body(Comparison *comparison)
     return false;
 }
 
-// Takes both replays to so many steps after the one that is being compared.
-static cairn_status seek_both(Comparison *comparison, int64_t later)
+// Takes both replays to the end of the step that is being compared, or of the one before.
+static cairn_status seek_both(Comparison *comparison, bool before)
 {
     for (const Side *side = comparison->sides; side < comparison->sides + 2; side++)
-        TRY(replay_seek(comparison->call, side->replay, (uint32_t)(side->step + later)));
+        TRY(replay_seek(comparison->call, side->replay, side->step - before));
     return CAIRN_OK;
+}
+
+static bool has_ended(const Side *side)
+{
+    return side->step > side->replay->recording.steps.count;
+}
+
+static Side advanced(Side side)
+{
+    side.step = next_standing_step(&side.replay->recording, side.step);
+    return side;
 }
 
 // The next call, new shape or step. What a jump did shows in the next hash.
@@ -213,22 +225,25 @@ static bool find_different_answer(Comparison *comparison)
     return false;
 }
 
-// How many steps lie between the present one and the first keyframe of either recording, if both reach it; or else the
-// steps that both have left.
-static uint32_t steps_to_keyframe(const Comparison *comparison, const bool reproduced[2])
+static bool has_keyframe(const Side *side)
 {
-    uint32_t steps = UINT32_MAX;
-    for (int i = 0; i < 2; i++) {
-        const Side *side = &comparison->sides[i];
-        const Recording *recording = &side->replay->recording;
-        steps = min_u32(steps, recording->steps.count - side->step);
-        for (uint32_t k = 0; !reproduced[i] && k < recording->keyframes.count; k++) {
-            const Keyframe *keyframe = &recording->keyframes.items[k];
-            if (keyframe->step >= side->step && keyframe->kind != KEYFRAME_JUMP)
-                steps = min_u32(steps, keyframe->step - side->step);
-        }
+    return recording_keyframe_for(&side->replay->recording, side->step)->step == side->step;
+}
+
+// Goes on to the first keyframe of a recording that was not reproduced, or else to the last step that both have.
+static cairn_status seek_keyframe(Comparison *comparison, const bool reproduced[2])
+{
+    Comparison later = *comparison;
+    Side *a = &later.sides[0], *b = &later.sides[1];
+    while ((reproduced[0] || !has_keyframe(a)) && (reproduced[1] || !has_keyframe(b))) {
+        const Side next_a = advanced(*a), next_b = advanced(*b);
+        if (has_ended(&next_a) || has_ended(&next_b))
+            break;
+        *a = next_a;
+        *b = next_b;
     }
-    return steps;
+    comparison->found.steps_later = a->step - comparison->sides[0].step;
+    return seek_both(&later, false);
 }
 
 // The calls agree, and the hashes do not.
@@ -236,7 +251,7 @@ static cairn_status explain_hashes(Comparison *comparison)
 {
     cairn_difference *found = &comparison->found;
     bool reproduced[2];
-    TRY(seek_both(comparison, -1));
+    TRY(seek_both(comparison, true));
     for (int i = 0; i < 2; i++) {
         cairn_replay *replay = comparison->sides[i].replay;
         replay->first_different_step = 0;
@@ -248,55 +263,99 @@ static cairn_status explain_hashes(Comparison *comparison)
         return CAIRN_OK;
     }
     found->kind = reproduced[0] && reproduced[1] ? CAIRN_DIFFERENCE_STATE : CAIRN_DIFFERENCE_UNREPRODUCED;
-    if (found->kind == CAIRN_DIFFERENCE_UNREPRODUCED) {
-        found->steps_later = steps_to_keyframe(comparison, reproduced);
-        TRY(seek_both(comparison, found->steps_later));
-    }
+    if (found->kind == CAIRN_DIFFERENCE_UNREPRODUCED)
+        TRY(seek_keyframe(comparison, reproduced));
     find_different_body(comparison);
     return CAIRN_OK;
 }
 
-static cairn_status compare_step(Comparison *comparison)
+static bool hashes_agree(const Side sides[2])
 {
-    Side *a = &comparison->sides[0], *b = &comparison->sides[1];
-    const bool a_has_ended = a->step > a->replay->recording.steps.count;
-    const bool b_has_ended = b->step > b->replay->recording.steps.count;
-    if (a_has_ended || b_has_ended) {
+    return !has_ended(&sides[0]) && !has_ended(&sides[1]) && step_of(&sides[0])->hash == step_of(&sides[1])->hash;
+}
+
+static bool follows_restore(const Side *side)
+{
+    return !has_ended(side) && step_of(side)->follows_restore;
+}
+
+static uint32_t count_calls(Side side)
+{
+    uint32_t count = 0;
+    while (next_action(&side).kind != ENTRY_STEP)
+        count++;
+    return count;
+}
+
+// A starting state or a checkpoint may hold the effect of a step's first calls, which its recording then lacks.
+static void skip_surplus_calls(Side sides[2])
+{
+    const uint32_t counts[2] = {count_calls(sides[0]), count_calls(sides[1])};
+    const int longer = counts[1] > counts[0];
+    for (uint32_t left = counts[longer]; left > counts[!longer]; left--)
+        next_action(&sides[longer]);
+}
+
+static cairn_status compare_step(Comparison *comparison, bool is_first)
+{
+    Side *sides = comparison->sides;
+    if (has_ended(&sides[0]) || has_ended(&sides[1])) {
         comparison->found.kind = CAIRN_DIFFERENCE_LENGTH;
         return CAIRN_OK;
     }
+    sides[0].rest = step_of(&sides[0])->calls;
+    sides[1].rest = step_of(&sides[1])->calls;
+    if (hashes_agree(sides) && (is_first || follows_restore(&sides[0]) || follows_restore(&sides[1])))
+        skip_surplus_calls(sides);
     RecordEntry entries[2];
     do {
-        entries[0] = next_action(a);
-        entries[1] = next_action(b);
+        entries[0] = next_action(&sides[0]);
+        entries[1] = next_action(&sides[1]);
         TRY(compare_actions(comparison, entries));
     } while (!comparison->found.kind && entries[0].kind != ENTRY_STEP);
-    return comparison->found.kind || step_of(a)->hash == step_of(b)->hash ? CAIRN_OK : explain_hashes(comparison);
+    return comparison->found.kind || hashes_agree(sides) ? CAIRN_OK : explain_hashes(comparison);
 }
 
-// Takes the recording that began earlier to where the other does.
-static cairn_status line_up(Comparison *comparison)
+// Hashes leave out what does not move, so the first states are compared whole. A recording that began among the calls
+// of its first step, or went back before it, can agree only after that step.
+static cairn_status compare_starts(Comparison *comparison)
 {
     Side *sides = comparison->sides;
-    const uint64_t a = sides[0].replay->recording.steps_before, b = sides[1].replay->recording.steps_before;
-    Side *earlier = &sides[a > b];
-    const Recording *recording = &earlier->replay->recording;
-    for (uint64_t gap = a > b ? a - b : b - a; gap; earlier->step++) {
-        if (earlier->step == recording->steps.count)
-            return call_fail(comparison->call, CAIRN_ERROR_INVALID,
-                             "one recording ends before the other begins: they start after steps %.0f and %.0f",
-                             (double)a, (double)b);
-        gap -= recording->steps.items[earlier->step].figures.dt > 0; // a world does not count the others
+    if (hashes_agree(sides)) {
+        TRY(seek_both(comparison, false));
+        if (!find_different_body(comparison))
+            return CAIRN_OK;
+        comparison->found = (cairn_difference){0};
     }
-    TRY(seek_both(comparison, 0));
-    sides[0].rest = sides[0].replay->rest;
-    sides[1].rest = sides[1].replay->rest;
+    if (follows_restore(&sides[0]) || follows_restore(&sides[1])) {
+        if (hashes_agree(sides) && find_different_body(comparison))
+            comparison->found.kind = CAIRN_DIFFERENCE_STATE;
+        return CAIRN_OK;
+    }
+    TRY(seek_both(comparison, true));
+    if (find_different_body(comparison)) {
+        comparison->found.kind = CAIRN_DIFFERENCE_STATE;
+        sides[0].step--;
+        sides[1].step--;
+    }
     return CAIRN_OK;
 }
 
-static bool has_more(const Side *side)
+static cairn_status compare_recordings(Comparison *comparison)
 {
-    return side->step < side->replay->recording.steps.count;
+    Side *sides = comparison->sides;
+    TRY(compare_starts(comparison));
+    for (bool is_first = true; !comparison->found.kind; is_first = false) {
+        if (has_ended(&sides[0]) && has_ended(&sides[1])) {
+            sides[0].step--;
+            sides[1].step--;
+            break;
+        }
+        TRY(compare_step(comparison, is_first));
+        for (int i = 0; i < 2 && !comparison->found.kind; i++)
+            sides[i] = advanced(sides[i]);
+    }
+    return CAIRN_OK;
 }
 
 cairn_status cairn_replay_compare(cairn_replay *a, cairn_replay *b, cairn_difference *difference)
@@ -306,18 +365,16 @@ cairn_status cairn_replay_compare(cairn_replay *a, cairn_replay *b, cairn_differ
     TRY(check_pointer(&call, "difference", difference));
     if (a->world == b->world)
         return call_fail(&call, CAIRN_ERROR_INVALID, "a and b are played in the same world");
-    Comparison comparison = {.call = &call, .sides = {{.replay = a}, {.replay = b}}};
-    Side *sides = comparison.sides;
-    TRY(line_up(&comparison));
-    if (find_different_body(&comparison))
-        comparison.found.kind = CAIRN_DIFFERENCE_STATE;
-    while (!comparison.found.kind && (has_more(&sides[0]) || has_more(&sides[1]))) {
-        sides[0].step++;
-        sides[1].step++;
-        TRY(compare_step(&comparison));
-    }
+    uint32_t firsts[2];
+    if (!line_up(&a->recording, &b->recording, firsts))
+        return call_fail(&call, CAIRN_ERROR_INVALID,
+                         "one recording ends before the other begins: they start after steps %.0f and %.0f",
+                         (double)a->recording.steps_before, (double)b->recording.steps_before);
+    Comparison comparison = {.call = &call,
+                             .sides = {{.replay = a, .step = firsts[0]}, {.replay = b, .step = firsts[1]}}};
+    TRY(compare_recordings(&comparison));
     *difference = comparison.found;
-    difference->step_a = sides[0].step;
-    difference->step_b = sides[1].step;
+    difference->step_a = comparison.sides[0].step;
+    difference->step_b = comparison.sides[1].step;
     return CAIRN_OK;
 }

@@ -167,7 +167,7 @@ static cairn_status check_listing(const Call *call, const cairn_replay *replay, 
 // For an entry that stands for a call and has no form; null for others.
 static const char *name_of_result(RecordEntry entry)
 {
-    if (entry.kind == ENTRY_KEYFRAME && read_u8(&entry.content) == KEYFRAME_JUMP)
+    if (entry.kind == ENTRY_KEYFRAME && is_jump(read_u8(&entry.content)))
         return "a new state";
     return entry.kind == ENTRY_NEW_SHAPE ? "a new shape" : NULL;
 }

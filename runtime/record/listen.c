@@ -91,6 +91,8 @@ static void after_apply(Listener *listener, const Invocation *invocation)
         write_answers(recorder);
     else if (invocation->made)
         write_new_shape(recorder, invocation->made->index);
+    else if (strcmp(invocation->name, "cairn_world_restore") == 0)
+        recorder_write_keyframe(recorder, KEYFRAME_RESTORE, false);
     else
         recorder_write_keyframe(recorder, KEYFRAME_JUMP, strcmp(invocation->name, "cairn_world_load") == 0);
 

@@ -57,8 +57,8 @@ typedef struct Indexer {
     const Call *call;
     Heap *heap;
     Recording *recording;
-    Reader rest;              // the entries after the present one
-    cairn_recorded_step next; // the counts since the last step
+    Reader rest;       // the entries after the present one
+    RecordedStep next; // as far as the entries since the last step tell of it
 } Indexer;
 
 #define APPEND(indexer, array, item)                                                                                   \
@@ -91,7 +91,7 @@ static cairn_status index_call(Indexer *indexer, Reader content)
                          "the recording calls \"%.*s\", which this library does not have", saved->name.length,
                          saved->name.text);
     SavedArguments found;
-    indexer->next.calls++;
+    indexer->next.figures.calls++;
     return find_arguments(content, saved, &found) ? CAIRN_OK : malformed(indexer, "a call");
 }
 
@@ -104,22 +104,24 @@ static cairn_status index_query_fields(Indexer *indexer, Reader content)
 static cairn_status index_queries(Indexer *indexer, Reader content)
 {
     const uint32_t stride = indexer->recording->query_fields.stride;
-    indexer->next.lost_queries += read_u32(&content);
+    indexer->next.figures.lost_queries += read_u32(&content);
     if (content.overrun || !stride || content.left % stride)
         return malformed(indexer, "a list of queries");
-    indexer->next.queries += (uint32_t)(content.left / stride);
+    indexer->next.figures.queries += (uint32_t)(content.left / stride);
     return CAIRN_OK;
 }
 
 static cairn_status index_step(Indexer *indexer, Reader content)
 {
-    RecordedStep step = {.flags = read_u8(&content), .figures = indexer->next, .rest = indexer->rest};
+    RecordedStep step = indexer->next;
+    step.rest = indexer->rest;
+    step.flags = read_u8(&content);
     step.figures.dt = read_float(&content);
     step.figures.ms = read_float(&content);
     step.hash = read_u64(&content);
     if (content.overrun || !indexer->recording->keyframes.count || !isfinite(step.figures.dt + step.figures.ms))
         return malformed(indexer, "the step");
-    indexer->next = (cairn_recorded_step){0};
+    indexer->next = (RecordedStep){.steps_before = steps_after(&step), .calls = indexer->rest};
     return APPEND(indexer, indexer->recording->steps, step);
 }
 
@@ -128,13 +130,19 @@ static cairn_status index_keyframe(Indexer *indexer, Reader content)
     Recording *recording = indexer->recording;
     const uint32_t kind = read_u8(&content);
     const uint64_t steps = read_u64(&content);
-    if (content.overrun || kind > KEYFRAME_CORRECTION)
+    if (content.overrun || kind > KEYFRAME_RESTORE)
         return malformed(indexer, "the keyframe");
     const bool is_first = !recording->keyframes.count; // a black box may start with one of any kind
+    const Keyframe keyframe = {recording->steps.count, is_first ? KEYFRAME_REGULAR : kind, content, indexer->rest};
+    RecordedStep *next = &indexer->next;
     if (is_first)
         recording->steps_before = steps;
-    indexer->next.calls += kind == KEYFRAME_JUMP && !is_first;
-    const Keyframe keyframe = {recording->steps.count, is_first ? KEYFRAME_REGULAR : kind, content, indexer->rest};
+    if (is_first || keyframe.kind == KEYFRAME_RESTORE)
+        next->calls = indexer->rest;
+    next->figures.calls += is_jump(keyframe.kind);
+    next->follows_restore |= keyframe.kind == KEYFRAME_RESTORE;
+    next->follows_load |= keyframe.kind == KEYFRAME_JUMP && steps != next->steps_before;
+    next->steps_before = steps;
     return APPEND(indexer, recording->keyframes, keyframe);
 }
 
@@ -178,7 +186,7 @@ static cairn_status index_entry(Indexer *indexer, RecordEntry entry)
     case ENTRY_CALL:
         return index_call(indexer, entry.content);
     case ENTRY_NEW_SHAPE:
-        indexer->next.calls++;
+        indexer->next.figures.calls++;
         return recording_shape(indexer->recording, read_u32(&entry.content)) && !entry.content.overrun
                    ? CAIRN_OK
                    : malformed(indexer, "a new shape");
@@ -202,6 +210,20 @@ static cairn_status index_entry(Indexer *indexer, RecordEntry entry)
     }
 }
 
+// Goes back from the last step. A restore leads to the latest step that ended with its count, and never past a load.
+static void mark_undone_steps(Recording *recording)
+{
+    const RecordedStep *restored = NULL; // the step whose forerunner is being looked for
+    for (uint32_t i = recording->steps.count; i--;) {
+        RecordedStep *step = &recording->steps.items[i];
+        step->is_undone = restored && steps_after(step) != restored->steps_before;
+        if (!step->is_undone)
+            restored = step->follows_restore ? step : NULL;
+        if (step->follows_load)
+            restored = NULL;
+    }
+}
+
 cairn_status recording_read(const Call *call, Heap *heap, const void *data, size_t size, Recording *recording)
 {
     Reader file = {data, size, false};
@@ -215,6 +237,7 @@ cairn_status recording_read(const Call *call, Heap *heap, const void *data, size
     Indexer indexer = {call, heap, recording, .rest = {recording->bytes, recording->size, false}};
     while (indexer.rest.left)
         TRY(index_entry(&indexer, read_entry(&indexer.rest)));
+    mark_undone_steps(recording);
     return recording->keyframes.count
                ? CAIRN_OK
                : call_fail(call, CAIRN_ERROR_BAD_DATA, "the recording is cut short before its starting state");
@@ -252,7 +275,7 @@ const Keyframe *recording_keyframe_for(const Recording *recording, uint32_t step
     for (uint32_t high = recording->keyframes.count; high - low > 1;) {
         const uint32_t middle = low + (high - low) / 2;
         const Keyframe *keyframe = &recording->keyframes.items[middle];
-        if (keyframe->step < step || (keyframe->step == step && keyframe->kind != KEYFRAME_JUMP))
+        if (keyframe->step < step || (keyframe->step == step && !is_jump(keyframe->kind)))
             low = middle;
         else
             high = middle;

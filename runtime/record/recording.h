@@ -13,8 +13,19 @@ typedef struct RecordedStep {
     cairn_recorded_step figures;
     uint32_t flags;
     uint64_t hash;
-    Reader rest; // the entries after it
+    uint64_t steps_before; // cairn_stats.steps as it began
+    bool follows_restore;  // since the step before
+    bool follows_load;     // likewise, of a world with another count of steps
+    bool is_undone;        // by a later restore
+    Reader calls;          // the entries since the step before, or since the last restore
+    Reader rest;           // the entries after it
 } RecordedStep;
+
+// A world does not count the steps that take no time.
+static inline uint64_t steps_after(const RecordedStep *step)
+{
+    return step->steps_before + (step->figures.dt > 0);
+}
 
 typedef struct Keyframe {
     uint32_t step;  // the last before it

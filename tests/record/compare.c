@@ -13,6 +13,9 @@ typedef struct Script {
     Plant plant;
     uint32_t step, ball;
     uint32_t start; // the steps before the recording
+    bool starts_late;  // after the calls of its first step
+    bool rolls_back;   // it first plays some steps with a wrong guess
+    uint32_t pause;    // steps of no time after every fifth, of which only the last is recorded at the start
 } Script;
 
 static void set_friction(void *friction, cairn_contact_edit *contact)
@@ -30,6 +33,18 @@ static void push_balls(cairn_world *world, const cairn_body *balls, Plant plant,
         assert_ok(world, cairn_body_set_user_data(world, balls[ball], 1));
     if (plant == STRAY_WRITE)
         write_motion(&world->simulation.bodies, balls[ball].index)->velocity.z += 0.5f;
+}
+
+static void guess_wrongly(cairn_world *world, const cairn_body *balls)
+{
+    Bytes checkpoint = {0};
+    update_checkpoint(world, &checkpoint);
+    for (int i = 0; i < 2; i++) {
+        assert_ok(world, cairn_body_apply_impulse(world, balls[0], (cairn_vec3){0, 900, 0}, (cairn_vec3){0, 0, 0}));
+        assert_ok(world, cairn_world_step(world, DT));
+    }
+    assert_ok(world, cairn_world_restore(world, checkpoint.data, checkpoint.size));
+    free(checkpoint.data);
 }
 
 // Each world gets a tag of its own, and so other handles.
@@ -56,10 +71,21 @@ static Tape record_balls(Script script)
     const cairn_record_def def = record_to(&tape, 10);
     for (uint32_t step = 1; step <= STEPS && !(script.plant == EARLY_END && step == script.step); step++) {
         const Plant plant = step == script.step ? script.plant : NOTHING;
-        if (step == script.start + 1)
+        const bool starts = step == script.start + 1;
+        for (uint32_t i = 1; i < script.pause && step % 5 == 1; i++)
+            assert_ok(world, cairn_world_step(world, 0));
+        if (starts && !script.starts_late)
             assert_ok(world, cairn_record_start(world, &def));
+        if (script.pause && step % 5 == 1)
+            assert_ok(world, cairn_world_step(world, 0));
         friction = plant == OTHER_EDIT ? 0.125f : 0.25f;
+        if (script.rolls_back && step % 8 == 1)
+            guess_wrongly(world, balls);
         push_balls(world, balls, plant, script.ball);
+        if (script.rolls_back && step % 8 == 4)
+            guess_wrongly(world, balls);
+        if (starts && script.starts_late)
+            assert_ok(world, cairn_record_start(world, &def));
         assert_ok(world, cairn_world_step(world, plant == OTHER_DT ? DT / 2 : DT));
     }
     assert_ok(world, cairn_record_stop(world));
@@ -92,8 +118,8 @@ static cairn_difference find(Script script, cairn_difference_kind kind, const ch
 
 TEST(equal_games_agree_whatever_their_handles_and_keyframes)
 {
-    find((Script){NOTHING, STEPS, 0, 0}, CAIRN_DIFFERENCE_NONE, "", "");
-    find((Script){NOTHING, STEPS, 0, 13}, CAIRN_DIFFERENCE_NONE, "", "");
+    find((Script){NOTHING, STEPS, 0, .start = 0}, CAIRN_DIFFERENCE_NONE, "", "");
+    find((Script){NOTHING, STEPS, 0, .start = 13}, CAIRN_DIFFERENCE_NONE, "", "");
     assert_int_equal(compare(record_game(10, 1, 60, 7), record_game(10, 1, 60, 25)).kind, CAIRN_DIFFERENCE_NONE);
 }
 
@@ -102,7 +128,7 @@ TEST(one_bit_of_a_force_is_found_with_its_step_call_and_body)
     uint64_t seed = 1;
     for (int i = 0; i < 20; i++) {
         const uint32_t step = 1 + (uint32_t)(random_bits(&seed) % STEPS), ball = (uint32_t)(random_bits(&seed) % BALLS);
-        const cairn_difference difference = find((Script){ONE_BIT, step, ball, i % 2 ? step / 2 : 0},
+        const cairn_difference difference = find((Script){ONE_BIT, step, ball, .start = i % 2 ? step / 2 : 0},
                                                  CAIRN_DIFFERENCE_CALL, "cairn_body_apply_force", "force.z");
         assert_true(difference.body_a.index == ball && difference.body_b.index == ball);
         assert_string_equal(difference.value_a, "3");
@@ -112,20 +138,20 @@ TEST(one_bit_of_a_force_is_found_with_its_step_call_and_body)
 
 TEST(other_calls_steps_and_answers_are_found)
 {
-    cairn_difference difference = find((Script){EXTRA_CALL, 17, 4, 0}, CAIRN_DIFFERENCE_CALL, "", "the next call");
+    cairn_difference difference = find((Script){EXTRA_CALL, 17, 4, .start = 0}, CAIRN_DIFFERENCE_CALL, "", "the next call");
     assert_string_equal(difference.value_a, "cairn_world_step");
     assert_string_equal(difference.value_b, "cairn_body_set_user_data");
     assert_int_equal(difference.body_b.index, 4);
-    find((Script){OTHER_DT, 9, 0, 0}, CAIRN_DIFFERENCE_CALL, "cairn_world_step", "dt");
-    difference = find((Script){OTHER_EDIT, 21, 0, 0}, CAIRN_DIFFERENCE_CALL, "the contact editor", "friction");
+    find((Script){OTHER_DT, 9, 0, .start = 0}, CAIRN_DIFFERENCE_CALL, "cairn_world_step", "dt");
+    difference = find((Script){OTHER_EDIT, 21, 0, .start = 0}, CAIRN_DIFFERENCE_CALL, "the contact editor", "friction");
     assert_string_equal(difference.value_b, "0.125");
-    find((Script){EARLY_END, 30, 0, 0}, CAIRN_DIFFERENCE_LENGTH, "", "");
+    find((Script){EARLY_END, 30, 0, .start = 0}, CAIRN_DIFFERENCE_LENGTH, "", "");
 }
 
 TEST(a_stray_write_is_named_by_its_step_and_by_its_body_at_the_next_keyframe)
 {
     const cairn_difference difference =
-        compare(record_balls((Script){0}), record_balls((Script){STRAY_WRITE, 23, 3, 0}));
+        compare(record_balls((Script){0}), record_balls((Script){STRAY_WRITE, 23, 3, .start = 0}));
     assert_int_equal(difference.kind, CAIRN_DIFFERENCE_UNREPRODUCED);
     assert_true(difference.step_a == 23 && difference.steps_later == 7 && difference.body_a.index == 3);
     assert_non_null(strstr(difference.field, "center_of_mass."));
@@ -134,8 +160,36 @@ TEST(a_stray_write_is_named_by_its_step_and_by_its_body_at_the_next_keyframe)
 TEST(starting_states_that_differ_are_named_by_their_body)
 {
     const cairn_difference difference =
-        compare(record_balls((Script){.start = 12}), record_balls((Script){STRAY_WRITE, 5, 2, 12}));
+        compare(record_balls((Script){.start = 12}), record_balls((Script){STRAY_WRITE, 5, 2, .start = 12}));
     assert_true(difference.kind == CAIRN_DIFFERENCE_STATE && difference.step_a == 0 && difference.body_b.index == 2);
+}
+
+TEST(steps_that_a_rollback_undid_are_passed_over)
+{
+    for (uint32_t start = 0; start < 12; start++) {
+        const Tape client = record_balls((Script){.start = start, .rolls_back = true});
+        assert_int_equal(compare(record_balls((Script){0}), client).kind, CAIRN_DIFFERENCE_NONE);
+        const Tape server = record_balls((Script){.start = start});
+        assert_int_equal(compare(record_balls((Script){.rolls_back = true}), server).kind, CAIRN_DIFFERENCE_NONE);
+    }
+    // Two steps are undone before each of the steps 1, 4, 9, 12 and 17.
+    cairn_difference difference =
+        compare(record_balls((Script){0}), record_balls((Script){ONE_BIT, 17, 2, .rolls_back = true}));
+    assert_true(difference.step_a == 17 && difference.step_b == 27 && difference.body_b.index == 2);
+    assert_string_equal(difference.field, "force.z");
+    difference = compare(record_balls((Script){0}), record_balls((Script){STRAY_WRITE, 14, 3, .rolls_back = true}));
+    assert_true(difference.kind == CAIRN_DIFFERENCE_UNREPRODUCED && difference.step_a == 14);
+    assert_int_equal(difference.body_a.index, 3);
+}
+
+TEST(a_recording_may_begin_among_the_calls_of_a_step_or_in_a_pause)
+{
+    for (uint32_t start = 0; start <= 10; start += 10) {
+        const Tape late = record_balls((Script){.start = start, .starts_late = true});
+        assert_int_equal(compare(record_balls((Script){0}), late).kind, CAIRN_DIFFERENCE_NONE);
+    }
+    const Tape paused = record_balls((Script){.start = 10, .pause = 3});
+    assert_int_equal(compare(paused, record_balls((Script){.pause = 3})).kind, CAIRN_DIFFERENCE_NONE);
 }
 
 int main(void)
@@ -145,6 +199,8 @@ int main(void)
         cmocka_unit_test(one_bit_of_a_force_is_found_with_its_step_call_and_body),
         cmocka_unit_test(other_calls_steps_and_answers_are_found),
         cmocka_unit_test(a_stray_write_is_named_by_its_step_and_by_its_body_at_the_next_keyframe),
+        cmocka_unit_test(steps_that_a_rollback_undid_are_passed_over),
+        cmocka_unit_test(a_recording_may_begin_among_the_calls_of_a_step_or_in_a_pause),
         cmocka_unit_test(starting_states_that_differ_are_named_by_their_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -75,7 +75,7 @@ typedef struct cairn_record_info {
 CAIRN_API cairn_status cairn_record_get_info(const cairn_world *world, cairn_record_info *info);
 
 /* A recording that is being played in a world. A call on it counts as one on that world, whose cairn_world_error() has
- * its messages. Its steps count from 1; step 0 is the starting state. */
+ * its messages. Its steps count from 1, also in the world's trace and profile; step 0 is the starting state. */
 typedef struct cairn_replay cairn_replay;
 
 /* Copies and checks the recording, and loads its starting state as cairn_world_load() would. The world keeps its
@@ -182,7 +182,8 @@ typedef struct cairn_difference {
 } cairn_difference;
 
 /* Compares two replays in different worlds, and leaves each at any step; messages go to the world of `a`. If the
- * recordings began at different steps of their games, it starts where the later one does. */
+ * recordings began at different steps of their games, it starts where the later one does. It passes over steps that a
+ * restore undid. */
 CAIRN_API cairn_status cairn_replay_compare(cairn_replay *a, cairn_replay *b, cairn_difference *difference);
 
 #ifdef __cplusplus
