@@ -31,10 +31,14 @@ cairn_test(record_inspect SOURCES inspect.c LIBRARIES cairn_recorded_game Thread
 add_library(cairn_recorded_example STATIC recorded_example.c)
 cairn_target_options(cairn_recorded_example)
 target_link_libraries(cairn_recorded_example PRIVATE cairn_recorded_game)
-file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/main.c)
-foreach(main ${examples})
-    get_filename_component(folder ${main} DIRECTORY)
+file(GLOB folders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*)
+list(FILTER folders EXCLUDE REGEX "/(CMakeLists.txt|pebble|tracy|\\.[^/]*)$") # the two make no Cairn world
+foreach(folder ${folders})
     get_filename_component(name ${folder} NAME)
+    if(NOT EXISTS ${folder}/main.c)
+        add_test(NAME recorded_${name} COMMAND ${CMAKE_COMMAND} -E cat ${folder}/main.c) # fails, and says why
+        continue()
+    endif()
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
     cairn_test(recorded_${name} SOURCES ${sources}
         LIBRARIES cairn_recorded_example $<TARGET_PROPERTY:example_${name},LINK_LIBRARIES>)
