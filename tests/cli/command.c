@@ -344,11 +344,12 @@ TEST(a_replay_gives_the_state_of_its_run_from_any_step_and_with_every_output)
 
 TEST(the_trace_and_profile_of_a_replay_count_steps_as_the_recording_does)
 {
-    assert_int_equal(shell("\"$cairn\" run wreck:2 --steps 100 --save late.world >/dev/null && "
-                           "\"$cairn\" run late.world --steps 20 --record late.rec >/dev/null && "
-                           "\"$cairn\" replay late.rec --from 10 --steps 5 --trace a.json --trace-from 12 --trace-to 13 && "
-                           "\"$cairn\" replay late.rec --from 7 --steps 1 --profile"),
-                     0);
+    assert_int_equal(
+        shell("\"$cairn\" run wreck:2 --steps 100 --save late.world >/dev/null && "
+              "\"$cairn\" run late.world --steps 20 --record late.rec >/dev/null && "
+              "\"$cairn\" replay late.rec --from 10 --steps 5 --trace a.json --trace-from 12 --trace-to 13 && "
+              "\"$cairn\" replay late.rec --from 7 --steps 1 --profile"),
+        0);
     assert_true(strstr(out, "events of steps 12 to 13") && strstr(out, "slowest step     7,"));
     assert_fails("\"$cairn\" replay late.rec --trace a.json --trace-from 21", 1, "after the last step, 20");
     assert_fails("\"$cairn\" replay late.rec --trace a.json --from 9 --trace-to 8", 2, "before --from");

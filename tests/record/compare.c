@@ -12,10 +12,10 @@ typedef enum Plant { NOTHING, ONE_BIT, EXTRA_CALL, OTHER_DT, OTHER_EDIT, STRAY_W
 typedef struct Script {
     Plant plant;
     uint32_t step, ball;
-    uint32_t start; // the steps before the recording
-    bool starts_late;  // after the calls of its first step
-    bool rolls_back;   // it first plays some steps with a wrong guess
-    uint32_t pause;    // steps of no time after every fifth, of which only the last is recorded at the start
+    uint32_t start;   // the steps before the recording
+    bool starts_late; // after the calls of its first step
+    bool rolls_back;  // it first plays some steps with a wrong guess
+    uint32_t pause;   // steps of no time after every fifth, of which only the last is recorded at the start
 } Script;
 
 static void set_friction(void *friction, cairn_contact_edit *contact)
@@ -138,7 +138,8 @@ TEST(one_bit_of_a_force_is_found_with_its_step_call_and_body)
 
 TEST(other_calls_steps_and_answers_are_found)
 {
-    cairn_difference difference = find((Script){EXTRA_CALL, 17, 4, .start = 0}, CAIRN_DIFFERENCE_CALL, "", "the next call");
+    cairn_difference difference =
+        find((Script){EXTRA_CALL, 17, 4, .start = 0}, CAIRN_DIFFERENCE_CALL, "", "the next call");
     assert_string_equal(difference.value_a, "cairn_world_step");
     assert_string_equal(difference.value_b, "cairn_body_set_user_data");
     assert_int_equal(difference.body_b.index, 4);
