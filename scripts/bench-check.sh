@@ -15,7 +15,7 @@ fi
 # The release build already has the library.
 trap 'cmake -S "$root" --preset release -DCAIRN_BUILD_BENCH=OFF >/dev/null' EXIT
 cmake -S "$root" --preset release -DCAIRN_BUILD_BENCH=ON -DJolt_DIR="$jolt/lib/cmake/Jolt" >/dev/null
-build release cairn_bench cairn_microbench cairn_characterbench cairn_vehiclebench cairn_recordbench
+build release cairn_bench cairn_microbench cairn_characterbench cairn_vehiclebench cairn_streamingbench cairn_recordbench
 
 compare() {
     "$root/build/release/cairn-bench" --format csv --rounds 1 "$@"
@@ -41,4 +41,5 @@ require() {
 "$root/build/release/cairn-microbench" --benchmark_filter=village --benchmark_min_time=0.01
 "$root/build/release/cairn-characterbench" --characters 9 --steps 60 --rounds 1 --threads 2
 "$root/build/release/cairn-vehiclebench" --cars 10 --steps 120 --rounds 1
+"$root/build/release/cairn-streamingbench" --rounds 1
 "$root/build/release/cairn-recordbench" level:9 --steps 60

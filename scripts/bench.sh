@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compare Cairn with its peers (see --help); `bench micro`, `hosts`, `wasm`, `characters`, `vehicles` or `recording` times that.
+# Compare Cairn with its peers (see --help); `bench micro`, `hosts`, `wasm`, `characters`, `vehicles`, `streaming` or `recording` times that.
 source "$(dirname "$0")/lib/setup.sh"
 
 if [[ ${1:-} == wasm ]]; then
@@ -29,6 +29,10 @@ elif [[ ${1:-} == recording ]]; then
     shift
     build bench cairn_recordbench
     exec "$root/build/bench/cairn-recordbench" "$@"
+elif [[ ${1:-} == streaming ]]; then
+    shift
+    build bench cairn_streamingbench
+    exec "$root/build/bench/cairn-streamingbench" "$@"
 elif [[ ${1:-} == vehicles ]]; then
     shift
     build bench cairn_vehiclebench

@@ -274,17 +274,17 @@ void compound_copy_set_part(CompoundCopy *copy, uint32_t id, const Part *part)
 static CompoundCopy layout_of(uint32_t room, bool owns_parts)
 {
     CompoundCopy layout = {.first_free = NONE};
-    size_t *bytes = &layout.compound.geometry.bytes;
-    *bytes = sizeof layout;
-    layout.compound.nodes_at = block_append(bytes, max_u32(room, 1), sizeof(BvhNode));
-    layout.branches_at = block_append(bytes, max_u32(room, 1), sizeof(Branch));
-    layout.compound.parts_at = block_append(bytes, owns_parts ? room : 0, sizeof(Part));
+    size_t bytes = sizeof layout;
+    layout.compound.nodes_at = block_append(&bytes, max_u32(room, 1), sizeof(BvhNode));
+    layout.branches_at = block_append(&bytes, max_u32(room, 1), sizeof(Branch));
+    layout.compound.parts_at = block_append(&bytes, owns_parts ? room : 0, sizeof(Part));
+    layout.compound.geometry.bytes = bytes;
     return layout;
 }
 
 size_t compound_copy_bytes(uint32_t room, bool owns_parts)
 {
-    return layout_of(room, owns_parts).compound.geometry.bytes;
+    return (size_t)layout_of(room, owns_parts).compound.geometry.bytes;
 }
 
 CompoundCopy *compound_copy_begin(void *block, const Compound *base, uint32_t room, bool owns_parts)

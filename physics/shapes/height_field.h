@@ -31,6 +31,7 @@ typedef struct HeightField {
     uint32_t material_count, level_count;
     uint32_t triangle_count; // outside the holes
     bool has_holes;
+    uint8_t unused[7]; // zeros, so that a cooked block has no padding
     HeightLevel levels[MAX_HEIGHT_LEVELS];
 } HeightField;
 
@@ -47,6 +48,9 @@ typedef struct HeightFieldSource {
     uint32_t count_x, count_z, material_count;
     Vec3 scale;
 } HeightFieldSource;
+
+// Lays out the arrays of a field that has only its counts and `has_holes`, and returns the bytes of its block.
+size_t plan_height_field(HeightField *layout);
 
 // Null if the heap refuses.
 Geometry *height_field_create(Heap *heap, const HeightFieldSource *source);

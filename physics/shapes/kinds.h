@@ -12,7 +12,8 @@
     KIND(GEOMETRY_PLANE, plane_type, read_saved_plane)                                                                 \
     KIND(GEOMETRY_MESH, mesh_type, read_saved_mesh)                                                                    \
     KIND(GEOMETRY_HEIGHT_FIELD, height_field_type, read_saved_height_field)                                            \
-    KIND(GEOMETRY_COMPOUND, compound_type, read_saved_compound)
+    KIND(GEOMETRY_COMPOUND, compound_type, read_saved_compound)                                                        \
+    KIND(GEOMETRY_INSTANCE, instance_type, read_saved_instance)
 
 #define KIND_INDEX(index, type, reader) index,
 typedef enum GeometryKind { SHAPE_KINDS_TABLE(KIND_INDEX) GEOMETRY_KIND_COUNT } GeometryKind;

@@ -131,3 +131,18 @@ MassData moments_resolve(const Moments *moments)
     return (MassData){(float)mass, position_round(precise_add(precise(moments->origin), center)),
                       position_round((Precise){inertia[0], inertia[1], inertia[2]}), axes};
 }
+
+MassData mass_mapped(const MassData *body, Mat3 map, double growth)
+{
+    Moments moments = {.origin = mat_apply(map, body->center), .mass = growth * body->mass};
+    const Precise inertia = precise(body->inertia);
+    const double half_trace = (inertia.x + inertia.y + inertia.z) / 2;
+    for (int i = 0; i < 3; i++) {
+        const Precise axis = rotate(body->axes, (Precise){i == 0, i == 1, i == 2});
+        const Precise mapped =
+            precise_add(precise_add(precise_scale(precise(map.x), axis.x), precise_scale(precise(map.y), axis.y)),
+                        precise_scale(precise(map.z), axis.z));
+        add_outer_product(moments.second, mapped, growth * max_double(half_trace - vec_at(body->inertia, i), 0));
+    }
+    return moments_resolve(&moments);
+}

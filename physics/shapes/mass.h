@@ -23,3 +23,6 @@ void moments_add_body(Moments *moments, const MassData *body, Transform pose);
 // Negative sums, as from a surface that is inside out, count as positive. Axes that are already principal are kept, and
 // moments that differ by rounding alone are made equal.
 MassData moments_resolve(const Moments *moments);
+
+// The body under a linear map, which multiplies its volume by `growth`, at the same density.
+MassData mass_mapped(const MassData *body, Mat3 map, double growth);

@@ -26,6 +26,8 @@ typedef struct ChildNames {
     const void *context;
 } ChildNames;
 
+typedef struct BlockCheck BlockCheck;
+
 typedef struct ShapeType {
     uint16_t traits; // those that every geometry of the kind has
     ConvexKind form; // a new geometry's; its builder may pick another
@@ -58,6 +60,9 @@ typedef struct ShapeType {
 
     // Hashes what the caller gave, and nothing that a builder chose. Or else the definition, which is short, is hashed.
     uint64_t (*hash)(const Geometry *geometry, uint64_t seed);
+
+    // A kind that has this is cooked as its block, and used in place: see block_check.h.
+    bool (*check_block)(const Geometry *geometry, BlockCheck *check);
 } ShapeType;
 
 #define DECLARE_TYPE(index, type, reader) extern const ShapeType type;

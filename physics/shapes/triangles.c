@@ -1,5 +1,6 @@
 #include "physics/shapes/block.h"
 #include "physics/shapes/gathering.h"
+#include "physics/shapes/instance.h"
 
 #define SMALL_BATCH 16
 
@@ -90,7 +91,8 @@ bool triangles_visit_near(const Geometry *geometry, Bounds box, TriangleVisitor 
 
 bool triangles_have_tree(const Geometry *geometry)
 {
-    return geometry_has_triangles(geometry) && shape_type(geometry)->triangles->descend;
+    const Geometry *source = geometry->kind == GEOMETRY_INSTANCE ? as_instance(geometry)->source : geometry;
+    return geometry_has_triangles(source) && shape_type(source)->triangles->descend;
 }
 
 bool triangles_descend(const Geometry *geometry, BoxFilter *enter, TriangleVisitor *visit, void *context)

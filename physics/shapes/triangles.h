@@ -19,6 +19,15 @@ typedef enum EdgeKind {
 #define BEND_SCALE 127
 #define BEND_BOUNDARY (-128)
 
+// The size of the bend, from 1, of a neighbour that goes on by `run` while it leaves the triangle's plane by `rise`.
+ALWAYS_INLINE int bend_size(double run, double rise)
+{
+    // Adding a vector's length to its first coordinate halves its angle.
+    const double half = run + sqrt(run * run + rise * rise), quarter = half + sqrt(half * half + rise * rise);
+    const double size = BEND_SCALE * sqrt(rise / quarter) + 1;
+    return size < BEND_SCALE - 1 ? (int)size : BEND_SCALE - 1;
+}
+
 // Edge i runs from corner i to corner (i + 1) % 3. The corners go anticlockwise from the front.
 typedef struct Triangle {
     Vec3 corners[3];

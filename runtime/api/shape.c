@@ -43,17 +43,28 @@ static cairn_status check_order(Call *call, const void *arguments)
     return check_pointer(call, "shape", order->shape);
 }
 
+static bool has_implicit_children(const ShapeOrder *order)
+{
+    return order->asset->child_count && !order->children;
+}
+
 static cairn_status build_shape(const Call *call, cairn_world *world, void *arguments)
 {
     ShapeOrder *order = arguments;
     if (!shape_table_reserve(&world->shapes, &world->heap, 1, 0))
         return call_out_of_memory(call);
-    return build_asset(call, &world->heap, order->maker, order->def, &order->asset, &order->children);
+    TRY(build_asset(call, &world->heap, order->maker, order->def, &order->asset, &order->children));
+    if (!has_implicit_children(order) || shape_table_reserve_asset(&world->shapes, &world->heap, order->asset, false))
+        return CAIRN_OK;
+    asset_release(order->asset, &world->heap);
+    return call_out_of_memory(call);
 }
 
 static void add_shape(cairn_world *world, void *arguments)
 {
     const ShapeOrder *order = arguments;
+    for (uint32_t i = 0; has_implicit_children(order) && i < order->asset->child_count; i++)
+        shape_table_add_asset(&world->shapes, order->asset->children[i], true);
     *order->shape = shape_handle(world, shape_table_add(&world->shapes, order->asset, order->children));
 }
 
@@ -108,7 +119,7 @@ static cairn_status check_unused(Call *call, const void *arguments)
     TRY(check_shape(call, "shape", *shape));
     const uint32_t uses = call->world->shapes.slots.items[shape->index].uses;
     if (uses)
-        return call_fail(call, CAIRN_ERROR_IN_USE, "shape %u is still used by %u bodies or parts", shape->index, uses);
+        return call_fail(call, CAIRN_ERROR_IN_USE, "shape %u is still used by %u bodies or shapes", shape->index, uses);
     return CAIRN_OK;
 }
 

@@ -2,17 +2,12 @@
 #include "physics/shapes/compound.h"
 #include "runtime/api/body_def.h"
 #include "runtime/api/shape_checks.h"
+#include "runtime/api/shape_makers.h"
 #include "runtime/api/shape_reader.h"
 #include "runtime/world/convert.h"
 #include "runtime/world/surfaces.h"
 
 #define SAVED_PART_BYTES (56 + SAVED_MATERIAL_BYTES)
-
-typedef struct CompoundDef {
-    const cairn_part *parts;
-    cairn_asset *const *assets; // apart from a world, in place of the parts' shapes
-    uint32_t count;
-} CompoundDef;
 
 cairn_part cairn_part_defaults(cairn_shape shape)
 {
@@ -21,7 +16,7 @@ cairn_part cairn_part_defaults(cairn_shape shape)
 
 static Child child_of_part(const Call *call, const CompoundDef *def, uint32_t index)
 {
-    return call->world ? child_of_shape(call->world, def->parts[index].shape) : (Child){def->assets[index], NONE};
+    return def->assets ? (Child){def->assets[index], NONE} : child_of_shape(call->world, def->parts[index].shape);
 }
 
 Part part_from_api(const cairn_part *given, const Geometry *geometry)
@@ -85,7 +80,7 @@ static uint32_t convert_leaves(const Call *call, const cairn_part *given, Child 
     return count;
 }
 
-static cairn_status make_compound(const Call *call, Heap *heap, const void *definition, MadeShape *made)
+cairn_status make_compound(const Call *call, Heap *heap, const void *definition, MadeShape *made)
 {
     const CompoundDef *def = definition;
     TRY(check_pointer(call, "parts", def->parts));
@@ -98,8 +93,8 @@ static cairn_status make_compound(const Call *call, Heap *heap, const void *defi
     uint32_t count = 0;
     for (each.item = 0; each.item < def->count; each.item++) {
         const cairn_part *part = &def->parts[each.item];
-        TRY(call->world ? check_shape(&each, "shape", part->shape)
-                        : check_pointer(&each, "asset", def->assets[each.item]));
+        TRY(def->assets ? check_pointer(&each, "asset", def->assets[each.item])
+                        : check_shape(&each, "shape", part->shape));
         const Geometry *geometry = child_of_part(call, def, each.item).asset->geometry;
         count += geometry_leaves(geometry);
         if (count > MAX_SHAPE_PARTS)
@@ -131,6 +126,17 @@ cairn_status cairn_asset_compound(cairn_builder *builder, const cairn_part *part
     return asset_make(builder, __func__, make_compound, &(CompoundDef){parts, assets, part_count}, asset);
 }
 
+cairn_part part_to_api(const Part *part, const PartRecord *record)
+{
+    return (cairn_part){.position = vec_to_api(part->pose.position),
+                        .rotation = quat_to_api(part->pose.rotation),
+                        .material = part->has_material ? &record->material : NULL,
+                        .filter = part->has_filter ? &record->filter : NULL,
+                        .sensor = part->sensor,
+                        .density = part->density,
+                        .user_data = part->user_data};
+}
+
 cairn_status cairn_shape_get_part(const cairn_world *world, cairn_shape compound, uint32_t index, cairn_part *part)
 {
     BEGIN_CALL(world);
@@ -144,15 +150,8 @@ cairn_status cairn_shape_get_part(const cairn_world *world, cairn_shape compound
         return call_fail(&call, CAIRN_ERROR_OUT_OF_RANGE, "index is %u, but the compound has %u parts", index,
                          whole->part_count);
     const Part *found = &compound_parts(whole)[index];
-    const PartRecord *record = &slot->asset->records[index];
-    *part = (cairn_part){.shape = shape_handle(world, shape_table_child(&world->shapes, compound.index, found->shape)),
-                         .position = vec_to_api(found->pose.position),
-                         .rotation = quat_to_api(found->pose.rotation),
-                         .material = found->has_material ? &record->material : NULL,
-                         .filter = found->has_filter ? &record->filter : NULL,
-                         .sensor = found->sensor,
-                         .density = found->density,
-                         .user_data = found->user_data};
+    *part = part_to_api(found, &slot->asset->records[index]);
+    part->shape = shape_handle(world, shape_table_child(&world->shapes, compound.index, found->shape));
     return CAIRN_OK;
 }
 
@@ -186,5 +185,6 @@ cairn_status read_saved_compound(ShapeReader *in)
     cairn_asset **assets = shape_reader_borrow(in, count, SAVED_PART_BYTES, sizeof(cairn_asset *));
     for (uint32_t i = 0; assets && i < count; i++)
         parts[i] = read_part(in, &records[i], &assets[i]);
-    return shape_reader_make(in, make_compound, &(CompoundDef){assets ? parts : NULL, assets, count});
+    return shape_reader_make(in, make_compound,
+                             &(CompoundDef){assets ? parts : NULL, in->world ? NULL : assets, count});
 }

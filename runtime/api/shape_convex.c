@@ -3,12 +3,13 @@
 #include "physics/shapes/plane.h"
 #include "physics/shapes/round.h"
 #include "runtime/api/shape_checks.h"
+#include "runtime/api/shape_makers.h"
 #include "runtime/api/shape_reader.h"
 #include "runtime/world/convert.h"
 
 #define DEFAULT_HULL_VERTICES 64
 
-static cairn_status make_sphere(const Call *call, Heap *heap, const void *definition, MadeShape *made)
+cairn_status make_sphere(const Call *call, Heap *heap, const void *definition, MadeShape *made)
 {
     const float *radius = definition;
     TRY(check_shape_size(call, "radius", *radius));
@@ -31,7 +32,7 @@ cairn_status read_saved_sphere(ShapeReader *in)
     return shape_reader_make(in, make_sphere, &(float){read_float(in->reader)});
 }
 
-static cairn_status make_box(const Call *call, Heap *heap, const void *definition, MadeShape *made)
+cairn_status make_box(const Call *call, Heap *heap, const void *definition, MadeShape *made)
 {
     const cairn_vec3 *half_extents = definition;
     TRY(check_shape_size(call, "half_extents.x", half_extents->x));
@@ -57,10 +58,6 @@ cairn_status read_saved_box(ShapeReader *in)
     return shape_reader_make(in, make_box, &half_extents);
 }
 
-typedef struct RoundDef {
-    float half_height, bottom_radius, top_radius;
-} RoundDef;
-
 static cairn_status check_radii(const Call *call, const RoundDef *def)
 {
     if (def->bottom_radius != 0)
@@ -70,7 +67,7 @@ static cairn_status check_radii(const Call *call, const RoundDef *def)
     return CAIRN_OK;
 }
 
-static cairn_status make_capsule(const Call *call, Heap *heap, const void *definition, MadeShape *made)
+cairn_status make_capsule(const Call *call, Heap *heap, const void *definition, MadeShape *made)
 {
     const RoundDef *def = definition;
     if (def->half_height != 0)
@@ -98,7 +95,7 @@ cairn_status read_saved_capsule(ShapeReader *in)
     return shape_reader_make(in, make_capsule, &(RoundDef){size.x, size.y, size.z});
 }
 
-static cairn_status make_cylinder(const Call *call, Heap *heap, const void *definition, MadeShape *made)
+cairn_status make_cylinder(const Call *call, Heap *heap, const void *definition, MadeShape *made)
 {
     const RoundDef *def = definition;
     TRY(check_shape_size(call, "half_height", def->half_height));

@@ -6,7 +6,7 @@
 const char *cairn_shape_kind_name(cairn_shape_kind kind)
 {
     static const char *const names[] = {"sphere", "capsule", "box",          "cylinder", "hull",
-                                        "plane",  "mesh",    "height field", "compound"};
+                                        "plane",  "mesh",    "height field", "compound", "instance"};
     _Static_assert(sizeof names / sizeof *names == GEOMETRY_KIND_COUNT, "every kind has a name");
     return (unsigned)kind < GEOMETRY_KIND_COUNT ? names[kind] : NULL;
 }

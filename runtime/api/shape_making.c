@@ -25,10 +25,18 @@ uint32_t made_add_child(MadeShape *made, Child child)
     while (places[at] && key_of(made->children.items[places[at] - 1]) != key_of(child))
         at = (at + 1) % made->places.count;
     if (!places[at]) {
-        ARRAY_PUSH(made->children, child);
+        ARRAY_PUSH(made->children, ((Child){asset_retain(child.asset), child.slot}));
         places[at] = made->children.count;
     }
     return places[at] - 1;
+}
+
+void made_release_children(MadeShape *made, Heap *heap)
+{
+    for (uint32_t i = 0; i < made->children.count; i++)
+        asset_release(made->children.items[i].asset, heap);
+    ARRAY_RELEASE(heap, made->children);
+    ARRAY_RELEASE(heap, made->places);
 }
 
 static void fill_asset(cairn_asset *asset, const MadeShape *made)
@@ -37,8 +45,11 @@ static void fill_asset(cairn_asset *asset, const MadeShape *made)
                            .child_count = made->children.count,
                            .family = 1,
                            .geometry = made->geometry,
+                           .loan = made->loan,
                            .records = made->records,
                            .record_count = made->record_count};
+    if (made->loan)
+        atomic_add_relaxed(&made->loan->references, 1);
     for (uint32_t i = 0; i < asset->child_count; i++) {
         const cairn_asset *child = asset->children[i] = asset_retain(made->children.items[i].asset);
         asset->depth = max_u32(asset->depth, child->depth + 1);
@@ -48,20 +59,21 @@ static void fill_asset(cairn_asset *asset, const MadeShape *made)
 
 static cairn_status wrap(const Call *call, Heap *heap, const MadeShape *made, cairn_asset **result, uint32_t **slots)
 {
-    const uint32_t count = made->children.count, slot_count = call->world ? count : 0;
+    const uint32_t count = made->children.count, slot_count = count && made->children.items[0].slot != NONE ? count : 0;
     cairn_asset *asset = made->geometry ? heap_allocate(heap, asset_bytes(count)) : NULL;
     uint32_t *children = asset && slot_count ? heap_allocate(heap, slot_count * sizeof *children) : NULL;
     if (!asset || (slot_count && !children)) {
         heap_release(heap, asset, asset_bytes(count));
         return call_out_of_memory(call);
     }
-    made->geometry->hash = geometry_content_hash(made->geometry);
+    if (!made->has_hash)
+        made->geometry->hash = geometry_content_hash(made->geometry);
     fill_asset(asset, made);
     for (uint32_t i = 0; i < slot_count; i++)
         children[i] = made->children.items[i].slot;
-    if (call->world)
+    if (children)
         *slots = children;
-    else
+    if (!call->world)
         asset->allocator = (cairn_allocator){heap->allocate, heap->release, heap->context};
     *result = asset;
     return CAIRN_OK;
@@ -74,12 +86,11 @@ cairn_status build_asset(const Call *call, Heap *heap, ShapeMaker *maker, const 
     cairn_status status = maker(call, heap, def, &made);
     if (status == CAIRN_OK)
         status = wrap(call, heap, &made, asset, slots);
-    if (status != CAIRN_OK && made.geometry)
+    if (status != CAIRN_OK && made.geometry && !made.loan)
         geometry_free(heap, made.geometry);
     if (status != CAIRN_OK)
         heap_release(heap, made.records, made.record_count * sizeof *made.records);
-    ARRAY_RELEASE(heap, made.children);
-    ARRAY_RELEASE(heap, made.places);
+    made_release_children(&made, heap);
     return status;
 }
 

@@ -6,16 +6,18 @@
 // A shape that another is made of.
 typedef struct Child {
     cairn_asset *asset;
-    uint32_t slot; // NONE apart from a world
+    uint32_t slot; // NONE apart from a world, and for a shape that will get an implicit one
 } Child;
 
 // What a maker leaves. Whatever it has allocated here is released for it, should it fail.
 typedef struct MadeShape {
     Geometry *geometry;  // stays null if the heap refuses
+    bool has_hash;       // as a cooked block has
+    Loan *loan;          // that the geometry lies in, if any
     PartRecord *records; // of a compound
     uint32_t record_count;
-    ARRAY(Child) children;
-    IndexArray places; // a hash table of the children: each one's index plus one
+    ARRAY(Child) children; // it holds a reference to each
+    IndexArray places;     // a hash table of the children: each one's index plus one
 } MadeShape;
 
 // Checks a definition and builds its geometry. `call->world` is null for a caller's asset.
@@ -24,6 +26,7 @@ typedef cairn_status ShapeMaker(const Call *call, Heap *heap, const void *def, M
 // Makes room for so many calls of made_add_child(), which returns the child's index; equal ones get the same.
 bool made_reserve_children(MadeShape *made, Heap *heap, uint32_t count);
 uint32_t made_add_child(MadeShape *made, Child child);
+void made_release_children(MadeShape *made, Heap *heap);
 
 static inline Child child_of_shape(const cairn_world *world, cairn_shape shape)
 {
@@ -33,10 +36,10 @@ static inline Child child_of_shape(const cairn_world *world, cairn_shape shape)
 static inline Child child_of_child(const Call *call, Child parent, uint32_t index)
 {
     return (Child){parent.asset->children[index],
-                   call->world ? shape_table_child(&call->world->shapes, parent.slot, index) : NONE};
+                   parent.slot == NONE ? NONE : shape_table_child(&call->world->shapes, parent.slot, index)};
 }
 
-// Runs a maker. In a world, `*slots` gets an array of the children's, or null if there are none.
+// Runs a maker. If the children have slots, `*slots` gets an array of them.
 cairn_status build_asset(const Call *call, Heap *heap, ShapeMaker *maker, const void *def, cairn_asset **asset,
                          uint32_t **slots);
 

@@ -139,7 +139,7 @@ void copy_discard(Edits *edits, uint32_t head)
     EditLink *link = &edits->links.items[head];
     if (!link->copy)
         return;
-    edits_shelve_block(edits, link->copy, link->copy->bytes);
+    edits_shelve_block(edits, link->copy, (size_t)link->copy->bytes);
     link->copy = NULL;
     copy_written(edits, head, EDIT_HEAD);
 }

@@ -123,6 +123,17 @@ TEST(calls_on_assets_refuse_every_fault)
     cairn_asset *child;
     ASSET_TRIAL(cairn_asset_compound, builder(), (part.position = vector(up), NEEDED(&part)), COUNT(1),
                 (child = NEEDED(ball), NEEDED(&child)));
+    ASSET_TRIAL(cairn_asset_scaled, builder(), NEEDED(ball), vector((cairn_vec3){1, 2, -1}));
+    static _Alignas(CAIRN_COOKED_ALIGNMENT) char cooked[64];
+    size_t size;
+    OK(cairn_asset_cook(NULL, ball, cooked, sizeof cooked, &size));
+    SILENT_TRIAL(cairn_asset_cook, builder(), NEEDED(ball), NEEDED(out.bytes), OR(BYTES, CAIRN_ERROR_TOO_SMALL, 10),
+                 NEEDED(&out.size));
+    ASSET_TRIAL(cairn_asset_load, builder(), NEEDED(cooked), OR(size, CAIRN_ERROR_BAD_DATA, size - 1));
+    ASSET_TRIAL(cairn_asset_load_in_place, builder(), OR(NEEDED(cooked), INVALID, cooked + 1),
+                OR(size, CAIRN_ERROR_BAD_DATA, size - 1), NULL, NULL);
+    TRIAL(cairn_shape_cook, world(), shape(the.compound), BUFFER);
+    TRIAL(cairn_shape_scaled, world(), shape(the.compound), vector((cairn_vec3){1, 2, -1}), NEEDED(&out.shape));
     SILENT_TRIAL(cairn_asset_get_info, NEEDED(ball), NEEDED(&out.shape_info));
     TRIAL(cairn_shape_from_asset, world(), NEEDED(ball), NEEDED(&out.shape));
     cairn_asset_release(ball);

@@ -1,6 +1,8 @@
 // What scripts may rely on from the `cairn` command.
 #include "tests/scratch.h"
 
+#include <cairn/asset.h>
+
 #include <dirent.h>
 #include <jansson.h>
 #include <math.h>
@@ -370,6 +372,38 @@ TEST(diff_exits_with_3_and_names_the_step_and_the_body)
     assert_fails("\"$cairn\" diff a.rec absent.rec", 1, "absent.rec: cannot read");
 }
 
+static void assert_loads_under_its_hash(const char *name)
+{
+    static char path[64], bytes[1 << 20];
+    snprintf(path, sizeof path, "cooked/%s", name);
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    const size_t size = fread(bytes, 1, sizeof bytes, file);
+    fclose(file);
+    cairn_asset *asset;
+    cairn_shape_info info;
+    assert_int_equal(cairn_asset_load(NULL, bytes, size, &asset), CAIRN_OK);
+    assert_int_equal(cairn_asset_get_info(asset, &info), CAIRN_OK);
+    assert_int_equal(info.hash, strtoull(name, NULL, 16));
+    cairn_asset_release(asset);
+}
+
+TEST(cook_writes_a_file_for_the_shape_of_each_body)
+{
+    assert_int_equal(shell("\"$cairn\" cook '" SCENES_DIR "/yard.gltf' --out cooked"), 0);
+    json_t *list = json_load_file("cooked/scene.json", 0, NULL);
+    const json_t *bodies = json_object_get(list, "bodies");
+    assert_true(json_array_size(bodies) == 2 && !drafts_exist());
+    for (size_t i = 0; i < json_array_size(bodies); i++)
+        assert_loads_under_its_hash(json_string_value(json_object_get(json_array_get(bodies, i), "shape")));
+    json_decref(list);
+    assert_fails("\"$cairn\" cook wall:2", 2, "--out FOLDER");
+    assert_fails("\"$cairn\" cook absent.glb --out cooked", 1, "absent.glb");
+    assert_fails("\"$cairn\" cook wall:2 --out cooked/scene.json", 1, "not a folder");
+    assert_int_equal(shell("\"$cairn\" cook wall:2 --out cooked --json && rm -r cooked"), 0);
+    assert_non_null(strstr(out, "\"kind\": \"box\""));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -385,6 +419,7 @@ int main(void)
         cmocka_unit_test(a_replay_gives_the_state_of_its_run_from_any_step_and_with_every_output),
         cmocka_unit_test(the_trace_and_profile_of_a_replay_count_steps_as_the_recording_does),
         cmocka_unit_test(diff_exits_with_3_and_names_the_step_and_the_body),
+        cmocka_unit_test(cook_writes_a_file_for_the_shape_of_each_body),
         cmocka_unit_test(a_wrong_command_line_exits_with_2),
         cmocka_unit_test(a_scene_that_cannot_be_used_exits_with_1_and_spares_old_outputs),
         cmocka_unit_test(an_unwritable_path_is_reported_before_the_run),

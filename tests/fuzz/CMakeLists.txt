@@ -11,6 +11,7 @@ function(cairn_fuzz name)
 endfunction()
 
 cairn_fuzz(calls cairn_playground)
+cairn_fuzz(cooked cairn_core)
 cairn_fuzz(hull cairn_core)
 cairn_fuzz(recording cairn_recorded_game)
 cairn_fuzz(saved cairn_core)

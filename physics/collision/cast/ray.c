@@ -35,7 +35,7 @@ static void cast_at_geometry(const Geometry *geometry, Transform pose, uint32_t 
 {
     RayCast cast = {seeker, direction, pose.rotation, ray_seen_from(pose, direction), part};
     const ShapeType *type = shape_type(geometry);
-    if (type->triangles) {
+    if (geometry_has_triangles(geometry)) {
         type->triangles->cast_ray(geometry, &cast.local, &(RayListener){&seeker->reach, report, &cast});
     } else {
         Vec3 normal = {0, 0, 0};

@@ -16,6 +16,19 @@ static uint32_t plan_levels(HeightField *field)
     return total;
 }
 
+size_t plan_height_field(HeightField *layout)
+{
+    const uint32_t cell_count = (layout->count_x - 1) * (layout->count_z - 1);
+    size_t bytes = sizeof *layout;
+    layout->row_length = TILE_CELLS * divide_up(layout->count_x - 1, TILE_CELLS) + 3;
+    layout->nodes = block_append(&bytes, plan_levels(layout), sizeof(HeightNode));
+    layout->heights = block_append(&bytes, (size_t)layout->row_length * (layout->count_z + 2), sizeof(float));
+    layout->heights += (layout->row_length + 1) * sizeof(float);
+    layout->materials = block_append(&bytes, layout->material_count, sizeof(Material));
+    layout->cells = block_append_narrow(&bytes, cell_count, max_u32(layout->material_count, 1) - 1 + layout->has_holes);
+    return bytes;
+}
+
 // A row's border repeats its end samples, so it widens no range. The rows before the first and after the last stay
 // zero.
 static void fill_heights(HeightField *field, const HeightFieldSource *source)
@@ -46,19 +59,12 @@ Geometry *height_field_create(Heap *heap, const HeightFieldSource *source)
                           .count_z = source->count_z,
                           .spacing_x = source->scale.x,
                           .spacing_z = source->scale.z,
-                          .row_length = TILE_CELLS * divide_up(source->count_x - 1, TILE_CELLS) + 3,
                           .material_count = source->material_count};
     const uint32_t cell_count = (source->count_x - 1) * (source->count_z - 1);
     for (uint32_t cell = 0; source->cell_materials && cell < cell_count; cell++)
         layout.has_holes |= source->cell_materials[cell] == HOLE;
 
-    size_t bytes = sizeof(HeightField);
-    layout.nodes = block_append(&bytes, plan_levels(&layout), sizeof(HeightNode));
-    layout.heights = block_append(&bytes, (size_t)layout.row_length * (source->count_z + 2), sizeof(float));
-    layout.heights += (layout.row_length + 1) * sizeof(float);
-    layout.materials = block_append(&bytes, source->material_count, sizeof(Material));
-    layout.cells = block_append_narrow(&bytes, cell_count, max_u32(source->material_count, 1) - 1 + layout.has_holes);
-    HeightField *field = block_create(heap, GEOMETRY_HEIGHT_FIELD, bytes);
+    HeightField *field = block_create(heap, GEOMETRY_HEIGHT_FIELD, plan_height_field(&layout));
     if (!field)
         return NULL;
     layout.geometry = field->geometry;

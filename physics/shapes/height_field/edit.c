@@ -12,7 +12,7 @@ static uint32_t cell_count(const HeightField *field)
 static NarrowArray cells_of_copy(const HeightField *base, size_t *bytes)
 {
     const uint32_t largest = max_u32(base->material_count, 1);
-    *bytes = base->geometry.bytes;
+    *bytes = (size_t)base->geometry.bytes;
     return base->cells.mask >= largest ? base->cells : block_append_narrow(bytes, cell_count(base), largest);
 }
 
@@ -25,12 +25,14 @@ size_t height_field_copy_bytes(const HeightField *base)
 
 HeightField *height_field_copy(void *block, const HeightField *base)
 {
-    HeightField *field = memcpy(block, base, base->geometry.bytes);
+    HeightField *field = memcpy(block, base, (size_t)base->geometry.bytes);
+    size_t bytes;
     field->geometry.traits |= SHAPE_EDITED;
-    field->cells = cells_of_copy(base, &field->geometry.bytes);
+    field->cells = cells_of_copy(base, &bytes);
+    field->geometry.bytes = bytes;
     if (field->cells.at == base->cells.at)
         return field;
-    memset(block_at(field, field->cells.at), 0, field->geometry.bytes - (size_t)field->cells.at);
+    memset(block_at(field, field->cells.at), 0, bytes - (size_t)field->cells.at);
     for (uint32_t cell = 0; base->cells.width && cell < cell_count(base); cell++)
         narrow_write(field, field->cells, cell, narrow_read(base, base->cells, cell));
     return field;

@@ -1,4 +1,5 @@
 // The height field's entry in the table of shape types.
+#include "physics/shapes/block_check.h"
 #include "physics/shapes/height_field/tiles.h"
 #include "physics/shapes/saving.h"
 #include "physics/shapes/shape_type.h"
@@ -85,4 +86,5 @@ const ShapeType height_field_type = {.traits = SHAPE_HAS_TRIANGLES | SHAPE_IS_GR
                                      .has_feature = triangles_have_feature,
                                      .summarize = summarize_field,
                                      .write = write_field,
-                                     .hash = hash_field};
+                                     .hash = hash_field,
+                                     .check_block = check_height_field_block};

@@ -35,3 +35,5 @@ BuildResult triangulate_hull(Heap *heap, const Cloud *cloud, uint32_t max_vertic
 
 // Merges coplanar facets, whose corners are the polyhedron's vertices, into its faces.
 void merge_facets(const Triangulation *triangulation, Polyhedron *polyhedron);
+
+BuildResult hull_of_polyhedron(Heap *heap, const Polyhedron *polyhedron, Geometry **built);

@@ -72,7 +72,7 @@ static BuildResult shape_polyhedron(Heap *heap, Cloud cloud, uint32_t max_vertic
     }
 }
 
-static BuildResult build_hull(Heap *heap, const Polyhedron *polyhedron, Geometry **built)
+BuildResult hull_of_polyhedron(Heap *heap, const Polyhedron *polyhedron, Geometry **built)
 {
     const HullSource source = {.vertex_count = polyhedron->vertex_count,
                                .face_count = polyhedron->face_count,
@@ -95,7 +95,7 @@ BuildResult hull_create(Heap *heap, Cloud cloud, uint32_t max_vertices, Geometry
         return BUILD_NO_MEMORY;
     BuildResult result = shape_polyhedron(heap, cloud, max_vertices, shop);
     if (result == BUILD_OK)
-        result = build_hull(heap, &shop->polyhedron, hull);
+        result = hull_of_polyhedron(heap, &shop->polyhedron, hull);
     heap_release(heap, shop, sizeof *shop);
     return result;
 }

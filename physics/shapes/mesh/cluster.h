@@ -32,6 +32,7 @@ typedef struct Cluster {
     uint16_t high_halves;  // likewise
     uint8_t vertex_count, triangle_count;
     uint8_t high_width; // bytes in the high half of an index
+    uint8_t unused;     // zero
 } Cluster;
 
 ALWAYS_INLINE const Cluster *cluster_at(const Mesh *mesh, uint32_t place)

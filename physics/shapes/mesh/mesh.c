@@ -1,4 +1,5 @@
 // The mesh's entry in the table of shape types.
+#include "physics/shapes/block_check.h"
 #include "physics/shapes/mesh/cluster.h"
 #include "physics/shapes/mesh/walks.h"
 #include "physics/shapes/saving.h"
@@ -18,11 +19,10 @@ static const Cluster *locate(const Mesh *mesh, uint32_t index, uint32_t *slot)
     const Cluster *cluster = nth_cluster(mesh, home - 1);
     const ClusterTriangle *triangles = cluster_triangles(cluster);
     const uint16_t low_half = (uint16_t)(index - cluster->first_index);
-    uint32_t at = 0;
-    while (triangles[at].index != low_half || cluster_index(cluster, at) != index)
-        at++;
-    *slot = at;
-    return cluster;
+    for (*slot = 0; *slot < cluster->triangle_count; ++*slot)
+        if (triangles[*slot].index == low_half && cluster_index(cluster, *slot) == index)
+            return cluster;
+    return NULL; // only a forged block can number two triangles alike
 }
 
 static bool find_triangle(const Geometry *geometry, uint32_t index, Triangle *triangle)
@@ -120,4 +120,5 @@ const ShapeType mesh_type = {.traits = SHAPE_HAS_TRIANGLES,
                              .has_feature = triangles_have_feature,
                              .summarize = summarize_mesh,
                              .write = write_mesh,
-                             .hash = hash_mesh};
+                             .hash = hash_mesh,
+                             .check_block = check_mesh_block};

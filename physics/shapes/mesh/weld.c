@@ -120,9 +120,7 @@ static int bend_of(Opening opening)
     const double rise = fabs(opening.below), run = opening.ahead;
     if (rise <= EDGE_FLAT_SINE * fabs(run))
         return run > 0 ? 0 : BEND_BOUNDARY;
-    // Adding a vector's length to its first coordinate halves its angle.
-    const double half = run + sqrt(run * run + rise * rise), quarter = half + sqrt(half * half + rise * rise);
-    const int bend = (int)min_double(BEND_SCALE * sqrt(rise / quarter) + 1, BEND_SCALE - 1);
+    const int bend = bend_size(run, rise);
     return opening.below > 0 ? bend : -bend;
 }
 

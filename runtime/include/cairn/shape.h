@@ -133,7 +133,13 @@ CAIRN_API cairn_part cairn_part_defaults(cairn_shape shape);
 CAIRN_API cairn_status cairn_shape_compound(cairn_world *world, const cairn_part *parts, uint32_t part_count,
                                             cairn_shape *shape);
 
-/* Fails with CAIRN_ERROR_IN_USE while a body or a compound has the shape. Destroying the world frees all shapes. */
+/* The source, stretched along its own axes by 1e-4 to 1e4 each; a negative scale mirrors it and keeps its front. A
+ * hull, mesh or height field gives an instance, which shares its data, and a compound one of scaled parts. Other kinds
+ * stay what they are, but a sphere, capsule or cylinder that would not be round becomes a hull. */
+CAIRN_API cairn_status cairn_shape_scaled(cairn_world *world, cairn_shape source, cairn_vec3 scale, cairn_shape *shape);
+
+/* Fails with CAIRN_ERROR_IN_USE while a body, a compound or an instance has the shape. Destroying the world frees all
+ * shapes. */
 CAIRN_API cairn_status cairn_shape_destroy(cairn_world *world, cairn_shape shape);
 
 /* Which call made a shape. */
@@ -146,7 +152,8 @@ typedef enum cairn_shape_kind {
     CAIRN_SHAPE_PLANE,
     CAIRN_SHAPE_MESH,
     CAIRN_SHAPE_HEIGHT_FIELD,
-    CAIRN_SHAPE_COMPOUND
+    CAIRN_SHAPE_COMPOUND,
+    CAIRN_SHAPE_INSTANCE /* see cairn_shape_scaled() */
 } cairn_shape_kind;
 
 /* "sphere", "height field" and so on; null for a value that is none of these. */

@@ -10,6 +10,7 @@ target_link_libraries(cairn_command_line PUBLIC m)
 add_executable(cairn_cli
     bake.c
     caveats.c
+    cook.c
     diff.c
     main.c
     options.c

@@ -1,5 +1,6 @@
 // The `cairn` program: picks the command.
 #include "runtime/tools/cli/complain.h"
+#include "runtime/tools/cli/cook.h"
 #include "runtime/tools/cli/diff.h"
 #include "runtime/tools/cli/run.h"
 #include "runtime/tools/cli/scale.h"
@@ -17,6 +18,7 @@ static const Command commands[] = {
     {"run", run_command, "step a scene, and report on it"},
     {"replay", replay_command, "play a recording again, and report on it"},
     {"diff", diff_command, "find where two recordings part"},
+    {"cook", cook_command, "write a scene's shapes as files that load quickly"},
     {"scale", scale_command, "measure and predict how a scene gains from more threads"},
 };
 

@@ -50,6 +50,8 @@ static cairn_status create_shape(cairn_world *world, const SceneShape *source, c
     }
     case CAIRN_SHAPE_COMPOUND:
         return create_compound(world, source, shapes, shape);
+    case CAIRN_SHAPE_INSTANCE: // no scene has one
+        break;
     }
     return CAIRN_ERROR_OUT_OF_RANGE;
 }
