@@ -315,6 +315,57 @@
 #define SPLIT_DELAY 16
 #define SORT_BY_PLACE_FROM 512 // bodies; smaller islands stay on one thread, where memory order serves better
 
+// Structures. docs/destruction.md has the reasons.
+
+#define BLOW_SPEED 0.4f  // m/s that a body must gain or lose in a step, beyond a fall's. Less takes rocking for blows.
+#define OTHER_JOLTS 4.0f // times a blow: a body that is jolted by more has met something else too
+#define SWING_TIME 0.0167f // s over which a blow loads a piece as a whole. Less topples walls that it should only hole.
+
+// A piece is solved again once a load has changed by this share, or has moved by that share of so many chunks' radii.
+#define LOAD_CHANGE 0.01f
+#define LOAD_TRAVEL 5.0f
+#define LOAD_FLICKER 0.05f // a smaller change must last for two steps, since a change of substeps makes as much
+#define FAINT_LOAD 0.1f    // m/s^2 times a chunk's mass: smaller loads barely count as changes
+
+// Of the solution, by the root of its energy. More takes fewer iterations, and leaves more bonds in doubt.
+#define STRESS_TOLERANCE 2e-3
+#define IMPACT_TOLERANCE 1e-2
+#define STRENGTH_TOLERANCE 0.005f // of its strength: the doubt that may be left about a bond that breaks
+#define GAINS_TO_COME 8.0         // times the gains of the last two iterations. Less trusts a slow solve too soon.
+
+#define WORST_BOND_SHARE 0.999f // of the worst load on its two chunks, from which an overloaded bond breaks at once
+#define BREAKING_SPREAD 1.25f   // times the share of a blow that breaks the first bond: these break with it
+
+// The chunks that take part in an impact: so many, and so many more for each that is struck. More is truer and dearer.
+#define SMALLEST_WINDOW 96U
+#define WINDOW_PER_CHUNK 8U
+#define LARGEST_WINDOW 768U
+#define MOST_IMPACT_ROUNDS 8U
+#define IMPACT_ITERATIONS 24U
+
+#define CLUMP_SIZE 4U     // nodes that become one. More makes an iteration cheaper, and takes more of them.
+#define WEAK_SPRING 0.25f // of the firmest beside it: no clump spans a weaker one
+
+// A network is solved exactly if its factor has up to this many blocks for each chunk, and the allowance; and if each
+// block takes up to so many products. More saves iterations, and costs memory and time at the start of each solve.
+#define EXACT_BLOCKS 3U
+#define EXACT_ALLOWANCE 256U
+#define EXACT_PRODUCTS 6U
+
+// What `stress_budget` is charged, in iterations. A small piece is solved exactly, and pays only for its setup.
+#define SMALL_PIECE 48U // chunks
+#define SETUP_ITERATIONS 4U
+#define LEAST_ITERATIONS 6U
+#define MOST_ITERATIONS 100U
+#define USUAL_IMPACT_ROUNDS 1U
+
+// Steps that a settled piece waits before it answers a change of its loads: if they cannot break it; and one for every
+// so many chunks and bonds, up to the most, unless they change by this share of its weight. Less breaks it sooner.
+#define SAFE_IDLE_STEPS 10U
+#define SIZE_PER_IDLE_STEP 1024U
+#define MOST_IDLE_STEPS 30U
+#define GREAT_LOAD_CHANGE 0.02f
+
 // Characters
 
 // Times the overlap: a character that needs a longer way out of a closing wedge, which is then under 14 degrees, is
@@ -335,7 +386,11 @@
 
 #define SMALLEST_GROVE 2     // trees of one shape; fewer are solved without lanes
 #define ISLANDS_PER_SHARE 48 // for choosing their substeps
-#define PREDICTED_WORKERS 8  // at least, that a profiled step cuts its work for
+#define PIECES_PER_SHARE 16  // for reviewing their loads
+#define CHUNKS_PER_BATCH 64  // of the pieces that one job solves
+#define SHARED_STRESS_SCRATCH                                                                                          \
+    (16U << 20)             // bytes, at most, beyond the largest structure's, so that more solves run at once
+#define PREDICTED_WORKERS 8 // at least, that a profiled step cuts its work for
 
 // Estimates of the narrowphase's work, in triangles tested; one is about 70 ns.
 #define PAIR_COST 8      // any pair that is tested by itself

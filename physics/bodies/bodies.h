@@ -32,6 +32,7 @@ enum {
     BODY_LOCKS_MOVE = BODY_LOCK_X | BODY_LOCK_Y | BODY_LOCK_Z,
     BODY_LOCKS_TURN = BODY_LOCK_TURN_X | BODY_LOCK_TURN_Y | BODY_LOCK_TURN_Z,
 
+    BODY_BEARS = 1 << 15,           // is a piece of a structure, with bonds that its contacts and joints load
     BODY_LOADED = 1 << 16,          // has a force or torque for the next step
     BODY_GYROSCOPIC = 1 << 17,      // its moments of inertia differ, so its spin changes by itself
     BODY_FRESH = 1 << 18,           // has not yet been through a step

@@ -89,6 +89,8 @@ void constraint_detach(Graph *graph, Bodies *bodies, ConstraintFamily family, ui
     island->constraints[family]--;
     if (constraint->a_type == BODY_DYNAMIC)
         island_may_have_split(island);
+    else if (constraint->a != NONE && body_flags(bodies, constraint->a) & BODY_BEARS)
+        body_note(bodies, constraint->a);
     if (!island_is_awake(island))
         island_wake(graph, bodies, owner->island);
     constraint->a = constraint->b = constraint->next_owned = NONE;

@@ -57,6 +57,13 @@ void joint_enlist(Joints *joints, Bodies *bodies, uint32_t id)
         enlist(joints, bodies, 2 * id + side, joints->slots.items[id].bodies[side]);
 }
 
+void joint_relist(Joints *joints, Bodies *bodies, uint32_t entry, uint32_t body)
+{
+    delist(joints, bodies, entry, joints->slots.items[entry / 2].bodies[entry % 2]);
+    write_joint(joints, entry / 2).joint->bodies[entry % 2] = body;
+    enlist(joints, bodies, entry, body);
+}
+
 uint32_t joint_add(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b, const JointSpec *spec)
 {
     Joints *joints = &graph->joints;

@@ -135,6 +135,9 @@ uint32_t joint_add(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b, const J
 // For a joint that a saved world has put in its slot: lists it with its bodies.
 void joint_enlist(Joints *joints, Bodies *bodies, uint32_t id);
 
+// Gives one end to another body. It must have left the graph.
+void joint_relist(Joints *joints, Bodies *bodies, uint32_t entry, uint32_t body);
+
 // It must have left the graph.
 void joint_remove(Graph *graph, Bodies *bodies, uint32_t id);
 

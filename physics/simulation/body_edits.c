@@ -26,6 +26,8 @@ void body_disturb(Simulation *simulation, uint32_t body)
     body_flag_pairs(&simulation->graph.pairs, bodies, body, PAIR_STALE);
     body_wake_touching(&simulation->graph, bodies, body);
     body_refresh_joints(simulation, body);
+    if (body_flags(bodies, body) & BODY_BEARS)
+        body_note(bodies, body);
     body_refit(simulation, body);
 }
 
@@ -136,6 +138,8 @@ void body_set_gravity_factor(Simulation *simulation, uint32_t body, float factor
 {
     Bodies *bodies = &simulation->bodies;
     write_info(bodies, body)->gravity_factor = factor;
+    if (body_flags(bodies, body) & BODY_BEARS)
+        body_note(bodies, body);
     body_derive_dynamics(bodies, body);
     body_wake(&simulation->graph, bodies, body);
 }

@@ -128,6 +128,21 @@ void joint_change(Simulation *simulation, uint32_t id, const JointSpec *spec)
         refilter(simulation, joint);
 }
 
+void joint_move_end(Simulation *simulation, uint32_t entry, uint32_t body, JointFrame frame)
+{
+    const uint32_t id = entry / 2;
+    const Joint before = *joint_at(simulation, id);
+    detach(simulation, id);
+    joint_relist(&simulation->graph.joints, &simulation->bodies, entry, body);
+    write_joint(&simulation->graph.joints, id).joint->spec.frames[entry % 2] = frame;
+    derive(simulation, id);
+    attach(simulation, id);
+    if (!before.spec.collide) {
+        refilter(simulation, &before);
+        refilter(simulation, joint_at(simulation, id));
+    }
+}
+
 static void remove_joint(Simulation *simulation, uint32_t id)
 {
     detach(simulation, id);

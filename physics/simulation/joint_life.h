@@ -9,6 +9,9 @@ void joint_change(Simulation *simulation, uint32_t id, const JointSpec *spec);
 // For a joint that a saved world has put in its slot, with the load that it bore. It wakes nothing.
 void joint_resume(Simulation *simulation, uint32_t id, Vec3 force, Vec3 torque);
 
+// Fixes one end, named by its entry, to this frame of a body, which is not that of the other end.
+void joint_move_end(Simulation *simulation, uint32_t entry, uint32_t body, JointFrame frame);
+
 // Wakes what it held.
 void joint_destroy(Simulation *simulation, uint32_t id);
 

@@ -5,6 +5,7 @@
 #include "physics/simulation/reshape.h"
 #include "runtime/api/body_def.h"
 #include "runtime/api/command.h"
+#include "runtime/api/structure_checks.h"
 #include "runtime/edits/copies.h"
 #include "runtime/world/convert.h"
 #include "runtime/world/surfaces.h"
@@ -29,6 +30,7 @@ static cairn_status check_set_type(Call *call, const void *arguments)
 {
     const BodyEdit *edit = arguments;
     TRY(check_body(call, "body", edit->body));
+    TRY(check_not_a_piece(call, edit->body, "type"));
     const uint32_t shape = call->world->simulation.bodies.infos[edit->body.index].shape;
     TRY(check_shape_for(call, shape_handle(call->world, shape), edit->type));
     return check_geometry_for(call, call->world->simulation.bodies.poses[edit->body.index].geometry, edit->type);
@@ -50,6 +52,7 @@ static cairn_status check_set_shape(Call *call, const void *arguments)
 {
     const BodyEdit *edit = arguments;
     TRY(check_body(call, "body", edit->body));
+    TRY(check_not_a_piece(call, edit->body, "shape"));
     return check_shape_for(call, edit->shape,
                            (cairn_body_type)call->world->simulation.bodies.nodes[edit->body.index].type);
 }
@@ -106,6 +109,7 @@ static cairn_status check_set_mass(Call *call, const void *arguments)
 {
     const BodyEdit *edit = arguments;
     TRY(check_body(call, "body", edit->body));
+    TRY(check_not_a_piece(call, edit->body, "mass"));
     TRY(check_pointer(call, "mass", edit->mass));
     return check_mass(call, edit->mass);
 }
@@ -127,6 +131,7 @@ static cairn_status check_mass_from_shape(Call *call, const void *arguments)
 {
     const BodyEdit *edit = arguments;
     TRY(check_body(call, "body", edit->body));
+    TRY(check_not_a_piece(call, edit->body, "mass"));
     return check_density(call, edit->density);
 }
 

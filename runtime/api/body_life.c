@@ -1,4 +1,7 @@
 // Creating, listing and destroying bodies.
+#include "runtime/api/body_life.h"
+
+#include "physics/structures/fragments.h"
 #include "runtime/api/body_def.h"
 #include "runtime/api/command.h"
 #include "runtime/edits/copies.h"
@@ -86,16 +89,22 @@ static cairn_status refuse_repeats(const Call *call, cairn_world *world, void *a
     return CAIRN_OK;
 }
 
+void world_destroy_body(cairn_world *world, uint32_t body)
+{
+    const uint32_t shape = world->simulation.bodies.infos[body].shape;
+    if (body_is_piece(&world->structures, body))
+        forget_piece(&world->structures, body);
+    body_destroy(&world->simulation, body);
+    body_drop_edits(world, body);
+    if (shape != NONE)
+        shape_table_release(&world->shapes, shape);
+}
+
 static void destroy_bodies(cairn_world *world, void *arguments)
 {
     const Destruction *destruction = arguments;
-    for (uint32_t i = 0; i < destruction->count; i++) {
-        const uint32_t body = destruction->bodies[i].index, shape = world->simulation.bodies.infos[body].shape;
-        body_destroy(&world->simulation, body);
-        body_drop_edits(world, body);
-        if (shape != NONE)
-            shape_table_release(&world->shapes, shape);
-    }
+    for (uint32_t i = 0; i < destruction->count; i++)
+        world_destroy_body(world, destruction->bodies[i].index);
 }
 
 static const Command destroy_command = {.check = check_destruction, .prepare = refuse_repeats, .apply = destroy_bodies};

@@ -2,6 +2,7 @@
 #include "runtime/api/body_def.h"
 #include "runtime/api/command.h"
 #include "runtime/api/shape_checks.h"
+#include "runtime/api/structure_checks.h"
 #include "runtime/edits/parts.h"
 #include "runtime/world/convert.h"
 #include "runtime/world/surfaces.h"
@@ -33,7 +34,8 @@ static cairn_status check_has_parts(const Call *call, cairn_body body)
 // Of a body that is to be edited.
 static cairn_status check_compound_body(const Call *call, cairn_body body)
 {
-    return check_has_parts(call, body);
+    TRY(check_has_parts(call, body));
+    return check_not_a_piece(call, body, "parts");
 }
 
 static cairn_status check_id(const Call *call, cairn_body body, uint32_t id)

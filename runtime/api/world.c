@@ -85,6 +85,8 @@ void world_release_contents(cairn_world *world, Heap *heap)
 {
     step_release(&world->step, heap);
     simulation_destroy(&world->simulation, heap);
+    structures_release(&world->structures, heap);
+    breakage_release(&world->breakage, heap);
     edits_release(&world->edits, heap);
     shape_table_free(&world->shapes, heap);
     ARRAY_RELEASE(heap, world->events);

@@ -53,6 +53,7 @@ Color debug_body_color(const Canvas *canvas, uint32_t body)
     case CAIRN_DEBUG_BY_GRAPH:
         return node->colors ? cairn_debug_palette(highest_bit(node->colors)) : no_color;
     case CAIRN_DEBUG_BY_WORKER:
+    case CAIRN_DEBUG_BY_STRESS:
         break;
     }
     return no_color;

@@ -5,7 +5,7 @@
 #include "runtime/api/checks.h"
 #include "runtime/edits/parts.h"
 
-#define ALL_LAYERS (2 * CAIRN_DEBUG_GRAPH - 1)
+#define ALL_LAYERS (2 * CAIRN_DEBUG_BONDS - 1)
 #define SENSOR_ALPHA 80
 #define LARGEST_BOX 4e6f // m across; only a plane's is larger
 
@@ -26,11 +26,12 @@ typedef struct Sitter {
     bool sensor;
 } Sitter;
 
-static void draw_piece(const Sitter *sitter, const Geometry *geometry, uint32_t shape, Transform pose, bool sensor)
+static void draw_piece(const Sitter *sitter, const Geometry *geometry, uint32_t part, uint32_t shape, Transform pose,
+                       bool sensor)
 {
     Canvas *canvas = sitter->canvas;
     const cairn_world *world = canvas->world;
-    Color color = sitter->color;
+    Color color = debug_part_color(canvas, sitter->body, part, sitter->color);
     color.a = sensor ? SENSOR_ALPHA : color.a;
     if (canvas->def->layers & CAIRN_DEBUG_OUTLINES)
         debug_draw_outline(canvas, geometry, pose, color);
@@ -47,7 +48,7 @@ static bool draw_part(void *context, const Part *part, uint32_t id)
 {
     const Sitter *sitter = context;
     if (canvas_shows(sitter->canvas, bounds_transform(part->bounds, sitter->pose)))
-        draw_piece(sitter, part->geometry, body_part_shape(sitter->canvas->world, sitter->body, id),
+        draw_piece(sitter, part->geometry, id, body_part_shape(sitter->canvas->world, sitter->body, id),
                    transform_mul(sitter->pose, part->pose), sitter->sensor || part->sensor);
     return true;
 }
@@ -64,7 +65,7 @@ static void draw_pieces(Canvas *canvas, uint32_t body)
     if (geometry_has_parts(state->geometry))
         parts_visit_all(as_compound(state->geometry), draw_part, &sitter);
     else
-        draw_piece(&sitter, state->geometry, bodies->infos[body].shape, sitter.pose, sitter.sensor);
+        draw_piece(&sitter, state->geometry, NONE, bodies->infos[body].shape, sitter.pose, sitter.sensor);
 }
 
 static Vec3 box_corner(Bounds box, unsigned corner)
@@ -107,6 +108,8 @@ static void draw_body(Canvas *canvas, uint32_t body)
         draw_pieces(canvas, body);
     if (pose->geometry && layers & CAIRN_DEBUG_BOUNDS)
         draw_fat_box(canvas, body_fat_box(&bodies->boxes[body]));
+    if (layers & CAIRN_DEBUG_BONDS)
+        debug_draw_bonds(canvas, body);
     if (layers & CAIRN_DEBUG_VELOCITIES && !vec_is_zero(velocity))
         canvas_line(canvas, center, vec_add_scaled(center, velocity, canvas->def->velocity_time), velocity_color);
     if (layers & CAIRN_DEBUG_CENTERS && bodies->nodes[body].type != BODY_STATIC) {
@@ -120,7 +123,7 @@ static cairn_status check_def(const Call *call, const cairn_debug_def *def)
     TRY(check_pointer(call, "def", def));
     if (def->layers & ~(uint32_t)ALL_LAYERS)
         return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "layers has a bit that is no CAIRN_DEBUG layer");
-    if ((unsigned)def->coloring > CAIRN_DEBUG_BY_WORKER)
+    if ((unsigned)def->coloring > CAIRN_DEBUG_BY_STRESS)
         return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "coloring is no cairn_debug_coloring");
     TRY(check_position(call, "origin", def->origin));
     TRY(check_number(call, "range", def->range, 0, 1e9f));

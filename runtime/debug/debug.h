@@ -53,6 +53,11 @@ void debug_color_by_worker(const Canvas *canvas); // the shapes that have been d
 // outlines.c; not for a compound.
 void debug_draw_outline(Canvas *canvas, const Geometry *geometry, Transform pose, Color color);
 
+// bonds.c. `part` is NONE for a body that is no compound.
+Color debug_load_color(float load);
+Color debug_part_color(const Canvas *canvas, uint32_t body, uint32_t part, Color of_body);
+void debug_draw_bonds(Canvas *canvas, uint32_t body);
+
 // constraints.c
 void debug_draw_contacts(Canvas *canvas);
 void debug_draw_joints(Canvas *canvas);

@@ -104,6 +104,13 @@ static const void *values_of_region(const Arguments *in)
       MANY("limbs", limb_value), MANY("poses", pose_value), MANY("earlier_poses", pose_value), DT) \
     X(cairn_ragdoll_drive, (WORLD, AT(0), in->count, AT(1), AT(2), AS(float, 3)), \
       MANY("limbs", limb_value), MANY("poses", pose_value), MANY("strengths", float_value), DT) \
+    X(cairn_structure_create, (WORLD, AT(0), NULL), ONE("def", structure_def_value)) \
+    X(cairn_structure_destroy, (WORLD, AS(cairn_structure, 0)), ONE("structure", structure_value)) \
+    X(cairn_structure_damage_bonds, (WORLD, AS(cairn_structure, 0), AT(1), in->count, AS(float, 2)), \
+      ONE("structure", structure_value), MANY("bonds", u32_value), ONE("damage", float_value)) \
+    X(cairn_world_damage, (WORLD, AS(cairn_position, 0), AS(float, 1), AS(float, 2), AS(float, 3)), \
+      ONE("center", position_value), ONE("radius", float_value), ONE("damage", float_value), \
+      ONE("edge_damage", float_value)) \
     X(cairn_world_explode, (WORLD, AT(0), HITS), ONE("explosion", explosion_value)) \
     X(cairn_world_apply_buoyancy, (WORLD, AT(0), AS(float, 1), HITS), ONE("water", water_value), DT) \
     X(cairn_body_apply_buoyancy, (ITS_BODY, AT(1), AS(float, 2), NULL), BODY, ONE("water", water_value), DT) \

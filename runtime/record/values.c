@@ -267,6 +267,7 @@ static const Field settings_members[] = {
     UNSAVED(cairn_settings, serial_below_moved),
     UNSAVED(cairn_settings, serial_below_pairs),
     UNSAVED(cairn_settings, serial_below_constraints),
+    NUMBER(cairn_settings, stress_budget),
 };
 
 static void default_settings(void *value)
@@ -497,7 +498,52 @@ static void default_vehicle(void *value)
 
 const ValueType vehicle_value = {LAYOUT(vehicle_members, cairn_vehicle), default_vehicle};
 
+static const Field structure_members[] = {
+    NUMBER(cairn_structure, index),
+    NUMBER(cairn_structure, stamp),
+};
+const ValueType structure_value = {.layout = LAYOUT(structure_members, cairn_structure)};
+
+static const Field bond_members[] = {
+    NUMBER(cairn_bond, a),    NUMBER(cairn_bond, b),        FLOATS(cairn_bond, position), FLOATS(cairn_bond, normal),
+    NUMBER(cairn_bond, area), NUMBER(cairn_bond, material), FLOATS(cairn_bond, side),
+};
+static const ValueType bond_value = {.layout = LAYOUT(bond_members, cairn_bond)};
+
+static const Field bond_material_members[] = {
+    NUMBER(cairn_bond_material, tension),
+    NUMBER(cairn_bond_material, compression),
+    NUMBER(cairn_bond_material, shear),
+    NUMBER(cairn_bond_material, stiffness),
+};
+static const ValueType bond_material_value = {.layout = LAYOUT(bond_material_members, cairn_bond_material)};
+
+static const Field structure_def_members[] = {
+    RECORDS(cairn_structure_def, shape, shape_value),
+    NUMBER(cairn_structure_def, density),
+    UNSAVED(cairn_structure_def, bonds),
+    NUMBER(cairn_structure_def, bond_count),
+    UNSAVED(cairn_structure_def, materials),
+    NUMBER(cairn_structure_def, material_count),
+    DOUBLES(cairn_structure_def, position),
+    FLOATS(cairn_structure_def, rotation),
+    NUMBER(cairn_structure_def, impact_time),
+    RECORDS(cairn_structure_def, material, material_value),
+    RECORDS(cairn_structure_def, filter, filter_value),
+    NUMBER(cairn_structure_def, flags),
+    NUMBER(cairn_structure_def, user_data),
+};
+
+static void default_structure_def(void *value)
+{
+    *(cairn_structure_def *)value = cairn_structure_defaults((cairn_shape){0, 0}, NULL, 0);
+}
+
+const ValueType structure_def_value = {LAYOUT(structure_def_members, cairn_structure_def), default_structure_def};
+
 const Pointer pointers[] = {
+    POINTS_AT_MANY(structure_def_value, cairn_structure_def, bonds, bond_value, bond_count),
+    POINTS_AT_MANY(structure_def_value, cairn_structure_def, materials, bond_material_value, material_count),
     POINTS_AT_ONE(body_def_value, cairn_body_def, mass_properties, mass_value),
     POINTS_AT_ONE(part_value, cairn_part, material, material_value),
     POINTS_AT_ONE(part_value, cairn_part, filter, filter_value),

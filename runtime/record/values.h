@@ -30,5 +30,6 @@ extern const ValueType bool_value, u32_value, u64_value, float_value, vec3_value
 extern const ValueType body_value, shape_value, joint_value;
 extern const ValueType material_value, filter_value, mass_value, body_def_value, joint_def_value;
 extern const ValueType part_value, region_value;
+extern const ValueType structure_value, structure_def_value;
 extern const ValueType settings_value, explosion_value, water_value;
 extern const ValueType character_value, character_input_value, vehicle_value;

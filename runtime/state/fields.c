@@ -2,6 +2,7 @@
 #include "runtime/state/fields.h"
 
 #include "physics/constraints/contact/saved.h"
+#include "runtime/state/structure_fields.h"
 
 // clang-format off
 static const Field world_fields[] = {
@@ -20,6 +21,7 @@ static const Field world_fields[] = {
     LASTING("sleep", cairn_world, settings.sleep),
     LASTING("sleep_speed", cairn_world, settings.sleep_speed),
     LASTING("sleep_time", cairn_world, settings.sleep_time),
+    LASTING("stress_budget", cairn_world, settings.stress_budget),
     UNSAVED(cairn_world, settings.simd),
     UNSAVED(cairn_world, settings.broadphase),
     UNSAVED(cairn_world, settings.thread_limit),
@@ -78,6 +80,8 @@ static const Field world_fields[] = {
     CACHE(cairn_world, simulation.graph.islands.live),
     CACHE(cairn_world, simulation.graph.islands.awake_bodies),
     CACHE(cairn_world, simulation.graph.events.open),
+    CACHE(cairn_world, structures.live),
+    CACHE(cairn_world, structures.gravity),
 };
 const Layout world_layout = LAYOUT(world_fields, cairn_world);
 
@@ -369,6 +373,10 @@ const Table state_tables[] = {
     LASTING_TABLE("joint rigs", rig_layout, simulation.graph.joints.rigs, PAGES_JOINTS, "joints"),
     CACHE_TABLE("islands", island_layout, simulation.graph.islands.slots, PAGES_ISLANDS),
     LASTING_TABLE("edits", edit_layout, edits.records, PAGES_EDITS, "edits"),
+    LASTING_TABLE("structures", structure_layout, structures.slots, PAGES_STRUCTURES, "structures"),
+    LASTING_TABLE("chunks", chunk_layout, structures.chunks, PAGES_CHUNKS, "chunks"),
+    LASTING_TABLE("bonds", bond_layout, structures.bonds, PAGES_BONDS, "bonds"),
+    CACHE_TABLE("pieces", piece_layout, structures.pieces, PAGES_PIECES),
     LASTING_TABLE("targets", target_layout, simulation.targets, UNPAGED, "targets"),
     LASTING_TABLE("knots", knot_layout, simulation.graph.joints.knots, UNPAGED, "knots"),
     CACHE_TABLE("noted bodies", index_layout, simulation.bodies.noted, UNPAGED),
@@ -379,6 +387,13 @@ const Table state_tables[] = {
     CACHE_TABLE("free joints", key_layout, simulation.graph.constraints[FAMILY_JOINT].free.words, UNPAGED),
     CACHE_TABLE("awake islands", index_layout, simulation.graph.islands.awake, UNPAGED),
     LASTING_TABLE("pending events", pending_layout, simulation.graph.events.pending, UNPAGED, "pending events"),
+    CACHE_TABLE("queued pieces", index_layout, structures.queue, UNPAGED),
+    LASTING_TABLE("pending bond events", bond_event_layout, breakage.pending.bonds, UNPAGED, "pending bond events"),
+    LASTING_TABLE("pending piece events", piece_event_layout, breakage.pending.pieces, UNPAGED, "pending piece events"),
+    LASTING_TABLE("pending event chunks", event_chunk_layout, breakage.pending.chunks, UNPAGED, "pending event chunks"),
+    LASTING_TABLE("bond events", bond_event_layout, breakage.published.bonds, UNPAGED, "bond events"),
+    LASTING_TABLE("piece events", piece_event_layout, breakage.published.pieces, UNPAGED, "piece events"),
+    LASTING_TABLE("event chunks", event_chunk_layout, breakage.published.chunks, UNPAGED, "event chunks"),
     LASTING_TABLE("moves", move_layout, step.plan.bodies, UNPAGED, "moves"),
     LASTING_TABLE("events", event_layout, events, UNPAGED, "events"),
     LASTING_TABLE("hits", hit_layout, hits, UNPAGED, "hits"),

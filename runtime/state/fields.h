@@ -15,6 +15,10 @@ typedef enum PageKind {
     PAGES_JOINTS,
     PAGES_ISLANDS,
     PAGES_EDITS,
+    PAGES_STRUCTURES,
+    PAGES_CHUNKS,
+    PAGES_BONDS,
+    PAGES_PIECES,
     PAGE_KINDS
 } PageKind;
 
@@ -29,7 +33,7 @@ typedef struct Table {
 } Table;
 
 #define UNPAGED PAGE_KINDS
-#define MAX_TABLES 32
+#define MAX_TABLES 48
 
 extern const Layout world_layout; // what is in no table
 extern const Table state_tables[];

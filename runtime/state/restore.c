@@ -72,6 +72,28 @@ static cairn_status check_shapes_of_edits(const Restorer *restorer, const Call *
     return CAIRN_OK;
 }
 
+static cairn_status check_shapes_of_structures(const Restorer *restorer, const Call *call)
+{
+    const unsigned char *slots =
+        restorer->bytes + restorer->map.tables[table_of_pages(PAGES_STRUCTURES) - state_tables];
+    for (uint32_t id = 0; id < checkpoint_records(&restorer->header, PAGES_STRUCTURES); id++) {
+        Structure structure;
+        memcpy(&structure, slots + id * sizeof structure, sizeof structure);
+        if (structure.generation % 2 && shape_is_gone(restorer, structure.shape))
+            return call_fail(call, CAIRN_ERROR_BAD_HANDLE,
+                             "the shape of the checkpoint's structure %u (index %u) has been destroyed since", id,
+                             structure.shape);
+    }
+    return CAIRN_OK;
+}
+
+static void count_shapes_of_structures(cairn_world *world, void (*count)(ShapeTable *table, uint32_t index))
+{
+    for (uint32_t id = 0; id < world->structures.slots.count; id++)
+        if (structure_is_live(&world->structures, id))
+            count(&world->shapes, world->structures.slots.items[id].shape);
+}
+
 static cairn_status check_shapes(const Restorer *restorer, const Call *call)
 {
     const ShapeTable *shapes = &restorer->world->shapes;
@@ -91,6 +113,7 @@ static cairn_status check_shapes(const Restorer *restorer, const Call *call)
                                  "the shape of the checkpoint's body %u (index %u) has been destroyed since", body,
                                  shape);
         }
+    TRY(check_shapes_of_structures(restorer, call));
     return check_shapes_of_edits(restorer, call);
 }
 
@@ -239,6 +262,7 @@ static void forget_pages_from(Pages *pages, uint32_t records, uint32_t old_recor
 static void restore(cairn_world *world, void *arguments)
 {
     Restorer *restorer = arguments;
+    count_shapes_of_structures(world, shape_table_release);
     restore_edits(restorer);
     restore_edited_bodies(restorer);
     restore_moved_bodies(restorer);
@@ -261,6 +285,7 @@ static void restore(cairn_world *world, void *arguments)
     read_record(&(Reader){restorer->header.fields, sizeof restorer->header.fields, false}, &world_layout, ROLE_SAVED,
                 world);
     world->simulation.rules = rules_of(&world->settings, &world->simulation.rules);
+    count_shapes_of_structures(world, shape_table_retain);
     edits_finish_restore(world);
     replay_moves(restorer);
     shape_table_revive(&world->shapes);

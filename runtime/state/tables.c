@@ -25,7 +25,11 @@ Pages *pages_of(cairn_world *world, PageKind kind)
                                       [PAGES_JOINT_CONSTRAINTS] = &graph->constraints[FAMILY_JOINT].pages,
                                       [PAGES_JOINTS] = &graph->joints.pages,
                                       [PAGES_ISLANDS] = &graph->islands.pages,
-                                      [PAGES_EDITS] = &world->edits.pages};
+                                      [PAGES_EDITS] = &world->edits.pages,
+                                      [PAGES_STRUCTURES] = &world->structures.slot_pages,
+                                      [PAGES_CHUNKS] = &world->structures.chunk_pages,
+                                      [PAGES_BONDS] = &world->structures.bond_pages,
+                                      [PAGES_PIECES] = &world->structures.piece_pages};
     return pages[kind];
 }
 

@@ -93,12 +93,14 @@ static cairn_status run_checks(const Validator *validator)
     for (uint32_t t = 0; t < state_table_count; t++)
         TRY(validate_table(validator, &state_tables[t]));
     TRY(validate_edits(validator));
+    TRY(validate_structure_definitions(validator));
     TRY(validate_shapes(validator));
     TRY(validate_bodies(validator));
     TRY(validate_islands(validator));
     TRY(validate_constraints(validator));
     TRY(validate_joints(validator));
     TRY(validate_pairs(validator));
+    TRY(validate_structures(validator));
     return validate_events(validator);
 }
 

@@ -28,6 +28,9 @@ cairn_status validate_finite(const Call *call, const char *table, uint32_t row, 
 // That a live joint's bodies exist, and that its spec is sound. It relies on no other check.
 cairn_status validate_joint_definition(const Validator *validator, uint32_t id);
 
+// The same for the lasting fields of structures, their chunks and their bonds.
+cairn_status validate_structure_definitions(const Validator *validator);
+
 // Zeros.
 uint32_t *fresh_tally(const Validator *validator);
 
@@ -53,3 +56,4 @@ cairn_status validate_islands(const Validator *validator);
 cairn_status validate_constraints(const Validator *validator);
 cairn_status validate_joints(const Validator *validator);
 cairn_status validate_pairs(const Validator *validator);
+cairn_status validate_structures(const Validator *validator);

@@ -31,6 +31,9 @@ cairn_status validate_shapes(const Validator *validator)
         if (geometry)
             uses[shape]++;
     }
+    for (uint32_t id = 0; id < validator->world->structures.slots.count; id++)
+        if (structure_is_live(&validator->world->structures, id))
+            uses[validator->world->structures.slots.items[id].shape]++;
     for (uint32_t slot = 0; slot < edits->records.count; slot++)
         if (edits->records.items[slot].shape != NONE)
             uses[edits->records.items[slot].shape]++;

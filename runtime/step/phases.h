@@ -14,6 +14,7 @@ typedef struct Phase {
 extern const Phase step_phases[];
 extern const uint32_t step_phase_count;
 
+void split_structures(Step *step);
 void find_pairs(Step *step);
 void test_pairs(Step *step);
 void update_graph(Step *step);
@@ -22,6 +23,7 @@ void plan_solve(Step *step);
 void take_short_steps(Step *step);
 void solve_islands(Step *step);
 void sweep_fast_bodies(Step *step);
+void load_structures(Step *step);
 void settle_islands(Step *step);
 void publish_events(Step *step);
 
@@ -43,6 +45,11 @@ size_t try_to_grow_scratch(Step *step, size_t bytes);
 
 // publish_events.c: begins and ends contacts, and collects hits, while the islands are still awake.
 void collect_contact_events(Step *step);
+
+// load_structures.c: before the solve, sets aside the room for that phase, and notes how bodies come at pieces. And as
+// the step ends, hands over its events.
+bool expect_structure_loads(Step *step);
+void publish_breaking(Step *step);
 
 // list_pairs.c. Nothing in a step reads the bodies' lists of pairs before the graph changes or while the solve runs, so
 // the lists are kept beside the narrowphase and the solve. Both return a ticket.

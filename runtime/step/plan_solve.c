@@ -73,5 +73,5 @@ void plan_solve(Step *step)
     const PlanLimits limits = {step->workers, step->planned_workers, world->settings.serial_below_constraints};
     step_has_room(step, plan_batches(&step->plan, &world->heap, &simulation->graph, &simulation->bodies,
                                      world->kernels->solver, limits) &&
-                            reserve_rest_of_step(step));
+                            reserve_rest_of_step(step) && expect_structure_loads(step));
 }

@@ -68,6 +68,7 @@ void publish_events(Step *step)
     cairn_world *world = step->world;
     Graph *graph = &world->simulation.graph;
     Bodies *bodies = &world->simulation.bodies;
+    publish_breaking(step);
     report_sleep_changes(&graph->events, bodies);
     for (uint32_t i = 0; i < graph->events.pending.count; i++) {
         const Event *event = &graph->events.pending.items[i];

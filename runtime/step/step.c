@@ -4,6 +4,7 @@
 #include "runtime/trace/watch.h"
 
 const Phase step_phases[] = {
+    {.run = split_structures},
     {.run = find_pairs},
     {.run = test_pairs},
     {.run = update_graph, .is_kept = true},
@@ -12,6 +13,7 @@ const Phase step_phases[] = {
     {.run = take_short_steps},
     {.run = solve_islands},
     {.run = sweep_fast_bodies},
+    {.run = load_structures},
     {.run = settle_islands},
     {.run = publish_events},
 };
@@ -48,6 +50,8 @@ void step_open(cairn_world *world, float dt)
     step->status = CAIRN_OK;
     step->idle = dt == 0;
     step->plan.bodies.count = world->events.count = world->hits.count = 0;
+    BreakEvents *broken = &world->breakage.published;
+    broken->bonds.count = broken->pieces.count = broken->chunks.count = 0;
     if (step->idle || (second_try && dt == simulation->rules.dt))
         return;
     if (dt != simulation->rules.dt)

@@ -5,6 +5,7 @@
 #include "physics/simulation/simulation.h"
 #include "runtime/threads/workers.h"
 #include "runtime/trace/watch.h"
+#include "runtime/world/breakage.h"
 #include "runtime/world/edit_store.h"
 #include "runtime/world/history.h"
 #include "runtime/world/listener.h"
@@ -38,6 +39,8 @@ struct cairn_world {
     ShapeTable shapes;
     Edits edits;
     Simulation simulation;
+    Structures structures;
+    Breakage breakage;
     Step step;
 
     ARRAY(cairn_event) events;

@@ -308,6 +308,23 @@ TEST(calls_on_machines_refuse_every_fault)
     TRIAL(cairn_path_joint_get_pose, world(), OR(joint(the.rail), INVALID, the.gear), number(1), NEEDED(&out.pose));
 }
 
+TEST(calls_on_structures_refuse_every_fault)
+{
+    TRIAL(cairn_structure_create, world(), structure_def(), &out.structure);
+    TRIAL(cairn_structure_destroy, world(), structure(the.structure));
+    TRIAL(cairn_world_get_structures, world(), LIST(&out.structure));
+    TRIAL(cairn_structure_damage_bonds, world(), structure(the.structure), NEEDED(((const uint32_t[]){COUNT(0)})), 1,
+          number(1));
+    TRIAL(cairn_world_damage, world(), position(place), number(200), number(1), number(1));
+    TRIAL(cairn_structure_get_info, world(), structure(the.structure), NEEDED(&out.structure_info));
+    TRIAL(cairn_structure_get_chunks, world(), structure(the.structure), COUNT(0), COUNT(1), NEEDED(&out.chunk));
+    TRIAL(cairn_structure_get_bonds, world(), structure(the.structure), COUNT(0), COUNT(1), NEEDED(&out.bond));
+    TRIAL(cairn_structure_get_pieces, world(), structure(the.structure), LIST(out.bodies));
+    TRIAL(cairn_body_get_structure, world(), body(the.cube), NEEDED(&out.structure));
+    TRIAL(cairn_body_get_chunks, world(), body(the.piece), LIST(out.ids));
+    TRIAL(cairn_world_get_structure_events, world(), NEEDED(&out.structure_events));
+}
+
 TEST(calls_on_events_refuse_every_fault)
 {
     TRIAL(cairn_world_get_moves, world(), NEEDED(out.moves), ROOM, NEEDED(&out.count)); // a restored world has none
@@ -625,6 +642,7 @@ int main(void)
         cmocka_unit_test(calls_that_prepare_structures_refuse_every_fault),
         cmocka_unit_test(calls_on_ragdolls_refuse_every_fault),
         cmocka_unit_test(calls_on_machines_refuse_every_fault),
+        cmocka_unit_test(calls_on_structures_refuse_every_fault),
         cmocka_unit_test(calls_on_events_refuse_every_fault),
         cmocka_unit_test(calls_on_queries_refuse_every_fault),
         cmocka_unit_test(calls_on_gameplay_refuse_every_fault),

@@ -54,6 +54,12 @@ cairn_joint joint(cairn_joint good)
     return OR(good, CAIRN_ERROR_BAD_HANDLE, ((cairn_joint){0, 0}));
 }
 
+cairn_structure structure(cairn_structure good)
+{
+    SPOIL_HANDLE(good, the.stale_structure, the.foreign_structure);
+    return OR(good, CAIRN_ERROR_BAD_HANDLE, ((cairn_structure){0, 0}));
+}
+
 float finite_number(float good)
 {
     good = OR(good, CAIRN_ERROR_NOT_FINITE, NAN);
@@ -480,6 +486,34 @@ cairn_vehicle *vehicle(void)
     v.anti_roll_bars[0] = (cairn_anti_roll_bar){{0, COUNT(1)}, 1000};
     SPOIL(number, v.anti_roll_bars[0].stiffness);
     return NEEDED(&v);
+}
+
+const cairn_structure_def *structure_def(void)
+{
+    static cairn_bond bond;
+    static cairn_bond_material stone;
+    static cairn_structure_def def;
+    bond = (cairn_bond){0, CAIRN_NONE, {0, -0.5f, 0}, {0, -1, 0}, 1, 0, {1, 0, 0}};
+    stone = cairn_bond_material_defaults();
+    def = cairn_structure_defaults(OR(shape(the.compound), CAIRN_ERROR_INVALID, the.box), &bond, 1);
+    def.materials = NEEDED(&stone);
+    def.material_count = 1;
+    SPOIL(NEEDED, def.bonds);
+    SPOIL(COUNT, def.bond_count);
+    SPOIL(COUNT, bond.a);
+    SPOIL(COUNT, bond.material);
+    bond.b = OR(bond.b, CAIRN_ERROR_OUT_OF_RANGE, 1);
+    SPOIL(vector, bond.position);
+    SPOIL(direction, bond.normal);
+    SPOIL(vector, bond.side);
+    SPOIL_NUMBERS(&bond.area, &stone.tension, &stone.compression, &stone.shear, &stone.stiffness, &def.density,
+                  &def.impact_time);
+    stone.tension = OR(stone.tension, CAIRN_ERROR_OUT_OF_RANGE, 0);
+    SPOIL(position, def.position);
+    SPOIL(rotation, def.rotation);
+    SPOIL(number, def.material.friction);
+    SPOIL(FLAGS, def.flags);
+    return NEEDED(&def);
 }
 
 const cairn_explosion *explosion(void)

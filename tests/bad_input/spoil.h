@@ -20,6 +20,7 @@ cairn_body optional_body(cairn_body good);
 cairn_shape shape(cairn_shape good);
 cairn_shape optional_shape(cairn_shape good);
 cairn_joint joint(cairn_joint good);
+cairn_structure structure(cairn_structure good);
 
 float finite_number(float good); // NaN, and both infinities
 float any_amount(float good);    // those, and hugely negative
@@ -51,6 +52,7 @@ cairn_character *character_settings(void); // with a sound state
 cairn_character *character(void);
 const cairn_character_input *character_input(void);
 cairn_vehicle *vehicle(void);
+const cairn_structure_def *structure_def(void);
 const cairn_explosion *explosion(void);
 const cairn_water *water(cairn_shape volume);
 const cairn_debug_def *debug_def(void);

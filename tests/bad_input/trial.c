@@ -72,6 +72,17 @@ static void add_machines(cairn_world *world)
     OK(cairn_joint_create(world, &mount, &the.mount));
 }
 
+static void add_structures(cairn_world *world)
+{
+    const cairn_bond anchor = {0, CAIRN_NONE, {0, -0.5f, 0}, {0, -1, 0}, 1, 0, {0, 0, 0}};
+    cairn_structure_def def = cairn_structure_defaults(the.compound, &anchor, 1);
+    def.position.z = -100;
+    OK(cairn_structure_create(world, &def, &the.stale_structure));
+    OK(cairn_structure_destroy(world, the.stale_structure));
+    OK(cairn_structure_create(world, &def, &the.structure));
+    OK(cairn_structure_get_pieces(world, the.structure, &the.piece, 1, &(uint32_t){0}));
+}
+
 // The slot of each stale handle has a new owner, so only the stamp tells them apart.
 static void add_stale_handles(cairn_world *world)
 {
@@ -95,6 +106,7 @@ static cairn_world *furnished_world(void)
     add_bodies(world);
     add_editable_bodies(world);
     add_machines(world);
+    add_structures(world);
     add_stale_handles(world);
     run(world, 3);
     cairn_trace_def trace = cairn_trace_defaults();
@@ -130,6 +142,7 @@ void trial_begin(const char *function)
     the.foreign_shape = the.box;
     the.foreign_body = the.cube;
     the.foreign_joint = the.joint;
+    the.foreign_structure = the.structure;
     the.world = furnished_world();
     OK(cairn_profile_start(the.world));
     OK(cairn_gltf_bake_create(the.world, NULL, &the.bake, NULL));

@@ -12,16 +12,18 @@
 #include <cairn/gltf.h>
 
 #define ROOM 256         // items of any list
-#define BYTES (1U << 18) // of a checkpoint or a saved world
+#define BYTES (1U << 19) // of a checkpoint or a saved world
 
 // A world with some of everything in it, made afresh for each function.
 typedef struct Scene {
     cairn_world *world;
     cairn_shape box, ball, compound, unused_shape, stale_shape, foreign_shape;
     cairn_body ground, platform, cube, sleeper, stale_body, foreign_body;
-    cairn_body terrain, wall;                      // a height field of 3 x 3 samples, and the compound
-    cairn_joint joint, stale_joint, foreign_joint; // `joint` holds the cube to the world
-    cairn_joint gear, rail, mount;                 // all on the platform
+    cairn_body terrain, wall;                                      // a height field of 3 x 3 samples, and the compound
+    cairn_joint joint, stale_joint, foreign_joint;                 // `joint` holds the cube to the world
+    cairn_joint gear, rail, mount;                                 // all on the platform
+    cairn_structure structure, stale_structure, foreign_structure; // one chunk, with one anchor
+    cairn_body piece;
     cairn_gltf_bake *bake;
     size_t checkpoint_size, saved_size;
     char checkpoint[BYTES], saved[BYTES];
@@ -53,6 +55,11 @@ typedef struct Results {
         cairn_path_joint_def path_joint_def;
         cairn_joint_state joint_state;
         cairn_events events;
+        cairn_structure structure;
+        cairn_structure_info structure_info;
+        cairn_structure_events structure_events;
+        cairn_chunk_state chunk;
+        cairn_bond_state bond;
         cairn_snapshot snapshot;
         cairn_trace_info trace_info;
         cairn_profile profile;

@@ -66,6 +66,12 @@ void game_create(Game *game, cairn_world_def def, uint32_t population, uint64_t 
     assert_ok(world, cairn_shape_capsule(world, 0.2f, 0.3f, 0.3f, &game->crouching));
     assert_ok(world, cairn_shape_sphere(world, 0.3f, &game->wheel));
     assert_ok(world, cairn_shape_box(world, (cairn_vec3){2, 1, 2}, &game->pool));
+    cairn_part chunks[3];
+    for (int i = 0; i < 3; i++) {
+        chunks[i] = cairn_part_defaults(game->wheel);
+        chunks[i].position.x = 0.6f * (float)i;
+    }
+    assert_ok(world, cairn_shape_compound(world, chunks, 3, &game->chunks));
     assert_ok(world, cairn_world_set_contact_editor(world, edit_contact, game));
     for (int i = 0; i < WALKERS; i++) {
         game->walkers[i] = cairn_character_defaults(game->standing, any_place(game));
@@ -277,8 +283,31 @@ static void look_around(Game *game)
     assert_ok(game->ground.world, cairn_world_query(game->ground.world, &query, &hit, 1, &count));
 }
 
+// It lasts for one step, because the playground's edits are not all allowed on its pieces.
+static void break_structure(Game *game)
+{
+    cairn_world *world = game->ground.world;
+    const cairn_vec3 x = {1, 0, 0};
+    const cairn_bond bonds[] = {{0, 1, {0.3f, 0, 0}, x, 0.01f, 0, {0, 0, 0}},
+                                {1, 2, {0.9f, 0, 0}, x, 0.01f, 0, {0, 0, 0}},
+                                {2, CAIRN_NONE, x, x, 0.01f, 0, {0, 0, 0}}};
+    const cairn_bond_material material = {random_between(&game->seed, 1e6f, 2e7f), 1e8f, 1e8f, 1e9f};
+    cairn_structure_def def = cairn_structure_defaults(game->chunks, bonds, 3);
+    cairn_structure structure;
+    def.materials = &material;
+    def.material_count = below(game, 2);
+    def.position = any_place(game);
+    assert_ok(world, cairn_structure_create(world, &def, &structure));
+    assert_ok(world, cairn_structure_damage_bonds(world, structure, (const uint32_t[]){below(game, 3), 1}, 2, 0.5f));
+    assert_ok(world, cairn_world_damage(world, def.position, 1, 1, 0));
+}
+
 void game_make_calls(Game *game)
 {
+    cairn_structure old;
+    uint32_t count;
+    if (cairn_world_get_structures(game->ground.world, &old, 1, &count) == CAIRN_OK && count)
+        assert_ok(game->ground.world, cairn_structure_destroy(game->ground.world, old));
     playground_edit(&game->ground, random_bits(&game->seed), 3);
     look_around(game);
     push_body(game);
@@ -287,6 +316,8 @@ void game_make_calls(Game *game)
     animate_ragdoll(game);
     move_walkers(game);
     drive_cars(game);
+    if (!below(game, 5))
+        break_structure(game);
 }
 
 void game_play(Game *game)

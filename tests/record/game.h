@@ -12,7 +12,7 @@ typedef struct Game {
     cairn_character walkers[WALKERS];
     cairn_vehicle cars[CARS];
     cairn_limb limbs[BONES];
-    cairn_shape standing, crouching, wheel, pool;
+    cairn_shape standing, crouching, wheel, pool, chunks;
     uint64_t seed;
     uint32_t mood; // its callbacks depend on this, and a recording does not know it
 } Game;

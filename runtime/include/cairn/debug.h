@@ -19,7 +19,8 @@ enum {
     CAIRN_DEBUG_VELOCITIES = 1 << 4, /* a line from the centre of mass of each moving body */
     CAIRN_DEBUG_JOINTS = 1 << 5,     /* both frames, the arms to them, and the gap between them */
     CAIRN_DEBUG_CENTERS = 1 << 6,    /* the centre of mass and the axes of each body that is not static */
-    CAIRN_DEBUG_GRAPH = 1 << 7       /* a line for each contact and joint, in its graph colour */
+    CAIRN_DEBUG_GRAPH = 1 << 7,      /* a line for each contact and joint, in its graph colour */
+    CAIRN_DEBUG_BONDS = 1 << 8       /* lines from chunks to their intact bonds, and a point for each anchor, by load */
 };
 
 /* What the colour of a body says. Static bodies are always grey. */
@@ -30,7 +31,10 @@ typedef enum cairn_debug_coloring {
     CAIRN_DEBUG_BY_GRAPH,  /* that of the highest graph colour among its constraints; contact points show their own */
     /* That of the worker which moved it in the last step. This is read from the trace, and is for `shapes` alone:
      * outlines, and bodies that no running trace saw move, are grey. */
-    CAIRN_DEBUG_BY_WORKER
+    CAIRN_DEBUG_BY_WORKER,
+    /* Each chunk of a structure, static or not, by its load: from blue through green to red, where it breaks. Other
+     * bodies are grey. */
+    CAIRN_DEBUG_BY_STRESS
 } cairn_debug_coloring;
 
 /* What to draw. */

@@ -61,6 +61,10 @@ typedef struct cairn_settings {
     uint32_t serial_below_moved;       /* likewise for finding pairs, by bodies that left their fat box */
     uint32_t serial_below_pairs;       /* likewise for the narrowphase, by pairs */
     uint32_t serial_below_constraints; /* solve an island with fewer constraints on one thread */
+
+    /* This shapes the result again: the work that a step may spend on the stresses of structures, in chunks and bonds
+     * times iterations. What does not fit goes on in later steps. Default 400,000. */
+    uint32_t stress_budget;
 } cairn_settings;
 
 /* Where a world's memory comes from: give both functions, or neither for the C library's. The world calls them from one

@@ -52,6 +52,7 @@ static cairn_status make_ready(const Call *call, cairn_world *draft)
         !pairs_reserve(&graph->pairs, heap, graph->pairs.slots.count) ||
         !reserve_contacts(graph, &simulation->manifolds, heap, simulation->manifolds.count) ||
         !joints_reserve(graph, heap, graph->joints.slots.count) || !events_reserve(&graph->events, heap, 0) ||
+        (draft->structures.slots.count && !structures_reserve_pieces(&draft->structures, heap, bodies->slots)) ||
         !world_choose_broadphase(draft, &draft->settings))
         return call_out_of_memory(call);
     world_adopt_settings(draft, &draft->settings);
@@ -68,6 +69,7 @@ static cairn_status make_ready(const Call *call, cairn_world *draft)
 static cairn_status rebuild_caches(const Call *call, const SavedTables *tables, cairn_world *draft)
 {
     TRY(rebuild_bodies(call, tables, draft));
+    TRY(rebuild_structures(call, draft));
     TRY(rebuild_joints(call, tables, draft));
     return rebuild_pairs(call, tables, draft);
 }
@@ -156,6 +158,8 @@ static void adopt_draft(cairn_world *world, void *arguments)
     world->shapes = draft->shapes;
     world->edits = draft->edits;
     world->simulation = draft->simulation;
+    world->structures = draft->structures;
+    world->breakage = draft->breakage;
     world->step = draft->step;
     world->events = draft->events;
     world->hits = draft->hits;

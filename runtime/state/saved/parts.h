@@ -11,6 +11,7 @@ void write_lasting_tables(Writer *writer, const cairn_world *world);
 // between, since their handles need the world's tag.
 cairn_status read_world_table(const Call *call, const SavedTables *tables, cairn_world *draft);
 cairn_status read_lasting_tables(const Call *call, const SavedTables *tables, cairn_world *draft);
+cairn_status attach_structure_shapes(const Call *call, cairn_world *draft); // a part of the second
 
 // The caches have no names: only a library of the same revision can read them.
 void write_caches(Writer *writer, const cairn_world *world);
@@ -18,6 +19,7 @@ cairn_status read_caches(const Call *call, Reader *reader, cairn_world *draft);
 
 // In place of the caches, in this order. They check only what they would stumble over; the validator does the rest.
 cairn_status rebuild_bodies(const Call *call, const SavedTables *tables, cairn_world *draft);
+cairn_status rebuild_structures(const Call *call, cairn_world *draft);
 cairn_status rebuild_joints(const Call *call, const SavedTables *tables, cairn_world *draft);
 cairn_status rebuild_pairs(const Call *call, const SavedTables *tables, cairn_world *draft);
 

@@ -154,5 +154,6 @@ cairn_status read_lasting_tables(const Call *call, const SavedTables *tables, ca
             TRY(read_rows(call, tables, draft, table));
     TRY(read_joint_types(call, tables, &draft->simulation.graph.joints));
     TRY(attach_shapes(call, &draft->shapes, &draft->simulation.bodies));
+    TRY(attach_structure_shapes(call, draft));
     return attach_edits(call, draft);
 }

@@ -1,0 +1,286 @@
+#include "physics/structures/blows.h"
+
+#include "physics/constraints/contact/response.h"
+#include "physics/constraints/contact/touches.h"
+#include "physics/simulation/body_edits.h"
+
+#define MOST_BEHIND 12 // bodies that are looked at behind the one that touches a piece
+#define MOST_LOOKS 48  // at their pairs and joints
+
+static void clear_impulses(Simulation *simulation)
+{
+    const Graph *graph = &simulation->graph;
+    for (uint32_t at = next_active_pair(&graph->pairs, 0); at != NONE; at = next_active_pair(&graph->pairs, at + 1)) {
+        const Pair *pair = &graph->pairs.slots.items[at];
+        if (!pair_is_watched(&simulation->bodies, pair, BODY_BEARS))
+            continue;
+        for (uint32_t id = pair->first_contact; id != NONE; id = contact_at(graph, id)->next_in_pair) {
+            Manifold *manifold = &manifolds_in_play(&simulation->manifolds)[id];
+            contact_set_blow(contact_at(graph, id), manifold, (Blow){manifold->approach_speed, 0});
+        }
+    }
+}
+
+bool note_approaches(Simulation *simulation, Heap *heap, Approaches *approaches)
+{
+    const Bodies *bodies = &simulation->bodies;
+    const Islands *islands = &simulation->graph.islands;
+    if (!ARRAY_RESERVE(heap, approaches->by_body, bodies->capacity))
+        return false;
+    while (approaches->by_body.count < bodies->slots)
+        ARRAY_PUSH(approaches->by_body, (Approach){.noted_at = 0});
+    approaches->noted_at = ++approaches->clock;
+    for (uint32_t i = 0; i < islands->awake.count; i++)
+        for (uint32_t body = islands->slots.items[islands->awake.items[i]].first_body; body != NONE;
+             body = bodies->nodes[body].next)
+            approaches->by_body.items[body] =
+                (Approach){bodies->motions[body].velocity, bodies->motions[body].spin, approaches->clock, NONE};
+    clear_impulses(simulation);
+    return true;
+}
+
+// How the step has changed a body's motion.
+typedef struct Jolt {
+    Vec3 velocity, spin;
+} Jolt;
+
+static Jolt jolt_of(const Bodies *bodies, const Approaches *approaches, uint32_t body)
+{
+    const Approach *before = &approaches->by_body.items[body];
+    if (before->noted_at < approaches->noted_at || !body_is_dynamic(bodies, body))
+        return (Jolt){0};
+    return (Jolt){vec_sub(bodies->motions[body].velocity, before->velocity),
+                  vec_sub(bodies->motions[body].spin, before->spin)};
+}
+
+// N s that it takes to change the motion so, or 0 if the change is too gentle for a blow.
+static float jolt_impulse(const Simulation *simulation, const Approaches *approaches, uint32_t body)
+{
+    const Bodies *bodies = &simulation->bodies;
+    const Jolt jolt = jolt_of(bodies, approaches, body);
+    const float speed = vec_length(jolt.velocity), radius = bodies->motions[body].radius;
+    const float falling = vec_length(simulation->rules.gravity) * simulation->rules.dt;
+    if (speed + vec_length(jolt.spin) * radius < BLOW_SPEED + falling)
+        return 0;
+    const Quat axes = quat_mul(bodies->poses[body].rotation, bodies->dynamics[body].inertia_axes);
+    const Vec3 angular = vec_mul(bodies->infos[body].inertia, quat_unrotate(axes, jolt.spin));
+    return max_float(bodies->infos[body].mass * speed, vec_length(angular) / radius);
+}
+
+// The dynamic bodies that touch or hold one, nearest first, but for those that the struck body leads to.
+typedef struct Backing {
+    uint32_t bodies[1 + MOST_BEHIND], count;
+} Backing;
+
+static void add_backer(Backing *backing, const Bodies *bodies, uint32_t body, uint32_t struck)
+{
+    if (body == struck || !body_is_dynamic(bodies, body) || backing->count > MOST_BEHIND)
+        return;
+    for (uint32_t i = 0; i < backing->count; i++)
+        if (backing->bodies[i] == body)
+            return;
+    backing->bodies[backing->count++] = body;
+}
+
+// A ball that drives a loose chunk before it strikes with that. A body that bears only its own weight has nothing
+// behind.
+static Backing backing_of(const Simulation *simulation, PairBlow blow, uint32_t struck)
+{
+    const Graph *graph = &simulation->graph;
+    const Bodies *bodies = &simulation->bodies;
+    const uint32_t front = blow.pair->a ^ blow.pair->b ^ struck;
+    Backing backing = {.count = 0};
+    add_backer(&backing, bodies, front, struck);
+    if (blow.impulse < 2 * bodies->infos[front].mass * vec_length(simulation->rules.gravity) * simulation->rules.dt)
+        return backing;
+    for (uint32_t i = 0, looks = 0; i < backing.count; i++) {
+        const uint32_t body = backing.bodies[i];
+        for (uint32_t entry = bodies->infos[body].first_joint; entry != NONE && looks++ < MOST_LOOKS;
+             entry = next_joint_entry(&graph->joints, entry))
+            add_backer(&backing, bodies, graph->joints.slots.items[entry / 2].bodies[1 - entry % 2], struck);
+        for (uint32_t entry = bodies->nodes[body].first_pair; entry != NONE && looks++ < MOST_LOOKS;
+             entry = next_pair_entry(&graph->pairs, entry)) {
+            const Pair *pair = &graph->pairs.slots.items[entry / 2];
+            if (pair->contact_count)
+                add_backer(&backing, bodies, pair->a ^ pair->b ^ body, struck);
+        }
+    }
+    return backing;
+}
+
+static float impulse_of(const Simulation *simulation, uint32_t contact)
+{
+    const Constraint *constraint = contact_at(&simulation->graph, contact);
+    return constraint->state & CONTACT_BLANK ? 0
+                                             : contact_blow(constraint, &simulation->manifolds.items[contact]).impulse;
+}
+
+PairBlow pair_blow(const Simulation *simulation, const Approaches *approaches, const Pair *pair, uint32_t struck)
+{
+    PairBlow blow = {pair, 0, 0};
+    if (!pair->contact_count || !(simulation->bodies.marks[pair->b] & MARK_AWAKE))
+        return blow;
+    for (uint32_t id = pair->first_contact; id != NONE; id = contact_at(&simulation->graph, id)->next_in_pair)
+        blow.impulse += impulse_of(simulation, id);
+    if (!(blow.impulse > 0))
+        return blow;
+    float jolts =
+        max_float(jolt_impulse(simulation, approaches, pair->a), jolt_impulse(simulation, approaches, pair->b));
+    if (jolts < blow.impulse) {
+        const Backing backing = backing_of(simulation, blow, struck);
+        for (uint32_t i = 1; i < backing.count; i++)
+            jolts += jolt_impulse(simulation, approaches, backing.bodies[i]);
+    }
+    blow.share = min_float(jolts / blow.impulse, 1);
+    return blow;
+}
+
+// The solver keeps no sum of friction, so it is told from how the slip has changed.
+static Vec3 friction_impulse(const Bodies *bodies, const Approaches *approaches, PairBlow blow,
+                             const Manifold *manifold)
+{
+    const Pair *pair = blow.pair;
+    const Jolt a = jolt_of(bodies, approaches, pair->a), b = jolt_of(bodies, approaches, pair->b);
+    const Vec3 change = vec_sub(vec_add(b.velocity, vec_cross(b.spin, manifold->arm_b)),
+                                vec_add(a.velocity, vec_cross(a.spin, manifold->arm_a)));
+    const Vec3 slip = vec_add_scaled(change, manifold->normal, -vec_dot(change, manifold->normal));
+    const Vec3 along = vec_normalize_or(slip, manifold->tangent);
+    const float mass = inverse_or_zero(inverse_mass_at(bodies, pair->a, manifold->arm_a, along) +
+                                       inverse_mass_at(bodies, pair->b, manifold->arm_b, along));
+    return vec_scale(along, min_float(mass * vec_length(slip), manifold->friction * blow.impulse * blow.share));
+}
+
+Strike contact_strike(const Simulation *simulation, const Approaches *approaches, PairBlow blow, uint32_t contact)
+{
+    const float impulse = blow.share > 0 ? impulse_of(simulation, contact) : 0;
+    if (!(impulse > 0))
+        return (Strike){0};
+    const Manifold *manifold = &simulation->manifolds.items[contact];
+    const Vec3 friction = friction_impulse(&simulation->bodies, approaches, blow, manifold);
+    const float part = impulse / blow.impulse;
+    return (Strike){vec_add_scaled(vec_scale(friction, part), manifold->normal, impulse * blow.share),
+                    impulse_to_come(&simulation->bodies, blow.pair, manifold) * part};
+}
+
+static void change_motion(Simulation *simulation, uint32_t body, Jolt change, float scale)
+{
+    const BodyMotion *motion = &simulation->bodies.motions[body];
+    if (body_is_dynamic(&simulation->bodies, body))
+        body_set_velocity(simulation, body,
+                          vec_limit(vec_add_scaled(motion->velocity, change.velocity, scale), MAX_SPEED),
+                          vec_limit(vec_add_scaled(motion->spin, change.spin, scale), MAX_SPEED));
+}
+
+// By an impulse on B at a contact, or its opposite on A.
+static void push_at(Simulation *simulation, const Pair *pair, uint32_t body, const Manifold *manifold, Vec3 impulse)
+{
+    const Bodies *bodies = &simulation->bodies;
+    const Vec3 arm = vec_add(position_sub(bodies->poses[pair->b].center, bodies->poses[body].center), manifold->arm_b);
+    const Jolt change = {vec_scale(impulse, bodies->dynamics[body].inverse_mass),
+                         body_apply_inverse_inertia(bodies, body, vec_cross(arm, impulse))};
+    change_motion(simulation, body, change, body == pair->b ? 1 : -1);
+}
+
+// Goes through the blows of one piece.
+typedef struct Refund {
+    Simulation *simulation;
+    Approaches *approaches;
+    uint32_t body;
+    float given, to_come; // N s, in all
+    float kept;           // of what was given; above 1, the rest is a share of what was to come
+    uint32_t first_taker; // a list, through Approach.next_taker
+} Refund;
+
+static void sum_up(Refund *refund, PairBlow blow)
+{
+    const Graph *graph = &refund->simulation->graph;
+    refund->given += blow.impulse * blow.share;
+    for (uint32_t id = blow.pair->first_contact; id != NONE; id = contact_at(graph, id)->next_in_pair)
+        refund->to_come += contact_strike(refund->simulation, refund->approaches, blow, id).to_come;
+}
+
+// The blow came so late that the solver has not yet taken as much as the breaking does.
+static void complete(Refund *refund, PairBlow blow)
+{
+    Simulation *simulation = refund->simulation;
+    for (uint32_t id = blow.pair->first_contact; id != NONE; id = contact_at(&simulation->graph, id)->next_in_pair) {
+        const Manifold *manifold = &simulation->manifolds.items[id];
+        const float rest = contact_strike(simulation, refund->approaches, blow, id).to_come * (refund->kept - 1);
+        push_at(simulation, blow.pair, blow.pair->a, manifold, vec_scale(manifold->normal, rest));
+        push_at(simulation, blow.pair, blow.pair->b, manifold, vec_scale(manifold->normal, rest));
+    }
+}
+
+static void add_taker(Refund *refund, uint32_t body)
+{
+    Approach *approach = &refund->approaches->by_body.items[body];
+    if (approach->noted_at < refund->approaches->noted_at || approach->noted_at == refund->approaches->clock)
+        return;
+    approach->noted_at = refund->approaches->clock;
+    approach->next_taker = refund->first_taker;
+    refund->first_taker = body;
+}
+
+// A body that something else has jolted far more keeps that, and gets only this blow's impulses back.
+static void choose_takers(Refund *refund, PairBlow blow)
+{
+    Simulation *simulation = refund->simulation;
+    const Backing backing = backing_of(simulation, blow, refund->body);
+    for (uint32_t i = 0; i < backing.count; i++) {
+        const uint32_t body = backing.bodies[i];
+        if (jolt_impulse(simulation, refund->approaches, body) <= OTHER_JOLTS * refund->given) {
+            add_taker(refund, body);
+        } else if (!i) {
+            for (uint32_t id = blow.pair->first_contact; id != NONE;
+                 id = contact_at(&simulation->graph, id)->next_in_pair)
+                push_at(simulation, blow.pair, body, &simulation->manifolds.items[id],
+                        vec_scale(contact_strike(simulation, refund->approaches, blow, id).given, refund->kept - 1));
+            return;
+        }
+    }
+}
+
+// The next step must not start from the forces of the blow, and a hit event tells only of what was borne.
+static void release(Refund *refund, PairBlow blow)
+{
+    Simulation *simulation = refund->simulation;
+    for (uint32_t id = blow.pair->first_contact; id != NONE; id = contact_at(&simulation->graph, id)->next_in_pair) {
+        const Constraint *contact = contact_at(&simulation->graph, id);
+        Manifold *manifold = &manifolds_in_play(&simulation->manifolds)[id];
+        const float impulse = impulse_of(simulation, id) * (1 - blow.share * (1 - min_float(refund->kept, 1)));
+        contact_set_blow(contact, manifold, (Blow){manifold->approach_speed, impulse});
+        memset(manifold->forces, 0, sizeof manifold->forces);
+        manifold->friction_force = manifold->mean_friction = vec_splat(0);
+    }
+}
+
+static void for_each_blow(Refund *refund, void (*act)(Refund *refund, PairBlow blow))
+{
+    const Pairs *pairs = &refund->simulation->graph.pairs;
+    for (uint32_t entry = refund->simulation->bodies.nodes[refund->body].first_pair; entry != NONE;
+         entry = next_pair_entry(pairs, entry)) {
+        const PairBlow blow =
+            pair_blow(refund->simulation, refund->approaches, &pairs->slots.items[entry / 2], refund->body);
+        if (blow.share > 0)
+            act(refund, blow);
+    }
+}
+
+// The bodies that took part go back toward how they moved before the step. That scales all the impulses among them
+// alike, friction too, so it keeps their momentum and cannot give them more energy than they had.
+void return_blows(Simulation *simulation, Approaches *approaches, uint32_t body, float borne)
+{
+    Refund refund = {simulation, approaches, body, .first_taker = NONE};
+    for_each_blow(&refund, sum_up);
+    const float taken = borne * (refund.given + refund.to_come);
+    if (!(refund.given > 0))
+        return;
+    refund.kept = taken > refund.given ? 1 + (taken - refund.given) / refund.to_come : taken / refund.given;
+    approaches->clock++;
+    for_each_blow(&refund, refund.kept > 1 ? complete : choose_takers);
+    if (refund.kept < 1)
+        add_taker(&refund, body);
+    for_each_blow(&refund, release);
+    for (uint32_t taker = refund.first_taker; taker != NONE; taker = approaches->by_body.items[taker].next_taker)
+        change_motion(simulation, taker, jolt_of(&simulation->bodies, approaches, taker), refund.kept - 1);
+}

@@ -1,0 +1,146 @@
+#include "physics/structures/schedule.h"
+
+static void queue_if_bearing(Structures *structures, const Bodies *bodies, uint32_t body)
+{
+    if (body != NONE && body_flags(bodies, body) & BODY_BEARS && !(structures->pieces.items[body].flags & PIECE_QUEUED))
+        piece_enqueue(structures, body, 0);
+}
+
+void queue_noted_pieces(Structures *structures, const Bodies *bodies)
+{
+    for (uint32_t i = 0; i < bodies->noted.count; i++)
+        if (body_is_piece(structures, bodies->noted.items[i]))
+            queue_if_bearing(structures, bodies, bodies->noted.items[i]);
+}
+
+static void tell_of_gravity(Structures *structures, Vec3 gravity)
+{
+    if (vec_is_zero(vec_sub(gravity, structures->gravity)))
+        return;
+    structures->gravity = gravity;
+    for (uint32_t body = 0; body < structures->pieces.count; body++)
+        if (structures->pieces.items[body].flags & PIECE_ANCHORED) {
+            write_piece(structures, body)->solved_at = 0;
+            piece_enqueue(structures, body, PIECE_UNSETTLED);
+        }
+}
+
+void queue_loaded_pieces(Structures *structures, const Simulation *simulation, const IndexArray *awake_bodies)
+{
+    const Bodies *bodies = &simulation->bodies;
+    tell_of_gravity(structures, simulation->rules.gravity);
+    queue_noted_pieces(structures, bodies);
+    for (uint32_t i = 0; i < awake_bodies->count; i++) {
+        const uint32_t body = awake_bodies->items[i];
+        queue_if_bearing(structures, bodies, body);
+        for (int family = 0; family < FAMILIES; family++) {
+            const Constraint *slots = simulation->graph.constraints[family].slots.items;
+            for (uint32_t id = bodies->nodes[body].first_constraint[family]; id != NONE; id = slots[id].next_owned)
+                if (slots[id].a_type == BODY_STATIC)
+                    queue_if_bearing(structures, bodies, slots[id].a);
+        }
+    }
+}
+
+static uint32_t size_of(const RigidPiece *piece)
+{
+    return piece->chunk_count + piece->bond_count;
+}
+
+// Steps for which a settled piece lets its loads change. One that they cannot break is solved only for the sake of
+// those who read its stresses. A large one waits, so that what rolls over it costs little, unless the change is great.
+static uint32_t patience(const Bearer *bearer, const LoadPrint *print)
+{
+    const RigidPiece *piece = bearer->piece;
+    const float weight =
+        bearer->simulation->bodies.infos[bearer->body].mass * vec_length(bearer->simulation->rules.gravity);
+    const float own_load = piece->flags & PIECE_ANCHORED ? piece->peak_load : 0;
+    const uint32_t for_size = min_u32(size_of(piece) / SIZE_PER_IDLE_STEP, MOST_IDLE_STEPS);
+    if (own_load + print->burden * piece->fragility < 1)
+        return max_u32(for_size, SAFE_IDLE_STEPS);
+    return fabsf(print->burden - piece->print.burden) > GREAT_LOAD_CHANGE * weight ? 0 : for_size;
+}
+
+StressTask review_piece(const Bearer *bearer, uint32_t step)
+{
+    const RigidPiece *piece = bearer->piece;
+    const Structure *structure = bearer->fabric.structure;
+    StressTask task = {.body = bearer->body};
+    float blows;
+    task.print = take_load_print(bearer, &blows);
+    const float change = load_change(&task.print, &piece->print);
+    const bool was_unsettled = piece->flags & PIECE_UNSETTLED, is_unsettled = !piece->solved_at || change > LOAD_CHANGE;
+    if (is_unsettled != was_unsettled)
+        write_piece(bearer->fabric.store, bearer->body)->flags ^= PIECE_UNSETTLED;
+    const bool is_due =
+        (was_unsettled || change > LOAD_FLICKER) && step - piece->solved_at >= patience(bearer, &task.print);
+    task.wants_impact = blows > 0 && piece->peak_load + blows / structure->impact_time * piece->fragility > 1;
+    task.wants_statics = is_unsettled && (!piece->solved_at || is_due);
+    task.struck = blows / drawn_out_time(structure) > 0.5f * task.print.burden;
+    return task;
+}
+
+static bool is_small(const RigidPiece *piece)
+{
+    return piece->chunk_count <= SMALL_PIECE;
+}
+
+static uint64_t least_work(const RigidPiece *piece)
+{
+    return (uint64_t)size_of(piece) * (SETUP_ITERATIONS + (is_small(piece) ? 0 : LEAST_ITERATIONS));
+}
+
+void grant_impacts(const Structures *structures, StressTasks *tasks, uint64_t *budget)
+{
+    for (StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
+        const RigidPiece *piece = &structures->pieces.items[task->body];
+        const uint64_t work = task->wants_impact
+                                  ? USUAL_IMPACT_ROUNDS * least_work(piece) *
+                                        min_u32(piece->chunk_count, 2 * SMALLEST_WINDOW) / piece->chunk_count
+                                  : 0;
+        task->iterations = task->wants_impact && *budget ? IMPACT_ITERATIONS : 0;
+        *budget -= work < *budget ? work : *budget;
+    }
+}
+
+void grant_statics(const Structures *structures, StressTasks *tasks, uint64_t budget)
+{
+    uint64_t spent = 0, large_size = 0;
+    for (StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
+        const RigidPiece *piece = &structures->pieces.items[task->body];
+        const bool granted =
+            task->wants_statics && !(piece->flags & PIECE_CRACKED) && (!spent || spent + least_work(piece) <= budget);
+        task->iterations = granted ? LEAST_ITERATIONS : 0;
+        spent += granted ? least_work(piece) : 0;
+        large_size += granted && !is_small(piece) ? size_of(piece) : 0;
+    }
+    const uint64_t share = large_size && spent < budget ? (budget - spent) / large_size : 0;
+    for (StressTask *task = tasks->items; task < tasks->items + tasks->count; task++)
+        if (task->iterations)
+            task->iterations += share < MOST_ITERATIONS ? (uint32_t)share : MOST_ITERATIONS;
+}
+
+void conclude_statics(Structures *structures, StressTask *task, uint32_t step)
+{
+    RigidPiece *piece = write_piece(structures, task->body);
+    task->was_solved = true;
+    piece->print = task->print;
+    piece->solved_at = task->verdict.settled ? step : 0;
+    piece->flags &= task->verdict.settled ? ~(uint32_t)PIECE_UNSETTLED : UINT32_MAX;
+}
+
+// A disabled piece waits outside the queue, and is noted when it is enabled.
+void requeue_pieces(Structures *structures, const Bodies *bodies, const StressTasks *tasks)
+{
+    structures->queue.count = 0;
+    for (int solved = 0; solved < 2; solved++)
+        for (const StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
+            if (task->was_solved != solved)
+                continue;
+            const uint32_t flags = structures->pieces.items[task->body].flags;
+            if (flags & PIECE_CRACKED || (flags & PIECE_UNSETTLED && !body_is_disabled(bodies, task->body)))
+                ARRAY_PUSH(structures->queue, task->body);
+            else
+                write_piece(structures, task->body)->flags &= ~(uint32_t)PIECE_QUEUED;
+        }
+}

@@ -1,0 +1,50 @@
+// The lists that solving and splitting pieces work through. A world keeps their room, but they are no part of its
+// state.
+#pragma once
+
+#include "physics/structures/structures.h"
+
+// How a body moved before the solve.
+typedef struct Approach {
+    Vec3 velocity, spin;
+    uint64_t noted_at; // by the clock; later than the rest once a blow has been given back to it
+    uint32_t next_taker;
+} Approach;
+
+typedef struct Approaches {
+    ARRAY(Approach) by_body;
+    uint64_t clock;
+    uint64_t noted_at; // for this step: a body that was noted earlier is not awake
+} Approaches;
+
+typedef struct Verdict {
+    bool broke;
+    bool settled; // nothing is left to find out about these loads
+    float borne;  // the share of its blows that the piece took before it gave way; 1 if it did not
+} Verdict;
+
+// One for each piece in the queue, in its order.
+typedef struct StressTask {
+    uint32_t body;
+    LoadPrint print;     // of its loads now
+    bool wants_impact;   // its blows might break something
+    bool wants_statics;  // its loads have changed, and cannot wait
+    bool struck;         // blows are most of its loads
+    bool was_solved;     // by statics, in this step
+    uint32_t iterations; // of the solve that is about to run; 0 if it has none
+    Verdict verdict;
+} StressTask;
+
+typedef ARRAY(StressTask) StressTasks;
+
+// Chunks that intact bonds hold together.
+typedef struct Fragment {
+    uint32_t parent;       // the body that has them so far
+    uint32_t first, count; // in Fragments.chunks, where they ascend
+    bool anchored;
+} Fragment;
+
+typedef struct Fragments {
+    ARRAY(Fragment) list; // those of one parent stand together, the largest first
+    IndexArray chunks;
+} Fragments;
