@@ -88,6 +88,10 @@
 // Vertices times vertices of two hulls. Beyond this, GJK is faster than trying every face and edge.
 #define MAX_SAT_WORK 1600
 
+// The radius of the larger of two hulls over half the thickness of the thinner, up to which they are tested in lanes.
+// Beyond it, as on a ground box, rounding would show in the normal.
+#define LIKE_SIZES 64.0f
+
 // Normals within this cosine (3 degrees) count as one. A wider angle gives fewer patches, and flattens curved ground.
 #define MERGE_COSINE 0.9986f
 

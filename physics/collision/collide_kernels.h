@@ -3,12 +3,15 @@
 
 #include "physics/collision/collide.h"
 
+#define MAX_POLYTOPE_VERTICES 32
+
 // Pairs of one class are tested together. The class depends on the geometries alone.
 typedef enum PairClass {
     PAIR_SPHERES,
     PAIR_CAPSULES,   // two of spheres and untapered capsules
     PAIR_BOX_SPHERE, // in either order
     PAIR_BOXES,
+    PAIR_POLYTOPES, // any other two of spheres, untapered capsules and small hulls, if they are of like size
     PAIR_WIDE_CLASSES,
     PAIR_GENERAL = PAIR_WIDE_CLASSES // goes through collide()
 } PairClass;
@@ -16,6 +19,7 @@ typedef enum PairClass {
 PairClass pair_class(const Geometry *a, const Geometry *b);
 
 // Like collide(), for any number of tests. Test i gives patches[i], whose count is 0 if there is no contact.
+// Only that of PAIR_POLYTOPES uses the cache, and what it keeps there means nothing to collide().
 typedef void CollideKernel(PairTest *tests, Patch *patches, uint32_t count);
 
 struct CollideKernels {

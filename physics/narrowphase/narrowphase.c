@@ -3,8 +3,8 @@
 #include "physics/bodies/margins.h"
 #include "physics/collision/impact.h"
 #include "physics/narrowphase/drift.h"
+#include "physics/narrowphase/pair_kernels.h"
 #include "physics/narrowphase/patches.h"
-#include "physics/narrowphase/triage.h"
 
 #define QUEUE_SIZE 32
 #define CHANGE_BUFFER 32
@@ -42,62 +42,6 @@ static void write_down(Worklist *work, PairChange change, const Patch *patches)
     for (uint32_t i = 0; i < change.patch_count; i++)
         work->patches[work->patch_count++] = patches[i];
     work->changes[work->change_count++] = change;
-}
-
-static float swing_in(const BodyMotion *motion, float dt)
-{
-    return motion->lever > 0 ? motion->lever * vec_length(motion->spin) * dt : 0;
-}
-
-ALWAYS_INLINE Collider collider_of(const Bodies *bodies, uint32_t body, Position origin)
-{
-    const BodyPose *pose = &bodies->poses[body];
-    const bool centered = vec_is_zero(pose->local_center) && pose->size < 1e3f;
-    const Transform transform =
-        centered ? (Transform){position_sub(pose->center, origin), pose->rotation} : body_transform(pose, origin);
-    return (Collider){pose->geometry, &bodies->infos[body].filter, transform};
-}
-
-static bool has_company(const Narrowphase *narrowphase, uint32_t body)
-{
-    const uint32_t island = narrowphase->bodies->nodes[body].island;
-    return body_flags(narrowphase->bodies, body) & BODY_JOINED ||
-           (island != NONE && narrowphase->graph->islands.slots.items[island].bodies > 1);
-}
-
-ALWAYS_INLINE void set_up_test(const Narrowphase *narrowphase, const Pair *pair, PairTest *test)
-{
-    const Bodies *bodies = narrowphase->bodies;
-    const BodyMotion *a = &bodies->motions[pair->a], *b = &bodies->motions[pair->b];
-    const float size = pair_size(bodies, pair);
-    const float travel = vec_length(vec_sub(b->velocity, a->velocity)) * narrowphase->rules->dt +
-                         swing_in(a, narrowphase->rules->dt) + swing_in(b, narrowphase->rules->dt);
-    float ahead = min_float(travel, LOOK_AHEAD * size);
-    if (travel > ahead && bodies->nodes[pair->a].type == BODY_DYNAMIC &&
-        !((body_flags(bodies, pair->a) | body_flags(bodies, pair->b)) & BODY_BULLET))
-        ahead =
-            min_float(travel, ahead + min_float(vec_length(vec_sub(b->velocity, a->velocity)) * narrowphase->rules->dt,
-                                                LOOK_AHEAD_DYNAMIC * size));
-    if (travel > ahead && bodies->nodes[pair->a].type != BODY_DYNAMIC && has_company(narrowphase, pair->b))
-        ahead = min_float(travel, LOOK_AHEAD_IN_COMPANY * size);
-    if (travel > ahead && bodies->nodes[pair->a].type == BODY_KINEMATIC)
-        ahead = min_float(travel, ahead + vec_length(a->velocity) * narrowphase->rules->dt +
-                                      swing_in(a, narrowphase->rules->dt));
-    test->a = collider_of(bodies, pair->a, bodies->poses[pair->b].center);
-    test->b = collider_of(bodies, pair->b, bodies->poses[pair->b].center);
-    test->margin = (pair->contact_count ? 2.0f : 1.0f) * contact_margin(pair_contact_size(bodies, pair)) + ahead;
-    test->cache = 0;
-    test->motion.lead = ahead;
-}
-
-static void set_up_motion(const Narrowphase *narrowphase, const Pair *pair, PairMotion *motion)
-{
-    const Bodies *bodies = narrowphase->bodies;
-    const BodyMotion *a = &bodies->motions[pair->a], *b = &bodies->motions[pair->b];
-    const Vec3 from_a = position_sub(bodies->poses[pair->b].center, bodies->poses[pair->a].center);
-    motion->move =
-        vec_scale(vec_sub(b->velocity, vec_add(a->velocity, vec_cross(a->spin, from_a))), narrowphase->rules->dt);
-    motion->turn = vec_scale(vec_sub(b->spin, a->spin), narrowphase->rules->dt);
 }
 
 // The least separation that any point of the patch will have after a step at the present velocities.
@@ -234,11 +178,10 @@ static void note_cost(const Worklist *work, uint32_t id, const PairTest *test, u
         pair_log_add(work->log, (PairSample){pair->a, pair->b, pair_log_share(work->log, start, 1), triangles, parts});
 }
 
-static void set_up_general_test(const Narrowphase *narrowphase, const Pair *pair, PairTest *test)
+static void set_up_one_test(const Narrowphase *narrowphase, uint32_t id, PairTest *test)
 {
-    set_up_test(narrowphase, pair, test);
-    set_up_motion(narrowphase, pair, &test->motion);
-    test->kernels = narrowphase->kernels;
+    *test = (PairTest){.kernels = narrowphase->kernels};
+    pair_kernels_scalar.set_up(narrowphase, &id, 1, test);
 }
 
 void collide_heavy_slice(const Narrowphase *narrowphase, uint32_t index, const PairLog *log)
@@ -246,7 +189,7 @@ void collide_heavy_slice(const Narrowphase *narrowphase, uint32_t index, const P
     HeavyPairs *heavy = narrowphase->heavy;
     const uint64_t start = pair_log_now(log);
     PairTest test;
-    set_up_general_test(narrowphase, &narrowphase->graph->pairs.slots.items[heavy->pairs[index]], &test);
+    set_up_one_test(narrowphase, heavy->pairs[index], &test);
     collide_slice(&test, &heavy->slices[index]);
     heavy->ns[index] = log ? pair_log_share(log, start, 1) : 0;
 }
@@ -262,35 +205,40 @@ static uint32_t collide_pair(const HeavyPairs *heavy, uint32_t id, PairTest *tes
     return collide_from_slices(test, &heavy->slices[first], patches);
 }
 
-static void test_general(Worklist *work, uint32_t id)
+// A change may have to be found twice, and must come out the same both times.
+static void keep_cache(const Narrowphase *narrowphase, uint32_t id, uint32_t cache)
+{
+    Pairs *pairs = &narrowphase->graph->pairs;
+    if (!(pairs->slots.items[id].flags & PAIR_STALE) && cache != pairs->nodes.items[id].cache)
+        write_pair_node(pairs, id)->cache = cache;
+}
+
+static void test_general(Worklist *work, uint32_t id, PairTest *test)
 {
     const Narrowphase *narrowphase = work->narrowphase;
     const Pair *pair = &narrowphase->graph->pairs.slots.items[id];
     uint64_t start = pair_log_now(work->log);
     PairChange change = {.pair = id};
-    PairTest test;
     Patch patches[MAX_PATCHES];
-    set_up_general_test(narrowphase, pair, &test);
-    test.cache = narrowphase->graph->pairs.nodes.items[id].cache;
-    test.clearance = (Clearance){vec_splat(0), 0};
-    test.pieces_tested = test.triangles_tested = 0;
+    test->kernels = narrowphase->kernels;
+    test->cache = narrowphase->graph->pairs.nodes.items[id].cache;
+    test->clearance = (Clearance){vec_splat(0), 0};
+    test->pieces_tested = test->triangles_tested = 0;
     if (pair->flags & PAIR_SENSOR)
-        test_sensors(narrowphase, pair, &test, &change);
-    const uint32_t count = pair->flags & PAIR_SOLID ? collide_pair(narrowphase->heavy, id, &test, patches, &start) : 0;
-    take_result(work, change, &test, patches, count);
-    note_cost(work, id, &test, start);
-    // A change may have to be found twice, and must come out the same both times.
-    if (!(pair->flags & PAIR_STALE) && test.cache != narrowphase->graph->pairs.nodes.items[id].cache)
-        write_pair_node(&narrowphase->graph->pairs, id)->cache = test.cache;
+        test_sensors(narrowphase, pair, test, &change);
+    const uint32_t count = pair->flags & PAIR_SOLID ? collide_pair(narrowphase->heavy, id, test, patches, &start) : 0;
+    take_result(work, change, test, patches, count);
+    note_cost(work, id, test, start);
+    keep_cache(narrowphase, id, test->cache);
 }
 
-ALWAYS_INLINE void prefetch_bodies(const Narrowphase *narrowphase, uint32_t id)
+ALWAYS_INLINE void prefetch_for_test(const Narrowphase *narrowphase, uint32_t id)
 {
     const Pair *pair = &narrowphase->graph->pairs.slots.items[id];
+    prefetch(&narrowphase->bodies->nodes[pair->b].island);
     prefetch(&narrowphase->bodies->poses[pair->a]);
     prefetch(&narrowphase->bodies->poses[pair->b]);
-    prefetch(&narrowphase->bodies->motions[pair->a]);
-    prefetch(&narrowphase->bodies->motions[pair->b]);
+    prefetch(&narrowphase->graph->pairs.nodes.items[id].cache);
 }
 
 ALWAYS_INLINE void prefetch_material(const Narrowphase *narrowphase, uint32_t id)
@@ -318,16 +266,31 @@ static void test_wide(Worklist *work, PairClass test_class)
     const uint32_t *queue = work->queues[test_class], count = work->queued[test_class];
     PairTest tests[QUEUE_SIZE];
     Patch patches[QUEUE_SIZE];
-    for (uint32_t i = 0; i < count; i++) {
-        prefetch_bodies(narrowphase, queue[min_u32(i + 4, count - 1)]);
-        if (i < MANIFOLDS_AHEAD)
-            prefetch_manifold(narrowphase, queue[i]);
-        set_up_test(narrowphase, &narrowphase->graph->pairs.slots.items[queue[i]], &tests[i]);
-    }
-    work->narrowphase->kernels->collide[test_class](tests, patches, count);
+    const bool has_cache = test_class == PAIR_POLYTOPES;
+    narrowphase->pair_kernels->set_up(narrowphase, queue, count, tests);
+    for (uint32_t i = 0; i < count && has_cache; i++)
+        tests[i].cache = narrowphase->graph->pairs.nodes.items[queue[i]].cache;
+    for (uint32_t i = 0; i < min_u32(count, MANIFOLDS_AHEAD); i++)
+        prefetch_manifold(narrowphase, queue[i]);
+    narrowphase->kernels->collide[test_class](tests, patches, count);
     for (uint32_t i = 0; i < count; i++) {
         prefetch_manifold(narrowphase, queue[min_u32(i + MANIFOLDS_AHEAD, count - 1)]);
         take_result(work, (PairChange){.pair = queue[i]}, &tests[i], &patches[i], patches[i].count > 0);
+        if (has_cache)
+            keep_cache(narrowphase, queue[i], tests[i].cache);
+    }
+}
+
+static void test_one_by_one(Worklist *work)
+{
+    const Narrowphase *narrowphase = work->narrowphase;
+    const uint32_t *queue = work->queues[PAIR_GENERAL], count = work->queued[PAIR_GENERAL];
+    PairTest tests[QUEUE_SIZE];
+    narrowphase->pair_kernels->set_up(narrowphase, queue, count, tests);
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_manifold(narrowphase, queue[i]);
+        prefetch_material(narrowphase, queue[i]);
+        test_general(work, queue[i], &tests[i]);
     }
 }
 
@@ -343,15 +306,7 @@ static void log_wide_tests(const Worklist *work, PairClass test_class, uint64_t 
 static void flush_queue(Worklist *work, PairClass test_class)
 {
     if (test_class == PAIR_GENERAL) {
-        const uint32_t *queue = work->queues[test_class], count = work->queued[test_class];
-        for (uint32_t i = 0; i < count; i++) {
-            const uint32_t next = queue[min_u32(i + 1, count - 1)], later = queue[min_u32(i + 2, count - 1)];
-            prefetch_bodies(work->narrowphase, later);
-            prefetch(&work->narrowphase->graph->pairs.nodes.items[later].cache);
-            prefetch_manifold(work->narrowphase, next);
-            prefetch_material(work->narrowphase, queue[i]);
-            test_general(work, queue[i]);
-        }
+        test_one_by_one(work);
     } else if (work->queued[test_class]) {
         const uint64_t start = pair_log_now(work->log);
         test_wide(work, test_class);
@@ -373,7 +328,8 @@ static void enqueue(Worklist *work, uint32_t id)
 
 static void refresh_balls(Worklist *work)
 {
-    const uint32_t left = work->narrowphase->refresh_balls(work->narrowphase, work->balls, work->ball_count);
+    const uint32_t left =
+        work->narrowphase->pair_kernels->refresh_balls(work->narrowphase, work->balls, work->ball_count);
     for (uint32_t i = 0; i < left; i++)
         enqueue(work, work->balls[i]);
     work->ball_count = 0;
@@ -447,7 +403,9 @@ static void flush_waiting(Worklist *work)
 static void sort_out(Worklist *work, const PairList *pairs)
 {
     Triage triage;
-    triage_pairs(work->narrowphase, pairs, &triage);
+    work->narrowphase->pair_kernels->triage(work->narrowphase, pairs, &triage);
+    for (uint32_t i = 0; i < triage.to_test.count; i++)
+        prefetch_for_test(work->narrowphase, triage.to_test.items[i]);
     for (uint32_t i = 0; i < triage.parted.count; i++)
         part(work, triage.parted.items[i]);
     for (uint32_t i = 0; i < triage.asleep.count; i++)
@@ -502,6 +460,7 @@ void collide_listed_pairs(const Narrowphase *narrowphase, const ListedPair *list
     open_worklist(&work, narrowphase, log);
     for (uint32_t i = 0; i < count; i++) {
         prefetch(&narrowphase->graph->pairs.slots.items[listed_pair(list[min_u32(i + 8, count - 1)])]);
+        prefetch_for_test(narrowphase, listed_pair(list[i]));
         enqueue(&work, listed_pair(list[i]));
     }
     finish_tests(&work);
@@ -510,9 +469,9 @@ void collide_listed_pairs(const Narrowphase *narrowphase, const ListedPair *list
 void retest_pair(const Narrowphase *narrowphase, uint32_t id)
 {
     Pair *pair = pair_in_play(&narrowphase->graph->pairs, id);
-    PairTest test = {0};
+    PairTest test;
     Patch patches[MAX_PATCHES];
-    set_up_general_test(narrowphase, pair, &test);
+    set_up_one_test(narrowphase, id, &test);
     const uint32_t count = keep_near_patches(narrowphase, pair, &test, patches, collide(&test, patches));
     pair_reuse_contacts(narrowphase, pair, patches, count);
 }

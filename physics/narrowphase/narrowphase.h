@@ -40,19 +40,15 @@ typedef struct PairChanges {
 // A contact as the caller's editor sees it. Returns false to leave it out of the step.
 typedef bool ContactEditor(void *context, const Pair *pair, const Patch *patch, Surface *surface);
 
-typedef struct Narrowphase Narrowphase;
+typedef struct PairKernels PairKernels;
 
-// Takes awake pairs of two spheres with one plain contact. Refreshes those that simply go on touching, moves the others
-// to the front, and returns how many those are.
-typedef uint32_t BallKernel(const Narrowphase *narrowphase, uint32_t *pairs, uint32_t count);
-
-struct Narrowphase {
+typedef struct Narrowphase {
     const Bodies *bodies;
     Graph *graph;
     Manifolds *manifolds;
     const Rules *rules;
     const CollideKernels *kernels;
-    BallKernel *refresh_balls;
+    const PairKernels *pair_kernels;
     PairChanges *out;
     KeyArray *waiting; // ListedPairs, with room for all that are active
     PairCost *costs;   // by pair: of its last test
@@ -61,7 +57,7 @@ struct Narrowphase {
     ContactEditor *edit; // may be null
     void *edit_context;
     bool repeat; // the last step's moves have been taken off the clearances already
-};
+} Narrowphase;
 
 // The first of two passes, for the pairs in these words of Pairs.active. Of those that need a test, it tests the plain
 // ones in large islands, which cost much the same and are best met in memory order. The others go to `waiting`, for the

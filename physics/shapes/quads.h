@@ -94,6 +94,21 @@ ALWAYS_INLINE Winner hull_face_below(const Hull *hull, const Wide3 *points, uint
     return leader_winner(leader);
 }
 
+// Of the faces around the farthest vertex, the one that looks most nearly along the direction.
+ALWAYS_INLINE uint32_t leading_face(const Hull *hull, Vec3 direction)
+{
+    const Wide3 along = wide3_splat(direction);
+    const Wide3 vertex = wide3_splat(hull_vertices(hull)[hull_farthest(hull, direction).index]);
+    const float penalty = 2000 / hull->geometry.outer_radius;
+    Leader leader = leader_none();
+    for (uint32_t quad = 0; 4 * quad < hull->face_count; quad++) {
+        const Wide3 normals = plane_normals(&hull_plane_quads(hull)[quad]);
+        const Wide below = hull_plane_quads(hull)[quad].offset - wide3_dot(normals, vertex);
+        leader_offer(&leader, wide3_dot(normals, along) - wide_max(penalty * below - 0.4f, wide_splat(0)), quad);
+    }
+    return leader_winner(leader).index;
+}
+
 // Of an edge's two faces, the one that looks more nearly along a direction in the hull's axes.
 ALWAYS_INLINE uint32_t face_beside(const Hull *hull, uint32_t edge, Vec3 direction)
 {

@@ -11,7 +11,7 @@ typedef struct Kernels {
     InstructionSet isa;
     const SolverKernels *solver;
     const CollideKernels *collide;
-    BallKernel *refresh_balls;
+    const PairKernels *pairs;
 } Kernels;
 
 // Null if this build or this CPU lacks the instruction set.

@@ -24,7 +24,7 @@ Narrowphase narrowphase_of(Step *step)
                          .manifolds = &simulation->manifolds,
                          .rules = &simulation->rules,
                          .kernels = world->kernels->collide,
-                         .refresh_balls = world->kernels->refresh_balls,
+                         .pair_kernels = world->kernels->pairs,
                          .out = &step->changes,
                          .waiting = &step->keys,
                          .costs = step->pair_costs.items,

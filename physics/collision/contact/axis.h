@@ -41,6 +41,7 @@ bool convex_cached_axis(const Convex *a, const Convex *b, uint32_t cache, Axis *
 // By separating axes. Where corners are nearest to each other, the gap is less than the distance.
 Axis hulls_axis(const Convex *a, const Convex *b, float margin, uint32_t *cache);
 bool hulls_cached_axis(const Convex *a, const Convex *b, uint32_t cache, Axis *axis);
+void hulls_prefer_face(const Convex *a, const Convex *b, Axis *axis); // if one does about as well
 Axis triangle_hull_axis(const Convex *triangle, const Convex *convex, float margin);
 
 // For a sphere or an untapered capsule. False if its core reaches into the other piece.

@@ -32,6 +32,16 @@ static uint32_t collide_convex(PairTest *test, Patch *patch)
     return least <= test->margin;
 }
 
+void widen_patch(const PairTest *test, Patch *patch)
+{
+    const Convex a = convex_of(test->a.geometry, test->a.pose), b = convex_of(test->b.geometry, test->b.pose);
+    Axis axis = {patch->normal, patch->separations[0], NONE, NONE, patch->points[0], true};
+    if (a.kind == CONVEX_HULL && b.kind == CONVEX_HULL)
+        hulls_prefer_face(&a, &b, &axis);
+    clip_pieces(&a, &b, &axis, patch);
+    clear_spare_marks(patch, 1);
+}
+
 uint32_t collide(PairTest *test, Patch patches[MAX_PATCHES])
 {
     const Geometry *a = test->a.geometry, *b = test->b.geometry;

@@ -215,6 +215,30 @@ static Axis measured_face_axis(const Convex *convex, uint32_t face, const Convex
     return axis;
 }
 
+// Turns the axis to a face of `convex` that looks along it, if the gap is about as wide there.
+static bool take_face(const Convex *convex, uint32_t face, const Convex *other, float sign, Axis *axis)
+{
+    const Vec3 normal = mat_apply(convex->axes, hull_faces(as_hull(convex->geometry))[face].normal);
+    const Vec3 along = vec_scale(normal, sign);
+    if (vec_dot(along, axis->normal) < MERGE_COSINE)
+        return false;
+    const float gap = same_direction(along, axis->normal) ? axis->gap : measured_face_axis(convex, face, other).gap;
+    if (gap < axis->gap - 0.5f * AXIS_BIAS * pair_size(convex, other))
+        return false;
+    axis->normal = along;
+    axis->gap = gap;
+    return true;
+}
+
+// Between flush faces, vertices and edges take turns at being nearest, and the normal would tremble with them.
+void hulls_prefer_face(const Convex *a, const Convex *b, Axis *axis)
+{
+    axis->face_a = leading_face(as_hull(a->geometry), mat_apply_transposed(a->axes, axis->normal));
+    axis->face_b = leading_face(as_hull(b->geometry), mat_apply_transposed(b->axes, vec_negate(axis->normal)));
+    if (!take_face(a, axis->face_a, b, 1, axis))
+        take_face(b, axis->face_b, a, -1, axis);
+}
+
 static Vec3 edge_direction(const Convex *convex, uint32_t index)
 {
     const Hull *hull = as_hull(convex->geometry);

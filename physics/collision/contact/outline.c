@@ -13,21 +13,6 @@
 #define COARSE_BULGE 0.0193f // of the radius: how far the rim stands out between two of 16 corners
 #define FINE_BULGE 0.0049f   // and of 32
 
-// Of the faces around the farthest vertex, the one that looks most nearly along the direction.
-static uint32_t leading_face(const Hull *hull, Vec3 direction)
-{
-    const Wide3 along = wide3_splat(direction);
-    const Wide3 vertex = wide3_splat(hull_vertices(hull)[hull_farthest(hull, direction).index]);
-    const float penalty = 2000 / hull->geometry.outer_radius;
-    Leader leader = leader_none();
-    for (uint32_t quad = 0; 4 * quad < hull->face_count; quad++) {
-        const Wide3 normals = plane_normals(&hull_plane_quads(hull)[quad]);
-        const Wide below = hull_plane_quads(hull)[quad].offset - wide3_dot(normals, vertex);
-        leader_offer(&leader, wide3_dot(normals, along) - wide_max(penalty * below - 0.4f, wide_splat(0)), quad);
-    }
-    return leader_winner(leader).index;
-}
-
 // Keeps the farthest corner and its two neighbours, and spreads the rest evenly.
 static void thin_out_face(const Hull *hull, const HullFace *face, Vec3 direction, uint8_t kept[MAX_OUTLINE])
 {

@@ -5,7 +5,8 @@
 #include "physics/base/wide.h"
 #include "physics/collision/collide_kernels.h"
 
-CollideKernel PER_ISA(collide_spheres), PER_ISA(collide_capsules), PER_ISA(collide_box_sphere), PER_ISA(collide_boxes);
+CollideKernel PER_ISA(collide_spheres), PER_ISA(collide_capsules), PER_ISA(collide_box_sphere), PER_ISA(collide_boxes),
+    PER_ISA(collide_polytopes);
 
 typedef struct PairLanes {
     Records tests, patches;

@@ -9,6 +9,7 @@ const CollideKernels PER_ISA(collide_kernels) = {
     .collide = {[PAIR_SPHERES] = PER_ISA(collide_spheres),
                 [PAIR_CAPSULES] = PER_ISA(collide_capsules),
                 [PAIR_BOX_SPHERE] = PER_ISA(collide_box_sphere),
-                [PAIR_BOXES] = PER_ISA(collide_boxes)},
+                [PAIR_BOXES] = PER_ISA(collide_boxes),
+                [PAIR_POLYTOPES] = PER_ISA(collide_polytopes)},
     .triangles = &triangle_kernels,
 };

@@ -1,11 +1,7 @@
 // Two balls that touched and still do, one pair per lane, straight from the bodies into the manifold. The test itself
 // is so small that going through PairTest and Patch would cost several times as much.
-#include "physics/base/lane_fields.h"
-#include "physics/base/per_isa.h"
-#include "physics/narrowphase/narrowphase.h"
+#include "physics/narrowphase/wide/pair_lanes.h"
 #include "physics/tuning.h"
-
-BallKernel PER_ISA(refresh_balls);
 
 typedef struct BallLanes {
     uint32_t a[LANES], b[LANES], contacts[LANES];

@@ -24,7 +24,7 @@ CONSTRAINT_TABLE(DECLARE_KERNELS)
 extern const SolverKernels solver_kernels_scalar;
 extern const CollideKernels PER_ISA(collide_kernels);
 TreeKernel PER_ISA(solve_trees);
-BallKernel PER_ISA(refresh_balls);
+extern const PairKernels PER_ISA(pair_kernels);
 
 const SolverKernels PER_ISA(solver_kernels) = {
     .lanes = LANES,
@@ -37,4 +37,4 @@ const SolverKernels PER_ISA(solver_kernels) = {
 };
 
 const Kernels PER_ISA(kernels) = {THIS_ISA, &PER_ISA(solver_kernels), &PER_ISA(collide_kernels),
-                                  PER_ISA(refresh_balls)};
+                                  &PER_ISA(pair_kernels)};
