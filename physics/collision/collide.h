@@ -53,6 +53,7 @@ typedef struct PairTest {
     // Only collide() uses these. They may be zero.
     const CollideKernels *kernels; // null for the scalar ones, which give the same bits
     PairMotion motion;
+    bool touched;              // at its last test, so a clearance is not worth much trouble
     uint32_t pieces_tested;    // out: triangles, and pairs of convex pieces
     uint32_t triangles_tested; // out: the first of those
 } PairTest;

@@ -9,6 +9,7 @@ struct Gathering {
     Wide3 axes[3], spreads[3]; // of the turned box, and their absolute values
     Wide offsets[3], halves[3];
     Wide least_gap; // m: no box that was passed over is nearer
+    bool measures;  // that gap is wanted, and is not yet 0
     Bounds bounds;
     PackedSink *sink;
     void *context;
@@ -46,14 +47,22 @@ ALWAYS_INLINE uint32_t gathering_enters(Gathering *gathering, Wide3 lower, Wide3
         gaps = wide_max(gaps_to_turned_box(gathering, lower, upper), gaps);
         lanes = mask_lanes(gaps <= 0.0f);
     }
-    gathering->least_gap = wide_min(wide_select(wide_positive(gaps), gaps, gathering->least_gap), gathering->least_gap);
+    if (gathering->measures)
+        gathering->least_gap =
+            wide_min(wide_select(wide_positive(gaps), gaps, gathering->least_gap), gathering->least_gap);
     return lanes;
 }
 
-// For a search that goes on below the tree, and keeps no gaps there.
-ALWAYS_INLINE void gathering_forget_gap(Gathering *gathering)
+// The same for four boxes at the bottom of the search, of which those in `present` have triangles.
+ALWAYS_INLINE uint32_t gathering_takes(Gathering *gathering, Wide3 lower, Wide3 upper, Mask present)
 {
-    gathering->least_gap = wide_splat(0);
+    Wide gaps = wide_select(present, gaps_to_bounds(gathering, lower, upper), wide_splat(HUGE_FLOAT));
+    if (mask_lanes(gaps <= 0.0f))
+        gaps = wide_max(gaps_to_turned_box(gathering, lower, upper), gaps);
+    const uint32_t lanes = mask_lanes(gaps <= 0.0f);
+    gathering->least_gap = wide_min(wide_max(gaps, wide_splat(0)), gathering->least_gap);
+    gathering->measures &= !lanes;
+    return lanes;
 }
 
 ALWAYS_INLINE void gathering_flush(Gathering *gathering)

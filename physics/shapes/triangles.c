@@ -16,7 +16,7 @@ Vec3 triangle_neighbour_direction(const Triangle *triangle, int edge)
                           -2 * half_sine * half_cosine);
 }
 
-static float gather(const Geometry *geometry, const OrientedBox *box, Gathering *gathering)
+static float gather(const Geometry *geometry, const OrientedBox *box, bool measure, Gathering *gathering)
 {
     // The test along a turned axis rounds at the scale of the coordinates.
     const Vec3 far = vec_add(vec_abs(box->center), box->half);
@@ -32,20 +32,16 @@ static float gather(const Geometry *geometry, const OrientedBox *box, Gathering 
     gathering->bounds = box->bounds;
     gathering->lower = wide3_splat(box->bounds.lower);
     gathering->upper = wide3_splat(box->bounds.upper);
-    gathering->least_gap = wide_splat(HUGE_FLOAT);
+    gathering->least_gap = wide_splat(measure ? HUGE_FLOAT : 0);
+    gathering->measures = measure;
     gathering->count = 0;
     shape_type(geometry)->triangles->gather(geometry, gathering);
     gathering_flush(gathering);
     return -largest_everywhere(-gathering->least_gap)[0];
 }
 
-float triangles_gather(const Geometry *geometry, const OrientedBox *box, PackedSink *sink, void *context)
-{
-    return triangles_gather_until(geometry, box, sink, context, NULL);
-}
-
-float triangles_gather_until(const Geometry *geometry, const OrientedBox *box, PackedSink *sink, void *context,
-                             const bool *stop)
+float triangles_gather_and_measure(const Geometry *geometry, const OrientedBox *box, bool measure, PackedSink *sink,
+                                   void *context, const bool *stop)
 {
     static const bool never = false;
     Gathering gathering; // large, so it is not cleared
@@ -53,20 +49,19 @@ float triangles_gather_until(const Geometry *geometry, const OrientedBox *box, P
     gathering.context = context;
     gathering.stop = stop ? stop : &never;
     gathering.batch_size = stop ? SMALL_BATCH : PACKED_BATCH;
-    return gather(geometry, box, &gathering);
+    return gather(geometry, box, measure, &gathering);
 }
 
 typedef struct Visit {
     Bounds box;
     TriangleVisitor *visit;
     void *context;
-    bool stop, is_near;
+    bool stop;
 } Visit;
 
 static void visit_batch(void *context, const PackedTriangle *triangles, uint32_t count)
 {
     Visit *visit = context;
-    visit->is_near = true;
     for (uint32_t i = 0; i < count && !visit->stop; i++) {
         const Triangle triangle = triangle_unpack(&triangles[i]);
         visit->stop =
@@ -74,18 +69,24 @@ static void visit_batch(void *context, const PackedTriangle *triangles, uint32_t
     }
 }
 
+static float visit_in_box(const Geometry *geometry, bool measure, Visit *visit)
+{
+    const OrientedBox upright = {quat_to_matrix(QUAT_IDENTITY), bounds_center(visit->box), bounds_half(visit->box),
+                                 visit->box};
+    return triangles_gather_and_measure(geometry, &upright, measure, visit_batch, visit, &visit->stop);
+}
+
 bool triangles_visit(const Geometry *geometry, Bounds box, TriangleVisitor *visit, void *context)
 {
-    float gap;
-    return triangles_visit_near(geometry, box, visit, context, &gap);
+    Visit state = {box, visit, context, false};
+    visit_in_box(geometry, false, &state);
+    return !state.stop;
 }
 
 bool triangles_visit_near(const Geometry *geometry, Bounds box, TriangleVisitor *visit, void *context, float *gap)
 {
-    const OrientedBox upright = {quat_to_matrix(QUAT_IDENTITY), bounds_center(box), bounds_half(box), box};
-    Visit state = {box, visit, context, false, false};
-    const float others = triangles_gather_until(geometry, &upright, visit_batch, &state, &state.stop);
-    *gap = state.is_near ? 0 : others;
+    Visit state = {box, visit, context, false};
+    *gap = visit_in_box(geometry, true, &state);
     return !state.stop;
 }
 

@@ -88,13 +88,22 @@ ALWAYS_INLINE Bounds triangle_bounds(const Triangle *triangle)
 // The unit direction in which the neighbour leaves an edge that is no boundary, square to that edge.
 Vec3 triangle_neighbour_direction(const Triangle *triangle, int edge);
 
-// Hands over at least the triangles that reach into the box, in a fixed order. Returns a distance (m, perhaps 0) that
-// all the others keep from it.
-float triangles_gather(const Geometry *geometry, const OrientedBox *box, PackedSink *sink, void *context);
+// Hands over at least the triangles that reach into the box, in a fixed order. With `stop` it does so in small batches,
+// until the sink sets that. With `measure` it returns a distance (m, perhaps 0) that all triangles keep from the box,
+// and otherwise 0.
+float triangles_gather_and_measure(const Geometry *geometry, const OrientedBox *box, bool measure, PackedSink *sink,
+                                   void *context, const bool *stop);
 
-// The same in small batches, until the sink sets `*stop`.
-float triangles_gather_until(const Geometry *geometry, const OrientedBox *box, PackedSink *sink, void *context,
-                             const bool *stop);
+static inline void triangles_gather_until(const Geometry *geometry, const OrientedBox *box, PackedSink *sink,
+                                          void *context, const bool *stop)
+{
+    triangles_gather_and_measure(geometry, box, false, sink, context, stop);
+}
+
+static inline void triangles_gather(const Geometry *geometry, const OrientedBox *box, PackedSink *sink, void *context)
+{
+    triangles_gather_until(geometry, box, sink, context, NULL);
+}
 
 // Visits each triangle whose own box overlaps `box`, in a fixed order, until `visit` returns false; then returns false.
 typedef bool TriangleVisitor(void *context, const Triangle *triangle);
@@ -132,7 +141,7 @@ typedef struct TriangleSet {
     void (*cast_ray)(const Geometry *geometry, const Ray *ray, const RayListener *listener);
 
     // Hands over at least the triangles within `*reach` of the probe, the nearer batches first. The sink may lower
-    // `*reach`; below zero, that ends the walk.
+    // `*reach`; below zero, that ends the walk. Their bends may be left out.
     void (*probe)(const Geometry *geometry, const Probe *probe, const float *reach, PackedSink *sink, void *context);
 } TriangleSet;
 

@@ -201,7 +201,7 @@ TEST(a_gather_leaves_out_only_what_keeps_its_distance)
             const OrientedBox box = {quat_to_matrix(pose.rotation), center, half,
                                      bounds_transform(bounds_around(vec_splat(0), half), pose)};
             memset(visits, 0, ground.triangle_count);
-            const float gap = triangles_gather(geometry, &box, mark_packed, NULL);
+            const float gap = triangles_gather_and_measure(geometry, &box, query % 4 != 0, mark_packed, NULL, NULL);
             gaps += gap > 0;
             for (uint32_t index = 0; index < ground.triangle_count; index++) {
                 const Triangle t = given_triangle(index);

@@ -3,6 +3,7 @@
 
 #include "physics/collision/contact/gather.h"
 #include "physics/collision/contact/manifold.h"
+#include "physics/collision/widen_patch.h"
 
 // An axis along which two surface points are as far apart as the whole pieces are cannot be bettered, so the last
 // test's axis often needs no search.

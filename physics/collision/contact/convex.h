@@ -26,11 +26,17 @@ ALWAYS_INLINE bool same_direction(Vec3 a, Vec3 b)
 }
 
 // For a convex geometry or a plane.
-ALWAYS_INLINE Convex convex_of(const Geometry *geometry, Transform pose)
+ALWAYS_INLINE Convex convex_with_axes(const Geometry *geometry, const Mat3 *axes, Vec3 position)
 {
     const ConvexKind kind = geometry->form;
     const float rounding = kind == CONVEX_TAPERED ? round_least_radius(as_round(geometry)) : geometry->rounding;
-    return (Convex){kind, rounding, geometry, {{quat_to_matrix(pose.rotation), pose.position}}};
+    return (Convex){kind, rounding, geometry, {{*axes, position}}};
+}
+
+ALWAYS_INLINE Convex convex_of(const Geometry *geometry, Transform pose)
+{
+    const Mat3 axes = quat_to_matrix(pose.rotation);
+    return convex_with_axes(geometry, &axes, pose.position);
 }
 
 Convex convex_of_ball(Vec3 center, float radius);

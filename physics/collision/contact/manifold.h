@@ -13,9 +13,6 @@ float clip_pieces(const Convex *a, const Convex *b, const Axis *axis, Patch *pat
 // The same for an axis that is the pair's best: pieces that overlap always get a point.
 float touch_pieces(const Convex *a, const Convex *b, const Axis *axis, Patch *patch);
 
-// Takes a patch that has the best axis of two convex geometries and their nearest point, and finds its other points.
-void widen_patch(const PairTest *test, Patch *patch);
-
 // Sets the patch's points to the deepest spot and the three that span the most with it, in order around its normal.
 // `size` is that of the smaller piece.
 void choose_spots(const Spot *spots, uint32_t count, float size, Patch *patch);

@@ -30,15 +30,3 @@ ALWAYS_INLINE Reach reach_within(const PairTest *test, Vec3 move, float swing)
     return (Reach){length_squared > square(room) ? vec_scale(move, room / sqrtf(length_squared)) : move,
                    test->margin - room};
 }
-
-// For a convex member. A solid of revolution comes no nearer to anything by turning about its own axis.
-ALWAYS_INLINE Reach member_reach(const PairTest *test, const Member *member, bool is_of_b)
-{
-    const Geometry *geometry = member->geometry;
-    const PairMotion *motion = &test->motion;
-    const Vec3 center = vec_add(member->pose.position, mat_apply(member->axes, bounds_center(geometry->core)));
-    const Vec3 move = vec_add(motion->move, vec_cross(motion->turn, center));
-    Vec3 turn = mat_apply_transposed(member->axes, motion->turn);
-    turn.y = geometry->form == CONVEX_HULL ? turn.y : 0;
-    return reach_within(test, is_of_b ? move : vec_negate(move), swing_of_box(bounds_half(geometry->core), turn));
-}

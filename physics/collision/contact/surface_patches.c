@@ -8,6 +8,7 @@
 #include "physics/collision/contact/manifold.h"
 #include "physics/collision/contact/reach.h"
 #include "physics/collision/contact/surface_walk.h"
+#include "physics/shapes/quad_vectors.h"
 
 _Static_assert(PACKED_BATCH <= MAX_NEAR, "a batch is culled at once");
 
@@ -160,51 +161,77 @@ static void take_triangles(void *context, const PackedTriangle *triangles, uint3
     }
 }
 
-// All that the piece can come within its margin of, in the surface's axes.
-static OrientedBox path_of(const SurfaceTest *test)
+// All that the piece can come within its margin of, in the surface's axes. It is turned by `axes`, is at `position`,
+// and makes `move` in its own axes.
+ALWAYS_INLINE void find_path(const SurfaceTest *test, const QuadMat3 *axes, Wide position, Wide move, OrientedBox *path)
 {
     const Geometry *convex = test->convex;
-    const Mat3 *axes = &test->axes;
-    const Bounds path = bounds_sweep(bounds_grow(convex->core, convex->rounding + test->margin), test->move);
-    const Vec3 center = vec_add(test->position, mat_apply(*axes, bounds_center(convex->core)));
-    const Mat3 spread = {vec_abs(axes->x), vec_abs(axes->y), vec_abs(axes->z)};
-    const Bounds box =
-        bounds_grow(bounds_around(center, mat_apply(spread, bounds_half(convex->core))), convex->rounding);
-    const Bounds ball = bounds_around(vec_add(test->position, mat_apply(*axes, convex->unit_mass.center)),
-                                      vec_splat(convex->outer_radius));
-    return (OrientedBox){
-        *axes, vec_add(test->position, mat_apply(*axes, bounds_center(path))), bounds_half(path),
-        bounds_sweep(bounds_grow(bounds_intersection(box, ball), test->margin), mat_apply(*axes, test->move))};
+    const Wide lower = quad_at(&convex->core.lower), upper = quad_at(&convex->core.upper), zero = wide_splat(0);
+    const Wide middle = 0.5f * (lower + upper), half = 0.5f * (upper - lower);
+    const QuadMat3 spread = quad_mat_abs(axes);
+    const Wide center = position + quad_mat_apply(axes, middle), way = quad_mat_apply(axes, move);
+    const Wide box = quad_mat_apply(&spread, half) + convex->rounding;
+    const Wide ball = position + quad_mat_apply(axes, quad_at(&convex->unit_mass.center));
+    quad_mat_store(&path->axes, axes);
+    quad_store(&path->center, center + 0.5f * way);
+    quad_store(&path->half, half + 0.5f * wide_abs(move) + (convex->rounding + test->margin));
+    quad_store(&path->bounds.lower,
+               wide_max(center - box, ball - convex->outer_radius) - test->margin + wide_min(way, zero));
+    path->bounds.upper =
+        vec_of_quad(wide_min(center + box, ball + convex->outer_radius) + test->margin + wide_max(way, zero));
+}
+
+ALWAYS_INLINE void place_piece(SurfacePair *pair, const Member *convex, OrientedBox *path)
+{
+    const Member *surface = pair->surface;
+    SurfaceTest *test = &pair->test;
+    const QuadMat3 of_surface = quad_mat_at(&surface->axes), of_piece = quad_mat_at(&convex->axes);
+    const QuadMat3 to_surface = quad_mat_transposed(&of_surface), to_piece = quad_mat_transposed(&of_piece);
+    const QuadMat3 axes = {quad_mat_apply(&to_surface, of_piece.x), quad_mat_apply(&to_surface, of_piece.y),
+                           quad_mat_apply(&to_surface, of_piece.z)};
+    const Wide place = quad_at(&convex->pose.position);
+    const Wide position = quad_mat_apply(&to_surface, place - quad_at(&surface->pose.position));
+
+    // A solid of revolution comes no nearer to anything by turning about its own axis.
+    const PairMotion *motion = &pair->touches->test->motion;
+    const Bounds *core = &convex->geometry->core;
+    const Wide lower = quad_at(&core->lower), upper = quad_at(&core->upper), turn = quad_at(&motion->turn);
+    const Wide center = place + quad_mat_apply(&of_piece, 0.5f * (lower + upper));
+    const Wide move = (quad_at(&motion->move) + quad_cross(turn, center)) * (pair->surface_is_a ? 1.0f : -1.0f);
+    const Wide own_turn = quad_mat_apply(&to_piece, turn) * (Wide){1, convex->geometry->form == CONVEX_HULL, 1, 0};
+    const Reach reach = reach_within(pair->touches->test, vec_of_quad(quad_mat_apply(&to_piece, move)),
+                                     swing_of_box(vec_of_quad(0.5f * (upper - lower)), vec_of_quad(own_turn)));
+    quad_mat_store(&test->axes, &axes);
+    test->position = vec_of_quad(position);
+    test->move = reach.move;
+    test->margin = reach.margin;
+    find_path(test, &axes, position, quad_of_vec(reach.move), path);
 }
 
 void gather_surface(Touches *touches, const Member *surface, const Member *convex, bool surface_is_a)
 {
-    SurfacePair pair;
+    SurfacePair pair; // large, so it is not cleared
     pair.touches = touches;
     pair.kernels = touches->kernels->triangles;
     pair.surface = surface;
     pair.piece = whole_piece(convex);
     pair.surface_is_a = surface_is_a;
     pair.near.count = 0;
-    const Reach reach = member_reach(touches->test, convex, surface_is_a);
-    const float size = convex_size(&pair.piece.convex);
-    pair.test = (SurfaceTest){
-        .convex = convex->geometry,
-        .axes = {mat_apply_transposed(surface->axes, convex->axes.x),
-                 mat_apply_transposed(surface->axes, convex->axes.y),
-                 mat_apply_transposed(surface->axes, convex->axes.z)},
-        .position = mat_apply_transposed(surface->axes, vec_sub(convex->pose.position, surface->pose.position)),
-        .move = mat_apply_transposed(convex->axes, reach.move),
-        .margin = reach.margin,
-        .rounding = pair.piece.convex.rounding,
-        .size = size,
-        .deepest = -SURFACE_DEPTH * size,
-        .one_sided = triangles_one_sided(surface->geometry),
-        .clearance = touches->clearance,
-    };
-    const OrientedBox path = path_of(&pair.test);
-    const float beyond = triangles_gather(surface->geometry, &path, take_triangles, &pair);
+    SurfaceTest *test = &pair.test;
+    test->convex = convex->geometry;
+    test->rounding = pair.piece.convex.rounding;
+    test->size = convex_size(&pair.piece.convex);
+    test->deepest = -SURFACE_DEPTH * test->size;
+    test->one_sided = triangles_one_sided(surface->geometry);
+    test->has_materials = false;
+    test->clearance = touches->clearance;
+    OrientedBox path;
+    place_piece(&pair, convex, &path);
+    // A clearance that the next step uses up is not worth measuring.
+    const PairTest *whole = touches->test;
+    const bool measure = !whole->touched && touches->clearance > whole->margin + whole->motion.lead;
+    const float beyond = triangles_gather_and_measure(surface->geometry, &path, measure, take_triangles, &pair, NULL);
     if (pair.near.count)
         settle_near_triangles(&pair);
-    touches->clearance = min_float(touches->clearance, min_float(pair.test.clearance, reach.margin + beyond));
+    touches->clearance = min_float(touches->clearance, min_float(test->clearance, test->margin + beyond));
 }

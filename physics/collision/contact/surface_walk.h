@@ -24,7 +24,7 @@ static inline void lower_clearance(const PieceSearch *search, float distance)
 
 static inline Piece whole_piece(const Member *member)
 {
-    return (Piece){convex_of(member->geometry, member->pose), member, NULL};
+    return (Piece){convex_with_axes(member->geometry, &member->axes, member->pose.position), member, NULL};
 }
 
 Piece triangle_piece(const Member *member, const Triangle *triangle);

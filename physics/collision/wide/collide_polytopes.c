@@ -1,8 +1,8 @@
 // Small hulls against each other, and against spheres and capsules, one pair per lane. Most such pairs are apart, or
 // touch at a point or along an edge, and end here. Those that lie flush go on to be clipped one by one, and deep ones
 // to a full search.
-#include "physics/collision/contact/manifold.h"
 #include "physics/collision/wide/polytope_patch.h"
+#include "physics/collision/widen_patch.h"
 
 _Static_assert(offsetof(PairTest, cache) == offsetof(PairTest, margin) + 4, "loaded as one quad");
 

@@ -63,6 +63,7 @@ ALWAYS_INLINE void open_lanes(const Narrowphase *narrowphase, const uint32_t *pa
         LANE(lanes->center_a.z, lane) = center.z;
         LANE(lanes->contact_size, lane) = pair_contact_size(bodies, pair);
         LANE(lanes->margins, lane) = (float)(1 + (pair->contact_count != 0));
+        tests[index].touched = pair->contact_count != 0;
         tests[index].a.geometry = a->geometry;
         tests[index].b.geometry = b->geometry;
         tests[index].a.filter = &bodies->infos[pair->a].filter;

@@ -122,8 +122,8 @@ void height_field_probe(const Geometry *geometry, const Probe *probe, const floa
         uint32_t count = 0;
         for (uint32_t row = 0, cells = probe_cells(&walk, tile, *reach); cells; row++, cells >>= 4)
             if (cells & 15)
-                count +=
-                    pack_strip(walk.field, TILE_CELLS * tile.x, TILE_CELLS * tile.z + row, cells & 15, &batch[count]);
+                count += pack_strip(walk.field, TILE_CELLS * tile.x, TILE_CELLS * tile.z + row, cells & 15, false,
+                                    &batch[count]);
         if (count)
             sink(context, batch, count);
     }

@@ -2,6 +2,7 @@
 #include "physics/shapes/gathering.h"
 #include "physics/shapes/height_field/tiles.h"
 
+#define MOST_DIRECT_STRIPS 32
 #define STEEPEST 1e6f // slopes are cut off here, so that their fourth powers stay finite
 
 ALWAYS_INLINE Wide slope(Wide from, Wide to, float per_metre)
@@ -44,6 +45,11 @@ ALWAYS_INLINE void strip_bends(const HeightField *field, uint32_t i, uint32_t k,
     const WideInt far = bend_between(x_slopes[0], z_slopes[0], slope(last, quad_load(at + 2 * row + 1), per_z));
     const WideInt right = bend_between(z_slopes[1], x_slopes[1], slope(last, quad_load(at + row + 2), per_x));
     const WideInt near = bend_between(x_slopes[1], slope(quad_load(at - row), first, per_z), z_slopes[1]);
+    if (!field->has_holes && i && k && i + 5 < field->count_x && k + 2 < field->count_z) {
+        bends[0] = left | far << 8 | diagonal << 16;
+        bends[1] = diagonal | right << 8 | near << 16;
+        return;
+    }
     bends[0] = or_boundary(strip_ground(field, i - 1, k), left) | or_boundary(strip_ground(field, i, k + 1), far) << 8 |
                diagonal << 16;
     bends[1] = diagonal | or_boundary(strip_ground(field, i + 1, k), right) << 8 |
@@ -57,13 +63,15 @@ ALWAYS_INLINE void pack_corner(Wide3 corner, WideInt word, Wide quads[4])
     quads[0] = rows.x, quads[1] = rows.y, quads[2] = rows.z, quads[3] = rows.w;
 }
 
-uint32_t pack_strip(const HeightField *field, uint32_t i, uint32_t k, uint32_t lanes, PackedTriangle *triangles)
+uint32_t pack_strip(const HeightField *field, uint32_t i, uint32_t k, uint32_t lanes, bool with_bends,
+                    PackedTriangle *triangles)
 {
     const Strip strip = strip_at(field, i, k);
     const uint32_t cell = cell_number(field, i, k);
     const WideInt index = (WideInt){0, 2, 4, 6} + (int32_t)(2 * cell), none = wide_splat_int(0);
-    WideInt bends[2];
-    strip_bends(field, i, k, &strip, bends);
+    WideInt bends[2] = {none, none};
+    if (with_bends)
+        strip_bends(field, i, k, &strip, bends);
     Wide quads[6][4];
     pack_corner(strip.first, index, quads[0]);
     pack_corner(strip.along_z, bends[0], quads[1]);
@@ -80,27 +88,54 @@ uint32_t pack_strip(const HeightField *field, uint32_t i, uint32_t k, uint32_t l
     return (uint32_t)(next - triangles);
 }
 
+ALWAYS_INLINE void gather_strip(const HeightField *field, uint32_t i, uint32_t k, Gathering *gathering)
+{
+    const Strip strip = strip_at(field, i, k);
+    Wide3 lower, upper;
+    strip_boxes(&strip, &lower, &upper);
+    const uint32_t lanes = gathering_takes(gathering, lower, upper, strip_ground(field, i, k));
+    if (lanes) {
+        PackedTriangle *room = gathering_room(gathering, 8);
+        gathering->count += pack_strip(field, i, k, lanes, true, room);
+    }
+}
+
 static void gather_tile(const HeightField *field, Square tile, Gathering *gathering)
 {
-    const uint32_t i = TILE_CELLS * tile.x, end = min_u32(TILE_CELLS * (tile.z + 1), field->count_z - 1);
-    for (uint32_t k = TILE_CELLS * tile.z; k < end; k++) {
-        const Strip strip = strip_at(field, i, k);
-        Wide3 lower, upper;
-        strip_boxes(&strip, &lower, &upper);
-        uint32_t lanes = mask_lanes(gaps_to_bounds(gathering, lower, upper) <= 0.0f);
-        if (lanes)
-            lanes &= mask_lanes((gaps_to_turned_box(gathering, lower, upper) <= 0.0f) & strip_ground(field, i, k));
-        if (lanes) {
-            PackedTriangle *room = gathering_room(gathering, 8);
-            gathering->count += pack_strip(field, i, k, lanes, room);
-        }
-    }
-    gathering_forget_gap(gathering);
+    const uint32_t end = min_u32(TILE_CELLS * (tile.z + 1), field->count_z - 1);
+    for (uint32_t k = TILE_CELLS * tile.z; k < end; k++)
+        gather_strip(field, TILE_CELLS * tile.x, k, gathering);
+}
+
+// The cell that a coordinate is in, or else the nearest. `nudge` is a share of the coordinate, to outweigh rounding.
+static uint32_t cell_at(float place, float spacing, float nudge, uint32_t samples)
+{
+    return (uint32_t)clamp_float(place / spacing * (1 + nudge), 0, (float)(samples - 2));
+}
+
+// A small box needs no tree, and its strips can start where it does. Returns false for a large one.
+static bool gather_directly(const HeightField *field, Gathering *gathering)
+{
+    const Bounds *box = &gathering->bounds;
+    const uint32_t left = cell_at(box->lower.x, field->spacing_x, -FLOAT_ROUNDING, field->count_x);
+    const uint32_t right = cell_at(box->upper.x, field->spacing_x, FLOAT_ROUNDING, field->count_x);
+    const uint32_t near = cell_at(box->lower.z, field->spacing_z, -FLOAT_ROUNDING, field->count_z);
+    const uint32_t far = cell_at(box->upper.z, field->spacing_z, FLOAT_ROUNDING, field->count_z);
+    const uint32_t strips = (right - left) / 4 + 1;
+    if (right < left || far < near || strips * (far - near + 1) > MOST_DIRECT_STRIPS)
+        return false;
+    const uint32_t first = min_u32(left, 4 * (divide_up(field->count_x - 1, 4) - strips)); // a row ends with a tile
+    for (uint32_t k = near; k <= far && !*gathering->stop; k++)
+        for (uint32_t strip = 0; strip < strips; strip++)
+            gather_strip(field, first + 4 * strip, k, gathering);
+    return true;
 }
 
 void height_field_gather(const Geometry *geometry, Gathering *gathering)
 {
     const HeightField *field = as_height_field(geometry);
+    if (!gathering->measures && gather_directly(field, gathering))
+        return;
     Square stack[HEIGHT_STACK_SIZE];
     uint32_t depth = 0;
     stack[depth++] = root_square(field);

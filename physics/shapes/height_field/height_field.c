@@ -12,7 +12,7 @@ static bool find_triangle(const Geometry *geometry, uint32_t index, Triangle *tr
         return false;
     const uint32_t i = cell % row, lane = i % TILE_CELLS;
     PackedTriangle halves[2];
-    pack_strip(field, i - lane, cell / row, 1U << lane, halves);
+    pack_strip(field, i - lane, cell / row, 1U << lane, true, halves);
     *triangle = triangle_unpack(&halves[index % 2]);
     return true;
 }
@@ -33,7 +33,7 @@ static void tessellate_field(const Geometry *geometry, TriangleSink *draw, void 
     for (uint32_t k = 0; k < field->count_z - 1; k++)
         for (uint32_t i = 0; i < field->count_x - 1; i += TILE_CELLS) {
             PackedTriangle strip[2 * TILE_CELLS];
-            const uint32_t count = pack_strip(field, i, k, mask_lanes(strip_ground(field, i, k)), strip);
+            const uint32_t count = pack_strip(field, i, k, mask_lanes(strip_ground(field, i, k)), false, strip);
             for (uint32_t t = 0; t < count; t++)
                 draw(context, (const Vec3[]){strip[t].a, strip[t].b, strip[t].c});
         }

@@ -94,7 +94,8 @@ ALWAYS_INLINE void strip_boxes(const Strip *strip, Wide3 *lower, Wide3 *upper)
 }
 
 // Writes the two triangles of each cell in `lanes`, which are all ground, and returns how many.
-uint32_t pack_strip(const HeightField *field, uint32_t i, uint32_t k, uint32_t lanes, PackedTriangle *triangles);
+uint32_t pack_strip(const HeightField *field, uint32_t i, uint32_t k, uint32_t lanes, bool with_bends,
+                    PackedTriangle *triangles);
 
 // As TriangleSet describes them.
 void height_field_gather(const Geometry *geometry, Gathering *gathering);

@@ -21,13 +21,13 @@ ALWAYS_INLINE WideInt overlapping_leaves(const Cluster *cluster, Quad lower, Qua
     return overlap;
 }
 
-static void gather_cluster(const Mesh *mesh, const Cluster *cluster, Gathering *gathering)
+// The leaves that reach into the box.
+ALWAYS_INLINE uint32_t reaching_leaves(const Cluster *cluster, const Gathering *gathering)
 {
     const WideInt overlap =
         overlapping_leaves(cluster, quad_of_vec(gathering->bounds.lower), quad_of_vec(gathering->bounds.upper));
-    gathering_forget_gap(gathering);
     if (!mask_lanes(overlap != 0))
-        return;
+        return 0;
     prefetch_triangles(cluster);
     const ClusterGrid grid = cluster_grid(cluster);
     uint32_t leaves = 0;
@@ -40,7 +40,27 @@ static void gather_cluster(const Mesh *mesh, const Cluster *cluster, Gathering *
         leaf_boxes(cluster, &grid, quad, &lower, &upper);
         leaves |= (lanes & mask_lanes(gaps_to_turned_box(gathering, lower, upper) <= 0.0f)) << 4 * quad;
     }
-    for (leaves &= cluster_leaves(cluster); leaves; leaves &= leaves - 1) {
+    return leaves & cluster_leaves(cluster);
+}
+
+// The same, and measures how far off the others are.
+static uint32_t measure_leaves(const Cluster *cluster, Gathering *gathering)
+{
+    const ClusterGrid grid = cluster_grid(cluster);
+    const uint32_t count = divide_up(cluster->triangle_count, LEAF_TRIANGLES);
+    uint32_t leaves = 0;
+    for (uint32_t quad = 0; 4 * quad < count; quad++) {
+        Wide3 lower, upper;
+        leaf_boxes(cluster, &grid, quad, &lower, &upper);
+        leaves |= gathering_takes(gathering, lower, upper, lanes_below(quad, count)) << 4 * quad;
+    }
+    return leaves;
+}
+
+static void gather_cluster(const Mesh *mesh, const Cluster *cluster, Gathering *gathering)
+{
+    uint32_t leaves = gathering->measures ? measure_leaves(cluster, gathering) : reaching_leaves(cluster, gathering);
+    for (; leaves; leaves &= leaves - 1) {
         PackedTriangle *room = gathering_room(gathering, LEAF_TRIANGLES);
         gathering->count += pack_leaf(mesh, cluster, lowest_bit(leaves), room);
     }
