@@ -116,6 +116,21 @@ ALWAYS_INLINE Wide3 wide3_cross(Wide3 a, Wide3 b)
     return (Wide3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+ALWAYS_INLINE Wide3 wide3_normalize_or(Wide3 direction, Wide3 fallback)
+{
+    const Wide length_squared = wide3_dot(direction, direction);
+    return wide3_select(wide_less(wide_splat(1e-30f), length_squared),
+                        wide3_scale(direction, 1.0f / wide_sqrt(length_squared)), fallback);
+}
+
+// As vec_perpendicular().
+ALWAYS_INLINE Wide3 wide3_perpendicular(Wide3 n)
+{
+    const Wide sign = wide_select(wide_less(n.z, wide_splat(0)), wide_splat(-1), wide_splat(1)),
+               a = -1.0f / (sign + n.z);
+    return (Wide3){1.0f + sign * n.x * n.x * a, sign * n.x * n.y * a, -sign * n.x};
+}
+
 ALWAYS_INLINE WideQuat wide_quat_of(Wide4 a)
 {
     return (WideQuat){wide3_of(a), a.w};

@@ -12,14 +12,20 @@ typedef enum PairClass {
     PAIR_BOX_SPHERE, // in either order
     PAIR_BOXES,
     PAIR_POLYTOPES, // any other two of spheres, untapered capsules and small hulls, if they are of like size
+    PAIR_CYLINDERS, // a cylinder or a cone, and another, a sphere or an untapered capsule
     PAIR_WIDE_CLASSES,
     PAIR_GENERAL = PAIR_WIDE_CLASSES // goes through collide()
 } PairClass;
 
 PairClass pair_class(const Geometry *a, const Geometry *b);
 
+// The others have closed forms. What these keep in PairTest.cache is for their kernel alone.
+static inline bool class_has_cache(PairClass test_class)
+{
+    return test_class >= PAIR_POLYTOPES;
+}
+
 // Like collide(), for any number of tests. Test i gives patches[i], whose count is 0 if there is no contact.
-// Only that of PAIR_POLYTOPES uses the cache, and what it keeps there means nothing to collide().
 typedef void CollideKernel(PairTest *tests, Patch *patches, uint32_t count);
 
 struct CollideKernels {

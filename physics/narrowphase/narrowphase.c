@@ -266,7 +266,7 @@ static void test_wide(Worklist *work, PairClass test_class)
     const uint32_t *queue = work->queues[test_class], count = work->queued[test_class];
     PairTest tests[QUEUE_SIZE];
     Patch patches[QUEUE_SIZE];
-    const bool has_cache = test_class == PAIR_POLYTOPES;
+    const bool has_cache = class_has_cache(test_class);
     narrowphase->pair_kernels->set_up(narrowphase, queue, count, tests);
     for (uint32_t i = 0; i < count && has_cache; i++)
         tests[i].cache = narrowphase->graph->pairs.nodes.items[queue[i]].cache;

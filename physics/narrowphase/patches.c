@@ -28,12 +28,17 @@ Surface look_up_surface(const Bodies *bodies, const Pair *pair, const Patch *pat
     return surface;
 }
 
+static bool may_have_cylinder(const Pair *pair)
+{
+    return pair->test_class == PAIR_CYLINDERS || pair->test_class == PAIR_GENERAL;
+}
+
 // An exact cylinder would rock on its neighbours in a heap for ever, or creep over a level floor, and keep the whole
 // heap awake. Real ones flatten a little where they touch. Returns the rolling resistance (m) that stands for that, or
 // 0.
 static float settling_resistance(const Bodies *bodies, const Pair *pair, const Constraint *contact, const Patch *patch)
 {
-    if (pair->test_class != PAIR_GENERAL || patch->count > 2)
+    if (!may_have_cylinder(pair) || patch->count > 2)
         return 0;
     const Geometry *a = bodies->poses[pair->a].geometry, *b = bodies->poses[pair->b].geometry;
     const bool in_heap = contact->a_type == BODY_DYNAMIC;
@@ -83,7 +88,7 @@ static void set_contact(const Narrowphase *narrowphase, const Pair *pair, uint32
     contact->state = exact ? CONTACT_STALE | (lands ? CONTACT_LANDING : CONTACT_LANDED) : 0;
 
     if (carry && !(pair->flags & PAIR_SPECIAL) &&
-        (pair->test_class != PAIR_GENERAL || (resistance == 0 && keeps_surface(contact, manifold, patch)))) {
+        (!may_have_cylinder(pair) || (resistance == 0 && keeps_surface(contact, manifold, patch)))) {
         if (contact->kernel == KERNEL_POINT && plain_kernel == KERNEL_POINT)
             manifold_set_point(manifold, patch, &frame);
         else

@@ -9,7 +9,6 @@
 
 static const Sample classes[][2] = {{SPHERE, SPHERE}, {CAPSULE, CAPSULE}, {SPHERE, CAPSULE}, {CAPSULE, SPHERE},
                                     {BOX, SPHERE},    {SPHERE, BOX},      {BOX, BOX}};
-static const Sample polytopes[] = {SPHERE, CAPSULE, BOX, ROCK};
 
 static void run_kernel(const Kernels *kernels, PairTest *tests, Patch *patches, uint32_t count)
 {
@@ -83,20 +82,21 @@ TEST(kernels_match_the_reference_with_the_same_bits_at_every_width)
     }
 }
 
-// Any two of the polytopes that have no kernel of their own.
-static PairTest random_polytopes(Heap *heap, uint32_t index, float size, uint64_t *seed)
+// Any two of four samples that make a pair of that class.
+static PairTest random_of_class(Heap *heap, PairClass wanted, const Sample choices[4], uint32_t index, float size,
+                                uint64_t *seed)
 {
     for (uint32_t kinds = index / 4;; kinds += 5) {
-        const Sample samples[2] = {polytopes[kinds % 4], polytopes[kinds / 4 % 4]};
+        const Sample samples[2] = {choices[kinds % 4], choices[kinds / 4 % 4]};
         const PairTest test = random_test(heap, samples, index + (index % 5 == 0 && kinds != index / 4), size, seed);
-        if (pair_class(test.a.geometry, test.b.geometry) == PAIR_POLYTOPES)
+        if (pair_class(test.a.geometry, test.b.geometry) == wanted)
             return test;
         geometry_free(heap, (Geometry *)test.a.geometry);
         geometry_free(heap, (Geometry *)test.b.geometry);
     }
 }
 
-TEST(polytopes_match_the_reference_from_any_cache_at_every_width)
+static void check_kernel_with_cache(PairClass test_class, const Sample choices[4])
 {
     static PairTest tests[PAIRS], given[PAIRS];
     static Patch patches[PAIRS];
@@ -105,7 +105,7 @@ TEST(polytopes_match_the_reference_from_any_cache_at_every_width)
     uint64_t seed = 11;
     for (uint32_t i = 0; i < PAIRS; i++) {
         sizes[i] = powf(10, random_between(&seed, -2, 2));
-        tests[i] = random_polytopes(&heap, i, sizes[i], &seed);
+        tests[i] = random_of_class(&heap, test_class, choices, i, sizes[i], &seed);
     }
     // With no cache, then twice with that of a nearby pose, and last with nonsense.
     for (int round = 0; round < 4; round++) {
@@ -123,6 +123,16 @@ TEST(polytopes_match_the_reference_from_any_cache_at_every_width)
         geometry_free(&heap, (Geometry *)tests[i].a.geometry);
         geometry_free(&heap, (Geometry *)tests[i].b.geometry);
     }
+}
+
+TEST(polytopes_match_the_reference_from_any_cache_at_every_width)
+{
+    check_kernel_with_cache(PAIR_POLYTOPES, (Sample[]){SPHERE, CAPSULE, BOX, ROCK});
+}
+
+TEST(cylinders_match_the_reference_from_any_cache_at_every_width)
+{
+    check_kernel_with_cache(PAIR_CYLINDERS, (Sample[]){SPHERE, CAPSULE, CYLINDER, CONE});
 }
 
 // m: the patch's least separation after B has tilted about its origin.
@@ -234,6 +244,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_match_the_reference_with_the_same_bits_at_every_width),
         cmocka_unit_test(polytopes_match_the_reference_from_any_cache_at_every_width),
+        cmocka_unit_test(cylinders_match_the_reference_from_any_cache_at_every_width),
         cmocka_unit_test(rock_on_a_slab_has_the_points_that_a_slight_tilt_brings_down),
         cmocka_unit_test(stacked_cubes_touch_over_their_whole_overlap),
         cmocka_unit_test(trembling_stack_keeps_its_ids),

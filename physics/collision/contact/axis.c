@@ -3,10 +3,9 @@
 
 #include "physics/collision/contact/gjk.h"
 #include "physics/collision/contact/outline.h"
+#include "physics/collision/direction_cache.h"
 #include "physics/shapes/hull.h"
 #include "physics/tuning.h"
-
-#define CACHED_DIRECTION 0x80000000U
 
 static bool suits_separating_axes(const Convex *a, const Convex *b)
 {
@@ -30,17 +29,15 @@ static bool is_along_cap(const Convex *convex, Vec3 direction)
     return convex->kind == CONVEX_CYLINDER && fabsf(vec_dot(convex->axes.y, direction)) > MERGE_COSINE;
 }
 
-static uint32_t pack_direction(Vec3 unit)
+static uint32_t cache_of_direction(Vec3 unit)
 {
-    const Vec3 code = vec_add_scaled(vec_splat(511.5f), unit, 511);
-    return CACHED_DIRECTION | (uint32_t)code.x << 20 | (uint32_t)code.y << 10 | (uint32_t)code.z;
+    return (uint32_t)pack_direction(wide3_splat(unit))[0];
 }
 
-// Zero if the cache holds no direction.
-static Vec3 unpack_direction(uint32_t cache)
+static Vec3 cached_direction(uint32_t cache)
 {
-    const Vec3 code = {(float)(cache >> 20 & 1023), (float)(cache >> 10 & 1023), (float)(cache & 1023)};
-    return cache & CACHED_DIRECTION ? vec_normalize_or(vec_sub(code, vec_splat(511)), vec_splat(0)) : vec_splat(0);
+    const Wide3 direction = unpack_direction(wide_splat_int((int32_t)cache));
+    return wide3_lane(&direction, 0);
 }
 
 // The normal of a flat face of either piece that looks along `direction` to within 3 degrees.
@@ -60,14 +57,14 @@ static bool face_axis_near(const Convex *a, const Convex *b, Vec3 direction, Axi
 // face that does as well takes over.
 static Axis searched_axis(const Convex *a, const Convex *b, float margin, uint32_t *cache)
 {
-    const Separation found = convex_separation(a, b, unpack_direction(*cache), margin);
+    const Separation found = convex_separation(a, b, cached_direction(*cache), margin);
     Axis axis = {found.normal, found.gap, NONE, NONE, found.point, true}, face;
     if (found.gap <= margin && !is_round(a) && !is_round(b) && face_axis_near(a, b, found.normal, &face) &&
         face.gap >= found.gap - 0.5f * AXIS_BIAS * pair_size(a, b)) {
         axis.normal = face.normal;
         axis.gap = face.gap;
     }
-    *cache = pack_direction(axis.normal);
+    *cache = cache_of_direction(axis.normal);
     return axis;
 }
 
@@ -92,8 +89,8 @@ static Axis ordered_axis(const Convex *a, const Convex *b, float margin, uint32_
         *cache = 0;
         return axis;
     }
-    if (suits_rim_search(a, b) && cylinder_round_axis(a, b, unpack_direction(*cache), margin, &axis)) {
-        *cache = pack_direction(axis.normal);
+    if (suits_rim_search(a, b) && cylinder_round_axis(a, b, cached_direction(*cache), margin, &axis)) {
+        *cache = cache_of_direction(axis.normal);
         return axis;
     }
     if (a->kind == CONVEX_TRIANGLE) {
@@ -117,7 +114,7 @@ bool convex_cached_axis(const Convex *a, const Convex *b, uint32_t cache, Axis *
 {
     if (!(cache & CACHED_DIRECTION))
         return cache && suits_separating_axes(a, b) && hulls_cached_axis(a, b, cache, axis);
-    const Vec3 direction = unpack_direction(cache);
+    const Vec3 direction = cached_direction(cache);
     if ((suits_rim_search(a, b) || suits_rim_search(b, a)) && !is_along_cap(a, direction) &&
         !is_along_cap(b, direction))
         return false;

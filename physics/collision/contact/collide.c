@@ -3,7 +3,7 @@
 
 #include "physics/collision/contact/gather.h"
 #include "physics/collision/contact/manifold.h"
-#include "physics/collision/widen_patch.h"
+#include "physics/collision/one_pair.h"
 
 // An axis along which two surface points are as far apart as the whole pieces are cannot be bettered, so the last
 // test's axis often needs no search.
@@ -31,6 +31,14 @@ static uint32_t collide_convex(PairTest *test, Patch *patch)
     test->clearance = (Clearance){axis.normal, axis.gap};
     patch->feature_a = patch->feature_b = (Feature){NONE, NONE};
     return least <= test->margin;
+}
+
+void collide_one_pair(PairTest *test, Patch *patch)
+{
+    if (collide_convex(test, patch))
+        clear_spare_marks(patch, 1);
+    else
+        patch->count = 0;
 }
 
 void widen_patch(const PairTest *test, Patch *patch)

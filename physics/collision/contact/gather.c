@@ -123,7 +123,7 @@ static void visit_parts(void *context, const Member *a, const Member *b, Reach r
     Gather *gather = context;
     const float margin = reach.margin + vec_length(reach.move);
     const PairClass test_class = pair_class(a->geometry, b->geometry);
-    if (test_class == PAIR_GENERAL || test_class == PAIR_POLYTOPES) { // with no cache, lanes gain nothing for those
+    if (class_has_cache(test_class)) { // parts have none, and without one lanes gain nothing
         if (!geometry_is_convex(a->geometry) || !geometry_is_convex(b->geometry)) {
             member_pieces_visit(&gather->search, a, b);
         } else if (slice_takes_turn(gather->touches.slice)) {

@@ -6,7 +6,7 @@
 #include "physics/collision/collide_kernels.h"
 
 CollideKernel PER_ISA(collide_spheres), PER_ISA(collide_capsules), PER_ISA(collide_box_sphere), PER_ISA(collide_boxes),
-    PER_ISA(collide_polytopes);
+    PER_ISA(collide_polytopes), PER_ISA(collide_cylinders);
 
 typedef struct PairLanes {
     Records tests, patches;
@@ -36,13 +36,29 @@ _Static_assert(offsetof(Geometry, rounding) == offsetof(Geometry, core.upper) + 
 _Static_assert(offsetof(Patch, count) == offsetof(Patch, normal) + 12, "stored as one quad");
 _Static_assert(offsetof(Patch, feature_b) == offsetof(Patch, feature_a) + 8, "stored as one quad");
 
+_Static_assert(offsetof(Geometry, inner_radius) == offsetof(Geometry, outer_radius) + 4, "loaded as one quad");
+_Static_assert(offsetof(PairTest, cache) == offsetof(PairTest, margin) + 4, "loaded as one quad");
+
 // `side` is the offset of PairTest.a or PairTest.b.
-ALWAYS_INLINE WideCollider load_collider(const PairLanes *lanes, size_t side)
+ALWAYS_INLINE Records geometries_of(const PairLanes *lanes, size_t side)
 {
     Records geometries;
     UNROLLED
     for (int lane = 0; lane < LANES; lane++)
         geometries.at[lane] = (char *)((const Collider *)(const void *)(lanes->tests.at[lane] + side))->geometry;
+    return geometries;
+}
+
+// As convex_size().
+ALWAYS_INLINE Wide load_size(const Records *geometries)
+{
+    const Wide4 radii = wide_load(geometries, offsetof(Geometry, outer_radius));
+    return wide_min(radii.x, 3.0f * radii.y);
+}
+
+ALWAYS_INLINE WideCollider load_collider(const PairLanes *lanes, size_t side)
+{
+    const Records geometries = geometries_of(lanes, side);
     const Wide4 size = wide_load(&geometries, offsetof(Geometry, core.upper));
     return (WideCollider){wide3_of(wide_load(&lanes->tests, side + offsetof(Collider, pose.position))),
                           wide_quat_of(wide_load(&lanes->tests, side + offsetof(Collider, pose.rotation))),
@@ -52,6 +68,11 @@ ALWAYS_INLINE WideCollider load_collider(const PairLanes *lanes, size_t side)
 ALWAYS_INLINE Wide load_margin(const PairLanes *lanes)
 {
     return wide_load(&lanes->tests, offsetof(PairTest, margin)).x;
+}
+
+ALWAYS_INLINE WideInt load_cache(const PairLanes *lanes)
+{
+    return wide_bits(wide_load(&lanes->tests, offsetof(PairTest, margin)).y);
 }
 
 // Everything but the points. A true mask is -1, so a count is minus the sum of its points' masks.
@@ -71,4 +92,12 @@ ALWAYS_INLINE void store_ids_in_order(const PairLanes *lanes)
     UNROLLED
     for (int lane = 0; lane < LANES; lane++)
         memcpy(lanes->patches.at[lane] + offsetof(Patch, ids), ids, sizeof ids);
+}
+
+ALWAYS_INLINE void store_one_point(const PairLanes *lanes, Wide3 normal, Wide3 point, Wide gap)
+{
+    store_verdict(lanes, normal, gap, 1 + wide_less(load_margin(lanes), gap));
+    wide_store(&lanes->patches, offsetof(Patch, points), wide4_of(point, gap));
+    wide_store(&lanes->patches, offsetof(Patch, separations), (Wide4){gap, gap, gap, gap});
+    store_ids_in_order(lanes);
 }

@@ -1,10 +1,8 @@
 // Small hulls against each other, and against spheres and capsules, one pair per lane. Most such pairs are apart, or
 // touch at a point or along an edge, and end here. Those that lie flush go on to be clipped one by one, and deep ones
 // to a full search.
+#include "physics/collision/one_pair.h"
 #include "physics/collision/wide/polytope_patch.h"
-#include "physics/collision/widen_patch.h"
-
-_Static_assert(offsetof(PairTest, cache) == offsetof(PairTest, margin) + 4, "loaded as one quad");
 
 // Gives every lane at least its nearest point. Returns those whose patch is then complete.
 ALWAYS_INLINE Mask store_patches(const PairLanes *lanes, const Polytope *a, const Polytope *b,
@@ -30,12 +28,10 @@ ALWAYS_INLINE Mask store_patches(const PairLanes *lanes, const Polytope *a, cons
 
 static void test_afresh(PairTest *test, Patch *patch)
 {
-    PairTest afresh = {test->a, test->b, test->margin, .cache = 0};
-    Patch found[MAX_PATCHES];
-    patch->count = 0;
-    if (collide(&afresh, found))
-        *patch = found[0];
-    test->clearance = afresh.clearance;
+    const uint32_t simplex = test->cache;
+    test->cache = 0;
+    collide_one_pair(test, patch);
+    test->cache = simplex;
 }
 
 void PER_ISA(collide_polytopes)(PairTest *tests, Patch *patches, uint32_t count)
@@ -45,10 +41,9 @@ void PER_ISA(collide_polytopes)(PairTest *tests, Patch *patches, uint32_t count)
         Polytope a, b;
         load_polytope(&lanes, offsetof(PairTest, a), &a);
         load_polytope(&lanes, offsetof(PairTest, b), &b);
-        const Wide4 given = wide_load(&lanes.tests, offsetof(PairTest, margin));
-        const Wide margin = given.x, rounding = a.rounding + b.rounding;
+        const Wide margin = load_margin(&lanes), rounding = a.rounding + b.rounding;
         PolytopeSearch search;
-        search_polytopes(&a, &b, wide_bits(given.y), margin + rounding, &search);
+        search_polytopes(&a, &b, load_cache(&lanes), margin + rounding, &search);
         const WideInt cache = cache_of_simplex(&search.simplex);
         const uint32_t live = min_u32(count - first, LANES);
         for (uint32_t lane = 0; lane < live; lane++)

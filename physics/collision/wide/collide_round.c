@@ -3,14 +3,6 @@
 
 #define COINCIDENT 1e-9f // of the radii squared: cores nearer than this give no usable direction
 
-ALWAYS_INLINE void store_one_point(const PairLanes *lanes, Wide3 normal, Wide3 point, Wide gap)
-{
-    store_verdict(lanes, normal, gap, 1 + wide_less(load_margin(lanes), gap));
-    wide_store(&lanes->patches, offsetof(Patch, points), wide4_of(point, gap));
-    wide_store(&lanes->patches, offsetof(Patch, separations), (Wide4){gap, gap, gap, gap});
-    store_ids_in_order(lanes);
-}
-
 void PER_ISA(collide_spheres)(PairTest *tests, Patch *patches, uint32_t count)
 {
     for (uint32_t first = 0; first < count; first += LANES) {

@@ -10,6 +10,7 @@ const CollideKernels PER_ISA(collide_kernels) = {
                 [PAIR_CAPSULES] = PER_ISA(collide_capsules),
                 [PAIR_BOX_SPHERE] = PER_ISA(collide_box_sphere),
                 [PAIR_BOXES] = PER_ISA(collide_boxes),
-                [PAIR_POLYTOPES] = PER_ISA(collide_polytopes)},
+                [PAIR_POLYTOPES] = PER_ISA(collide_polytopes),
+                [PAIR_CYLINDERS] = PER_ISA(collide_cylinders)},
     .triangles = &triangle_kernels,
 };

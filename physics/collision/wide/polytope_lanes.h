@@ -14,8 +14,6 @@ typedef struct Polytope {
     Wide rounding, radius, size; // m; the last as convex_size()
 } Polytope;
 
-_Static_assert(offsetof(Geometry, inner_radius) == offsetof(Geometry, outer_radius) + 4, "loaded as one quad");
-
 // What a sphere or a capsule has in place of a hull. It is stretched to the core's length.
 typedef struct UnitSegment {
     Hull hull;
@@ -57,13 +55,12 @@ ALWAYS_INLINE void load_polytope(const PairLanes *lanes, size_t side, Polytope *
     VertexSources sources;
     find_vertices(lanes, side, &sources, polytope);
     const WideCollider collider = load_collider(lanes, side);
-    const Wide4 radii = wide_load(&sources.geometries, offsetof(Geometry, outer_radius));
     const Wide3 center = wide3_of(wide_load(&sources.geometries, offsetof(Geometry, unit_mass.center)));
     WideMat3 axes = wide_quat_to_matrix(collider.rotation);
     polytope->center = wide3_add(collider.position, wide_mat_apply(&axes, center));
     polytope->rounding = collider.rounding;
-    polytope->radius = radii.x;
-    polytope->size = wide_min(radii.x, 3.0f * radii.y);
+    polytope->radius = wide_load(&sources.geometries, offsetof(Geometry, outer_radius)).x;
+    polytope->size = load_size(&sources.geometries);
     axes.y = wide3_scale(axes.y, wide_select(sources.is_round, collider.half.y, wide_splat(1)));
     for (uint32_t quad = 0; 4 * quad < polytope->most; quad++) {
         Records quads;

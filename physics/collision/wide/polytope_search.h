@@ -109,13 +109,6 @@ ALWAYS_INLINE Nearest add_corner(Simplex *simplex, Mask lanes, const Corner *cor
     return best;
 }
 
-ALWAYS_INLINE Wide3 unit_or(Wide3 direction, Wide3 fallback)
-{
-    const Wide length_squared = wide3_dot(direction, direction);
-    return wide3_select(wide_less(wide_splat(1e-30f), length_squared),
-                        wide3_scale(direction, 1.0f / wide_sqrt(length_squared)), fallback);
-}
-
 // Corners that have no weight are kept as copies of the first.
 ALWAYS_INLINE WideInt cache_of_simplex(const Simplex *simplex)
 {
@@ -142,7 +135,8 @@ ALWAYS_INLINE Wide3 resume_search(const Polytope *a, const Polytope *b, WideInt 
     const Mask is_face = wide_less(SLIVER * length_squared * wide3_dot(other, other), wide3_dot(area, area));
     const Wide3 last = wide3_select(is_face, area, wide3_add_scaled(apex, edge, share));
     const Wide3 outward = wide3_select(wide_less(wide3_dot(last, between), wide_splat(0)), wide3_negate(last), last);
-    return unit_or(wide3_select(wide_has_bits(cache, HAS_CORNERS), outward, between), wide3_splat((Vec3){0, 1, 0}));
+    return wide3_normalize_or(wide3_select(wide_has_bits(cache, HAS_CORNERS), outward, between),
+                              wide3_splat((Vec3){0, 1, 0}));
 }
 
 // `reach` is the gap between the cores beyond which they have no contact.
@@ -166,7 +160,7 @@ ALWAYS_INLINE void search_polytopes(const Polytope *a, const Polytope *b, WideIn
             add_corner(&search->simplex, open, &corner, wide3_scale(search->normal, search->gap - height));
         const Wide enough = height + wide_max(ROUGH_SHARE * (search->gap - reach), tolerance);
         open &= wide_less(enough * enough, nearest.distance_squared);
-        direction = unit_or(nearest.direction, direction);
+        direction = wide3_normalize_or(nearest.direction, direction);
     }
     search->settled = ~open;
 }

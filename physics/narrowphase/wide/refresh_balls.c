@@ -27,14 +27,6 @@ ALWAYS_INLINE void gather_pairs(const Narrowphase *narrowphase, const uint32_t *
     }
 }
 
-// As vec_perpendicular().
-ALWAYS_INLINE Wide3 perpendicular(Wide3 n)
-{
-    const Wide sign = wide_select(wide_less(n.z, wide_splat(0)), wide_splat(-1), wide_splat(1)),
-               a = -1.0f / (sign + n.z);
-    return (Wide3){1.0f + sign * n.x * n.x * a, sign * n.x * n.y * a, -sign * n.x};
-}
-
 ALWAYS_INLINE void replace_vector(const Records *manifolds, size_t offset, Mask done, Wide3 value)
 {
     const Wide4 old = wide_load(manifolds, offset);
@@ -68,7 +60,7 @@ ALWAYS_INLINE uint32_t refresh_lanes(const Narrowphase *narrowphase, const BallL
     const Mask same = wide_less(wide_splat(SAME_CONTACT), wide3_dot(normal, LOAD_VEC3(&manifolds, Manifold, normal)));
     const Mask done = lanes->single_point & ~off_center & ~may_miss & same & wide_less(gap, 2 * CONTACT_MARGIN * size);
 
-    const Wide3 tangent = perpendicular(normal), old_tangent = LOAD_VEC3(&manifolds, Manifold, tangent);
+    const Wide3 tangent = wide3_perpendicular(normal), old_tangent = LOAD_VEC3(&manifolds, Manifold, tangent);
     const Wide c = wide3_dot(old_tangent, tangent), s = wide3_dot(old_tangent, wide3_cross(normal, tangent));
     const Wide3 point = wide3_scale(normal, -radius_b);
     replace_vector(&manifolds, QUAD_START(Manifold, normal, 3), done, normal);

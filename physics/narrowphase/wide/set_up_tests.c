@@ -114,9 +114,8 @@ ALWAYS_INLINE Wide store_motion(const Narrowphase *narrowphase, const TestLanes 
     for (uint32_t fast = live & mask_lanes(wide_less(ahead, travel)); fast; fast &= fast - 1) {
         const int lane = (int)lowest_bit(fast);
         const float of_a = vec_length(wide3_lane(&velocity_a, lane)) * narrowphase->rules->dt + LANE(swing_a, lane);
-        LANE(ahead, lane) =
-            look_farther(narrowphase, &narrowphase->graph->pairs.slots.items[lanes->pairs[lane]],
-                         (Travel){LANE(travel, lane), LANE(centers, lane), of_a});
+        LANE(ahead, lane) = look_farther(narrowphase, &narrowphase->graph->pairs.slots.items[lanes->pairs[lane]],
+                                         (Travel){LANE(travel, lane), LANE(centers, lane), of_a});
     }
     const Wide3 move = wide3_scale(wide3_add(velocity, wide3_cross(wide3_of(a), lanes->center_a)), dt);
     const Wide3 turn = wide3_scale(wide3_sub(wide3_of(b), wide3_of(a)), dt);
