@@ -233,6 +233,14 @@ ALWAYS_INLINE Wide trusted_depth(const Newton *newton)
     return wide_clamp(inset, SHALLOW * newton->size, FLANK_DEPTH * newton->size);
 }
 
+// A ball cannot, so beyond a rim it keeps its own normal: along the cap's it would touch thin air.
+ALWAYS_INLINE Mask may_lie_flush(const Spindle *spindle, Wide3 normal)
+{
+    const Wide sine = wide3_dot(spindle->axis, normal);
+    return spindle->has_caps |
+           (wide_positive(spindle->half_height) & wide_less(sine * sine, wide_splat(1 - square(MERGE_COSINE))));
+}
+
 // Returns the lanes whose axis is known, which are among `lanes`. A has caps. `guess` is unit, or zero.
 ALWAYS_INLINE Mask search_rims(const Spindle *a, const Spindle *b, Mask lanes, Wide size, Wide3 guess, Wide margin,
                                RimAxis *axis)
@@ -256,7 +264,7 @@ ALWAYS_INLINE Mask search_rims(const Spindle *a, const Spindle *b, Mask lanes, W
         known |= ended & ~wide_less(axis->gap, cap.gap - bias);
         // A cap that does about as well takes over, so that flush shapes keep one normal.
         const Mask takes_over = wide_less(wide_splat(MERGE_COSINE), wide3_dot(axis->normal, cap.normal)) &
-                                ~wide_less(cap.gap, axis->gap - bias);
+                                ~wide_less(cap.gap, axis->gap - bias) & (cap.has_point | may_lie_flush(b, cap.normal));
         axis->normal = wide3_select(takes_over, cap.normal, axis->normal);
         axis->gap = wide_select(takes_over, cap.gap, axis->gap);
     }

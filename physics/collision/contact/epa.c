@@ -3,6 +3,7 @@
 
 #define MAX_CORNERS 80
 #define MAX_FACETS (2 * MAX_CORNERS)
+#define NEAR_SURFACE 1000 // tolerances, or about 1% of the smaller piece
 
 typedef struct Facet {
     Precise normal;  // unit, outward
@@ -172,6 +173,16 @@ static Vec3 witness(const Polytope *polytope, const Facet *nearest, double toler
     return best;
 }
 
+// Stands in for the witness until a facet is near the surface: any other would give a point from deep inside. It is the
+// smaller piece's leading point, moved onto B if that is A.
+static Vec3 leading_point(const Convex *a, const Convex *b, Difference farthest, Vec3 normal)
+{
+    if (convex_size(b) <= convex_size(a))
+        return farthest.on_b;
+    const Vec3 overlap = position_round(farthest.at);
+    return vec_add(farthest.on_b, vec_add_scaled(overlap, normal, -vec_dot(overlap, normal)));
+}
+
 Separation epa_depth(const Convex *a, const Convex *b, Simplex simplex, Vec3 guess)
 {
     Vec3 flat = guess;
@@ -190,9 +201,12 @@ Separation epa_depth(const Convex *a, const Convex *b, Simplex simplex, Vec3 gue
         const Facet *facet = nearest_facet(&polytope);
         const Difference next = farthest_difference(a, b, position_round(facet->normal));
         const double depth = precise_dot(facet->normal, next.at);
+        const Vec3 normal = position_round(facet->normal);
         const bool converged = depth - facet->distance <= tolerance;
-        if (-depth > best.gap)
-            best = (Separation){position_round(facet->normal), -(float)depth, witness(&polytope, facet, tolerance)};
+        const bool is_near = depth - facet->distance <= NEAR_SURFACE * tolerance;
+        if (-depth > best.gap || converged)
+            best = (Separation){normal, -(float)depth,
+                                is_near ? witness(&polytope, facet, tolerance) : leading_point(a, b, next, normal)};
         if (converged || !expand(&polytope, next, tolerance))
             return best;
     }
