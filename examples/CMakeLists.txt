@@ -1,5 +1,5 @@
 # Each example checks its own outcome, and so is a test too. scripts/trace-check.sh builds the one for Tracy.
-foreach(name character engine_loop motor_hinge ragdoll spring_mass vehicle)
+foreach(name character destruction engine_loop motor_hinge ragdoll spring_mass vehicle)
     add_executable(example_${name} ${name}/main.c)
     cairn_target_options(example_${name})
     target_link_libraries(example_${name} PRIVATE cairn::cairn)

@@ -6,7 +6,7 @@ need_build_packages
 need_node_packages
 build release cairn_cli
 
-scenes=(wreck:3 shapes:9 ragdolls:2 "$root/tests/gltf/scenes/"*.gltf)
+scenes=(wreck:3 shapes:9 ragdolls:2 demolition:1 "$root/tests/gltf/scenes/"*.gltf)
 samples=${CAIRN_SHARED_DIR:-$root/../shared}/gltf/samples
 if [[ -d $samples ]]; then
     scenes+=("$samples"/*/*.gltf "$samples"/*/*.glb)

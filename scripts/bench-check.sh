@@ -35,6 +35,7 @@ require() {
     compare debris:30,spheres:30 --steps 150 | require '$(at["lost"]) == 0 && $(at["height"]) < 2'
     compare level:9,furniture:8,canal:9,interior:9 --steps 150 | require '$(at["lost"]) == 0 && $(at["height"]) < 2'
     compare barge:3,hail:12,scree:9 --steps 60 | require '$(at["lost"]) == 0'
+    compare building:1,welded:1 --steps 5 --threads 1 | require '$(at["lost"]) == 0'
     compare rays:30 --steps 1 | require '$(at["hits"]) == 1'
     compare overlap-sphere:9,overlap-box:9 --steps 1 | require '$(at["hits"]) > 1.5'
 }

@@ -169,6 +169,19 @@ check_dragging() {
     stop_viewer
 }
 
+# The cursor is on the wall of the ground floor, under a window.
+check_shooting() {
+    local look=(building:1 --paused --no-panel --no-timeline --no-shadows --target "2.4,0.5,4.8" --distance 20 --yaw 0 --pitch 5)
+    start_viewer "${look[@]}"
+    xdotool mousemove 320 200 key x
+    snap
+    ((bodies > 4)) || fail "X broke nothing off the building"
+    xdotool key r key b key p
+    run_steps 60
+    ((bodies > 4)) || fail "the ball broke nothing off the building"
+    stop_viewer
+}
+
 has_driven() {
     snap
     [[ $line =~ --target=[^,]*,[^,]*,-([0-9]+) ]] && ((BASH_REMATCH[1] >= 2))
@@ -276,6 +289,7 @@ DISPLAY=:$(<display.txt)
 export DISPLAY
 check_screenshots
 check_dragging
+check_shooting
 check_panel_and_driving
 check_recording_files
 check_recording

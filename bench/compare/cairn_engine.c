@@ -46,7 +46,8 @@ static void *create(const Scene *scene, const EngineSetup *setup)
 static bool step(void *context)
 {
     const CairnWorld *self = context;
-    return cairn_world_step(self->world, STEP_SECONDS) == CAIRN_OK || complain("%s", cairn_world_error(self->world));
+    return (scene_before_step(self->world) == CAIRN_OK && cairn_world_step(self->world, STEP_SECONDS) == CAIRN_OK) ||
+           complain("%s", cairn_world_error(self->world));
 }
 
 static void read_poses(void *context, cairn_pose *poses)

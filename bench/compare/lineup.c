@@ -132,6 +132,8 @@ bool lineup_choose(const char *engines, const char *threads, const char *widths,
 
 bool peers_can_hold(const Scene *scene)
 {
+    if (scene->structure.concrete_chunks)
+        return false;
     for (const SceneShape *shape = scene->shapes; shape < scene->shapes + scene->shape_count; shape++)
         if (shape->kind == CAIRN_SHAPE_PLANE || shape->bottom_radius != shape->top_radius)
             return false;

@@ -1,5 +1,6 @@
 #include "runtime/api/structure_checks.h"
 
+#include "physics/fracture/overlap.h"
 #include "runtime/api/body_def.h"
 #include "runtime/structures/split.h"
 #include "runtime/world/convert.h"
@@ -29,6 +30,17 @@ cairn_status check_chunks(const Call *call, const Geometry *geometry)
             return call_fail(call, CAIRN_ERROR_INVALID, "chunk %u is %s", i,
                              parts[i].sensor ? "a sensor" : "not convex");
     return CAIRN_OK;
+}
+
+cairn_status check_chunk_overlaps(const Call *call, Heap *heap, const Geometry *geometry)
+{
+    const Compound *compound = as_compound(geometry);
+    ChunkOverlap overlap;
+    const BuildResult result = find_deep_overlap(heap, compound_parts(compound), compound->part_count, &overlap);
+    if (result == BUILD_DEGENERATE)
+        return call_fail(call, CAIRN_ERROR_INVALID, "chunks %u and %u overlap by %.3g m, and may by at most %.3g m",
+                         overlap.a, overlap.b, (double)overlap.depth, (double)overlap.allowed);
+    return result == BUILD_OK ? CAIRN_OK : call_out_of_memory(call);
 }
 
 static cairn_status check_bond_material(const Call *call, const cairn_bond_material *material)

@@ -17,3 +17,6 @@ cairn_status check_not_a_piece(const Call *call, cairn_body body, const char *wh
 #define LEAST_BOND_SIDE 1e-8f // m
 #define MOST_BOND_SIDE 1e8f
 #define BOND_REACH 4e6f // m from the structure's origin
+
+// For chunks that have passed check_chunks(). It keeps no memory.
+cairn_status check_chunk_overlaps(const Call *call, Heap *heap, const Geometry *geometry);

@@ -63,6 +63,7 @@ static cairn_status prepare_structure(const Call *call, cairn_world *world, void
     Heap *heap = &world->heap;
     const uint32_t chunks = as_compound(geometry_of_shape(world, creation->def->shape))->part_count;
     const uint32_t bonds = creation->def->bond_count;
+    TRY(check_chunk_overlaps(call, heap, geometry_of_shape(world, creation->def->shape)));
     if (!ARRAY_RESERVE(heap, world->step.keys, 2 * (size_t)structures->live))
         return call_out_of_memory(call);
     creation->chunk_count = chunks;

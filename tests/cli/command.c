@@ -118,6 +118,27 @@ TEST(a_saved_run_goes_on_as_the_whole_run_does_with_the_same_nodes)
     assert_fails("\"$cairn\" run cut.bin", 1, "truncated");
 }
 
+// The first save is from before the blast, and the second from the middle of the collapse.
+TEST(a_demolition_is_the_same_across_saves_and_in_a_replay)
+{
+    json_t *standing = summary_of("demolition:1 --steps 59 --save before.bin"),
+           *blown = summary_of("before.bin --steps 1");
+    assert_above(figure(standing, "bonds"), 1000);
+    assert_near(figure(standing, "broken_bonds"), 0, 0);
+    assert_near(figure(standing, "pieces"), 1, 0);
+    assert_above(figure(blown, "broken_bonds"), 300);
+    json_decref(standing);
+    json_decref(blown);
+    assert_int_equal(shell("\"$cairn\" run demolition:1 --steps 125 --record d.rec --state whole.csv --profile && "
+                           "\"$cairn\" run before.bin --steps 51 --threads 1 --save during.bin && "
+                           "\"$cairn\" run during.bin --steps 15 --simd scalar --state rest.csv && "
+                           "\"$cairn\" replay d.rec --state replayed.csv && cmp whole.csv replayed.csv && "
+                           "cut -d, -f2- whole.csv >whole.txt && cut -d, -f2- rest.csv | cmp - whole.txt"),
+                     0);
+    assert_int_equal(shell("cut -d, -f2 whole.csv | sort | uniq -d"), 0);
+    assert_string_equal(out, ""); // no two pieces have one node
+}
+
 TEST(any_number_of_substeps_is_accepted)
 {
     json_t *summary = summary_of("tower:1 --steps 2 --substeps 300 --bullets");
@@ -410,6 +431,7 @@ int main(void)
         cmocka_unit_test(the_summary_has_every_promised_key),
         cmocka_unit_test(every_built_in_scene_runs_with_one_hash_however_the_work_is_done),
         cmocka_unit_test(a_saved_run_goes_on_as_the_whole_run_does_with_the_same_nodes),
+        cmocka_unit_test(a_demolition_is_the_same_across_saves_and_in_a_replay),
         cmocka_unit_test(any_number_of_substeps_is_accepted),
         cmocka_unit_test(the_state_file_follows_free_fall_at_the_asked_steps),
         cmocka_unit_test(a_files_kind_is_told_from_its_content),

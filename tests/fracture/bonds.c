@@ -5,6 +5,8 @@
 
 #include <cairn/fracture.h>
 
+#include <string.h>
+
 #define ROOM 2048
 
 static cairn_bond bonds[ROOM];
@@ -197,6 +199,53 @@ TEST(chunks_are_anchored_on_and_in_ground_of_every_kind)
     cairn_world_destroy(world);
 }
 
+static cairn_status create_structure(cairn_world *world, const cairn_part *chunks, uint32_t count)
+{
+    cairn_shape compound;
+    OK(cairn_shape_compound(world, chunks, count, &compound));
+    const cairn_structure_def def = cairn_structure_defaults(compound, NULL, 0);
+    return cairn_structure_create(world, &def, NULL);
+}
+
+TEST(chunks_may_overlap_by_a_quarter_of_the_thinner_and_no_more)
+{
+    cairn_world *world = world_of(restless_def());
+    cairn_shape drum;
+    OK(cairn_shape_cylinder(world, 0.2f, 0.3f, 0.3f, &drum));
+    const cairn_shape cube = box_shape(world, 1, 1, 1),
+                      kinds[] = {box_shape(world, 3, 0.4f, 3), ball_shape(world, 0.2f), drum};
+    uint64_t seed = 4;
+    for (int trial = 0; trial < 24; trial++) {
+        const Transform pose = random_pose(&seed, 50);
+        const bool deep = trial % 2;
+        const cairn_part chunks[] = {placed(chunk_at(cube, 9, 0, 0), pose), placed(chunk_at(cube, 0, -0.5f, 0), pose),
+                                     placed(chunk_at(kinds[trial % 3], 0.1f, deep ? 0.09f : 0.11f, 0), pose)};
+        assert_int_equal(create_structure(world, chunks, 3), deep ? CAIRN_ERROR_INVALID : CAIRN_OK);
+        assert_true(!deep || strstr(cairn_world_error(world), "chunks 1 and 2 overlap by 0.11 m"));
+    }
+    cairn_world_destroy(world);
+}
+
+// Two beams cross edge to edge, where no face of either parts them.
+TEST(chunks_that_touch_edge_to_edge_or_were_cut_from_one_shape_do_not_overlap)
+{
+    cairn_world *world = world_of(restless_def());
+    const cairn_part beams[] = {turned(chunk_at(box_shape(world, 9, 1, 1), 0, 0, 0), (Vec3){1, 0, 0}, PI / 4),
+                                turned(chunk_at(box_shape(world, 1, 1, 9), 0, sqrtf(2), 0), (Vec3){0, 0, 1}, PI / 4)};
+    OK(create_structure(world, beams, 2));
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        cairn_fracture_def def = cairn_fracture_defaults(box_shape(world, 20, seed % 2 ? 0.01f : 5, 3), 60, seed);
+        def.relaxations = 0;
+        def.grain.x = seed % 3 ? 1 : 100;
+        cairn_fracture *fracture;
+        OK(cairn_fracture_create(world, &def, &fracture));
+        const cairn_fracture_contents cut = cairn_fracture_get_contents(fracture);
+        OK(create_structure(world, cut.chunks, cut.chunk_count));
+        cairn_fracture_destroy(fracture);
+    }
+    cairn_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +254,8 @@ int main(void)
         cmocka_unit_test(faces_bond_across_the_gap_and_through_a_slight_overlap_but_an_edge_does_not),
         cmocka_unit_test(round_chunks_bond_with_what_is_within_the_gap),
         cmocka_unit_test(chunks_are_anchored_on_and_in_ground_of_every_kind),
+        cmocka_unit_test(chunks_may_overlap_by_a_quarter_of_the_thinner_and_no_more),
+        cmocka_unit_test(chunks_that_touch_edge_to_edge_or_were_cut_from_one_shape_do_not_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

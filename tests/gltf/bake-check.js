@@ -78,9 +78,13 @@ async function play(bytes, rows) {
         objects.set(gltf.parser.associations.get(object)?.nodes, object);
         meshes += Number(object instanceof Mesh);
     });
-    // A body that is not from the source has its number in its name.
+    // A body that is not from the source has its number in its name, and so has a chunk.
+    /** @type {Map<number, Matrix4>} */
+    const chunkFrames = new Map();
     gltf.scene.traverse((object) => {
-        if (object.name.startsWith("body_")) objects.set(Number(object.name.slice("body_".length)), object);
+        const [kind, number] = object.name.split("_");
+        if (kind === "body" || kind === "chunk") objects.set(Number(number), object);
+        if (kind === "chunk") chunkFrames.set(Number(number), new Matrix4().compose(object.position, object.quaternion, object.scale).invert());
     });
     assert.ok(meshes > 0 && rows.length > 0, "nothing to see");
 
@@ -92,8 +96,15 @@ async function play(bytes, rows) {
         mixer.setTime(step * STEP);
         const object = objects.get(node);
         assert.ok(object, `node ${node} is not in the scene`);
-        const distance = object.getWorldPosition(new Vector3()).distanceTo(position);
-        const angle = angleError(object.matrixWorld, rotation, object.scale);
+        let distance = object.getWorldPosition(new Vector3()).distanceTo(position);
+        let angle = angleError(object.matrixWorld, rotation, object.scale);
+        // A piece of several chunks has the axes of its structure, which were the world's at the start.
+        const toStructure = chunkFrames.get(node);
+        if (toStructure && distance >= TOLERANCE) {
+            const piece = object.matrixWorld.clone().multiply(toStructure);
+            distance = new Vector3().setFromMatrixPosition(piece).distanceTo(position);
+            angle = angleError(piece, rotation, object.scale);
+        }
         assert.ok(distance < TOLERANCE && angle < TOLERANCE, `node ${node}, step ${step}: ${distance} m, ${angle} rad`);
     }
 }

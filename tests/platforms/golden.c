@@ -27,7 +27,7 @@ typedef struct Run {
 static const Run runs[] = {{"wreck:6", 120},    {"spheres:150", 90}, {"debris:60", 150},  {"shapes:40", 150},
                            {"ragdolls:4", 120}, {"net:6", 60},       {"chain:100", 60},   {"anvil:100", 30},
                            {"level:10", 120},   {"timber:1", 200},   {"furniture:8", 80}, {"barge:7", 20},
-                           {"scree:6", 70},     {"interior:10", 60}, {"machines:2", 180}};
+                           {"scree:6", 70},     {"interior:10", 60}, {"machines:2", 180}, {"demolition:1", 115}};
 
 static cairn_world_def world_def(cairn_simd simd, uint32_t threads)
 {
@@ -45,7 +45,7 @@ static bool simulate(const Scene *scene, cairn_world *world, unsigned steps, uin
     if (scene_add_to_world(scene, world, 0, NULL) != CAIRN_OK)
         return false;
     for (unsigned step = 0; step < steps; step++)
-        if (cairn_world_step(world, 1.0f / 60) != CAIRN_OK)
+        if (scene_before_step(world) != CAIRN_OK || cairn_world_step(world, 1.0f / 60) != CAIRN_OK)
             return false;
     return cairn_world_get_hash(world, hash) == CAIRN_OK;
 }

@@ -101,6 +101,49 @@ TEST(no_body_of_a_level_is_lost_as_it_lands)
     }
 }
 
+static cairn_structure_info run_building(const char *spec, int steps, double *mean_height)
+{
+    Scene scene = build(spec);
+    const cairn_world_def def = cairn_world_defaults();
+    cairn_world *world;
+    assert_int_equal(cairn_world_create(&def, &world), CAIRN_OK);
+    assert_int_equal(scene_add_to_world(&scene, world, 0, NULL), CAIRN_OK);
+    for (int step = 0; step < steps; step++) {
+        assert_int_equal(scene_before_step(world), CAIRN_OK);
+        assert_int_equal(cairn_world_step(world, 1.0f / 60), CAIRN_OK);
+    }
+    cairn_structure structure;
+    cairn_structure_info info;
+    uint32_t count;
+    assert_int_equal(cairn_world_get_structures(world, &structure, 1, &count), CAIRN_OK);
+    assert_int_equal(cairn_structure_get_info(world, structure, &info), CAIRN_OK);
+    *mean_height = 0;
+    for (uint32_t i = 0; i < info.chunk_count; i++) {
+        cairn_chunk_state chunk;
+        assert_int_equal(cairn_structure_get_chunks(world, structure, i, 1, &chunk), CAIRN_OK);
+        assert_true(!chunk.body.stamp || chunk.pose.position.y > 0);
+        *mean_height += chunk.pose.position.y / info.chunk_count;
+    }
+    cairn_world_destroy(world);
+    scene_free(&scene);
+    return info;
+}
+
+TEST(a_building_stands_until_its_ground_floor_is_blown)
+{
+    double standing, fallen;
+    const cairn_structure_info whole = run_building("building:2", 150, &standing);
+    assert_true(whole.settled);
+    assert_int_equal(whole.broken_bonds, 0);
+    run_building("demolition:2", 150, &fallen);
+    assert_below(fallen, standing - 1.5);
+
+    Scene welded = build("welded:2");
+    assert_int_equal(welded.body_count, whole.chunk_count + 1);
+    assert_int_equal(welded.joint_count, whole.bond_count);
+    scene_free(&welded);
+}
+
 TEST(a_lost_body_is_counted_and_left_out_of_the_mean_height)
 {
     Scene scene = build("hail:4");
@@ -158,6 +201,7 @@ int main(void)
         cmocka_unit_test(shapes_shows_every_kind),
         cmocka_unit_test(the_hills_have_the_cells_that_their_widths_give),
         cmocka_unit_test(no_body_of_a_level_is_lost_as_it_lands),
+        cmocka_unit_test(a_building_stands_until_its_ground_floor_is_blown),
         cmocka_unit_test(a_lost_body_is_counted_and_left_out_of_the_mean_height),
         cmocka_unit_test(a_wrong_name_or_size_is_refused),
         cmocka_unit_test(drift_and_gap_measure_a_moved_and_a_turned_body),

@@ -155,6 +155,12 @@ static void attach_joint(const Box3dWorld *self, const SceneJoint *source, b3Joi
 
 static void create_joint(const Box3dWorld *self, const SceneJoint *source)
 {
+    if (source->kind == SCENE_JOINT_WELD) {
+        b3WeldJointDef def = b3DefaultWeldJointDef();
+        attach_joint(self, source, &def.base);
+        b3CreateWeldJoint(self->world, &def);
+        return;
+    }
     if (source->kind == SCENE_JOINT_HINGE) {
         b3RevoluteJointDef def = b3DefaultRevoluteJointDef();
         attach_joint(self, source, &def.base);

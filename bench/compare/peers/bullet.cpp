@@ -82,6 +82,8 @@ btTypedConstraint *create_joint(const SceneJoint &joint, btRigidBody &a, btRigid
     const btTransform frame(shortestArcQuat(own_axis, to_vector(joint.axis).normalized()), to_point(joint.pivot));
     const btTransform in_a = a.getWorldTransform().inverseTimes(frame);
     const btTransform in_b = b.getWorldTransform().inverseTimes(frame);
+    if (joint.kind == SCENE_JOINT_WELD)
+        return new btFixedConstraint(a, b, in_a, in_b);
     if (joint.kind == SCENE_JOINT_BALL)
         return new btPoint2PointConstraint(a, b, in_a.getOrigin(), in_b.getOrigin());
     if (joint.kind == SCENE_JOINT_HINGE) {

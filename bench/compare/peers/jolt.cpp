@@ -19,6 +19,7 @@
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
+#include <Jolt/Physics/Constraints/FixedConstraint.h>
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
 #include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
@@ -161,6 +162,11 @@ BodyCreationSettings body_settings(const SceneBody &body, const Shape *shape, Ru
 Constraint *create_joint(const SceneJoint &joint, Body &a, Body &b)
 {
     const Vec3 axis = to_vector(joint.axis).Normalized();
+    if (joint.kind == SCENE_JOINT_WELD) {
+        FixedConstraintSettings weld;
+        weld.mPoint1 = weld.mPoint2 = to_point(joint.pivot);
+        return weld.Create(a, b);
+    }
     if (joint.kind == SCENE_JOINT_BALL) {
         PointConstraintSettings ball;
         ball.mPoint1 = ball.mPoint2 = to_point(joint.pivot);

@@ -181,6 +181,8 @@ PxJoint *create_joint(PxPhysics &physics, const SceneJoint &joint, PxRigidActor 
     const PxTransform frame(to_point(joint.pivot),
                             PxShortestRotation({1, 0, 0}, to_vector(joint.axis).getNormalized()));
     const PxTransform in_a = a->getGlobalPose().transformInv(frame), in_b = b->getGlobalPose().transformInv(frame);
+    if (joint.kind == SCENE_JOINT_WELD)
+        return PxFixedJointCreate(physics, a, in_a, b, in_b);
     if (joint.kind == SCENE_JOINT_BALL)
         return PxSphericalJointCreate(physics, a, in_a, b, in_b);
     const PxJointAngularLimitPair twist(joint.min_angle, joint.max_angle);

@@ -105,7 +105,8 @@ CAIRN_API const char *cairn_gltf_get_node_name(const cairn_gltf *gltf, uint32_t 
 typedef struct cairn_gltf_bake cairn_gltf_bake;
 
 /* Follows the bodies of `source`, which was loaded into `world` with `keep_source`; or, if that is null, all bodies
- * that the world has now, with plain meshes. The world must outlast the bake. */
+ * that the world has now, with plain meshes. A structure is followed chunk by chunk, so it may break. The world must
+ * outlast the bake. */
 CAIRN_API cairn_status cairn_gltf_bake_create(const cairn_world *world, const cairn_gltf *source,
                                               cairn_gltf_bake **bake, cairn_gltf_error *error);
 

@@ -24,6 +24,7 @@ add_executable(cairn_cli
     scale_plot.c
     scale_report.c
     state_csv.c
+    structures.c
     summary.c
     tracing.c)
 cairn_target_options(cairn_cli)

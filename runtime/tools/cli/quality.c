@@ -6,6 +6,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+// Steps in a row. An impact that asks for more substeps than there are is over before anything can sink.
+#define LASTING_SHORTAGE 15
+
 typedef struct Start {
     cairn_body body;
     cairn_position position;
@@ -18,6 +21,7 @@ typedef struct Quality {
     uint32_t joint_room;
     double drift, joint_gap, peak_drift, peak_joint_gap; // m
     uint32_t max_substeps, saturated_steps, frozen;
+    uint32_t shortage, longest_shortage; // saturated steps in a row
     uint64_t substep_sum;
 } Quality;
 
@@ -97,6 +101,9 @@ static bool after_step(Run *run, void *state)
         quality->max_substeps = stats.max_substeps;
     quality->substep_sum += stats.max_substeps;
     quality->saturated_steps += stats.saturated_islands > 0;
+    quality->shortage = stats.saturated_islands ? quality->shortage + 1 : 0;
+    if (quality->shortage > quality->longest_shortage)
+        quality->longest_shortage = quality->shortage;
     for (uint32_t i = 0; i < events.event_count; i++)
         quality->frozen += events.events[i].kind == CAIRN_EVENT_FROZEN;
     // A pass over every body between steps would cool the caches that the next step is timed with.
@@ -140,10 +147,11 @@ static void print(const Run *run, const void *state)
     const Quality *quality = state;
     printf("  substeps  %.1f mean, %" PRIu32 " max in the busiest island", mean_substeps(run, quality),
            quality->max_substeps);
-    if (quality->saturated_steps)
+    if (quality->longest_shortage >= LASTING_SHORTAGE)
         printf("; too few for the load in %" PRIu32 " steps", quality->saturated_steps);
     putchar('\n');
-    print_length(run, "drift", quality->drift, quality->peak_drift);
+    if (quality->start_count)
+        print_length(run, "max move", quality->drift, quality->peak_drift);
     if (quality->joint_room)
         print_length(run, "joint gap", quality->joint_gap, quality->peak_joint_gap);
     if (quality->frozen)

@@ -3,14 +3,15 @@
 #include "runtime/tools/cli/complain.h"
 #include "runtime/tools/cli/output.h"
 #include "runtime/tools/cli/progress.h"
+#include "runtime/tools/scenes/scene.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const Reporter *const reporters[] = {
-    &summary_reporter, &quality_reporter, &caveats_reporter, &state_reporter,  &save_reporter,
-    &bake_reporter,    &trace_reporter,   &profile_reporter, &record_reporter, &replay_reporter,
+    &summary_reporter, &structures_reporter, &quality_reporter, &caveats_reporter, &state_reporter,  &save_reporter,
+    &bake_reporter,    &trace_reporter,      &profile_reporter, &record_reporter,  &replay_reporter,
 };
 
 typedef struct Watchers {
@@ -29,11 +30,14 @@ static bool adopt_body(Run *run, cairn_body body)
 {
     cairn_world *world = run->scene.world;
     cairn_body_info info;
-    if (!run_check(run, cairn_body_get_info(world, body, &info)))
+    uint64_t node;
+    if (!run_check(run, cairn_body_get_info(world, body, &info)) || !run_check(run, scene_node_of(world, body, &node)))
         return false;
     if (info.type != CAIRN_BODY_STATIC)
-        run->bodies[run->body_count++] = (MovingBody){body, info.user_data};
-    if (!run->options->bullets || info.type != CAIRN_BODY_DYNAMIC || info.flags & CAIRN_BODY_BULLET)
+        run->bodies[run->body_count++] = (MovingBody){body, node};
+    // An anchored piece is static, and hands its flags on to what breaks off it.
+    const bool may_move = info.type == CAIRN_BODY_DYNAMIC || is_piece(world, body);
+    if (!run->options->bullets || !may_move || info.flags & CAIRN_BODY_BULLET)
         return true;
     return run_check(run, cairn_body_set_flags(world, body, CAIRN_BODY_BULLET, true));
 }
@@ -107,8 +111,10 @@ static bool start_watchers(Run *run, Watchers *watchers)
 
 static cairn_status step_scene(Run *run)
 {
+    cairn_status status = scene_before_step(run->scene.world);
     const double start = seconds_now();
-    const cairn_status status = cairn_world_step(run->scene.world, run->options->dt);
+    if (status == CAIRN_OK)
+        status = cairn_world_step(run->scene.world, run->options->dt);
     run->step_ms = 1e3 * (seconds_now() - start);
     run->seconds = (double)(run->steps_done + 1) * run->options->dt;
     return status;

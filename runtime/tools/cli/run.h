@@ -8,7 +8,7 @@
 
 typedef struct MovingBody {
     cairn_body handle;
-    uint64_t node; // its user data
+    uint64_t node; // as scene_node_of() has it
 } MovingBody;
 
 typedef struct Run {
@@ -36,14 +36,14 @@ typedef struct Reporter {
     void (*release)(void *state);                     // whether or not it started
 } Reporter;
 
-extern const Reporter trace_reporter, profile_reporter, record_reporter, replay_reporter;
+extern const Reporter trace_reporter, profile_reporter, record_reporter, replay_reporter, structures_reporter;
 extern const Reporter summary_reporter, quality_reporter, caveats_reporter, state_reporter, save_reporter,
     bake_reporter;
 
 // Whether a call on the run's world succeeded. If not, it complains with the world's message.
 bool run_check(const Run *run, cairn_status status);
 
-// Brings `bodies` up to date. A recording may create and destroy them at any step.
+// Brings `bodies` up to date. A recording or a structure may create and destroy them at any step.
 bool run_list_bodies(Run *run);
 
 // `argv` holds what follows the command's name. They return the exit status.

@@ -92,8 +92,11 @@ static cairn_status time_steps(const ScaleOptions *options, cairn_world *world, 
     if (status == CAIRN_OK)
         status = cairn_world_set_settings(world, &settings);
     const double start = seconds_now();
-    for (uint32_t step = 0; status == CAIRN_OK && step < options->steps; step++)
-        status = cairn_world_step(world, 1.0f / 60);
+    for (uint32_t step = 0; status == CAIRN_OK && step < options->steps; step++) {
+        status = scene_before_step(world);
+        if (status == CAIRN_OK)
+            status = cairn_world_step(world, 1.0f / 60);
+    }
     *ms = 1e3 * (seconds_now() - start) / options->steps;
     return status;
 }

@@ -25,7 +25,7 @@ static bool start(Run *run, void *state)
 // Seventeen digits tell any two doubles apart, and nine any two floats.
 static bool write_rows(Run *run, const StateFile *file)
 {
-    if (run->scene.replay && !run_list_bodies(run))
+    if (!run_list_bodies(run))
         return false;
     for (uint32_t i = 0; i < run->body_count; i++) {
         cairn_body_state body;

@@ -5,14 +5,28 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static cairn_status read_pose(const cairn_world *world, const Track *track, cairn_pose *pose)
+{
+    if (track->structure.stamp) {
+        cairn_chunk_state chunk = {0};
+        const cairn_status status = cairn_structure_get_chunks(world, track->structure, track->chunk, 1, &chunk);
+        *pose = chunk.pose;
+        return status == CAIRN_OK && !chunk.body.stamp ? CAIRN_ERROR_BAD_HANDLE : status;
+    }
+    cairn_body_state state = {0};
+    const cairn_status status = cairn_body_get_state(world, track->body, &state);
+    *pose = (cairn_pose){state.position, state.rotation};
+    return status;
+}
+
 static bool follow(const cairn_world *world, Track *track, cairn_status *status)
 {
-    cairn_body_state state;
-    *status = cairn_body_get_state(world, track->body, &state);
+    cairn_pose pose;
+    *status = read_pose(world, track, &pose);
     if (*status != CAIRN_OK)
         return false;
-    const cairn_quat q = state.rotation;
-    track->position = (Triple){state.position.x, state.position.y, state.position.z};
+    const cairn_quat q = pose.rotation;
+    track->position = (Triple){pose.position.x, pose.position.y, pose.position.z};
     track->turn = (Turn){{q.x, q.y, q.z}, q.w};
     return true;
 }
@@ -42,6 +56,14 @@ static json_t *scene_of(json_t *root)
     return json_array_get(gltf_member(root, "scenes"), (size_t)json_integer_value(gltf_member(root, "scene")));
 }
 
+static void add_root_node(Reader *reader, cairn_gltf_bake *bake, const char *name, Track *track)
+{
+    json_t *node = json_pack("{ss}", "name", name);
+    put_key(reader, node, present_key(bake, track));
+    track->node = gltf_push(reader, bake->json, "nodes", node);
+    gltf_push(reader, scene_of(bake->json), "nodes", json_integer(track->node));
+}
+
 static void add_body_node(Reader *reader, cairn_gltf_bake *bake, cairn_gltf_body *body)
 {
     Track track = {.body = body->body, .carrier = NONE, .parent = PLACEMENT_IDENTITY};
@@ -53,31 +75,82 @@ static void add_body_node(Reader *reader, cairn_gltf_bake *bake, cairn_gltf_body
         return;
     char name[32];
     snprintf(name, sizeof name, "body_%" PRIu64, info.user_data);
-    json_t *node = json_pack("{ss}", "name", name);
-    put_key(reader, node, present_key(bake, &track));
-    track.node = body->node = gltf_push(reader, bake->json, "nodes", node);
-    gltf_push(reader, scene_of(bake->json), "nodes", json_integer(body->node));
+    add_root_node(reader, bake, name, &track);
+    body->node = track.node;
     if (info.type != CAIRN_BODY_STATIC)
         bake->tracks[bake->track_count++] = track;
 }
 
-// Gives each body a node at the root of the scene, and a plain mesh.
+// A piece may break at any time, so each of its chunks is followed on its own. Returns how many there are.
+static uint32_t add_chunk_nodes(Reader *reader, cairn_gltf_bake *bake, cairn_body piece, cairn_structure structure,
+                                uint32_t *chunks, uint32_t room, PlainNode *plain)
+{
+    uint32_t count = 0;
+    cairn_body_info info = {0};
+    cairn_body_get_info(bake->world, piece, &info);
+    cairn_status status = cairn_body_get_chunks(bake->world, piece, chunks, room, &count);
+    for (uint32_t i = 0; i < count && status == CAIRN_OK; i++) {
+        Track track = {.structure = structure, .chunk = chunks[i], .carrier = NONE, .parent = PLACEMENT_IDENTITY};
+        cairn_chunk_state chunk = {0};
+        if (follow(bake->world, &track, &status))
+            status = cairn_structure_get_chunks(bake->world, structure, chunks[i], 1, &chunk);
+        char name[32];
+        snprintf(name, sizeof name, "chunk_%" PRIu64, info.user_data + chunks[i]);
+        add_root_node(reader, bake, name, &track);
+        plain[i] = (PlainNode){track.node, chunk.shape, false};
+        bake->tracks[bake->track_count++] = track;
+    }
+    return gltf_check_call(reader, bake->world, status, NULL) ? count : 0;
+}
+
+static cairn_structure structure_of(const cairn_world *world, cairn_body body)
+{
+    cairn_structure structure = {0, 0};
+    cairn_body_get_structure(world, body, &structure);
+    return structure;
+}
+
+static uint32_t count_chunks(const cairn_world *world, const cairn_body *bodies, uint32_t count)
+{
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t chunks = 0;
+        if (structure_of(world, bodies[i]).stamp)
+            cairn_body_get_chunks(world, bodies[i], NULL, 0, &chunks);
+        total += chunks;
+    }
+    return total;
+}
+
+// Gives each body, or each chunk of a piece, a node at the root of the scene and a plain mesh.
 static void add_bodies(Reader *reader, cairn_gltf_bake *bake, const cairn_body *handles, uint32_t count)
 {
-    Track *tracks = realloc(bake->tracks, ((size_t)bake->track_count + count + 1) * sizeof *tracks);
+    const uint32_t chunk_room = count_chunks(bake->world, handles, count);
+    Track *tracks = realloc(bake->tracks, ((size_t)bake->track_count + count + chunk_room + 1) * sizeof *tracks);
     if (!tracks) {
         gltf_out_of_memory(reader);
         return;
     }
     bake->tracks = tracks;
     cairn_gltf_body *bodies = gltf_allocate(reader, count, sizeof *bodies);
+    uint32_t *chunks = gltf_allocate(reader, chunk_room, sizeof *chunks);
+    PlainNode *plain = gltf_allocate(reader, chunk_room, sizeof *plain);
+    uint32_t body_count = 0, chunk_count = 0;
     for (uint32_t i = 0; i < count && !gltf_failed(reader); i++) {
-        bodies[i].body = handles[i];
-        add_body_node(reader, bake, &bodies[i]);
+        const cairn_structure structure = structure_of(bake->world, handles[i]);
+        if (structure.stamp) {
+            chunk_count +=
+                add_chunk_nodes(reader, bake, handles[i], structure, chunks, chunk_room, &plain[chunk_count]);
+        } else {
+            bodies[body_count].body = handles[i];
+            add_body_node(reader, bake, &bodies[body_count++]);
+        }
     }
-    if (!gltf_failed(reader))
-        gltf_add_plain_meshes(reader, bake, bodies, count, NULL);
+    if (!gltf_failed(reader) && gltf_add_plain_meshes(reader, bake, bodies, body_count, NULL))
+        gltf_draw_shapes(reader, bake, plain, chunk_count, NULL);
     free(bodies);
+    free(chunks);
+    free(plain);
 }
 
 static void begin_from_world(Reader *reader, cairn_gltf_bake *bake)

@@ -3,9 +3,11 @@
 
 #include "runtime/tools/gltf/load.h"
 
-// One moving body.
+// One moving body, or one chunk of a structure.
 typedef struct Track {
     cairn_body body;
+    cairn_structure structure; // null for a body
+    uint32_t chunk;
     uint32_t node;
     uint32_t carrier; // the track of the body that the node's parent moves with, or NONE
     Placement parent; // against that body, or the world
@@ -43,6 +45,14 @@ void gltf_store_float(uint8_t *bytes, float value); // little-endian
 // bake_source.c: the loaded document, with its buffers and images in the bake's binary data.
 bool gltf_copy_source(Reader *reader, cairn_gltf_bake *bake, const Document *source);
 
-// bake_meshes.c: draws each body as its shape. `nodes` is null unless there is a source.
+// A node that is drawn as a shape.
+typedef struct PlainNode {
+    uint32_t node;
+    cairn_shape shape;
+    bool fixed;
+} PlainNode;
+
+// bake_meshes.c: the second draws each body as its shape. `nodes` is null unless there is a source.
+bool gltf_draw_shapes(Reader *reader, cairn_gltf_bake *bake, const PlainNode *plain, uint32_t count, const Node *nodes);
 bool gltf_add_plain_meshes(Reader *reader, cairn_gltf_bake *bake, const cairn_gltf_body *bodies, uint32_t count,
                            const Node *nodes);

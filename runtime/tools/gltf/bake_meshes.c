@@ -104,22 +104,31 @@ static bool is_drawn(const cairn_world *world, cairn_body body, cairn_body_info 
            !(info->flags & (CAIRN_BODY_SENSOR | CAIRN_BODY_DISABLED));
 }
 
-bool gltf_add_plain_meshes(Reader *reader, cairn_gltf_bake *bake, const cairn_gltf_body *bodies, uint32_t count,
-                           const Node *nodes)
+bool gltf_draw_shapes(Reader *reader, cairn_gltf_bake *bake, const PlainNode *plain, uint32_t count, const Node *nodes)
 {
-    cairn_body_info info;
     uint32_t shape_bound = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (is_drawn(bake->world, bodies[i].body, &info))
-            shape_bound = max_u32(shape_bound, info.shape.index + 1);
+        shape_bound = max_u32(shape_bound, plain[i].shape.index + 1);
     Drawing drawing = {reader, bake, gltf_allocate(reader, shape_bound, sizeof *drawing.shapes), {0, 0}};
     for (uint32_t i = 0; i < count && !gltf_failed(reader); i++) {
-        if (!is_drawn(bake->world, bodies[i].body, &info))
-            continue;
-        const uint32_t node = bodies[i].node, mesh = find_mesh(&drawing, info.shape, info.type == CAIRN_BODY_STATIC);
+        const uint32_t node = plain[i].node, mesh = find_mesh(&drawing, plain[i].shape, plain[i].fixed);
         if (mesh != NONE)
             attach_mesh(&drawing, node, mesh, nodes ? matrix_diagonal(nodes[node].world.stretch) : (Triple){1, 1, 1});
     }
     free(drawing.shapes);
     return !gltf_failed(reader);
+}
+
+bool gltf_add_plain_meshes(Reader *reader, cairn_gltf_bake *bake, const cairn_gltf_body *bodies, uint32_t count,
+                           const Node *nodes)
+{
+    PlainNode *plain = gltf_allocate(reader, count, sizeof *plain);
+    uint32_t drawn = 0;
+    cairn_body_info info;
+    for (uint32_t i = 0; i < count && plain; i++)
+        if (is_drawn(bake->world, bodies[i].body, &info))
+            plain[drawn++] = (PlainNode){bodies[i].node, info.shape, info.type == CAIRN_BODY_STATIC};
+    const bool done = plain && gltf_draw_shapes(reader, bake, plain, drawn, nodes);
+    free(plain);
+    return done;
 }

@@ -1,5 +1,5 @@
 // Puts a scene into a Cairn world, through the public API.
-#include "runtime/tools/scenes/scene.h"
+#include "runtime/tools/scenes/structure.h"
 
 #include <stdlib.h>
 
@@ -71,16 +71,24 @@ static cairn_body_def body_def(const SceneBody *source, cairn_shape shape, uint3
     return def;
 }
 
-static cairn_status create_joint(cairn_world *world, const SceneJoint *source, const cairn_body *bodies)
+static cairn_status joint_def(const cairn_world *world, const SceneJoint *source, const cairn_body *bodies,
+                              cairn_joint_def *def)
 {
     const cairn_body a = bodies[source->body_a], b = bodies[source->body_b];
+    if (source->kind == SCENE_JOINT_WELD)
+        return cairn_joint_def_fixed(world, a, b, source->pivot, def);
+    if (source->kind == SCENE_JOINT_HINGE)
+        return cairn_joint_def_hinge(world, a, b, source->pivot, source->axis, def);
+    return cairn_joint_def_ball(world, a, b, source->pivot, source->axis, def);
+}
+
+static cairn_status create_joint(cairn_world *world, const SceneJoint *source, const cairn_body *bodies)
+{
     cairn_joint_def def;
-    const cairn_status status = source->kind == SCENE_JOINT_HINGE
-                                    ? cairn_joint_def_hinge(world, a, b, source->pivot, source->axis, &def)
-                                    : cairn_joint_def_ball(world, a, b, source->pivot, source->axis, &def);
+    const cairn_status status = joint_def(world, source, bodies, &def);
     if (status != CAIRN_OK)
         return status;
-    if (source->kind != SCENE_JOINT_BALL) {
+    if (source->kind == SCENE_JOINT_HINGE || source->kind == SCENE_JOINT_CONE) {
         def.angular[0].min = source->min_angle;
         def.angular[0].max = source->max_angle;
     }
@@ -105,6 +113,8 @@ cairn_status scene_add_to_world(const Scene *scene, cairn_world *world, uint32_t
     }
     for (uint32_t i = 0; i < scene->joint_count && status == CAIRN_OK; i++)
         status = create_joint(world, &scene->joints[i], bodies);
+    if (scene->structure.concrete_chunks && status == CAIRN_OK)
+        status = add_structure(scene, world, shapes, dynamic_flags);
     if (scene->add_machinery && status == CAIRN_OK)
         status = scene->add_machinery(scene, world, bodies);
 

@@ -78,3 +78,6 @@ void lay_out_hail(SceneBuilder *builder, uint32_t count);
 void lay_out_canal(SceneBuilder *builder, uint32_t count);
 void lay_out_scree(SceneBuilder *builder, uint32_t count);
 void lay_out_interior(SceneBuilder *builder, uint32_t count);
+void lay_out_building(SceneBuilder *builder, uint32_t storeys);
+void lay_out_demolition(SceneBuilder *builder, uint32_t storeys);
+void lay_out_welded(SceneBuilder *builder, uint32_t storeys);

@@ -30,6 +30,9 @@ static const SceneKind kinds[] = {
     {"scree", 400, 20000, "SIZE rocks, slabs and logs tumbling down a rough height field", lay_out_scree},
     {"interior", 600, 100000, "SIZE chairs, crates, books and cans thrown about in rooms", lay_out_interior},
     {"machines", 1, 40, "SIZE sets of a gear train, a crane and a cart on a looping rail", lay_out_machines},
+    {"building", 10, 24, "a breakable building of SIZE storeys: 3 have 1,200 chunks, 10 have 10,000", lay_out_building},
+    {"demolition", 10, 24, "the same building, whose ground floor is blown at step 60", lay_out_demolition},
+    {"welded", 10, 24, "the same building, as a body for each chunk and a joint for each bond", lay_out_welded},
     {0}};
 
 const SceneKind *scene_kinds(void)

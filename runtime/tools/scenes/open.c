@@ -110,6 +110,41 @@ static bool open_file(const char *path, const OpenOptions *options, OpenScene *s
     return loaded;
 }
 
+bool is_piece(const cairn_world *world, cairn_body body)
+{
+    cairn_structure structure = {0, 0};
+    cairn_body_get_structure(world, body, &structure);
+    return structure.stamp;
+}
+
+cairn_status scene_node_of(const cairn_world *world, cairn_body body, uint64_t *node)
+{
+    cairn_body_info info = {0};
+    cairn_status status = cairn_body_get_info(world, body, &info);
+    *node = info.user_data;
+    if (status != CAIRN_OK || !is_piece(world, body))
+        return status;
+    uint32_t count = 0, lowest = UINT32_MAX;
+    cairn_body_get_chunks(world, body, NULL, 0, &count);
+    uint32_t *chunks = calloc(count, sizeof *chunks);
+    status = chunks ? cairn_body_get_chunks(world, body, chunks, count, &count) : CAIRN_ERROR_OUT_OF_MEMORY;
+    for (uint32_t i = 0; i < count && status == CAIRN_OK; i++)
+        lowest = chunks[i] < lowest ? chunks[i] : lowest;
+    free(chunks);
+    *node += lowest;
+    return status;
+}
+
+// How many numbers a body's user data stands for: a structure takes one for each chunk.
+static uint32_t numbers_taken(const cairn_world *world, cairn_body body)
+{
+    cairn_structure structure = {0, 0};
+    cairn_structure_info info = {.chunk_count = 1};
+    if (cairn_body_get_structure(world, body, &structure) == CAIRN_OK && structure.stamp)
+        cairn_structure_get_info(world, structure, &info);
+    return info.chunk_count;
+}
+
 // The first user data that names no node and no body.
 static cairn_status find_free_number(const OpenScene *scene, uint64_t *number)
 {
@@ -122,8 +157,9 @@ static cairn_status find_free_number(const OpenScene *scene, uint64_t *number)
     for (uint32_t i = 0; i < count && status == CAIRN_OK; i++) {
         cairn_body_info info;
         status = cairn_body_get_info(scene->world, bodies[i], &info);
-        if (status == CAIRN_OK && info.user_data >= *number)
-            *number = info.user_data + 1;
+        const uint32_t taken = numbers_taken(scene->world, bodies[i]);
+        if (status == CAIRN_OK && info.user_data + taken > *number)
+            *number = info.user_data + taken;
     }
     free(bodies);
     return status;

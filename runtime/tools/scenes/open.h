@@ -5,7 +5,7 @@
 #include <cairn/cairn.h>
 #include <cairn/gltf.h>
 
-#define DEFAULT_SCENE "wreck:12"
+#define DEFAULT_SCENE "demolition:4"
 #define OPEN_ERROR_SIZE 1024
 #define SCENE_NOTE_SIZE 256
 #define MAX_PROPS 1000000
@@ -32,6 +32,12 @@ void close_scene(OpenScene *scene);
 
 // Whether the path names a plain file that starts as a recording does.
 bool is_recording(const char *path);
+
+// Whether the body is a piece of a structure. One that is anchored is static, yet is no scenery.
+bool is_piece(const cairn_world *world, cairn_body body);
+
+// What reports call a body: its user data. A piece of a structure adds its lowest chunk, to tell it from the others.
+cairn_status scene_node_of(const cairn_world *world, cairn_body body, uint64_t *node);
 
 // What `drop` asks for, for a world that was made otherwise.
 bool add_props(OpenScene *scene, uint32_t count, char error[OPEN_ERROR_SIZE]);

@@ -15,6 +15,7 @@ extern "C" {
 #endif
 
 #define SCENE_ERROR_SIZE 256
+#define SCENE_CONCRETE 2400.0f // kg/m^3
 
 typedef struct ScenePart {
     uint32_t shape; // comes before its compound
@@ -49,7 +50,8 @@ typedef struct SceneBody {
 typedef enum SceneJointKind {
     SCENE_JOINT_BALL,
     SCENE_JOINT_HINGE, // turns about `axis`, from `min_angle` to `max_angle`
-    SCENE_JOINT_CONE   // a ball whose `axis` swings by up to `swing`, and twists from `min_angle` to `max_angle`
+    SCENE_JOINT_CONE,  // a ball whose `axis` swings by up to `swing`, and twists from `min_angle` to `max_angle`
+    SCENE_JOINT_WELD
 } SceneJointKind;
 
 // Points and axes are in world space at the start, when all angles are zero. Joined bodies do not collide.
@@ -61,12 +63,20 @@ typedef struct SceneJoint {
     float min_angle, max_angle, swing; // rad, of b against a
 } SceneJoint;
 
+// A breakable building, which stands on the first body. No other engine can be given it.
+typedef struct SceneStructure {
+    uint32_t shape;           // a compound of its chunks
+    uint32_t concrete_chunks; // they come first, and the rest are masonry; 0 if the scene has no building
+    bool charged;             // scene_before_step() blows its ground floor
+} SceneStructure;
+
 typedef struct Scene {
     SceneShape *shapes;
     SceneBody *bodies;
     SceneJoint *joints;
     uint32_t shape_count, body_count, joint_count;
     cairn_position low, high; // a body that leaves this box has passed through the ground or a wall
+    SceneStructure structure;
     // Optional: joints that are not plain data, so that no other engine can be given the scene.
     cairn_status (*add_machinery)(const struct Scene *scene, cairn_world *world, const cairn_body *bodies);
 } Scene;
@@ -93,6 +103,10 @@ void scene_free(Scene *scene);
 // Creates the bodies in order, with their index as user data and `dynamic_flags` on the dynamic ones. `bodies` is null
 // or has room for them all. A failure leaves a part of the scene in the world.
 cairn_status scene_add_to_world(const Scene *scene, cairn_world *world, uint32_t dynamic_flags, cairn_body *bodies);
+
+// Does what a built-in scene has planned for the next step, also in a world that was saved from one: it blows the
+// ground floor of `demolition` before step 60. It leaves any other world alone.
+cairn_status scene_before_step(cairn_world *world);
 
 // The 2 * `sides` corners of an upright prism about the origin.
 void scene_prism_points(uint32_t sides, float radius, float length, cairn_vec3 *points);

@@ -21,6 +21,7 @@ add_executable(cairn_view
     options.c
     panel.cpp
     picked.c
+    pieces.c
     playback.c
     playground.c
     render.c

@@ -1,5 +1,6 @@
 // Moving the camera, and the rays that leave it.
 #include "runtime/tools/viewer/camera.h"
+#include "runtime/tools/scenes/open.h"
 #include "runtime/tools/scenes/vectors.h"
 #include "runtime/tools/viewer/list.h"
 
@@ -73,7 +74,8 @@ void camera_frame_world(Camera *camera, const cairn_world *world)
         cairn_body_info info = {0};
         cairn_body_get_info(world, bodies[i], &info);
         const Bounds own = body_bounds(world, bodies[i], info.shape);
-        if (info.type == CAIRN_BODY_STATIC && vec_length(bounds_half(own)) > LARGEST_PROP) {
+        if (info.type == CAIRN_BODY_STATIC && vec_length(bounds_half(own)) > LARGEST_PROP &&
+            !is_piece(world, bodies[i])) {
             ground = bounds_union(ground, own);
             continue;
         }

@@ -1,6 +1,7 @@
 // Picking with a ray, dragging with a joint, and throwing.
 #include "runtime/tools/viewer/hand.h"
 #include "runtime/tools/scenes/vectors.h"
+#include "runtime/tools/viewer/pieces.h"
 
 #define REACH 100.0f      // camera distances
 #define BALL_SHARE 0.025f // of the camera's distance: a ball's radius
@@ -79,7 +80,10 @@ cairn_status hand_throw(Hand *hand, cairn_world *world, const Camera *camera, Ra
     float range = camera->distance;
     cairn_hit hit;
     cairn_body_info aimed_at;
-    if (pick(world, camera, ray, &hit) && cairn_body_get_info(world, hit.body, &aimed_at) == CAIRN_OK) {
+    if (pick_piece(world, ray, REACH * camera->distance, &hit, &def.mass)) {
+        def.mass = fminf(BALL_WEIGHT * def.mass, 1e15f);
+        range = hit.distance;
+    } else if (pick(world, camera, ray, &hit) && cairn_body_get_info(world, hit.body, &aimed_at) == CAIRN_OK) {
         def.mass = fminf(BALL_WEIGHT * aimed_at.mass.mass, 1e15f);
         range = hit.distance;
     }

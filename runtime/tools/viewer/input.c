@@ -1,4 +1,5 @@
 // The mouse and the keys. Each event is acted on as it comes, so none is lost when frames are slow.
+#include "runtime/tools/viewer/pieces.h"
 #include "runtime/tools/viewer/viewer.h"
 
 #include <GLFW/glfw3.h>
@@ -95,7 +96,12 @@ static void press_key(Viewer *viewer, int key)
         viewer_frame_scene(viewer);
         break;
     case GLFW_KEY_C:
-        options->coloring = (options->coloring + 1) % (CAIRN_DEBUG_BY_WORKER + 1);
+        options->coloring = (options->coloring + 1) % (CAIRN_DEBUG_BY_STRESS + 1);
+        break;
+    case GLFW_KEY_X:
+        if (!viewer->simulation->scene.replay)
+            viewer_check(viewer,
+                         blast_piece(viewer->simulation->scene.world, &viewer->camera, input_cursor_ray(viewer)));
         break;
     case GLFW_KEY_H:
         options->panel = !options->panel;
@@ -110,7 +116,7 @@ static void press_key(Viewer *viewer, int key)
         glfwSetWindowShouldClose(viewer->window, GLFW_TRUE);
         break;
     default:
-        if (key >= GLFW_KEY_1 && key <= GLFW_KEY_8)
+        if (key >= GLFW_KEY_1 && key <= GLFW_KEY_9)
             options->layers ^= view_layers()[key - GLFW_KEY_1].bit;
     }
 }

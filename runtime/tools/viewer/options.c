@@ -9,7 +9,7 @@
 
 #define FIELD(name) offsetof(ViewOptions, name)
 #define SETTING(name) FIELD(open.world.settings.name)
-#define LAYER_NAMES "shapes, outlines, bounds, contacts, velocities, joints, centers and graph"
+#define LAYER_NAMES "shapes, outlines, bounds, contacts, velocities, joints, centers, graph and bonds"
 
 static const Flag flags[] = {
     {"--steps", "N", FLAG_COUNT, FIELD(steps), 0, 1e9, "steps to take, or to seek, before the first picture (0)"},
@@ -26,7 +26,8 @@ static const Flag flags[] = {
      "let a glTF file name files outside its folder"},
 
     {"--show", "LAYER,...", FLAG_TEXT, FIELD(layer_list), 0, 0, "what to draw (shapes)"},
-    {"--color", "body|sleep|island|graph|worker", FLAG_CHOICE, FIELD(coloring), 0, 0, "what colours say (body)"},
+    {"--color", "body|sleep|island|graph|worker|stress", FLAG_CHOICE, FIELD(coloring), 0, 0,
+     "what colours say (body, or stress)"},
     {"--pick", "INDEX", FLAG_COUNT, FIELD(picked), 0, 1e9, "the body to show the state of"},
     {"--target", "X,Y,Z", FLAG_VECTOR, FIELD(target), -CAIRN_MAX_POSITION, CAIRN_MAX_POSITION,
      "what the camera looks at"},
@@ -50,6 +51,7 @@ static const Layer layers[] = {{CAIRN_DEBUG_SHAPES, "shapes", "Shapes"},
                                {CAIRN_DEBUG_JOINTS, "joints", "Joints"},
                                {CAIRN_DEBUG_CENTERS, "centers", "Centres"},
                                {CAIRN_DEBUG_GRAPH, "graph", "Graph"},
+                               {CAIRN_DEBUG_BONDS, "bonds", "Bonds"},
                                {0}};
 
 const Layer *view_layers(void)
@@ -111,6 +113,15 @@ bool view_options_read(char **argv, ViewOptions *options)
         return complain("--simd: this CPU or build lacks %s", cairn_simd_name(world->settings.simd));
     const char *error = cairn_world_def_error(world);
     return !error || complain("%s", error);
+}
+
+void view_options_choose_coloring(ViewOptions *options, const cairn_world *world)
+{
+    uint32_t structures = 0;
+    cairn_world_get_structures(world, NULL, 0, &structures);
+    const bool is_plain = options->coloring == CAIRN_DEBUG_BY_BODY || options->coloring == CAIRN_DEBUG_BY_STRESS;
+    if (is_plain && !flag_given(flags, &options->arguments, "--color"))
+        options->coloring = structures ? CAIRN_DEBUG_BY_STRESS : CAIRN_DEBUG_BY_BODY;
 }
 
 void view_options_aim(const ViewOptions *options, Camera *camera)

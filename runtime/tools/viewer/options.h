@@ -33,6 +33,9 @@ const Layer *view_layers(void);
 // Complains and returns false on a wrong command line.
 bool view_options_read(char **argv, ViewOptions *options);
 
+// Unless another colouring was chosen, a world with structures shows their stress.
+void view_options_choose_coloring(ViewOptions *options, const cairn_world *world);
+
 // Changes what the command line said of the camera, and leaves the rest.
 void view_options_aim(const ViewOptions *options, Camera *camera);
 

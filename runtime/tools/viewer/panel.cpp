@@ -10,7 +10,7 @@
 namespace
 {
 
-const char *const coloring_names[] = {"Body", "Sleep state", "Island", "Graph colour", "Worker"};
+const char *const coloring_names[] = {"Body", "Sleep state", "Island", "Graph colour", "Worker", "Stress"};
 
 // Leaves the rest of the line to the next widget.
 void label(const char *text)
@@ -179,14 +179,14 @@ void show_keys()
     static const char *const keys[][2] = {{"Left drag", "move a body, or orbit"},
                                           {"Shift drag", "pan"},
                                           {"Wheel", "zoom"},
-                                          {"B", "throw a ball"},
+                                          {"B, X", "throw a ball, blast"},
                                           {"Space, P", "pause"},
                                           {", and .", "back, step"},
                                           {"Home, R", "to the start, reset"},
                                           {"S, M, End", "slowest, marker, end"},
                                           {"Q", "recorded queries"},
                                           {"F", "frame the scene"},
-                                          {"1 to 8, C", "layers, colours"},
+                                          {"1 to 9, C", "layers, colours"},
                                           {"H, T", "panel, timeline"},
                                           {"F12", "screenshot"},
                                           {"Esc", "quit"}};

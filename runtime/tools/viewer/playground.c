@@ -1,5 +1,6 @@
 // Lays out the playgrounds, and turns keys into walking and driving.
 #include "runtime/tools/viewer/playground.h"
+#include "runtime/tools/scenes/scene.h"
 #include "runtime/tools/scenes/vectors.h"
 #include "runtime/tools/viewer/camera.h"
 
@@ -215,7 +216,8 @@ static cairn_status drive(cairn_vehicle *car, cairn_world *world, Controls contr
 
 cairn_status player_step(Player *player, cairn_world *world, Controls controls, float dt)
 {
-    cairn_status status = player->kind == PLAYER_VEHICLE ? drive(&player->vehicle, world, controls, dt) : CAIRN_OK;
+    cairn_status status =
+        player->kind == PLAYER_VEHICLE ? drive(&player->vehicle, world, controls, dt) : scene_before_step(world);
     if (status == CAIRN_OK)
         status = cairn_world_step(world, dt);
     if (status == CAIRN_OK && player->kind == PLAYER_CHARACTER)

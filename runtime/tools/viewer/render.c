@@ -1,5 +1,6 @@
 // The passes of a frame: shadows, opaque shapes, the sky, clear shapes, then lines and points.
 #include "runtime/tools/viewer/render.h"
+#include "runtime/tools/scenes/open.h"
 #include "runtime/tools/scenes/vectors.h"
 #include "runtime/tools/viewer/list.h"
 #include "runtime/tools/viewer/meshes.h"
@@ -149,7 +150,7 @@ static uint32_t sort_of(Renderer *renderer, const Shot *shot, const cairn_debug_
     const Mesh *mesh = meshes_get(&renderer->meshes, shot->world, shape->shape);
     cairn_body_info info = {0};
     cairn_body_get_info(shot->world, shape->body, &info);
-    const bool is_static = info.type == CAIRN_BODY_STATIC;
+    const bool is_static = info.type == CAIRN_BODY_STATIC && !is_piece(shot->world, shape->body);
     const bool is_clear = shape->color.a < 255 || (is_static && mesh->is_wall && shot->look.clear_walls);
     return (is_static ? SORT_STATIC : 0) | (is_clear ? SORT_CLEAR : 0);
 }

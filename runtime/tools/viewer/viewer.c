@@ -64,6 +64,7 @@ bool viewer_open(Viewer *viewer, const char *spec)
         renderer_forget_shapes(viewer->renderer);
     viewer->message[0] = '\0';
     viewer->gesture = GESTURE_NONE;
+    view_options_choose_coloring(&viewer->options, simulation->scene.world);
     viewer_frame_scene(viewer);
     return true;
 }
