@@ -37,3 +37,25 @@ uint32_t bit_set_next_word(const BitSet *set, uint32_t word)
             return group * WORD_BITS + lowest_bit_64(set->summary.items[group] & wanted);
     return NONE;
 }
+
+void bit_set_assign_run(BitSet *set, uint32_t first, uint32_t count, bool value)
+{
+    for (const uint32_t end = first + count; first < end;) {
+        const uint32_t word = first / WORD_BITS, length = min_u32(end - first, WORD_BITS - first % WORD_BITS);
+        const uint64_t run = UINT64_MAX >> (WORD_BITS - length) << first % WORD_BITS;
+        uint64_t *bits = &set->words.items[word], *summary = &set->summary.items[word / WORD_BITS];
+        *bits = value ? *bits | run : *bits & ~run;
+        *summary = *bits ? *summary | bit_of(word) : *summary & ~bit_of(word);
+        first += length;
+    }
+}
+
+uint32_t bit_set_next_absent(const BitSet *set, uint32_t index)
+{
+    for (; index / WORD_BITS < set->words.count; index += WORD_BITS - index % WORD_BITS) {
+        const uint64_t absent = ~set->words.items[index / WORD_BITS] >> index % WORD_BITS;
+        if (absent)
+            return index + lowest_bit_64(absent);
+    }
+    return index;
+}

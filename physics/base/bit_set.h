@@ -20,6 +20,12 @@ void bit_set_extend(BitSet *set, uint32_t size);
 // Makes the summary anew, after the words were replaced. There must be room.
 void bit_set_summarize(BitSet *set);
 
+// Adds or removes `count` indices in a row.
+void bit_set_assign_run(BitSet *set, uint32_t first, uint32_t count, bool value);
+
+// The lowest index from this one on that is not in the set.
+uint32_t bit_set_next_absent(const BitSet *set, uint32_t index);
+
 // The first word from this one on that holds any index, or NONE.
 uint32_t bit_set_next_word(const BitSet *set, uint32_t word);
 

@@ -12,6 +12,7 @@ typedef struct Heap {
     size_t used, peak, budget; // bytes; a budget of 0 is no limit
     size_t needed;             // what `used` would have been, had the last refused request been met
     uint64_t allocations;
+    bool is_streaming; // the arrays that grow now are filled bit by bit between frames, and so get no huge pages
 } Heap;
 
 Heap heap_of_c_library(void);
@@ -40,6 +41,10 @@ typedef ARRAY(uint32_t) IndexArray;
 typedef ARRAY(uint64_t) KeyArray;
 
 bool heap_grow_array(Heap *heap, void *items_pointer, uint32_t *capacity, uint32_t count, size_t wanted, size_t stride);
+
+// The same with no room to spare. An array that is large enough stays as it is.
+bool heap_grow_array_to(Heap *heap, void *items_pointer, uint32_t *capacity, uint32_t count, size_t exactly,
+                        size_t stride);
 
 // The capacity to grow to: enough, and enough more that growing stays rare.
 uint32_t heap_next_capacity(uint32_t capacity, size_t wanted);

@@ -25,10 +25,17 @@ static inline void pages_mark(Pages *pages, uint32_t record)
         shared_store(&pages->stamps.items[record / PAGE_RECORDS], 0);
 }
 
+static inline void pages_mark_run(Pages *pages, uint32_t first, uint32_t count)
+{
+    const uint32_t begin = first / PAGE_RECORDS,
+                   end = min_u32(divide_up(first + count, PAGE_RECORDS), pages->stamps.count);
+    if (begin < end)
+        memset(pages->stamps.items + begin, 0, (end - begin) * sizeof(uint64_t));
+}
+
 static inline void pages_mark_all(Pages *pages)
 {
-    if (pages->stamps.count)
-        memset(pages->stamps.items, 0, pages->stamps.count * sizeof(uint64_t));
+    pages_mark_run(pages, 0, pages->stamps.count * PAGE_RECORDS);
 }
 
 static inline bool pages_are_kept(const Pages *pages)

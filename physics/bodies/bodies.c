@@ -9,18 +9,32 @@ const BodyColumn body_columns[BODY_COLUMNS] = {
     {offsetof(Bodies, infos), sizeof(BodyInfo)},        {offsetof(Bodies, marks), sizeof(uint8_t)},
 };
 
-// All columns share one block, so that growing is all or nothing.
-static size_t block_size(uint32_t capacity)
+static char *column_of(const Bodies *bodies, int column)
 {
-    uint64_t size = 0;
-    for (int i = 0; i < BODY_COLUMNS; i++)
-        size += (uint64_t)capacity * body_columns[i].stride;
-    return size < SIZE_MAX ? (size_t)size : SIZE_MAX;
+    char *items;
+    memcpy(&items, (const char *)bodies + body_columns[column].offset, sizeof items);
+    return items;
 }
 
-static void release_columns(Bodies *bodies, Heap *heap)
+static bool grow_columns(Bodies *bodies, Heap *heap, uint32_t rows)
 {
-    heap_release(heap, (void *)bodies->poses, block_size(bodies->capacity));
+    for (int i = 0; i < BODY_COLUMNS; i++)
+        if (!heap_grow_array_to(heap, (char *)bodies + body_columns[i].offset, &bodies->rows[i], bodies_end(bodies),
+                                rows, body_columns[i].stride))
+            return false;
+    return true;
+}
+
+static uint32_t next_capacity(uint32_t capacity, uint32_t wanted)
+{
+    return divide_up(heap_next_capacity(capacity, wanted), HEAP_ALIGNMENT) * HEAP_ALIGNMENT;
+}
+
+// The last column is the last to grow.
+bool bodies_reserve_rows(Bodies *bodies, Heap *heap, uint32_t end)
+{
+    const uint32_t rows = bodies->rows[BODY_COLUMNS - 1];
+    return end <= rows || grow_columns(bodies, heap, next_capacity(rows, end));
 }
 
 bool bodies_reserve(Bodies *bodies, Heap *heap, uint32_t capacity)
@@ -29,43 +43,68 @@ bool bodies_reserve(Bodies *bodies, Heap *heap, uint32_t capacity)
         return false;
     if (capacity <= bodies->capacity)
         return true;
-    Bodies grown = *bodies;
-    grown.capacity = divide_up(heap_next_capacity(bodies->capacity, capacity), HEAP_ALIGNMENT) * HEAP_ALIGNMENT;
-    char *block = heap_allocate(heap, block_size(grown.capacity));
-    if (!block)
+    capacity = next_capacity(bodies->capacity, capacity);
+    if (bodies->level.end) // so only the level moves its columns, which loaders write to
+        capacity = min_u32(capacity, bodies->level.first);
+    if (!grow_columns(bodies, heap, capacity))
         return false;
-    for (int i = 0; i < BODY_COLUMNS; i++) {
-        char *old;
-        memcpy(&old, (char *)bodies + body_columns[i].offset, sizeof old);
-        if (bodies->slots)
-            memcpy(block, old, bodies->slots * body_columns[i].stride);
-        memcpy((char *)&grown + body_columns[i].offset, &block, sizeof block);
-        block += grown.capacity * body_columns[i].stride;
-    }
-    release_columns(bodies, heap);
-    *bodies = grown;
+    bodies->capacity = capacity;
     return true;
 }
 
 void bodies_release(Bodies *bodies, Heap *heap)
 {
-    release_columns(bodies, heap);
+    for (int i = 0; i < BODY_COLUMNS; i++)
+        heap_release(heap, column_of(bodies, i), bodies->rows[i] * body_columns[i].stride);
     ARRAY_RELEASE(heap, bodies->noted);
     ARRAY_RELEASE(heap, bodies->pages.stamps);
     ARRAY_RELEASE(heap, bodies->trait_pages.stamps);
+    bit_set_release(&bodies->level.loaded, heap);
+    bit_set_release(&bodies->level.edited, heap);
+    bit_set_release(&bodies->level.tied, heap);
+    ARRAY_RELEASE(heap, bodies->level.originals);
+    ARRAY_RELEASE(heap, bodies->level.waiting);
 }
 
-uint32_t bodies_take_slot(Bodies *bodies)
+void bodies_list_free_slot(Bodies *bodies, uint32_t body)
 {
-    uint32_t body = bodies->first_free;
-    if (body == NONE) {
-        ASSERT(bodies->slots < bodies->capacity);
-        body = bodies->slots++;
-        write_info(bodies, body)->generation = 0;
+    BodyNode *node = write_node(bodies, body);
+    node->next = bodies->first_free;
+    node->previous = NONE;
+    if (node->next != NONE)
+        write_node(bodies, node->next)->previous = body;
+    bodies->first_free = body;
+}
+
+// New slots are free, and the lowest is taken first.
+static void add_slots(Bodies *bodies, uint32_t end)
+{
+    ASSERT(end <= bodies->capacity && end <= bodies_most(bodies));
+    const uint32_t first = bodies->slots;
+    bodies->slots = end;
+    for (uint32_t body = end; body-- > first;) {
+        *write_pose(bodies, body) = (BodyPose){.geometry_room = 0};
+        *write_motion(bodies, body) = (BodyMotion){0};
+        *write_dynamics(bodies, body) = (BodyDynamics){0};
+        *write_box(bodies, body) = (BodyBox){0};
+        *write_load(bodies, body) = (BodyLoad){0};
+        *write_node(bodies, body) = UNLINKED_NODE(BODY_STATIC);
+        *write_info(bodies, body) = (BodyInfo){.shape = NONE, .target = NONE, .first_joint = NONE};
         *write_marks(bodies, body) = 0;
-    } else {
-        bodies->first_free = bodies->nodes[body].next;
+        bodies_list_free_slot(bodies, body);
     }
+}
+
+uint32_t bodies_take_slot(Bodies *bodies, uint32_t body)
+{
+    if (body == NONE)
+        body = bodies->first_free == NONE ? bodies->slots : bodies->first_free;
+    if (body >= bodies->slots)
+        add_slots(bodies, body + 1);
+    const BodyNode node = bodies->nodes[body];
+    *(node.previous == NONE ? &bodies->first_free : &write_node(bodies, node.previous)->next) = node.next;
+    if (node.next != NONE)
+        write_node(bodies, node.next)->previous = node.previous;
     write_info(bodies, body)->generation++;
     bodies->live++;
     return body;
@@ -74,14 +113,13 @@ uint32_t bodies_take_slot(Bodies *bodies)
 void bodies_free_slot(Bodies *bodies, uint32_t body)
 {
     write_info(bodies, body)->generation++;
-    write_node(bodies, body)->next = bodies->first_free;
-    bodies->first_free = body;
+    bodies_list_free_slot(bodies, body);
     bodies->live--;
 }
 
 void body_note(Bodies *bodies, uint32_t body)
 {
-    if (bodies->marks[body] & MARK_NOTED)
+    if (bodies->marks[body] & MARK_NOTED || body >= bodies->slots)
         return;
     *write_marks(bodies, body) |= MARK_NOTED;
     ARRAY_PUSH(bodies->noted, body);

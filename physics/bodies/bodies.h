@@ -3,6 +3,7 @@
 #pragma once
 
 #include "physics/base/assertions.h"
+#include "physics/base/bit_set.h"
 #include "physics/base/pages.h"
 #include "physics/constraint_table.h"
 #include "physics/shapes/geometry.h"
@@ -27,7 +28,8 @@ enum {
     BODY_LOCK_TURN_X = 1 << 11,
     BODY_LOCK_TURN_Y = 1 << 12,
     BODY_LOCK_TURN_Z = 1 << 13,
-    BODY_CALLER_FLAGS = (1 << 14) - 1,
+    BODY_LEVEL = 1 << 14, // see Level
+    BODY_CALLER_FLAGS = (1 << 15) - 1,
     BODY_EVENTS = BODY_CONTACT_EVENTS | BODY_HIT_EVENTS | BODY_SLEEP_EVENTS, // these change no bit of the motion
     BODY_LOCKS_MOVE = BODY_LOCK_X | BODY_LOCK_Y | BODY_LOCK_Z,
     BODY_LOCKS_TURN = BODY_LOCK_TURN_X | BODY_LOCK_TURN_Y | BODY_LOCK_TURN_Z,
@@ -115,12 +117,14 @@ typedef struct BodyLoad {
 // Its place in the graph.
 typedef struct BodyNode {
     uint32_t island;                     // NONE if static or disabled
-    uint32_t next, previous;             // in the island; `next` also chains the free slots
+    uint32_t next, previous;             // in the island; or among the free slots
     uint32_t first_constraint[FAMILIES]; // of those that it owns
     uint32_t colors;                     // a bit for each colour that one of its constraints has
     uint32_t first_pair;
     uint32_t type;
 } BodyNode;
+
+#define UNLINKED_NODE(type) ((BodyNode){NONE, NONE, NONE, {NONE, NONE}, 0, NONE, (type)})
 
 typedef struct BodyInfo {
     uint32_t generation; // odd while live
@@ -135,6 +139,49 @@ typedef struct BodyInfo {
     uint32_t first_joint;  // an entry of its list; see Joint
 } BodyInfo;
 
+// A static body apart from its place in the graph.
+typedef struct BodyRows {
+    BodyPose pose;
+    BodyMotion motion;
+    BodyBox box;
+    BodyDynamics dynamics;
+    BodyInfo info;
+} BodyRows;
+
+// What a level body was before its first edit.
+typedef struct Original {
+    BodyRows rows;
+    uint32_t body;
+} Original;
+
+// What edits have made of a level body, in a form that outlasts its unloading: what the body that comes back may have
+// of its own is left out, unless an edit has replaced it. Its generation says which body it is meant for.
+typedef struct LevelEdit {
+    BodyRows rows;
+    uint32_t body;
+    bool has_shape, has_user_data;
+    bool is_waiting; // for its body to be loaded
+    bool is_bare;    // it is from a saved world without caches, so what follows from the rest is yet to be worked out
+} LevelEdit;
+
+// Level bodies are static bodies whose loading and unloading are no part of the state. They have rows in the same
+// columns, above those of all others, so a loop over the slots leaves them out, and the others get the same slots
+// whatever is loaded. A row that is not loaded holds nothing.
+typedef struct Level {
+    uint32_t first, end; // of the indices that it has room for; both 0 at first
+    uint32_t live;
+    uint32_t full_end; // all from `first` to here are loaded
+    uint32_t most;     // that the broadphase has room for
+    uint32_t watchers; // its share of Bodies.watchers
+    BitSet loaded;
+    BitSet edited; // those that have an original
+    BitSet tied;   // those too, and at least all that have a pair
+    ARRAY(Original) originals;
+    ARRAY(LevelEdit) waiting;
+} Level;
+
+#define BODY_COLUMNS 8
+
 typedef struct Bodies {
     const BodyPose *poses;
     const BodyMotion *motions;
@@ -144,12 +191,15 @@ typedef struct Bodies {
     const BodyNode *nodes;
     const BodyInfo *infos;
     const uint8_t *marks;
-    uint32_t slots, capacity; // `slots` have been used so far
-    uint32_t live, first_free;
+    uint32_t slots, capacity;    // `slots` have been used so far
+    uint32_t live, first_free;   // of those
+    uint32_t rows[BODY_COLUMNS]; // that each column has room for, the level's included
+    Level level;
 
     IndexArray noted;  // bodies that were made, woken or put to sleep since the last step ended
     uint32_t watchers; // bodies with contact or hit events
     uint32_t sleep_watchers;
+    uint32_t movable;   // bodies that have an island: all that a step can have to list
     uint32_t kinematic; // bodies of that type that are not disabled
     bool had_sensors;   // ever; it only spares work, so it is no part of the state
 
@@ -164,43 +214,76 @@ typedef struct BodyColumn {
 } BodyColumn;
 
 #define MAX_BODIES (1U << 24)
-#define BODY_COLUMNS 8
 extern const BodyColumn body_columns[BODY_COLUMNS];
 
 bool bodies_reserve(Bodies *bodies, Heap *heap, uint32_t capacity);
 void bodies_release(Bodies *bodies, Heap *heap);
 
-// A slot with a new generation and otherwise stale contents. There must be room.
-uint32_t bodies_take_slot(Bodies *bodies);
+// Room in the columns alone, for the indices below `end`.
+bool bodies_reserve_rows(Bodies *bodies, Heap *heap, uint32_t end);
+
+// Above every index.
+static inline uint32_t bodies_end(const Bodies *bodies)
+{
+    return max_u32(bodies->slots, bodies->level.end);
+}
+
+// How many slots there can be.
+static inline uint32_t bodies_most(const Bodies *bodies)
+{
+    return bodies->level.end ? bodies->level.first : MAX_BODIES;
+}
+
+// The slot after this one or, past the last, the next level body; NONE at the end. Start from NONE.
+static inline uint32_t bodies_next(const Bodies *bodies, uint32_t body)
+{
+    return body + 1 < bodies->slots ? body + 1 : bit_set_next(&bodies->level.loaded, body + 1);
+}
+
+// A slot with a new generation and otherwise stale contents: the free one that is given, or any for NONE. There must be
+// room.
+uint32_t bodies_take_slot(Bodies *bodies, uint32_t body);
 void bodies_free_slot(Bodies *bodies, uint32_t body);
+void bodies_list_free_slot(Bodies *bodies, uint32_t body); // only that part of it
 
 static inline void mark_body(Bodies *bodies, uint32_t body)
 {
-    ASSERT(body < bodies->slots);
+    ASSERT(body < bodies_end(bodies));
     pages_mark(&bodies->pages, body);
+}
+
+// Level.originals must have room.
+void level_keep_original(Bodies *bodies, uint32_t body);
+
+// For a write to one of the BodyRows. Steps make none to a level body.
+static inline void mark_rows(Bodies *bodies, uint32_t body)
+{
+    if (UNLIKELY(body >= bodies->slots))
+        level_keep_original(bodies, body);
+    mark_body(bodies, body);
 }
 
 static inline void mark_traits(Bodies *bodies, uint32_t body)
 {
-    mark_body(bodies, body);
+    mark_rows(bodies, body);
     pages_mark(&bodies->trait_pages, body);
 }
 
 static inline BodyPose *write_pose(Bodies *bodies, uint32_t body)
 {
-    mark_body(bodies, body);
+    mark_rows(bodies, body);
     return (BodyPose *)&bodies->poses[body];
 }
 
 static inline BodyMotion *write_motion(Bodies *bodies, uint32_t body)
 {
-    mark_body(bodies, body);
+    mark_rows(bodies, body);
     return (BodyMotion *)&bodies->motions[body];
 }
 
 static inline BodyBox *write_box(Bodies *bodies, uint32_t body)
 {
-    mark_body(bodies, body);
+    mark_rows(bodies, body);
     return (BodyBox *)&bodies->boxes[body];
 }
 
@@ -262,7 +345,8 @@ void body_note(Bodies *bodies, uint32_t body);
 
 static inline bool body_is_live(const Bodies *bodies, uint32_t body)
 {
-    return body < bodies->slots && bodies->infos[body].generation % 2;
+    return body < bodies->slots ? bodies->infos[body].generation % 2
+                                : body < bodies->level.end && bit_set_has(&bodies->level.loaded, body);
 }
 
 static inline uint32_t body_flags(const Bodies *bodies, uint32_t body)

@@ -15,12 +15,44 @@ void broadphase_destroy(Broadphase *broadphase, Heap *heap);
 // Room for proxy ids below `count`. Nothing else here allocates, but the two calls that take a heap.
 bool broadphase_reserve(Broadphase *broadphase, Heap *heap, uint32_t count);
 
+// Room for `count` proxies in all, with ids below `end`. Those that broadphase_reserve() has not covered may be named
+// only while they are present.
+bool broadphase_reserve_sparse(Broadphase *broadphase, Heap *heap, uint32_t count, uint32_t end);
+
+// Writes to the room that so many static proxies will take, so that the system maps it now.
+void broadphase_touch_room(Broadphase *broadphase, uint32_t count);
+
 // Chooses between the trees and sweep-and-prune for finding pairs.
 bool broadphase_use_sweep(Broadphase *broadphase, Heap *heap, bool sweep);
 
 // Queries see the effect of these at once. A proxy that was just added overlapped nothing before.
 void broadphase_add(Broadphase *broadphase, uint32_t id, Bounds box, ProxyLayer layer);
 void broadphase_remove(Broadphase *broadphase, uint32_t id);
+
+// Whether so many static proxies have been added since the last upkeep that it would be quicker for all others to look
+// for them. One that is added quietly does not count as moved, so a search need not report what it overlaps.
+bool broadphase_is_flooded(const Broadphase *broadphase);
+void broadphase_add_quietly(Broadphase *broadphase, uint32_t id, Bounds box);
+
+// Whether a proxy counts as added since moves were last forgotten.
+bool broadphase_is_new(const Broadphase *broadphase, uint32_t id);
+
+// A tree of static boxes that is laid out apart from any broadphase, on any thread. Its ids count from 0.
+typedef struct PrebuiltTree PrebuiltTree;
+
+// Null for want of memory. Empty boxes are left out.
+PrebuiltTree *prebuilt_tree_create(Heap *heap, const Bounds *boxes, uint32_t count);
+void prebuilt_tree_destroy(PrebuiltTree *tree, Heap *heap);
+
+// Adds a copy of the tree's proxies, with `first_id` added to their ids. They come quietly.
+void broadphase_add_prebuilt(Broadphase *broadphase, const PrebuiltTree *tree, uint32_t first_id);
+
+// Removes the proxies of so many ids in a row, all of which are present. Whole subtrees go at once.
+void broadphase_remove_run(Broadphase *broadphase, uint32_t first_id, uint32_t count);
+
+// Brings a copy up to date that is good only for queries and casts, by copying the nodes that have changed. The copy
+// must be empty, or have been made from this broadphase. False for want of memory.
+bool broadphase_mirror(Broadphase *copy, const Broadphase *broadphase, Heap *heap);
 
 // Moving takes two calls. The first may be made for different ids at once, and leaves queries undefined until the
 // second, which is serial and cheap, has been told of every such id.

@@ -34,7 +34,7 @@ void graph_mark_bodies_in_play(Graph *graph, Bodies *bodies)
     Islands *islands = &graph->islands;
     const bool crowded = islands->awake_bodies > bodies->slots / CROWDED;
     if (crowded) {
-        pages_mark_all(&bodies->pages);
+        pages_mark_run(&bodies->pages, 0, bodies->slots);
         pages_mark_all(&graph->joints.pages);
     }
     for (uint32_t i = 0; i < islands->awake.count; i++) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "physics/collision/broadphase.h"
+#include "physics/graph/arrivals.h"
 #include "physics/graph/constraints.h"
 #include "physics/graph/events.h"
 #include "physics/graph/islands.h"
@@ -12,6 +13,7 @@
 struct Graph {
     bool stepping;
     Broadphase *broadphase;
+    Arrivals arrivals;
     Pairs pairs;
     Constraints constraints[FAMILIES];
     Joints joints; // by the index of their constraints

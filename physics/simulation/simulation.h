@@ -20,11 +20,14 @@ typedef struct Simulation {
     Graph graph;
     Manifolds manifolds;
     ARRAY(Target) targets;
-    IndexArray body_scratch; // a number for each slot, lent to one task at a time; it means nothing in between
+    IndexArray body_scratch; // a number for each index, lent to one task at a time; it means nothing in between
 } Simulation;
 
 bool simulation_create(Simulation *simulation, Heap *heap);
 void simulation_destroy(Simulation *simulation, Heap *heap);
 
-// Room for this many in all.
+// Room for this many slots in all, which bodies_most() must allow.
 bool simulation_reserve_bodies(Simulation *simulation, Heap *heap, size_t count);
+
+// Room for this many level bodies in all, with indices below `end`.
+bool simulation_reserve_level(Simulation *simulation, Heap *heap, uint32_t count, uint32_t end);

@@ -109,7 +109,7 @@ bool plan_reserve(Plan *plan, Heap *heap, uint32_t bodies)
 bool plan_batches(Plan *plan, Heap *heap, const Graph *graph, const Bodies *bodies, const SolverKernels *kernels,
                   PlanLimits limits)
 {
-    if (!plan_reserve(plan, heap, bodies->live))
+    if (!plan_reserve(plan, heap, bodies->movable))
         return false;
     const uint32_t workers = limits.workers;
     const uint64_t work = sort_islands(plan, &graph->islands);

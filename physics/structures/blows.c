@@ -46,9 +46,9 @@ typedef struct Jolt {
 
 static Jolt jolt_of(const Bodies *bodies, const Approaches *approaches, uint32_t body)
 {
-    const Approach *before = &approaches->by_body.items[body];
-    if (before->noted_at < approaches->noted_at || !body_is_dynamic(bodies, body))
+    if (!body_is_dynamic(bodies, body) || approaches->by_body.items[body].noted_at < approaches->noted_at)
         return (Jolt){0};
+    const Approach *before = &approaches->by_body.items[body];
     return (Jolt){vec_sub(bodies->motions[body].velocity, before->velocity),
                   vec_sub(bodies->motions[body].spin, before->spin)};
 }

@@ -17,6 +17,7 @@ cairn_body_def cairn_body_defaults(cairn_shape shape)
         .gravity_factor = 1,
         .material = cairn_material_defaults(),
         .filter = cairn_filter_defaults(),
+        .index = CAIRN_NONE,
     };
 }
 
@@ -48,16 +49,15 @@ static MassData mass_of(const cairn_body_def *def, const Geometry *geometry)
                                 : mass_of_geometry(geometry, def->density, def->mass);
 }
 
-BodySetup body_setup_of(const cairn_world *world, const cairn_body_def *def)
+BodySetup body_setup_with(const cairn_body_def *def, const Geometry *geometry)
 {
-    const Geometry *geometry = geometry_of_shape(world, def->shape);
     return (BodySetup){
         .type = (BodyType)def->type,
         .geometry = geometry,
         .position = position_from_api(def->position),
         .rotation = quat_from_api(def->rotation),
         .mass = mass_of(def, geometry),
-        .asleep = def->asleep && world->settings.sleep,
+        .asleep = def->asleep,
         .motion = {.velocity = vec_from_api(def->velocity), .spin = vec_from_api(def->angular_velocity)},
         .dynamics = {.linear_damping = def->linear_damping,
                      .angular_damping = def->angular_damping,
@@ -70,9 +70,15 @@ BodySetup body_setup_of(const cairn_world *world, const cairn_body_def *def)
     };
 }
 
-static cairn_body_info info_of(const cairn_world *world, uint32_t body)
+BodySetup body_setup_of(const cairn_world *world, const cairn_body_def *def)
 {
-    const Bodies *bodies = &world->simulation.bodies;
+    BodySetup setup = body_setup_with(def, geometry_of_shape(world, def->shape));
+    setup.asleep &= world->settings.sleep;
+    return setup;
+}
+
+static cairn_body_info info_of(const cairn_world *world, const Bodies *bodies, uint32_t body)
+{
     const BodyInfo *info = &bodies->infos[body];
     const BodyDynamics *dynamics = &bodies->dynamics[body];
     const MassData mass = {info->mass, bodies->poses[body].local_center, info->inertia, dynamics->inertia_axes};
@@ -95,7 +101,7 @@ cairn_status cairn_body_get_info(const cairn_world *world, cairn_body body, cair
     BEGIN_CALL(world);
     TRY(check_body(&call, "body", body));
     TRY(check_pointer(&call, "info", info));
-    *info = info_of(world, body.index);
+    *info = info_of(world, &world->simulation.bodies, body.index);
     return CAIRN_OK;
 }
 
@@ -159,10 +165,17 @@ cairn_status check_geometry_for(const Call *call, const Geometry *geometry, cair
     return CAIRN_OK;
 }
 
-// The fields that cairn_body_def and cairn_body_info have in common, from either.
+cairn_status check_level_type(const Call *call, uint32_t flags, cairn_body_type type)
+{
+    return flags & BODY_LEVEL && type != CAIRN_BODY_STATIC
+               ? call_fail(call, CAIRN_ERROR_INVALID, "the type of a level body must be CAIRN_BODY_STATIC")
+               : CAIRN_OK;
+}
+
+// The fields that cairn_body_def and cairn_body_info have in common, from either, but for the shape.
 #define CHECK_PROPERTIES(call, body)                                                                                   \
     do {                                                                                                               \
-        TRY(check_shape_for(call, (body)->shape, (body)->type));                                                       \
+        TRY(check_level_type(call, (body)->flags, (body)->type));                                                      \
         TRY(check_gravity_factor(call, "gravity_factor", (body)->gravity_factor));                                     \
         TRY(check_damping(call, "linear_damping", (body)->linear_damping));                                            \
         TRY(check_damping(call, "angular_damping", (body)->angular_damping));                                          \
@@ -171,6 +184,12 @@ cairn_status check_geometry_for(const Call *call, const Geometry *geometry, cair
     } while (0)
 
 cairn_status check_body_def(const Call *call, const cairn_body_def *def)
+{
+    TRY(check_shape_for(call, def->shape, def->type));
+    return check_body_numbers(call, def);
+}
+
+cairn_status check_body_numbers(const Call *call, const cairn_body_def *def)
 {
     CHECK_PROPERTIES(call, def);
     TRY(check_position(call, "position", def->position));
@@ -187,9 +206,10 @@ cairn_status check_body_def(const Call *call, const cairn_body_def *def)
     return CAIRN_OK;
 }
 
-cairn_status check_stored_properties(const Call *call, uint32_t body)
+cairn_status check_stored_properties(const Call *call, const Bodies *bodies, uint32_t body)
 {
-    const cairn_body_info info = info_of(call->world, body);
+    const cairn_body_info info = info_of(call->world, bodies, body);
+    TRY(check_shape_for(call, info.shape, info.type));
     CHECK_PROPERTIES(call, &info);
     return check_geometry_for(call, call->world->simulation.bodies.poses[body].geometry, info.type);
 }

@@ -7,12 +7,17 @@
 cairn_status check_body_def(const Call *call, const cairn_body_def *def);
 BodySetup body_setup_of(const cairn_world *world, const cairn_body_def *def);
 
+// The same two apart from a world: they do not look at the shape's handle.
+cairn_status check_body_numbers(const Call *call, const cairn_body_def *def);
+BodySetup body_setup_with(const cairn_body_def *def, const Geometry *geometry);
+
 // For the validator: whether a caller could have given the body the properties that it has.
-cairn_status check_stored_properties(const Call *call, uint32_t body);
+cairn_status check_stored_properties(const Call *call, const Bodies *bodies, uint32_t body);
 
 // The shape may be null. Checks that a body of this type may have it.
 cairn_status check_shape_for(const Call *call, cairn_shape shape, cairn_body_type type);
 
+cairn_status check_level_type(const Call *call, uint32_t flags, cairn_body_type type);
 cairn_status check_mass(const Call *call, const cairn_mass *mass);
 cairn_status check_geometry_for(const Call *call, const Geometry *geometry, cairn_body_type type); // which may be null
 cairn_status check_density(const Call *call, float density);

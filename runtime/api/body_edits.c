@@ -31,6 +31,7 @@ static cairn_status check_set_type(Call *call, const void *arguments)
     const BodyEdit *edit = arguments;
     TRY(check_body(call, "body", edit->body));
     TRY(check_not_a_piece(call, edit->body, "type"));
+    TRY(check_level_type(call, body_flags(&call->world->simulation.bodies, edit->body.index), edit->type));
     const uint32_t shape = call->world->simulation.bodies.infos[edit->body.index].shape;
     TRY(check_shape_for(call, shape_handle(call->world, shape), edit->type));
     return check_geometry_for(call, call->world->simulation.bodies.poses[edit->body.index].geometry, edit->type);
@@ -251,6 +252,9 @@ static cairn_status check_set_flags(Call *call, const void *arguments)
 {
     const BodyEdit *edit = arguments;
     TRY(check_body(call, "body", edit->body));
+    const bool is_level = body_flags(&call->world->simulation.bodies, edit->body.index) & BODY_LEVEL;
+    if (edit->flags & BODY_LEVEL && edit->on != is_level)
+        return call_fail(call, CAIRN_ERROR_INVALID, "CAIRN_BODY_LEVEL is given when a body is created, and stays");
     return check_flags(call, edit->flags);
 }
 

@@ -21,6 +21,12 @@ typedef struct Command {
 
     // It changes only how much memory the world has or may take, so it is not recorded.
     bool only_memory;
+
+    // It needs no room for more edits to level bodies.
+    bool never_allocates;
+
+    // It may load or unload level bodies, or use their rows: see runtime/world/staging.h.
+    bool locks_staging;
 } Command;
 
 // The present function and its arguments, for a recording: pointers, in the order of its form in

@@ -11,7 +11,7 @@ cairn_status cairn_world_get_stats(const cairn_world *world, cairn_stats *stats)
     const Bodies *bodies = &world->simulation.bodies;
     *stats = (cairn_stats){
         .steps = world->steps,
-        .bodies = bodies->live,
+        .bodies = bodies->live + bodies->level.live,
         .awake_bodies = graph->islands.awake_bodies,
         .joints = graph->constraints[FAMILY_JOINT].live,
         .islands = graph->islands.live,

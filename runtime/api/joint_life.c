@@ -34,6 +34,9 @@ cairn_status check_joined_bodies(const Call *call, cairn_body a, cairn_body b)
         TRY(check_body(call, "body_a", a));
     if (!is_null_body(b))
         TRY(check_body(call, "body_b", b));
+    const uint32_t slots = call->world->simulation.bodies.slots;
+    if (!is_null_body(a) && !is_null_body(b) && a.index >= slots && b.index >= slots)
+        return call_fail(call, CAIRN_ERROR_INVALID, "body_a and body_b are both level bodies, which never move");
     if (body_or_world(a) != body_or_world(b))
         return CAIRN_OK;
     return body_or_world(a) == NONE

@@ -27,6 +27,7 @@ const char *cairn_status_name(cairn_status status)
         NAME(CAIRN_ERROR_UNSUPPORTED);
         NAME(CAIRN_ERROR_BAD_DATA);
         NAME(CAIRN_ERROR_SYSTEM);
+        NAME(CAIRN_ERROR_MISSING);
     }
     return "an unknown status";
 }

@@ -110,5 +110,7 @@ cairn_status check_structure_def(const Call *call, const cairn_structure_def *de
     TRY(check_number(call, "impact_time", def->impact_time, 1e-5f, 1));
     TRY(check_material(call, &def->material));
     TRY(check_flags(call, def->flags));
+    if (def->flags & CAIRN_BODY_LEVEL)
+        return call_fail(call, CAIRN_ERROR_INVALID, "flags has CAIRN_BODY_LEVEL, but a structure's pieces can move");
     return check_arrays(call, def, as_compound(geometry)->part_count);
 }

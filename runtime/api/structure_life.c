@@ -4,6 +4,7 @@
 #include "runtime/api/body_def.h"
 #include "runtime/api/body_life.h"
 #include "runtime/api/command.h"
+#include "runtime/api/indices.h"
 #include "runtime/api/structure_checks.h"
 #include "runtime/structures/split.h"
 #include "runtime/world/convert.h"
@@ -33,8 +34,7 @@ typedef struct Creation {
 
 static cairn_status check_creation(Call *call, const void *arguments)
 {
-    if (call->world->simulation.bodies.live == MAX_BODIES)
-        return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "a world holds at most %u bodies", MAX_BODIES);
+    TRY(check_room_for_bodies(call, 1));
     return check_structure_def(call, ((const Creation *)arguments)->def);
 }
 

@@ -28,7 +28,9 @@ const char *cairn_world_def_error(const cairn_world_def *def)
 static bool reserve(cairn_world *world, const cairn_capacity *capacity)
 {
     Simulation *simulation = &world->simulation;
-    return simulation_reserve_bodies(simulation, &world->heap, capacity->bodies) &&
+    const Level *level = &simulation->bodies.level;
+    return simulation_reserve_bodies(simulation, &world->heap,
+                                     min_u32(capacity->bodies, level->end ? level->first : UINT32_MAX)) &&
            pairs_reserve(&simulation->graph.pairs, &world->heap, capacity->pairs) &&
            reserve_contacts(&simulation->graph, &simulation->manifolds, &world->heap, capacity->contacts) &&
            joints_reserve(&simulation->graph, &world->heap, capacity->joints) && step_reserve(world, capacity);
@@ -104,6 +106,7 @@ void cairn_world_destroy(cairn_world *world)
     Heap *heap = &world->heap;
     workers_destroy(world->workers, heap);
     world_release_contents(world, heap);
+    views_release(&world->views, heap);
     snapshots_release(&world->snapshots, heap);
     Heap last = *heap;
     heap_release(&last, world, sizeof *world);

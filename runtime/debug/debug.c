@@ -164,7 +164,7 @@ cairn_status cairn_world_debug_draw(const cairn_world *world, const cairn_debug_
     TRY(check_drawing(&call, drawing));
     Canvas canvas = {.world = world, .def = def, .drawing = drawing};
     const Bodies *bodies = &world->simulation.bodies;
-    for (uint32_t body = 0; body < bodies->slots; body++)
+    for (uint32_t body = bodies_next(bodies, NONE); body != NONE; body = bodies_next(bodies, body))
         if (body_is_live(bodies, body) && !(body_flags(bodies, body) & BODY_DISABLED))
             draw_body(&canvas, body);
     if (def->coloring == CAIRN_DEBUG_BY_WORKER)

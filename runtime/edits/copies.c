@@ -1,11 +1,13 @@
 #include "runtime/edits/copies.h"
 
+#include "physics/bodies/level.h"
 #include "physics/shapes/compound_copy.h"
 #include "physics/simulation/reshape.h"
 
 static const Geometry *base_of(const cairn_world *world, uint32_t head)
 {
-    return world->shapes.slots.items[world->edits.records.items[head].shape].geometry;
+    const Edit *edit = &world->edits.records.items[head];
+    return edit->shape == NONE ? base_geometry(world, edit->body) : world->shapes.slots.items[edit->shape].geometry;
 }
 
 static const Edit *record_of(const cairn_world *world, uint32_t head, EditKind kind, uint32_t index)
@@ -21,6 +23,16 @@ EditHead head_of_body(const cairn_world *world, uint32_t body)
     const Geometry *base = base_geometry(world, body);
     const uint32_t count = geometry_has_parts(base) ? as_compound(base)->part_count : 0;
     return (EditHead){.room = count, .id_count = count};
+}
+
+Outline outline_of(const Geometry *geometry)
+{
+    if (geometry && geometry_has_parts(geometry))
+        return (Outline){.part_count = as_compound(geometry)->part_count};
+    if (!geometry || geometry->kind != GEOMETRY_HEIGHT_FIELD)
+        return (Outline){0};
+    const HeightField *field = as_height_field(geometry);
+    return (Outline){field->count_x, field->count_z, field->material_count, 0};
 }
 
 size_t copy_bytes(const Geometry *base, const EditHead *head)
@@ -164,16 +176,27 @@ void edit_hold_shape(cairn_world *world, Edit *edit, uint32_t shape)
     edit->shape = shape;
 }
 
+static uint32_t add_head(cairn_world *world, uint32_t body)
+{
+    const Bodies *bodies = &world->simulation.bodies;
+    const uint32_t head = edits_add(&world->edits, body, EDIT_HEAD), shape = bodies->infos[body].shape;
+    Edit *edit = write_edit(&world->edits, head);
+    edit->stamp = body < bodies->slots ? 0 : bodies->infos[body].generation;
+    if (edit->stamp)
+        edit->outline = outline_of(base_geometry(world, body));
+    if (!edit->stamp || shape != level_loaded_shape(bodies, body))
+        edit_hold_shape(world, edit, shape);
+    return head;
+}
+
 uint32_t body_open_copy(cairn_world *world, uint32_t body, const EditHead *wanted)
 {
     Edits *edits = &world->edits;
     uint32_t head = edits_find(edits, body, EDIT_HEAD);
     if (head != NONE && heads_share_layout(&edits->records.items[head].head, wanted))
         return head;
-    if (head == NONE) {
-        head = edits_add(edits, body, EDIT_HEAD);
-        edit_hold_shape(world, write_edit(edits, head), world->simulation.bodies.infos[body].shape);
-    }
+    if (head == NONE)
+        head = add_head(world, body);
     write_edit(edits, head)->head = *wanted;
     copy_discard(edits, head);
     copy_build(world, head);
@@ -183,8 +206,13 @@ uint32_t body_open_copy(cairn_world *world, uint32_t body, const EditHead *wante
 
 void body_drop_edits(cairn_world *world, uint32_t body)
 {
+    edits_drop_list(world, edits_find(&world->edits, body, EDIT_HEAD));
+}
+
+void edits_drop_list(cairn_world *world, uint32_t head)
+{
     Edits *edits = &world->edits;
-    for (uint32_t slot = edits_find(edits, body, EDIT_HEAD), next; slot != NONE; slot = next) {
+    for (uint32_t slot = head, next; slot != NONE; slot = next) {
         Edit *edit = write_edit(edits, slot);
         next = edit->next;
         copy_discard(edits, slot);

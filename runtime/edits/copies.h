@@ -25,6 +25,14 @@ static inline uint32_t patches_per_row(const HeightField *field)
 // The body's, or else the one that its first edit would start from.
 EditHead head_of_body(const cairn_world *world, uint32_t body);
 
+Outline outline_of(const Geometry *geometry);
+
+static inline bool outlines_match(Outline a, Outline b)
+{
+    return a.count_x == b.count_x && a.count_z == b.count_z && a.material_count == b.material_count &&
+           a.part_count == b.part_count;
+}
+
 size_t copy_bytes(const Geometry *base, const EditHead *head);
 
 // The rest take the slot of a head.
@@ -51,6 +59,9 @@ void edit_hold_shape(cairn_world *world, Edit *edit, uint32_t shape);
 
 // Frees the body's records and its copy, if it has any. The body must have let go of the copy.
 void body_drop_edits(cairn_world *world, uint32_t body);
+
+// The same for the list that starts at a head, which may be waiting or NONE.
+void edits_drop_list(cairn_world *world, uint32_t head);
 
 // Points a body whose records have come from elsewhere at its copy, if it has one.
 void body_attach_edits(cairn_world *world, uint32_t body);

@@ -43,7 +43,8 @@ static uint64_t signature_of(const uint32_t *ids, uint32_t count)
 static void make_piece(cairn_world *world, uint32_t source, uint32_t body, const uint32_t *ids, uint32_t count)
 {
     Edits *edits = &world->edits;
-    const uint32_t shape = edits->records.items[source].shape, head = edits_add(edits, body, EDIT_HEAD);
+    const uint32_t shape = world->simulation.bodies.infos[edits->records.items[source].body].shape,
+                   head = edits_add(edits, body, EDIT_HEAD);
     const uint64_t signature = signature_of(ids, count);
     Edit *edit = write_edit(edits, head);
     edit_hold_shape(world, edit, shape);

@@ -1,11 +1,50 @@
 #include "runtime/edits/rollback.h"
 
+#include "physics/bodies/level.h"
 #include "runtime/edits/copies.h"
+
+static bool is_of_same_place(const Edit *a, const Edit *b)
+{
+    return a->body == b->body && a->key == b->key && a->stamp == b->stamp;
+}
 
 static bool keeps_copy(const Edit *old, const Edit *now)
 {
-    return now->body == old->body && now->key == old->key && now->shape == old->shape &&
-           heads_share_layout(&now->head, &old->head);
+    return is_of_same_place(now, old) && now->shape == old->shape && heads_share_layout(&now->head, &old->head) &&
+           outlines_match(now->outline, old->outline);
+}
+
+static bool must_wait(const cairn_world *world, const Edit *edit)
+{
+    return edit->stamp && !level_has_body(&world->simulation.bodies, edit->body, edit->stamp);
+}
+
+static bool promise_copy(cairn_world *world, const Edit *head)
+{
+    const uint32_t shape =
+        head->shape == NONE ? level_loaded_shape(&world->simulation.bodies, head->body) : head->shape;
+    const Geometry *base = shape == NONE ? NULL : world->shapes.slots.items[shape].geometry;
+    return (head->stamp && !outlines_match(head->outline, outline_of(base))) ||
+           edits_promise_block(&world->edits, &world->heap, copy_bytes(base, &head->head));
+}
+
+bool edits_plan_restore(cairn_world *world, const unsigned char *records, uint32_t count)
+{
+    Edits *edits = &world->edits;
+    edits_begin_plan(edits);
+    for (uint32_t slot = 0; slot < edits->records.count; slot++)
+        if (edits->links.items[slot].copy)
+            edits_expect_block(edits, edits->links.items[slot].copy->bytes);
+    for (uint32_t slot = 0; slot < count; slot++) {
+        Edit edit;
+        memcpy(&edit, records + slot * sizeof edit, offsetof(Edit, next));
+        if (edit.body == NONE || edit.key != EDIT_HEAD)
+            continue;
+        memcpy(&edit, records + slot * sizeof edit, sizeof edit);
+        if (!must_wait(world, &edit) && !promise_copy(world, &edit))
+            return false;
+    }
+    return true;
 }
 
 void edits_restore_slot(cairn_world *world, uint32_t slot, const void *record)
@@ -16,14 +55,14 @@ void edits_restore_slot(cairn_world *world, uint32_t slot, const void *record)
     Edit old = slot < edits->records.count ? *edit : vacant, now = vacant;
     if (record)
         memcpy(&now, record, sizeof now);
-    if (now.body == old.body && now.key == old.key && now.shape == old.shape &&
-        memcmp(now.words, old.words, sizeof now.words) == 0)
+    if (is_of_same_place(&now, &old) && now.shape == old.shape && memcmp(now.words, old.words, sizeof now.words) == 0)
         return;
     if (old.body != NONE) {
         if (!keeps_copy(&old, &now))
             copy_discard(edits, slot);
         edits_unlink(edits, slot);
-        ARRAY_PUSH(edits->restored, ((EditName){old.body, old.key}));
+        if (!edits->links.items[slot].is_waiting)
+            ARRAY_PUSH(edits->restored, ((EditName){old.body, old.key}));
     }
     if (now.shape != NONE)
         shape_table_retain(&world->shapes, now.shape);
@@ -33,7 +72,8 @@ void edits_restore_slot(cairn_world *world, uint32_t slot, const void *record)
     if (now.body == NONE)
         return;
     edits_link(edits, slot);
-    if (now.body != old.body || now.key != old.key)
+    edits->links.items[slot].is_waiting = must_wait(world, &now);
+    if (!is_of_same_place(&now, &old) && !edits->links.items[slot].is_waiting)
         ARRAY_PUSH(edits->restored, ((EditName){now.body, now.key}));
 }
 
@@ -49,10 +89,10 @@ void edits_finish_restore(cairn_world *world)
         copy_written(edits, head, name.key);
         edits->links.items[head].lowest_vacancy = 0;
     }
-    // A body's record has the address that its copy had then.
+    // A body's record has the address that its copy had then. The level sees to its own.
     for (uint32_t slot = 0; slot < edits->records.count; slot++) {
         const Edit *edit = &edits->records.items[slot];
-        if (edit->body == NONE || edit->key != EDIT_HEAD)
+        if (edit->body == NONE || edit->key != EDIT_HEAD || edit->stamp)
             continue;
         if (!edits->links.items[slot].copy)
             copy_build(world, slot);

@@ -4,13 +4,14 @@
 
 #include "physics/collision/cast/pieces.h"
 #include "physics/collision/cast/seek.h"
+#include "runtime/query/primitive.h"
 #include "runtime/query/ranking.h"
 #include "runtime/world/convert.h"
 #include "runtime/world/surfaces.h"
 
 typedef struct Asking {
     Seeker seeker; // first, so that its address leads back here
-    const cairn_world *world;
+    QueryScene scene;
     const cairn_query *query;
     Position origin;
     Vec3 direction; // zero unless it is a cast
@@ -84,18 +85,17 @@ static void take_finding(Seeker *seeker, const Finding *finding)
     seeker->reach = min_float(seeker->reach, reach - asking->skipped);
 }
 
-static bool is_wanted(const Asking *asking, uint32_t body, const Geometry *geometry)
+static bool is_wanted(const Asking *asking, uint32_t body, SceneBody seen)
 {
     const cairn_query *query = asking->query;
-    const Bodies *bodies = &asking->world->simulation.bodies;
-    if ((body_flags(bodies, body) & BODY_SENSOR && !asking->seeker.sensors) ||
-        (!geometry_has_parts(geometry) && !filters_collide(&asking->filter, &bodies->infos[body].filter)))
+    if ((*seen.flags & BODY_SENSOR && !asking->seeker.sensors) ||
+        (!geometry_has_parts(seen.pose->geometry) && !filters_collide(&asking->filter, &seen.info->filter)))
         return false;
-    const cairn_body handle = body_handle(asking->world, body);
+    const cairn_body handle = scene_handle(asking->scene, body);
     for (uint32_t i = 0; i < query->ignored_count; i++)
         if (query->ignored[i].index == body && query->ignored[i].stamp == handle.stamp)
             return false;
-    return !query->accept || query->accept(query->context, handle, bodies->infos[body].user_data);
+    return !query->accept || query->accept(query->context, handle, seen.info->user_data);
 }
 
 // Moves the frame along a cast to just before the body's bounding sphere, where floats are fine enough. False if the
@@ -121,17 +121,17 @@ static bool is_near(const Asking *asking, Position center, float body_radius)
 static float test_body(void *context, uint32_t body)
 {
     Asking *asking = context;
-    const Bodies *bodies = &asking->world->simulation.bodies;
-    const BodyPose *pose = &bodies->poses[body];
+    const SceneBody seen = scene_body(asking->scene, body);
+    const BodyPose *pose = seen.pose;
     const cairn_query_kind kind = asking->query->kind;
     const bool is_cast = kind == CAIRN_QUERY_RAY || kind == CAIRN_QUERY_SHAPE_CAST;
-    const float radius = bodies->motions[body].radius;
+    const float radius = *seen.radius;
     if (!pose->geometry ||
         !(is_cast ? approach(asking, pose->center, radius) : is_near(asking, pose->center, radius)) ||
-        !is_wanted(asking, body, pose->geometry))
+        !is_wanted(asking, body, seen))
         return asking->reach;
 
-    const Collider target = {pose->geometry, &bodies->infos[body].filter, body_transform(pose, asking->frame)};
+    const Collider target = {pose->geometry, &seen.info->filter, body_transform(pose, asking->frame)};
     asking->body = body;
     asking->has_nearest = false;
     asking->seeker.reach = asking->reach - asking->skipped;
@@ -152,14 +152,15 @@ static bool test_overlapping_body(void *context, uint32_t body)
 }
 
 // Sets up the shape, if there is one, and returns the path for the broadphase.
-static ProxyCast set_up_path(Asking *asking)
+static ProxyCast set_up_path(Asking *asking, PrimitiveRoom *room)
 {
     const cairn_query *query = asking->query;
     if (query->kind == CAIRN_QUERY_RAY || query->kind == CAIRN_QUERY_SHAPE_CAST)
         asking->direction = direction_from_api(query->direction);
     ProxyCast path = {asking->origin, asking->direction, vec_splat(0), asking->reach};
     if (query->kind == CAIRN_QUERY_SHAPE_CAST || query->kind == CAIRN_QUERY_OVERLAP) {
-        const Geometry *geometry = geometry_of_shape(asking->world, query->shape);
+        const Geometry *geometry = query->primitive.kind ? build_primitive(room, &query->primitive)
+                                                         : scene_geometry(asking->scene, query->shape);
         const float tolerance = 2 * sweep_tolerance(geometry);
         asking->shape = (Collider){geometry, &asking->filter, {vec_splat(0), quat_from_api(query->rotation)}};
         asking->shape_radius = vec_length(geometry->unit_mass.center) + geometry->outer_radius + tolerance;
@@ -186,8 +187,7 @@ static void complete_way_out(const Asking *asking, cairn_hit *hit)
     const cairn_hit *first = asking->ranking.hits;
     while (first->body.index != hit->body.index || first->part != hit->part)
         first++;
-    const Bodies *bodies = &asking->world->simulation.bodies;
-    const BodyPose *pose = &bodies->poses[hit->body.index];
+    const BodyPose *pose = scene_body(asking->scene, hit->body.index).pose;
     const Collider target = {pose->geometry, NULL, body_transform(pose, asking->origin)};
     const Finding deepest = finding_of(asking, first);
     Finding finding = finding_of(asking, hit);
@@ -202,15 +202,14 @@ static void complete_way_out(const Asking *asking, cairn_hit *hit)
 // What does not rank a hit is worked out only for those that are kept.
 static void complete_hit(const Asking *asking, cairn_hit *hit)
 {
-    const Bodies *bodies = &asking->world->simulation.bodies;
     const uint32_t body = hit->body.index;
+    const SceneBody seen = scene_body(asking->scene, body);
     const Feature feature = {hit->part, hit->triangle};
-    hit->body = body_handle(asking->world, body);
-    hit->user_data = bodies->infos[body].user_data;
+    hit->body = scene_handle(asking->scene, body);
+    hit->user_data = seen.info->user_data;
     if (asking->seeker.interest == WANTS_ANY)
         return;
-    hit->material =
-        material_to_api(geometry_material(bodies->poses[body].geometry, feature, &bodies->infos[body].material));
+    hit->material = material_to_api(geometry_material(seen.pose->geometry, feature, &seen.info->material));
     if (asking->shape.geometry && hit->triangle != CAIRN_NONE &&
         (hit->started_inside || vec_is_zero(vec_from_api(hit->normal))))
         complete_way_out(asking, hit);
@@ -223,7 +222,7 @@ static Interest interest_of(const cairn_query *query, bool only_counts_to_one)
     return query->mode == CAIRN_QUERY_ALL ? WANTS_ALL : WANTS_NEAREST;
 }
 
-uint32_t answer_query(const cairn_world *world, const cairn_query *query, cairn_hit *hits, uint32_t capacity)
+uint32_t answer_in_scene(QueryScene scene, const cairn_query *query, cairn_hit *hits, uint32_t capacity)
 {
     const bool single = query->mode == CAIRN_QUERY_CLOSEST || query->mode == CAIRN_QUERY_ANY;
     const bool truncates = query->flags & CAIRN_QUERY_TRUNCATE;
@@ -235,7 +234,7 @@ uint32_t answer_query(const cairn_world *world, const cairn_query *query, cairn_
                              .interest = interest_of(query, single && !capacity),
                              .first_reach = query->max_distance,
                              .found = take_finding};
-    asking.world = world;
+    asking.scene = scene;
     asking.query = query;
     asking.origin = asking.frame = position_from_api(query->position);
     asking.direction = vec_splat(0);
@@ -247,14 +246,14 @@ uint32_t answer_query(const cairn_world *world, const cairn_query *query, cairn_
     asking.count = 0;
     asking.ranking = (Ranking){hits, 0, single ? min_u32(capacity, 1) : capacity};
 
-    const ProxyCast path = set_up_path(&asking);
+    PrimitiveRoom room;
+    const ProxyCast path = set_up_path(&asking, &room);
     const uint32_t layers = LAYER_ALL & ~query->flags;
     if (query->kind == CAIRN_QUERY_OVERLAP && query->max_distance == 0) // the order of the bodies saves nothing
-        broadphase_query(world->simulation.graph.broadphase,
-                         bounds_at(bounds_around(vec_splat(0), path.half), path.origin), layers, test_overlapping_body,
-                         &asking);
+        broadphase_query(scene_trees(scene), bounds_at(bounds_around(vec_splat(0), path.half), path.origin), layers,
+                         test_overlapping_body, &asking);
     else
-        broadphase_cast(world->simulation.graph.broadphase, &path, layers, test_body, &asking);
+        broadphase_cast(scene_trees(scene), &path, layers, test_body, &asking);
     ranking_sort(&asking.ranking);
     for (uint32_t i = 0; i < asking.ranking.kept; i++)
         complete_hit(&asking, &hits[i]);

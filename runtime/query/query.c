@@ -2,6 +2,7 @@
 #include "runtime/query/query.h"
 
 #include "runtime/query/answer.h"
+#include "runtime/query/primitive.h"
 
 #include <float.h>
 
@@ -48,15 +49,39 @@ cairn_query cairn_query_closest_point(cairn_position point, float max_distance)
     return query_defaults(CAIRN_QUERY_CLOSEST_POINT, point, max_distance);
 }
 
-static cairn_status check_query_shape(const Call *call, const cairn_query *query)
+cairn_query cairn_query_primitive_cast(cairn_primitive primitive, cairn_position position, cairn_quat rotation,
+                                       cairn_vec3 direction, float max_distance)
 {
-    TRY(check_shape(call, "shape", query->shape));
-    if (geometry_of_shape(call->world, query->shape)->only_static)
+    cairn_query query = cairn_query_shape_cast((cairn_shape){0, 0}, position, rotation, direction, max_distance);
+    query.primitive = primitive;
+    return query;
+}
+
+cairn_query cairn_query_primitive_overlap(cairn_primitive primitive, cairn_position position, cairn_quat rotation)
+{
+    cairn_query query = cairn_query_overlap((cairn_shape){0, 0}, position, rotation);
+    query.primitive = primitive;
+    return query;
+}
+
+static cairn_status check_query_shape(const Call *call, QueryScene scene, const cairn_query *query)
+{
+    const Geometry *geometry = scene_geometry(scene, query->shape);
+    if (query->primitive.kind && !is_null_shape(query->shape))
+        return call_fail(call, CAIRN_ERROR_INVALID, "the query has both a shape and a primitive");
+    if (query->primitive.kind)
+        TRY(check_primitive(call, &query->primitive));
+    else if (!geometry && scene.view && !is_null_shape(query->shape))
+        return call_fail(call, CAIRN_ERROR_BAD_HANDLE,
+                         "the world had no such shape (index %u) when it published the view", query->shape.index);
+    else if (!geometry)
+        return call_bad_handle(call, "shape", query->shape.index, query->shape.stamp);
+    else if (geometry->only_static)
         return call_fail(call, CAIRN_ERROR_INVALID, "shape holds a plane or a height field");
     return check_rotation(call, "rotation", query->rotation);
 }
 
-static cairn_status check_query(const Call *call, const cairn_query *query)
+static cairn_status check_query(const Call *call, QueryScene scene, const cairn_query *query)
 {
     if ((uint32_t)query->kind > CAIRN_QUERY_CLOSEST_POINT)
         return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "kind %u is no cairn_query_kind", (unsigned)query->kind);
@@ -69,7 +94,7 @@ static cairn_status check_query(const Call *call, const cairn_query *query)
     if (query->kind == CAIRN_QUERY_RAY || query->kind == CAIRN_QUERY_SHAPE_CAST)
         TRY(check_direction(call, "direction", query->direction));
     if (query->kind == CAIRN_QUERY_SHAPE_CAST || query->kind == CAIRN_QUERY_OVERLAP)
-        TRY(check_query_shape(call, query));
+        TRY(check_query_shape(call, scene, query));
     return query->ignored_count ? check_pointer(call, "ignored", query->ignored) : CAIRN_OK;
 }
 
@@ -80,25 +105,46 @@ static cairn_status check_room(const Call *call, const cairn_query *query, uint3
     return call_fail(call, CAIRN_ERROR_TOO_SMALL, "there are %u hits, and room for %u", count, capacity);
 }
 
-cairn_status run_query(const Call *call, const cairn_query *query, cairn_hit *hits, uint32_t capacity, uint32_t *count)
+static cairn_status run_in_scene(const Call *call, QueryScene scene, const cairn_query *query, cairn_hit *hits,
+                                 uint32_t capacity, uint32_t *count)
 {
     TRY(check_pointer(call, "query", query));
     TRY(check_pointer(call, "count", count));
     if (capacity)
         TRY(check_pointer(call, "hits", hits));
-    TRY(check_query(call, query));
-    *count = answer_query(call->world, query, hits, capacity);
+    TRY(check_query(call, scene, query));
+    *count = answer_in_scene(scene, query, hits, capacity);
     return check_room(call, query, *count, capacity);
+}
+
+cairn_status run_query(const Call *call, const cairn_query *query, cairn_hit *hits, uint32_t capacity, uint32_t *count)
+{
+    return run_in_scene(call, (QueryScene){call->world, NULL}, query, hits, capacity, count);
+}
+
+static cairn_status run_and_log(const Call *call, QueryScene scene, const cairn_query *query, cairn_hit *hits,
+                                uint32_t capacity, uint32_t *count)
+{
+    const cairn_status status = run_in_scene(call, scene, query, hits, capacity, count);
+    if (status == CAIRN_OK || status == CAIRN_ERROR_TOO_SMALL)
+        query_log_add(&scene.world->query_log, query, hits, capacity, *count);
+    return status;
+}
+
+cairn_status cairn_view_query(const cairn_view *view, const cairn_query *query, cairn_hit *hits, uint32_t capacity,
+                              uint32_t *count)
+{
+    if (!view)
+        return CAIRN_ERROR_NULL;
+    Call call ON_SCOPE_EXIT(call_end) = {view->world, __func__, NONE, float_mode_enter(), NULL};
+    return run_and_log(&call, (QueryScene){view->world, view}, query, hits, capacity, count);
 }
 
 cairn_status cairn_world_query(const cairn_world *world, const cairn_query *query, cairn_hit *hits, uint32_t capacity,
                                uint32_t *count)
 {
     BEGIN_CALL(world);
-    const cairn_status status = run_query(&call, query, hits, capacity, count);
-    if (status == CAIRN_OK || status == CAIRN_ERROR_TOO_SMALL)
-        query_log_add(&world->query_log, query, hits, capacity, *count);
-    return status;
+    return run_and_log(&call, (QueryScene){world, NULL}, query, hits, capacity, count);
 }
 
 typedef struct QueryBatch {
@@ -136,7 +182,7 @@ cairn_status cairn_world_query_batch(cairn_world *world, const cairn_query *quer
     if (capacity_each)
         TRY(check_pointer(&call, "hits", hits));
     for (call.item = 0; call.item < query_count; call.item++)
-        TRY(check_query(&call, &queries[call.item]));
+        TRY(check_query(&call, (QueryScene){world, NULL}, &queries[call.item]));
 
     const uint32_t workers = min_u32(world_workers(world), divide_up(query_count, 2 * BATCH_GRAIN));
     QueryBatch batch = {world, queries, hits, counts, query_count, capacity_each};

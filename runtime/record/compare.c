@@ -54,7 +54,8 @@ static bool find_different_body(Comparison *comparison)
 {
     const cairn_world *a = comparison->sides[0].replay->world, *b = comparison->sides[1].replay->world;
     cairn_difference *found = &comparison->found;
-    for (uint32_t index = 0; index < max_u32(a->simulation.bodies.slots, b->simulation.bodies.slots); index++) {
+    for (uint32_t index = 0; index < max_u32(bodies_end(&a->simulation.bodies), bodies_end(&b->simulation.bodies));
+         index++) {
         name_body(comparison, index);
         const bool in_a = !is_null_body(found->body_a), in_b = !is_null_body(found->body_b);
         if (in_a != in_b) {

@@ -33,6 +33,7 @@ static const void *values_of_region(const Arguments *in)
 #define MANY(label, value_type) {.name = (label), .type = &(value_type), .is_array = true}
 #define BODY ONE("body", body_value)
 #define JOINT ONE("joint", joint_value)
+#define INDEX_RUN ONE("first_index", u32_value), ONE("count", u32_value)
 #define DT ONE("dt", float_value)
 
 #define WORLD in->world
@@ -49,6 +50,9 @@ static const void *values_of_region(const Arguments *in)
     X(cairn_shape_destroy, (WORLD, AS(cairn_shape, 0)), ONE("shape", shape_value)) \
     X(cairn_body_create, (WORLD, AT(0), NULL), ONE("def", body_def_value)) \
     X(cairn_bodies_create, (WORLD, AT(0), in->count, ROOM), MANY("defs", body_def_value)) \
+    X(cairn_world_remove_tile, (WORLD, AS(uint32_t, 0), AS(uint32_t, 1)), INDEX_RUN) \
+    X(cairn_world_forget_edits, (WORLD, AS(uint32_t, 0), AS(uint32_t, 1)), INDEX_RUN) \
+    X(cairn_world_reserve_level, (WORLD, AS(uint32_t, 0), AS(uint32_t, 1)), INDEX_RUN) \
     X(cairn_body_destroy, (ITS_BODY), BODY) \
     X(cairn_bodies_destroy, (WORLD, AT(0), in->count), MANY("bodies", body_value)) \
     X(cairn_body_set_pose, (ITS_BODY, AS(cairn_position, 1), AS(cairn_quat, 2)), \
@@ -131,7 +135,10 @@ static const void *values_of_region(const Arguments *in)
 
 RECORDED_CALLS(DEFINE_PLAYER)
 
-const Form forms[] = {RECORDED_CALLS(LIST_FORM)};
+const Form forms[] = {
+    RECORDED_CALLS(LIST_FORM)
+    {"cairn_world_add_tile", play_cairn_bodies_create, {MANY("defs", body_def_value)}}, // the tile's bodies
+};
 // clang-format on
 
 const uint32_t form_count = sizeof forms / sizeof *forms;

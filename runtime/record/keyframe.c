@@ -14,7 +14,7 @@ void write_keyframe(Writer *writer, const cairn_world *world, KeyframeKind kind,
     write_u32(writer, CAIRN_SAVE_VERSION);
     Writer size = leave_room_for_count(writer);
     const uint64_t start = writer->size;
-    write_lasting_tables(writer, world);
+    write_lasting_tables(writer, world, false);
     write_shape_slots(writer, shapes);
     write_u32(&size, (uint32_t)(writer->size - start));
 

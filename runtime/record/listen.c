@@ -81,6 +81,13 @@ static void write_new_shape(Recorder *recorder, uint32_t slot)
     }
 }
 
+static void brought_shape(Listener *listener, uint32_t slot)
+{
+    Recorder *recorder = (Recorder *)listener;
+    if (is_running(recorder) && !recorder_has_shape(recorder, slot))
+        write_new_shape(recorder, slot);
+}
+
 static void after_apply(Listener *listener, const Invocation *invocation)
 {
     Recorder *recorder = (Recorder *)listener;
@@ -172,6 +179,7 @@ void recorder_listen(Recorder *recorder)
     recorder->listener = (Listener){.before_prepare = before_prepare,
                                     .before_apply = before_apply,
                                     .after_apply = after_apply,
+                                    .brought_shape = brought_shape,
                                     .after_step = after_step,
                                     .edited = edited,
                                     .refused = refused};

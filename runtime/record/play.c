@@ -63,7 +63,7 @@ static cairn_status play_call(const Call *call, cairn_replay *replay, Reader con
     RecordedCall recorded;
     TRY(replay_read_call(call, replay, content, &recorded));
     Arguments *in = &recorded.arguments;
-    size_t room = (size_t)replay->world->simulation.bodies.live + 1;
+    size_t room = (size_t)replay->world->simulation.bodies.live + replay->world->simulation.bodies.level.live + 1;
     for (uint32_t i = 0; i < MAX_COLUMNS; i++)
         room += in->counts[i];
     if (!ARRAY_RESERVE(&replay->heap, replay->askers, in->counts[0]) ||

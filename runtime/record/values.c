@@ -133,6 +133,7 @@ static const Field body_def_members[] = {
     NUMBER(cairn_body_def, flags),
     NUMBER(cairn_body_def, asleep),
     NUMBER(cairn_body_def, user_data),
+    NUMBER(cairn_body_def, index),
 };
 
 static void default_body_def(void *value)
@@ -277,6 +278,14 @@ static void default_settings(void *value)
 
 const ValueType settings_value = {LAYOUT(settings_members, cairn_settings), default_settings};
 
+static const Field primitive_members[] = {
+    NUMBER(cairn_primitive, kind),
+    NUMBER(cairn_primitive, radius),
+    NUMBER(cairn_primitive, half_height),
+    FLOATS(cairn_primitive, half_extents),
+};
+static const ValueType primitive_value = {.layout = LAYOUT(primitive_members, cairn_primitive)};
+
 static const Field query_members[] = {
     NUMBER(cairn_query, kind),         NUMBER(cairn_query, mode),
     DOUBLES(cairn_query, position),    FLOATS(cairn_query, direction),
@@ -284,7 +293,7 @@ static const Field query_members[] = {
     FLOATS(cairn_query, rotation),     RECORDS(cairn_query, filter, filter_value),
     NUMBER(cairn_query, flags),        UNSAVED(cairn_query, ignored_count),
     UNSAVED(cairn_query, ignored),     UNSAVED(cairn_query, accept),
-    UNSAVED(cairn_query, context),
+    UNSAVED(cairn_query, context), RECORDS(cairn_query, primitive, primitive_value),
 };
 static const ValueType query_value = {.layout = LAYOUT(query_members, cairn_query)};
 

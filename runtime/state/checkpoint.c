@@ -2,7 +2,7 @@
 
 #include "jobs/system.h"
 #include "physics/base/copy.h"
-#include "runtime/api/checks.h"
+#include "physics/bodies/level.h"
 #include "runtime/state/rows.h"
 
 static uint64_t set_aside(CheckpointMap *map, uint64_t bytes)
@@ -27,7 +27,10 @@ CheckpointMap checkpoint_map(const CheckpointHeader *header)
             set_aside(&map, divide_up(room_for(header, kind), PAGE_RECORDS) * (uint64_t)sizeof(uint64_t));
     for (uint32_t t = 0; t < state_table_count; t++)
         map.tables[t] = set_aside(&map, (uint64_t)header->capacities[t] * state_tables[t].stride);
-    map.moves = set_aside(&map, room_for(header, PAGES_BODIES) * (uint64_t)sizeof(ProxyMove));
+    const CheckpointLevel *level = &header->level;
+    map.moves = set_aside(&map, (room_for(header, PAGES_BODIES) + level->edit_room) * (uint64_t)sizeof(ProxyMove));
+    map.level_edits = set_aside(&map, level->edit_room * (uint64_t)sizeof(LevelEdit));
+    map.level_ties = set_aside(&map, level->tie_room * (uint64_t)sizeof(LevelTie));
     return map;
 }
 
@@ -94,9 +97,17 @@ static void write_pages(cairn_world *world, PageKind kind, unsigned char *buffer
     }
 }
 
+typedef struct MoveWriter {
+    const Bodies *bodies;
+    Writer writer;
+} MoveWriter;
+
+// A level body that was only loaded is among the arrivals.
 static void write_move(void *context, uint32_t id, Bounds before)
 {
-    write_numbers(context, &(ProxyMove){id, before}, 1, sizeof(ProxyMove));
+    MoveWriter *moves = context;
+    if (id < moves->bodies->slots || bit_set_has(&moves->bodies->level.edited, id))
+        write_numbers(&moves->writer, &(ProxyMove){id, before}, 1, sizeof(ProxyMove));
 }
 
 static CheckpointHeader header_of(const cairn_world *world)
@@ -107,6 +118,7 @@ static CheckpointHeader header_of(const cairn_world *world)
         header.counts[t] = table_count(&state_tables[t], world);
         header.capacities[t] = table_capacity(&state_tables[t], world);
     }
+    checkpoint_size_level(world, &header.level);
     write_record(&(Writer){header.fields, sizeof header.fields, 0}, &world_layout, ROLE_SAVED, world);
     return header;
 }
@@ -133,9 +145,11 @@ static void write_checkpoint(cairn_world *world, unsigned char *buffer, Checkpoi
             rows_save(&state_tables[t], world, buffer + map->tables[t], 0, header->counts[t]);
     finish_cold_copies();
 
-    Writer moves = {buffer + map->moves, (size_t)(map->end - map->moves), 0};
+    checkpoint_write_level(world, buffer, map, &header->level);
+    MoveWriter moves = {&world->simulation.bodies, {buffer + map->moves, (size_t)(map->level_edits - map->moves), 0}};
     broadphase_visit_moves(world->simulation.graph.broadphase, write_move, &moves);
-    header->move_count = moves.size / sizeof(ProxyMove);
+    header->move_count = moves.writer.size / sizeof(ProxyMove);
+    header->searched = world->simulation.graph.arrivals.searched;
     header->seal = seal_of(header);
     memcpy(buffer, header, sizeof *header);
 }

@@ -1,8 +1,16 @@
-// A checkpoint's layout. After its header come the world's tables as they are in memory, the stamps of their pages, and
-// the broadphase's moves. Each has the room that it has in the world, so that places change only when the world grows.
+// A checkpoint's layout. After its header come the world's tables as they are in memory, the stamps of their pages, the
+// broadphase's moves, and the level's edits and ties. Each has the room that it has in the world, so that places change
+// only when the world grows.
 #pragma once
 
+#include "runtime/api/checks.h"
 #include "runtime/state/tables.h"
+
+typedef struct CheckpointLevel {
+    uint64_t watchers; // as in Level
+    uint32_t edits, edit_room;
+    uint32_t ties, tie_room;
+} CheckpointLevel;
 
 typedef struct CheckpointHeader {
     uint64_t seal;        // a hash of the rest of the header
@@ -10,8 +18,9 @@ typedef struct CheckpointHeader {
     uint64_t shape_clock; // ShapeTable.clock: a shape that was born after it is not the checkpoint's
     uint64_t freed_shapes;
     uint32_t counts[MAX_TABLES], capacities[MAX_TABLES];
-    uint64_t move_count;
-    unsigned char fields[256]; // of world_layout
+    CheckpointLevel level;
+    uint64_t move_count, searched; // the second as in Arrivals
+    unsigned char fields[256];     // of world_layout
 } CheckpointHeader;
 
 // A proxy that has moved since the last search for pairs, and its box then.
@@ -22,7 +31,7 @@ typedef struct ProxyMove {
 
 // Offsets from the start.
 typedef struct CheckpointMap {
-    uint64_t tables[MAX_TABLES], stamps[PAGE_KINDS], moves, end;
+    uint64_t tables[MAX_TABLES], stamps[PAGE_KINDS], moves, level_edits, level_ties, end;
 } CheckpointMap;
 
 CheckpointMap checkpoint_map(const CheckpointHeader *header);
@@ -52,3 +61,23 @@ typedef struct PageDiff {
 
 // The next run of at most `most_pages` that differ, as a range of records; false at the end.
 bool page_diff_next(PageDiff *diff, uint32_t most_pages, uint32_t *first, uint32_t *count);
+
+// One that is being restored.
+typedef struct OpenCheckpoint {
+    const unsigned char *bytes;
+    CheckpointHeader header;
+    CheckpointMap map;
+} OpenCheckpoint;
+
+// That a shape which the checkpoint gives a body, or NONE, is still there.
+cairn_status check_shape_restorable(const Call *call, const CheckpointHeader *header, uint32_t body, uint32_t shape);
+
+// checkpoint_level.c
+void checkpoint_size_level(const cairn_world *world, CheckpointLevel *header);
+void checkpoint_write_level(cairn_world *world, unsigned char *buffer, const CheckpointMap *map,
+                            CheckpointLevel *header);
+cairn_status check_level_restorable(const Call *call, const OpenCheckpoint *checkpoint);
+
+// The first comes after the tables. The second comes last, and is as if those bodies had been unloaded just then.
+void restore_level(cairn_world *world, const OpenCheckpoint *checkpoint);
+void cut_lost_level_ties(cairn_world *world, const OpenCheckpoint *checkpoint);

@@ -48,6 +48,10 @@ static const Field world_fields[] = {
     UNSAVED(cairn_world, simulation.rules.sleep),
     UNSAVED(cairn_world, simulation.graph.stepping),
     UNSAVED(cairn_world, simulation.graph.broadphase),
+    UNSAVED(cairn_world, simulation.graph.arrivals),
+    UNSAVED(cairn_world, simulation.bodies.rows),
+    UNSAVED(cairn_world, simulation.bodies.had_sensors),
+    UNSAVED(cairn_world, simulation.bodies.level), // checkpoint_level.c and saved/level.c see to it
     UNSAVED(cairn_world, simulation.bodies.pages),
     UNSAVED(cairn_world, simulation.bodies.trait_pages),
     UNSAVED(cairn_world, simulation.graph.pairs.pages),
@@ -67,6 +71,7 @@ static const Field world_fields[] = {
     CACHE(cairn_world, simulation.bodies.first_free),
     CACHE(cairn_world, simulation.bodies.watchers),
     CACHE(cairn_world, simulation.bodies.sleep_watchers),
+    CACHE(cairn_world, simulation.bodies.movable),
     CACHE(cairn_world, simulation.bodies.kinematic),
     CACHE(cairn_world, simulation.graph.pairs.searches),
     CACHE(cairn_world, simulation.graph.pairs.interrupted),
@@ -172,6 +177,14 @@ static const Field info_fields[] = {
     CACHE(BodyInfo, first_joint),
 };
 static const Layout info_layout = LAYOUT(info_fields, BodyInfo);
+
+const RowPart row_parts[ROW_PARTS] = {
+    {&pose_layout, offsetof(BodyRows, pose)},
+    {&motion_layout, offsetof(BodyRows, motion)},
+    {&box_layout, offsetof(BodyRows, box)},
+    {&dynamics_layout, offsetof(BodyRows, dynamics)},
+    {&info_layout, offsetof(BodyRows, info)},
+};
 
 static const Field target_fields[] = {
     LASTING("center_of_mass", Target, center),
@@ -286,6 +299,8 @@ static const Field edit_fields[] = {
     LASTING("key", Edit, key),
     LASTING("next", Edit, next),
     LASTING("shape", Edit, shape),
+    LASTING("stamp", Edit, stamp),
+    UNSAVED(Edit, unused),
     LASTING("words", Edit, words),
 };
 static const Layout edit_layout = LAYOUT(edit_fields, Edit);

@@ -38,3 +38,12 @@ typedef struct Table {
 extern const Layout world_layout; // what is in no table
 extern const Table state_tables[];
 extern const uint32_t state_table_count;
+
+// One of the records in BodyRows.
+typedef struct RowPart {
+    const Layout *layout;
+    size_t offset;
+} RowPart;
+
+#define ROW_PARTS 5
+extern const RowPart row_parts[ROW_PARTS];

@@ -10,10 +10,8 @@
 
 typedef struct Restorer {
     cairn_world *world;
-    const unsigned char *bytes;
+    OpenCheckpoint from;
     size_t size;
-    CheckpointHeader header;
-    CheckpointMap map;
     uint32_t moved; // proxies that have a new box and are listed in Simulation.body_scratch
 } Restorer;
 
@@ -26,13 +24,14 @@ typedef struct Presence {
 
 static PageDiff diff_of(const Restorer *restorer, PageKind kind)
 {
-    return (PageDiff){pages_of(restorer->world, kind)->stamps.items, restorer->bytes + restorer->map.stamps[kind],
-                      UINT32_MAX, checkpoint_records(&restorer->header, kind), 0};
+    return (PageDiff){pages_of(restorer->world, kind)->stamps.items,
+                      restorer->from.bytes + restorer->from.map.stamps[kind], UINT32_MAX,
+                      checkpoint_records(&restorer->from.header, kind), 0};
 }
 
 static void copy_rows(const Restorer *restorer, uint32_t t, uint32_t first, uint32_t count)
 {
-    rows_restore(&state_tables[t], restorer->world, restorer->bytes + restorer->map.tables[t], first, count);
+    rows_restore(&state_tables[t], restorer->world, restorer->from.bytes + restorer->from.map.tables[t], first, count);
 }
 
 static void copy_pages(const Restorer *restorer, PageKind kind, uint32_t first, uint32_t count)
@@ -41,20 +40,28 @@ static void copy_pages(const Restorer *restorer, PageKind kind, uint32_t first, 
         if (state_tables[t].pages == kind)
             copy_rows(restorer, t, first, count);
     memcpy(&pages_of(restorer->world, kind)->stamps.items[first / PAGE_RECORDS],
-           restorer->bytes + restorer->map.stamps[kind] + first / PAGE_RECORDS * sizeof(uint64_t),
+           restorer->from.bytes + restorer->from.map.stamps[kind] + first / PAGE_RECORDS * sizeof(uint64_t),
            divide_up(count, PAGE_RECORDS) * sizeof(uint64_t));
+}
+
+static bool shape_is_gone(const cairn_world *world, const CheckpointHeader *header, uint32_t shape)
+{
+    const ShapeSlot *slots = world->shapes.slots.items;
+    return shape != NONE && (!slots[shape].geometry || slots[shape].born > header->shape_clock);
+}
+
+cairn_status check_shape_restorable(const Call *call, const CheckpointHeader *header, uint32_t body, uint32_t shape)
+{
+    if (!shape_is_gone(call->world, header, shape))
+        return CAIRN_OK;
+    return call_fail(call, CAIRN_ERROR_BAD_HANDLE,
+                     "the shape of the checkpoint's body %u (index %u) has been destroyed since", body, shape);
 }
 
 static const unsigned char *saved_edit(const Restorer *restorer, uint32_t slot)
 {
-    return restorer->bytes + restorer->map.tables[table_of_pages(PAGES_EDITS) - state_tables] + slot * sizeof(Edit);
-}
-
-static bool shape_is_gone(const Restorer *restorer, uint32_t shape)
-{
-    const ShapeTable *shapes = &restorer->world->shapes;
-    return shape != NONE &&
-           (!shapes->slots.items[shape].geometry || shapes->slots.items[shape].born > restorer->header.shape_clock);
+    const size_t table = restorer->from.map.tables[table_of_pages(PAGES_EDITS) - state_tables];
+    return restorer->from.bytes + table + slot * sizeof(Edit);
 }
 
 static cairn_status check_shapes_of_edits(const Restorer *restorer, const Call *call)
@@ -64,10 +71,7 @@ static cairn_status check_shapes_of_edits(const Restorer *restorer, const Call *
         for (uint32_t slot = first; slot < first + count; slot++) {
             Edit edit;
             memcpy(&edit, saved_edit(restorer, slot), sizeof edit);
-            if (shape_is_gone(restorer, edit.shape))
-                return call_fail(call, CAIRN_ERROR_BAD_HANDLE,
-                                 "a shape in the edits of the checkpoint's body %u (index %u) has been destroyed since",
-                                 edit.body, edit.shape);
+            TRY(check_shape_restorable(call, &restorer->from.header, edit.body, edit.shape));
         }
     return CAIRN_OK;
 }
@@ -75,11 +79,11 @@ static cairn_status check_shapes_of_edits(const Restorer *restorer, const Call *
 static cairn_status check_shapes_of_structures(const Restorer *restorer, const Call *call)
 {
     const unsigned char *slots =
-        restorer->bytes + restorer->map.tables[table_of_pages(PAGES_STRUCTURES) - state_tables];
-    for (uint32_t id = 0; id < checkpoint_records(&restorer->header, PAGES_STRUCTURES); id++) {
+        restorer->from.bytes + restorer->from.map.tables[table_of_pages(PAGES_STRUCTURES) - state_tables];
+    for (uint32_t id = 0; id < checkpoint_records(&restorer->from.header, PAGES_STRUCTURES); id++) {
         Structure structure;
         memcpy(&structure, slots + id * sizeof structure, sizeof structure);
-        if (structure.generation % 2 && shape_is_gone(restorer, structure.shape))
+        if (structure.generation % 2 && shape_is_gone(call->world, &restorer->from.header, structure.shape))
             return call_fail(call, CAIRN_ERROR_BAD_HANDLE,
                              "the shape of the checkpoint's structure %u (index %u) has been destroyed since", id,
                              structure.shape);
@@ -97,21 +101,18 @@ static void count_shapes_of_structures(cairn_world *world, void (*count)(ShapeTa
 static cairn_status check_shapes(const Restorer *restorer, const Call *call)
 {
     const ShapeTable *shapes = &restorer->world->shapes;
-    if (shapes->freed == restorer->header.freed_shapes)
+    if (shapes->freed == restorer->from.header.freed_shapes)
         return CAIRN_OK;
     uint32_t t = 0;
     while (state_tables[t].items != offsetof(cairn_world, simulation.bodies.infos))
         t++;
-    const unsigned char *infos = restorer->bytes + restorer->map.tables[t];
+    const unsigned char *infos = restorer->from.bytes + restorer->from.map.tables[t];
     PageDiff diff = diff_of(restorer, PAGES_TRAITS);
     for (uint32_t first, count; page_diff_next(&diff, UINT32_MAX, &first, &count);)
         for (uint32_t body = first; body < first + count; body++) {
             uint32_t shape;
             memcpy(&shape, infos + body * sizeof(BodyInfo) + offsetof(BodyInfo, shape), sizeof shape);
-            if (shape_is_gone(restorer, shape))
-                return call_fail(call, CAIRN_ERROR_BAD_HANDLE,
-                                 "the shape of the checkpoint's body %u (index %u) has been destroyed since", body,
-                                 shape);
+            TRY(check_shape_restorable(call, &restorer->from.header, body, shape));
         }
     TRY(check_shapes_of_structures(restorer, call));
     return check_shapes_of_edits(restorer, call);
@@ -212,11 +213,12 @@ static void restore_moved_bodies(Restorer *restorer)
     }
 }
 
-static ProxyMove move_at(const Restorer *restorer, size_t index)
+// False for that of a level body which is not loaded now.
+static bool read_move(const Restorer *restorer, size_t index, ProxyMove *move)
 {
-    ProxyMove move;
-    memcpy(&move, restorer->bytes + restorer->map.moves + index * sizeof move, sizeof move);
-    return move;
+    const Bodies *bodies = &restorer->world->simulation.bodies;
+    memcpy(move, restorer->from.bytes + restorer->from.map.moves + index * sizeof *move, sizeof *move);
+    return move->body < bodies->slots || bit_set_has(&bodies->level.edited, move->body);
 }
 
 static bool is_new(const ProxyMove *move)
@@ -230,9 +232,10 @@ static void replay_moves(Restorer *restorer)
 {
     const Graph *graph = &restorer->world->simulation.graph;
     const Bodies *bodies = &restorer->world->simulation.bodies;
-    commit_moves(restorer);
-    for (size_t i = 0; i < restorer->header.move_count; i++) {
-        const ProxyMove move = move_at(restorer, i);
+    for (size_t i = 0; i < restorer->from.header.move_count; i++) {
+        ProxyMove move;
+        if (!read_move(restorer, i, &move))
+            continue;
         if (is_new(&move))
             broadphase_remove(graph->broadphase, move.body);
         else
@@ -240,8 +243,10 @@ static void replay_moves(Restorer *restorer)
     }
     commit_moves(restorer);
     broadphase_forget_moves(graph->broadphase);
-    for (size_t i = 0; i < restorer->header.move_count; i++) {
-        const ProxyMove move = move_at(restorer, i);
+    for (size_t i = 0; i < restorer->from.header.move_count; i++) {
+        ProxyMove move;
+        if (!read_move(restorer, i, &move))
+            continue;
         const Bounds box = body_fat_box(&bodies->boxes[move.body]);
         if (is_new(&move))
             broadphase_add(graph->broadphase, move.body, box, body_layer(bodies, move.body));
@@ -269,8 +274,8 @@ static void restore(cairn_world *world, void *arguments)
     // These come before the other pages, because they tell which manifolds are in use.
     for (uint32_t t = 0; t < state_table_count; t++)
         if (state_tables[t].pages == UNPAGED) {
-            copy_rows(restorer, t, 0, restorer->header.counts[t]);
-            table_set_count(&state_tables[t], world, restorer->header.counts[t]);
+            copy_rows(restorer, t, 0, restorer->from.header.counts[t]);
+            table_set_count(&state_tables[t], world, restorer->from.header.counts[t]);
         }
     graph_summarize_sets(&world->simulation.graph);
     for (PageKind kind = 0; kind < PAGE_KINDS; kind++) {
@@ -281,35 +286,45 @@ static void restore(cairn_world *world, void *arguments)
         forget_pages_from(pages_of(world, kind), diff.records, table_count(table_of_pages(kind), world));
     }
     for (uint32_t t = 0; t < state_table_count; t++)
-        table_set_count(&state_tables[t], world, restorer->header.counts[t]);
-    read_record(&(Reader){restorer->header.fields, sizeof restorer->header.fields, false}, &world_layout, ROLE_SAVED,
-                world);
+        table_set_count(&state_tables[t], world, restorer->from.header.counts[t]);
+    read_record(&(Reader){restorer->from.header.fields, sizeof restorer->from.header.fields, false}, &world_layout,
+                ROLE_SAVED, world);
     world->simulation.rules = rules_of(&world->settings, &world->simulation.rules);
     count_shapes_of_structures(world, shape_table_retain);
+    commit_moves(restorer);
     edits_finish_restore(world);
+    restore_level(world, &restorer->from);
     replay_moves(restorer);
+    set_last_search(&world->simulation.graph.arrivals, restorer->from.header.searched);
+    cut_lost_level_ties(world, &restorer->from);
     shape_table_revive(&world->shapes);
 }
 
 static cairn_status open_checkpoint(const Call *call, cairn_world *world, void *arguments)
 {
     Restorer *restorer = arguments;
-    TRY(check_pointer(call, "checkpoint", restorer->bytes));
-    if (!checkpoint_read_header(restorer->bytes, restorer->size, &restorer->header))
+    TRY(check_pointer(call, "checkpoint", restorer->from.bytes));
+    if (!checkpoint_read_header(restorer->from.bytes, restorer->size, &restorer->from.header))
         return call_fail(call, CAIRN_ERROR_BAD_DATA, "the buffer does not start with a checkpoint");
-    if (restorer->header.lineage != world->history.lineage)
+    if (restorer->from.header.lineage != world->history.lineage)
         return call_fail(call, CAIRN_ERROR_INVALID,
                          "the checkpoint is of another world, or from before cairn_world_load");
-    restorer->map = checkpoint_map(&restorer->header);
-    if (restorer->size < restorer->map.end)
+    restorer->from.map = checkpoint_map(&restorer->from.header);
+    if (restorer->size < restorer->from.map.end)
         return call_fail(call, CAIRN_ERROR_BAD_DATA, "the checkpoint is cut off after %.0f of its %.0f bytes",
-                         (double)restorer->size, (double)restorer->map.end);
+                         (double)restorer->size, (double)restorer->from.map.end);
+    TRY(check_level_restorable(call, &restorer->from));
     mark_all_in_play(&world->simulation);
-    return check_shapes(restorer, call);
+    TRY(check_shapes(restorer, call));
+    const uint32_t edits = checkpoint_records(&restorer->from.header, PAGES_EDITS);
+    return !world->simulation.bodies.level.end || edits_plan_restore(world, saved_edit(restorer, 0), edits)
+               ? CAIRN_OK
+               : call_out_of_memory(call);
 }
 
 cairn_status cairn_world_restore(cairn_world *world, const void *checkpoint, size_t size)
 {
-    static const Command command = {.prepare = open_checkpoint, .apply = restore};
-    return submit(world, __func__, &command, &(Restorer){.world = world, .bytes = checkpoint, .size = size});
+    static const Command command = {
+        .prepare = open_checkpoint, .apply = restore, .never_allocates = true, .locks_staging = true};
+    return submit(world, __func__, &command, &(Restorer){.world = world, .from.bytes = checkpoint, .size = size});
 }

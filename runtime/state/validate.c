@@ -92,7 +92,7 @@ static cairn_status run_checks(const Validator *validator)
     TRY(validate_settings(validator));
     for (uint32_t t = 0; t < state_table_count; t++)
         TRY(validate_table(validator, &state_tables[t]));
-    TRY(validate_edits(validator));
+    TRY(validate_edits(validator, true));
     TRY(validate_structure_definitions(validator));
     TRY(validate_shapes(validator));
     TRY(validate_bodies(validator));

@@ -31,6 +31,9 @@ cairn_status validate_joint_definition(const Validator *validator, uint32_t id);
 // The same for the lasting fields of structures, their chunks and their bonds.
 cairn_status validate_structure_definitions(const Validator *validator);
 
+// That the rows are those of a level body. It relies only on their shape being the world's.
+cairn_status validate_level_rows(const Validator *validator, BodyRows rows, uint32_t body, bool is_derived);
+
 // Zeros.
 uint32_t *fresh_tally(const Validator *validator);
 
@@ -49,7 +52,8 @@ typedef bool SlotTest(const Graph *graph, uint32_t slot);
 cairn_status validate_set(const Validator *validator, const char *name, const BitSet *set, uint32_t slots,
                           uint32_t count, SlotTest *belongs);
 
-cairn_status validate_edits(const Validator *validator); // needs no tally, and relies on no other check
+// Needs no tally, and relies on no other check. A world is not whole while the level of its file is yet to be read.
+cairn_status validate_edits(const Validator *validator, bool is_whole);
 cairn_status validate_shapes(const Validator *validator);
 cairn_status validate_bodies(const Validator *validator);
 cairn_status validate_islands(const Validator *validator);

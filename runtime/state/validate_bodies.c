@@ -1,7 +1,9 @@
 // Shapes, bodies, and the lists that name bodies.
+#include "physics/bodies/level.h"
 #include "physics/graph/pairs.h"
 #include "physics/shapes/compound.h"
 #include "runtime/api/body_def.h"
+#include "runtime/state/fields.h"
 #include "runtime/state/validate.h"
 
 #define FARTHEST (2 * CAIRN_MAX_POSITION) // m: a body is frozen before its centre gets here
@@ -21,7 +23,7 @@ cairn_status validate_shapes(const Validator *validator)
     TRY(validate_pool(validator, (SlotPool){"shape", table->slots.count, table->live + table->lingering,
                                             table->first_free - 1, shape_is_free}));
     uint32_t *uses = fresh_tally(validator);
-    for (uint32_t body = 0; body < bodies->slots; body++) {
+    for (uint32_t body = bodies_next(bodies, NONE); body != NONE; body = bodies_next(bodies, body)) {
         const uint32_t shape = bodies->infos[body].shape;
         const Geometry *geometry = shape < table->slots.count ? table->slots.items[shape].geometry : NULL;
         const uint32_t head = edits_find(edits, body, EDIT_HEAD);
@@ -37,6 +39,10 @@ cairn_status validate_shapes(const Validator *validator)
     for (uint32_t slot = 0; slot < edits->records.count; slot++)
         if (edits->records.items[slot].shape != NONE)
             uses[edits->records.items[slot].shape]++;
+    count_loaded_shapes(bodies, uses);
+    for (uint32_t i = 0; i < bodies->level.waiting.count; i++)
+        if (bodies->level.waiting.items[i].has_shape && bodies->level.waiting.items[i].rows.info.shape != NONE)
+            uses[bodies->level.waiting.items[i].rows.info.shape]++;
     for (uint32_t i = 0; i < table->slots.count; i++) {
         const ShapeSlot *slot = &table->slots.items[i];
         for (uint32_t child = 0; shape_slot_is_live(slot) && child < slot->asset->child_count; child++)
@@ -65,16 +71,15 @@ static bool is_size(float length)
     return length >= 0 && length <= LARGEST;
 }
 
-static cairn_status validate_place(const Validator *validator, uint32_t body)
+static cairn_status validate_place(const Validator *validator, const Bodies *bodies, uint32_t row, uint32_t body)
 {
-    const Bodies *bodies = &validator->world->simulation.bodies;
-    const BodyPose *pose = &bodies->poses[body];
-    const BodyMotion *motion = &bodies->motions[body];
-    const BodyBox *box = &bodies->boxes[body];
+    const BodyPose *pose = &bodies->poses[row];
+    const BodyMotion *motion = &bodies->motions[row];
+    const BodyBox *box = &bodies->boxes[row];
     REQUIRE(fabs(pose->center.x) < FARTHEST && fabs(pose->center.y) < FARTHEST && fabs(pose->center.z) < FARTHEST &&
                 is_within(pose->local_center, (float)FARTHEST),
             "body", body, "it is out of range");
-    REQUIRE(is_unit(pose->rotation) && is_unit(bodies->dynamics[body].inertia_axes), "body", body,
+    REQUIRE(is_unit(pose->rotation) && is_unit(bodies->dynamics[row].inertia_axes), "body", body,
             "a rotation is not of unit length");
     REQUIRE(is_within(motion->velocity, LARGEST) && is_within(motion->spin, LARGEST) &&
                 is_within(motion->move, LARGEST) && is_within(motion->turn, LARGEST),
@@ -85,30 +90,48 @@ static cairn_status validate_place(const Validator *validator, uint32_t body)
                 is_size(box->core_half.z),
             "body", body, "a size is out of range");
     const Vec3 sides = vec_sub(box->fat_upper, box->fat_lower);
-    REQUIRE(!body_has_proxy(bodies, body) ||
+    REQUIRE(!body_has_proxy(bodies, row) ||
                 (is_within(box->fat_lower, LARGEST) && is_size(sides.x) && is_size(sides.y) && is_size(sides.z)),
             "body", body, "its fat box is inside out or too large");
     return CAIRN_OK;
 }
 
-static cairn_status validate_dynamics(const Validator *validator, uint32_t body)
+static cairn_status validate_dynamics(const Validator *validator, const Bodies *bodies, uint32_t row, uint32_t body)
 {
-    const Bodies *bodies = &validator->world->simulation.bodies;
-    const BodyDynamics *dynamics = &bodies->dynamics[body];
-    const uint32_t type = bodies->nodes[body].type;
+    const BodyDynamics *dynamics = &bodies->dynamics[row];
+    const uint32_t type = bodies->nodes[row].type;
     const Vec3 inverse = dynamics->inverse_inertia;
     REQUIRE(type <= BODY_DYNAMIC && (type == BODY_KINEMATIC) == ((dynamics->flags & BODY_DRIVEN) != 0), "body", body,
             "its type is wrong");
     REQUIRE(dynamics->flags & BODY_YIELDS ? type == BODY_DYNAMIC : !(dynamics->flags & BODY_BRACED), "body", body,
             "it is marked as a character's, but is not dynamic");
     REQUIRE(dynamics->inverse_mass >= 0 && inverse.x >= 0 && inverse.y >= 0 && inverse.z >= 0 &&
-                bodies->infos[body].mass >= 0 &&
+                bodies->infos[row].mass >= 0 &&
                 (type == BODY_DYNAMIC || (dynamics->inverse_mass == 0 && vec_is_zero(inverse))),
             "body", body, "its mass is impossible");
-    REQUIRE(dynamics->gravity_factor == 0 || dynamics->gravity_factor == bodies->infos[body].gravity_factor, "body",
+    REQUIRE(dynamics->gravity_factor == 0 || dynamics->gravity_factor == bodies->infos[row].gravity_factor, "body",
             body, "its gravity factor is not its own");
     const Call call = {.world = validator->world, .name = validator->call->name, .item = body};
-    return check_stored_properties(&call, body) == CAIRN_OK ? CAIRN_OK : CAIRN_ERROR_BAD_DATA;
+    return check_stored_properties(&call, bodies, row) == CAIRN_OK ? CAIRN_OK : CAIRN_ERROR_BAD_DATA;
+}
+
+cairn_status validate_level_rows(const Validator *validator, BodyRows rows, uint32_t body, bool is_derived)
+{
+    for (const RowPart *part = row_parts; part < row_parts + ROW_PARTS; part++)
+        TRY(validate_finite(validator->call, "level", body, part->layout, (const char *)&rows + part->offset));
+    const uint32_t own_flags = BODY_CALLER_FLAGS | BODY_SPECIAL_SURFACE | BODY_TIES;
+    REQUIRE(rows.dynamics.flags & BODY_LEVEL && !(rows.dynamics.flags & ~own_flags) && rows.info.generation % 2 &&
+                rows.info.target == NONE && vec_is_zero(rows.motion.velocity) && vec_is_zero(rows.motion.spin),
+            "body", body, "it is no level body");
+    if (!is_derived)
+        level_derive_rows(&rows);
+    const Vec3 sides = vec_sub(rows.box.fat_upper, rows.box.fat_lower);
+    REQUIRE(is_within(rows.box.fat_lower, LARGEST) && is_size(sides.x) && is_size(sides.y) && is_size(sides.z), "body",
+            body, "its fat box is inside out or too large");
+    LoneBody lone;
+    const Bodies *store = open_lone_body(&lone, &rows);
+    TRY(validate_dynamics(validator, store, 0, body));
+    return validate_place(validator, store, 0, body);
 }
 
 static cairn_status validate_membership(const Validator *validator, uint32_t body)
@@ -133,15 +156,17 @@ static cairn_status validate_membership(const Validator *validator, uint32_t bod
 static cairn_status validate_counts(const Validator *validator)
 {
     const Bodies *bodies = &validator->world->simulation.bodies;
-    uint32_t watchers = 0, sleep_watchers = 0, kinematic = 0;
-    for (uint32_t body = 0; body < bodies->slots; body++) {
+    uint32_t watchers = 0, sleep_watchers = 0, kinematic = 0, movable = 0;
+    for (uint32_t body = bodies_next(bodies, NONE); body != NONE; body = bodies_next(bodies, body)) {
         const uint32_t flags = body_is_live(bodies, body) ? body_flags(bodies, body) : 0;
         watchers += (flags & (BODY_CONTACT_EVENTS | BODY_HIT_EVENTS)) != 0;
-        sleep_watchers += (flags & BODY_SLEEP_EVENTS) != 0;
+        sleep_watchers += (flags & (BODY_SLEEP_EVENTS | BODY_LEVEL)) == BODY_SLEEP_EVENTS;
+        movable += bodies->nodes[body].island != NONE;
         kinematic += (flags & (BODY_DRIVEN | BODY_DISABLED)) == BODY_DRIVEN;
     }
-    REQUIRE(watchers == bodies->watchers && sleep_watchers == bodies->sleep_watchers && kinematic == bodies->kinematic,
-            "body", bodies->slots, "the counts of watchers and kinematic bodies are wrong");
+    REQUIRE(watchers == bodies->watchers && sleep_watchers == bodies->sleep_watchers &&
+                kinematic == bodies->kinematic && movable == bodies->movable,
+            "body", bodies->slots, "the counts of watchers, movable and kinematic bodies are wrong");
     return CAIRN_OK;
 }
 
@@ -184,6 +209,29 @@ static bool body_is_free(const cairn_world *world, uint32_t body, uint32_t *next
     return !body_is_live(&world->simulation.bodies, body);
 }
 
+static cairn_status validate_level(const Validator *validator)
+{
+    const Bodies *bodies = &validator->world->simulation.bodies;
+    const Level *level = &bodies->level;
+    uint32_t live = 0, edited = 0;
+    for (uint32_t body = bit_set_next(&level->loaded, 0); body != NONE; body = bit_set_next(&level->loaded, body + 1)) {
+        const bool is_edited = bit_set_has(&level->edited, body);
+        REQUIRE(body >= level->first && body < level->end && bodies->nodes[body].type == BODY_STATIC, "body", body,
+                "it is no level body");
+        REQUIRE((is_edited || bodies->infos[body].first_joint == NONE) &&
+                    (is_edited || !(body_flags(bodies, body) & BODY_TIES)) &&
+                    (bit_set_has(&level->tied, body) || !(is_edited || body_has_ties(bodies, body))),
+                "body", body, "the level does not know of its ties");
+        TRY(validate_membership(validator, body));
+        TRY(validate_level_rows(validator, body_rows(bodies, body), body, true));
+        live++;
+        edited += is_edited;
+    }
+    REQUIRE(bodies->slots <= bodies_most(bodies) && live == level->live && edited == level->originals.count, "body",
+            level->first, "the counts of the level are wrong");
+    return CAIRN_OK;
+}
+
 cairn_status validate_bodies(const Validator *validator)
 {
     const Bodies *bodies = &validator->world->simulation.bodies;
@@ -192,9 +240,14 @@ cairn_status validate_bodies(const Validator *validator)
         TRY(validate_membership(validator, body));
         if (!body_is_live(bodies, body))
             continue;
-        TRY(validate_dynamics(validator, body));
-        TRY(validate_place(validator, body));
+        REQUIRE(!(body_flags(bodies, body) & BODY_LEVEL), "body", body, "it is marked as level, but has a slot");
+        TRY(validate_dynamics(validator, bodies, body, body));
+        TRY(validate_place(validator, bodies, body, body));
     }
+    for (uint32_t body = bodies->first_free, previous = NONE; body != NONE;
+         previous = body, body = bodies->nodes[body].next)
+        REQUIRE(bodies->nodes[body].previous == previous, "body", body, "the list of free slots is broken");
+    TRY(validate_level(validator));
     TRY(validate_counts(validator));
     return validate_lists(validator);
 }

@@ -56,7 +56,7 @@ static cairn_status validate_joint_lists(const Validator *validator, uint32_t en
     const Bodies *bodies = &validator->world->simulation.bodies;
     const Joints *joints = &validator->world->simulation.graph.joints;
     const Joint *slots = joints->slots.items;
-    for (uint32_t body = 0; body < bodies->slots; body++) {
+    for (uint32_t body = bodies_next(bodies, NONE); body != NONE; body = bodies_next(bodies, body)) {
         uint32_t previous = NONE;
         for (uint32_t entry = bodies->infos[body].first_joint; entry != NONE;
              previous = entry, entry = next_joint_entry(joints, entry), entries--)

@@ -30,7 +30,7 @@ static cairn_status validate_pair(const Validator *validator, uint32_t index)
     const Graph *graph = &validator->world->simulation.graph;
     const Bodies *bodies = &validator->world->simulation.bodies;
     const Pair *pair = &graph->pairs.slots.items[index];
-    REQUIRE(pair->a < bodies->slots && pair->b < bodies->slots && pair->a != pair->b &&
+    REQUIRE(body_is_live(bodies, pair->a) && pair->b < bodies->slots && pair->a != pair->b &&
                 body_has_proxy(bodies, pair->a) && body_has_proxy(bodies, pair->b),
             "pair", index, "its bodies cannot touch");
     const uint32_t type_b = bodies->nodes[pair->b].type;
@@ -53,7 +53,7 @@ static cairn_status validate_pair_lists(const Validator *validator)
     const Graph *graph = &validator->world->simulation.graph;
     const Bodies *bodies = &validator->world->simulation.bodies;
     uint32_t entries = 0;
-    for (uint32_t body = 0; body < bodies->slots; body++) {
+    for (uint32_t body = bodies_next(bodies, NONE); body != NONE; body = bodies_next(bodies, body)) {
         uint32_t previous = NONE;
         for (uint32_t entry = bodies->nodes[body].first_pair; entry != NONE;
              previous = entry, entry = next_pair_entry(&graph->pairs, entry), entries++) {

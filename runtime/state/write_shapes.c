@@ -30,12 +30,17 @@ void write_shape_slots(Writer *writer, const ShapeTable *table)
     }
 }
 
-void write_shapes(Writer *writer, const ShapeTable *table)
+void write_shapes(Writer *writer, const ShapeTable *table, const uint32_t *roles)
 {
     write_shape_slots(writer, table);
     write_u32(writer, table->live);
     for (ShapeWalk walk = {0}; shape_table_walk(table, &walk);) {
         write_u32(writer, walk.index);
-        write_shape_definition(writer, table, walk.index);
+        if (!roles || roles[walk.index] == SHAPE_HELD) {
+            write_shape_definition(writer, table, walk.index);
+            continue;
+        }
+        write_u32(writer, roles[walk.index]);
+        write_u64(writer, table->slots.items[walk.index].geometry->hash);
     }
 }

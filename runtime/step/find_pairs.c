@@ -1,6 +1,7 @@
 // The broadphase: bodies that left their fat boxes look for new neighbours.
 #include "jobs/atomic.h"
 #include "physics/base/sort.h"
+#include "physics/bodies/level.h"
 #include "physics/graph/pair_filter.h"
 #include "runtime/step/phases.h"
 
@@ -11,11 +12,16 @@ static void upkeep_job(void *context, uint32_t begin, uint32_t end, uint32_t wor
         broadphase_run_upkeep(context, task);
 }
 
-static void take_pairs(void *context, uint64_t *pairs, uint32_t count)
+static void add_pairs(void *context, uint64_t *pairs, uint32_t count)
 {
     Step *step = context;
-    const uint32_t kept = pairs_screen(&step->world->simulation.graph, &step->world->simulation.bodies, pairs, count);
-    SINK_ADD(atomic_add_relaxed, step->keys, pairs, kept);
+    SINK_ADD(atomic_add_relaxed, step->keys, pairs, count);
+}
+
+static void take_pairs(void *context, uint64_t *pairs, uint32_t count)
+{
+    const Simulation *simulation = &((const Step *)context)->world->simulation;
+    add_pairs(context, pairs, pairs_screen(&simulation->graph, &simulation->bodies, pairs, count));
 }
 
 static void search_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
@@ -25,7 +31,20 @@ static void search_job(void *context, uint32_t begin, uint32_t end, uint32_t wor
     broadphase_search(step->world->simulation.graph.broadphase, begin, end, take_pairs, context);
 }
 
-// Leaves the new pairs in Step.keys, with as much room again behind them.
+// A static body that has just arrived may be found more than once.
+static uint32_t sort_finds(const Arrivals *arrivals, uint64_t *keys, uint32_t count)
+{
+    sort_keys(keys, keys + count, count);
+    if (arrivals->searched == arrivals->clock)
+        return count;
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < count; i++)
+        if (keys[i] != keys[kept - 1])
+            keys[kept++] = keys[i];
+    return kept;
+}
+
+// Leaves the new pairs in Step.keys, in order.
 static bool search(Step *step, uint32_t *found)
 {
     cairn_world *world = step->world;
@@ -34,11 +53,14 @@ static bool search(Step *step, uint32_t *found)
     for (;;) {
         step->keys.count = 0;
         team_run(step->team, &job);
+        find_pairs_of_arrivals(&world->simulation.graph, &world->simulation.bodies, add_pairs, step);
         *found = step->keys.count;
         const bool complete = *found <= step->keys.capacity;
         step->keys.count = complete ? *found : 0;
         const bool has_room = ARRAY_RESERVE(&world->heap, step->keys, 2 * (size_t)*found);
         step->keys.count = 0;
+        if (complete && has_room && *found)
+            *found = sort_finds(&world->simulation.graph.arrivals, step->keys.items, *found);
         if (complete || !has_room)
             return has_room;
     }
@@ -54,7 +76,8 @@ static void fill_job(void *context, uint32_t begin, uint32_t end, uint32_t worke
 
 static void create_pairs(Step *step, uint32_t count)
 {
-    sort_keys(step->keys.items, step->keys.items + count, count);
+    Bodies *bodies = &step->world->simulation.bodies;
+    level_note_pairs(bodies, step->keys.items, count);
     pairs_take_slots(&step->world->simulation.graph.pairs, step->keys.items, count, &step->new_pairs);
     const Job fill = step_job("create pairs", fill_job, step, count, 128, step->world->settings.serial_below_pairs);
     team_run(step->team, &fill);
@@ -82,5 +105,6 @@ void find_pairs(Step *step)
     if (found)
         create_pairs(step, found);
     broadphase_forget_moves(graph->broadphase);
+    set_last_search(&graph->arrivals, graph->arrivals.clock);
     graph->pairs.searches++;
 }

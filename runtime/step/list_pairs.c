@@ -10,9 +10,11 @@ static uint32_t shares_for(const Step *step, const PairListings *listings)
     return min_u32(divide_up(listings->count, LISTINGS_PER_SHARE), max_u32(step->workers, 4));
 }
 
+// The last share has the level too.
 static uint32_t first_body_of(const Step *step, const PairListings *listings, uint32_t share)
 {
-    return (uint32_t)((uint64_t)step->world->simulation.bodies.slots * share / shares_for(step, listings));
+    const uint32_t shares = shares_for(step, listings);
+    return share == shares ? MAX_BODIES : (uint32_t)((uint64_t)step->world->simulation.bodies.slots * share / shares);
 }
 
 static void enlist_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)

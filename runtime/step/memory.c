@@ -67,7 +67,7 @@ static bool reserve_departures(Step *step, Heap *heap, uint32_t kinematic_bodies
 bool reserve_rest_of_step(Step *step)
 {
     cairn_world *world = step->world;
-    return reserve_per_body(step, &world->heap, world->simulation.bodies.live) &&
+    return reserve_per_body(step, &world->heap, world->simulation.bodies.movable) &&
            reserve_breaks(step, &world->heap, world->simulation.graph.joints.breakable) &&
            reserve_scratch(step, &world->heap, step->plan.shared_bytes + step->workers * step->plan.whole_bytes) &&
            reserve_departures(step, &world->heap, world->simulation.bodies.kinematic) && reserve_events(world);

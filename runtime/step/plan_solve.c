@@ -42,7 +42,7 @@ static bool reserve_spare_contacts(Step *step)
     const Job ask = step_job("review islands", ask_job, simulation, graph->islands.awake.count, ISLANDS_PER_SHARE,
                              4 * ISLANDS_PER_SHARE);
     team_run(step->team, &ask);
-    if (!ARRAY_RESERVE(&step->world->heap, step->hasty_bodies, simulation->bodies.live))
+    if (!ARRAY_RESERVE(&step->world->heap, step->hasty_bodies, simulation->bodies.movable))
         return false;
     const size_t spare = list_hasty_bodies(graph, &simulation->bodies, &simulation->rules, &step->hasty_bodies);
     return reserve_contacts(graph, &simulation->manifolds, &step->world->heap,

@@ -38,7 +38,7 @@ bool splits_reserve(cairn_world *world)
     BreakEvents *events = &world->breakage.pending;
     Heap *heap = &world->heap;
     const size_t most = max_u32(bodies->live + fragments->list.count, bodies->slots);
-    return most <= MAX_BODIES && simulation_reserve_bodies(&world->simulation, heap, most) &&
+    return most <= bodies_most(bodies) && simulation_reserve_bodies(&world->simulation, heap, most) &&
            structures_reserve_pieces(&world->structures, heap, most) &&
            ARRAY_RESERVE(heap, events->pieces, (size_t)events->pieces.count + fragments->list.count) &&
            ARRAY_RESERVE(heap, events->chunks, (size_t)events->chunks.count + fragments->chunks.count);

@@ -9,10 +9,23 @@ static uint32_t *bucket_of(const Edits *edits, uint32_t body, uint32_t key)
     return &edits->buckets.items[(hash >> 32) * edits->buckets.count >> 32];
 }
 
+static bool has_name(const Edits *edits, uint32_t slot, uint32_t body, uint32_t key)
+{
+    return edits->records.items[slot].body == body && edits->records.items[slot].key == key;
+}
+
 uint32_t edits_find(const Edits *edits, uint32_t body, uint32_t key)
 {
     uint32_t slot = edits->live ? *bucket_of(edits, body, key) : NONE;
-    while (slot != NONE && (edits->records.items[slot].body != body || edits->records.items[slot].key != key))
+    while (slot != NONE && (!has_name(edits, slot, body, key) || edits->links.items[slot].is_waiting))
+        slot = edits->links.items[slot].next_in_bucket;
+    return slot;
+}
+
+uint32_t edits_find_stamped(const Edits *edits, uint32_t body, uint32_t stamp, uint32_t key)
+{
+    uint32_t slot = edits->live ? *bucket_of(edits, body, key) : NONE;
+    while (slot != NONE && (!has_name(edits, slot, body, key) || edits->records.items[slot].stamp != stamp))
         slot = edits->links.items[slot].next_in_bucket;
     return slot;
 }
@@ -61,7 +74,7 @@ void edits_begin_plan(Edits *edits)
     edits->promised = 0;
     edits->widest_source = 0;
     for (uint32_t i = 0; i < edits->shelves.count; i++)
-        edits->shelves.items[i].promised = 0;
+        edits->shelves.items[i].promised = edits->shelves.items[i].expected = 0;
 }
 
 bool edits_promise_records(Edits *edits, Heap *heap, size_t count)
@@ -95,7 +108,7 @@ bool edits_promise_block(Edits *edits, Heap *heap, size_t bytes)
     while (edits->shelves.count <= index)
         ARRAY_PUSH(edits->shelves, (Shelf){0});
     Shelf *shelf = &edits->shelves.items[index];
-    if (shelf->promised == shelf->count) {
+    if (shelf->promised == shelf->count + shelf->expected) {
         void *block = heap_allocate(heap, (size_t)shelf_bytes(index));
         if (!block)
             return false;
@@ -103,6 +116,11 @@ bool edits_promise_block(Edits *edits, Heap *heap, size_t bytes)
     }
     shelf->promised++;
     return true;
+}
+
+void edits_expect_block(Edits *edits, size_t bytes)
+{
+    edits->shelves.items[shelf_for(bytes)].expected++;
 }
 
 void *edits_take_block(Edits *edits, size_t bytes)
@@ -137,8 +155,10 @@ uint32_t edits_add(Edits *edits, uint32_t body, uint32_t key)
     if (key != EDIT_HEAD) {
         Edit *head = write_edit(edits, edits_find(edits, body, EDIT_HEAD));
         edit->next = head->next;
+        edit->stamp = head->stamp;
         head->next = slot;
     }
+    edits->links.items[slot].is_waiting = false;
     edits_link(edits, slot);
     return slot;
 }

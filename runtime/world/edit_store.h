@@ -1,12 +1,15 @@
 // What has been changed in the shapes of single bodies. An edited body keeps its shape, which is never written. Its
 // edits are records, and they alone are state: checkpoints and saves hold them, and nothing else of what is here.
 // Collision sees a private copy of the geometry, which follows from the shape and the records.
+//
+// The records of a level body *wait* while it is not loaded. They then have no copy, and hold no use of the shape that
+// it was loaded with. Other level bodies may meanwhile have its index, and records of their own.
 #pragma once
 
 #include "physics/shapes/height_field/edit.h"
 #include "physics/simulation/lift.h"
 
-#define EDIT_WORDS 28
+#define EDIT_WORDS 26
 #define SPAN_PARTS 64
 #define EDIT_INDEX_BITS 28
 #define JOURNAL_LENGTH 1024
@@ -25,6 +28,12 @@ typedef struct EditHead {
     uint32_t vacancies;    // ids of added parts that were removed again
 } EditHead;
 
+// All that a body's records rely on in its shape, so that they can be checked while they wait. The rest is zeros.
+typedef struct Outline {
+    uint32_t count_x, count_z, material_count; // of a height field
+    uint32_t part_count;                       // of a compound
+} Outline;
+
 // A part that was added or moved.
 typedef struct PlacedPart {
     uint64_t user_data, category, mask;
@@ -39,10 +48,15 @@ typedef struct Edit {
     uint32_t body;  // NONE in a free slot
     uint32_t key;   // its kind, and which patch, span or part it is
     uint32_t next;  // in the body's list, which starts at its head
-    uint32_t shape; // a head's or a part's, of which it holds a use; or else NONE. A part with none is as in the base.
+    uint32_t shape; // of which it holds a use. A part with NONE is as in the base, and a head as its body was loaded.
+    uint32_t stamp; // the generation of a level body, and 0 for any other
+    uint32_t unused;
     union {
         uint32_t words[EDIT_WORDS];
-        EditHead head;
+        struct {
+            EditHead head;
+            Outline outline;
+        };
         HeightPatch patch;
         uint8_t states[SPAN_PARTS]; // a PartState each
         PlacedPart part;
@@ -54,6 +68,7 @@ _Static_assert(sizeof(Edit) == 128 && sizeof(PlacedPart) == 104, "the layout is 
 // What a slot has beside its record. The last four belong to a head.
 typedef struct EditLink {
     uint32_t next_in_bucket;
+    bool is_waiting;
     uint32_t lowest_vacancy; // no id below it is vacant
     Geometry *copy;
     uint64_t built, changed; // Edits.clock when the copy was made, and when it was last written
@@ -67,6 +82,7 @@ typedef struct EditName {
 typedef struct Shelf {
     void *first; // each starts with a pointer to the next
     uint32_t count, promised;
+    uint32_t expected; // back from copies, before any is taken
 } Shelf;
 
 typedef struct Edits {
@@ -106,8 +122,9 @@ static inline Edit *write_edit(Edits *edits, uint32_t slot)
     return (Edit *)&edits->records.items[slot];
 }
 
-// The record's slot, or NONE.
+// The record's slot, or NONE. The second also finds one that waits.
 uint32_t edits_find(const Edits *edits, uint32_t body, uint32_t key);
+uint32_t edits_find_stamped(const Edits *edits, uint32_t body, uint32_t stamp, uint32_t key);
 
 static inline const Edit *edits_get(const Edits *edits, uint32_t body, uint32_t key)
 {
@@ -119,11 +136,12 @@ static inline const Edit *edits_get(const Edits *edits, uint32_t body, uint32_t 
 void edits_begin_plan(Edits *edits);
 bool edits_promise_records(Edits *edits, Heap *heap, size_t count);
 bool edits_promise_block(Edits *edits, Heap *heap, size_t bytes);
+void edits_expect_block(Edits *edits, size_t bytes);
 
 void *edits_take_block(Edits *edits, size_t bytes);
 void edits_shelve_block(Edits *edits, void *block, size_t bytes);
 
-// Adds a record of zeros with no shape. The body has its head already, unless this is it.
+// Adds a record of zeros with no shape. The body has its head already, whose stamp it gets, unless this is it.
 uint32_t edits_add(Edits *edits, uint32_t body, uint32_t key);
 
 // Enter the record of a slot in the index, and take it out.

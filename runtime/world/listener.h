@@ -18,6 +18,7 @@ struct Listener {
     void (*before_prepare)(Listener *listener, const Invocation *invocation);
     void (*before_apply)(Listener *listener, const Invocation *invocation);
     void (*after_apply)(Listener *listener, const Invocation *invocation);
+    void (*brought_shape)(Listener *listener, uint32_t slot); // a call has, as it prepared; the world may have had it
     void (*after_step)(Listener *listener, cairn_status status);
 
     // What the game's callbacks said. These two run on several threads at once.

@@ -12,7 +12,9 @@
 #include "runtime/world/query_log.h"
 #include "runtime/world/shape_table.h"
 #include "runtime/world/snapshots.h"
+#include "runtime/world/staging.h"
 #include "runtime/world/step_state.h"
+#include "runtime/world/views.h"
 
 #include <cairn/cairn.h>
 
@@ -52,6 +54,8 @@ struct cairn_world {
     QueryLog query_log; // closed unless its queries are
     History history;
     Snapshots snapshots;
+    Views views;
+    Staging staging;
 
     ErrorLog *errors; // points at `error_log`, so that a const world can be written to there
     ErrorLog error_log;

@@ -376,6 +376,99 @@ static cairn_world *retaining_world(void)
     return world();
 }
 
+static uint32_t level_index(void)
+{
+    return OR(OR(100, CAIRN_ERROR_OUT_OF_RANGE, 1U << 24), CAIRN_ERROR_OUT_OF_RANGE, 0);
+}
+
+static const cairn_body_def *tile_def(void)
+{
+    static cairn_body_def def;
+    def = cairn_body_defaults(the.box);
+    def.type = OR(CAIRN_BODY_STATIC, INVALID, CAIRN_BODY_KINEMATIC);
+    def.position = position(place);
+    def.rotation = rotation(no_turn);
+    return NEEDED(&def);
+}
+
+TEST(calls_on_tiles_refuse_every_fault)
+{
+    cairn_asset *none = NULL;
+    cairn_tile *tile = NULL;
+    SILENT_TRIAL(cairn_tile_create, builder(), tile_def(), COUNT(1), NEEDED(&none), NEEDED(&tile));
+    TRIAL(cairn_world_add_tile, world(), NEEDED(tile),
+          OR(OR(100, CAIRN_ERROR_OUT_OF_RANGE, 1U << 24), CAIRN_ERROR_IN_USE, 0), &out.count);
+    cairn_world *streamed = world_of(cairn_world_defaults());
+    OK(cairn_world_reserve_level(streamed, 100, 1));
+    SILENT_TRIAL(cairn_world_stage_tile, NEEDED(streamed), NEEDED(tile), level_index());
+    cairn_world_destroy(streamed);
+    TRIAL(cairn_world_remove_tile, world(), level_index(), OR(1, CAIRN_ERROR_OUT_OF_RANGE, UINT32_MAX));
+    TRIAL(cairn_world_forget_edits, world(), level_index(), OR(1, CAIRN_ERROR_OUT_OF_RANGE, UINT32_MAX));
+    TRIAL(cairn_world_reserve_level, world(), level_index(), OR(1, CAIRN_ERROR_OUT_OF_RANGE, UINT32_MAX));
+    TRIAL(cairn_world_save_without_level, world(), BUFFER);
+    TRIAL(cairn_world_get_body, world(), OR(0, CAIRN_ERROR_OUT_OF_RANGE, UINT32_MAX), NEEDED(out.bodies));
+    cairn_tile_destroy(tile);
+    trial_note("cairn_tile_destroy");
+}
+
+static const cairn_query *primitive_query(cairn_query good)
+{
+    static cairn_query q;
+    q = good;
+    q.primitive.kind = OR(q.primitive.kind, CAIRN_ERROR_OUT_OF_RANGE, (cairn_primitive_kind)1000);
+    q.shape = OR(q.shape, INVALID, the.ball);
+    if (good.primitive.kind == CAIRN_PRIMITIVE_BOX)
+        q.primitive.half_extents = vector(q.primitive.half_extents);
+    else
+        q.primitive.radius = number(q.primitive.radius);
+    if (good.primitive.kind == CAIRN_PRIMITIVE_CAPSULE)
+        q.primitive.half_height = number(q.primitive.half_height);
+    return &q;
+}
+
+static const cairn_world *viewed_world(void)
+{
+    cairn_world *chosen = world_any_time();
+    if (chosen)
+        OK(cairn_world_publish_view(chosen));
+    return chosen;
+}
+
+// It stays the latest, and so need not be held.
+static const cairn_view *view(void)
+{
+    cairn_view *latest = NULL;
+    cairn_world *chosen = world_any_time();
+    if (chosen) {
+        OK(cairn_world_publish_view(chosen));
+        OK(cairn_world_acquire_view(chosen, &latest));
+    }
+    cairn_view_release(latest);
+    return latest;
+}
+
+TEST(calls_on_views_and_primitives_refuse_every_fault)
+{
+    const cairn_primitive ball = cairn_primitive_sphere(1), pill = cairn_primitive_capsule(1, 1),
+                          box = cairn_primitive_box((cairn_vec3){1, 1, 1});
+    TRIAL(cairn_world_query, world(), primitive_query(cairn_query_primitive_overlap(ball, place, no_turn)),
+          LIST(out.hits));
+    TRIAL(cairn_world_query, world(), primitive_query(cairn_query_primitive_overlap(box, place, no_turn)),
+          LIST(out.hits));
+    TRIAL(cairn_world_query, world(), primitive_query(cairn_query_primitive_cast(pill, place, no_turn, up, 9)),
+          LIST(out.hits));
+    cairn_view *held = NULL;
+    TRIAL(cairn_world_publish_view, world());
+    TRIAL(cairn_world_acquire_view, viewed_world(), NEEDED(&held));
+    TRIAL(cairn_view_query, view(), query(cairn_query_overlap(the.ball, place, no_turn)), LIST(out.hits));
+    assert_int_equal(cairn_view_get_steps(NULL), 0);
+    const char *const checked[] = {"cairn_primitive_sphere",        "cairn_primitive_capsule",    "cairn_primitive_box",
+                                   "cairn_query_primitive_overlap", "cairn_query_primitive_cast", "cairn_view_release",
+                                   "cairn_view_get_steps"};
+    for (size_t i = 0; i < sizeof checked / sizeof *checked; i++)
+        trial_note(checked[i]);
+}
+
 TEST(calls_on_frames_and_states_refuse_every_fault)
 {
     SILENT_TRIAL(cairn_clock_advance, frame_clock(), number(DT), NEEDED(&out.count));
@@ -646,6 +739,8 @@ int main(void)
         cmocka_unit_test(calls_on_events_refuse_every_fault),
         cmocka_unit_test(calls_on_queries_refuse_every_fault),
         cmocka_unit_test(calls_on_gameplay_refuse_every_fault),
+        cmocka_unit_test(calls_on_tiles_refuse_every_fault),
+        cmocka_unit_test(calls_on_views_and_primitives_refuse_every_fault),
         cmocka_unit_test(calls_on_frames_and_states_refuse_every_fault),
         cmocka_unit_test(calls_on_traces_and_drawings_refuse_every_fault),
         cmocka_unit_test(calls_on_gltf_refuse_every_fault),

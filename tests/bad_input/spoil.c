@@ -263,6 +263,7 @@ const cairn_body_def *two_body_defs(void)
     def.material = spoiled_material();
     SPOIL(FLAGS, def.flags);
     def.asleep = OR(false, CAIRN_ERROR_INVALID, true);
+    def.index = OR(OR(CAIRN_NONE, CAIRN_ERROR_IN_USE, the.cube.index), CAIRN_ERROR_OUT_OF_RANGE, 1U << 24);
     defs[1] = def;
     return NEEDED(defs);
 }

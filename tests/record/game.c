@@ -302,6 +302,34 @@ static void break_structure(Game *game)
     assert_ok(world, cairn_world_damage(world, def.position, 1, 1, 0));
 }
 
+// It is gone again before the playground can pick one of its bodies.
+static void pass_tile(Game *game)
+{
+    cairn_world *world = game->ground.world;
+    if (below(game, 20))
+        return;
+    cairn_body_def defs[2] = {cairn_body_defaults(game->wheel), cairn_body_defaults(game->wheel)};
+    cairn_asset *assets[2] = {NULL, NULL};
+    cairn_tile *tile;
+    for (int i = 0; i < 2; i++) {
+        defs[i].type = CAIRN_BODY_STATIC;
+        defs[i].position = any_place(game);
+    }
+    assert_int_equal(cairn_asset_sphere(NULL, 1, assets), CAIRN_OK);
+    assert_int_equal(cairn_tile_create(NULL, defs, 2, assets, &tile), CAIRN_OK);
+    uint32_t first;
+    cairn_body body;
+    assert_ok(world, cairn_world_reserve_level(world, MAX_PLAYERS, 2));
+    assert_ok(world, cairn_world_add_tile(world, tile, CAIRN_NONE, &first));
+    assert_ok(world, cairn_world_get_body(world, first, &body));
+    assert_ok(world, cairn_body_set_pose(world, body, any_place(game), defs[0].rotation));
+    push_body(game);
+    assert_ok(world, cairn_world_remove_tile(world, first, 2));
+    assert_ok(world, cairn_world_forget_edits(world, first, 2));
+    cairn_tile_destroy(tile);
+    cairn_asset_release(assets[0]);
+}
+
 void game_make_calls(Game *game)
 {
     cairn_structure old;
@@ -312,6 +340,7 @@ void game_make_calls(Game *game)
     look_around(game);
     push_body(game);
     change_world(game);
+    pass_tile(game);
     tune_machines(game);
     animate_ragdoll(game);
     move_walkers(game);

@@ -2,6 +2,8 @@
 #include "physics/collision/broadphase/forest.h"
 #include "physics/collision/broadphase/sweep_and_prune.h"
 
+#define LEAST_FLOOD 4096 // static proxies: the upkeep lays out as many in well under a millisecond
+
 struct Broadphase {
     Forest forest;
     SweepAndPrune sweep;
@@ -27,10 +29,29 @@ void broadphase_destroy(Broadphase *broadphase, Heap *heap)
     heap_release(heap, broadphase, sizeof *broadphase);
 }
 
+bool broadphase_reserve_sparse(Broadphase *broadphase, Heap *heap, uint32_t count, uint32_t end)
+{
+    return forest_reserve(&broadphase->forest, heap, count, end) &&
+           (!broadphase->sweeping || sweep_reserve(&broadphase->sweep, heap, broadphase->forest.id_capacity));
+}
+
 bool broadphase_reserve(Broadphase *broadphase, Heap *heap, uint32_t count)
 {
-    return forest_reserve(&broadphase->forest, heap, count) &&
-           (!broadphase->sweeping || sweep_reserve(&broadphase->sweep, heap, broadphase->forest.capacity));
+    Forest *forest = &broadphase->forest;
+    if (!broadphase_reserve_sparse(broadphase, heap, count, count))
+        return false;
+    while (forest->known_ids < count)
+        forest->places[forest->known_ids++] = NONE;
+    return true;
+}
+
+void broadphase_touch_room(Broadphase *broadphase, uint32_t count)
+{
+    Forest *forest = &broadphase->forest;
+    const uint32_t first = max_u32(forest->node_count, forest->touched_nodes);
+    forest->touched_nodes = min_u32(first + count / (NODE_SLOTS - 2), forest->node_capacity);
+    for (uint32_t index = first; index < forest->touched_nodes; index++)
+        forest->nodes[index].count = 0;
 }
 
 static void copy_to_sweep(Broadphase *broadphase, const Node *node, bool is_static)
@@ -42,7 +63,7 @@ static void copy_to_sweep(Broadphase *broadphase, const Node *node, bool is_stat
             copy_to_sweep(broadphase, &forest->nodes[entry.child], is_static);
         else
             sweep_add(&broadphase->sweep, entry.child, entry.box,
-                      entry.marked ? forest->proxies[entry.child].before : entry.box, is_static);
+                      entry.marked ? forest->befores[entry.child] : entry.box, is_static);
     }
 }
 
@@ -52,7 +73,7 @@ bool broadphase_use_sweep(Broadphase *broadphase, Heap *heap, bool sweep)
     if (!sweep) {
         sweep_release(&broadphase->sweep, heap);
     } else if (!broadphase->sweeping) {
-        if (!sweep_reserve(&broadphase->sweep, heap, forest->capacity))
+        if (!sweep_reserve(&broadphase->sweep, heap, forest->id_capacity))
             return false;
         for (uint32_t tree = 0; tree < TREE_COUNT; tree++)
             if (forest->roots[tree] != NONE)
@@ -79,6 +100,53 @@ void broadphase_remove(Broadphase *broadphase, uint32_t id)
     broadphase->lists_stale = broadphase->sweeping;
 }
 
+bool broadphase_is_flooded(const Broadphase *broadphase)
+{
+    const Forest *forest = &broadphase->forest;
+    uint32_t others = 0;
+    for (uint32_t tree = STATIC_TREE + 1; tree < TREE_COUNT; tree++)
+        others += forest->roots[tree] == NONE ? 0 : forest->nodes[forest->roots[tree]].size;
+    return forest->added[STATIC_TREE] > others + LEAST_FLOOD;
+}
+
+void broadphase_add_quietly(Broadphase *broadphase, uint32_t id, Bounds box)
+{
+    forest_add_quietly(&broadphase->forest, id, box);
+    if (broadphase->sweeping)
+        sweep_add(&broadphase->sweep, id, box, BOUNDS_EMPTY, true);
+    broadphase->lists_stale = broadphase->sweeping;
+}
+
+bool broadphase_is_new(const Broadphase *broadphase, uint32_t id)
+{
+    const Forest *forest = &broadphase->forest;
+    const uint32_t place = forest->places[id];
+    return node_marks(forest, &forest->nodes[place_node(place)]) >> place_slot(place) & 1 &&
+           forest->befores[id].lower.x > forest->befores[id].upper.x;
+}
+
+void broadphase_add_prebuilt(Broadphase *broadphase, const PrebuiltTree *tree, uint32_t first_id)
+{
+    forest_graft(&broadphase->forest, tree, first_id);
+    for (const Node *node = tree->nodes; broadphase->sweeping && node && node < tree->nodes + tree->node_count; node++)
+        for (uint32_t slot = 0; node->level == 0 && slot < node->count; slot++)
+            sweep_add(&broadphase->sweep, node->child[slot] + first_id, node_box(node, slot), BOUNDS_EMPTY, true);
+    broadphase->lists_stale = broadphase->sweeping;
+}
+
+void broadphase_remove_run(Broadphase *broadphase, uint32_t first_id, uint32_t count)
+{
+    forest_remove_run(&broadphase->forest, first_id, count);
+    for (uint32_t i = 0; broadphase->sweeping && i < count; i++)
+        sweep_remove(&broadphase->sweep, first_id + i);
+    broadphase->lists_stale = broadphase->sweeping;
+}
+
+bool broadphase_mirror(Broadphase *copy, const Broadphase *broadphase, Heap *heap)
+{
+    return forest_mirror(&copy->forest, &broadphase->forest, heap);
+}
+
 void broadphase_set_box(Broadphase *broadphase, uint32_t id, Bounds box)
 {
     forest_set_box(&broadphase->forest, id, box);
@@ -88,7 +156,8 @@ void broadphase_set_box(Broadphase *broadphase, uint32_t id, Bounds box)
 
 void broadphase_prefetch_box(const Broadphase *broadphase, uint32_t id)
 {
-    const uint32_t place = broadphase->forest.proxies[id].place;
+    const uint32_t place = broadphase->forest.places[id];
+    prefetch_to_write(&broadphase->forest.befores[id]);
     for (size_t line = 0; place != NONE && line < sizeof(Node); line += 64)
         prefetch_to_write((const char *)&broadphase->forest.nodes[place_node(place)] + line);
 }
@@ -158,7 +227,7 @@ static void visit_marked(const Forest *forest, const Node *node, MoveVisitor *vi
         if (node->level > 0)
             visit_marked(forest, &forest->nodes[child], visit, context);
         else
-            visit(context, child, forest->proxies[child].before);
+            visit(context, child, forest->befores[child]);
     }
 }
 

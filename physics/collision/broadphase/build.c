@@ -27,7 +27,7 @@ void node_append(Forest *forest, uint32_t index, const Entry *entry)
     node->child[slot] = entry->child;
     node->marks = forest->epoch << 8 | node_marks(forest, node) | entry->marked << slot;
     if (node->level == 0) {
-        forest->proxies[entry->child].place = place_of(index, slot);
+        forest->places[entry->child] = place_of(index, slot);
         node->size++;
         node->moved += entry->marked;
     } else {
@@ -187,4 +187,19 @@ void rebuild_subtree(Forest *forest, uint32_t top, Workbench bench, NodeChain *f
     Builder builder = {.forest = forest, .bench = bench, .spare = freed};
     dismantle(&builder, top);
     build_node(&builder, top, plan_levels(&builder, &forest->nodes[top]), 0);
+}
+
+uint32_t build_tree(Forest *forest, Workbench bench, uint32_t count)
+{
+    NodeChain spare = {forest->node_count + 1, NONE};
+    Builder builder = {.forest = forest, .bench = bench, .spare = &spare, .counts = {count}};
+    const uint32_t root = forest->node_count;
+    forest->nodes[root].place = NONE;
+    const uint32_t top_level = plan_levels(&builder, &forest->nodes[root]);
+    for (uint32_t level = 0; level <= top_level; level++)
+        forest->node_count += builder.counts[level + 1];
+    for (uint32_t index = root + 1; index < forest->node_count; index++)
+        forest->nodes[index].place = index + 1;
+    build_node(&builder, root, top_level, 0);
+    return root;
 }

@@ -1,22 +1,28 @@
 // Adding and removing single proxies: a full node splits, and one under half full joins its nearest sibling.
 #include "physics/collision/broadphase/forest.h"
 
+#define QUIET_LEVEL 3      // of the subtrees that quiet additions lay out anew: up to 4,096 proxies
 #define STRAY_CHECKS 32    // per batch of moves, which bounds the serial work
 #define STRAY_STRETCH 1.7f // of a leaf's area, beyond which a proxy that moved looks for a better one
 
+uint32_t forest_take_node(Forest *forest)
+{
+    const uint32_t index = forest->first_free;
+    if (index == NONE)
+        return forest->node_count++;
+    forest->first_free = forest->nodes[index].place;
+    return index;
+}
+
 static uint32_t new_node(Forest *forest, uint32_t level)
 {
-    uint32_t index = forest->first_free;
-    if (index == NONE)
-        index = forest->node_count++;
-    else
-        forest->first_free = forest->nodes[index].place;
+    const uint32_t index = forest_take_node(forest);
     node_clear(&forest->nodes[index], level);
     forest->nodes[index].place = NONE;
     return index;
 }
 
-static void free_node(Forest *forest, uint32_t index)
+void forest_free_node(Forest *forest, uint32_t index)
 {
     forest->nodes[index].place = forest->first_free;
     forest->first_free = index;
@@ -117,18 +123,18 @@ static void put_entry(Forest *forest, uint32_t tree, uint32_t index, Entry entry
         forest->nodes[index].best_cost = node_cost(&forest->nodes[index]);
 }
 
-static void insert(Forest *forest, uint32_t tree, Entry entry)
+void forest_insert(Forest *forest, uint32_t tree, uint32_t level, Entry entry)
 {
     if (forest->roots[tree] == NONE)
         forest->roots[tree] = new_node(forest, 0);
+    const uint32_t size = level ? forest->nodes[entry.child].size : 1;
     uint32_t index = forest->roots[tree];
-    while (forest->nodes[index].level > 0) {
+    while (forest->nodes[index].level > level) {
         Node *node = &forest->nodes[index];
         const uint32_t slot = nearest_slot(node, entry.box, NONE);
         node_set_box(node, slot, bounds_union(node_box(node, slot), entry.box));
-        if (entry.marked)
-            set_mark(forest, node, slot, 1);
-        node->size++;
+        node->marks = forest->epoch << 8 | node_marks(forest, node) | entry.marked << slot;
+        node->size += size;
         index = node->child[slot];
     }
     put_entry(forest, tree, index, entry);
@@ -136,10 +142,35 @@ static void insert(Forest *forest, uint32_t tree, Entry entry)
 
 void forest_add(Forest *forest, uint32_t id, Bounds box, uint32_t tree)
 {
-    forest->proxies[id].before = BOUNDS_EMPTY;
+    forest->befores[id] = BOUNDS_EMPTY;
     forest->added[tree]++;
     forest->moves++;
-    insert(forest, tree, (Entry){box, id, 1});
+    forest_insert(forest, tree, 0, (Entry){box, id, 1});
+}
+
+// No upkeep will come to these, so the additions pay for laying out the subtrees that they have filled.
+void forest_add_quietly(Forest *forest, uint32_t id, Bounds box)
+{
+    forest_insert(forest, STATIC_TREE, 0, (Entry){box, id, 0});
+    uint32_t worn = NONE;
+    for (uint32_t place = forest->places[id]; place != NONE; place = forest->nodes[place_node(place)].place) {
+        Node *node = &forest->nodes[place_node(place)];
+        if (node->level == QUIET_LEVEL && ++node->wear > node->size / 2)
+            worn = place_node(place);
+    }
+    if (worn == NONE)
+        return;
+    NodeChain freed = {NONE, NONE};
+    rebuild_subtree(forest, worn, forest->bench, &freed);
+    forest_free_chain(forest, freed);
+}
+
+void forest_free_chain(Forest *forest, NodeChain chain)
+{
+    if (chain.first == NONE)
+        return;
+    forest->nodes[chain.last].place = forest->first_free;
+    forest->first_free = chain.first;
 }
 
 // The last slot takes the place of this one.
@@ -151,7 +182,7 @@ static void drop_slot(Forest *forest, uint32_t place)
     node_set_box(node, slot, entry.box);
     set_mark(forest, node, slot, entry.marked);
     node->child[slot] = entry.child;
-    *(node->level ? &forest->nodes[entry.child].place : &forest->proxies[entry.child].place) = place;
+    *(node->level ? &forest->nodes[entry.child].place : &forest->places[entry.child]) = place;
     node_set_box(node, last, (Bounds){vec_splat(INFINITY), vec_splat(-INFINITY)});
     set_mark(forest, node, last, 0);
 }
@@ -169,18 +200,17 @@ static void join_sibling(Forest *forest, uint32_t index)
         tell_parent(forest, index);
     } else {
         drop_slot(forest, node->place);
-        free_node(forest, index);
+        forest_free_node(forest, index);
     }
 }
 
-// Returns the tree that the proxy was in.
-static uint32_t take_out(Forest *forest, uint32_t id)
+uint32_t forest_take_out(Forest *forest, uint32_t place)
 {
-    uint32_t index = place_node(forest->proxies[id].place);
-    drop_slot(forest, forest->proxies[id].place);
-    forest->proxies[id].place = NONE;
+    uint32_t index = place_node(place);
     Node *node = &forest->nodes[index];
-    for (node->size--; node->place != NONE; node->size--) {
+    const uint32_t size = node->level ? forest->nodes[node->child[place_slot(place)]].size : 1;
+    drop_slot(forest, place);
+    for (node->size -= size; node->place != NONE; node->size -= size) {
         const uint32_t parent = place_node(node->place);
         if (node->count < NODE_MIN_SLOTS)
             join_sibling(forest, index);
@@ -194,14 +224,15 @@ static uint32_t take_out(Forest *forest, uint32_t id)
         forest->roots[tree] = node->count ? node->child[0] : NONE;
         if (node->count)
             forest->nodes[node->child[0]].place = NONE;
-        free_node(forest, index);
+        forest_free_node(forest, index);
     }
     return tree;
 }
 
 void forest_remove(Forest *forest, uint32_t id)
 {
-    take_out(forest, id);
+    forest_take_out(forest, forest->places[id]);
+    forest->places[id] = NONE;
 }
 
 // A few bodies that travel among many still ones would never pay for a rebuild, so they move house one by one.
@@ -209,11 +240,11 @@ void forest_rehome_strays(Forest *forest, const uint32_t *ids, uint32_t count)
 {
     const uint32_t stride = divide_up(count, STRAY_CHECKS);
     for (uint32_t i = count ? (uint32_t)(forest->epoch % stride) : 0; i < count; i += stride) {
-        const uint32_t place = forest->proxies[ids[i]].place;
+        const uint32_t place = forest->places[ids[i]];
         const Node *leaf = &forest->nodes[place_node(place)];
         if (leaf->place != NONE && node_cost(leaf) > STRAY_STRETCH * leaf->best_cost) {
             const Entry entry = node_entry(forest, leaf, place_slot(place));
-            insert(forest, take_out(forest, ids[i]), entry);
+            forest_insert(forest, forest_take_out(forest, place), 0, entry);
         }
     }
 }

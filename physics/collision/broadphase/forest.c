@@ -23,41 +23,64 @@ static uint32_t most_tasks(uint32_t proxies)
     return proxies / (NODE_MIN_SLOTS * NODE_MIN_SLOTS * NODE_MIN_SLOTS) + TREE_COUNT;
 }
 
-bool forest_reserve(Forest *forest, Heap *heap, uint32_t count)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are members.
+#define GROW(items, capacity, kept, wanted)                                                                            \
+    heap_grow_array_to(heap, &forest->items, &forest->capacity, (kept), (wanted), sizeof *forest->items)
+
+static bool reserve_nodes(Forest *forest, Heap *heap, uint32_t count)
 {
     if (count <= forest->capacity)
         return true;
-    Forest grown = *forest;
-    grown.capacity = min_u32(max_u32(count, forest->capacity + forest->capacity / 4 + 16), MAX_PROXIES);
-    grown.bench_capacity = min_u32(grown.capacity, 32768 + grown.capacity / 16);
-    const uint64_t size = (uint64_t)most_nodes(grown.capacity) * sizeof(Node) +
-                          (uint64_t)grown.bench_capacity * (sizeof(Entry) + sizeof(uint64_t)) +
-                          (uint64_t)grown.capacity * sizeof(Proxy) +
-                          (uint64_t)most_tasks(grown.capacity) * sizeof(UpkeepTask);
-    grown.memory_size = count <= MAX_PROXIES && size == (size_t)size ? (size_t)size : SIZE_MAX;
-    grown.memory = heap_allocate(heap, grown.memory_size);
-    if (!grown.memory)
+    const uint32_t capacity = max_u32(count, forest->capacity + forest->capacity / 4 + 16),
+                   bench = min_u32(capacity, 32768 + capacity / 16);
+    if (!GROW(nodes, node_capacity, forest->node_count, count <= MAX_PROXIES ? most_nodes(capacity) : SIZE_MAX) ||
+        !GROW(tasks, task_capacity, forest->task_count, most_tasks(capacity)) ||
+        !GROW(bench.entries, entry_capacity, 0, bench) || !GROW(bench.keys, bench_capacity, 0, bench))
         return false;
-    grown.nodes = grown.memory;
-    grown.bench.entries = (Entry *)(grown.nodes + most_nodes(grown.capacity));
-    grown.bench.keys = (uint64_t *)(grown.bench.entries + grown.bench_capacity);
-    grown.proxies = (Proxy *)(grown.bench.keys + grown.bench_capacity);
-    grown.tasks = (UpkeepTask *)(grown.proxies + grown.capacity);
-    if (forest->memory) {
-        memcpy(grown.nodes, forest->nodes, forest->node_count * sizeof(Node));
-        memcpy(grown.proxies, forest->proxies, forest->capacity * sizeof(Proxy));
-        memcpy(grown.tasks, forest->tasks, forest->task_count * sizeof(UpkeepTask));
-    }
-    for (uint32_t id = forest->capacity; id < grown.capacity; id++)
-        grown.proxies[id] = (Proxy){.place = NONE};
-    forest_release(forest, heap);
-    *forest = grown;
+    forest->capacity = capacity;
     return true;
+}
+
+bool forest_reserve(Forest *forest, Heap *heap, uint32_t count, uint32_t id_end)
+{
+    const uint32_t ids = forest->id_capacity, more_ids = max_u32(id_end, ids + ids / 4 + 16);
+    return reserve_nodes(forest, heap, count) && (id_end <= ids || (GROW(places, place_capacity, ids, more_ids) &&
+                                                                    GROW(befores, id_capacity, ids, more_ids)));
 }
 
 void forest_release(Forest *forest, Heap *heap)
 {
-    heap_release(heap, forest->memory, forest->memory_size);
+    heap_release(heap, forest->nodes, forest->node_capacity * sizeof(Node));
+    heap_release(heap, forest->places, forest->place_capacity * sizeof(uint32_t));
+    heap_release(heap, forest->befores, forest->id_capacity * sizeof(Bounds));
+    heap_release(heap, forest->tasks, forest->task_capacity * sizeof(UpkeepTask));
+    heap_release(heap, forest->bench.entries, forest->entry_capacity * sizeof(Entry));
+    heap_release(heap, forest->bench.keys, forest->bench_capacity * sizeof(uint64_t));
+}
+
+static void mirror_subtree(Forest *copy, const Forest *forest, uint32_t index)
+{
+    const Node *node = &forest->nodes[index];
+    if (node->marks >> 8 < copy->epoch)
+        return;
+    copy->nodes[index] = *node;
+    for (uint32_t slot = 0; node->level > 0 && slot < node->count; slot++)
+        mirror_subtree(copy, forest, node->child[slot]);
+}
+
+bool forest_mirror(Forest *copy, const Forest *forest, Heap *heap)
+{
+    if (forest->node_count > copy->node_capacity &&
+        !heap_grow_array(heap, &copy->nodes, &copy->node_capacity, copy->node_count, forest->node_count, sizeof(Node)))
+        return false;
+    for (uint32_t tree = 0; tree < TREE_COUNT; tree++) {
+        copy->roots[tree] = forest->roots[tree];
+        if (forest->roots[tree] != NONE)
+            mirror_subtree(copy, forest, forest->roots[tree]);
+    }
+    copy->node_count = forest->node_count;
+    copy->epoch = forest->epoch;
+    return true;
 }
 
 // Returns the node's marks as they were.
@@ -85,12 +108,11 @@ static bool stretch_slot(Node *node, uint32_t slot, Bounds box)
 
 void forest_set_box(Forest *forest, uint32_t id, Bounds box)
 {
-    Proxy *proxy = &forest->proxies[id];
-    Node *node = &forest->nodes[place_node(proxy->place)];
-    const uint32_t slot = place_slot(proxy->place);
+    Node *node = &forest->nodes[place_node(forest->places[id])];
+    const uint32_t slot = place_slot(forest->places[id]);
     const uint32_t marks = mark_slot(node, slot, forest->epoch);
     if (!(marks >> slot & 1))
-        proxy->before = node_box(node, slot);
+        forest->befores[id] = node_box(node, slot);
     node_set_box(node, slot, box);
 
     // Whoever first marks a node, or stretches a plane, sees to the levels above it.

@@ -18,7 +18,7 @@ typedef struct Search {
 ALWAYS_INLINE void pair_leaves(Search *search, const Node *other, uint32_t movers)
 {
     const Node *leaf = search->leaf;
-    const Proxy *proxies = search->forest->proxies;
+    const Bounds *befores = search->forest->befores;
     const uint32_t moved = node_marks(search->forest, other);
     do {
         const uint32_t slot = take_slot(&movers), id = leaf->child[slot];
@@ -27,7 +27,7 @@ ALWAYS_INLINE void pair_leaves(Search *search, const Node *other, uint32_t mover
         const uint32_t later = other > leaf ? 255 : other < leaf ? 0 : 254U << slot;
         for (uint32_t both = touched & moved & later; both;) {
             const uint32_t theirs = take_slot(&both);
-            fresh |= (uint32_t)!boxes_overlap(&proxies[id].before, &proxies[other->child[theirs]].before) << theirs;
+            fresh |= (uint32_t)!boxes_overlap(&befores[id], &befores[other->child[theirs]]) << theirs;
         }
         while (fresh)
             pair_buffer_add(&search->found, pair_of_ids(id, other->child[take_slot(&fresh)]));
@@ -59,7 +59,7 @@ static void search_leaf(Search *search, const Node *leaf)
         const uint32_t slot = take_slot(&slots);
         reach = bounds_union(reach, node_box(leaf, slot));
         search->now[slot] = wide_bounds(node_box(leaf, slot));
-        search->before[slot] = wide_bounds(forest->proxies[leaf->child[slot]].before);
+        search->before[slot] = wide_bounds(forest->befores[leaf->child[slot]]);
     }
     search->leaf = leaf;
     search->reach = wide_bounds(reach);

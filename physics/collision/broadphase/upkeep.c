@@ -107,13 +107,8 @@ void forest_run_upkeep(Forest *forest, uint32_t index)
 
 void forest_finish_upkeep(Forest *forest)
 {
-    for (uint32_t i = 0; i < forest->task_count; i++) {
-        const NodeChain freed = forest->tasks[i].freed;
-        if (freed.first != NONE) {
-            forest->nodes[freed.last].place = forest->first_free;
-            forest->first_free = freed.first;
-        }
-    }
+    for (uint32_t i = 0; i < forest->task_count; i++)
+        forest_free_chain(forest, forest->tasks[i].freed);
     forest->task_count = 0;
     for (uint32_t tree = 0; tree < TREE_COUNT; tree++) {
         const uint32_t root = forest->roots[tree];

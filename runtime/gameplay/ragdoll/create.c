@@ -1,5 +1,6 @@
 // Makes bodies and joints from a skeleton.
 #include "runtime/api/body_def.h"
+#include "runtime/api/indices.h"
 #include "runtime/gameplay/ragdoll/limbs.h"
 
 #define EARTH_GRAVITY 9.81f // m/s^2
@@ -83,10 +84,9 @@ static cairn_status check_skeleton(Call *call, const void *arguments)
     TRY(check_pointer(call, "bones", skeleton->bones));
     TRY(check_pointer(call, "limbs", skeleton->limbs));
     const Simulation *simulation = &call->world->simulation;
-    if (skeleton->count > MAX_BODIES - simulation->bodies.live ||
-        skeleton->count > MAX_JOINTS - simulation->graph.constraints[FAMILY_JOINT].live)
-        return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "a world holds at most %u bodies and %u joints", MAX_BODIES,
-                         MAX_JOINTS);
+    TRY(check_room_for_bodies(call, skeleton->count));
+    if (skeleton->count > MAX_JOINTS - simulation->graph.constraints[FAMILY_JOINT].live)
+        return call_fail(call, CAIRN_ERROR_OUT_OF_RANGE, "a world holds at most %u joints", MAX_JOINTS);
     for (call->item = 0; call->item < skeleton->count; call->item++)
         TRY(check_bone(call, &skeleton->bones[call->item]));
     for (call->item = 0; call->item < skeleton->count; call->item++)

@@ -52,13 +52,14 @@ typedef enum cairn_status {
     CAIRN_ERROR_OUT_OF_RANGE,  /* a number or index outside what its comment allows */
     CAIRN_ERROR_INVALID,       /* arguments that do not go together, such as a joint from a body to itself */
     CAIRN_ERROR_DEGENERATE,    /* geometry with no volume or area */
-    CAIRN_ERROR_IN_USE,        /* a shape that a body or a compound still has */
+    CAIRN_ERROR_IN_USE,        /* a shape that a body or a compound still has, or an index that is taken */
     CAIRN_ERROR_BUSY,          /* the world is in the middle of a step */
     CAIRN_ERROR_OUT_OF_MEMORY, /* the allocator or the budget refused; see cairn_memory.needed_bytes */
     CAIRN_ERROR_TOO_SMALL,     /* a result buffer is too small; the count says what it takes */
     CAIRN_ERROR_UNSUPPORTED,   /* an instruction set, a file version or a feature that this build or CPU lacks */
     CAIRN_ERROR_BAD_DATA,      /* a truncated or corrupt file or checkpoint */
-    CAIRN_ERROR_SYSTEM         /* the operating system refused a thread, a read or a write */
+    CAIRN_ERROR_SYSTEM,        /* the operating system refused a thread, a read or a write */
+    CAIRN_ERROR_MISSING        /* a saved world needs a level shape or body that this world lacks */
 } cairn_status;
 
 /* An offset, a direction or a rate. */

@@ -31,7 +31,8 @@ enum {
     CAIRN_BODY_LOCK_Z = 1 << 10,
     CAIRN_BODY_LOCK_TURN_X = 1 << 11, /* no turning about this world axis */
     CAIRN_BODY_LOCK_TURN_Y = 1 << 12,
-    CAIRN_BODY_LOCK_TURN_Z = 1 << 13
+    CAIRN_BODY_LOCK_TURN_Z = 1 << 13,
+    CAIRN_BODY_LEVEL = 1 << 14 /* static for life, and loaded outside rollback: see streaming.h */
 };
 
 /* What a body is created with. One that is static or asleep can have no velocity. */
@@ -53,6 +54,9 @@ typedef struct cairn_body_def {
     uint32_t flags;     /* CAIRN_BODY_ bits */
     bool asleep;        /* start asleep */
     uint64_t user_data; /* the caller's own, given back with events, moves and hits */
+    /* The index that its handle is to have, below 2^24; the default, CAIRN_NONE, leaves it to the world. One that is
+     * taken gives CAIRN_ERROR_IN_USE. Memory grows with the highest, and a level body's lies above all others'. */
+    uint32_t index;
 } cairn_body_def;
 
 /* A dynamic body at rest at the origin. */
@@ -125,7 +129,8 @@ CAIRN_API cairn_status cairn_body_set_gravity_factor(cairn_world *world, cairn_b
 CAIRN_API cairn_status cairn_body_set_damping(cairn_world *world, cairn_body body, float linear, float angular);
 CAIRN_API cairn_status cairn_body_set_user_data(cairn_world *world, cairn_body body, uint64_t user_data);
 
-/* Turns the given flags on or off, and leaves the others. CAIRN_BODY_DISABLED disables and enables. */
+/* Turns the given flags on or off, and leaves the others. CAIRN_BODY_DISABLED disables and enables.
+ * CAIRN_BODY_LEVEL cannot be changed. */
 CAIRN_API cairn_status cairn_body_set_flags(cairn_world *world, cairn_body body, uint32_t flags, bool on);
 
 /* Wakes the body's whole island, or puts it to sleep. The next step wakes what a moving kinematic body touches. */

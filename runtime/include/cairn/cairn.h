@@ -21,6 +21,7 @@
 #include <cairn/record.h>
 #include <cairn/shape.h>
 #include <cairn/state.h>
+#include <cairn/streaming.h>
 #include <cairn/structure.h>
 #include <cairn/trace.h>
 #include <cairn/vehicle.h>

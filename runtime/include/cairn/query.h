@@ -44,7 +44,28 @@ enum {
     CAIRN_QUERY_BODIES_ONLY = 1 << 6
 };
 
-/* Start from one of the four functions below. */
+/* What a primitive is. */
+typedef enum cairn_primitive_kind {
+    CAIRN_PRIMITIVE_NONE,
+    CAIRN_PRIMITIVE_SPHERE,
+    CAIRN_PRIMITIVE_CAPSULE,
+    CAIRN_PRIMITIVE_BOX
+} cairn_primitive_kind;
+
+/* A shape by value, which a query can have in place of a handle. It gives the same hits, and has the same limits. */
+typedef struct cairn_primitive {
+    cairn_primitive_kind kind;
+    float radius;            /* m, of a sphere or a capsule */
+    float half_height;       /* m, of a capsule along Y, without its caps */
+    cairn_vec3 half_extents; /* m, of a box */
+} cairn_primitive;
+
+/* These only fill one in. */
+CAIRN_API cairn_primitive cairn_primitive_sphere(float radius);
+CAIRN_API cairn_primitive cairn_primitive_capsule(float half_height, float radius);
+CAIRN_API cairn_primitive cairn_primitive_box(cairn_vec3 half_extents);
+
+/* Start from one of the functions below. */
 typedef struct cairn_query {
     cairn_query_kind kind;
     cairn_query_mode mode; /* default closest; for an overlap, each body */
@@ -61,6 +82,7 @@ typedef struct cairn_query {
      * take a const world. In a batch it runs on several threads at once. */
     bool (*accept)(void *context, cairn_body body, uint64_t user_data);
     void *context;
+    cairn_primitive primitive; /* optional: takes the place of `shape`, which must then be null */
 } cairn_query;
 
 /* These only fill in a query, which is checked when it is run. */
@@ -69,6 +91,10 @@ CAIRN_API cairn_query cairn_query_shape_cast(cairn_shape shape, cairn_position p
                                              cairn_vec3 direction, float max_distance);
 CAIRN_API cairn_query cairn_query_overlap(cairn_shape shape, cairn_position position, cairn_quat rotation);
 CAIRN_API cairn_query cairn_query_closest_point(cairn_position point, float max_distance);
+CAIRN_API cairn_query cairn_query_primitive_cast(cairn_primitive primitive, cairn_position position,
+                                                 cairn_quat rotation, cairn_vec3 direction, float max_distance);
+CAIRN_API cairn_query cairn_query_primitive_overlap(cairn_primitive primitive, cairn_position position,
+                                                    cairn_quat rotation);
 
 /* Where a query met a body. */
 typedef struct cairn_hit {
@@ -97,6 +123,28 @@ CAIRN_API cairn_status cairn_world_query(const cairn_world *world, const cairn_q
  * with CAIRN_ERROR_TOO_SMALL. */
 CAIRN_API cairn_status cairn_world_query_batch(cairn_world *world, const cairn_query *queries, uint32_t query_count,
                                                cairn_hit *hits, uint32_t capacity_each, uint32_t *counts);
+
+/* The world as it was when it was published, for queries on any thread at any time: during a step, a restore or an
+ * edit too. Neither side takes a lock or waits. A world that publishes none pays nothing. */
+typedef struct cairn_view cairn_view;
+
+/* Call it after the step that readers are to see. It copies what has changed, and keeps the shapes that the view
+ * needs. The world has two views, and makes another whenever readers hold all the earlier ones. */
+CAIRN_API cairn_status cairn_world_publish_view(cairn_world *world);
+
+/* The latest view, which stays as it is until it is released; CAIRN_ERROR_INVALID if none has been published. Safe at
+ * any time. Threads may share a view. Release it once for each time that it was acquired, before the world is
+ * destroyed; null is allowed. */
+CAIRN_API cairn_status cairn_world_acquire_view(const cairn_world *world, cairn_view **view);
+CAIRN_API void cairn_view_release(cairn_view *view);
+
+/* As cairn_world_query() would have answered then, with the shapes of that time. `accept` may make no calls on the
+ * world. The message of a failure goes to cairn_world_error(). */
+CAIRN_API cairn_status cairn_view_query(const cairn_view *view, const cairn_query *query, cairn_hit *hits,
+                                        uint32_t capacity, uint32_t *count);
+
+/* How many steps the world had taken; 0 for null. */
+CAIRN_API uint64_t cairn_view_get_steps(const cairn_view *view);
 
 #ifdef __cplusplus
 }

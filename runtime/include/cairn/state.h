@@ -22,9 +22,9 @@ CAIRN_API cairn_status cairn_world_checkpoint(cairn_world *world, void *buffer, 
  * only what differs is copied, so sleeping and static bodies cost next to nothing. */
 CAIRN_API cairn_status cairn_world_update_checkpoint(cairn_world *world, void *buffer, size_t capacity, size_t *size);
 
-/* Goes back, or forward, to a checkpoint; it copies only what differs, and never allocates. Shapes stay as they are: if
- * a body of the checkpoint has one that was destroyed since, the call fails with CAIRN_ERROR_BAD_HANDLE, unless the
- * checkpoint is retained. */
+/* Goes back, or forward, to a checkpoint; it copies only what differs, and allocates only as streaming.h
+ * says. Shapes stay as they are: if a body of the checkpoint has one that was destroyed since, the call fails with
+ * CAIRN_ERROR_BAD_HANDLE, unless the checkpoint is retained. */
 CAIRN_API cairn_status cairn_world_restore(cairn_world *world, const void *checkpoint, size_t size);
 
 /* From now until it is released, the world keeps the shapes that the checkpoint may need. They can still be destroyed,

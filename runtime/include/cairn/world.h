@@ -124,12 +124,16 @@ CAIRN_API cairn_status cairn_world_set_settings(cairn_world *world, const cairn_
  * again once there is room. */
 CAIRN_API cairn_status cairn_world_step(cairn_world *world, float dt);
 
-/* A hash of the pose, velocity and sleep state of every body: equal on every thread count, CPU and platform. */
+/* A hash of the pose, velocity and sleep state of every body but the level's: equal on every thread count, CPU and
+ * platform. */
 CAIRN_API cairn_status cairn_world_get_hash(const cairn_world *world, uint64_t *hash);
 
 /* Lists the bodies by index. */
 CAIRN_API cairn_status cairn_world_get_bodies(const cairn_world *world, cairn_body *bodies, uint32_t capacity,
                                               uint32_t *count);
+
+/* The handle of the body that has this index; CAIRN_ERROR_OUT_OF_RANGE if there is none. */
+CAIRN_API cairn_status cairn_world_get_body(const cairn_world *world, uint32_t index, cairn_body *body);
 
 /* How much is in a world. */
 typedef struct cairn_stats {

@@ -21,6 +21,7 @@ void write_caches(Writer *writer, const cairn_world *world)
         write_record(writer, joint_type(view.joint)->core, ROLE_CACHE, view.core);
         write_record(writer, joint_type(view.joint)->rig, ROLE_CACHE, view.rig);
     }
+    write_level_caches(writer, &world->simulation.bodies);
 }
 
 // A count is believed only if the file has the bytes for it, or it repeats that of a table that is already there.
@@ -46,7 +47,7 @@ static cairn_status read_cache_table(const Call *call, Reader *reader, cairn_wor
     return CAIRN_OK;
 }
 
-cairn_status read_caches(const Call *call, Reader *reader, cairn_world *draft)
+cairn_status read_caches(const Call *call, Reader *reader, const SavedTables *tables, cairn_world *draft)
 {
     read_record(reader, &world_layout, ROLE_CACHE, draft);
     for (const Table *table = state_tables; table < state_tables + state_table_count; table++)
@@ -59,6 +60,7 @@ cairn_status read_caches(const Call *call, Reader *reader, cairn_world *draft)
         read_record(reader, joint_type(records.joint)->core, ROLE_CACHE, records.core);
         read_record(reader, joint_type(records.joint)->rig, ROLE_CACHE, records.rig);
     }
+    TRY(read_level_caches(call, reader, tables, draft));
     if (reader->overrun || reader->left)
         return call_fail(call, CAIRN_ERROR_BAD_DATA, "the caches do not end where the file does");
     return CAIRN_OK;

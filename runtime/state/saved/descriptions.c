@@ -1,5 +1,7 @@
 #include "runtime/state/saved/descriptions.h"
 
+#include "physics/bodies/level.h"
+
 // clang-format off
 static const Field body_fields[] = {
     LASTING("flags", SavedBody, flags),
@@ -40,6 +42,31 @@ static const Field open_event_fields[] = {
     LASTING("b", OpenEvent, b),
 };
 const Layout open_event_layout = LAYOUT(open_event_fields, OpenEvent);
+
+static const Field level_fields[] = {
+    LASTING("first_index", SavedLevel, first_index),
+    LASTING("left_out", SavedLevel, is_left_out),
+};
+const Layout saved_level_layout = LAYOUT(level_fields, SavedLevel);
+
+static const Field level_body_fields[] = {
+    LASTING("body", SavedLevelBody, body),
+    LASTING("flags", SavedLevelBody, flags),
+    LASTING("has_shape", SavedLevelBody, has_shape),
+    LASTING("has_user_data", SavedLevelBody, has_user_data),
+};
+const Layout saved_level_body_layout = LAYOUT(level_body_fields, SavedLevelBody);
+
+static const Field level_tie_fields[] = {
+    LASTING("body", LevelTie, body),
+    LASTING("generation", LevelTie, generation),
+    UNSAVED(LevelTie, user_data),
+    CACHE(LevelTie, first_pair),
+    CACHE(LevelTie, first_joint),
+    CACHE(LevelTie, flags),
+    CACHE(LevelTie, marks),
+};
+const Layout level_tie_layout = LAYOUT(level_tie_fields, LevelTie);
 
 static const Field body_slot_fields[] = {{"body", 0, 4, FIELD_U32, ROLE_LASTING, NULL}};
 const Layout body_slot_layout = LAYOUT(body_slot_fields, uint32_t);

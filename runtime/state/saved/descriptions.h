@@ -39,6 +39,21 @@ typedef struct OpenEvent {
     uint32_t a, b;
 } OpenEvent;
 
+// The one row of "level", which a world that has never had one lacks.
+typedef struct SavedLevel {
+    uint32_t first_index;
+    bool is_left_out; // the world that loads the file keeps its own
+} SavedLevel;
+
+// More fields of "level bodies" and, with the last two, of "level edits".
+typedef struct SavedLevelBody {
+    uint32_t body, flags;
+    bool has_shape, has_user_data;
+} SavedLevelBody;
+
+// A row of "level ties": a level body that the rest of the file refers to.
+extern const Layout saved_level_layout, saved_level_body_layout, level_tie_layout;
+
 extern const Layout saved_body_layout, saved_joint_load_layout, saved_island_layout, saved_pair_layout,
     open_event_layout;
 

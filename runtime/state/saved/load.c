@@ -7,6 +7,7 @@
 #include "runtime/state/saved/parts.h"
 #include "runtime/state/saved_shapes.h"
 #include "runtime/state/validate.h"
+#include "runtime/edits/level.h"
 
 // The magic ends in CR LF, which a conversion to either convention spoils.
 static bool has_other_line_end(const unsigned char *bytes, size_t size)
@@ -68,6 +69,7 @@ static cairn_status make_ready(const Call *call, cairn_world *draft)
 
 static cairn_status rebuild_caches(const Call *call, const SavedTables *tables, cairn_world *draft)
 {
+    level_wake_edits(draft);
     TRY(rebuild_bodies(call, tables, draft));
     TRY(rebuild_structures(call, draft));
     TRY(rebuild_joints(call, tables, draft));
@@ -99,7 +101,7 @@ static bool caches_apply(Reader *caches, Reader lasting)
 }
 
 // Later versions only add tables and fields.
-static cairn_status read_version_2(const Call *call, Reader *reader, cairn_world *draft)
+static cairn_status read_version_2(const Call *call, Reader *reader, ShapeLoan *loan, cairn_world *draft)
 {
     const Reader lasting = read_slice(reader, read_u64(reader));
     if (lasting.overrun)
@@ -108,18 +110,22 @@ static cairn_status read_version_2(const Call *call, Reader *reader, cairn_world
     SavedTables tables;
     TRY(read_tables(call, &rest, &tables));
     TRY(read_world_table(call, &tables, draft));
-    TRY(read_shapes(call, draft, &rest));
+    TRY(read_shapes(call, draft, loan, &rest));
     if (rest.overrun || rest.left)
         return call_fail(call, CAIRN_ERROR_BAD_DATA, "the shapes do not end where the lasting part does");
     TRY(read_lasting_tables(call, &tables, draft));
-    return caches_apply(reader, lasting) ? read_caches(call, reader, draft) : rebuild_caches(call, &tables, draft);
+    TRY(read_level(call, &tables, loan, draft));
+    shape_loan_drop_unused(loan);
+    return caches_apply(reader, lasting) ? read_caches(call, reader, &tables, draft)
+                                         : rebuild_caches(call, &tables, draft);
 }
 
-static cairn_status read_world(const Call *call, Reader *reader, uint32_t version, cairn_world *draft)
+static cairn_status read_world(const Call *call, Reader *reader, uint32_t version, ShapeLoan *loan)
 {
+    cairn_world *draft = loan->borrower;
     if (!simulation_create(&draft->simulation, &draft->heap))
         return call_out_of_memory(call);
-    TRY(version == 1 ? read_version_1(call, reader, draft) : read_version_2(call, reader, draft));
+    TRY(version == 1 ? read_version_1(call, reader, draft) : read_version_2(call, reader, loan, draft));
     TRY(validate_world(call, draft));
     return make_ready(call, draft);
 }
@@ -140,8 +146,10 @@ static cairn_status make_draft(const Call *call, cairn_world *world, void *argum
 
     cairn_world *draft = &loading->draft;
     *draft = (cairn_world){.heap = world->heap, .settings = world->settings, .errors = world->errors};
+    ShapeLoan loan = {.lender = world, .borrower = draft};
     const cairn_status status =
-        read_world(&(Call){.world = draft, .name = call->name, .item = NONE}, &reader, version, draft);
+        read_world(&(Call){.world = draft, .name = call->name, .item = NONE}, &reader, version, &loan);
+    shape_loan_close(&loan);
     world->heap = draft->heap;
     if (status != CAIRN_OK)
         world_release_contents(draft, &world->heap);
@@ -151,6 +159,7 @@ static cairn_status make_draft(const Call *call, cairn_world *world, void *argum
 static void adopt_draft(cairn_world *world, void *arguments)
 {
     const cairn_world *draft = &((const Loading *)arguments)->draft;
+    staging_take_rows(&world->staging, 0, MAX_BODIES, 0);
     world_release_contents(world, &world->heap);
     world->tag = draft->tag;
     world->steps = draft->steps;
@@ -164,10 +173,11 @@ static void adopt_draft(cairn_world *world, void *arguments)
     world->events = draft->events;
     world->hits = draft->hits;
     world->history.lineage = 0;
+    world->views.loads++;
 }
 
 cairn_status cairn_world_load(cairn_world *world, const void *data, size_t size)
 {
-    static const Command command = {.prepare = make_draft, .apply = adopt_draft};
+    static const Command command = {.prepare = make_draft, .apply = adopt_draft, .locks_staging = true};
     return submit(world, __func__, &command, &(Loading){.data = data, .size = size});
 }

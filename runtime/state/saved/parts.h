@@ -2,10 +2,11 @@
 #pragma once
 
 #include "runtime/state/saved/named_tables.h"
+#include "runtime/state/shape_loan.h"
 #include "runtime/state/tables.h"
 
 // The lasting tables, with their count.
-void write_lasting_tables(Writer *writer, const cairn_world *world);
+void write_lasting_tables(Writer *writer, const cairn_world *world, bool without_level);
 
 // These two fill in the lasting fields of the world's records, and leave zeros in their caches. The shapes are read in
 // between, since their handles need the world's tag.
@@ -15,7 +16,13 @@ cairn_status attach_structure_shapes(const Call *call, cairn_world *draft); // a
 
 // The caches have no names: only a library of the same revision can read them.
 void write_caches(Writer *writer, const cairn_world *world);
-cairn_status read_caches(const Call *call, Reader *reader, cairn_world *draft);
+cairn_status read_caches(const Call *call, Reader *reader, const SavedTables *tables, cairn_world *draft);
+
+// The level comes after the lasting tables: from the file, or from the world that the draft is to replace. Its edits
+// wait until the caches have been read, which end with those of the level, or until level_wake_edits().
+cairn_status read_level(const Call *call, const SavedTables *tables, ShapeLoan *loan, cairn_world *draft);
+void write_level_caches(Writer *writer, const Bodies *bodies);
+cairn_status read_level_caches(const Call *call, Reader *reader, const SavedTables *tables, cairn_world *draft);
 
 // In place of the caches, in this order. They check only what they would stumble over; the validator does the rest.
 cairn_status rebuild_bodies(const Call *call, const SavedTables *tables, cairn_world *draft);

@@ -125,12 +125,14 @@ static cairn_status attach_edits(const Call *call, cairn_world *draft)
     Edits *edits = &draft->edits;
     if (!edits_index_all(edits, &draft->heap))
         return call_out_of_memory(call);
-    TRY(validate_edits(&(Validator){.call = call, .world = draft}));
+    for (uint32_t slot = 0; slot < edits->records.count; slot++)
+        edits->links.items[slot].is_waiting = edits->records.items[slot].stamp != 0;
+    TRY(validate_edits(&(Validator){.call = call, .world = draft}, false));
     for (uint32_t slot = 0; slot < edits->records.count; slot++) {
         const Edit *edit = &edits->records.items[slot];
         if (edit->shape != NONE)
             shape_table_retain(&draft->shapes, edit->shape);
-        if (edit->body == NONE || edit->key != EDIT_HEAD)
+        if (edit->body == NONE || edit->key != EDIT_HEAD || edit->stamp)
             continue;
         if (!edits_promise_block(edits, &draft->heap,
                                  copy_bytes(draft->shapes.slots.items[edit->shape].geometry, &edit->head)))

@@ -1,6 +1,7 @@
 // Works out the bodies' caches, and puts them back into their islands and lists.
 #include "physics/base/sort.h"
 #include "physics/bodies/body_traits.h"
+#include "physics/bodies/level.h"
 #include "physics/simulation/body_life.h"
 #include "runtime/state/saved/descriptions.h"
 #include "runtime/state/saved/parts.h"
@@ -33,7 +34,7 @@ static cairn_status derive_bodies(const Call *call, const SavedTables *tables, S
     TRY(open_table(call, tables, "bodies", &saved_body_layout, &rows));
     for (uint32_t body = 0; body < bodies->slots; body++) {
         BodyNode *node = write_node(bodies, body);
-        *node = (BodyNode){NONE, NONE, NONE, {NONE, NONE}, 0, NONE, node->type};
+        *node = UNLINKED_NODE(node->type);
         write_info(bodies, body)->target = write_info(bodies, body)->first_joint = NONE;
         REQUIRE_OF_ROW(body_is_live(bodies, body) || !bodies->poses[body].geometry, "bodies", body,
                        "it is destroyed, but has a shape");
@@ -90,15 +91,10 @@ static cairn_status make_islands(const Call *call, const SavedTables *tables, Si
         island_append(islands, bodies, id, body);
         *write_marks(bodies, body) |= awake ? MARK_AWAKE : 0;
         islands->awake_bodies += awake;
+        bodies->movable++;
         bodies->kinematic += kinematic;
     }
     return CAIRN_OK;
-}
-
-static void push_free_slot(Bodies *bodies, uint32_t body)
-{
-    write_node(bodies, body)->next = bodies->first_free;
-    bodies->first_free = body;
 }
 
 // The validator finds a slot that is listed twice, or not at all.
@@ -110,11 +106,11 @@ static cairn_status list_free_slots(const Call *call, const SavedTables *tables,
         uint32_t body = NONE;
         TRY(read_row(call, &rows, row, &body));
         REQUIRE_OF_ROW(body < bodies->slots && !body_is_live(bodies, body), "free bodies", row, "it is no free slot");
-        push_free_slot(bodies, body);
+        bodies_list_free_slot(bodies, body);
     }
     for (uint32_t body = bodies->slots; !rows.table.count && body--;)
         if (!body_is_live(bodies, body))
-            push_free_slot(bodies, body);
+            bodies_list_free_slot(bodies, body);
     return CAIRN_OK;
 }
 
@@ -131,6 +127,8 @@ static cairn_status list_ignored_pairs(const Call *call, const SavedTables *tabl
         TRY(read_row(call, &rows, row, &pair));
         REQUIRE_OF_ROW(body_is_live(bodies, pair.a) && body_is_live(bodies, pair.b), "ignored pairs", row,
                        "a body of it does not exist");
+        if (bodies->level.live && !level_reserve_edits(&bodies->level, &draft->heap, LEVEL_EDITS_AT_ONCE))
+            return call_out_of_memory(call);
         write_dynamics(bodies, pair.a)->flags |= BODY_IGNORES;
         write_dynamics(bodies, pair.b)->flags |= BODY_IGNORES;
         ARRAY_PUSH(*ignored, pair_key(pair.a, pair.b));
@@ -142,7 +140,8 @@ static cairn_status link_targets(const Call *call, Simulation *simulation)
 {
     for (uint32_t row = 0; row < simulation->targets.count; row++) {
         const uint32_t body = simulation->targets.items[row].body;
-        REQUIRE_OF_ROW(body_is_live(&simulation->bodies, body), "targets", row, "its body does not exist");
+        REQUIRE_OF_ROW(body < simulation->bodies.slots && body_is_live(&simulation->bodies, body), "targets", row,
+                       "its body does not exist");
         write_info(&simulation->bodies, body)->target = row;
     }
     return CAIRN_OK;

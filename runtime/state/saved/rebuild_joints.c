@@ -1,4 +1,5 @@
 // Puts the joints back into the graph, with the loads that they bore.
+#include "physics/bodies/level.h"
 #include "physics/simulation/joint_life.h"
 #include "runtime/state/saved/descriptions.h"
 #include "runtime/state/saved/parts.h"
@@ -24,6 +25,9 @@ cairn_status rebuild_joints(const Call *call, const SavedTables *tables, cairn_w
         SavedJointLoad load = {0};
         TRY(read_row(call, &rows, id, &load));
         TRY(validate_joint_definition(&(Validator){.call = call, .world = draft}, id));
+        Level *level = &draft->simulation.bodies.level;
+        if (level->live && !level_reserve_edits(level, &draft->heap, LEVEL_EDITS_AT_ONCE))
+            return call_out_of_memory(call);
         joint_resume(&draft->simulation, id, load.force, load.torque);
     }
     return CAIRN_OK;

@@ -2,6 +2,7 @@
 // tested here, so nothing wakes and no event is raised.
 #include "physics/base/sort.h"
 #include "physics/bodies/fat_box.h"
+#include "physics/bodies/level.h"
 #include "physics/constraints/contact/seed.h"
 #include "physics/graph/pair_filter.h"
 #include "physics/graph/pair_lists.h"
@@ -15,8 +16,8 @@
 
 static bool can_meet(const Bodies *bodies, SavedPair pair)
 {
-    return pair.a < bodies->slots && pair.b < bodies->slots && pair.a != pair.b && body_has_proxy(bodies, pair.a) &&
-           body_has_proxy(bodies, pair.b) && ways_to_meet(bodies, pair.a, pair.b);
+    return body_is_live(bodies, pair.a) && body_is_live(bodies, pair.b) && pair.a != pair.b &&
+           body_has_proxy(bodies, pair.a) && body_has_proxy(bodies, pair.b) && ways_to_meet(bodies, pair.a, pair.b);
 }
 
 // `size` is of what each row will take in memory.
@@ -68,7 +69,8 @@ static bool make_pairs(cairn_world *draft)
         return false;
     pairs_take_slots(pairs, keys->items, count, listings);
     pairs_fill(pairs, bodies, listings->items, count);
-    pairs_enlist(pairs, bodies, listings, 0, bodies->slots);
+    pairs_enlist(pairs, bodies, listings, 0, MAX_BODIES);
+    level_note_pairs(bodies, keys->items, count);
     for (uint32_t id = 0; id < count; id++)
         keep_boxes_together(bodies, &pairs->slots.items[id]);
     keys->count = listings->count = 0;

@@ -1,4 +1,5 @@
 #include "physics/constraints/types.h"
+#include "runtime/state/saved/descriptions.h"
 #include "runtime/state/saved/file.h"
 
 // FNV-1a.
@@ -32,6 +33,7 @@ uint64_t simulation_revision(void)
     uint64_t hash = 0xCBF29CE484222325U;
     mix_text(&hash, RESULTS_DIGEST); // from cmake/CairnLibrary.cmake
     mix_layout(&hash, &world_layout);
+    mix_layout(&hash, &level_tie_layout);
     for (const Table *table = state_tables; table < state_tables + state_table_count; table++) {
         mix_text(&hash, table->name);
         mix_layout(&hash, table->layout);

@@ -94,7 +94,7 @@ cairn_status open_old_file(const Call *call, Reader *reader, cairn_world *draft,
         return call_fail(call, CAIRN_ERROR_BAD_DATA, "the world's record is malformed, or runs past the end");
     const Column tag = old_column(file, OLD_WORLD, "tag", 1);
     draft->tag = (uint32_t)old_number(&tag, 0);
-    TRY(read_shapes(call, draft, reader));
+    TRY(read_shapes(call, draft, NULL, reader));
 
     for (uint32_t i = 0; i < TABLES_IN_FILE; i++)
         if (!read_old_table(reader, file))

@@ -1,4 +1,5 @@
 // Writes the lasting tables. No row depends on the threads or the platform.
+#include "physics/bodies/level.h"
 #include "physics/constraints/joint_frames.h"
 #include "physics/constraints/types.h"
 #include "runtime/state/saved/descriptions.h"
@@ -181,7 +182,54 @@ static void write_contacts(Saver *saver, const Graph *graph, const Manifolds *ma
     end_table(saver);
 }
 
-void write_lasting_tables(Writer *writer, const cairn_world *world)
+static void begin_level_table(Saver *saver, const char *name)
+{
+    const Layout *layouts[ROW_PARTS + 1] = {&saved_level_body_layout};
+    for (int i = 0; i < ROW_PARTS; i++)
+        layouts[i + 1] = row_parts[i].layout;
+    begin_table(saver, name, layouts, ROW_PARTS + 1);
+}
+
+static void add_level_row(Saver *saver, const LevelEdit *edit)
+{
+    const uint32_t flags = edit->rows.dynamics.flags & BODY_CALLER_FLAGS;
+    add_row(saver, &saved_level_body_layout,
+            &(SavedLevelBody){edit->body, flags, edit->has_shape, edit->has_user_data});
+    for (const RowPart *part = row_parts; part < row_parts + ROW_PARTS; part++)
+        write_record(saver->writer, part->layout, ROLE_LASTING, (const char *)&edit->rows + part->offset);
+}
+
+static bool add_loaded_body(void *saver, uint32_t body, const BodyRows *rows)
+{
+    add_level_row(saver, &(LevelEdit){*rows, body, .has_shape = true, .has_user_data = true});
+    return true;
+}
+
+static void write_level(Saver *saver, const Bodies *bodies, bool is_left_out)
+{
+    const Level *level = &bodies->level;
+    begin_simple_table(saver, "level", &saved_level_layout);
+    add_row(saver, &saved_level_layout, &(SavedLevel){level->end ? level->first : NONE, is_left_out});
+    end_table(saver);
+    begin_level_table(saver, "level bodies");
+    if (!is_left_out)
+        level_visit_loaded(bodies, add_loaded_body, saver);
+    end_table(saver);
+    begin_level_table(saver, "level edits");
+    for (uint32_t i = 0; i < level_edit_count(level); i++) {
+        const LevelEdit edit = level_edit_at(bodies, i);
+        add_level_row(saver, &edit);
+    }
+    end_table(saver);
+    begin_simple_table(saver, "level ties", &level_tie_layout);
+    for (uint32_t body = level_next_tied(bodies, 0); body != NONE; body = level_next_tied(bodies, body + 1)) {
+        const LevelTie tie = level_tie_of(bodies, body);
+        add_row(saver, &level_tie_layout, &tie);
+    }
+    end_table(saver);
+}
+
+void write_lasting_tables(Writer *writer, const cairn_world *world, bool without_level)
 {
     const Graph *graph = &world->simulation.graph;
     Saver saver = {.writer = writer, .world = world};
@@ -198,5 +246,7 @@ void write_lasting_tables(Writer *writer, const cairn_world *world)
     write_ignored_pairs(&saver, &graph->pairs.ignored);
     write_open_events(&saver, &graph->pairs);
     write_contacts(&saver, graph, &world->simulation.manifolds);
+    if (world->simulation.bodies.level.end || without_level)
+        write_level(&saver, &world->simulation.bodies, without_level);
     write_u32(&table_total, saver.tables);
 }

@@ -1,0 +1,21 @@
+add_executable(cairn_tilebench cairn_land.cpp main.cpp)
+cairn_target_options(cairn_tilebench)
+set_target_properties(cairn_tilebench PROPERTIES OUTPUT_NAME cairn-tilebench)
+target_link_libraries(cairn_tilebench PRIVATE cairn_core Threads::Threads)
+
+# A library of its own, so that Jolt's compiler flags reach nothing else.
+if(Jolt_FOUND)
+    add_library(cairn_jolt_land STATIC jolt_land.cpp)
+    cairn_target_options(cairn_jolt_land)
+    target_compile_options(cairn_jolt_land PRIVATE -fno-rtti)
+    target_link_libraries(cairn_jolt_land PRIVATE cairn_core Jolt::Jolt)
+    target_link_libraries(cairn_tilebench PRIVATE cairn_jolt_land)
+    target_compile_definitions(cairn_tilebench PRIVATE WITH_JOLT)
+endif()
+
+find_package(box3d CONFIG QUIET)
+if(box3d_FOUND)
+    target_sources(cairn_tilebench PRIVATE box3d_land.cpp)
+    target_link_libraries(cairn_tilebench PRIVATE box3d::box3d)
+    target_compile_definitions(cairn_tilebench PRIVATE WITH_BOX3D)
+endif()

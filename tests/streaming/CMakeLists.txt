@@ -1,0 +1,11 @@
+add_library(cairn_land STATIC land.c)
+cairn_target_options(cairn_land)
+target_link_libraries(cairn_land PUBLIC cairn_saved_files)
+
+cairn_test(level_bodies SOURCES level_bodies.c LIBRARIES cairn_land)
+cairn_test(tiles SOURCES tiles.c LIBRARIES cairn_land)
+cairn_test(craters SOURCES craters.c LIBRARIES cairn_land)
+cairn_test(late_joiners SOURCES late_joiners.c LIBRARIES cairn_land)
+cairn_test(streaming_clients SOURCES clients.c LIBRARIES cairn_land)
+cairn_test(views SOURCES views.c LIBRARIES cairn_land LABELS threads)
+cairn_test(loaders SOURCES loaders.c LIBRARIES cairn_land LABELS threads)
