@@ -4,8 +4,8 @@
 #include "runtime/api/command.h"
 #include "runtime/api/indices.h"
 #include "runtime/api/tile.h"
-#include "runtime/world/convert.h"
 #include "runtime/edits/level.h"
+#include "runtime/world/convert.h"
 
 typedef struct Addition {
     const cairn_tile *tile;
@@ -83,7 +83,8 @@ static bool plan_waiting_edits(cairn_world *world, const Addition *addition)
     edits_begin_plan(&world->edits);
     for (uint32_t i = 0; i < level->waiting.count; i++) {
         const LevelEdit *edit = &level->waiting.items[i];
-        const TileBody *body = edit->body - addition->first < tile->count ? &tile->bodies[edit->body - addition->first] : NULL;
+        const TileBody *body =
+            edit->body - addition->first < tile->count ? &tile->bodies[edit->body - addition->first] : NULL;
         if (body && body->generation == edit->rows.info.generation &&
             !level_plan_wake(world, edit, tile->models.items[body->model].rows.pose.geometry))
             return false;
@@ -98,7 +99,8 @@ static cairn_status prepare_addition(const Call *call, cairn_world *world, void 
     TRY(check_pointer(call, "tile", tile));
     TRY(choose_run(call, addition));
     TRY(reserve_for_demand(call, world, &addition->demand));
-    if (!shape_table_reserve(&world->shapes, &world->heap, tile->shapes, tile->shapes) || !plan_waiting_edits(world, addition))
+    if (!shape_table_reserve(&world->shapes, &world->heap, tile->shapes, tile->shapes) ||
+        !plan_waiting_edits(world, addition))
         return call_out_of_memory(call);
     if (world->listener) {
         addition->recorded[0] = addition->defs = heap_allocate(&world->heap, tile->count * sizeof *addition->defs);

@@ -164,7 +164,8 @@ cairn_status cairn_world_publish_view(cairn_world *world)
     BEGIN_CALL(world);
     cairn_view *view = view_to_write(world);
     world->heap.is_streaming = world->simulation.bodies.level.end != 0;
-    const bool is_whole = view && copy_trees(world, view) && copy_shapes(world, view) && copy_bodies(world, view) && mirror_edits(world, view);
+    const bool is_whole = view && copy_trees(world, view) && copy_shapes(world, view) && copy_bodies(world, view) &&
+                          mirror_edits(world, view);
     world->heap.is_streaming = false;
     if (!is_whole)
         return call_out_of_memory(&call);

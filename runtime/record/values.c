@@ -293,7 +293,7 @@ static const Field query_members[] = {
     FLOATS(cairn_query, rotation),     RECORDS(cairn_query, filter, filter_value),
     NUMBER(cairn_query, flags),        UNSAVED(cairn_query, ignored_count),
     UNSAVED(cairn_query, ignored),     UNSAVED(cairn_query, accept),
-    UNSAVED(cairn_query, context), RECORDS(cairn_query, primitive, primitive_value),
+    UNSAVED(cairn_query, context),     RECORDS(cairn_query, primitive, primitive_value),
 };
 static const ValueType query_value = {.layout = LAYOUT(query_members, cairn_query)};
 

@@ -1,7 +1,7 @@
 // What a checkpoint holds of the level: its edits, and the ties of the bodies that the state refers to.
 #include "runtime/api/checks.h"
-#include "runtime/state/checkpoint.h"
 #include "runtime/edits/level.h"
+#include "runtime/state/checkpoint.h"
 
 void checkpoint_size_level(const cairn_world *world, CheckpointLevel *header)
 {

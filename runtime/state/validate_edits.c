@@ -100,7 +100,8 @@ static bool head_suits_body(const cairn_world *world, uint32_t slot, bool is_who
     if (!head->stamp)
         return head->body < bodies->slots && body_is_live(bodies, head->body) &&
                bodies->infos[head->body].shape == head->shape;
-    if (head->head.is_piece || (head->shape != NONE && !outlines_match(head->outline, outline_of(shape_of(world, head)))))
+    if (head->head.is_piece ||
+        (head->shape != NONE && !outlines_match(head->outline, outline_of(shape_of(world, head)))))
         return false;
     if (!world->edits.links.items[slot].is_waiting)
         return level_has_body(bodies, head->body, head->stamp);

@@ -45,10 +45,10 @@ static void rewind_job(void *context, uint32_t begin, uint32_t end, uint32_t wor
     Simulation *simulation = &work->step->world->simulation;
     for (uint32_t i = begin; i < end; i++) {
         const Impact *impact = &work->step->impacts.items[i];
-        work->step->follow_ups.fast.items[i] = impact->body;
         rewind_to_impact(&simulation->bodies, &simulation->rules, impact);
-        broadphase_set_box(simulation->graph.broadphase, impact->body,
-                           body_fat_box(&simulation->bodies.boxes[impact->body]));
+        if (body_has_proxy(&simulation->bodies, impact->body))
+            broadphase_set_box(simulation->graph.broadphase, impact->body,
+                               body_fat_box(&simulation->bodies.boxes[impact->body]));
     }
 }
 
@@ -115,5 +115,9 @@ void sweep_fast_bodies(Step *step)
     const uint32_t stopped = share_impacts(&simulation->graph, &simulation->bodies, step->impacts.items, hit,
                                            simulation->body_scratch.items);
     run_job(&work, "put bodies back", rewind_job, stopped);
-    broadphase_commit_boxes(simulation->graph.broadphase, fast->items, stopped);
+    uint32_t moved = 0; // a body that goes back with its joints may have no shape
+    for (uint32_t i = 0; i < stopped; i++)
+        if (body_has_proxy(&simulation->bodies, step->impacts.items[i].body))
+            fast->items[moved++] = step->impacts.items[i].body;
+    broadphase_commit_boxes(simulation->graph.broadphase, fast->items, moved);
 }

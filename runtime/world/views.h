@@ -38,7 +38,7 @@ struct cairn_view {
     ARRAY(SeenShape) shapes;
 
     // The rest is the writer's: what the copies are of.
-    KeyArray stamps; // of the world's pages
+    KeyArray stamps;       // of the world's pages
     ARRAY(Mirror) mirrors; // by the slot of the body's head among the edits
     uint64_t shape_clock;
     uint32_t live_shapes;

@@ -47,7 +47,8 @@ static void dig(cairn_world *world, uint32_t place, float depth)
 
 static cairn_query plumb_line(uint32_t number)
 {
-    return cairn_query_ray((cairn_position){APART * number + MIDDLE + 0.3, 0.5, MIDDLE + 0.4}, (cairn_vec3){0, -1, 0}, 50);
+    return cairn_query_ray((cairn_position){APART * number + MIDDLE + 0.3, 0.5, MIDDLE + 0.4}, (cairn_vec3){0, -1, 0},
+                           50);
 }
 
 static void assert_depth(cairn_world *world, uint32_t number, float depth)
@@ -155,7 +156,8 @@ TEST(a_late_joiner_gets_the_craters_of_fields_that_it_has_yet_to_load)
     assert_int_equal(hash_of(client), hash_of(server));
     assert_float_equal(state_of(client, crate).position.y, -0.5, 0.05);
 
-    cairn_world *worlds[] = {client, world_from(save_world(server)), world_from(save_as_other_revision(server)), server};
+    cairn_world *worlds[] = {client, world_from(save_world(server)), world_from(save_as_other_revision(server)),
+                             server};
     for (int i = 0; i < 4; i++) {
         for (uint32_t number = 1; number < 3; number++) {
             load_field(worlds[i], number, number);

@@ -3,11 +3,11 @@
 #include "physics/narrowphase/pair_changes.h"
 #include "runtime/api/command.h"
 #include "runtime/api/world_contents.h"
+#include "runtime/edits/level.h"
 #include "runtime/state/saved/file.h"
 #include "runtime/state/saved/parts.h"
 #include "runtime/state/saved_shapes.h"
 #include "runtime/state/validate.h"
-#include "runtime/edits/level.h"
 
 // The magic ends in CR LF, which a conversion to either convention spoils.
 static bool has_other_line_end(const unsigned char *bytes, size_t size)
