@@ -70,6 +70,10 @@
 #define IMPACT_DEPTH 0.1f // of a swept body's thickness: overlap that the solver can be trusted with
 #define FAST_TRAVEL 0.5f  // of its thickness in a step, from which a body is swept. Less is safer and dearer.
 
+// Shares of a mesh's radius between which its half thickness is taken to lie. The upper one allows for thin limbs.
+#define THINNEST_MESH 0.002f
+#define THICKEST_MESH 0.1f
+
 // Finding contacts and impacts
 
 // Share of the smaller piece's size by which an axis must be better to displace a face, or the axis of the last test.
@@ -313,6 +317,11 @@
 
 #define SLEEP_STILL 0.05f  // of the sleep speed: an island this slow sleeps, even if it is not slowing down
 #define SLEEP_SLOWING 0.9f // of its earlier speed that a faster one must have come down to, or it may be toppling
+
+// An island that stays below this many times the sleep speed is watched, over spans of this many sleep times, to see
+// whether it gets anywhere. A higher speed watches heaps that are still settling; shorter spans allow less rocking.
+#define TREMBLE_SPEED 8.0f
+#define TREMBLE_SLEEP_TIMES 3.0f
 
 // An island that may have come apart is split after a step for every so many bodies, up to this many steps. Sooner
 // costs time; later keeps resting pieces awake.

@@ -98,11 +98,11 @@ typedef struct BodyBox {
     Vec3 core_center; // from the centre of mass, in the body's axes
     float rounding;
     Vec3 core_half;
-    float unused_0;
+    float creep_x; // m that it has shifted or turned while its island is watched; see trembling.h
     Vec3 fat_lower; // in world space: holds the body, and where it is heading
-    float unused_1;
+    float creep_y;
     Vec3 fat_upper;
-    float unused_2;
+    float creep_z;
 } BodyBox;
 
 _Static_assert(sizeof(BodyPose) == 64 && sizeof(BodyMotion) == 64 && sizeof(BodyBox) == 64, "a cache line each");

@@ -2,6 +2,18 @@
 
 #include "physics/tuning.h"
 
+// Triangles have no thickness of their own, so a mesh takes that of the slab whose mass is spread as its own is.
+static float half_thickness(const Geometry *geometry)
+{
+    if (geometry->inner_radius > 0)
+        return geometry->inner_radius;
+    const Vec3 moments = geometry->unit_mass.inertia;
+    const float spread = moments.x + moments.y + moments.z - 2 * max_float(moments.x, max_float(moments.y, moments.z));
+    const float slab = sqrtf(max_float(1.5f * spread * inverse_or_zero(geometry->unit_mass.mass), 0));
+    const float most = THICKEST_MESH * geometry->outer_radius;
+    return geometry->unit_mass.mass > 0 ? clamp_float(slab, THINNEST_MESH * geometry->outer_radius, most) : most;
+}
+
 void body_derive_extents(Bodies *bodies, uint32_t body)
 {
     BodyPose *pose = write_pose(bodies, body);
@@ -17,7 +29,7 @@ void body_derive_extents(Bodies *bodies, uint32_t body)
     }
     motion->radius = geometry->outer_radius + vec_length(vec_sub(pose->local_center, geometry->unit_mass.center));
     motion->lever = max_float(motion->radius - geometry->rounding, 0);
-    motion->thickness = geometry->inner_radius > 0 ? geometry->inner_radius : 0.1f * geometry->outer_radius;
+    motion->thickness = half_thickness(geometry);
     pose->size = geometry_scale(geometry);
     bodies->had_sensors |= geometry->has_sensor;
     box->core_center = vec_sub(bounds_center(geometry->core), pose->local_center);

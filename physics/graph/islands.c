@@ -101,6 +101,7 @@ static void absorb(Islands *islands, Bodies *bodies, uint32_t kept_id, uint32_t 
     kept->spin = max_float(kept->spin, gone->spin);
     kept->short_steps = max_u32(kept->short_steps, gone->short_steps);
     kept->quiet_time = min_float(kept->quiet_time, gone->quiet_time);
+    kept->tremble_time = min_float(kept->tremble_time, gone->tremble_time);
     kept->struck_steps = max_u32(kept->struck_steps, gone->struck_steps);
     kept->unsplit_steps = max_u32(kept->unsplit_steps, gone->unsplit_steps);
     island_may_have_split(kept);
@@ -130,7 +131,7 @@ void island_wake(Graph *graph, Bodies *bodies, uint32_t id)
         return;
     list_as_awake(islands, id);
     Island *island = island_in_play(islands, id);
-    island->quiet_time = 0;
+    island->quiet_time = island->tremble_time = 0;
     island->short_steps = 1;
     islands->awake_bodies += island->bodies;
     for (uint32_t body = island->first_body; body != NONE; body = bodies->nodes[body].next) {

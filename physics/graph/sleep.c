@@ -6,7 +6,8 @@ void body_wake(Graph *graph, Bodies *bodies, uint32_t body)
     if (id == NONE)
         return;
     island_wake(graph, bodies, id);
-    island_in_play(&graph->islands, id)->quiet_time = 0;
+    Island *island = island_in_play(&graph->islands, id);
+    island->quiet_time = island->tremble_time = 0;
 }
 
 void joint_wake(Graph *graph, Bodies *bodies, uint32_t joint)

@@ -127,6 +127,7 @@ void island_adopt_pieces(Graph *graph, Bodies *bodies, uint32_t id, const uint64
         piece->pace = whole->pace;
         piece->quiet_time = whole->quiet_time;
         piece->quiet_speed = whole->quiet_speed;
+        piece->tremble_time = whole->tremble_time;
         if (!first) { // until it has been measured by itself; a lone body needs no such care
             piece->strain = whole->strain;
             piece->unrest = whole->unrest;

@@ -1,6 +1,7 @@
 #include "physics/solver/stages.h"
 
 #include "physics/graph/split.h"
+#include "physics/graph/trembling.h"
 #include "physics/solver/energy_guard.h"
 #include "physics/solver/fans.h"
 #include "physics/solver/substeps.h"
@@ -131,9 +132,10 @@ static void judge_islands(void *solve, uint32_t begin, uint32_t end, uint32_t wo
         Island *island = island_in_play(&batch->graph->islands, batch->islands[i]);
         const Tally tally = batch_total(batch, i);
         guard_energy(batch, island, &tally);
-        const bool may_sleep = island_take_tally(batch->rules, island, &tally, batch->substep.trust);
+        const bool rests = island_take_tally(batch->rules, island, &tally, batch->substep.trust);
         if (!batch_ends_step(batch))
             continue;
+        const bool may_sleep = rests || island_only_trembles(batch->rules, batch->bodies, island, tally.speed);
         if (island_is_due_to_split(island) || (may_sleep && island->unsplit_steps))
             index_buffer_add(&split, batch->islands[i]);
         else if (may_sleep)

@@ -128,9 +128,9 @@ static const Field box_fields[] = {
     CACHE(BodyBox, core_half),
     CACHE(BodyBox, fat_lower),
     CACHE(BodyBox, fat_upper),
-    UNSAVED(BodyBox, unused_0),
-    UNSAVED(BodyBox, unused_1),
-    UNSAVED(BodyBox, unused_2),
+    CACHE(BodyBox, creep_x),
+    CACHE(BodyBox, creep_y),
+    CACHE(BodyBox, creep_z),
 };
 static const Layout box_layout = LAYOUT(box_fields, BodyBox);
 
@@ -291,6 +291,7 @@ static const Field island_fields[] = {
     CACHE(Island, deepest),
     CACHE(Island, quiet_time),
     CACHE(Island, quiet_speed),
+    CACHE(Island, tremble_time),
 };
 static const Layout island_layout = LAYOUT(island_fields, Island);
 

@@ -71,11 +71,12 @@ static void weigh_on_ground(cairn_world *world, const cairn_character *character
         return;
     Island *island =
         write_island(&world->simulation.graph.islands, world->simulation.bodies.nodes[ground.handle.index].island);
-    const float quiet_time = same ? island->quiet_time : 0;
+    const float quiet_time = same ? island->quiet_time : 0, tremble_time = same ? island->tremble_time : 0;
     const float burden = min_float(character->mass, CHARACTER_MAX_BURDEN * ground.mass) * character->gravity_factor;
     push_with_force_at(world, ground.handle, vec_scale(gravity_of(world), burden),
                        position_from_api(character->ground_point));
     island->quiet_time = quiet_time;
+    island->tremble_time = tremble_time;
 }
 
 // A body that kept the character's own pace would hit what is ahead with all its mass, and not with push_force. So
