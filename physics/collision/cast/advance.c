@@ -155,6 +155,33 @@ static void encounter_begin(Encounter *encounter, Mover a, Mover b, float limit)
     encounter->limit = limit;
 }
 
+static bool is_over_triangle(const Convex *triangle, Vec3 point)
+{
+    int turns = 0;
+    for (int i = 0; i < 3; i++) {
+        const Vec3 edge = vec_sub(triangle->corners[(i + 1) % 3], triangle->corners[i]);
+        turns += vec_dot(vec_cross(edge, vec_sub(point, triangle->corners[i])), triangle->normal) > 0;
+    }
+    return turns % 3 == 0;
+}
+
+// For triangles that cut each other from the start. The corner of `b` that has gone through `a`, as seen from its
+// body's centre, gets a share of the room that is left. Else a mesh could be let through a triangle at a time.
+static float sink_further(Encounter *encounter, float depth)
+{
+    const Convex *a = encounter->a.mover.start, *b = encounter->b.mover.start;
+    const float height = vec_dot(a->normal, vec_sub(encounter->b.mover.sweep->center, a->corners[0]));
+    const Vec3 up = height < 0 ? vec_negate(a->normal) : a->normal;
+    Vec3 corner = b->corners[0];
+    for (int i = 1; i < 3; i++)
+        corner = vec_dot(up, b->corners[i]) < vec_dot(up, corner) ? b->corners[i] : corner;
+    if (!is_over_triangle(a, corner))
+        return encounter->limit;
+    const float gap = quick_gap(a, b, up), sinking = gap - gap_at(encounter, encounter->limit, up);
+    const float allowed = clamp_float(0.25f * (depth / IMPACT_DEPTH + gap), 0.1f * depth, depth);
+    return sinking > allowed ? encounter->limit * allowed / sinking : encounter->limit;
+}
+
 // Two triangles can pass through each other without ever overlapping, so `b` is stopped where it touches a copy of `a`
 // that lies `depth` beyond.
 static float triangles_impact(Encounter *encounter, Vec3 axis, float depth)
@@ -164,7 +191,7 @@ static float triangles_impact(Encounter *encounter, Vec3 axis, float depth)
     const Convex beyond = convex_shifted(a.start, vec_scale(away, 1.25f * depth));
     const Separation apart = convex_separation(&beyond, b.start, axis, HUGE_FLOAT);
     if (apart.gap <= 0.01f * depth)
-        return encounter->limit;
+        return sink_further(encounter, depth);
     Encounter shifted;
     encounter_begin(&shifted, (Mover){&beyond, a.sweep}, b, encounter->limit);
     return advance(&shifted, 0, apart, 0, min_float(SWEEP_TOLERANCE * depth, 0.5f * apart.gap));

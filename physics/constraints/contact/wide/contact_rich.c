@@ -23,6 +23,7 @@ static void apply(const RichBundle *rich, Twist *a, Twist *b, const PatchTwist *
 }
 
 // A point lands faster than it starts the step, by what it gains over the gap. Without this a ball loses height.
+// It gains for a step at most: the raised corner of a large block is near the floor, and yet is not falling.
 static void prepare_approach(const BundleRange *range, uint32_t index, RichBundle *rich, const PatchTwist *speed)
 {
     const Batch *batch = range->batch;
@@ -36,7 +37,8 @@ static void prepare_approach(const BundleRange *range, uint32_t index, RichBundl
     EACH_POINT(i)
     {
         const Wide closing = -opening_at(&rich->patch, i, speed);
-        const Wide landing = wide_sqrt(wide_max(closing * closing + 2.0f * pull * separations[i], wide_splat(0)));
+        const Wide fallen = wide_sqrt(wide_max(closing * closing + 2.0f * pull * separations[i], wide_splat(0)));
+        const Wide landing = wide_min(fallen, closing + wide_abs(pull) * batch->rules->dt);
         rich->approach[i] =
             wide_keep(wide_positive(closing) & wide_less(separations[i], wide_splat(0.5f * ABSENT_POINT)), landing);
         rich->total[i] = wide_splat(0);
