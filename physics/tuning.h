@@ -283,6 +283,13 @@
 #define CRUSHED 0.04f
 #define CRUSHING_WEIGHTS 10.0f
 
+// A kinematic body runs through a body once their overlap, and that with what is behind, come to this share of its
+// size. Less lets go of bodies that could still slip out; more lets thin ones be pressed through a mesh.
+#define PINNED_DEPTH 0.2f
+#define PINNED_COSINE 0.3f   // by which the two normals must oppose each other
+#define SQUARELY_PINNED 0.9f // the same, to let go before the overlap is there
+#define FLOOR_COSINE 0.7f    // of a kinematic surface's slope, from which it is a floor, and holds like a static one
+
 #define UNSTEADY_STEP 0.75f // of the last step's length: less is more than a frame rate's jitter
 #define UNUSUAL_STEP 5.0f   // times longer or shorter than the usual step, from which islands count afresh
 #define SLIVER_STEP 2.5e-4f // s: the forces of a shorter step are never trusted in full

@@ -12,11 +12,13 @@ typedef struct Graph Graph;
 
 // Bits of a contact's state.
 enum {
-    CONTACT_STALE = 1,   // its manifold has drifted too far to be recycled
-    CONTACT_MUTED = 2,   // left out of this step: vetoed, or on a seam
-    CONTACT_BLANK = 4,   // its manifold has not been filled yet
-    CONTACT_LANDING = 8, // its face comes down flat and hard
-    CONTACT_LANDED = 16  // it did so in the last step
+    CONTACT_STALE = 1,        // its manifold has drifted too far to be recycled
+    CONTACT_MUTED = 2,        // left out of this step: vetoed, or on a seam
+    CONTACT_BLANK = 4,        // its manifold has not been filled yet
+    CONTACT_LANDING = 8,      // its face comes down flat and hard
+    CONTACT_LANDED = 16,      // it did so in the last step
+    CONTACT_RUN_THROUGH = 32, // it touches, but bears nothing: see pinning.h
+    CONTACT_UNSOLVED = CONTACT_MUTED | CONTACT_RUN_THROUGH
 };
 
 // b is dynamic, and owns it; b is NONE while it is not in the graph.

@@ -96,7 +96,7 @@ static void absorb(Islands *islands, Bodies *bodies, uint32_t kept_id, uint32_t 
     kept->strain.buckle = max_float(kept->strain.buckle, gone->strain.buckle);
     kept->strain.stretch = max_float(kept->strain.stretch, gone->strain.stretch);
     kept->height = max_float(kept->height, gone->height);
-    kept->flags |= gone->flags & (ISLAND_TORN | ISLAND_HIT);
+    kept->flags |= gone->flags & (ISLAND_TORN | ISLAND_HIT | ISLAND_PINNED);
     kept->pace = max_float(kept->pace, gone->pace);
     kept->spin = max_float(kept->spin, gone->spin);
     kept->short_steps = max_u32(kept->short_steps, gone->short_steps);

@@ -9,7 +9,8 @@ enum {
     ISLAND_TOO_FAST = 4, // for the short steps that it may have
     ISLAND_CRUSHED = 8,  // a contact of it may bear far more than its bodies weigh
     ISLAND_TORN = 16,    // a teleport or a jolt may have opened its joints
-    ISLAND_HIT = 32      // a contact of it was made at speed in this step
+    ISLAND_HIT = 32,     // a contact of it was made at speed in this step
+    ISLAND_PINNED = 64   // a kinematic body presses it against something immovable
 };
 
 // How hard an island's most loaded constraints are pressed, in 1/s^2; see physics/solver/substeps.h.
@@ -35,8 +36,8 @@ typedef struct Island {
     float pace;    // 1/s: the most sizes that a body of it moves in a second; HUGE_FLOAT if it is edited or may bounce
     float spin;    // rad/s, of its fastest body that is not a ball
     float deepest; // m of overlap
-    float quiet_time;  // s for which it has been slow enough to sleep
-    float quiet_speed; // its speed when that time began, as a share of the sleep speed
+    float quiet_time;   // s for which it has been slow enough to sleep
+    float quiet_speed;  // its speed when that time began, as a share of the sleep speed
     float tremble_time; // s for which it has been nearly that slow, and in place where it was watched
 } Island;
 

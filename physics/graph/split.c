@@ -123,7 +123,7 @@ void island_adopt_pieces(Graph *graph, Bodies *bodies, uint32_t id, const uint64
         const bool first = i == 0 || keys[i] >> 32 != keys[i - 1] >> 32;
         piece_id = first ? island_create(&graph->islands, true) : piece_id;
         Island *piece = island_in_play(&graph->islands, piece_id);
-        piece->flags |= whole->flags & ISLAND_TORN;
+        piece->flags |= whole->flags & (ISLAND_TORN | ISLAND_PINNED);
         piece->pace = whole->pace;
         piece->quiet_time = whole->quiet_time;
         piece->quiet_speed = whole->quiet_speed;

@@ -130,11 +130,20 @@ typedef struct Sweeper {
     FirstHit *hit;
 } Sweeper;
 
+// To be carried along by what pins it, a body would have to go through the floor.
+static bool may_be_pinned_by(const Sweeping *sweeping, uint32_t body, uint32_t other)
+{
+    const BodyNode *nodes = sweeping->bodies->nodes;
+    return nodes[other].type == BODY_KINEMATIC &&
+           sweeping->graph->islands.slots.items[nodes[body].island].flags & ISLAND_PINNED;
+}
+
 static bool sweep_against(void *context, uint32_t other)
 {
     const Sweeper *sweeper = context;
     const Bodies *bodies = sweeper->sweeping->bodies;
-    if (!is_fast_bullet(bodies, other) && !is_left_to_contacts(bodies, sweeper->body, other))
+    if (!is_fast_bullet(bodies, other) && !is_left_to_contacts(bodies, sweeper->body, other) &&
+        !may_be_pinned_by(sweeper->sweeping, sweeper->body, other))
         sweep_pair(sweeper->sweeping, sweeper->body, other, sweeper->hit, NULL);
     return true;
 }

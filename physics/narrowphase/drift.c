@@ -34,7 +34,7 @@ bool pair_keeps_manifolds(const Narrowphase *narrowphase, const Pair *pair)
     for (uint32_t id = pair->first_contact; id != NONE; id = contact_at(narrowphase->graph, id)->next_in_pair) {
         const Constraint *contact = contact_at(narrowphase->graph, id);
         const Manifold *manifold = &narrowphase->manifolds->items[id];
-        if (contact->state & CONTACT_MUTED || contact->kernel == KERNEL_POINT ||
+        if (contact->state & CONTACT_UNSOLVED || contact->kernel == KERNEL_POINT ||
             vec_length_squared(manifold->turn) >= square(recycle_angle(accuracy)) ||
             drift_of(manifold, &bodies->boxes[pair->b], bodies->poses[pair->b].rotation) >=
                 recycle_drift(accuracy) * size)

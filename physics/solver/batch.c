@@ -106,7 +106,7 @@ ALWAYS_INLINE uint32_t count_owned(const Constraint *constraints, uint32_t first
     uint32_t grounded = 0;
     for (uint32_t id = first; id != NONE; id = constraints[id].next_owned) {
         const Constraint *constraint = &constraints[id];
-        const uint32_t amount = constraint->state & CONTACT_MUTED ? 0 : step;
+        const uint32_t amount = constraint->state & CONTACT_UNSOLVED ? 0 : step;
         counts[constraint->color * CONSTRAINT_KERNELS + constraint->kernel] += amount;
         grounded += constraint->a_type != BODY_DYNAMIC;
         if (constraint->a_type == BODY_KINEMATIC)
@@ -220,7 +220,7 @@ ALWAYS_INLINE void fill_owned(Batch *batch, ConstraintFamily family, uint32_t in
         // What a moving body carries, or may come to, must not sleep, however slowly it goes.
         if (constraint_is_driven(bodies, constraint))
             batch_tally(batch, solver_body, worker)->speed = HUGE_FLOAT;
-        if (constraint->state & CONTACT_MUTED)
+        if (constraint->state & CONTACT_UNSOLVED)
             continue;
         const Bucket *bucket = &batch->buckets[constraint->color][constraint->kernel];
         const uint32_t at = cursors[constraint->color * CONSTRAINT_KERNELS + constraint->kernel]++;

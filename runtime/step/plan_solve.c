@@ -2,6 +2,7 @@
 // step can need.
 #include "physics/constraints/contact/blows.h"
 #include "physics/constraints/contact/crushing.h"
+#include "physics/constraints/contact/pinning.h"
 #include "physics/constraints/contact/seed.h"
 #include "physics/constraints/contact/touches.h"
 #include "physics/narrowphase/pair_changes.h"
@@ -41,6 +42,7 @@ static bool reserve_spare_contacts(Step *step)
     Graph *graph = &simulation->graph;
     const Job ask = step_job("review islands", ask_job, simulation, graph->islands.awake.count, ISLANDS_PER_SHARE,
                              4 * ISLANDS_PER_SHARE);
+    foresee_pinning(graph, &simulation->bodies, &simulation->manifolds, &simulation->rules);
     team_run(step->team, &ask);
     if (!ARRAY_RESERVE(&step->world->heap, step->hasty_bodies, simulation->bodies.movable))
         return false;

@@ -2,6 +2,7 @@
 // same number go together, and the kinematic bodies are walked along with them and then put back.
 #include "physics/base/trig.h"
 #include "physics/bodies/fat_box.h"
+#include "physics/constraints/contact/pinning.h"
 #include "physics/constraints/contact/rows.h"
 #include "physics/constraints/contact/touches.h"
 #include "physics/narrowphase/assemblies.h"
@@ -110,6 +111,15 @@ static void arrive(Bodies *bodies, const Departure *start, float dt)
         body_refatten(bodies, start->body, dt);
 }
 
+static void ready_island(const Pace *pace, uint32_t id)
+{
+    Simulation *simulation = &pace->step->world->simulation;
+    Island *island = island_in_play(&simulation->graph.islands, id);
+    if (simulation->bodies.kinematic)
+        release_pinned_bodies(&simulation->graph, &simulation->bodies, &simulation->manifolds, &pace->rules, island);
+    bounce_along_rows(&simulation->graph, &simulation->bodies, &simulation->manifolds, &pace->rules, island);
+}
+
 // A short step's sweep waits for the kinematic bodies, so each round ends one short step and begins the next.
 static void round_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
@@ -127,8 +137,7 @@ static void round_job(void *context, uint32_t begin, uint32_t end, uint32_t work
         for (const Departure *start = first; start < last; start++)
             retest_owned_pairs(pace, start->body);
         for (uint32_t i = plan->first_island; i < plan->first_island + plan->size.islands; i++)
-            bounce_along_rows(&simulation->graph, &simulation->bodies, &simulation->manifolds, &pace->rules,
-                              &simulation->graph.islands.slots.items[pace->step->plan.islands.items[i]]);
+            ready_island(pace, pace->step->plan.islands.items[i]);
         solve_alone(pace->step, plan, &pace->rules, pace->taken + 1, worker);
     }
 }

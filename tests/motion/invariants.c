@@ -68,6 +68,18 @@ TEST(random_scenes_keep_the_laws_of_motion)
     try_scenes(random_scene, seed_count);
 }
 
+// Thin meshes that land hard on meshes, a small one that is shot at a plane, a large and elastic block with a corner
+// just off the floor, and props that rock between two patches on rough ground.
+TEST(so_do_the_rare_scenes_that_long_runs_turn_up)
+{
+    static const uint64_t seeds[] = {1446, 3482, 6084, 6122, 2038, 4575};
+    char story[160];
+    for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) {
+        const RandomScene scene = random_scene(seeds[i]);
+        assert_null(broken_invariant(&scene, story));
+    }
+}
+
 TEST(so_do_random_machines)
 {
     try_scenes(random_machine, seed_count / 5);
@@ -80,6 +92,7 @@ int main(int argc, char **argv)
         seed_count = strtoull(argv[2], NULL, 10);
     }
     const struct CMUnitTest tests[] = {cmocka_unit_test(random_scenes_keep_the_laws_of_motion),
+                                       cmocka_unit_test(so_do_the_rare_scenes_that_long_runs_turn_up),
                                        cmocka_unit_test(so_do_random_machines)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -75,11 +75,60 @@ TEST(body_teleported_into_a_gap_is_not_fired)
     }
 }
 
+typedef enum Floor { FLOOR_OF_TRIANGLES, FLOOR_OF_BOARDS, FLOOR_OF_A_LIFT, FLOORS } Floor;
+
+static void add_floor(cairn_world *world, Floor floor)
+{
+    cairn_body_def def = floor == FLOOR_OF_TRIANGLES ? def_at(mesh_box_shape(world, 60, 60, 60), 0.3, 30, 0)
+                                                     : def_at(box_shape(world, 60, 0.05f, 60), 0, -0.025, 0);
+    def.type = floor == FLOOR_OF_A_LIFT ? CAIRN_BODY_KINEMATIC : CAIRN_BODY_STATIC;
+    add(world, def);
+}
+
+// A press comes down on two props until it is at `goal` times their size, waits, and rises.
+static void flatten(Floor floor, int kind, float speed, float goal, uint64_t *seed)
+{
+    cairn_world *world = world_of(cairn_world_defaults());
+    add_floor(world, floor);
+    const float size = random_scale(seed, 0.1f, 1);
+    const cairn_shape shapes[] = {box_shape(world, size, size, size), ball_shape(world, size / 2),
+                                  cylinder_shape(world, size, size / 2), capsule_shape(world, size, size / 3),
+                                  mesh_box_shape(world, size, size, size)};
+    cairn_body caught[2];
+    for (int i = 0; i < 2; i++) {
+        cairn_body_def def = def_at(shapes[kind], 0, size * (1 + 1.8 * i), 0);
+        def.rotation = random_turn(seed);
+        caught[i] = add(world, def);
+    }
+    cairn_body_def def = def_at(box_shape(world, 6, 2, 6), 0, 1 + 4 * size, 0);
+    def.type = CAIRN_BODY_KINEMATIC;
+    const cairn_body ram = add(world, def);
+    run(world, 30);
+    for (int since = 0; since < 120;) {
+        const float left = (float)state_of(world, ram).position.y - 1 - goal * size;
+        since += since > 0 || left < 1e-4f;
+        const cairn_vec3 velocity = {0, since > 40 ? 2 : -fminf(speed, left / DT), 0};
+        OK(cairn_body_set_velocity(world, ram, velocity, no_vector));
+        assert_below(watch(world, caught, 2, DT), 10 + speed);
+    }
+    cairn_world_destroy(world);
+}
+
+TEST(press_puts_nothing_through_the_floor)
+{
+    uint64_t seed = 3;
+    for (int floor = 0; floor < FLOORS; floor++)
+        for (int kind = 0; kind < 5; kind++)
+            for (int way = 0; way < 4; way++)
+                flatten((Floor)floor, kind, way % 2 ? 0.5f : 4, way < 2 ? 0.4f : -0.1f, &seed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(closing_wall_fires_nothing),
         cmocka_unit_test(body_teleported_into_a_gap_is_not_fired),
+        cmocka_unit_test(press_puts_nothing_through_the_floor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

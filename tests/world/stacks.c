@@ -315,7 +315,8 @@ TEST(shoved_column_comes_back_or_tips_as_its_energy_decides)
 {
     assert_below(shoved_column_drift(0.6, 0), 0.03);
     assert_above(shoved_column_drift(1.5, 0), 2);
-    // This close to tipping it rocks hard, and its cubes shift; but each stays well on the one below.
+    // This close to tipping it rocks hard, and its cubes shift: by 0.13 m at a sixteenth of the step. Twice that is
+    // allowed, since the rocking is chaotic.
     assert_below(shoved_column_drift(0.95, 1), 0.25);
     assert_above(shoved_column_drift(1.05, 1), 2);
 }

@@ -1,6 +1,7 @@
 #include "physics/constraints/contact/crushing.h"
 
 #include "physics/bodies/margins.h"
+#include "physics/constraints/contact/pinning.h"
 #include "physics/constraints/types.h"
 #include "physics/graph/island_walk.h"
 
@@ -65,6 +66,8 @@ void relieve_crushed_contacts(Graph *graph, const Bodies *bodies, Manifolds *man
 {
     for (uint32_t i = begin; i < end; i++) {
         Island *island = island_in_play(&graph->islands, graph->islands.awake.items[i]);
+        if (island->flags & ISLAND_PINNED || (bodies->kinematic && island->flags & ISLAND_CRUSHED))
+            release_pinned_bodies(graph, bodies, manifolds, rules, island);
         if (island->flags & ISLAND_CRUSHED)
             relieve_island(graph, bodies, manifolds, rules, island);
         island->flags &= ~(uint32_t)ISLAND_CRUSHED; // the step may be tried again

@@ -9,7 +9,7 @@ static const Manifold *elastic_manifold(const Graph *graph, const Manifolds *man
         return NULL;
     const Constraint *contact = contact_at(graph, pair->first_contact);
     const Manifold *manifold = &manifolds->items[pair->first_contact];
-    const bool solved = contact->kernel == KERNEL_RICH && !(contact->state & CONTACT_MUTED);
+    const bool solved = contact->kernel == KERNEL_RICH && !(contact->state & CONTACT_UNSOLVED);
     return solved && contact->a_type == BODY_DYNAMIC && manifold->restitution > 0 ? manifold : NULL;
 }
 

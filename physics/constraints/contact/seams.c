@@ -3,11 +3,12 @@
 #include "physics/bodies/margins.h"
 #include "physics/constraints/contact/manifold.h"
 
+// What a body is buried in is no floor of its, and must not hide the real one.
 static bool lies_beneath(const Batch *batch, uint32_t obstacle_id, uint32_t floor_id)
 {
     const Manifold *obstacle = &batch->manifolds->items[obstacle_id], *floor = &batch->manifolds->items[floor_id];
     if (vec_dot(obstacle->normal, floor->normal) > SEAM_PARALLEL ||
-        floor->separations[0] > 2 * contact_margin(floor->size))
+        floor->separations[0] > 2 * contact_margin(floor->size) || floor->separations[0] < -BURIED * floor->size)
         return false;
     const float level =
         vec_dot(floor->normal, manifold_point(floor, 0)) - floor->separations[0] + SEAM_HEIGHT * floor->size;
@@ -25,7 +26,7 @@ static bool lies_beneath(const Batch *batch, uint32_t obstacle_id, uint32_t floo
 
 static bool is_ground(const Constraint *contact)
 {
-    return contact->a_type != BODY_DYNAMIC && !(contact->state & CONTACT_MUTED);
+    return contact->a_type != BODY_DYNAMIC && !(contact->state & CONTACT_UNSOLVED);
 }
 
 void mute_seams(const Batch *batch, uint32_t body)
