@@ -1,5 +1,5 @@
 // The layout of a cooked shape: see docs/cooking.md. After the header comes a record for each different shape in it,
-// each after all that it is made of. The last is the shape itself.
+// each after all that it is made of. The last is the shape itself. A cooked structure has one more, of its bonds.
 #pragma once
 
 #include "physics/base/hash.h"
@@ -16,7 +16,8 @@
 typedef enum CookedEncoding {
     COOKED_DEFINITION, // as in a saved world, with records' numbers in place of slots
     COOKED_POLYHEDRON, // physics/shapes/hull/stored.h
-    COOKED_BLOCK       // the geometry, as it is in memory
+    COOKED_BLOCK,      // the geometry, as it is in memory
+    COOKED_BONDS       // bonds.h
 } CookedEncoding;
 
 // `size` is at least that of the header.

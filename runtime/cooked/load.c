@@ -1,7 +1,8 @@
-// Makes an asset from a cooked shape. Any bytes may come here.
+// Makes an asset from a cooked shape or structure. Any bytes may come here.
 #include "physics/shapes/block_check.h"
 #include "physics/shapes/hull/stored.h"
 #include "runtime/api/shape_reader.h"
+#include "runtime/cooked/bonds.h"
 #include "runtime/cooked/format.h"
 #include "runtime/world/surfaces.h"
 
@@ -149,14 +150,26 @@ static cairn_status read_cooked_records(const Call *call, Loader *loader)
         if (i + 1 < count && geometry_has_parts(loader->assets.items[i]->geometry))
             return call_fail(call, CAIRN_ERROR_BAD_DATA, "shape %u is a compound, but not the last", i);
     }
-    return loader->reader.left ? call_fail(call, CAIRN_ERROR_BAD_DATA, "there are bytes after the last shape")
-                               : CAIRN_OK;
+    return CAIRN_OK;
 }
 
-static cairn_status load(const Call *call, Heap *heap, const void *data, size_t size, Loan *loan, cairn_asset **asset)
+static cairn_status check_end(const Call *call, Reader rest)
+{
+    if (!rest.left)
+        return CAIRN_OK;
+    return read_u64(&rest) == COOKED_BONDS
+               ? call_fail(call, CAIRN_ERROR_BAD_DATA, "the data is a structure; cairn_structure_def_load reads it")
+               : call_fail(call, CAIRN_ERROR_BAD_DATA, "there are bytes after the last shape");
+}
+
+// `structure` is null where a shape alone is expected.
+static cairn_status load(const Call *call, Heap *heap, const void *data, size_t size, Loan *loan,
+                         cairn_structure_def *structure, cairn_asset **asset)
 {
     Loader loader = {.heap = heap, .reader = {data, size, false}, .size = size, .loan = loan};
-    const cairn_status status = read_cooked_records(call, &loader);
+    cairn_status status = read_cooked_records(call, &loader);
+    if (status == CAIRN_OK)
+        status = structure ? read_bonds_record(call, loader.reader, structure) : check_end(call, loader.reader);
     if (status == CAIRN_OK)
         *asset = asset_retain(loader.assets.items[loader.assets.count - 1]);
     assets_release(&loader.assets, heap);
@@ -167,7 +180,7 @@ cairn_status cairn_asset_load(cairn_builder *builder, const void *data, size_t s
 {
     BEGIN_BUILDING(builder, __func__, asset);
     TRY(check_pointer(&call, "data", data));
-    return load(&call, &heap, data, size, NULL, asset);
+    return load(&call, &heap, data, size, NULL, NULL, asset);
 }
 
 cairn_status cairn_asset_load_in_place(cairn_builder *builder, const void *data, size_t size, cairn_cooked_done *done,
@@ -182,8 +195,22 @@ cairn_status cairn_asset_load_in_place(cairn_builder *builder, const void *data,
     if (!loan)
         return call_out_of_memory(&call);
     *loan = (Loan){.references = 1, .context = context, .allocator = {heap.allocate, heap.release, heap.context}};
-    const cairn_status status = load(&call, &heap, data, size, loan, asset);
+    const cairn_status status = load(&call, &heap, data, size, loan, NULL, asset);
     loan->done = status == CAIRN_OK ? done : NULL;
     loan_release(loan);
     return status;
+}
+
+cairn_status cairn_structure_def_load(cairn_builder *builder, const void *data, size_t size, cairn_structure_def *def,
+                                      cairn_asset **asset)
+{
+    BEGIN_BUILDING(builder, __func__, asset);
+    TRY(check_pointer(&call, "data", data));
+    TRY(check_pointer(&call, "def", def));
+    if ((uintptr_t)data % _Alignof(cairn_bond))
+        return call_fail(&call, CAIRN_ERROR_INVALID, "data is not aligned to 4 bytes");
+    cairn_structure_def loaded;
+    TRY(load(&call, &heap, data, size, NULL, &loaded, asset));
+    *def = loaded;
+    return CAIRN_OK;
 }

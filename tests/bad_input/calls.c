@@ -308,9 +308,30 @@ TEST(calls_on_machines_refuse_every_fault)
     TRIAL(cairn_path_joint_get_pose, world(), OR(joint(the.rail), INVALID, the.gear), number(1), NEEDED(&out.pose));
 }
 
+static size_t cook_one_chunk(void *buffer, size_t size)
+{
+    const cairn_world_def world_def = cairn_world_defaults();
+    cairn_world *workshop;
+    cairn_part chunk = cairn_part_defaults((cairn_shape){0, 0});
+    cairn_structure_def def = cairn_structure_defaults(chunk.shape, NULL, 0);
+    OK(cairn_world_create(&world_def, &workshop));
+    OK(cairn_shape_sphere(workshop, 1, &chunk.shape));
+    OK(cairn_shape_compound(workshop, &chunk, 1, &def.shape));
+    OK(cairn_structure_cook(workshop, &def, buffer, size, &size));
+    cairn_world_destroy(workshop);
+    return size;
+}
+
 TEST(calls_on_structures_refuse_every_fault)
 {
     TRIAL(cairn_structure_create, world(), structure_def(), &out.structure);
+    TRIAL(cairn_structure_cook, world(), structure_def(), BUFFER);
+    static _Alignas(cairn_bond) char cooked[4096];
+    const size_t size = cook_one_chunk(cooked, sizeof cooked);
+    cairn_asset *made = NULL;
+    cairn_structure_def def;
+    ASSET_TRIAL(cairn_structure_def_load, builder(), OR(NEEDED(cooked), INVALID, cooked + 1),
+                OR(size, CAIRN_ERROR_BAD_DATA, size - 1), NEEDED(&def));
     TRIAL(cairn_structure_destroy, world(), structure(the.structure));
     TRIAL(cairn_world_get_structures, world(), LIST(&out.structure));
     TRIAL(cairn_structure_damage_bonds, world(), structure(the.structure), NEEDED(((const uint32_t[]){COUNT(0)})), 1,

@@ -50,12 +50,29 @@ static void exercise(cairn_world *world, cairn_shape shape)
     fuzz_check(cairn_shape_cook(world, shape, NULL, 0, &(size_t){0}) == CAIRN_ERROR_TOO_SMALL);
 }
 
+static void try_as_structure(const unsigned char *file, size_t size)
+{
+    cairn_asset *asset;
+    cairn_structure_def def;
+    if (cairn_structure_def_load(NULL, file, size, &def, &asset) != CAIRN_OK)
+        return;
+    const cairn_world_def world_def = cairn_world_defaults();
+    cairn_world *world;
+    fuzz_check(!cairn_world_create(&world_def, &world) && !cairn_shape_from_asset(world, asset, &def.shape));
+    cairn_structure_create(world, &def, NULL);
+    for (int step = 0; step < 2; step++)
+        fuzz_check(cairn_world_step(world, 1.0f / 60) == CAIRN_OK);
+    cairn_world_destroy(world);
+    cairn_asset_release(asset);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     unsigned char *file = malloc(size ? size : 1);
     fuzz_check(file);
     memcpy(file, bytes, size);
     mend(file, size);
+    try_as_structure(file, size);
     // A copy of each block has its exact size, so a sanitizer sees any read past its end.
     cairn_asset *asset, *in_place = NULL;
     const cairn_status status = cairn_asset_load(NULL, file, size, &asset);

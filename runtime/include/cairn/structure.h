@@ -3,7 +3,7 @@
 #ifndef CAIRN_STRUCTURE_H
 #define CAIRN_STRUCTURE_H
 
-#include <cairn/shape.h>
+#include <cairn/asset.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -59,6 +59,17 @@ CAIRN_API cairn_structure_def cairn_structure_defaults(cairn_shape shape, const 
 /* Adds a structure at rest, as one body. What is not connected parts in the first step. `structure` may be null. */
 CAIRN_API cairn_status cairn_structure_create(cairn_world *world, const cairn_structure_def *def,
                                               cairn_structure *structure);
+
+/* Writes a definition's chunks, bonds, materials, density and impact time as a cooked structure, which saves cutting
+ * and finding bonds in the game. It lasts like a cooked shape, and the buffer follows the same rules (asset.h). */
+CAIRN_API cairn_status cairn_structure_cook(cairn_world *world, const cairn_structure_def *def, void *buffer,
+                                            size_t capacity, size_t *size);
+
+/* Reads one, on any thread, from any bytes that are aligned to 4. `asset` gets the compound of its chunks: set
+ * `def->shape` from it with cairn_shape_from_asset(). What was not cooked has its default. The arrays of `def` point
+ * into `data`, which must last until the structure is made. */
+CAIRN_API cairn_status cairn_structure_def_load(cairn_builder *builder, const void *data, size_t size,
+                                                cairn_structure_def *def, cairn_asset **asset);
 
 /* Destroys the bodies of all its pieces too. To clear away one piece, destroy its body. */
 CAIRN_API cairn_status cairn_structure_destroy(cairn_world *world, cairn_structure structure);
