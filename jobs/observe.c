@@ -110,7 +110,12 @@ Span observe_piece_begin(Team *team, uint32_t worker, const Job *job)
                    &(Record){.kind = RECORD_AWAY, .start = left_at, .end = arrived_at});
         atomic_store_64_relaxed(&slot->arrived_at, 0);
     }
-    return begin_span(team->observer, job->name);
+    const Span span = begin_span(team->observer, job->name);
+    // Takes the record's cache lines back from the leader during the work, and not while the leader waits for its end.
+    const RecordBuffer *buffer = team->observer->buffers ? &team->observer->buffers[worker] : NULL;
+    if (buffer && buffer->count < buffer->capacity)
+        buffer->records[buffer->count] = (Record){0};
+    return span;
 }
 
 void observe_piece_end(Team *team, uint32_t worker, const Span *span, const Job *job, uint32_t ticket, uint32_t begin,

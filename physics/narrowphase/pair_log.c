@@ -20,10 +20,26 @@ static void drop_cheaper_half(PairLog *log)
     }
 }
 
+// The samples stay in order, the dearest first.
+static void keep_dearest(PairLog *log, PairSample sample)
+{
+    log->count += log->count < log->wanted;
+    uint32_t place = log->count - 1;
+    for (; place > 0 && log->samples[place - 1].ns < sample.ns; place--)
+        log->samples[place] = log->samples[place - 1];
+    log->samples[place] = sample;
+    if (log->count == log->wanted)
+        log->least_ns = log->samples[log->count - 1].ns + 1;
+}
+
 void pair_log_add(PairLog *log, PairSample sample)
 {
     if (log->count == PAIR_LOG_SIZE)
         drop_cheaper_half(log);
-    if (sample.ns >= log->least_ns)
+    if (sample.ns < log->least_ns)
+        return;
+    if (log->wanted)
+        keep_dearest(log, sample);
+    else
         log->samples[log->count++] = sample;
 }

@@ -1,9 +1,11 @@
 // Turning a step's records into events. Workers record only their pieces and absences; waits are the gaps between.
 #include "runtime/trace/capture.h"
 
+#include "physics/base/compiler.h"
 #include "runtime/trace/pair_costs.h"
 
 #define SHORTEST_WAIT 500 // ns; shorter gaps are the scheduler's own work, and would double the size of a trace
+#define ENTRIES_AHEAD 16 // that are fetched early: the ring is far larger than the caches
 
 static uint32_t place_of(const Capture *capture, uint32_t index)
 {
@@ -43,7 +45,12 @@ static Entry *add_entry(Track *track, cairn_trace_kind kind, const char *name, u
             return &track->spill;
         }
     }
-    Entry *entry = &capture->entries[place_of(capture, capture->info.events + capture->pending++)];
+    const uint32_t place = place_of(capture, capture->info.events + capture->pending++);
+    Entry *entry = &capture->entries[place];
+    if (capture->def.max_events - place > ENTRIES_AHEAD) {
+        prefetch_to_write(entry + ENTRIES_AHEAD);
+        prefetch_to_write((const char *)(entry + ENTRIES_AHEAD) + CACHE_LINE);
+    }
     *entry = (Entry){.event = {.name = name,
                                .phase = "",
                                .step = track->log->number,

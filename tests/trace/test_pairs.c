@@ -50,6 +50,16 @@ TEST(a_log_that_overflows_keeps_the_dear_tests)
     assert_int_equal(dear, 100);
 }
 
+TEST(a_log_for_a_trace_keeps_exactly_the_dearest)
+{
+    static PairLog log = {.wanted = 8};
+    for (uint32_t i = 0; i < 1000; i++)
+        pair_log_add(&log, (PairSample){.ns = i * 377 % 1000}); // each number below 1,000, once
+    assert_int_equal(log.count, 8);
+    for (uint32_t i = 0; i < log.count; i++)
+        assert_int_equal(log.samples[i].ns, 999 - i);
+}
+
 // A plank that slides over a height field of 5 cm cells, and far from it twenty cubes on a floor.
 static cairn_world *plank_among_cubes(cairn_body *plank)
 {
@@ -164,6 +174,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(batches_hold_every_pair_once_and_cut_only_a_large_island),
         cmocka_unit_test(a_log_that_overflows_keeps_the_dear_tests),
+        cmocka_unit_test(a_log_for_a_trace_keeps_exactly_the_dearest),
         cmocka_unit_test(the_profile_names_a_dear_pair_with_its_shapes_and_triangles),
         cmocka_unit_test(the_trace_lists_the_dearest_pairs_of_each_step_and_the_islands_of_their_jobs),
         cmocka_unit_test(parts_and_triangles_count_toward_the_threshold_for_threads),
