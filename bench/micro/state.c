@@ -7,11 +7,12 @@
 #include <stdlib.h>
 
 // The world after as many steps as the benchmark's argument; null once the benchmark has failed.
-static cairn_world *run_up(Bench *bench, const char *spec)
+static cairn_world *run_up(Bench *bench, const char *spec, uint32_t threads)
 {
     Scene scene;
     char error[SCENE_ERROR_SIZE];
-    const cairn_world_def def = cairn_world_defaults();
+    cairn_world_def def = cairn_world_defaults();
+    def.threads = threads;
     cairn_world *world = NULL;
     bool ok = scene_build(spec, &scene, error) && cairn_world_create(&def, &world) == CAIRN_OK &&
               scene_add_to_world(&scene, world, 0, NULL) == CAIRN_OK;
@@ -26,9 +27,9 @@ static cairn_world *run_up(Bench *bench, const char *spec)
 }
 
 // Each round steps, takes a checkpoint and goes back to the start, so that both copies find a step's changes.
-static void roll_back(Bench *bench, const char *spec)
+static void roll_back(Bench *bench, const char *spec, uint32_t threads)
 {
-    cairn_world *world = run_up(bench, spec);
+    cairn_world *world = run_up(bench, spec, threads);
     if (!world)
         return;
     size_t size;
@@ -64,16 +65,22 @@ static void roll_back(Bench *bench, const char *spec)
 
 static void roll_back_wreck(Bench *bench)
 {
-    roll_back(bench, "wreck");
+    roll_back(bench, "wreck", 1);
+}
+
+static void roll_back_wreck_on_two_threads(Bench *bench)
+{
+    roll_back(bench, "wreck", 2);
 }
 
 static void roll_back_sleeping_village(Bench *bench)
 {
-    roll_back(bench, "village");
+    roll_back(bench, "village", 1);
 }
 
 BENCHMARKS
 {
     bench_add_each("roll_back_wreck", roll_back_wreck, (const int64_t[]){60, 150, 300}, 3);
+    bench_add_each("roll_back_wreck_on_two_threads", roll_back_wreck_on_two_threads, (const int64_t[]){60, 150, 300}, 3);
     bench_add_each("roll_back_sleeping_village", roll_back_sleeping_village, (const int64_t[]){120}, 1);
 }

@@ -80,6 +80,23 @@ bool page_diff_next(PageDiff *diff, uint32_t most_pages, uint32_t *first, uint32
     return end > begin;
 }
 
+typedef struct Destination {
+    cairn_world *world;
+    unsigned char *buffer;
+    const CheckpointMap *map;
+} Destination;
+
+static void save_pages(const void *context, PageKind kind, uint32_t first, uint32_t count)
+{
+    const Destination *to = context;
+    for (uint32_t t = 0; t < state_table_count; t++)
+        if (state_tables[t].pages == kind)
+            rows_save(&state_tables[t], to->world, to->buffer + to->map->tables[t], first, count);
+    memcpy(to->buffer + to->map->stamps[kind] + first / PAGE_RECORDS * sizeof(uint64_t),
+           &pages_of(to->world, kind)->stamps.items[first / PAGE_RECORDS],
+           divide_up(count, PAGE_RECORDS) * sizeof(uint64_t));
+}
+
 // `kept` records of an earlier checkpoint are in the same places in the buffer.
 static void write_pages(cairn_world *world, PageKind kind, unsigned char *buffer, const CheckpointMap *map,
                         uint32_t kept)
@@ -87,14 +104,8 @@ static void write_pages(cairn_world *world, PageKind kind, unsigned char *buffer
     const uint32_t records = table_count(table_of_pages(kind), world);
     Pages *pages = pages_of(world, kind);
     history_stamp(&world->history, pages, records);
-    PageDiff diff = {pages->stamps.items, buffer + map->stamps[kind], divide_up(kept, PAGE_RECORDS), records, 0};
-    for (uint32_t first, count; page_diff_next(&diff, UINT32_MAX, &first, &count);) {
-        for (uint32_t t = 0; t < state_table_count; t++)
-            if (state_tables[t].pages == kind)
-                rows_save(&state_tables[t], world, buffer + map->tables[t], first, count);
-        memcpy(buffer + map->stamps[kind] + first / PAGE_RECORDS * sizeof(uint64_t), diff.ours + first / PAGE_RECORDS,
-               divide_up(count, PAGE_RECORDS) * sizeof(uint64_t));
-    }
+    const PageDiff diff = {pages->stamps.items, buffer + map->stamps[kind], divide_up(kept, PAGE_RECORDS), records, 0};
+    copy_different_pages(world, kind, diff, save_pages, &(Destination){world, buffer, map});
 }
 
 typedef struct MoveWriter {

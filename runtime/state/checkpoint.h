@@ -81,3 +81,9 @@ cairn_status check_level_restorable(const Call *call, const OpenCheckpoint *chec
 // The first comes after the tables. The second comes last, and is as if those bodies had been unloaded just then.
 void restore_level(cairn_world *world, const OpenCheckpoint *checkpoint);
 void cut_lost_level_ties(cairn_world *world, const OpenCheckpoint *checkpoint);
+
+// Copies a range of records of one kind, with the stamps of their pages.
+typedef void PageCopier(const void *context, PageKind kind, uint32_t first, uint32_t count);
+
+// Calls `copy` for all pages that differ. The world's threads share the work if much is awake.
+void copy_different_pages(cairn_world *world, PageKind kind, PageDiff diff, PageCopier *copy, const void *context);

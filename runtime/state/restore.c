@@ -34,8 +34,9 @@ static void copy_rows(const Restorer *restorer, uint32_t t, uint32_t first, uint
     rows_restore(&state_tables[t], restorer->world, restorer->from.bytes + restorer->from.map.tables[t], first, count);
 }
 
-static void copy_pages(const Restorer *restorer, PageKind kind, uint32_t first, uint32_t count)
+static void copy_pages(const void *context, PageKind kind, uint32_t first, uint32_t count)
 {
+    const Restorer *restorer = context;
     for (uint32_t t = 0; t < state_table_count; t++)
         if (state_tables[t].pages == kind)
             copy_rows(restorer, t, first, count);
@@ -279,10 +280,9 @@ static void restore(cairn_world *world, void *arguments)
         }
     graph_summarize_sets(&world->simulation.graph);
     for (PageKind kind = 0; kind < PAGE_KINDS; kind++) {
-        PageDiff diff = diff_of(restorer, kind);
-        const bool done = table_is_of_bodies(table_of_pages(kind));
-        for (uint32_t first, count; !done && page_diff_next(&diff, UINT32_MAX, &first, &count);)
-            copy_pages(restorer, kind, first, count);
+        const PageDiff diff = diff_of(restorer, kind);
+        if (!table_is_of_bodies(table_of_pages(kind)))
+            copy_different_pages(world, kind, diff, copy_pages, restorer);
         forget_pages_from(pages_of(world, kind), diff.records, table_count(table_of_pages(kind), world));
     }
     for (uint32_t t = 0; t < state_table_count; t++)

@@ -13,7 +13,7 @@ add_executable(write_fixture write_fixture.c)
 cairn_target_options(write_fixture)
 target_link_libraries(write_fixture PRIVATE cairn_saved_files)
 
-cairn_test(rollback SOURCES rollback.c LIBRARIES cairn_playground)
+cairn_test(rollback SOURCES rollback.c LIBRARIES cairn_playground LABELS threads)
 cairn_test(saved_worlds SOURCES saved_worlds.c LIBRARIES cairn_saved_files)
 cairn_test(saved_versions SOURCES saved_versions.c LIBRARIES cairn_saved_files)
 cairn_test(rebuilt_caches SOURCES rebuilt_caches.c LIBRARIES cairn_saved_files)

@@ -152,6 +152,34 @@ TEST(any_jump_back_or_forward_restores_every_field)
     jump_about(CAIRN_BROADPHASE_TREE, 300, 1000, 4); // nearly all of it sleeps, so few pages count as changed
 }
 
+TEST(threads_that_share_the_copies_restore_every_field)
+{
+    cairn_world_def def = tagged_defaults();
+    def.threads = def.scheduler.concurrency = 3;
+    cairn_world *world = new_world(def);
+    const cairn_shape cube = add_floor(world);
+    for (int x = -20; x < 20; x++)
+        for (int z = -20; z < 20; z++)
+            for (int y = 0; y < 2; y++) // the upper cubes land at different steps
+                add_cube(world, cube, CAIRN_BODY_DYNAMIC, (cairn_position){1.5 * x, 0.5 + y * (1.02 + 0.001 * z), 1.5 * z});
+    Bytes checkpoints[2] = {{0}, {0}}, expected[2];
+    take_steps(world, 1);
+    update_checkpoint(world, &checkpoints[1]);
+    for (int i = 0; i < 2; i++) {
+        take_steps(world, 2);
+        update_checkpoint(world, &checkpoints[i]);
+        expected[i] = save_world(world);
+    }
+    for (int i = 0; i < 2; i++) {
+        take_steps(world, 1);
+        assert_ok(world, cairn_world_restore(world, checkpoints[i].data, checkpoints[i].size));
+        assert_saves_as(world, expected[i]);
+        free(checkpoints[i].data);
+        free(expected[i].data);
+    }
+    cairn_world_destroy(world);
+}
+
 TEST(what_sleeps_or_is_static_is_not_copied_again)
 {
     cairn_world *world = new_world(tagged_defaults());
@@ -266,6 +294,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_restore_in_mid_impact_gives_the_uninterrupted_run),
         cmocka_unit_test(any_jump_back_or_forward_restores_every_field),
+        cmocka_unit_test(threads_that_share_the_copies_restore_every_field),
         cmocka_unit_test(what_sleeps_or_is_static_is_not_copied_again),
         cmocka_unit_test(settings_that_shape_the_result_go_back_and_the_others_stay),
         cmocka_unit_test(a_restore_needs_the_shapes_of_its_bodies_and_keeps_newer_ones),
