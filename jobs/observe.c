@@ -3,10 +3,10 @@
 
 #define NOTES_PER_PIECE 4 // a piece may hold thousands of islands, and only the largest are of interest
 
-static Span begin_span(const Observer *observer, const char *name)
+static Span begin_span(const Observer *observer, const char *name, uint64_t start)
 {
     const uint64_t zone = observer->begin_zone ? observer->begin_zone(observer->zone_context, name) : 0;
-    return (Span){name, observer->buffers ? system_now() : 0, zone};
+    return (Span){name, observer->buffers && !start ? system_now() : start, zone};
 }
 
 static void end_zone(const Observer *observer, const Span *span)
@@ -23,7 +23,7 @@ static Record *add_to_leader(Team *team, const Record *record)
 Span observe_run_begin(Team *team)
 {
     const Observer *observer = team->observer;
-    const Span run = begin_span(observer, "step");
+    const Span run = begin_span(observer, "step", 0);
     team->phase.name = NULL;
     if (observer->buffers) {
         for (uint32_t worker = 0; worker < team->slot_count; worker++) {
@@ -47,7 +47,7 @@ static void end_phase(Team *team)
 void observe_phase(Team *team, const char *name)
 {
     end_phase(team);
-    team->phase = begin_span(team->observer, name);
+    team->phase = begin_span(team->observer, name, 0);
     const Record phase = {.kind = RECORD_PHASE, .name = name, .start = team->phase.start};
     team->phase_record = team->observer->buffers ? add_to_leader(team, &phase) : NULL;
 }
@@ -100,7 +100,7 @@ Record *observe_join(Team *team, uint32_t ticket)
     return add_to_leader(team, &(Record){.kind = RECORD_JOIN, .start = system_now(), .job = ticket});
 }
 
-Span observe_piece_begin(Team *team, uint32_t worker, const Job *job)
+Span observe_piece_begin(Team *team, uint32_t worker, const Job *job, uint64_t start)
 {
     WorkerSlot *slot = &team->slots[worker];
     const uint64_t arrived_at = atomic_load_64_relaxed(&slot->arrived_at);
@@ -110,7 +110,7 @@ Span observe_piece_begin(Team *team, uint32_t worker, const Job *job)
                    &(Record){.kind = RECORD_AWAY, .start = left_at, .end = arrived_at});
         atomic_store_64_relaxed(&slot->arrived_at, 0);
     }
-    const Span span = begin_span(team->observer, job->name);
+    const Span span = begin_span(team->observer, job->name, start);
     // Takes the record's cache lines back from the leader during the work, and not while the leader waits for its end.
     const RecordBuffer *buffer = team->observer->buffers ? &team->observer->buffers[worker] : NULL;
     if (buffer && buffer->count < buffer->capacity)
@@ -118,15 +118,16 @@ Span observe_piece_begin(Team *team, uint32_t worker, const Job *job)
     return span;
 }
 
-void observe_piece_end(Team *team, uint32_t worker, const Span *span, const Job *job, uint32_t ticket, uint32_t begin,
+uint64_t observe_piece_end(Team *team, uint32_t worker, const Span *span, const Job *job, uint32_t ticket, uint32_t begin,
                        uint32_t end, bool stolen)
 {
     const Observer *observer = team->observer;
+    const uint64_t now = observer->buffers ? system_now() : 0;
     if (observer->buffers) {
         RecordBuffer *buffer = &observer->buffers[worker];
         record_add(buffer, &(Record){.kind = RECORD_PIECE,
                                      .start = span->start,
-                                     .end = system_now(),
+                                     .end = now,
                                      .name = job->name,
                                      .job = ticket,
                                      .first = begin,
@@ -138,6 +139,7 @@ void observe_piece_end(Team *team, uint32_t worker, const Span *span, const Job 
         buffer->notes = buffer->noted_items = 0;
     }
     end_zone(observer, span);
+    return now;
 }
 
 void team_note_island(Team *team, uint32_t worker, uint32_t island, uint32_t items)

@@ -40,7 +40,7 @@ static void run_range(Team *team, uint32_t worker, Range range, bool stolen)
 
     const Job *job = &open->job;
     const uint32_t begin = block_start(job, range.begin), end = block_start(job, range.end);
-    const Span span = team->observer ? observe_piece_begin(team, worker, job) : (Span){0};
+    const Span span = team->observer ? observe_piece_begin(team, worker, job, 0) : (Span){0};
     job->run(job->context, begin, end, worker);
     if (team->observer)
         observe_piece_end(team, worker, &span, job, open->ticket, begin, end, stolen);

@@ -58,11 +58,11 @@ static uint32_t slice_start(const Job *job, const Posting *posting, uint32_t sha
 
 // Does the slices that it has claimed, and goes on while the share has more. Returns how many it did.
 static uint32_t run_slices(Team *team, const Posting *posting, uint32_t share, uint32_t worker, Slices slices,
-                           bool was_last)
+                           bool was_last, uint64_t start)
 {
     const Job *job = &team->board.job;
     const bool stolen = share != worker;
-    const Span span = team->observer ? observe_piece_begin(team, worker, job) : (Span){0};
+    const Span span = team->observer ? observe_piece_begin(team, worker, job, start) : (Span){0};
     const uint32_t first = slice_start(job, posting, share, slices.begin);
     uint32_t done = 0, end = first;
     do {
@@ -82,7 +82,7 @@ static uint32_t work_on_share(Team *team, const Posting *posting, uint32_t share
     bool was_last;
     if (!claim(team, posting, share, share != worker, &slices, &was_last))
         return 0;
-    return run_slices(team, posting, share, worker, slices, was_last);
+    return run_slices(team, posting, share, worker, slices, was_last, 0);
 }
 
 bool stage_help(Team *team, uint32_t worker, uint64_t *last_posting)
@@ -132,7 +132,7 @@ void team_stage(Team *team, const Job *job)
     atomic_store_64_release(&team->board.posting, pack(posting.stage, posting.shares - 1, posting.slices));
     team_keep_staffed(team);
 
-    uint32_t others = posting.shares * posting.slices - run_slices(team, &posting, 0, 0, first, posting.slices == 1);
+    uint32_t others = posting.shares * posting.slices - run_slices(team, &posting, 0, 0, first, posting.slices == 1, record ? record->start : 0);
     for (uint32_t share = posting.shares - 1; share > 0 && !helpers_have_done(team, others); share--)
         for (uint32_t done; (done = work_on_share(team, &posting, share, 0));)
             others -= done;

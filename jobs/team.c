@@ -89,14 +89,16 @@ static void run_alone_observed(Team *team, const Job *job, JobStyle style)
     const uint32_t blocks = blocks_of(job->count, job->grain);
     const uint32_t most = team->observer->samples_costs ? cost_samples[style] : 1;
     const uint32_t pieces = blocks < most ? blocks : most;
+    uint64_t now = record ? record->start : 0;
     for (uint32_t piece = 1, begin = 0; piece <= pieces; piece++) {
         const uint32_t end = piece == pieces ? job->count : block_start(job, (uint64_t)blocks * piece / pieces);
-        const Span span = observe_piece_begin(team, 0, job);
+        const Span span = observe_piece_begin(team, 0, job, now);
         job->run(job->context, begin, end, 0);
-        observe_piece_end(team, 0, &span, job, team->next_ticket, begin, end, false);
+        now = observe_piece_end(team, 0, &span, job, team->next_ticket, begin, end, false);
         begin = end;
     }
-    observe_end(record);
+    if (record)
+        record->end = now;
 }
 
 void team_run_alone(Team *team, const Job *job, JobStyle style)

@@ -97,9 +97,12 @@ void observe_run_end(Team *team, const Span *run);
 void observe_phase(Team *team, const char *name);
 Record *observe_job(Team *team, const Job *job, JobStyle style);
 Record *observe_join(Team *team, uint32_t ticket);
-Span observe_piece_begin(Team *team, uint32_t worker, const Job *job);
-void observe_piece_end(Team *team, uint32_t worker, const Span *span, const Job *job, uint32_t ticket, uint32_t begin,
-                       uint32_t end, bool stolen);
+
+// `start` is a time that the worker has only just read, or 0: a reading costs as much as a small piece. The second
+// returns the time that it read, or 0.
+Span observe_piece_begin(Team *team, uint32_t worker, const Job *job, uint64_t start);
+uint64_t observe_piece_end(Team *team, uint32_t worker, const Span *span, const Job *job, uint32_t ticket,
+                           uint32_t begin, uint32_t end, bool stolen);
 
 // Ends a record that one of the above began, if it did.
 static inline void observe_end(Record *record)

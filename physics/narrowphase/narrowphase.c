@@ -308,9 +308,10 @@ static void flush_queue(Worklist *work, PairClass test_class)
     if (test_class == PAIR_GENERAL) {
         test_one_by_one(work);
     } else if (work->queued[test_class]) {
-        const uint64_t start = pair_log_now(work->log);
+        const bool timed = pair_log_times_batch(work->log, test_class);
+        const uint64_t start = timed ? pair_log_now(work->log) : 0;
         test_wide(work, test_class);
-        if (work->log)
+        if (timed)
             log_wide_tests(work, test_class, start);
     }
     work->queued[test_class] = 0;

@@ -111,7 +111,7 @@ const Observer *watch_begin_step(Watch *watch)
     for (uint32_t slot = 0; observer->buffers && slot < watch->slots; slot++) {
         PairLog *log = &watch->pair_logs[slot];
         log->clock = system_now;
-        log->count = log->least_ns = 0;
+        log->count = log->least_ns = log->timed_classes = 0;
         log->wanted = watch->profiler ? 0 : CAIRN_PROFILE_PAIRS; // a profile adds pairs up over many steps
     }
     return observer->buffers || observer->begin_zone ? observer : NULL;
