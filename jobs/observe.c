@@ -118,8 +118,8 @@ Span observe_piece_begin(Team *team, uint32_t worker, const Job *job, uint64_t s
     return span;
 }
 
-uint64_t observe_piece_end(Team *team, uint32_t worker, const Span *span, const Job *job, uint32_t ticket, uint32_t begin,
-                       uint32_t end, bool stolen)
+uint64_t observe_piece_end(Team *team, uint32_t worker, const Span *span, const Job *job, uint32_t ticket,
+                           uint32_t begin, uint32_t end, bool stolen)
 {
     const Observer *observer = team->observer;
     const uint64_t now = observer->buffers ? system_now() : 0;

@@ -132,7 +132,8 @@ void team_stage(Team *team, const Job *job)
     atomic_store_64_release(&team->board.posting, pack(posting.stage, posting.shares - 1, posting.slices));
     team_keep_staffed(team);
 
-    uint32_t others = posting.shares * posting.slices - run_slices(team, &posting, 0, 0, first, posting.slices == 1, record ? record->start : 0);
+    uint32_t others = posting.shares * posting.slices -
+                      run_slices(team, &posting, 0, 0, first, posting.slices == 1, record ? record->start : 0);
     for (uint32_t share = posting.shares - 1; share > 0 && !helpers_have_done(team, others); share--)
         for (uint32_t done; (done = work_on_share(team, &posting, share, 0));)
             others -= done;

@@ -81,6 +81,7 @@ static void roll_back_sleeping_village(Bench *bench)
 BENCHMARKS
 {
     bench_add_each("roll_back_wreck", roll_back_wreck, (const int64_t[]){60, 150, 300}, 3);
-    bench_add_each("roll_back_wreck_on_two_threads", roll_back_wreck_on_two_threads, (const int64_t[]){60, 150, 300}, 3);
+    bench_add_each("roll_back_wreck_on_two_threads", roll_back_wreck_on_two_threads, (const int64_t[]){60, 150, 300},
+                   3);
     bench_add_each("roll_back_sleeping_village", roll_back_sleeping_village, (const int64_t[]){120}, 1);
 }

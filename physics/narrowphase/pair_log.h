@@ -16,8 +16,8 @@ typedef struct PairSample {
 typedef struct PairLog {
     _Alignas(64) uint64_t (*clock)(void); // ns
     uint32_t count;
-    uint32_t least_ns; // quicker tests are passed over. It rises whenever the log fills.
-    uint32_t wanted;   // if not 0, only so many of the dearest are kept, which takes far less time
+    uint32_t least_ns;      // quicker tests are passed over. It rises whenever the log fills.
+    uint32_t wanted;        // if not 0, only so many of the dearest are kept, which takes far less time
     uint32_t timed_classes; // a bit for each class of wide tests that it has seen
     PairSample samples[PAIR_LOG_SIZE];
 } PairLog;

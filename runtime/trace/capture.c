@@ -5,7 +5,7 @@
 #include "runtime/trace/pair_costs.h"
 
 #define SHORTEST_WAIT 500 // ns; shorter gaps are the scheduler's own work, and would double the size of a trace
-#define ENTRIES_AHEAD 16 // that are fetched early: the ring is far larger than the caches
+#define ENTRIES_AHEAD 16  // that are fetched early: the ring is far larger than the caches
 
 static uint32_t place_of(const Capture *capture, uint32_t index)
 {

@@ -161,7 +161,8 @@ TEST(threads_that_share_the_copies_restore_every_field)
     for (int x = -20; x < 20; x++)
         for (int z = -20; z < 20; z++)
             for (int y = 0; y < 2; y++) // the upper cubes land at different steps
-                add_cube(world, cube, CAIRN_BODY_DYNAMIC, (cairn_position){1.5 * x, 0.5 + y * (1.02 + 0.001 * z), 1.5 * z});
+                add_cube(world, cube, CAIRN_BODY_DYNAMIC,
+                         (cairn_position){1.5 * x, 0.5 + y * (1.02 + 0.001 * z), 1.5 * z});
     Bytes checkpoints[2] = {{0}, {0}}, expected[2];
     take_steps(world, 1);
     update_checkpoint(world, &checkpoints[1]);
