@@ -190,7 +190,7 @@
 #define AMPLE_COPY 16.0f    // times the other body's mass, from which a copy is as good as the whole hub
 #define MAINSTAY_FORCE 4.0f // times the mean of a hub's contacts: one that bears more is left out of its fans
 
-// Solving joints. docs/joints.md has the reasons.
+// Solving joints. docs/solver.md has the reasons.
 
 #define JOINT_STIFFNESS 1.0f // as CONTACT_STIFFNESS; a joint has no friction to make it shiver
 #define JOINT_RATE 20.0f     // 1/s at which a joint closes. Faster adds energy.
@@ -201,7 +201,9 @@
 #define BIAS_RATE 5.0f        // 1/s
 #define MOST_BIAS_SPEED 12.0f // m/s, for anchors that are held together: more would whirl them round each other
 
-#define ENERGY_SLACK 0.005f // of its energy that a jointed island may gain in a step, as its joints spring back
+#define ENERGY_SLACK 0.005f        // of its energy that a jointed island may gain in a step, as its joints spring back
+#define SPRUNG_GAP (JOINT_GAP / 4) // m, from which that is checked. Less costs more islands a pass over their bodies.
+#define RUNAWAY 1.5f               // times its energy, from which the forces of its joints are not to be trusted either
 
 // Of a gap that is wider than its force explains, some is hidden from the spring, which would turn it into energy.
 #define SMALL_JOINT_GAP 1e-4f           // m: always shown
@@ -216,7 +218,8 @@
 // damps swings that need no damping; from 2 a chain can shake itself.
 #define FREE_ROCKING 1.5f
 
-#define BODIES_PER_LOOP 8 // at least, for a spanning tree to be solved exactly. With fewer it costs more than it gains.
+// For each loop but the first, if a spanning tree is to be solved exactly. With fewer it costs more than it gains.
+#define BODIES_PER_LOOP 8
 
 // A free tree is left to the iterations in an island with this many times its joints, and this many in all, if it
 // weighs less than so many times its lightest body. Only what it opens beyond LOOSE_GAP is then mended.
@@ -224,6 +227,10 @@
 #define HEAP_OF_JOINTS 16
 #define LOOSE_MASS_RATIO 100.0f
 #define LOOSE_GAP (4 * JOINT_GAP)
+
+// Times the usual stretch for such a tree, and the usual sag for an island that is mostly such trees. Substeps fall
+// with the root of this.
+#define LOOSE_LENIENCY (LOOSE_GAP / JOINT_GAP)
 
 #define CORRECTED_WEIGHT 2.0f // times its tree's mass that mending adds to a body which has been pushed out of another
 #define MOST_MENDED_TURN 0.5f // rad by which one step turns a lock of a tree back. More trusts its rows too far.
@@ -241,38 +248,38 @@
 #define TELEPORT_FROM 0.01f
 
 // Three or more joints on a light body ring. Mass splitting and softness damp that, and cost substeps.
-#define HARMLESS_CROWDING 4.2f // divided by the joints beyond two: a ratio of inverse masses that needs neither
+// The ratio of inverse masses that needs neither is the first number over the square of the joints beyond two, or the
+// second for a joint that locks or drives a turn. Hubs with spokes on one side begin to ring at 1.5 to 2 times these.
+#define HARMLESS_CROWDING 6.0f
+#define HARMLESS_HELD_CROWDING 2.0f
 #define PARTS_PER_CROWDING 2.0f
 #define SOFTNESS_PER_CROWDING 0.15f
 #define MOST_JOINT_SOFTNESS 0.3f
 
 // Choosing substeps. Each trades time for stiffness; docs/stacking.md has the reasons.
 
-#define SAG_PER_CONTACT 0.003f    // of a body's width
-#define SAG_PER_STACK 0.1f        // likewise, for all layers together
-#define LENIENT_FROM 48.0f        // constraints: smaller islands are held to less sag, since each body's shows
-#define SMALL_ISLAND 100.0f       // constraints: up to this many, an island may take the most substeps
-#define SMALL_HEAP 12.0f          // the same while it tumbles
-#define JOINT_COST 3.0f           // contacts that a joint counts as, for those two
-#define TUMBLING_FROM 0.12f       // of Island.unrest
-#define RESTLESS_FROM 0.1f        // of Island.unrest: above it, a change of count disturbs nothing that is at rest
-#define RESTING_RATE 1200.0f      // Hz: the most for the contacts of a large island
-#define JOINT_SUBSTEP_RATE 420.0f // Hz: the same for its joints
-#define MECHANISM_CONSTRAINTS 8   // up to this many, an island with joints is cheap enough to take ...
-#define MECHANISM_RATE 720.0f     // ... this many Hz, since a jolt would open them before it could ask
-#define SATURATION 1.5f           // times its substeps that an island must want, to be reported as saturated
-#define CALM_STEPS 30             // before a resting island's count starts to fall
-#define SUDDEN_STRAIN 200.0f      // 1/s^2, about twenty cubes' weight: a rise to this is believed at once
-#define MOST_EXPECTED_RATIO 1e3f  // of a new joint's masses; beyond it, the light body is more likely a trinket
+#define SAG_PER_CONTACT 0.003f   // of a body's width
+#define SAG_PER_STACK 0.1f       // likewise, for all layers together
+#define LENIENT_FROM 48.0f       // constraints: smaller islands are held to less sag, since each body's shows
+#define SMALL_ISLAND 100.0f      // constraints: up to this many, an island may take the most substeps
+#define SMALL_HEAP 12.0f         // the same while it tumbles
+#define JOINT_COST 3.0f          // contacts that a joint counts as, here and in RESTING_RATE
+#define TUMBLING_FROM 0.12f      // of Island.unrest
+#define RESTLESS_FROM 0.1f       // of Island.unrest: above it, a change of count disturbs nothing that is at rest
+#define RESTING_RATE 1200.0f     // Hz: the most for the contacts of a large island
+#define MECHANISM_CONSTRAINTS 8  // up to this many, an island with joints is cheap enough to take ...
+#define MECHANISM_RATE 720.0f    // ... this many Hz, since a jolt would open them before it could ask
+#define SATURATION 1.5f          // times its substeps that an island must want, to be reported as saturated
+#define CALM_STEPS 30            // before a resting island's count starts to fall
+#define SUDDEN_STRAIN 200.0f     // 1/s^2, about twenty cubes' weight: a rise to this is believed at once
+#define MOST_EXPECTED_RATIO 1e3f // of a new joint's masses; beyond it, the light body is more likely a trinket
 
-// An impact gets its substeps at once. One on a body with joints also softens those, to soak it up.
+// An impact gets its substeps at once.
 #define BLOW_STRAIN 0.2f // scales the square of those substeps. A body then sinks in by about a tenth of its width.
-#define LARGEST_HIT_ISLAND 400    // constraints: a larger one could not afford them
-#define IMPACT_SPEED 0.2f         // m/s from which it is one
-#define STOPPING_TIME 0.015f      // s in which it should be over
-#define STRUCK_STEPS 3            // a contact is made up to two steps before it closes
-#define STRUCK_JOINT_RATE 1600.0f // 1/s, likewise for joints. Less bounces the blow back; more opens them wider.
-#define LIGHTEST_BLOW 0.25f       // of a jointed body's mass: what is lighter barely stretches its joints
+#define LARGEST_HIT_ISLAND 400 // constraints: a larger one could not afford them
+#define IMPACT_SPEED 0.2f      // m/s from which it is one
+#define STOPPING_TIME 0.015f   // s in which it should be over
+#define LIGHTEST_BLOW 0.25f    // of a jointed body's mass: what is lighter barely stretches its joints
 
 // A face that lands flat is solved exactly; one iteration would leave it rocking, unless it has four even corners.
 #define LANDING_SPEED 0.5f // m/s from which it is worth the cost
@@ -401,13 +408,15 @@
 // In constraints; a body counts as one. The larger keeps a batch's bundles and manifolds within half a megabyte.
 #define SMALLEST_BATCH 48
 #define LARGEST_BATCH 640
-#define BATCHES_PER_WORKER 3 // more balance better, and leave more lanes empty
-#define HASTY_BATCH 48       // for islands that take short steps, whose jobs test their pairs too
+#define BATCHES_PER_WORKER 3    // more balance better, and leave more lanes empty
+#define HASTY_BATCH 48          // for islands that take short steps, whose jobs test their pairs too
+#define JOINTED_HASTY_BATCH 256 // the same with joints: one island's fill few lanes
 
-#define SMALLEST_GROVE 2     // trees of one shape; fewer are solved without lanes
-#define ISLANDS_PER_SHARE 48 // for choosing their substeps
-#define PIECES_PER_SHARE 16  // for reviewing their loads
-#define CHUNKS_PER_BATCH 64  // of the pieces that one job solves
+#define SMALLEST_GROVE 2      // trees of one shape; fewer are solved without lanes
+#define ISLANDS_PER_SHARE 48  // for choosing their substeps
+#define BODIES_PER_REVIEW 256 // and about so many bodies in them, at most, for reviewing them
+#define PIECES_PER_SHARE 16   // for reviewing their loads
+#define CHUNKS_PER_BATCH 64   // of the pieces that one job solves
 #define SHARED_STRESS_SCRATCH                                                                                          \
     (16U << 20)             // bytes, at most, beyond the largest structure's, so that more solves run at once
 #define PREDICTED_WORKERS 8 // at least, that a profiled step cuts its work for

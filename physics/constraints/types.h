@@ -30,6 +30,7 @@ typedef struct ConstraintType {
     // spec changes, or the type, the centre of mass or the placing of a body. The kernel follows from the spec alone.
     void (*derive)(const Bodies *bodies, JointRecords records);
     void (*forget_forces)(JointRecords records);
+    void (*slacken)(JointRecords records); // drops only the forces that the next solve would start from
 
     // Whether it can give its bodies energy, by a motor or from a spring.
     bool (*is_powered)(JointView joint);

@@ -96,13 +96,12 @@ static void absorb(Islands *islands, Bodies *bodies, uint32_t kept_id, uint32_t 
     kept->strain.buckle = max_float(kept->strain.buckle, gone->strain.buckle);
     kept->strain.stretch = max_float(kept->strain.stretch, gone->strain.stretch);
     kept->height = max_float(kept->height, gone->height);
-    kept->flags |= gone->flags & (ISLAND_TORN | ISLAND_HIT | ISLAND_PINNED);
+    kept->flags |= gone->flags & (ISLAND_TORN | ISLAND_HIT | ISLAND_PINNED | ISLAND_LOOSE);
     kept->pace = max_float(kept->pace, gone->pace);
     kept->spin = max_float(kept->spin, gone->spin);
     kept->short_steps = max_u32(kept->short_steps, gone->short_steps);
     kept->quiet_time = min_float(kept->quiet_time, gone->quiet_time);
     kept->tremble_time = min_float(kept->tremble_time, gone->tremble_time);
-    kept->struck_steps = max_u32(kept->struck_steps, gone->struck_steps);
     kept->unsplit_steps = max_u32(kept->unsplit_steps, gone->unsplit_steps);
     island_may_have_split(kept);
     island_destroy(islands, gone_id);

@@ -10,7 +10,8 @@ enum {
     ISLAND_CRUSHED = 8,  // a contact of it may bear far more than its bodies weigh
     ISLAND_TORN = 16,    // a teleport or a jolt may have opened its joints
     ISLAND_HIT = 32,     // a contact of it was made at speed in this step
-    ISLAND_PINNED = 64   // a kinematic body presses it against something immovable
+    ISLAND_PINNED = 64,  // a kinematic body presses it against something immovable
+    ISLAND_LOOSE = 128   // most of its bodies are in trees of joints that are left to the iterations
 };
 
 // How hard an island's most loaded constraints are pressed, in 1/s^2; see physics/solver/substeps.h.
@@ -26,10 +27,9 @@ typedef struct Island {
     uint32_t awake_index;   // in Islands.awake, or NONE while it sleeps
     uint32_t unsplit_steps; // since it first gained bodies or lost a constraint; 0 while it has not
     uint32_t flags;
-    uint32_t substeps;     // in the whole step
-    uint32_t short_steps;  // into which the step is cut for it; 1 unless it moves too fast for that
-    uint32_t calm_steps;   // in a row for which fewer substeps would have done
-    uint32_t struck_steps; // left in which its joints soak up an impact
+    uint32_t substeps;    // in the whole step
+    uint32_t short_steps; // into which the step is cut for it; 1 unless it moves too fast for that
+    uint32_t calm_steps;  // in a row for which fewer substeps would have done
     Strain strain;
     float height;  // along gravity, in widths of its smallest body
     float unrest;  // the share of its contacts that had to be tested again after its last step

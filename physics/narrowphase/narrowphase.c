@@ -119,7 +119,6 @@ static void foresee_impact(const Narrowphase *narrowphase, const Pair *pair, con
     const float jolt = caught ? max_float(ratio - 2, 1) * max_float(approach, 0) / STOPPING_TIME : 0;
     const float strain = (1 + ratio) * vec_length(narrowphase->rules->gravity) + jolt;
     change->strain = max_float(change->strain, strain / judged_width(pair_size(bodies, pair)));
-    change->what |= caught && approach > IMPACT_SPEED ? CHANGE_JOLT : 0;
 }
 
 static bool should_wake(const Narrowphase *narrowphase, const Pair *pair, const Patch *patch)

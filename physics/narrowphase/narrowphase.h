@@ -18,7 +18,6 @@ enum {
     CHANGE_CONTACTS = 4,   // it is to have `patch_count` contacts
     CHANGE_WAKE = 8,
     CHANGE_IMPACT = 64,              // they meet at speed
-    CHANGE_JOLT = 128,               // and joints will have to stop them
     CHANGE_INSIDE_A = PAIR_INSIDE_A, // that flag of the pair flips
     CHANGE_INSIDE_B = PAIR_INSIDE_B
 };

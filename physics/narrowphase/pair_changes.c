@@ -47,8 +47,6 @@ static void change_contacts(Graph *graph, Bodies *bodies, Pair *pair, const Pair
     if (change->strain > 0 || change->what & CHANGE_IMPACT) {
         Island *island = write_island(&graph->islands, bodies->nodes[pair->b].island);
         island->flags |= change->what & CHANGE_IMPACT ? ISLAND_HIT : 0;
-        if (change->what & CHANGE_JOLT && change->strain > 2 * island->strain.sag)
-            island->struck_steps = STRUCK_STEPS;
         island->strain.sag = max_float(island->strain.sag, change->strain);
     }
 }

@@ -1,6 +1,7 @@
 #include "physics/solver/energy_guard.h"
 
 #include "physics/constraints/types.h"
+#include "physics/graph/island_walk.h"
 
 typedef struct Ledger {
     float allowed, held; // J
@@ -66,8 +67,18 @@ static void take_excess(Bodies *bodies, const Island *island, const Ledger *ledg
     }
 }
 
+// The forces that made a runaway would start the next solve, and make a worse one.
+static void slacken_joints(const Batch *batch, const Island *island)
+{
+    for (uint32_t id = island_first(batch->bodies, island, FAMILY_JOINT); id != NONE;
+         id = island_next(batch->graph, batch->bodies, FAMILY_JOINT, id)) {
+        const JointRecords records = joint_in_play(&batch->graph->joints, id);
+        joint_type(records.joint)->slacken(records);
+    }
+}
+
 // Returns whether there was any.
-static bool remove_gain(const Batch *batch, const Island *island)
+static bool remove_gain(const Batch *batch, const Island *island, bool fast)
 {
     Ledger ledger = {0};
     for (uint32_t body = island->first_body; body != NONE; body = batch->bodies->nodes[body].next)
@@ -76,14 +87,24 @@ static bool remove_gain(const Batch *batch, const Island *island)
     if (ledger.held <= (1 + ENERGY_SLACK) * ledger.allowed + unseen || !is_passive(batch, island))
         return false;
     take_excess(batch->bodies, island, &ledger);
+    if (fast && ledger.held > RUNAWAY * ledger.allowed + unseen)
+        slacken_joints(batch, island);
     return true;
+}
+
+// Joints that are springs stiffen as their island takes more substeps, and those that are stretched then throw it.
+static bool may_spring_back(const Substep *substep, const Tally *tally)
+{
+    return substep->h * MECHANISM_RATE < 0.99f &&
+           tally->strain.stretch * square(substep->h) > SPRUNG_GAP * JOINT_STIFFNESS;
 }
 
 void guard_energy(const Batch *batch, Island *island, const Tally *tally)
 {
-    const bool at_risk = island->flags & ISLAND_TORN || batch->short_steps > 1 || island->pace == HUGE_FLOAT ||
-                         tally->spin * batch->rules->dt > SHORT_STEP_TURN;
+    const bool fast = batch->short_steps > 1 || tally->spin * batch->rules->dt > SHORT_STEP_TURN;
+    const bool at_risk =
+        fast || island->flags & ISLAND_TORN || island->pace == HUGE_FLOAT || may_spring_back(&batch->substep, tally);
     const bool gained =
-        at_risk && island->constraints[FAMILY_JOINT] && !tally->belt_contacts && remove_gain(batch, island);
+        at_risk && island->constraints[FAMILY_JOINT] && !tally->belt_contacts && remove_gain(batch, island, fast);
     island->flags = gained ? island->flags | ISLAND_TORN : island->flags & ~(uint32_t)ISLAND_TORN;
 }

@@ -13,16 +13,16 @@ static BatchSize size_of(const Island *island)
     return (BatchSize){1, island->bodies, {island->constraints[FAMILY_CONTACT], island->constraints[FAMILY_JOINT]}};
 }
 
-#define HASTY_RANKS 8
-#define RANKS (HASTY_RANKS + 2 * SUBSTEP_RUNGS + 1)
+#define PACES 6 // counts of short steps, which are powers of two
+#define RANKS (PACES * SUBSTEP_RUNGS + 1)
+_Static_assert(1U << (PACES - 1) == MOST_SHORT_STEPS, "every count has its ranks");
 
+// Islands that can share a batch get neighbouring ranks, and the dearest come first.
 static uint32_t rank_of(const Island *island)
 {
     if (island->flags & ISLAND_KINEMATIC)
         return RANKS - 1;
-    if (island->short_steps > 1)
-        return HASTY_RANKS - highest_bit(island->short_steps);
-    return HASTY_RANKS + 2 * (SUBSTEP_RUNGS - 1 - rung_of(island->substeps)) + !island->struck_steps;
+    return RANKS - 2 - (highest_bit(island->short_steps | 1) * SUBSTEP_RUNGS + rung_of(island->substeps));
 }
 
 static uint32_t substeps_in_each(const Island *island)
@@ -65,7 +65,7 @@ static bool extend(BatchPlans *plans, const BatchPlan *next, uint32_t most_weigh
 {
     BatchPlan *last = plans->count ? &plans->items[plans->count - 1] : NULL;
     if (!last || last->substeps != next->substeps || last->short_steps != next->short_steps ||
-        last->struck != next->struck || last->first_island + last->size.islands != next->first_island ||
+        last->first_island + last->size.islands != next->first_island ||
         weight_of(last->size) + weight_of(next->size) > most_weight)
         return false;
     last->size.islands++;
@@ -76,9 +76,13 @@ static bool extend(BatchPlans *plans, const BatchPlan *next, uint32_t most_weigh
 }
 
 // `work` is in weight times substeps.
-static uint32_t batch_weight(uint64_t work, uint32_t substeps)
+static uint32_t batch_weight(uint64_t work, const BatchPlan *plan)
 {
-    return work / substeps < LARGEST_BATCH ? max_u32((uint32_t)(work / substeps), SMALLEST_BATCH) : LARGEST_BATCH;
+    const uint64_t share = work / ((uint64_t)plan->substeps * plan->short_steps);
+    const uint32_t most = plan->short_steps == 1                 ? LARGEST_BATCH
+                          : plan->size.constraints[FAMILY_JOINT] ? JOINTED_HASTY_BATCH
+                                                                 : HASTY_BATCH;
+    return share < most ? max_u32((uint32_t)share, SMALLEST_BATCH) : most;
 }
 
 static size_t most_scratch(const BatchPlans *plans, const Graph *graph, const Bodies *bodies,
@@ -122,14 +126,12 @@ bool plan_batches(Plan *plan, Heap *heap, const Graph *graph, const Bodies *bodi
     uint32_t first_body = 0;
     for (uint32_t i = 0; i < plan->islands.count; i++) {
         const Island *island = &graph->islands.slots.items[plan->islands.items[i]];
-        const BatchPlan next = {
-            i, first_body, size_of(island), substeps_in_each(island), island->short_steps, island->struck_steps > 0};
+        const BatchPlan next = {i, first_body, size_of(island), substeps_in_each(island), island->short_steps};
         const bool shared = weight_of(next.size) - next.size.bodies >= max_u32(limits.share_from, 1) &&
                             (uint64_t)weight_of(next.size) * next.substeps > fair_share;
         BatchPlans *plans = plans_for(plan, island, shared);
         first_body += island->bodies;
-        if (plans != &plan->shared &&
-            extend(plans, &next, next.short_steps > 1 ? HASTY_BATCH : batch_weight(batch_work, next.substeps)))
+        if (plans != &plan->shared && extend(plans, &next, batch_weight(batch_work, &next)))
             continue;
         if (!ARRAY_RESERVE(heap, *plans, plans->count + 1))
             return false;

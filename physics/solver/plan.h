@@ -8,7 +8,6 @@ typedef struct BatchPlan {
     uint32_t first_island, first_body; // in Plan.islands and Plan.bodies
     BatchSize size;
     uint32_t substeps, short_steps; // the first in each of the second
-    bool struck;
 } BatchPlan;
 
 typedef ARRAY(BatchPlan) BatchPlans;

@@ -39,7 +39,9 @@ static float substeps_for_sag(const Rules *rules, const Island *island)
     // A few bodies cost little, and each one's sag shows: an overhang multiplies it.
     const float strictness = sqrtf(clamp_float((float)island_constraints(island) / LENIENT_FROM, 0.125f, 1));
     const float allowance = min_float(SAG_PER_CONTACT * strictness, SAG_PER_STACK / max_float(island->height, 1));
-    return rules->usual_dt * sqrtf(island->strain.sag / (CONTACT_STIFFNESS * allowance));
+    // Contacts need be no tighter than the joints around them.
+    const float leniency = island->flags & ISLAND_LOOSE ? LOOSE_LENIENCY : 1;
+    return rules->usual_dt * sqrtf(island->strain.sag / (CONTACT_STIFFNESS * allowance * leniency));
 }
 
 // The same for the gaps of its joints.
@@ -73,7 +75,7 @@ static float wish_for_joints(const Rules *rules, const Island *island, float spa
     // A small mechanism is cheap, and a jolt would open its joints before its strain could ask for more.
     const bool mechanism = island->constraints[FAMILY_JOINT] && island_constraints(island) <= MECHANISM_CONSTRAINTS;
     const float for_stretch =
-        min_float(substeps_for_stretch(rules, island), max_float(JOINT_SUBSTEP_RATE * rules->usual_dt, spare));
+        min_float(substeps_for_stretch(rules, island), max_float(RESTING_RATE / JOINT_COST * rules->usual_dt, spare));
     return max_float(blend(1, 2, rules->accuracy) * for_stretch, mechanism ? MECHANISM_RATE * rules->usual_dt : 0);
 }
 
@@ -196,7 +198,7 @@ uint32_t substeps_taken(const Rules *rules, uint32_t usual)
     return min_u32(max_u32(count, min_u32(usual, rules->min_substeps)), rules->max_substeps);
 }
 
-Substep substep_constants(const Rules *rules, uint32_t usual, bool struck)
+Substep substep_constants(const Rules *rules, uint32_t usual)
 {
     const uint32_t count = substeps_taken(rules, usual);
     const float h = rules->dt / (float)count, accuracy = rules->accuracy;
@@ -211,8 +213,7 @@ Substep substep_constants(const Rules *rules, uint32_t usual, bool struck)
         .softness = SPRING_RATE * rate_step / stiffness,
         .give = h / stiffness,
         .joint_rate = JOINT_RATE * rate_step / h,
-        .joint_softness =
-            struck ? min_float(STRUCK_JOINT_RATE * h, MOST_JOINT_SOFTNESS) : JOINT_RATE * rate_step / JOINT_STIFFNESS,
+        .joint_softness = JOINT_RATE * rate_step / JOINT_STIFFNESS,
         .follow = DAMPER_RATE * rate_step,
         .friction_softness =
             clamp_float(DAMPER_SOFTNESS * DAMPER_RATE * rate_step, DAMPER_LEAST_SOFTNESS, DAMPER_MOST_SOFTNESS),
@@ -267,7 +268,8 @@ bool island_take_tally(const Rules *rules, Island *island, const Tally *tally, f
             (Strain){blend(old.sag, island->strain.sag, trust), blend(old.buckle, island->strain.buckle, trust),
                      blend(old.stretch, island->strain.stretch, trust)};
     note_crushing(rules, island, tally);
-    island->struck_steps -= island->struck_steps > 0;
+    const bool loose = 2 * tally->loose_bodies > island->bodies;
+    island->flags = loose ? island->flags | ISLAND_LOOSE : island->flags & ~(uint32_t)ISLAND_LOOSE;
     island->pace = min_float(tally->pace, HUGE_FLOAT);
     island->spin = min_float(tally->spin, HUGE_FLOAT);
     island->deepest = min_float(tally->deepest, HUGE_FLOAT);

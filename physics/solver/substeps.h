@@ -22,8 +22,7 @@ void choose_substeps(Islands *islands, const Rules *rules, uint64_t spent);
 // How many it takes in this step, for `usual` of them in the usual one.
 uint32_t substeps_taken(const Rules *rules, uint32_t usual);
 
-// A struck island's constraints give way like putty, where springs would throw a heavy body back.
-Substep substep_constants(const Rules *rules, uint32_t usual, bool struck);
+Substep substep_constants(const Rules *rules, uint32_t usual);
 
 // Takes in what a step found. Returns whether the island may now sleep.
 bool island_take_tally(const Rules *rules, Island *island, const Tally *tally, float trust);

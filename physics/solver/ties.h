@@ -9,7 +9,8 @@
 typedef enum Hold {
     HOLD_NONE, // by limits and motors alone, so it is in no tree
     HOLD_ROWS, // by locks along and about any directions
-    HOLD_PIN   // at a point, and by locks about any directions
+    HOLD_PIN,  // at a point, and by locks about up to two directions
+    HOLD_WELD  // at a point, and about all three
 } Hold;
 
 typedef enum TiePlace {

@@ -8,7 +8,7 @@ typedef struct Edge {
     uint32_t next[2]; // at each: an edge's index times two, plus one if the body is its b
     Bucket *bucket;
     uint32_t tie;
-    bool pinned;
+    Hold hold;
 } Edge;
 
 typedef struct Vertex {
@@ -27,7 +27,7 @@ typedef struct Planter {
 
 // What a search has met.
 typedef struct Reach {
-    uint32_t nodes, edges;
+    uint32_t nodes, edges, welds;
     uint32_t ground_edge; // the first, or NONE
     uint32_t lowest;      // the solver body with the lowest slot
 } Reach;
@@ -35,7 +35,7 @@ typedef struct Reach {
 // With more loops, the iterations have most of the work still to do, and a spanning tree does not repay its cost.
 static bool has_few_loops(uint32_t bodies, uint32_t joints)
 {
-    return joints <= bodies + bodies / BODIES_PER_LOOP;
+    return joints <= bodies + 1 + bodies / BODIES_PER_LOOP;
 }
 
 static uint32_t most_nodes(uint32_t joints)
@@ -66,12 +66,20 @@ static bool is_ground(const Batch *batch, uint32_t solver_body)
     return solver_body - FIRST_SOLVER_BODY >= batch->body_count;
 }
 
-// A locked axis ties a body to the world, which would close loops.
+// A locked axis ties a body to the world, which closes loops, unless it only keeps the whole tree in one plane.
+static bool locks_suit_tree(const Batch *batch, uint32_t a, uint32_t b)
+{
+    const uint32_t all = BODY_LOCKS_MOVE | BODY_LOCKS_TURN, locks = batch->masses[b].flags & all;
+    const bool flat = locks == (BODY_LOCK_X | BODY_LOCK_TURN_Y | BODY_LOCK_TURN_Z) ||
+                      locks == (BODY_LOCK_Y | BODY_LOCK_TURN_X | BODY_LOCK_TURN_Z) ||
+                      locks == (BODY_LOCK_Z | BODY_LOCK_TURN_X | BODY_LOCK_TURN_Y);
+    return (!locks || flat) && (is_ground(batch, a) || (batch->masses[a].flags & all) == locks);
+}
+
 static bool may_be_in_tree(const Batch *batch, uint32_t a, uint32_t b)
 {
     const Island *island = &batch->graph->islands.slots.items[batch->islands[batch->body_islands[b]]];
-    return !((batch->masses[a].flags | batch->masses[b].flags) & (BODY_LOCKS_MOVE | BODY_LOCKS_TURN)) &&
-           has_few_loops(island->bodies, island->constraints[FAMILY_JOINT]);
+    return locks_suit_tree(batch, a, b) && has_few_loops(island->bodies, island->constraints[FAMILY_JOINT]);
 }
 
 static void add_edge(Planter *planter, Edge edge)
@@ -93,7 +101,7 @@ static void add_edges(Planter *planter, Bucket *bucket, uint32_t first_tie)
         const Hold hold = may_be_in_tree(batch, a, b) ? bucket->kernel->hold(batch, bucket->ids[i]) : HOLD_NONE;
         planter->forest->ties[first_tie + i].place = TIE_APART;
         if (hold != HOLD_NONE)
-            add_edge(planter, (Edge){{a, b}, {NONE, NONE}, bucket, first_tie + i, hold == HOLD_PIN});
+            add_edge(planter, (Edge){{a, b}, {NONE, NONE}, bucket, first_tie + i, hold});
     }
 }
 
@@ -135,11 +143,12 @@ static void add_children(Planter *planter, Reach *reach, uint32_t parent)
         const Edge *edge = &planter->edges[index];
         const uint32_t other = edge->ends[!end];
         reach->edges += end;
+        reach->welds += end && edge->hold == HOLD_WELD;
         if (is_ground(planter->batch, other))
             reach->ground_edge = min_u32(reach->ground_edge, index);
         else if (planter->vertices[other].search != planter->searches)
             add_node(planter, reach, other, index,
-                     (NodeShape){.parent = parent & 0xFFFFFFF, .pinned = edge->pinned, .is_a = end != 0});
+                     (NodeShape){.parent = parent & 0xFFFFFFF, .pinned = edge->hold != HOLD_ROWS, .is_a = end != 0});
         entry = edge->next[end];
     }
 }
@@ -154,7 +163,7 @@ static Reach search(Planter *planter, uint32_t body, uint32_t ground_edge)
     } else {
         const Edge *edge = &planter->edges[ground_edge];
         add_node(planter, &reach, edge->ends[0], NONE, (NodeShape){.is_ground = true});
-        add_node(planter, &reach, edge->ends[1], ground_edge, (NodeShape){.pinned = edge->pinned});
+        add_node(planter, &reach, edge->ends[1], ground_edge, (NodeShape){.pinned = edge->hold != HOLD_ROWS});
     }
     for (uint32_t parent = reach.nodes - 1; parent < reach.nodes; parent++)
         add_children(planter, &reach, parent);
@@ -214,10 +223,14 @@ static bool is_loose(const Planter *planter, uint32_t count)
 
 static void adopt_tree(Planter *planter, uint32_t count)
 {
+    const Batch *batch = planter->batch;
     Forest *forest = planter->forest;
     const bool loose = is_loose(planter, count);
     forest->shapes[planter->node_count].is_loose = loose;
     forest->any_exact |= !loose;
+    if (loose)
+        batch->tallies[batch->body_islands[forest->nodes[planter->node_count].offset / sizeof(SolverBody)]]
+            .loose_bodies += count;
     for (uint32_t at = planter->node_count + 1; at < planter->node_count + count; at++) {
         const Edge *edge = &planter->edges[forest->nodes[at].tie];
         forest->nodes[at].tie = edge->tie;
@@ -228,10 +241,18 @@ static void adopt_tree(Planter *planter, uint32_t count)
     planter->node_count += count;
 }
 
+// A tree that is rigid without the joints that close its loops would bear all the load, and leave them none: one wall
+// would hold a beam that is welded to two. It takes three joints that can move for a loop to need them all.
+static bool needs_its_loops(const Reach *reach)
+{
+    const uint32_t loops = reach->edges + (reach->ground_edge == NONE) - reach->nodes;
+    return !loops || reach->edges - reach->welds >= loops + 2;
+}
+
 static void plant_tree_of(Planter *planter, uint32_t body)
 {
     Reach reach = search(planter, body, NONE);
-    if (!has_few_loops(reach.nodes, reach.edges))
+    if (!has_few_loops(reach.nodes, reach.edges) || !needs_its_loops(&reach))
         return;
     if (reach.ground_edge != NONE || reach.lowest != body)
         reach = search(planter, reach.lowest, reach.ground_edge);

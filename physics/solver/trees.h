@@ -1,4 +1,4 @@
-// Trees of joints, whose locks are solved exactly. docs/joints.md has the method.
+// Trees of joints, whose locks are solved exactly. docs/solver.md has the method.
 //
 // They are found afresh for each batch. A tree's root is its ground, or else its body of the lowest slot, and children
 // are in the order of their joints' colours, so a tree depends on its island alone. Trees of one shape form a grove,

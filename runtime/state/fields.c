@@ -282,7 +282,6 @@ static const Field island_fields[] = {
     CACHE(Island, pace),
     CACHE(Island, spin),
     CACHE(Island, calm_steps),
-    CACHE(Island, struck_steps),
     CACHE(Island, strain.sag),
     CACHE(Island, strain.buckle),
     CACHE(Island, strain.stretch),

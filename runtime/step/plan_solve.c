@@ -40,9 +40,12 @@ static bool reserve_spare_contacts(Step *step)
 {
     Simulation *simulation = &step->world->simulation;
     Graph *graph = &simulation->graph;
-    const Job ask = step_job("review islands", ask_job, simulation, graph->islands.awake.count, ISLANDS_PER_SHARE,
-                             4 * ISLANDS_PER_SHARE);
     foresee_pinning(graph, &simulation->bodies, &simulation->manifolds, &simulation->rules);
+    // A review walks the bodies, so a share has fewer islands if they are large.
+    const uint32_t islands = graph->islands.awake.count;
+    const uint32_t grain =
+        min_u32(islands / (1 + graph->islands.awake_bodies / BODIES_PER_REVIEW) + 1, ISLANDS_PER_SHARE);
+    const Job ask = step_job("review islands", ask_job, simulation, islands, grain, 4 * grain);
     team_run(step->team, &ask);
     if (!ARRAY_RESERVE(&step->world->heap, step->hasty_bodies, simulation->bodies.movable))
         return false;

@@ -30,7 +30,7 @@ static void solve_planned(Step *step, const BatchPlan *plan, const Rules *rules,
     batch.review_ground = mute_seams;
     batch.follow_ups = &step->follow_ups;
     batch.offsets = simulation->body_scratch.items;
-    batch.substep = substep_constants(batch.rules, plan->substeps, plan->struck);
+    batch.substep = substep_constants(batch.rules, plan->substeps);
     batch.substep.trust = min_float(batch.substep.trust, step->trust);
     batch.islands = step->plan.islands.items + plan->first_island;
     batch.island_count = plan->size.islands;

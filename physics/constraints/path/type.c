@@ -84,6 +84,7 @@ const ConstraintType path_type = {
     .check = check,
     .derive = derive,
     .forget_forces = rows_forget_forces,
+    .slacken = rows_slacken,
     .is_powered = is_powered,
     .agrees = agrees,
     .measure = measure,

@@ -19,6 +19,13 @@ void rows_forget_forces(JointRecords records)
     memset(records.rig, 0, sizeof(JointRig));
 }
 
+void rows_slacken(JointRecords records)
+{
+    RowForces *forces = records.rig;
+    forces->last = (Dual){0};
+    forces->axis_force = 0;
+}
+
 // The rows are solved exactly, so the first substep finds their forces again from those of the other constraints.
 void rows_resume(JointRecords records, const JointFrame frames[2], Vec3 force, Vec3 torque)
 {

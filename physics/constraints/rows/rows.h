@@ -63,6 +63,7 @@ extern const Layout row_forces_layout;
 
 // For a ConstraintType. Forgetting also zeroes the core.
 void rows_forget_forces(JointRecords records);
+void rows_slacken(JointRecords records);
 void rows_resume(JointRecords records, const JointFrame frames[2], Vec3 force, Vec3 torque);
 
 // For a ConstraintKernel, whose bundle has this many bytes for each lane.

@@ -1,12 +1,22 @@
 #include "physics/constraints/six_axis/records.h"
 
+static void slacken(JointRecords records)
+{
+    SixAxisCore *core = records.core;
+    SixAxisRig *rig = records.rig;
+    core->force = rig->torque = vec_splat(0);
+    for (int axis = 0; axis < JOINT_AXES; axis++)
+        rig->axes[axis].force = 0;
+}
+
 static void forget_forces(JointRecords records)
 {
     SixAxisCore *core = records.core;
     SixAxisRig *rig = records.rig;
-    core->force = core->mean_force = rig->torque = rig->mean_torque = vec_splat(0);
+    core->mean_force = rig->mean_torque = vec_splat(0);
     for (int axis = 0; axis < JOINT_AXES; axis++)
-        rig->axes[axis].force = rig->gives[axis] = 0;
+        rig->gives[axis] = 0;
+    slacken(records);
 }
 
 // A motor that asks for no speed and no position is only friction.
@@ -50,6 +60,7 @@ const ConstraintType six_axis_type = {
     .check = six_axis_check,
     .derive = six_axis_derive,
     .forget_forces = forget_forces,
+    .slacken = slacken,
     .is_powered = is_powered,
     .agrees = agrees,
     .measure = six_axis_measure,

@@ -14,6 +14,8 @@
 #include "physics/solver/wide/strength.h"
 #include "physics/solver/wide/tree_rows.h"
 
+#define LEAST_WITHIN_PLANE 1e-6f // the square of a sine
+
 enum { PARENT, CHILD };
 
 typedef struct Node {
@@ -21,6 +23,7 @@ typedef struct Node {
     uint32_t offsets[LANES];
     WideBody body;
     WideMass mass;
+    WideInt flags;
     Twist taken;               // the impulse that its joints' locks had given it
     Wide pull, rocking;        // the added inertia that geometric stiffness asks for, and that over its own
     Wide3 damped;              // as Forest.damped
@@ -68,6 +71,13 @@ ALWAYS_INLINE float sign_of(NodeShape shape)
     return shape.is_a ? -1 : 1;
 }
 
+// The inverse mass along each of the world's axes.
+ALWAYS_INLINE Wide3 moves_of(const Node *node)
+{
+    const Wide w = node->mass.inverse_mass;
+    return wide3_without_locked((Wide3){w, w, w}, node->flags, BODY_LOCK_X);
+}
+
 ALWAYS_INLINE void open_body(Trees *trees, uint32_t index, bool mending)
 {
     Node *node = &trees->nodes[index];
@@ -79,6 +89,8 @@ ALWAYS_INLINE void open_body(Trees *trees, uint32_t index, bool mending)
     }
     node->body = load_body(trees->batch->solver_bodies, node->offsets);
     node->mass = load_mass(trees->batch, node->offsets);
+    const Records masses = records_at(trees->batch->masses, 1, node->offsets);
+    node->flags = LOAD_BITS(&masses, SolverMass, flags);
     node->pull = node->rocking = wide_splat(0);
     node->damped = node->taken.linear = node->taken.angular = wide3_splat(vec_splat(0));
     if (mending) {
@@ -141,8 +153,10 @@ ALWAYS_INLINE void set_response(Node *node)
     widen_3(node->turning + 3, (Wide3){m->xy, m->xz, m->yz});
     if (mask_lanes(wide_positive(node->pull)))
         add_inertia(node->turning, widened(node->pull));
-    const WideDouble zero = {0}, w = widened(node->mass.inverse_mass), *t = node->turning;
-    node->response = (Response){{w,    zero, w,    zero, zero, w,    zero, zero, zero, t[0], zero,
+    WideDouble w[3];
+    widen_3(w, moves_of(node));
+    const WideDouble zero = {0}, *t = node->turning;
+    node->response = (Response){{w[0], zero, w[1], zero, zero, w[2], zero, zero, zero, t[0], zero,
                                  zero, zero, t[3], t[1], zero, zero, zero, t[4], t[5], t[2]}};
     clear_spatial(&node->velocities[PART_TARGETS]);
     clear_spatial(&node->impulse);
@@ -154,7 +168,7 @@ ALWAYS_INLINE void free_body(Node *node)
 {
     const Twist *velocity = &node->body.velocity;
     const Wide3 spun = wide3_add(wide_sym_apply(&node->mass.inverse_inertia, node->taken.angular), node->damped);
-    node->free = (Twist){wide3_add_scaled(velocity->linear, node->taken.linear, -node->mass.inverse_mass),
+    node->free = (Twist){wide3_sub(velocity->linear, wide3_mul(node->taken.linear, moves_of(node))),
                          wide3_sub(velocity->angular, spun)};
     node->pull *= 1.0f - FREE_ROCKING / wide_max(node->rocking, wide_splat(FREE_ROCKING));
     set_response(node);
@@ -205,6 +219,14 @@ ALWAYS_INLINE void add_row(Node *node, const Node *parent, int index, RowKind ki
     make_independent(node->rows, index, coupling_of(node, index, kind, &on_parent, &on_child), used, first_part);
 }
 
+// In a flat world, a lock that points out of the plane holds already. Rounding must not turn it into one within it.
+ALWAYS_INLINE Mask is_held_by_plane(const Node *node, Wide3 direction, uint32_t lock)
+{
+    const Wide3 within =
+        wide3_without_locked(direction, node->flags, lock < TIE_FIRST_ANGULAR ? BODY_LOCK_X : BODY_LOCK_TURN_X);
+    return wide_less(wide3_dot(within, within), LEAST_WITHIN_PLANE * wide3_dot(direction, direction));
+}
+
 // A row that only some lanes have is zeros in the others, and changes nothing there but the sign of a zero.
 ALWAYS_INLINE void add_rows(const Trees *trees, uint32_t index, bool pinned, Part first_part)
 {
@@ -225,8 +247,8 @@ ALWAYS_INLINE void add_rows(const Trees *trees, uint32_t index, bool pinned, Par
     }
     for (uint32_t left = any & ~(uint32_t)(TIE_BREAKABLE | (pinned ? TIE_PIN : 0)); left; left &= left - 1) {
         const uint32_t lock = lowest_bit(left);
-        const Mask used = wide_has_bits(node->used, 1 << lock);
         const Wide4 given = wide_load(&ties, offsetof(Tie, locks) + lock * sizeof((Tie *)0)->locks[0]);
+        const Mask used = wide_has_bits(node->used, 1 << lock) & ~is_held_by_plane(node, wide3_of(given), lock);
         const Wide target = wide_keep(used, given.w * sign);
         widen_3(node->rows[node->row_count].direction, wide3_keep(used, wide3_of(given)));
         if (!pinned && lock < TIE_FIRST_ANGULAR)
@@ -303,7 +325,7 @@ ALWAYS_INLINE Twist outcome_of(const Node *node)
 {
     WideDouble spin[3];
     apply_turning(node->turning, node->impulse.at + 3, spin);
-    return (Twist){wide3_scale(narrowed_3(node->impulse.at), node->mass.inverse_mass), narrowed_3(spin)};
+    return (Twist){wide3_mul(narrowed_3(node->impulse.at), moves_of(node)), narrowed_3(spin)};
 }
 
 // The static solver body is shared, and a kinematic one needs no change.

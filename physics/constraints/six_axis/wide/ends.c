@@ -85,10 +85,11 @@ ALWAYS_INLINE Wide joints_beyond_two(const Batch *batch, const uint32_t *offsets
     return wide_from_bits(wide_bits(wide_splat(base)) | count) - (base + 2);
 }
 
-// A knot of a square net, with two joints beyond two, comes to 2. The more joints, the less it takes to ring.
-ALWAYS_INLINE Wide harmless_crowding(Wide more)
+// The more joints, and the more rows in each, the less it takes to ring.
+ALWAYS_INLINE Wide harmless_crowding(Wide more, Mask held)
 {
-    return HARMLESS_CROWDING / wide_max(more, wide_splat(2));
+    return wide_select(held, wide_splat(HARMLESS_HELD_CROWDING), wide_splat(HARMLESS_CROWDING)) /
+           wide_max(more, wide_splat(2));
 }
 
 ALWAYS_INLINE void take_part(JointEnd *end, Wide parts)
@@ -113,8 +114,8 @@ void PER_ISA(ease_crowding)(const BundleRange *range, uint32_t bundle, JointEnds
     // A joint to something immovable has no second mass to ring with, and gets zero here.
     const Wide on_a = more_a * (move_a + turn_a) * wide_inverse_or_zero(move_b + wide_keep(~held, turn_b)),
                on_b = more_b * (move_b + turn_b) * wide_inverse_or_zero(move_a + wide_keep(~held, turn_a));
-    const Wide excess_a = wide_keep(~ends->exact, wide_max(on_a - harmless_crowding(more_a), zero)),
-               excess_b = wide_keep(~ends->exact, wide_max(on_b - harmless_crowding(more_b), zero));
+    const Wide excess_a = wide_keep(~ends->exact, wide_max(on_a - harmless_crowding(more_a, held), zero)),
+               excess_b = wide_keep(~ends->exact, wide_max(on_b - harmless_crowding(more_b, held), zero));
     take_part(&ends->a, 1.0f + wide_min(PARTS_PER_CROWDING * excess_a, wide_max(more_a, zero)));
     take_part(&ends->b, 1.0f + wide_min(PARTS_PER_CROWDING * excess_b, wide_max(more_b, zero)));
     const Wide wanted = wide_min(SOFTNESS_PER_CROWDING * wide_max(excess_a, excess_b), wide_splat(MOST_JOINT_SOFTNESS));
@@ -132,6 +133,22 @@ ALWAYS_INLINE Twist effect_at_start(const JointEnds *ends)
     return last_effect(ends, &(Stance){.arm_a = ends->a.arm, .arm_b = ends->b.arm});
 }
 
+// The squared frequency at which a unit force on the anchor rocks the body across its arm.
+ALWAYS_INLINE Wide rocking(const JointEnd *end)
+{
+    return 0.5f * turning_inverse_mass(end) / wide_sqrt(wide3_dot(end->arm, end->arm) + 1e-12f);
+}
+
+// m/s. A joint that cannot close, as in a net that is too small for its frame, pulls harder in every substep, until it
+// rocks its bodies faster than any substep could follow. At this speed a whole step takes it no further than that.
+ALWAYS_INLINE Wide safe_closing_speed(const JointEnds *ends, const Substep *substep)
+{
+    const Wide3 moves = wide3_add(ends->a.inverse_mass, ends->b.inverse_mass);
+    const Wide per_impulse = (rocking(&ends->a) + rocking(&ends->b)) * substep->h + 1e-12f;
+    const Wide room = wide_max(1.0f - wide3_length(ends->impulse) * per_impulse, wide_splat(0));
+    return room * wide_max(moves.x, wide_max(moves.y, moves.z)) / (per_impulse * (float)substep->count);
+}
+
 // A rise in substeps stiffens a spring that is stretched, and that would come back as energy. So of a gap that is wider
 // than its force accounts for, a little is hidden, and closes only slowly.
 void PER_ISA(set_closing_rate)(const Substep *substep, JointEnds *ends)
@@ -139,15 +156,10 @@ void PER_ISA(set_closing_rate)(const Substep *substep, JointEnds *ends)
     const Wide gap = wide3_length(first_stance(ends).gap) + 1e-9f;
     const Wide accounted = wide3_length(effect_at_start(ends).linear) * SHOWN_OVERLAP * compliance_of(ends, substep);
     const Wide shown = wide_max(accounted + SMALL_JOINT_GAP, gap - MOST_HIDDEN_GAP) / gap;
+    const Wide fastest = wide_min(safe_closing_speed(ends, substep), wide_splat(MOST_BIAS_SPEED));
     ends->rate = wide_min(substep->joint_rate * wide_clamp(shown, wide_splat(LEAST_SHOWN_GAP), wide_splat(1)),
-                          wide_min(BIAS_RATE + BIAS_SPEED / gap, MOST_BIAS_SPEED / gap));
+                          wide_min(BIAS_RATE + BIAS_SPEED / gap, fastest / gap));
     ends->rate = wide_keep(~ends->exact, ends->rate);
-}
-
-// The squared frequency at which a unit force on the anchor rocks the body across its arm.
-ALWAYS_INLINE Wide rocking(const JointEnd *end)
-{
-    return 0.5f * turning_inverse_mass(end) / wide_sqrt(wide3_dot(end->arm, end->arm) + 1e-12f);
 }
 
 ALWAYS_INLINE Wide stretch_of(const JointEnds *ends, const JointLoad *load, Wide strictness, Mask welded,
@@ -156,8 +168,10 @@ ALWAYS_INLINE Wide stretch_of(const JointEnds *ends, const JointLoad *load, Wide
     const Twist effect = effect_at_start(ends);
     const Wide bend = wide_select(welded, wide_splat(WELD_BEND_LENGTH), wide_splat(BEND_LENGTH));
     const Wide whole = wide_max(wide3_length(effect.linear) * strictness, bend * wide3_length(effect.angular));
+    const Wide leniency =
+        wide_select(wide_has_bits(ends->place, TIE_LOOSE) & ~welded, wide_splat(LOOSE_LENIENCY), wide_splat(1));
     const Wide opening = wide_select(ends->exact, wide_max(load->linear * strictness, bend * load->angular),
-                                     whole * ends->softness / substep->joint_softness);
+                                     whole * ends->softness / (leniency * substep->joint_softness));
     const Wide taut = wide3_length(ends->impulse) * (rocking(&ends->a) + rocking(&ends->b)) +
                       2.0f * load->swing * (ends->a.inverse_mass.x + ends->b.inverse_mass.x);
     return as_force(wide_max(opening, taut * (JOINT_STIFFNESS * JOINT_GAP / (TAUTNESS * TAUTNESS))), substep);
@@ -200,8 +214,8 @@ void PER_ISA(close_joint_ends)(const BundleRange *range, uint32_t bundle, const 
 
 Hold PER_ISA(hold_by_pin)(const Batch *batch, uint32_t id)
 {
-    (void)batch, (void)id;
-    return HOLD_PIN;
+    const SixAxisCore *core = joint_view(&batch->graph->joints, id).core;
+    return core->flags & JOINT_WELDED ? HOLD_WELD : HOLD_PIN;
 }
 
 const ConstraintKernel *const PER_ISA(six_axis_kernels)[] = {

@@ -1,4 +1,4 @@
-// What the joint kernels share: a joint's two ends, and how their anchors answer an impulse. docs/joints.md derives the
+// What the joint kernels share: a joint's two ends, and how their anchors answer an impulse. docs/solver.md derives the
 // formulas. The ends are in the constraint's order, so b is dynamic and every impulse is the one on b.
 //
 // The bodies come into a substep with the last one's impulses applied again, along lever arms that have since turned.
@@ -243,7 +243,7 @@ typedef struct EndRotations {
 // Fills in everything but the spins, the rate and what depends on crowding, with the impulse of last step's force.
 EndRotations PER_ISA(open_joint_ends)(const BundleRange *range, uint32_t bundle, JointEnds *ends);
 
-// `held` marks the lanes in which a lock ties the ends' turns together.
+// `held` marks the lanes in which a lock, a spring or a motor ties the ends' turns together.
 void PER_ISA(ease_crowding)(const BundleRange *range, uint32_t bundle, JointEnds *ends, Mask held);
 
 // For a joint that holds its anchors together, once it has its spins.

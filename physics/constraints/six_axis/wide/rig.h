@@ -151,11 +151,23 @@ static void open_strength(const BundleRange *range, uint32_t index, const Record
     bundle->strength = strength_of(range->batch, force, torque, mean, wide_has_bits(flags, JOINT_SPENT));
 }
 
+ALWAYS_INLINE void prefetch_rigs(const BundleRange *range, uint32_t bundle)
+{
+    if (bundle >= range->bucket->bundle_count)
+        return;
+    const Records rigs = rig_records(range, bundle);
+    for (int lane = 0; lane < LANES; lane++) {
+        prefetch_bytes(rigs.at[lane], offsetof(SixAxisRig, axes));
+        prefetch_bytes(&rig_in(&rigs, lane)->axes[FIRST_AXIS], RIG_AXES * sizeof(JointAxis));
+    }
+}
+
 static void open_rig(const BundleRange *range, uint32_t index)
 {
     RigBundle *bundle = bundle_at(range, index);
     JointEnds *ends = &bundle->ends;
     const float h = range->batch->substep.h;
+    prefetch_rigs(range, index + 1);
     const EndRotations rotations = PER_ISA(open_joint_ends)(range, index, ends);
     const Records cores = core_records(range, index), rigs = rig_records(range, index);
     bundle->frame_a = wide_quat_mul(rotations.a, LOAD_QUAT(&rigs, SixAxisRig, rotations[0]));
@@ -167,7 +179,8 @@ static void open_rig(const BundleRange *range, uint32_t index)
     bundle->swing_weights = LOAD_VEC3(&rigs, SixAxisRig, swing_weights);
     open_axes(bundle, &rigs, h);
     open_strength(range, index, &cores, &rigs);
-    PER_ISA(ease_crowding)(range, index, ends, wide_has_bits(bundle->locked.lanes, ANGULAR_AXES));
+    const WideInt tying = bundle->locked.lanes | bundle->soft.lanes | bundle->driven.lanes;
+    PER_ISA(ease_crowding)(range, index, ends, wide_has_bits(tying, ANGULAR_AXES));
 
     if (!PINNED) { // its offset is that of B's anchor in A's axes
         ends->a.share = wide_keep(~bundle->flipped, wide_splat(1));
