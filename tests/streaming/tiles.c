@@ -286,6 +286,32 @@ TEST(a_sensor_in_a_tile_reports_what_crosses_it_within_a_step)
     cairn_world_destroy(world);
 }
 
+// So many that the top of their tree is laid out anew from whole subtrees.
+TEST(each_of_a_flood_in_scattered_order_is_found_where_it_is)
+{
+    enum { SIDE = 360, ALL = SIDE * SIDE, STRIDE = 50021 };
+    cairn_world *world = new_world(tagged_defaults());
+    cairn_body_def def = cairn_body_defaults(crate_shape(world));
+    def.type = CAIRN_BODY_STATIC;
+    for (uint32_t i = 0; i < 2 * ALL; i++) {
+        const uint64_t cell = (uint64_t)i * STRIDE % ALL, row = cell / SIDE;
+        def.position = (cairn_position){2.0 * (double)(cell % SIDE), 0, 2.0 * (double)row};
+        if (i < ALL) {
+            OK(cairn_body_create(world, &def, NULL));
+            continue;
+        }
+        cairn_query query = cairn_query_primitive_overlap(cairn_primitive_sphere(0.1f), def.position, no_turn);
+        query.flags = CAIRN_QUERY_BODIES_ONLY;
+        cairn_hit hit = {0};
+        OK(cairn_world_query(world, &query, &hit, 1, &(uint32_t){0}));
+        assert_int_equal(hit.body.index, i - ALL);
+    }
+    for (uint32_t index = 0; index < ALL; index += 7)
+        OK(cairn_body_destroy(world, body_at(world, index)));
+    assert_ok(world, cairn_world_validate(world));
+    cairn_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -297,6 +323,7 @@ int main(void)
         cmocka_unit_test(streaming_and_restoring_in_reserved_indices_allocate_nothing),
         cmocka_unit_test(large_columns_keep_their_contents_as_they_grow),
         cmocka_unit_test(a_sensor_in_a_tile_reports_what_crosses_it_within_a_step),
+        cmocka_unit_test(each_of_a_flood_in_scattered_order_is_found_where_it_is),
         cmocka_unit_test(any_allocation_of_a_tile_may_fail),
         cmocka_unit_test(a_tile_names_the_body_that_is_wrong),
     };

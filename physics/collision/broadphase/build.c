@@ -103,7 +103,8 @@ typedef struct Builder {
     Forest *forest;
     Workbench bench;
     NodeChain *spare;
-    uint32_t counts[MAX_TREE_LEVELS + 1]; // of proxies, then of the nodes at each level; shared out evenly
+    uint32_t base;                        // the level whose entries are sorted; those in `counts` start from it
+    uint32_t counts[MAX_TREE_LEVELS + 1]; // of entries, then of the nodes at each level; shared out evenly
 } Builder;
 
 static void dismantle(Builder *builder, uint32_t index)
@@ -111,7 +112,7 @@ static void dismantle(Builder *builder, uint32_t index)
     Node *nodes = builder->forest->nodes, *node = &nodes[index];
     for (uint32_t slot = 0; slot < node->count; slot++) {
         const uint32_t child = node->child[slot];
-        if (node->level == 0) {
+        if (node->level == builder->base) {
             const uint32_t at = builder->counts[0]++;
             builder->bench.entries[at] = node_entry(builder->forest, node, slot);
             builder->bench.keys[at] = at;
@@ -129,7 +130,7 @@ static void dismantle(Builder *builder, uint32_t index)
 static uint32_t plan_levels(Builder *builder, const Node *top)
 {
     for (uint32_t level = 0;; level++) {
-        const uint32_t fewest = top->place == NONE ? 1 : 1U << 2 * (top->level - level);
+        const uint32_t fewest = top->place == NONE ? 1 : 1U << 2 * (top->level - builder->base - level);
         builder->counts[level + 1] = max_u32(divide_up(builder->counts[level], NODE_SLOTS), fewest);
         if (builder->counts[level + 1] == 1)
             return level;
@@ -173,20 +174,27 @@ static void build_node(Builder *builder, uint32_t index, uint32_t level, uint32_
 {
     Node *node = &builder->forest->nodes[index];
     const uint32_t begin = first_child(builder, level, rank), end = first_child(builder, level, rank + 1);
-    node_clear(node, level);
+    node_clear(node, builder->base + level);
     if (level > 0)
         build_children(builder, index, level - 1, begin, end);
     else
         for (uint32_t i = begin; i < end; i++)
             node_append(builder->forest, index, &builder->bench.entries[(uint32_t)builder->bench.keys[i]]);
     node->best_cost = node_cost(node);
+    // What was moved whole may overlap its new neighbours, so that is due to be laid out anew.
+    node->wear = builder->base && level <= 1 ? node->size : 0;
+}
+
+void rebuild_from_level(Forest *forest, uint32_t top, uint32_t base, Workbench bench, NodeChain *freed)
+{
+    Builder builder = {.forest = forest, .bench = bench, .spare = freed, .base = base};
+    dismantle(&builder, top);
+    build_node(&builder, top, plan_levels(&builder, &forest->nodes[top]), 0);
 }
 
 void rebuild_subtree(Forest *forest, uint32_t top, Workbench bench, NodeChain *freed)
 {
-    Builder builder = {.forest = forest, .bench = bench, .spare = freed};
-    dismantle(&builder, top);
-    build_node(&builder, top, plan_levels(&builder, &forest->nodes[top]), 0);
+    rebuild_from_level(forest, top, 0, bench, freed);
 }
 
 uint32_t build_tree(Forest *forest, Workbench bench, uint32_t count)

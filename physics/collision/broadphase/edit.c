@@ -1,7 +1,7 @@
 // Adding and removing single proxies: a full node splits, and one under half full joins its nearest sibling.
 #include "physics/collision/broadphase/forest.h"
 
-#define QUIET_LEVEL 3      // of the subtrees that quiet additions lay out anew: up to 4,096 proxies
+#define QUIET_LEVEL 3      // of the smallest subtrees that quiet additions lay out anew: up to 4,096 proxies
 #define STRAY_CHECKS 32    // per batch of moves, which bounds the serial work
 #define STRAY_STRETCH 1.7f // of a leaf's area, beyond which a proxy that moved looks for a better one
 
@@ -148,20 +148,21 @@ void forest_add(Forest *forest, uint32_t id, Bounds box, uint32_t tree)
     forest_insert(forest, tree, 0, (Entry){box, id, 1});
 }
 
-// No upkeep will come to these, so the additions pay for laying out the subtrees that they have filled.
+// No upkeep will come to these, so the additions pay for laying out each subtree that they have doubled.
 void forest_add_quietly(Forest *forest, uint32_t id, Bounds box)
 {
     forest_insert(forest, STATIC_TREE, 0, (Entry){box, id, 0});
     uint32_t worn = NONE;
     for (uint32_t place = forest->places[id]; place != NONE; place = forest->nodes[place_node(place)].place) {
         Node *node = &forest->nodes[place_node(place)];
-        if (node->level == QUIET_LEVEL && ++node->wear > node->size / 2)
+        if (node->level >= QUIET_LEVEL && ++node->wear > node->size / 2)
             worn = place_node(place);
     }
     if (worn == NONE)
         return;
     NodeChain freed = {NONE, NONE};
-    rebuild_subtree(forest, worn, forest->bench, &freed);
+    // The bench has room for a sixteenth of all proxies, and a node of level 1 holds at least 16.
+    rebuild_from_level(forest, worn, forest->nodes[worn].size <= forest->bench_capacity ? 0 : 2, forest->bench, &freed);
     forest_free_chain(forest, freed);
 }
 

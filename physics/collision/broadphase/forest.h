@@ -91,6 +91,9 @@ void bisect_entries(const Entry *entries, uint64_t *keys, uint32_t count, uint32
 // Lays a subtree out anew under the same top node, and adds the nodes that it no longer needs to `freed`.
 void rebuild_subtree(Forest *forest, uint32_t top, Workbench bench, NodeChain *freed);
 
+// The same, but what is in the slots of the nodes at level `base` moves whole. The bench has room for those.
+void rebuild_from_level(Forest *forest, uint32_t top, uint32_t base, Workbench bench, NodeChain *freed);
+
 // Builds a tree of the first `count` entries, with nodes that the forest has never used. Returns its root.
 uint32_t build_tree(Forest *forest, Workbench bench, uint32_t count);
 
