@@ -48,3 +48,9 @@ cairn_status check_room_for_bodies(const Call *call, uint32_t count)
     const uint32_t slots = call->world->simulation.bodies.live + min_u32(count, MAX_BODIES + 1);
     return check_demand(call, &(IndexDemand){.slots = slots});
 }
+
+cairn_status fail_for_lack_of_room(const Call *call, uint32_t count)
+{
+    TRY(check_room_for_bodies(call, count));
+    return call_out_of_memory(call);
+}

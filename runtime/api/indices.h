@@ -21,3 +21,6 @@ cairn_status reserve_for_demand(const Call *call, cairn_world *world, const Inde
 
 // For a call that makes so many bodies, and leaves their indices to the world.
 cairn_status check_room_for_bodies(const Call *call, uint32_t count);
+
+// For a call that has found no room for so many new bodies: says whether it lacked indices or memory.
+cairn_status fail_for_lack_of_room(const Call *call, uint32_t count);

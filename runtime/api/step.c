@@ -3,6 +3,7 @@
 #include "jobs/atomic.h"
 #include "jobs/system.h"
 #include "runtime/api/command.h"
+#include "runtime/api/indices.h"
 
 static cairn_status check_step(Call *call, const void *dt)
 {
@@ -26,9 +27,9 @@ static const Command step_command = {
 static cairn_status close_step(cairn_world *world, const char *caller)
 {
     const Call call = {.world = world, .name = caller, .item = NONE};
-    const cairn_status status = world->step.status;
+    cairn_status status = world->step.status;
     if (status == CAIRN_ERROR_OUT_OF_MEMORY)
-        call_out_of_memory(&call);
+        status = fail_for_lack_of_room(&call, world->structures.queue.count ? world->breakage.fragments.list.count : 0);
     else if (status != CAIRN_OK)
         call_fail(&call, status, "the contact editor gave a contact of body %u a value that no material could have",
                   world->step.bad_edit - 1);

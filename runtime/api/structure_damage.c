@@ -1,6 +1,7 @@
 // Damage to bonds. To know what memory it takes, it is dealt once for a trial, and undone.
 #include "physics/base/sort.h"
 #include "runtime/api/command.h"
+#include "runtime/api/indices.h"
 #include "runtime/api/structure_checks.h"
 #include "runtime/structures/split.h"
 #include "runtime/world/convert.h"
@@ -62,7 +63,7 @@ static cairn_status prepare_wounds(const Call *call, cairn_world *world)
     const bool has_room = plan_wounded_pieces(world);
     for (uint32_t i = count; i--;)
         wounded_bond(world, &breakage->wounds.items[i])->health = breakage->wounds.items[i].old_health;
-    return has_room ? CAIRN_OK : call_out_of_memory(call);
+    return has_room ? CAIRN_OK : fail_for_lack_of_room(call, breakage->fragments.list.count);
 }
 
 static void apply_wounds(cairn_world *world, void *arguments)

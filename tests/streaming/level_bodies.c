@@ -333,6 +333,37 @@ TEST(the_level_stays_static_and_above_the_other_bodies)
     free(crowded.data);
 }
 
+TEST(a_structure_breaks_on_level_ground_and_says_so_if_its_pieces_lack_indices)
+{
+    cairn_world *world = new_world(tagged_defaults());
+    load_tile(world, 0, 1);
+    const cairn_shape cube = crate_shape(world);
+    cairn_part parts[2] = {cairn_part_defaults(cube), cairn_part_defaults(cube)};
+    parts[1].position.x = 1;
+    cairn_shape chunks;
+    OK(cairn_shape_compound(world, parts, 2, &chunks));
+    const cairn_bond bond = {.a = 0, .b = 1, .position = {0.5f, 0, 0}, .normal = {1, 0, 0}, .area = 1};
+    cairn_structure_def def = cairn_structure_defaults(chunks, &bond, 1);
+    def.position.y = 0.7;
+    def.flags = CAIRN_BODY_LEVEL;
+    cairn_structure structure;
+    assert_fails(world, cairn_structure_create(world, &def, &structure), CAIRN_ERROR_INVALID, "CAIRN_BODY_LEVEL");
+    def.flags = 0;
+    OK(cairn_structure_create(world, &def, &structure));
+    run(world, 30);
+    const cairn_body crates[] = {add_crate(world, cube, 5, 0.5, 0), add_crate(world, cube, 7, 0.5, 0)};
+    OK(cairn_world_reserve_level(world, 3, 1));
+    assert_fails(world, cairn_structure_damage_bonds(world, structure, &(uint32_t){0}, 1, 1), CAIRN_ERROR_OUT_OF_RANGE,
+                 "the level's start at 3");
+    OK(cairn_bodies_destroy(world, crates, 2));
+    OK(cairn_structure_damage_bonds(world, structure, &(uint32_t){0}, 1, 1));
+    run(world, 30);
+    assert_int_equal(stats_of(world).bodies, 3);
+    assert_float_equal(state_of(world, body_at(world, 0)).position.y, 0.5, 0.01);
+    assert_ok(world, cairn_world_validate(world));
+    cairn_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -346,6 +377,7 @@ int main(void)
         cmocka_unit_test(chosen_indices_are_kept_and_the_world_fills_the_gaps),
         cmocka_unit_test(a_taken_index_is_refused),
         cmocka_unit_test(the_level_stays_static_and_above_the_other_bodies),
+        cmocka_unit_test(a_structure_breaks_on_level_ground_and_says_so_if_its_pieces_lack_indices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
