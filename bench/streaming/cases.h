@@ -32,3 +32,6 @@ bool report(const Contest &contest, uint32_t rounds);
 void start_jolt();
 
 bool bench_cooking(uint32_t rounds);
+bool bench_tiles(uint32_t rounds);
+bool bench_million(uint32_t rounds);
+bool bench_level_state(uint32_t rounds);

@@ -7,6 +7,7 @@
 #include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 
+#include <cstring>
 #include <sstream>
 
 using namespace JPH;

@@ -21,6 +21,9 @@ struct Case {
 
 const Case cases[] = {
     {"cooking", bench_cooking},
+    {"tiles", bench_tiles},
+    {"million", bench_million},
+    {"state", bench_level_state},
 };
 
 struct Options {

@@ -126,8 +126,8 @@ static void remember(const Game *game, Moment *moment)
     moment->car = game->car;
 }
 
-// It guesses that there is no blast. When it hears of one, it goes back and plays those steps again. Tiles that have come
-// or gone meanwhile stay that way.
+// It guesses that there is no blast. When it hears of one, it goes back and plays those steps again. Tiles that have
+// come or gone meanwhile stay that way.
 static void play_as_client(Game *game, Moment past[LAG], int now)
 {
     int step = now;

@@ -1,17 +1,15 @@
 // Jolt's side, as its documentation advises for streaming: the loader creates the bodies and calls AddBodiesPrepare,
 // and later destroys them. The game thread calls only AddBodiesFinalize and RemoveBodies.
-#include "bench/streaming/tiles/land.h"
+#include "bench/streaming/land.h"
 
 #include <Jolt/Jolt.h>
 
-#include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
-#include <Jolt/RegisterTypes.h>
 
 using namespace JPH;
 
@@ -21,15 +19,6 @@ namespace
 enum Layer : uint8 { STILL, MOVING, LAYER_COUNT };
 
 constexpr uint spare = 4096, scratch_bytes = 32 << 20;
-
-struct Library {
-    Library()
-    {
-        RegisterDefaultAllocator();
-        Factory::sInstance = new Factory;
-        RegisterTypes();
-    }
-};
 
 struct Tile {
     std::vector<BodyID> bodies;
@@ -103,6 +92,6 @@ struct JoltLand : TiledLand {
 
 std::unique_ptr<TiledLand> jolt_tiled_land(uint32_t places, uint32_t tile_size)
 {
-    static const Library library;
+    start_jolt();
     return std::make_unique<JoltLand>(places, tile_size);
 }

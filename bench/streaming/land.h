@@ -1,6 +1,8 @@
 // What the benchmark of tiles asks of an engine. All run on one thread, but for the loader.
 #pragma once
 
+#include "bench/streaming/cases.h"
+
 #include <cairn/base.h>
 
 #include <memory>
@@ -44,6 +46,5 @@ std::unique_ptr<PlainLand> cairn_plain_land();
 std::unique_ptr<PlainLand> box3d_plain_land();
 
 // Prints the sizes and costs of rollback and of views, for a level of these tiles with these crates on it.
-void cairn_report_state(const std::vector<std::vector<Box>> &tiles, const std::vector<cairn_vec3> &crates);
-
-double microseconds();
+bool cairn_report_state(const std::vector<std::vector<Box>> &tiles, const std::vector<cairn_vec3> &crates,
+                        uint32_t rounds);

@@ -1,5 +1,5 @@
 // Box3D's side, at its defaults.
-#include "bench/streaming/tiles/land.h"
+#include "bench/streaming/land.h"
 
 #include <box3d/box3d.h>
 

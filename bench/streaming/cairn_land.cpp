@@ -1,5 +1,5 @@
 // Cairn's side.
-#include "bench/streaming/tiles/land.h"
+#include "bench/streaming/land.h"
 
 #include <cairn/cairn.h>
 
@@ -141,7 +141,8 @@ std::unique_ptr<PlainLand> cairn_plain_land()
     return std::make_unique<CairnBodies>();
 }
 
-void cairn_report_state(const std::vector<std::vector<Box>> &tiles, const std::vector<cairn_vec3> &crates)
+bool cairn_report_state(const std::vector<std::vector<Box>> &tiles, const std::vector<cairn_vec3> &crates,
+                        uint32_t rounds)
 {
     constexpr int frames = 100;
     CairnTiles land(uint32_t(tiles.size()), uint32_t(tiles[0].size()));
@@ -163,21 +164,13 @@ void cairn_report_state(const std::vector<std::vector<Box>> &tiles, const std::v
                 double(joiners) / 1e6, double(whole) / 1e6);
 
     std::vector<char> checkpoint(size);
-    std::array<double, 4> spent{};
-    require(cairn_world_checkpoint(land.world, checkpoint.data(), size, &size));
-    for (int frame = 0; frame < frames; frame++) {
-        std::array<double, 5> times{microseconds()};
-        require(cairn_world_update_checkpoint(land.world, checkpoint.data(), size, &size));
-        times[1] = microseconds();
-        land.step();
-        times[2] = microseconds();
-        require(cairn_world_publish_view(land.world));
-        times[3] = microseconds();
-        require(cairn_world_restore(land.world, checkpoint.data(), size));
-        times[4] = microseconds();
-        for (size_t i = 0; i < spent.size(); i++)
-            spent[i] += (times[i + 1] - times[i]) / frames;
-    }
-    std::printf("us: update a checkpoint %.0f, step %.0f, publish a view %.0f, restore %.0f\n", spent[0], spent[1],
-                spent[2], spent[3]);
+    const auto update = [&] { require(cairn_world_update_checkpoint(land.world, checkpoint.data(), size, &size)); };
+    const auto publish = [&] { require(cairn_world_publish_view(land.world)); };
+    const auto restore = [&] { require(cairn_world_restore(land.world, checkpoint.data(), size)); };
+    const auto after_a_step = [&](const char *name, const std::function<void()> &work) {
+        return report({name, [&] { return land.step(), ms_of(work); }, nullptr, nullptr}, frames * rounds);
+    };
+    return report({"a step", [&] { return ms_of([&] { land.step(); }); }, nullptr, nullptr}, frames * rounds) &&
+           after_a_step("publish a view", publish) && after_a_step("update a checkpoint", update) &&
+           after_a_step("restore it", restore);
 }
