@@ -344,8 +344,10 @@
 
 // Structures. docs/destruction.md has the reasons.
 
-#define BLOW_SPEED 0.4f  // m/s that a body must gain or lose in a step, beyond a fall's. Less takes rocking for blows.
-#define OTHER_JOLTS 4.0f // times a blow: a body that is jolted by more has met something else too
+#define BLOW_SPEED 0.4f   // m/s that a body must gain or lose in a step, beyond a fall's. Less takes rocking for blows.
+#define WHOLE_BLOW 0.8f   // of an impulse: once its own two bodies explain this much, none behind them is looked at
+#define STEADY_SHARE 0.2f // nor is one if the contact's last force is within this of its mean
+#define OTHER_JOLTS 4.0f  // times a blow: a body that is jolted by more has met something else too
 #define SWING_TIME 0.0167f // s over which a blow loads a piece as a whole. Less topples walls that it should only hole.
 
 // A piece is solved again once a load has changed by this share, or has moved by that share of so many chunks' radii.
@@ -356,18 +358,24 @@
 
 // Of the solution, by the root of its energy. More takes fewer iterations, and leaves more bonds in doubt.
 #define STRESS_TOLERANCE 2e-3
+#define CLOSE_TOLERANCE 1e-6 // once a bond is in doubt
 #define IMPACT_TOLERANCE 1e-2
 #define STRENGTH_TOLERANCE 0.005f // of its strength: the doubt that may be left about a bond that breaks
 #define GAINS_TO_COME 8.0         // times the gains of the last two iterations. Less trusts a slow solve too soon.
+#define ERROR_PEAKING 16.0f       // times an even share of the error: what a bond that bears little may have of it
 
 #define WORST_BOND_SHARE 0.999f // of the worst load on its two chunks, from which an overloaded bond breaks at once
-#define BREAKING_SPREAD 1.25f   // times the share of a blow that breaks the first bond: these break with it
+#define SAME_SIDE_COSINE 0.25f  // one that faces this much as the worst does breaks with it, if it is overloaded
+#define BONDS_PER_BREAK 64U   // a blow may break one in so many in a step. More makes a large piece stall as it lands.
+#define BREAKING_SPREAD 1.25f // times the share of a blow that breaks the first bond: these break with it
 
 // The chunks that take part in an impact: so many, and so many more for each that is struck. More is truer and dearer.
 #define SMALLEST_WINDOW 96U
 #define WINDOW_PER_CHUNK 8U
 #define LARGEST_WINDOW 768U
 #define MOST_IMPACT_ROUNDS 8U
+#define WEDGED_SHARE 0.7        // of the sum of their sizes: blows with a smaller net force give way as one
+#define MOST_IMPACT_WORK 80000U // as the budget counts it; no round starts beyond this
 #define IMPACT_ITERATIONS 24U
 
 #define CLUMP_SIZE 4U     // nodes that become one. More makes an iteration cheaper, and takes more of them.
@@ -383,8 +391,13 @@
 #define SMALL_PIECE 48U // chunks
 #define SETUP_ITERATIONS 4U
 #define LEAST_ITERATIONS 6U
-#define MOST_ITERATIONS 100U
-#define USUAL_IMPACT_ROUNDS 1U
+#define MOST_ITERATIONS 18U // beyond the least
+#define USUAL_IMPACT_ROUNDS 2U
+#define WORK_PER_LOAD 12U // chunks and bonds that cost as much in an iteration as a contact does in a solve
+
+// Impacts get up to one part in so many of the budget: those on large or anchored pieces, and those on the rest.
+#define STANDING_IMPACT_PART 3U
+#define RUBBLE_IMPACT_PART 6U
 
 // Steps that a settled piece waits before it answers a change of its loads: if they cannot break it; and one for every
 // so many chunks and bonds, up to the most, unless they change by this share of its weight. Less breaks it sooner.

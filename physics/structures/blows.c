@@ -4,8 +4,8 @@
 #include "physics/constraints/contact/touches.h"
 #include "physics/simulation/body_edits.h"
 
-#define MOST_BEHIND 12 // bodies that are looked at behind the one that touches a piece
-#define MOST_LOOKS 48  // at their pairs and joints
+#define MOST_BEHIND 8 // bodies that are looked at behind the one that touches a piece
+#define MOST_LOOKS 24 // at their pairs and joints
 
 static void clear_impulses(Simulation *simulation)
 {
@@ -115,6 +115,15 @@ static float impulse_of(const Simulation *simulation, uint32_t contact)
                                              : contact_blow(constraint, &simulation->manifolds.items[contact]).impulse;
 }
 
+// What only rests on a body leaves the last substep's force much like the mean.
+static bool is_steady(const Simulation *simulation, PairBlow blow)
+{
+    float force = 0;
+    for (uint32_t id = blow.pair->first_contact; id != NONE; id = contact_at(&simulation->graph, id)->next_in_pair)
+        force += impulse_of(simulation, id) > 0 ? manifold_force(&simulation->manifolds.items[id]) : 0;
+    return fabsf(force * simulation->rules.dt - blow.impulse) <= STEADY_SHARE * blow.impulse;
+}
+
 PairBlow pair_blow(const Simulation *simulation, const Approaches *approaches, const Pair *pair, uint32_t struck)
 {
     PairBlow blow = {pair, 0, 0};
@@ -126,7 +135,7 @@ PairBlow pair_blow(const Simulation *simulation, const Approaches *approaches, c
         return blow;
     float jolts =
         max_float(jolt_impulse(simulation, approaches, pair->a), jolt_impulse(simulation, approaches, pair->b));
-    if (jolts < blow.impulse) {
+    if (jolts < WHOLE_BLOW * blow.impulse && !is_steady(simulation, blow)) {
         const Backing backing = backing_of(simulation, blow, struck);
         for (uint32_t i = 1; i < backing.count; i++)
             jolts += jolt_impulse(simulation, approaches, backing.bodies[i]);

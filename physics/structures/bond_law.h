@@ -32,12 +32,6 @@ float bond_doubt(const Fabric *fabric, const Bond *bond, double error_energy);
 // The most that its load can be for each newton that acts up to `reach` m away.
 float bond_fragility(const Bond *bond, float reach);
 
-// Its strengths are scaled by its health, so a stress that a solve is unsure of may still be sure to break it.
-static inline bool bond_is_overloaded(const Bond *bond, Stress stress, float doubt)
-{
-    return bond_load(bond, stress, 0) > 1 && bond_load(bond, stress, doubt) > 1 - STRENGTH_TOLERANCE;
-}
-
 static inline Vec3 from_bond_axes(const Bond *bond, Vec3 v)
 {
     return mat_apply((Mat3){bond->normal, bond->tangent, vec_cross(bond->normal, bond->tangent)}, v);

@@ -1,6 +1,5 @@
 // The first moment of a blow. Its force lasts for the structure's impact time, in which only the chunks near it can
 // move.
-#include "physics/structures/multigrid.h"
 #include "physics/structures/spread.h"
 #include "physics/structures/stress.h"
 
@@ -29,37 +28,104 @@ static Stress stress_under(const Bond *bond, BondWrench blow, float share)
 }
 
 // The share of the blow that breaks it, by false position; HUGE_FLOAT unless it surely breaks.
-static float breaking_share(const Fabric *fabric, const Bond *bond, BondWrench blow, double error)
+static float breaking_share(const Site *site, const Bond *bond, BondWrench blow, Convergence convergence)
 {
     const Stress stress = stress_under(bond, blow, 1);
-    const float full = bond_load(bond, stress, 0);
-    if (full <= 1 || !bond_is_overloaded(bond, stress, bond_doubt(fabric, bond, error)))
+    if (!site_surely_breaks(site, bond, stress, convergence))
         return HUGE_FLOAT;
+    const float full = bond_load(bond, stress, 0);
     float share = 0;
     for (int i = 0; i < 3; i++)
         share += (1 - share) * share_at_failure(bond_load(bond, stress_under(bond, blow, share), 0), full);
     return share;
 }
 
-// Returns the least.
-static float find_breaking_shares(const Site *site, double error, float *shares)
+// The chunks that are nearest to one that is struck. Each such front gives way at its own share of the blow, so that a
+// weak spot does not stand for all the places where a building lands.
+typedef struct Front {
+    float force;    // N of the blow on it
+    float earliest; // share at which its next bond breaks; HUGE_FLOAT if none does
+    float borne;    // the most at which one has
+    bool is_loose;  // it has come away from what holds the site
+} Front;
+
+typedef struct Impact {
+    Site *site;
+    uint32_t struck; // the first so many nodes
+    bool is_held;    // by an anchor, or by the rest of the piece
+    Front *fronts;
+    uint32_t front_count; // one for each struck chunk, or one for all
+    uint32_t *front_of;   // by node
+    float *shares;        // by spring
+} Impact;
+
+// Blows that oppose each other come from one thing that is wedged, and end together as soon as any chunk gives way.
+static bool is_wedged(const Site *site, uint32_t struck)
 {
-    const Fabric *fabric = &site->bearer->fabric;
-    float earliest = HUGE_FLOAT;
-    FOR_EACH_SPRING(node, spring, site) {
-        shares[spring] = is_intact_bond(site, spring)
-                             ? breaking_share(fabric, &fabric->bonds[site->entries[spring] / 2],
-                                              site_bond_wrench(site, node, spring), error)
-                             : HUGE_FLOAT;
-        earliest = min_float(earliest, shares[spring]);
+    Precise net = {0, 0, 0};
+    double all = 0;
+    for (uint32_t node = 0; node < struck; node++) {
+        const Precise force = screw_linear(&site->loads[node]);
+        net = precise_add(net, force);
+        all += sqrt(precise_dot(force, force));
     }
-    return earliest;
+    return sqrt(precise_dot(net, net)) < WEDGED_SHARE * all;
 }
 
-static void break_bonds(Site *site, const float *shares, float latest)
+// Nodes are numbered outward from the struck ones, so each takes the front of its earliest neighbour.
+static Impact open_impact(Site *site, uint32_t struck)
 {
+    Impact impact = {.site = site, .struck = struck};
+    impact.fronts = TAKE(&site->arena, Front, struck);
+    impact.front_of = TAKE(&site->arena, uint32_t, site->count);
+    impact.shares = TAKE(&site->arena, float, site->network.springs);
+    CLEAR(impact.fronts, struck);
+    FOR_EACH_SPRING(node, spring, site)
+        impact.is_held |= site->entries[spring] != NONE && site->network.other[spring] == site->count;
+    impact.front_count = impact.is_held && !is_wedged(site, struck) ? struck : 1;
+    for (uint32_t node = 0; node < site->count; node++) {
+        uint32_t nearest = node;
+        for (uint32_t i = site->network.first_spring[node]; i < site->network.first_spring[node + 1]; i++)
+            nearest = min_u32(nearest, site->network.other[i]);
+        impact.front_of[node] = impact.front_count == 1 ? 0 : node < struck ? node : impact.front_of[nearest];
+        impact.fronts[impact.front_of[node]].force += vec_length(position_round(screw_linear(&site->loads[node])));
+    }
+    return impact;
+}
+
+static Front *front_at(const Impact *impact, uint32_t node)
+{
+    return &impact->fronts[impact->front_of[node]];
+}
+
+// Returns whether any bond is overloaded.
+static bool find_breaking_shares(const Impact *impact, Convergence convergence)
+{
+    const Site *site = impact->site;
+    bool found = false;
+    for (Front *front = impact->fronts; front < impact->fronts + impact->front_count; front++)
+        front->earliest = HUGE_FLOAT;
     FOR_EACH_SPRING(node, spring, site) {
-        if (shares[spring] > latest)
+        Front *front = front_at(impact, node);
+        float *share = &impact->shares[spring];
+        *share = HUGE_FLOAT;
+        if (front->is_loose || !is_intact_bond(site, spring))
+            continue;
+        *share = breaking_share(site, &site->bearer->fabric.bonds[site->entries[spring] / 2],
+                                site_bond_wrench(site, node, spring), convergence);
+        front->earliest = min_float(front->earliest, *share);
+        found |= *share <= 1;
+    }
+    return found;
+}
+
+static void break_bonds(const Impact *impact)
+{
+    Site *site = impact->site;
+    for (Front *front = impact->fronts; front < impact->fronts + impact->front_count; front++)
+        front->borne = front->earliest <= 1 ? max_float(front->borne, front->earliest) : front->borne;
+    FOR_EACH_SPRING(node, spring, site) {
+        if (impact->shares[spring] > front_at(impact, node)->borne * BREAKING_SPREAD)
             continue;
         Bond *bond = write_bond(&site->bearer->fabric, site->entries[spring] / 2);
         bond->load = bond_load(bond, stress_under(bond, site_bond_wrench(site, node, spring), 1), 0);
@@ -76,45 +142,72 @@ static uint32_t root_of(uint32_t *parents, uint32_t node)
     return node;
 }
 
-// Whether a struck chunk has come away from what holds the site, or from any of it if nothing does.
-static bool has_given_way(const Site *site, uint32_t struck)
+static uint32_t *join_intact(const Site *site, Arena *arena)
 {
-    Arena arena = site->arena;
-    uint32_t *parents = BORROW(&arena, uint32_t, site->count + 1);
-    bool is_held = false;
+    uint32_t *parents = BORROW(arena, uint32_t, site->count + 1);
     for (uint32_t node = 0; node <= site->count; node++)
         parents[node] = node;
-    FOR_EACH_SPRING(node, spring, site) {
-        const uint32_t other = site->network.other[spring];
-        is_held |= site->entries[spring] != NONE && other == site->count;
+    FOR_EACH_SPRING(node, spring, site)
         if (is_intact_bond(site, spring)) {
-            const uint32_t root = root_of(parents, other);
+            const uint32_t root = root_of(parents, site->network.other[spring]);
             parents[root_of(parents, node)] = root;
         }
-    }
-    const uint32_t whole = root_of(parents, is_held ? site->count : 0);
-    for (uint32_t node = 0; node < (is_held ? struck : site->count); node++)
-        if (root_of(parents, node) != whole)
-            return true;
-    return false;
+    return parents;
 }
 
-// Where the rounds run out, the blow is given back too, and comes again in the next step.
+// A front is loose once its struck chunk has come away from what holds the site, or any chunk from another if nothing
+// does. One that is only carried away by others has borne what they have. Returns whether all are loose.
+static bool find_loose_fronts(const Impact *impact)
+{
+    const Site *site = impact->site;
+    Arena arena = site->arena;
+    uint32_t *parents = join_intact(site, &arena);
+    float *most_borne = BORROW(&arena, float, site->count + 1); // by root
+    CLEAR(most_borne, site->count + 1);
+    for (uint32_t node = 0; node < site->count; node++) {
+        float *most = &most_borne[root_of(parents, node)];
+        *most = max_float(*most, front_at(impact, node)->borne);
+    }
+    const uint32_t whole = root_of(parents, impact->is_held ? site->count : 0);
+    uint32_t loose = 0;
+    for (uint32_t node = 0; node < (impact->is_held ? impact->struck : site->count); node++) {
+        Front *front = front_at(impact, node);
+        if (!front->is_loose && root_of(parents, node) != whole) {
+            front->is_loose = true;
+            front->borne = front->borne > 0 ? front->borne : most_borne[root_of(parents, node)];
+        }
+        loose += front->is_loose;
+    }
+    return loose >= impact->front_count;
+}
+
+// A front that is still breaking when the rounds run out gives its blow back too, which comes again in the next step.
+static float share_borne(const Impact *impact)
+{
+    float all = 0, borne = 0;
+    for (const Front *front = impact->fronts; front < impact->fronts + impact->front_count; front++) {
+        all += front->force;
+        borne += front->force * (front->is_loose || front->earliest <= 1 ? front->borne : 1);
+    }
+    return all > 0 && all < HUGE_FLOAT ? borne / all : 1;
+}
+
 static Verdict break_through(Site *site, uint32_t struck)
 {
-    float *shares = TAKE(&site->arena, float, site->network.springs);
-    Verdict verdict = {.borne = 0};
-    for (uint32_t round = 0; round < MOST_IMPACT_ROUNDS; round++) {
+    const Impact impact = open_impact(site, struck);
+    Verdict verdict = {.broke = false};
+    for (uint32_t round = 0; round < MOST_IMPACT_ROUNDS && verdict.work < MOST_IMPACT_WORK; round++) {
         const Convergence convergence =
             network_solve(&site->network, site->arena, site->loads, site->twists, IMPACT_TOLERANCE, IMPACT_ITERATIONS);
-        const float earliest = find_breaking_shares(site, convergence.error, shares);
-        if (earliest > 1)
-            return (Verdict){.broke = verdict.broke, .borne = 1};
-        verdict = (Verdict){.broke = true, .borne = max_float(verdict.borne, earliest)};
-        break_bonds(site, shares, verdict.borne * BREAKING_SPREAD);
-        if (has_given_way(site, struck))
+        verdict.work += convergence.work;
+        if (!find_breaking_shares(&impact, convergence))
+            break;
+        verdict.broke = true;
+        break_bonds(&impact);
+        if (find_loose_fronts(&impact))
             break;
     }
+    verdict.borne = share_borne(&impact);
     return verdict;
 }
 

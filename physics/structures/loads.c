@@ -126,6 +126,7 @@ Vec3 spin_of(const Bearer *bearer)
 typedef struct Printer {
     LoadPrint print;
     float blows;
+    uint32_t count;
     Vec3 center;
     float faint; // N: smaller loads fade out of the print
     float size;  // m, of a chunk
@@ -153,10 +154,11 @@ static void print_load(void *context, const Load *load)
         printer->print.at[i] += vec_at(terms[i / 3], i % 3);
     printer->print.at[9] += weight * rough_logarithm(1 + size / printer->faint);
     printer->print.burden += size;
+    printer->count++;
     printer->blows += vec_length(load->blow);
 }
 
-LoadPrint take_load_print(const Bearer *bearer, float *blows)
+LoadSummary sum_up_loads(const Bearer *bearer)
 {
     const Bodies *bodies = &bearer->simulation->bodies;
     const RigidPiece *piece = bearer->piece;
@@ -169,8 +171,7 @@ LoadPrint take_load_print(const Bearer *bearer, float *blows)
     print_load(&printer, &(Load){.point = printer.center, .force = vec_add(pull, whirl), .source = bearer->body});
     printer.print.burden = min_float(vec_length(whirl) * (float)piece->chunk_count, 1e18f);
     visit_loads(bearer, print_load, &printer);
-    *blows = printer.blows;
-    return printer.print;
+    return (LoadSummary){printer.print, printer.blows, printer.count};
 }
 
 float load_change(const LoadPrint *a, const LoadPrint *b)

@@ -38,9 +38,13 @@ Vec3 contact_point_on(const Bearer *bearer, uint32_t contact, Vec3 point);
 Vec3 gravity_on(const Bearer *bearer); // zero for a piece that is free to fall
 Vec3 spin_of(const Bearer *bearer);
 
-// Each load counts against its own size, so that a crate is noticed beside a tower's weight. `blows` gets the sum of
-// their sizes, in N s.
-LoadPrint take_load_print(const Bearer *bearer, float *blows);
+typedef struct LoadSummary {
+    LoadPrint print; // each load counts against its own size, so that a crate is noticed beside a tower's weight
+    float blows;     // N s: the sum of their sizes
+    uint32_t count;
+} LoadSummary;
+
+LoadSummary sum_up_loads(const Bearer *bearer);
 
 // About the largest share by which any load has changed.
 float load_change(const LoadPrint *a, const LoadPrint *b);

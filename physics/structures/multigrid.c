@@ -230,12 +230,14 @@ Convergence network_solve(const Network *network, Arena arena, const Screw *load
 {
     Level levels[MOST_LEVELS];
     build_levels(levels, network, &arena);
-    Convergence convergence = {start_from_guess(levels, loads, twists), 0};
+    const uint64_t size = (uint64_t)network->nodes + network->springs;
+    Convergence convergence = {start_from_guess(levels, loads, twists), 0, SETUP_ITERATIONS * size};
     double last_gain = 0;
     for (uint32_t i = 0; i < iterations; i++) {
         const double gain = iterate(levels);
         convergence.energy += gain;
         convergence.error = GAINS_TO_COME * (gain + (levels->skyline.nodes ? 0 : last_gain));
+        convergence.work += size;
         last_gain = gain;
         if ((i || levels->skyline.nodes) && is_within(convergence, tolerance))
             break;

@@ -9,6 +9,7 @@
 typedef struct Convergence {
     double energy; // of the solution
     double error;  // of what it may still be off by; an estimate on the safe side
+    uint64_t work; // nodes and springs, times iterations; the setup counts as some
 } Convergence;
 
 static inline bool is_within(Convergence convergence, double tolerance)

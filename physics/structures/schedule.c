@@ -47,27 +47,37 @@ static uint32_t size_of(const RigidPiece *piece)
     return piece->chunk_count + piece->bond_count;
 }
 
+static float weight_of(const Bearer *bearer)
+{
+    return bearer->simulation->bodies.infos[bearer->body].mass * vec_length(bearer->simulation->rules.gravity);
+}
+
+// A chunk that is jammed in a hole presses as hard as a blow does, and likewise only until something gives.
+static bool is_struck(const Bearer *bearer, const LoadSummary *loads)
+{
+    return loads->blows / drawn_out_time(bearer->fabric.structure) > 0.5f * loads->print.burden ||
+           (bearer->piece->flags & PIECE_ANCHORED && loads->print.burden > weight_of(bearer));
+}
+
 // Steps for which a settled piece lets its loads change. One that they cannot break is solved only for the sake of
 // those who read its stresses. A large one waits, so that what rolls over it costs little, unless the change is great.
 static uint32_t patience(const Bearer *bearer, const LoadPrint *print)
 {
     const RigidPiece *piece = bearer->piece;
-    const float weight =
-        bearer->simulation->bodies.infos[bearer->body].mass * vec_length(bearer->simulation->rules.gravity);
     const float own_load = piece->flags & PIECE_ANCHORED ? piece->peak_load : 0;
     const uint32_t for_size = min_u32(size_of(piece) / SIZE_PER_IDLE_STEP, MOST_IDLE_STEPS);
     if (own_load + print->burden * piece->fragility < 1)
         return max_u32(for_size, SAFE_IDLE_STEPS);
-    return fabsf(print->burden - piece->print.burden) > GREAT_LOAD_CHANGE * weight ? 0 : for_size;
+    return fabsf(print->burden - piece->print.burden) > GREAT_LOAD_CHANGE * weight_of(bearer) ? 0 : for_size;
 }
 
 StressTask review_piece(const Bearer *bearer, uint32_t step)
 {
     const RigidPiece *piece = bearer->piece;
     const Structure *structure = bearer->fabric.structure;
-    StressTask task = {.body = bearer->body};
-    float blows;
-    task.print = take_load_print(bearer, &blows);
+    const LoadSummary loads = sum_up_loads(bearer);
+    const float blows = loads.blows;
+    StressTask task = {.body = bearer->body, .print = loads.print, .loads = loads.count};
     const float change = load_change(&task.print, &piece->print);
     const bool was_unsettled = piece->flags & PIECE_UNSETTLED, is_unsettled = !piece->solved_at || change > LOAD_CHANGE;
     if (is_unsettled != was_unsettled)
@@ -76,7 +86,7 @@ StressTask review_piece(const Bearer *bearer, uint32_t step)
         (was_unsettled || change > LOAD_FLICKER) && step - piece->solved_at >= patience(bearer, &task.print);
     task.wants_impact = blows > 0 && piece->peak_load + blows / structure->impact_time * piece->fragility > 1;
     task.wants_statics = is_unsettled && (!piece->solved_at || is_due);
-    task.struck = blows / drawn_out_time(structure) > 0.5f * task.print.burden;
+    task.struck = is_struck(bearer, &loads);
     return task;
 }
 
@@ -85,34 +95,67 @@ static bool is_small(const RigidPiece *piece)
     return piece->chunk_count <= SMALL_PIECE;
 }
 
+static uint64_t work_of_loads(const StressTask *task)
+{
+    return (uint64_t)task->loads * WORK_PER_LOAD;
+}
+
 static uint64_t least_work(const RigidPiece *piece)
 {
     return (uint64_t)size_of(piece) * (SETUP_ITERATIONS + (is_small(piece) ? 0 : LEAST_ITERATIONS));
 }
 
-void grant_impacts(const Structures *structures, StressTasks *tasks, uint64_t *budget)
+static uint64_t usual_impact_work(const RigidPiece *piece, const StressTask *task)
 {
-    for (StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
-        const RigidPiece *piece = &structures->pieces.items[task->body];
-        const uint64_t work = task->wants_impact
-                                  ? USUAL_IMPACT_ROUNDS * least_work(piece) *
-                                        min_u32(piece->chunk_count, 2 * SMALLEST_WINDOW) / piece->chunk_count
-                                  : 0;
-        task->iterations = task->wants_impact && *budget ? IMPACT_ITERATIONS : 0;
-        *budget -= work < *budget ? work : *budget;
+    const uint32_t window = min_u32(piece->chunk_count, 2 * SMALLEST_WINDOW);
+    return USUAL_IMPACT_ROUNDS * least_work(piece) * window / piece->chunk_count + work_of_loads(task);
+}
+
+// What stands goes before rubble, so that a collapse nearby does not make a wall proof against shot.
+void grant_impacts(const Structures *structures, StressTasks *tasks, uint64_t budget)
+{
+    for (int rubble = 0; rubble < 2; rubble++) {
+        const uint64_t allowance = budget / (rubble ? RUBBLE_IMPACT_PART : STANDING_IMPACT_PART);
+        uint64_t spent = 0;
+        for (StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
+            const RigidPiece *piece = &structures->pieces.items[task->body];
+            if (!task->wants_impact || rubble != (is_small(piece) && !(piece->flags & PIECE_ANCHORED)))
+                continue;
+            if (spent > allowance)
+                break;
+            task->iterations = IMPACT_ITERATIONS;
+            spent += usual_impact_work(piece, task);
+        }
     }
+}
+
+// A small piece that an impact has cracked is solved once it has split. A large one may be cracked in every step.
+static bool is_ready_for_statics(const RigidPiece *piece, const StressTask *task)
+{
+    return task->wants_statics && (!(piece->flags & PIECE_CRACKED) || !is_small(piece));
 }
 
 void grant_statics(const Structures *structures, StressTasks *tasks, uint64_t budget)
 {
     uint64_t spent = 0, large_size = 0;
     for (StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
-        const RigidPiece *piece = &structures->pieces.items[task->body];
-        const bool granted =
-            task->wants_statics && !(piece->flags & PIECE_CRACKED) && (!spent || spent + least_work(piece) <= budget);
-        task->iterations = granted ? LEAST_ITERATIONS : 0;
-        spent += granted ? least_work(piece) : 0;
-        large_size += granted && !is_small(piece) ? size_of(piece) : 0;
+        const uint64_t work = task->iterations ? task->verdict.work + work_of_loads(task) : 0;
+        budget -= work < budget ? work : budget;
+        task->iterations = 0;
+    }
+    // A blow is gone by the next step, so the struck go first. The first of either kind is served at any cost.
+    for (int struck = 1; struck >= 0; struck--) {
+        const uint64_t before = spent;
+        for (StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
+            const RigidPiece *piece = &structures->pieces.items[task->body];
+            const uint64_t work = least_work(piece) + work_of_loads(task);
+            if (task->struck != struck || !is_ready_for_statics(piece, task) ||
+                (spent > before && spent + work > budget))
+                continue;
+            task->iterations = LEAST_ITERATIONS;
+            spent += work;
+            large_size += is_small(piece) ? 0 : size_of(piece);
+        }
     }
     const uint64_t share = large_size && spent < budget ? (budget - spent) / large_size : 0;
     for (StressTask *task = tasks->items; task < tasks->items + tasks->count; task++)

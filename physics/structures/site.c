@@ -1,13 +1,13 @@
 #include "physics/structures/site.h"
 
-#include "physics/structures/multigrid.h"
+#define FRONT_BYTES 16 // that an impact keeps for each struck chunk
 
 uint64_t site_bytes(uint32_t chunks, uint32_t bonds)
 {
     const uint64_t springs = (uint64_t)bonds + min_u32(chunks, LARGEST_WINDOW);
     const uint64_t bytes = (chunks + 1ULL) * (2 * sizeof(uint32_t) + 2 * sizeof(Screw)) +
-                           springs * 2 * sizeof(uint32_t) + 8 * ARENA_ALIGNMENT + network_bytes(chunks, springs) +
-                           multigrid_bytes(chunks, springs);
+                           springs * 2 * sizeof(uint32_t) + FRONT_BYTES * min_u32(chunks, LARGEST_WINDOW) +
+                           10 * ARENA_ALIGNMENT + network_bytes(chunks, springs) + multigrid_bytes(chunks, springs);
     return (bytes + HEAP_ALIGNMENT - 1) / HEAP_ALIGNMENT * HEAP_ALIGNMENT;
 }
 
@@ -38,13 +38,41 @@ uint32_t site_node(Site *site, uint32_t chunk)
     return fabric->places[chunk] = site->count++;
 }
 
-void site_grow(Site *site, uint32_t most)
+static void grow_from(Site *site, uint32_t first, uint32_t most)
 {
     const Fabric *fabric = &site->bearer->fabric;
-    for (uint32_t node = 0; node < site->count && site->count < most; node++)
+    for (uint32_t node = first; node < site->count && site->count < most; node++)
         FOR_EACH_INTACT_BOND(entry, fabric, site->chunks[node])
             if (chunk_across(fabric, entry) != NONE && site->count < most)
                 site_node(site, chunk_across(fabric, entry));
+}
+
+void site_grow(Site *site, uint32_t most)
+{
+    grow_from(site, 0, most);
+}
+
+bool site_take_bulk(Site *site)
+{
+    const Fabric *fabric = &site->bearer->fabric;
+    const RigidPiece *piece = site->bearer->piece;
+    uint32_t first = 0;
+    for (uint32_t chunk = piece->first_chunk; chunk != NONE && 2 * (site->count - first) <= piece->chunk_count;
+         chunk = fabric->chunks[chunk].next) {
+        if (fabric->places[chunk] != NONE)
+            continue;
+        first = site_node(site, chunk);
+        grow_from(site, first, piece->chunk_count);
+    }
+    const uint32_t count = 2 * (site->count - first) > piece->chunk_count ? site->count - first : 0;
+    if (first || !count) {
+        site_close(site);
+        site->count = 0;
+        for (uint32_t i = 0; i < count; i++)
+            site_node(site, site->chunks[first + i]);
+    }
+    site->is_sealed = true;
+    return count;
 }
 
 void add_chunk_inertia(const Chunk *chunk, Vec3 origin, double scale, Block *block)
@@ -116,4 +144,17 @@ BondWrench site_bond_wrench(const Site *site, uint32_t node, uint32_t spring)
     screw_add_scaled(&stretch, &site->twists[entry % 2 ? other : node], -1);
     const Screw wrench = block_times(&site->network.stiffness[spring], &stretch);
     return bond_wrench(&site->bearer->fabric.bonds[entry / 2], site->origin, &wrench);
+}
+
+// No bond holds more than all of the error. In a large network it holds far less, since the sweeps leave the error
+// smooth: about an even share, and more where it also bears more.
+bool site_surely_breaks(const Site *site, const Bond *bond, Stress stress, Convergence convergence)
+{
+    if (bond_load(bond, stress, 0) <= 1 || !(convergence.energy > 0))
+        return false;
+    const float whole = bond_doubt(&site->bearer->fabric, bond, convergence.error);
+    const float even = whole * sqrtf(ERROR_PEAKING / (float)site->network.springs);
+    const float largest = max_float(max_float(stress.tension, stress.compression), stress.shear);
+    const float own = largest * (float)sqrt(min_double(convergence.error / convergence.energy, 1));
+    return bond_load(bond, stress, min_float(whole, even + own)) > 1 - STRENGTH_TOLERANCE;
 }

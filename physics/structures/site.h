@@ -4,13 +4,14 @@
 
 #include "physics/structures/bond_law.h"
 #include "physics/structures/loads.h"
-#include "physics/structures/network.h"
+#include "physics/structures/multigrid.h"
 
 typedef struct Site {
     const Bearer *bearer;
     Arena arena;
     Vec3 origin;
     uint32_t count;
+    bool is_sealed;   // it takes no more chunks, so loads on others are passed over
     uint32_t *chunks; // by node; Fabric.places is the way back
     Screw *loads;     // by node
     Screw *twists;    // by node, and the ground's
@@ -30,12 +31,18 @@ uint32_t site_node(Site *site, uint32_t chunk);
 // Takes in the chunks that intact bonds lead to, nearest first, until it has `most`.
 void site_grow(Site *site, uint32_t most);
 
+// Takes in and seals the fragment that has most of the piece. False, and it has none, if a crack has left no such one.
+bool site_take_bulk(Site *site);
+
 // Makes the network, with twists of zero. Bonds to chunks outside hold like anchors. With an `inertia_rate`, in 1/s,
 // each chunk's mass resists its moving that suddenly.
 void site_connect(Site *site, float inertia_rate);
 
 // What the spring's bond bears at the present twists.
 BondWrench site_bond_wrench(const Site *site, uint32_t node, uint32_t spring);
+
+// Whether the stress breaks the bond even with what the solve may be off by taken off it.
+bool site_surely_breaks(const Site *site, const Bond *bond, Stress stress, Convergence convergence);
 
 // Adds the chunk's mass and inertia, times `scale`.
 void add_chunk_inertia(const Chunk *chunk, Vec3 origin, double scale, Block *block);

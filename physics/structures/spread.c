@@ -44,6 +44,8 @@ uint32_t nearest_chunk(const Fabric *fabric, const RigidPiece *piece, const Geom
 
 static void load_chunk(Site *site, uint32_t chunk, Vec3 point, Vec3 force, Vec3 torque)
 {
+    if (site->is_sealed && site->bearer->fabric.places[chunk] == NONE)
+        return;
     const uint32_t node = site_node(site, chunk);
     const Screw wrench = wrench_at(precise_between(site->origin, point), precise(force), precise(torque));
     screw_add_scaled(&site->loads[node], &wrench, 1);

@@ -1,5 +1,5 @@
 // The stresses of a whole piece. One that is free bears only what keeps its chunks moving as one body.
-#include "physics/structures/multigrid.h"
+#include "physics/structures/failure.h"
 #include "physics/structures/spread.h"
 #include "physics/structures/stress.h"
 
@@ -84,80 +84,31 @@ static void keep_twists(const Site *site)
     }
 }
 
-// What becomes of the bonds.
-typedef struct Survey {
-    float *peaks;  // by node, and for the ground: the largest load of its bonds
-    float *shares; // by spring: of the rise of its load at which it failed; HUGE_FLOAT unless it surely has
-    float peak;    // of all
-} Survey;
-
-static Survey survey_bonds(Site *site, double error)
-{
-    const Fabric *fabric = &site->bearer->fabric;
-    Survey survey = {.peak = 0};
-    survey.peaks = TAKE(&site->arena, float, site->count + 1);
-    survey.shares = TAKE(&site->arena, float, site->network.springs);
-    CLEAR(survey.peaks, site->count + 1);
-    FOR_EACH_SPRING(node, spring, site) {
-        Bond *bond = write_bond(fabric, site->entries[spring] / 2);
-        const BondWrench wrench = site_bond_wrench(site, node, spring);
-        const Stress stress = bond_stress(bond, wrench);
-        const float load = bond_load(bond, stress, 0);
-        const bool fails = load > 1 && bond_is_overloaded(bond, stress, bond_doubt(fabric, bond, error));
-        survey.shares[spring] = fails ? share_at_failure(bond->load, load) : HUGE_FLOAT;
-        survey.peak = max_float(survey.peak, load);
-        survey.peaks[node] = max_float(survey.peaks[node], load);
-        survey.peaks[site->network.other[spring]] = max_float(survey.peaks[site->network.other[spring]], load);
-        bond->force = wrench.force;
-        bond->torque = wrench.torque;
-        bond->load = load;
-    }
-    survey.peaks[site->count] = 0;
-    return survey;
-}
-
-// Of bonds in a row, the worst breaks and relieves the others. Those that it does not relieve break in a later step.
-// Under a blow, so do those that would hold for much longer than the first. Returns the share at which that one broke.
-static float break_worst_bonds(const Site *site, const Survey *survey, bool struck)
-{
-    const Fabric *fabric = &site->bearer->fabric;
-    float earliest = HUGE_FLOAT;
-    FOR_EACH_SPRING(node, spring, site) {
-        const float worst = max_float(survey->peaks[node], survey->peaks[site->network.other[spring]]);
-        if (fabric->bonds[site->entries[spring] / 2].load < WORST_BOND_SHARE * worst)
-            survey->shares[spring] = HUGE_FLOAT;
-        earliest = min_float(earliest, survey->shares[spring]);
-    }
-    const float latest = struck ? min_float(earliest, 1) * BREAKING_SPREAD : 1;
-    for (uint32_t spring = 0; spring < site->network.springs; spring++)
-        if (survey->shares[spring] <= latest)
-            write_bond(fabric, site->entries[spring] / 2)->health = 0;
-    return earliest;
-}
-
+// A blow that seems too much, to a solve that is not yet sure, is given back as well, and so is tried again.
 Verdict solve_statics(const Bearer *bearer, Arena arena, uint32_t iterations, bool struck)
 {
     Site site = site_open(bearer, arena);
-    site_node(&site, bearer->piece->first_chunk);
-    site_grow(&site, bearer->piece->chunk_count);
+    if (!site_take_bulk(&site))
+        return (Verdict){.borne = 1};
     add_body_forces(&site);
     visit_loads(bearer, add_load, &site);
     site_connect(&site, 0);
     if (site.network.is_free)
         relieve_by_inertia(&site);
     recall_twists(&site);
-    const bool is_in_doubt = bearer->piece->flags & PIECE_IN_DOUBT;
-    const Convergence convergence = network_solve(&site.network, site.arena, site.loads, site.twists,
-                                                  is_in_doubt ? 0 : STRESS_TOLERANCE, iterations);
+    RigidPiece *piece = write_piece(bearer->fabric.store, bearer->body);
+    const double tolerance = piece->flags & PIECE_IN_DOUBT ? CLOSE_TOLERANCE : STRESS_TOLERANCE;
+    const Convergence convergence =
+        network_solve(&site.network, site.arena, site.loads, site.twists, tolerance, iterations);
     keep_twists(&site);
-    const Survey survey = survey_bonds(&site, convergence.error);
-    const float earliest = survey.peak > 1 ? break_worst_bonds(&site, &survey, struck) : HUGE_FLOAT;
+    const Failure failure = break_overloaded_bonds(&site, convergence, struck);
     site_close(&site);
 
-    const bool broke = earliest <= 1, converged = is_within(convergence, STRESS_TOLERANCE);
-    RigidPiece *piece = write_piece(bearer->fabric.store, bearer->body);
-    piece->peak_load = survey.peak;
+    const bool converged = is_within(convergence, STRESS_TOLERANCE);
+    piece->peak_load = failure.peak;
     piece->flags &= ~(uint32_t)PIECE_IN_DOUBT;
-    piece->flags |= converged && survey.peak > 1 && !broke ? PIECE_IN_DOUBT : 0;
-    return (Verdict){broke, converged && survey.peak <= 1, struck && broke ? earliest : 1};
+    piece->flags |= converged && failure.peak > 1 && !failure.bonds ? PIECE_IN_DOUBT : 0;
+    const bool gives_back = struck && (failure.bonds || !converged);
+    return (Verdict){failure.bonds > 0, converged && failure.peak <= 1, gives_back ? failure.share : 1,
+                     convergence.work};
 }

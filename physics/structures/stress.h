@@ -9,8 +9,8 @@
 // The bonds that give way first break, and the rest is solved again, until the way is clear or all holds.
 Verdict solve_impact(const Bearer *bearer, Arena arena);
 
-// statics.c: the whole piece in balance with all its loads. It stores what each bond bears. `struck` says that blows
-// are most of the loads.
+// statics.c: the whole piece in balance with all its loads. It stores what each bond bears. `struck` is as in
+// StressTask.
 Verdict solve_statics(const Bearer *bearer, Arena arena, uint32_t iterations, bool struck);
 
 // The share of a rise of its load at which a bond reaches its strength.

@@ -19,17 +19,19 @@ typedef struct Approaches {
 
 typedef struct Verdict {
     bool broke;
-    bool settled; // nothing is left to find out about these loads
-    float borne;  // the share of its blows that the piece took before it gave way; 1 if it did not
+    bool settled;  // nothing is left to find out about these loads
+    float borne;   // the share of its blows that the piece took before it gave way; 1 if it did not
+    uint64_t work; // as the budget counts it
 } Verdict;
 
 // One for each piece in the queue, in its order.
 typedef struct StressTask {
     uint32_t body;
     LoadPrint print;     // of its loads now
+    uint32_t loads;      // contacts and joints that bear on it
     bool wants_impact;   // its blows might break something
     bool wants_statics;  // its loads have changed, and cannot wait
-    bool struck;         // blows are most of its loads
+    bool struck;         // most of its loads last only until something gives
     bool was_solved;     // by statics, in this step
     uint32_t iterations; // of the solve that is about to run; 0 if it has none
     Verdict verdict;

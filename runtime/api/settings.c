@@ -20,7 +20,7 @@ cairn_world_def cairn_world_defaults(void)
         .serial_below_moved = 100,
         .serial_below_pairs = 300,
         .serial_below_constraints = 1000,
-        .stress_budget = 400000,
+        .stress_budget = 300000,
     };
     return (cairn_world_def){.settings = settings, .threads = 1};
 }

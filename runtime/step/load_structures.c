@@ -159,8 +159,6 @@ static void crack_piece(cairn_world *world, const StressTask *task)
             if (fabric.bonds[entry / 2].health == 0 && fabric.bonds[entry / 2].load > 0)
                 report_broken_bond(world, piece->structure, entry / 2);
     piece_enqueue(&world->structures, task->body, PIECE_CRACKED);
-    if (task->verdict.borne < 1)
-        return_blows(&world->simulation, &world->breakage.approaches, task->body, task->verdict.borne);
 }
 
 static void pass_verdicts(cairn_world *world, bool impacts)
@@ -171,6 +169,8 @@ static void pass_verdicts(cairn_world *world, bool impacts)
             conclude_statics(&world->structures, task, step_number(world));
         if (task->iterations && task->verdict.broke)
             crack_piece(world, task);
+        if (task->iterations && task->verdict.borne < 1)
+            return_blows(&world->simulation, &world->breakage.approaches, task->body, task->verdict.borne);
     }
 }
 
@@ -189,8 +189,8 @@ void load_structures(Step *step)
     const Job review =
         step_job("review pieces", review_job, world, tasks->count, PIECES_PER_SHARE, 2 * PIECES_PER_SHARE);
     team_run(step->team, &review);
-    uint64_t budget = world->settings.stress_budget;
-    grant_impacts(structures, tasks, &budget);
+    const uint64_t budget = world->settings.stress_budget;
+    grant_impacts(structures, tasks, budget);
     solve_granted(step, true);
     pass_verdicts(world, true);
     grant_statics(structures, tasks, budget);

@@ -271,6 +271,71 @@ TEST(a_load_that_one_bond_lets_go_of_breaks_the_next)
     cairn_world_destroy(world);
 }
 
+static double mean_height(const cairn_world *world, cairn_structure structure)
+{
+    const uint32_t count = info_of(world, structure).chunk_count;
+    double sum = 0;
+    for (uint32_t i = 0; i < count; i++)
+        sum += chunk_of(world, structure, i).pose.position.y;
+    return sum / count;
+}
+
+// At 12 m/s its columns would have to bear over 70 times its weight. With no budget, little of its rubble breaks
+// further.
+TEST(a_building_that_lands_hard_breaks_on_any_budget_and_one_that_is_set_down_does_not)
+{
+    for (int i = 0; i < 4; i++) {
+        const bool hard = i % 2;
+        cairn_world_def def = cairn_world_defaults();
+        def.settings.stress_budget = i < 2 ? def.settings.stress_budget : 0;
+        cairn_world *world = floored(def);
+        Model model = model_of(world);
+        model.materials[0] = (cairn_bond_material){8e6f, 3e7f, 6e6f, 3e10f};
+        model_building(&model, 2, 6, false);
+        model.def.position.y = hard ? 0.5 : 0.002;
+        const cairn_structure building = model_build(&model);
+        const double height = mean_height(world, building);
+        OK(cairn_body_set_velocity(world, chunk_of(world, building, 0).body, (cairn_vec3){0, hard ? -12 : 0, 0},
+                                   no_vector));
+        run(world, 70);
+        assert_between(info_of(world, building).piece_count, hard ? 50 : 1, hard ? 648 : 1);
+        if (hard && def.settings.stress_budget)
+            assert_below(mean_height(world, building), height - 3);
+        OK(cairn_world_validate(world));
+        cairn_world_destroy(world);
+    }
+}
+
+// Two light plugs in one wall, each held by one bond, and a ball for each.
+TEST(a_weak_spot_does_not_set_the_toll_of_a_strong_one_struck_with_it)
+{
+    cairn_world *world = world_of(weightless_def());
+    Model model = model_of(world);
+    model.def.density = 10;
+    model.materials[0].tension = 4e5f;
+    model.materials[1].tension = 1e3f;
+    for (uint32_t i = 0; i < 2; i++) {
+        model_box(&model, (cairn_vec3){0.05f, 0, 3.0f * (float)i}, (cairn_vec3){0.1f, 1, 1});
+        model_anchor(&model, i, (cairn_vec3){-1, 0, 0})->material = i;
+    }
+    model_box(&model, (cairn_vec3){0.05f, 0, 1.5f}, (cairn_vec3){0.1f, 1, 2});
+    for (uint32_t i = 0; i < 2; i++) {
+        cairn_bond *tie = model_bond(&model, i, 2);
+        tie->area = 1e-6f;
+        tie->material = 1;
+    }
+    const cairn_structure wall = model_build(&model);
+    cairn_body balls[2];
+    for (int i = 0; i < 2; i++)
+        balls[i] = fire(world, (cairn_position){-3, 0, 3 * i}, (cairn_vec3){50, 0, 0}, 0.2f, 100);
+    run(world, 30);
+    assert_true(bond_of(world, wall, 0).health == 0 && bond_of(world, wall, 1).health == 0);
+    const double toll = (4e5 + 1e3) * 0.005;
+    assert_near(state_of(world, balls[0]).velocity.x + state_of(world, balls[1]).velocity.x,
+                (2 * 100 * 50 - toll) / 101, 0.1 * toll / 100);
+    cairn_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -280,6 +345,8 @@ int main(void)
         cmocka_unit_test(a_fast_ball_holes_a_wall_and_a_slow_one_does_not),
         cmocka_unit_test(a_ball_through_a_loose_wall_keeps_the_momentum_of_both),
         cmocka_unit_test(a_load_that_one_bond_lets_go_of_breaks_the_next),
+        cmocka_unit_test(a_building_that_lands_hard_breaks_on_any_budget_and_one_that_is_set_down_does_not),
+        cmocka_unit_test(a_weak_spot_does_not_set_the_toll_of_a_strong_one_struck_with_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

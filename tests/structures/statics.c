@@ -280,6 +280,40 @@ TEST(a_solve_that_is_starved_of_work_takes_longer_and_breaks_the_same)
     }
 }
 
+// Bonds of any area and of two materials, where the multigrid has the hardest time.
+static cairn_structure uneven_bracket(cairn_world *world, uint64_t seed, float strength)
+{
+    Model model = model_of(world);
+    model.materials[0] = (cairn_bond_material){strength, strength, strength, 3e10f};
+    model.materials[1] = (cairn_bond_material){strength, strength, strength, 3e8f};
+    model_block(&model, no_vector, (cairn_vec3){1, 0.4f, 0.7f}, 20, 4, 6);
+    for (uint32_t i = 0; i < model.bond_count; i++) {
+        model.bonds[i].area *= powf(10, random_between(&seed, -2, 0));
+        model.bonds[i].material = random_bits(&seed) % 4 == 0;
+    }
+    for (uint32_t row = 0; row < 24; row += 5)
+        model_anchor(&model, 20 * row, left);
+    return model_build(&model);
+}
+
+TEST(a_starved_solve_of_an_uneven_structure_breaks_nothing_that_holds)
+{
+    for (uint64_t seed = 1; seed <= 12; seed++) {
+        cairn_world *world = world_of(cairn_world_defaults());
+        const cairn_structure strong = uneven_bracket(world, seed, 1e15f);
+        settle(world, strong);
+        const float peak = peak_load(world, strong) * 1e15f;
+        cairn_world_destroy(world);
+        cairn_world_def def = cairn_world_defaults();
+        def.settings.stress_budget = 0;
+        world = world_of(def);
+        const cairn_structure bracket = uneven_bracket(world, seed, 1.03f * peak);
+        settle(world, bracket);
+        assert_int_equal(info_of(world, bracket).broken_bonds, 0);
+        cairn_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -294,6 +328,7 @@ int main(void)
         cmocka_unit_test(a_loose_plank_on_two_trestles_sags),
         cmocka_unit_test(what_lies_or_hangs_on_a_beam_weighs_on_it_asleep_too_until_it_goes),
         cmocka_unit_test(a_solve_that_is_starved_of_work_takes_longer_and_breaks_the_same),
+        cmocka_unit_test(a_starved_solve_of_an_uneven_structure_breaks_nothing_that_holds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -63,7 +63,7 @@ typedef struct cairn_settings {
     uint32_t serial_below_constraints; /* solve an island with fewer constraints on one thread */
 
     /* This shapes the result again: the work that a step may spend on the stresses of structures, in chunks and bonds
-     * times iterations. What does not fit goes on in later steps. Default 400,000. */
+     * times iterations. What does not fit goes on in later steps. Default 300,000. */
     uint32_t stress_budget;
 } cairn_settings;
 
