@@ -3,6 +3,7 @@
 #include "physics/constraints/contact/touches.h"
 #include "physics/constraints/joint_frames.h"
 #include "physics/constraints/types.h"
+#include "physics/structures/pushes.h"
 
 Bearer bearer_of(const Simulation *simulation, Structures *structures, const Approaches *approaches, uint32_t body)
 {
@@ -89,11 +90,22 @@ static Load joint_load(const Bearer *bearer, uint32_t entry)
                   .contact = NONE};
 }
 
+static void visit_pushes(const Bearer *bearer, LoadVisitor *visit, void *context)
+{
+    FOR_EACH_CHUNK(index, &bearer->fabric, bearer->piece) {
+        const Chunk *chunk = &bearer->fabric.chunks[index];
+        if (chunk_is_pushed(chunk))
+            visit(context, &(Load){chunk->center, chunk->push, chunk->push_torque, .source = NONE, .contact = NONE});
+    }
+}
+
 void visit_loads(const Bearer *bearer, LoadVisitor *visit, void *context)
 {
     const Graph *graph = &bearer->simulation->graph;
     const Bodies *bodies = &bearer->simulation->bodies;
     Load load;
+    if (bearer->piece->flags & PIECE_PUSHED)
+        visit_pushes(bearer, visit, context);
     for (uint32_t entry = bodies->nodes[bearer->body].first_pair; entry != NONE;
          entry = next_pair_entry(&graph->pairs, entry)) {
         const Pair *pair = &graph->pairs.slots.items[entry / 2];

@@ -1,4 +1,4 @@
-// What the contacts and joints of a piece do to it, as the solver left them, in the structure's axes.
+// What the contacts, joints and pushes of a piece do to it, as the solver left them, in the structure's axes.
 #pragma once
 
 #include "physics/structures/blows.h"
@@ -20,7 +20,7 @@ typedef struct Load {
     Vec3 point, force, torque; // the torque is about the point
     Vec3 blow;                 // N s of a blow, which `force` includes as drawn out
     uint32_t source;           // the other body, or NONE
-    uint32_t contact;          // NONE for a joint
+    uint32_t contact;          // NONE for a joint or a push
 } Load;
 
 typedef void LoadVisitor(void *context, const Load *load);

@@ -181,7 +181,8 @@ void requeue_pieces(Structures *structures, const Bodies *bodies, const StressTa
             if (task->was_solved != solved)
                 continue;
             const uint32_t flags = structures->pieces.items[task->body].flags;
-            if (flags & PIECE_CRACKED || (flags & PIECE_UNSETTLED && !body_is_disabled(bodies, task->body)))
+            if (flags & (PIECE_CRACKED | PIECE_PUSHED) ||
+                (flags & PIECE_UNSETTLED && !body_is_disabled(bodies, task->body)))
                 ARRAY_PUSH(structures->queue, task->body);
             else
                 write_piece(structures, task->body)->flags &= ~(uint32_t)PIECE_QUEUED;

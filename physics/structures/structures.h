@@ -29,6 +29,7 @@ typedef struct Chunk {
     Vec3 center;
     Vec3 moments, products; // of inertia about the centre: xx, yy and zz; yz, zx and xy
     Vec3 shift, turn;       // m and rad that its load moved it in the last solve, from which the next starts
+    Vec3 push, push_torque; // N and N m about the centre, for the next step: see pushes.h
 } Chunk;
 
 // Each chunk keeps a list of its bonds, broken ones too. An entry is the bond's index times two, plus one for B.
@@ -50,7 +51,8 @@ enum {
     PIECE_CRACKED = 4,   // it has lost bonds, and may have come apart
     PIECE_UNSETTLED = 8, // its stresses do not answer to its loads
     PIECE_IN_DOUBT = 16, // a bond is so near its strength that the usual tolerance cannot tell if it holds
-    PIECE_QUEUED = 32    // its slot is in Structures.queue; this outlasts the body
+    PIECE_PUSHED = 32,   // some of its chunks have a push
+    PIECE_QUEUED = 64    // its slot is in Structures.queue; this outlasts the body
 };
 
 // A few numbers that move when any load of a piece does: see loads.h.

@@ -3,6 +3,7 @@
 
 #include "physics/simulation/body_edits.h"
 #include "physics/simulation/targets.h"
+#include "physics/structures/pushes.h"
 #include "runtime/api/command.h"
 #include "runtime/world/convert.h"
 
@@ -167,6 +168,8 @@ static void apply_force(cairn_world *world, void *arguments)
     const Push *push = arguments;
     body_add_load(&world->simulation, push->body.index, vec_from_api(push->linear),
                   moment_of(&world->simulation.bodies, push));
+    if (push->point)
+        push_on_bonds(world, push->body, vec_from_api(push->linear), position_from_api(*push->point));
 }
 
 static const Command force_command = {.check = check_force, .apply = apply_force};
@@ -263,4 +266,10 @@ void push_with_impulse_at(cairn_world *world, cairn_body body, Vec3 impulse, Pos
                                            moment_about_center(&world->simulation.bodies, body, impulse, point));
     body_set_velocity(&world->simulation, body.index, cut_off(after.linear, CAIRN_MAX_SPEED),
                       cut_off(after.angular, CAIRN_MAX_SPEED));
+}
+
+void push_on_bonds(cairn_world *world, cairn_body body, Vec3 force, Position point)
+{
+    if (body_is_piece(&world->structures, body.index) && body_handle_is_live(world, body))
+        push_piece(&world->structures, &world->simulation.bodies, body.index, force, point);
 }

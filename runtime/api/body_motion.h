@@ -9,3 +9,6 @@ void push_with_force(cairn_world *world, cairn_body body, Vec3 force, Vec3 torqu
 void push_without_waking(cairn_world *world, cairn_body body, Vec3 force, Vec3 torque);
 void push_with_force_at(cairn_world *world, cairn_body body, Vec3 force, Position point);
 void push_with_impulse_at(cairn_world *world, cairn_body body, Vec3 impulse, Position point);
+
+// Loads the bonds of a piece of a structure for the next step, and moves nothing. This one takes any handle.
+void push_on_bonds(cairn_world *world, cairn_body body, Vec3 force, Position point);

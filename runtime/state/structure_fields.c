@@ -29,6 +29,8 @@ static const Field chunk_fields[] = {
     CACHE(Chunk, products),
     LASTING("shift", Chunk, shift),
     LASTING("turn", Chunk, turn),
+    CACHE(Chunk, push),
+    CACHE(Chunk, push_torque),
 };
 const Layout chunk_layout = LAYOUT(chunk_fields, Chunk);
 

@@ -1,4 +1,5 @@
 // After the solve: finds the stresses of the pieces whose loads have changed, and breaks the bonds that they overload.
+#include "physics/structures/pushes.h"
 #include "physics/structures/schedule.h"
 #include "physics/structures/site.h"
 #include "runtime/step/phases.h"
@@ -215,6 +216,7 @@ void publish_breaking(Step *step)
     PUBLISH(breakage, bonds);
     PUBLISH(breakage, pieces);
     PUBLISH(breakage, chunks);
+    clear_pushes(&step->world->structures);
     if (step->world->structures.live)
         queue_noted_pieces(&step->world->structures, &step->world->simulation.bodies);
 }

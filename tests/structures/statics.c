@@ -242,6 +242,84 @@ TEST(what_lies_or_hangs_on_a_beam_weighs_on_it_asleep_too_until_it_goes)
     cairn_world_destroy(world);
 }
 
+// A cantilever of 8 m along X, whose top is at y = 0. Its root is bond 7, and breaks at this moment.
+static cairn_structure deck_in(cairn_world *world, double moment)
+{
+    Model model = model_of(world);
+    model.def.density = 100;
+    model.materials[0].tension = (float)(6 * moment / (4 * 0.2 * 0.2));
+    model_block(&model, (cairn_vec3){0, -0.2f, -2}, (cairn_vec3){1, 0.2f, 4}, 8, 1, 1);
+    model_anchor(&model, 0, left);
+    return model_build(&model);
+}
+
+#define DECK_MOMENT (100 * G * 8 * 0.2 * 4 * 4)
+
+TEST(a_vehicle_weighs_on_a_deck_asleep_too_and_breaks_one_that_is_too_weak)
+{
+    const double moment = DECK_MOMENT + 1200 * G * 5.3;
+    for (int too_weak = 0; too_weak < 2; too_weak++) {
+        cairn_world *world = world_of(cairn_world_defaults());
+        const cairn_structure deck = deck_in(world, moment * (too_weak ? 0.9 : 3));
+        cairn_body_def def = def_at(box_shape(world, 1.6f, 0.4f, 3), 5.3, 0.75, 0);
+        def.mass = 1200;
+        cairn_vehicle car = cairn_vehicle_defaults(add(world, def));
+        const cairn_shape tyre = ball_shape(world, 0.3f);
+        for (car.wheel_count = 0; car.wheel_count < 4; car.wheel_count++)
+            car.wheels[car.wheel_count] = cairn_wheel_defaults(
+                tyre, (cairn_vec3){car.wheel_count % 2 ? 0.8f : -0.8f, -0.1f, car.wheel_count / 2 ? 1.2f : -1.2f});
+        car.brake = 1;
+        for (int step = 0; step < 400; step++) {
+            OK(cairn_vehicle_update(world, &car, DT));
+            OK(cairn_world_validate(world));
+            run(world, 1);
+        }
+        assert_int_equal(info_of(world, deck).broken_bonds > 0, too_weak);
+        if (!too_weak) {
+            assert_true(state_of(world, car.body).asleep);
+            assert_within(length_of(bond_of(world, deck, 7).torque), moment, 0.02);
+            OK(cairn_body_destroy(world, car.body));
+            assert_within(root_moment(world, deck), DECK_MOMENT, 1e-3);
+        }
+        cairn_world_destroy(world);
+    }
+}
+
+TEST(a_character_weighs_on_a_deck)
+{
+    cairn_world *world = world_of(cairn_world_defaults());
+    const cairn_structure deck = deck_in(world, 1e6);
+    cairn_shape capsule;
+    OK(cairn_shape_capsule(world, 0.6f, 0.3f, 0.3f, &capsule));
+    cairn_character walker = cairn_character_defaults(capsule, (cairn_position){6.2, 1, 0});
+    for (int step = 0; step < 60; step++) {
+        OK(cairn_character_move(world, &walker, no_vector, 0, DT));
+        run(world, 1);
+    }
+    assert_within(length_of(bond_of(world, deck, 7).torque) - DECK_MOMENT, walker.mass * G * 6.2, 0.02);
+    cairn_world_destroy(world);
+}
+
+TEST(a_force_at_a_point_pulls_the_rest_of_a_free_rod_after_it_also_through_a_save)
+{
+    static char file[1 << 16];
+    size_t size;
+    cairn_world *world = world_of(weightless_def());
+    Model model = model_of(world);
+    model_block(&model, (cairn_vec3){0, -0.5f, -0.5f}, (cairn_vec3){1, 1, 1}, 4, 1, 1);
+    const cairn_structure rod = model_build(&model);
+    OK(cairn_body_apply_force_at(world, chunk_of(world, rod, 0).body, (cairn_vec3){800, 0, 0},
+                                 (cairn_position){4, 0, 0}));
+    OK(cairn_world_save(world, file, sizeof file, &size));
+    OK(cairn_world_load(world, file, size));
+    run(world, 1);
+    for (uint32_t i = 0; i < 3; i++)
+        assert_within(bond_of(world, rod, i).tension, 200.0 * (i + 1), 1e-3);
+    run(world, 30);
+    assert_below(bond_of(world, rod, 2).tension, 1e-3);
+    cairn_world_destroy(world);
+}
+
 static cairn_structure frame(cairn_world *world, float strength)
 {
     Model model = model_of(world);
@@ -329,6 +407,9 @@ int main(void)
         cmocka_unit_test(what_lies_or_hangs_on_a_beam_weighs_on_it_asleep_too_until_it_goes),
         cmocka_unit_test(a_solve_that_is_starved_of_work_takes_longer_and_breaks_the_same),
         cmocka_unit_test(a_starved_solve_of_an_uneven_structure_breaks_nothing_that_holds),
+        cmocka_unit_test(a_vehicle_weighs_on_a_deck_asleep_too_and_breaks_one_that_is_too_weak),
+        cmocka_unit_test(a_character_weighs_on_a_deck),
+        cmocka_unit_test(a_force_at_a_point_pulls_the_rest_of_a_free_rod_after_it_also_through_a_save),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -64,6 +64,10 @@ static void weigh_on_ground(cairn_world *world, const cairn_character *character
         stands && character->ground.index == moved->last_ground.index && !is_null_body(moved->last_ground);
     if (!same || moved->shifted)
         relieve_ground(world, moved->last_ground);
+    if (stands)
+        push_on_bonds(world, character->ground,
+                      vec_scale(gravity_of(world), character->mass * character->gravity_factor),
+                      position_from_api(character->ground_point));
     if (!stands || !is_dynamic(world, character->ground))
         return;
     const Rigid ground = rigid_of(world, character->ground);

@@ -199,6 +199,9 @@ static bool may_sleep(const cairn_world *world, const cairn_vehicle *vehicle)
 void apply_vehicle(cairn_world *world, const cairn_vehicle *vehicle)
 {
     Simulation *simulation = &world->simulation;
+    for (const cairn_wheel *wheel = vehicle->wheels; wheel < vehicle->wheels + vehicle->wheel_count; wheel++)
+        push_on_bonds(world, wheel->ground, vec_scale(vec_from_api(wheel->normal), -wheel->load),
+                      position_from_api(wheel->point));
     if (may_sleep(world, vehicle)) {
         body_put_to_sleep(&simulation->graph, &simulation->bodies, vehicle->body.index);
         return;
