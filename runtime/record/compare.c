@@ -321,24 +321,24 @@ static cairn_status compare_step(Comparison *comparison, bool is_first)
 // of its first step, or went back before it, can agree only after that step.
 static cairn_status compare_starts(Comparison *comparison)
 {
-    Side *sides = comparison->sides;
+    const Side *sides = comparison->sides;
+    Comparison before = *comparison;
+    if (!follows_restore(&sides[0]) && !follows_restore(&sides[1])) {
+        TRY(seek_both(comparison, true));
+        if (!find_different_body(&before))
+            return CAIRN_OK;
+        before.found.kind = CAIRN_DIFFERENCE_STATE;
+        before.sides[0].step--;
+        before.sides[1].step--;
+    }
     if (hashes_agree(sides)) {
         TRY(seek_both(comparison, false));
         if (!find_different_body(comparison))
             return CAIRN_OK;
-        comparison->found = (cairn_difference){0};
-    }
-    if (follows_restore(&sides[0]) || follows_restore(&sides[1])) {
-        if (hashes_agree(sides) && find_different_body(comparison))
-            comparison->found.kind = CAIRN_DIFFERENCE_STATE;
-        return CAIRN_OK;
-    }
-    TRY(seek_both(comparison, true));
-    if (find_different_body(comparison)) {
         comparison->found.kind = CAIRN_DIFFERENCE_STATE;
-        sides[0].step--;
-        sides[1].step--;
     }
+    if (before.found.kind)
+        *comparison = before;
     return CAIRN_OK;
 }
 

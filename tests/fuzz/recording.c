@@ -55,6 +55,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         cairn_difference difference = {0};
         check_status(cairn_replay_compare(players[0].replay, players[1].replay, &difference));
         fuzz_check(difference.kind == CAIRN_DIFFERENCE_NONE);
+        check_status(cairn_replay_seek(players[0].replay, 0));
         for (uint32_t step = 0; step < player_info(players[0]).steps && step < MAX_STEPS; step++) {
             inspect(players[0], step + 1);
             check_status(play_step(players[0]));
