@@ -332,9 +332,7 @@
 #define SLEEP_STILL 0.05f  // of the sleep speed: an island this slow sleeps, even if it is not slowing down
 #define SLEEP_SLOWING 0.9f // of its earlier speed that a faster one must have come down to, or it may be toppling
 
-// An island that stays below this many times the sleep speed is watched, over spans of this many sleep times, to see
-// whether it gets anywhere. A higher speed watches heaps that are still settling; shorter spans allow less rocking.
-#define TREMBLE_SPEED 8.0f
+// Sleep times in a span over which an island is watched, to see whether it gets anywhere. Fewer allow less rocking.
 #define TREMBLE_SLEEP_TIMES 3.0f
 
 // An island that may have come apart is split after a step for every so many bodies, up to this many steps. Sooner

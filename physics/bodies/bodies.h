@@ -98,7 +98,7 @@ typedef struct BodyBox {
     Vec3 core_center; // from the centre of mass, in the body's axes
     float rounding;
     Vec3 core_half;
-    float creep_x;  // m that it has shifted or turned while its island is watched; see trembling.h
+    float creep_x;  // m or rad that it has gone while its island is watched; see trembling.h
     Vec3 fat_lower; // in world space: holds the body, and where it is heading
     float creep_y;
     Vec3 fat_upper;

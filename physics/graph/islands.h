@@ -38,7 +38,7 @@ typedef struct Island {
     float deepest; // m of overlap
     float quiet_time;   // s for which it has been slow enough to sleep
     float quiet_speed;  // its speed when that time began, as a share of the sleep speed
-    float tremble_time; // s for which it has been nearly that slow, and in place where it was watched
+    float tremble_time; // s since it was last seen to get anywhere
 } Island;
 
 typedef struct Islands {

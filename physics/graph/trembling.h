@@ -5,6 +5,5 @@
 #include "physics/graph/graph.h"
 #include "physics/rules.h"
 
-// Call after each whole step, with the island's speed as a share of the sleep speed. Returns whether it has been
-// watched for long enough, and got nowhere.
-bool island_only_trembles(const Rules *rules, Bodies *bodies, Island *island, float speed);
+// Call after each whole step. Returns whether the island has been watched for long enough, and got nowhere.
+bool island_only_trembles(const Rules *rules, Bodies *bodies, Island *island, bool may_sleep);

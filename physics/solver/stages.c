@@ -135,7 +135,8 @@ static void judge_islands(void *solve, uint32_t begin, uint32_t end, uint32_t wo
         const bool rests = island_take_tally(batch->rules, island, &tally, batch->substep.trust);
         if (!batch_ends_step(batch))
             continue;
-        const bool may_sleep = rests || island_only_trembles(batch->rules, batch->bodies, island, tally.speed);
+        const bool is_left_alone = tally.speed < HUGE_FLOAT && batch->short_steps == 1;
+        const bool may_sleep = rests || island_only_trembles(batch->rules, batch->bodies, island, is_left_alone);
         if (island_is_due_to_split(island) || (may_sleep && island->unsplit_steps))
             index_buffer_add(&split, batch->islands[i]);
         else if (may_sleep)
