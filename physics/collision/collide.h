@@ -64,3 +64,8 @@ uint32_t collide(PairTest *test, Patch patches[MAX_PATCHES]);
 
 // Whether a sensor piece of `sensor` (any piece, if `whole`) overlaps a solid piece of `visitor`; if so, which part.
 bool sensor_overlaps(const Collider *sensor, bool whole, const Collider *visitor, uint32_t *part);
+
+// Tells of each part of a compound `sensor` for which that holds, in a fixed order; of some perhaps more than once.
+typedef void PartListener(void *context, uint32_t part);
+void sensor_find_parts(const Collider *sensor, bool whole, const Collider *visitor, PartListener *listen,
+                       void *context);

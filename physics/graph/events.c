@@ -14,9 +14,9 @@ Event *event_raise(Events *events, const Bodies *bodies, EventKind kind, uint32_
         event->b = (Reference){b, infos[b].generation};
         event->user_data_b = infos[b].user_data;
     }
-    if (kind == EVENT_CONTACT_BEGIN || kind == EVENT_SENSOR_ENTER)
+    if (kind == EVENT_CONTACT_BEGIN || kind == EVENT_SENSOR_ENTER || kind == EVENT_PART_ENTER)
         events->open++;
-    if (kind == EVENT_CONTACT_END || kind == EVENT_SENSOR_LEAVE)
+    if (kind == EVENT_CONTACT_END || kind == EVENT_SENSOR_LEAVE || kind == EVENT_PART_LEAVE)
         events->open--;
     return event;
 }

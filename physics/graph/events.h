@@ -12,7 +12,9 @@ typedef enum EventKind {
     EVENT_SLEEP,
     EVENT_WAKE,
     EVENT_JOINT_BREAK,
-    EVENT_FROZEN
+    EVENT_FROZEN,
+    EVENT_PART_ENTER,
+    EVENT_PART_LEAVE
 } EventKind;
 
 // A slot and the generation that it had; a generation of 0 names nothing.
@@ -28,9 +30,15 @@ typedef struct Event {
     Vec3 force, torque;
 } Event;
 
+// A body that is inside one part of a sensor.
+typedef struct PartVisit {
+    uint32_t sensor, visitor, part;
+} PartVisit;
+
 typedef struct Events {
-    ARRAY(Event) pending; // always has room for the ends of those that are open
-    uint32_t open;        // contacts and sensor overlaps that have begun, and not ended
+    ARRAY(Event) pending;    // always has room for the ends of those that are open
+    uint32_t open;           // contacts and sensor overlaps that have begun, and not ended
+    ARRAY(PartVisit) visits; // those of them that are with a part, sorted
 } Events;
 
 // Room for `count` more, and for the ends of any that they begin.

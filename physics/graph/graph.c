@@ -19,6 +19,7 @@ void graph_destroy(Graph *graph, Heap *heap)
     joints_release(&graph->joints, heap);
     islands_release(&graph->islands, heap);
     ARRAY_RELEASE(heap, graph->events.pending);
+    ARRAY_RELEASE(heap, graph->events.visits);
 }
 
 void graph_summarize_sets(Graph *graph)

@@ -1,6 +1,7 @@
 #include "physics/collision/collide_kernels.h"
 #include "physics/graph/pair_filter.h"
 #include "physics/graph/pair_lists.h"
+#include "physics/graph/visits.h"
 
 bool pairs_reserve(Pairs *pairs, Heap *heap, size_t count)
 {
@@ -167,9 +168,9 @@ void pair_end_touch(Graph *graph, const Bodies *bodies, Pair *pair)
 static void leave_sensors(Graph *graph, const Bodies *bodies, Pair *pair)
 {
     if (pair->flags & PAIR_INSIDE_A)
-        event_raise(&graph->events, bodies, EVENT_SENSOR_LEAVE, pair->a, pair->b);
+        leave_sensor(&graph->events, bodies, pair->a, pair->b);
     if (pair->flags & PAIR_INSIDE_B)
-        event_raise(&graph->events, bodies, EVENT_SENSOR_LEAVE, pair->b, pair->a);
+        leave_sensor(&graph->events, bodies, pair->b, pair->a);
     pair->flags &= (uint16_t) ~(PAIR_INSIDE_A | PAIR_INSIDE_B);
 }
 

@@ -96,8 +96,9 @@ static void raise_in_order(Events *events, const Bodies *bodies, Crossings *cros
     sort_keys(keys, keys + count, count);
     for (uint32_t i = 0; i < count; i++) {
         const Crossing *crossing = &crossings->found.items[(uint32_t)keys[i]];
-        event_raise(events, bodies, EVENT_SENSOR_ENTER, crossing->sensor, crossing->visitor)->part = crossing->part;
-        event_raise(events, bodies, EVENT_SENSOR_LEAVE, crossing->sensor, crossing->visitor);
+        static const EventKind kinds[] = {EVENT_SENSOR_ENTER, EVENT_PART_ENTER, EVENT_PART_LEAVE, EVENT_SENSOR_LEAVE};
+        for (int k = 0; k < 4; k += crossing->part == NONE ? 3 : 1)
+            event_raise(events, bodies, kinds[k], crossing->sensor, crossing->visitor)->part = crossing->part;
     }
 }
 
@@ -119,7 +120,7 @@ bool report_crossings(Graph *graph, const Bodies *bodies, Heap *heap, Crossings 
     if (!crossings->keys.count)
         return true;
     test_candidates(bodies, crossings);
-    if (!events_reserve(&graph->events, heap, crossings->found.count))
+    if (!events_reserve(&graph->events, heap, 2 * (size_t)crossings->found.count))
         return false;
     raise_in_order(&graph->events, bodies, crossings);
     return true;

@@ -5,6 +5,7 @@
 #include "physics/narrowphase/drift.h"
 #include "physics/narrowphase/pair_kernels.h"
 #include "physics/narrowphase/patches.h"
+#include "physics/narrowphase/sensing.h"
 
 #define QUEUE_SIZE 32
 #define CHANGE_BUFFER 32
@@ -155,19 +156,6 @@ static void take_result(Worklist *work, PairChange change, const PairTest *test,
         pair->flags &= (uint16_t)~PAIR_STALE;
 }
 
-static void test_sensors(const Narrowphase *narrowphase, const Pair *pair, const PairTest *test, PairChange *change)
-{
-    const Bodies *bodies = narrowphase->bodies;
-    const bool whole_a = body_flags(bodies, pair->a) & BODY_SENSOR, whole_b = body_flags(bodies, pair->b) & BODY_SENSOR;
-    const bool inside_a = !whole_b && (whole_a || test->a.geometry->has_sensor) &&
-                          sensor_overlaps(&test->a, whole_a, &test->b, &change->parts[0]);
-    const bool inside_b = !whole_a && (whole_b || test->b.geometry->has_sensor) &&
-                          bodies->nodes[pair->a].type != BODY_STATIC &&
-                          sensor_overlaps(&test->b, whole_b, &test->a, &change->parts[1]);
-    const uint32_t now = (inside_a ? PAIR_INSIDE_A : 0) | (inside_b ? PAIR_INSIDE_B : 0);
-    change->what |= (pair->flags ^ now) & (PAIR_INSIDE_A | PAIR_INSIDE_B);
-}
-
 static void note_cost(const Worklist *work, uint32_t id, const PairTest *test, uint64_t start)
 {
     const Pair *pair = &work->narrowphase->graph->pairs.slots.items[id];
@@ -224,7 +212,7 @@ static void test_general(Worklist *work, uint32_t id, PairTest *test)
     test->clearance = (Clearance){vec_splat(0), 0};
     test->pieces_tested = test->triangles_tested = 0;
     if (pair->flags & PAIR_SENSOR)
-        test_sensors(narrowphase, pair, test, &change);
+        test_sensors(&narrowphase->graph->events, narrowphase->bodies, pair, &change);
     const uint32_t count = pair->flags & PAIR_SOLID ? collide_pair(narrowphase->heavy, id, test, patches, &start) : 0;
     take_result(work, change, test, patches, count);
     note_cost(work, id, test, start);

@@ -18,6 +18,7 @@ enum {
     CHANGE_CONTACTS = 4,   // it is to have `patch_count` contacts
     CHANGE_WAKE = 8,
     CHANGE_IMPACT = 64,              // they meet at speed
+    CHANGE_VISITS = 128,             // a body may have entered or left parts of a sensor
     CHANGE_INSIDE_A = PAIR_INSIDE_A, // that flag of the pair flips
     CHANGE_INSIDE_B = PAIR_INSIDE_B
 };
@@ -26,7 +27,7 @@ typedef struct PairChange {
     uint32_t pair, what;
     uint32_t first_patch, patch_count;
     uint32_t keep;     // a bit for each of its present contacts that goes on
-    uint32_t parts[2]; // of the sensors that were entered
+    uint32_t finds[2]; // how often sensor_find_parts() tells of a part of A, and of B
     float strain;      // a guess at Strain.sag, so that an impact gets its substeps at once
 } PairChange;
 

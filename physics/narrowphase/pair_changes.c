@@ -3,6 +3,7 @@
 #include "physics/base/sort.h"
 #include "physics/constraints/contact/touches.h"
 #include "physics/graph/sleep.h"
+#include "physics/narrowphase/sensing.h"
 #include "physics/tuning.h"
 
 bool reserve_contacts(Graph *graph, Manifolds *manifolds, Heap *heap, size_t count)
@@ -16,21 +17,15 @@ bool reserve_pair_changes(Graph *graph, const Bodies *bodies, Manifolds *manifol
 {
     const size_t contacts = (size_t)graph->constraints[FAMILY_CONTACT].live + changes->patches.count;
     const uint32_t eventful = CHANGE_INSIDE_A | CHANGE_INSIDE_B | (bodies->watchers ? CHANGE_DEACTIVATE : 0);
-    size_t events = 0;
-    for (uint32_t i = 0; i < changes->changes.count; i++)
-        events += changes->changes.items[i].what & eventful ? 2 : 0;
-    return ARRAY_RESERVE(heap, *keys, 2 * (size_t)changes->changes.count) &&
-           events_reserve(&graph->events, heap, events) && reserve_contacts(graph, manifolds, heap, contacts);
-}
-
-static void flip_sensor(Graph *graph, Bodies *bodies, Pair *pair, uint16_t flag, uint32_t part)
-{
-    pair->flags ^= flag;
-    const uint32_t sensor = flag == PAIR_INSIDE_A ? pair->a : pair->b, visitor = pair->a ^ pair->b ^ sensor;
-    if (pair->flags & flag)
-        event_raise(&graph->events, bodies, EVENT_SENSOR_ENTER, sensor, visitor)->part = part;
-    else
-        event_raise(&graph->events, bodies, EVENT_SENSOR_LEAVE, sensor, visitor);
+    size_t events = 0, finds = 0;
+    for (uint32_t i = 0; i < changes->changes.count; i++) {
+        const PairChange *change = &changes->changes.items[i];
+        events += change->what & eventful ? 2 : 0;
+        finds += (size_t)change->finds[0] + change->finds[1];
+    }
+    return ARRAY_RESERVE(heap, *keys, 2 * (changes->changes.count + finds)) &&
+           ARRAY_RESERVE(heap, graph->events.visits, graph->events.visits.count + finds) &&
+           events_reserve(&graph->events, heap, events + finds) && reserve_contacts(graph, manifolds, heap, contacts);
 }
 
 static void change_contacts(Graph *graph, Bodies *bodies, Pair *pair, const PairChange *change)
@@ -51,7 +46,8 @@ static void change_contacts(Graph *graph, Bodies *bodies, Pair *pair, const Pair
     }
 }
 
-static void make_change(Graph *graph, Bodies *bodies, const Manifolds *manifolds, const PairChange *change)
+static void make_change(Graph *graph, Bodies *bodies, const Manifolds *manifolds, const PairChange *change,
+                        uint64_t *scratch)
 {
     if (change->what & CHANGE_DESTROY) {
         pair_destroy(graph, bodies, change->pair);
@@ -59,10 +55,8 @@ static void make_change(Graph *graph, Bodies *bodies, const Manifolds *manifolds
     }
     Pair *pair = pair_in_play(&graph->pairs, change->pair);
     pair->flags &= (uint16_t)~PAIR_STALE;
-    if (change->what & CHANGE_INSIDE_A)
-        flip_sensor(graph, bodies, pair, PAIR_INSIDE_A, change->parts[0]);
-    if (change->what & CHANGE_INSIDE_B)
-        flip_sensor(graph, bodies, pair, PAIR_INSIDE_B, change->parts[1]);
+    if (change->what & SENSOR_CHANGES)
+        change_sensors(&graph->events, bodies, pair, change, scratch);
     if (change->what & CHANGE_CONTACTS)
         change_contacts(graph, bodies, pair, change);
     // An earlier change may have woken it since. New contacts stay for a step, in which their events begin.
@@ -102,7 +96,7 @@ void make_pair_changes(Graph *graph, Bodies *bodies, Manifolds *manifolds, const
     sort_keys_by_high_half(keys->items, keys->items + count, count);
     for (uint32_t i = 0; i < count; i++) {
         prefetch_changes(graph, bodies, changes, keys->items, i, count - 1);
-        make_change(graph, bodies, manifolds, &changes->changes.items[(uint32_t)keys->items[i]]);
+        make_change(graph, bodies, manifolds, &changes->changes.items[(uint32_t)keys->items[i]], keys->items + count);
     }
     manifolds->count = graph->constraints[FAMILY_CONTACT].slots.count;
 }

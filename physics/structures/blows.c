@@ -16,7 +16,7 @@ static void clear_impulses(Simulation *simulation)
             continue;
         for (uint32_t id = pair->first_contact; id != NONE; id = contact_at(graph, id)->next_in_pair) {
             Manifold *manifold = &manifolds_in_play(&simulation->manifolds)[id];
-            contact_set_blow(contact_at(graph, id), manifold, (Blow){manifold->approach_speed, 0});
+            contact_set_blow(contact_at(graph, id), manifold, (Blow){manifold->approach_speed, 0, manifold->sliding_speed});
         }
     }
 }
@@ -257,7 +257,7 @@ static void release(Refund *refund, PairBlow blow)
         const Constraint *contact = contact_at(&simulation->graph, id);
         Manifold *manifold = &manifolds_in_play(&simulation->manifolds)[id];
         const float impulse = impulse_of(simulation, id) * (1 - blow.share * (1 - min_float(refund->kept, 1)));
-        contact_set_blow(contact, manifold, (Blow){manifold->approach_speed, impulse});
+        contact_set_blow(contact, manifold, (Blow){manifold->approach_speed, impulse, manifold->sliding_speed});
         memset(manifold->forces, 0, sizeof manifold->forces);
         manifold->friction_force = manifold->mean_friction = vec_splat(0);
     }

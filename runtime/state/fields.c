@@ -305,6 +305,13 @@ static const Field edit_fields[] = {
 };
 static const Layout edit_layout = LAYOUT(edit_fields, Edit);
 
+static const Field visit_fields[] = {
+    LASTING("sensor", PartVisit, sensor),
+    LASTING("visitor", PartVisit, visitor),
+    LASTING("part", PartVisit, part),
+};
+static const Layout visit_layout = LAYOUT(visit_fields, PartVisit);
+
 static const Field pending_fields[] = {
     LASTING("kind", Event, kind),
     LASTING("part", Event, part),
@@ -347,6 +354,10 @@ static const Field hit_fields[] = {
     LASTING("part_a", cairn_hit_event, part_a),
     LASTING("part_b", cairn_hit_event, part_b),
     UNSAVED(cairn_hit_event, reserved),
+    LASTING("triangle_a", cairn_hit_event, triangle_a),
+    LASTING("triangle_b", cairn_hit_event, triangle_b),
+    LASTING("sliding_speed", cairn_hit_event, sliding_speed),
+    UNSAVED(cairn_hit_event, more_reserved),
 };
 static const Layout hit_layout = LAYOUT(hit_fields, cairn_hit_event);
 
@@ -401,6 +412,7 @@ const Table state_tables[] = {
     CACHE_TABLE("free contacts", key_layout, simulation.graph.constraints[FAMILY_CONTACT].free.words, UNPAGED),
     CACHE_TABLE("free joints", key_layout, simulation.graph.constraints[FAMILY_JOINT].free.words, UNPAGED),
     CACHE_TABLE("awake islands", index_layout, simulation.graph.islands.awake, UNPAGED),
+    LASTING_TABLE("part visits", visit_layout, simulation.graph.events.visits, UNPAGED, "part visits"),
     LASTING_TABLE("pending events", pending_layout, simulation.graph.events.pending, UNPAGED, "pending events"),
     CACHE_TABLE("queued pieces", index_layout, structures.queue, UNPAGED),
     LASTING_TABLE("pending bond events", bond_event_layout, breakage.pending.bonds, UNPAGED, "pending bond events"),

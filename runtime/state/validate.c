@@ -75,10 +75,10 @@ static cairn_status validate_events(const Validator *validator)
 {
     const cairn_world *world = validator->world;
     for (uint32_t i = 0; i < world->simulation.graph.events.pending.count; i++)
-        REQUIRE(world->simulation.graph.events.pending.items[i].kind <= EVENT_FROZEN, "pending event", i,
+        REQUIRE(world->simulation.graph.events.pending.items[i].kind <= EVENT_PART_LEAVE, "pending event", i,
                 "its kind is unknown");
     for (uint32_t i = 0; i < world->events.count; i++)
-        REQUIRE((uint32_t)world->events.items[i].kind <= CAIRN_EVENT_FROZEN, "event", i, "its kind is unknown");
+        REQUIRE((uint32_t)world->events.items[i].kind <= CAIRN_EVENT_PART_LEAVE, "event", i, "its kind is unknown");
     uint32_t *listed = fresh_tally(validator);
     for (uint32_t i = 0; i < world->step.plan.bodies.count; i++) {
         const uint32_t body = world->step.plan.bodies.items[i];

@@ -1,5 +1,6 @@
 // Pairs, and their contacts.
 #include "physics/collision/collide_kernels.h"
+#include "physics/graph/visits.h"
 #include "runtime/state/validate.h"
 
 static cairn_status validate_contacts(const Validator *validator, uint32_t index, uint32_t *claimed)
@@ -89,11 +90,20 @@ static cairn_status validate_slots(const Validator *validator)
     return validate_set(validator, "active pair", &graph->pairs.active, pairs, graph->pairs.active_count, NULL);
 }
 
+static uint32_t count_visits(const Events *events, const Pair *pair)
+{
+    return (pair->flags & PAIR_INSIDE_A ? visits_between(events, pair->a, pair->b).count : 0) +
+           (pair->flags & PAIR_INSIDE_B ? visits_between(events, pair->b, pair->a).count : 0);
+}
+
 cairn_status validate_pairs(const Validator *validator)
 {
     const Graph *graph = &validator->world->simulation.graph;
     TRY(validate_slots(validator));
-    uint32_t *claimed = fresh_tally(validator), active = 0, contacts = 0, open = 0;
+    uint32_t *claimed = fresh_tally(validator), active = 0, contacts = 0, open = 0, visits = 0;
+    for (uint32_t i = 1; i < graph->events.visits.count; i++)
+        REQUIRE(visit_precedes(graph->events.visits.items[i - 1], graph->events.visits.items[i]), "part visit", i,
+                "it is out of order");
     for (uint32_t index = 0; index < graph->pairs.slots.count; index++) {
         const Pair *pair = &graph->pairs.slots.items[index];
         if (pair->a == NONE)
@@ -103,9 +113,11 @@ cairn_status validate_pairs(const Validator *validator)
         active += bit_set_has(&graph->pairs.active, index);
         contacts += pair->contact_count;
         open += count_bits(pair->flags & (PAIR_TOUCHING | PAIR_INSIDE_A | PAIR_INSIDE_B));
+        visits += count_visits(&graph->events, pair);
     }
+    REQUIRE(visits == graph->events.visits.count, "part visit", visits, "one has bodies that do not overlap");
     REQUIRE(active == graph->pairs.active_count && contacts == graph->constraints[FAMILY_CONTACT].live &&
-                open == graph->events.open,
+                open + visits == graph->events.open,
             "pair", graph->pairs.slots.count, "the counts of active pairs, contacts or open events are wrong");
     return validate_pair_lists(validator);
 }

@@ -1,6 +1,7 @@
 // Turns what happened in a step into the arrays that the caller reads.
 #include "physics/constraints/contact/touches.h"
 #include "physics/graph/sleep.h"
+#include "physics/narrowphase/hit_place.h"
 #include "runtime/step/phases.h"
 #include "runtime/world/convert.h"
 
@@ -27,19 +28,23 @@ static void collect_hit(cairn_world *world, const Pair *pair)
     }
     if (!fastest)
         return;
+    const HitPlace place = place_hit(bodies, pair, fastest);
     world->hits.items[world->hits.count++] = (cairn_hit_event){
         .a = body_handle(world, pair->a),
         .b = body_handle(world, pair->b),
         .user_data_a = bodies->infos[pair->a].user_data,
         .user_data_b = bodies->infos[pair->b].user_data,
-        .point = position_to_api(position_add(bodies->poses[pair->b].center, fastest->arm_b)),
+        .point = position_to_api(position_add(bodies->poses[pair->b].center, place.point)),
         .normal = vec_to_api(fastest->normal),
         .approach_speed = fastest->approach_speed,
         .impulse = impulse + impulse_to_come(bodies, pair, fastest),
-        .material_a = material_id(bodies, pair->a, fastest->feature_a),
-        .material_b = material_id(bodies, pair->b, fastest->feature_b),
-        .part_a = fastest->feature_a.part,
-        .part_b = fastest->feature_b.part,
+        .material_a = material_id(bodies, pair->a, place.feature_a),
+        .material_b = material_id(bodies, pair->b, place.feature_b),
+        .part_a = place.feature_a.part,
+        .part_b = place.feature_b.part,
+        .triangle_a = place.feature_a.triangle,
+        .triangle_b = place.feature_b.triangle,
+        .sliding_speed = fastest->sliding_speed,
     };
 }
 

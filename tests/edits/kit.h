@@ -60,7 +60,7 @@ static inline uint64_t allocations_of(const cairn_world *world)
 
 // By kind.
 typedef struct EventCounts {
-    int of[CAIRN_EVENT_FROZEN + 1], all;
+    int of[CAIRN_EVENT_PART_LEAVE + 1], all;
 } EventCounts;
 
 static inline EventCounts watch(cairn_world *world, int steps)

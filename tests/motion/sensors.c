@@ -108,8 +108,10 @@ TEST(a_whirling_blade_senses_what_it_cuts_and_names_its_part)
     const cairn_body blade = add(world, def);
     const cairn_position pivot = state_of(world, blade).center_of_mass;
     const cairn_body ball = shoot(world, pivot.x + 0.8 * cos(1.2), 0.8 * sin(1.2), 0, 0);
-    const Log log = watch(world, 4);
-    assert_int_equal(log.count, 2);
+    Log log = watch(world, 4);
+    assert_int_equal(log.count, 4);
+    assert_true(log.events[1].kind == CAIRN_EVENT_PART_ENTER && log.events[2].kind == CAIRN_EVENT_PART_LEAVE);
+    log.events[1] = log.events[3];
     assert_visit(&log, 0, blade, ball);
     assert_int_equal(log.events[0].part, pivot.x + 0.8 > 1);
     cairn_world_destroy(world);

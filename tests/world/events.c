@@ -4,7 +4,7 @@
 #include <string.h>
 
 typedef struct Log {
-    int counts[CAIRN_EVENT_FROZEN + 1], hits;
+    int counts[CAIRN_EVENT_PART_LEAVE + 1], hits;
     cairn_event last;
     cairn_hit_event last_hit;
 } Log;

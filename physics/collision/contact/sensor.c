@@ -76,3 +76,32 @@ bool sensor_overlaps(const Collider *sensor, bool whole, const Collider *visitor
     return !piece_pairs_visit(&(PieceSearch){sensor, visitor, whole ? ALL_PARTS : SENSOR_PARTS, 0, &clearance,
                                              pieces_are_apart, part, visitor_is_outside});
 }
+
+typedef struct PartSearch {
+    PartListener *listen;
+    void *context;
+    uint32_t last; // that was found
+} PartSearch;
+
+static bool note_part_by_pieces(void *context, const Piece *a, const Piece *b)
+{
+    PartSearch *search = context;
+    if (a->member->part != search->last && !pieces_are_apart(&search->last, a, b))
+        search->listen(search->context, search->last);
+    return true;
+}
+
+static MemberVerdict note_enclosing_part(void *context, const Member *sensor, const Member *visitor)
+{
+    PartSearch *search = context;
+    if (sensor->part != search->last && visitor_is_outside(&search->last, sensor, visitor) != MEMBERS_GO_ON)
+        search->listen(search->context, search->last);
+    return sensor->part == search->last ? MEMBERS_DONE : MEMBERS_GO_ON;
+}
+
+void sensor_find_parts(const Collider *sensor, bool whole, const Collider *visitor, PartListener *listen, void *context)
+{
+    float clearance = 0;
+    piece_pairs_visit(&(PieceSearch){sensor, visitor, whole ? ALL_PARTS : SENSOR_PARTS, 0, &clearance,
+                                     note_part_by_pieces, &(PartSearch){listen, context, NONE}, note_enclosing_part});
+}

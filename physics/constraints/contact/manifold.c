@@ -165,7 +165,8 @@ void manifold_set_patch(Manifold *manifold, const Patch *patch, const PairFrame 
     memcpy(manifold->q, &q, sizeof q);
     memcpy(manifold->separations, &corners.separation, sizeof corners.separation);
     manifold->corners_key = corners.key;
-    manifold->spare[0] = manifold->spare[1] = 0;
+    manifold->sliding_speed = 0;
+    manifold->spare = 0;
     const Quad squares = p * p + q * q;
     manifold->radius = patch->count == 1 ? 0 : sqrtf(sum_of(weights * squares));
 

@@ -48,7 +48,8 @@ typedef struct Manifold {
     float belt[2]; // m/s along the tangents at which friction carries B over A
     float static_friction;
     uint32_t corners_key; // differs when the points come from other features
-    uint32_t spare[2];
+    float sliding_speed;  // m/s of the same hit as `approach_speed`
+    uint32_t spare;
 } Manifold;
 
 _Static_assert(sizeof(Manifold) == 256, "four cache lines");

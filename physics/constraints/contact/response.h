@@ -4,14 +4,18 @@
 #include "physics/constraints/contact/manifold.h"
 #include "physics/graph/pairs.h"
 
-// m/s at which they near each other at a point, which is given from B's centre of mass.
-static inline float closing_at(const Bodies *bodies, const Pair *pair, Vec3 point, Vec3 normal)
+// m/s of A against B at a point, which is given from B's centre of mass.
+static inline Vec3 velocity_against(const Bodies *bodies, const Pair *pair, Vec3 point)
 {
     const BodyMotion *a = &bodies->motions[pair->a], *b = &bodies->motions[pair->b];
     const Vec3 from_a = vec_add(position_sub(bodies->poses[pair->b].center, bodies->poses[pair->a].center), point);
-    return vec_dot(
-        vec_sub(vec_add(a->velocity, vec_cross(a->spin, from_a)), vec_add(b->velocity, vec_cross(b->spin, point))),
-        normal);
+    return vec_sub(vec_add(a->velocity, vec_cross(a->spin, from_a)), vec_add(b->velocity, vec_cross(b->spin, point)));
+}
+
+// m/s at which they near each other there.
+static inline float closing_at(const Bodies *bodies, const Pair *pair, Vec3 point, Vec3 normal)
+{
+    return vec_dot(velocity_against(bodies, pair, point), normal);
 }
 
 static inline float inverse_mass_at(const Bodies *bodies, uint32_t body, Vec3 arm, Vec3 normal)

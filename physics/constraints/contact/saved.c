@@ -29,6 +29,7 @@ static const Field manifold_fields[] = {
     CACHE(Manifold, belt),
     CACHE(Manifold, static_friction),
     CACHE(Manifold, corners_key),
+    CACHE(Manifold, sliding_speed),
     CACHE(Manifold, spare),
     CACHE_AS(Manifold, feature_a, FIELD_U32),
     CACHE_AS(Manifold, feature_b, FIELD_U32),

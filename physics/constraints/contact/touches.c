@@ -20,6 +20,16 @@ static float landing_speed(const Bodies *bodies, const Rules *rules, const Pair 
     return fastest;
 }
 
+static float sliding_speed(const Bodies *bodies, const Pair *pair, const Constraint *contact, const Manifold *manifold)
+{
+    const Vec3 velocity = velocity_against(bodies, pair, manifold->arm_b);
+    const bool has_belt = contact->kernel == KERNEL_RICH;
+    const float along = vec_dot(velocity, manifold->tangent) + (has_belt ? manifold->belt[0] : 0),
+                across = vec_dot(velocity, vec_cross(manifold->normal, manifold->tangent)) +
+                         (has_belt ? manifold->belt[1] : 0);
+    return sqrtf(square(along) + square(across));
+}
+
 void foresee_hits(const Graph *graph, const Bodies *bodies, Manifolds *manifolds, const Rules *rules, const Pair *pair)
 {
     if (!pair_is_watched(bodies, pair, BODY_HIT_EVENTS))
@@ -29,8 +39,11 @@ void foresee_hits(const Graph *graph, const Bodies *bodies, Manifolds *manifolds
         if (contact_at(graph, id)->state & CONTACT_MUTED)
             continue;
         const Blow blow = contact_blow(contact_at(graph, id), manifold);
-        manifold->approach_speed =
-            max_float(landing_speed(bodies, rules, pair, manifold), blow.impulse > 0 ? blow.approach_speed : 0);
+        const float speed = landing_speed(bodies, rules, pair, manifold);
+        if (blow.impulse > 0 && blow.approach_speed > speed)
+            continue;
+        manifold->approach_speed = speed;
+        manifold->sliding_speed = sliding_speed(bodies, pair, contact_at(graph, id), manifold);
     }
 }
 

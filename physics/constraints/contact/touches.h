@@ -15,18 +15,20 @@ static inline bool pair_is_watched(const Bodies *bodies, const Pair *pair, uint3
 typedef struct Blow {
     float approach_speed; // m/s at which a point landed; 0 if none did
     float impulse;        // N s
+    float sliding_speed;  // m/s at that point
 } Blow;
 
 // A single point keeps its impulse in the cache lines that its kernel uses.
 static inline Blow contact_blow(const Constraint *contact, const Manifold *manifold)
 {
-    return (Blow){manifold->approach_speed,
-                  contact->kernel == KERNEL_POINT ? manifold->second_roll : manifold->impulse};
+    return (Blow){manifold->approach_speed, contact->kernel == KERNEL_POINT ? manifold->second_roll : manifold->impulse,
+                  manifold->sliding_speed};
 }
 
 static inline void contact_set_blow(const Constraint *contact, Manifold *manifold, Blow blow)
 {
     manifold->approach_speed = blow.approach_speed;
+    manifold->sliding_speed = blow.sliding_speed;
     *(contact->kernel == KERNEL_POINT ? &manifold->second_roll : &manifold->impulse) = blow.impulse;
 }
 

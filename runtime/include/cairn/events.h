@@ -31,14 +31,16 @@ typedef enum cairn_event_kind {
     CAIRN_EVENT_SLEEP,         /* `a`, which has CAIRN_BODY_SLEEP_EVENTS, fell asleep. */
     CAIRN_EVENT_WAKE,          /* Likewise, it woke. */
     CAIRN_EVENT_JOINT_BREAK,   /* `joint`, between `a` and `b`, broke and no longer exists. */
-    CAIRN_EVENT_FROZEN         /* `a` went non-finite or out of range. It is now disabled, at its last good pose. */
+    CAIRN_EVENT_FROZEN,        /* `a` went non-finite or out of range. It is now disabled, at its last good pose. */
+    CAIRN_EVENT_PART_ENTER,    /* `b` overlaps `part` of the sensor `a`, which is a compound. Each part has its own. */
+    CAIRN_EVENT_PART_LEAVE     /* Exactly one for each. Both lie between the sensor's own enter and leave. */
 } cairn_event_kind;
 
 /* Handles that do not apply to the kind are null. One may name a body that no longer exists; its user data is what it
  * last had. */
 typedef struct cairn_event {
     cairn_event_kind kind;
-    uint32_t part; /* on entering: the sensor part of `a` that was touched, or CAIRN_NONE */
+    uint32_t part; /* of the sensor `a`: one that is entered or left, or CAIRN_NONE */
     cairn_body a, b;
     cairn_joint joint;
     uint64_t user_data_a, user_data_b;
@@ -46,7 +48,8 @@ typedef struct cairn_event {
     cairn_vec3 force, torque; /* what that joint passed on in its last step, as in cairn_joint_state */
 } cairn_event;
 
-/* An impact. One of the bodies has CAIRN_BODY_HIT_EVENTS. */
+/* An impact. One of the bodies has CAIRN_BODY_HIT_EVENTS. Two bodies have one hit in a step, with the impulse of all
+ * their contacts. Its point lies on the parts and triangles that it names. */
 typedef struct cairn_hit_event {
     cairn_body a, b;
     uint64_t user_data_a, user_data_b;
@@ -57,6 +60,9 @@ typedef struct cairn_hit_event {
     uint32_t material_a, material_b; /* cairn_material.id */
     uint32_t part_a, part_b;         /* or CAIRN_NONE */
     uint32_t reserved;               /* zero, in place of padding */
+    uint32_t triangle_a, triangle_b; /* of a mesh or height field, or CAIRN_NONE */
+    float sliding_speed;             /* m/s at which the surfaces passed each other as they met */
+    uint32_t more_reserved;          /* zero, likewise */
 } cairn_hit_event;
 
 /* Two arrays, which are the world's. */

@@ -151,6 +151,8 @@ cairn_status read_lasting_tables(const Call *call, const SavedTables *tables, ca
             TRY(make_rows(call, tables, draft, table));
     set_body_defaults(draft);
     set_joint_defaults(&draft->simulation.graph.joints);
+    for (uint32_t i = 0; i < draft->hits.count; i++)
+        draft->hits.items[i].triangle_a = draft->hits.items[i].triangle_b = NONE;
     for (const Table *table = state_tables; table < end; table++)
         if (table->saved_in)
             TRY(read_rows(call, tables, draft, table));

@@ -189,6 +189,7 @@ static cairn_status reopen_events(const Call *call, const SavedTables *tables, S
         pair->flags |= flag;
         simulation->graph.events.open++;
     }
+    simulation->graph.events.open += simulation->graph.events.visits.count;
     return CAIRN_OK;
 }
 
