@@ -2,10 +2,12 @@ cairn_peer_bench(streamingbench
     SOURCES
     cairn_land.cpp
     cooking.cpp
+    editing.cpp
     main.cpp
     tiles.cpp
     JOLT
     jolt_cooking.cpp
+    jolt_editing.cpp
     jolt_land.cpp
     jolt_start.cpp)
 target_link_libraries(cairn_streamingbench PRIVATE Threads::Threads)

@@ -35,3 +35,4 @@ bool bench_cooking(uint32_t rounds);
 bool bench_tiles(uint32_t rounds);
 bool bench_million(uint32_t rounds);
 bool bench_level_state(uint32_t rounds);
+bool bench_editing(uint32_t rounds);

@@ -24,6 +24,7 @@ const Case cases[] = {
     {"tiles", bench_tiles},
     {"million", bench_million},
     {"state", bench_level_state},
+    {"editing", bench_editing},
 };
 
 struct Options {
