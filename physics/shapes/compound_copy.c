@@ -228,21 +228,54 @@ bool compound_copy_holds(const CompoundCopy *copy, uint32_t id)
     return find(copy, id, &path);
 }
 
-void compound_copy_insert(CompoundCopy *copy, uint32_t id)
+// Finds or makes an empty lane for the part. The boxes above it are then out of date.
+static void make_place(CompoundCopy *copy, uint32_t id, Path *path)
 {
     const Key key = key_of(copy, id);
-    Path path;
-    descend(copy, key, &path);
-    const Lane taken = read_lane(copy, path.nodes[path.last], path.lanes[path.last]);
-    if (taken.child != NONE) {
-        const Key other = taken.count ? key_of(copy, taken.child) : branch_at(copy, taken.child)->key;
-        const uint32_t digit = shared_digits(key, other), fork = add_node(copy, key, digit);
-        write_lane(copy, fork, digit_of(other, digit), &taken);
-        path.nodes[++path.last] = fork;
-        path.lanes[path.last] = (uint8_t)digit_of(key, digit);
-    }
+    descend(copy, key, path);
     copy->compound.present_count++;
+    const uint32_t index = path->nodes[path->last], lane = path->lanes[path->last];
+    const Lane taken = read_lane(copy, index, lane);
+    if (taken.child == NONE)
+        return;
+    const Key other = taken.count ? key_of(copy, taken.child) : branch_at(copy, taken.child)->key;
+    const uint32_t digit = shared_digits(key, other), fork = add_node(copy, key, digit);
+    write_lane(copy, fork, digit_of(other, digit), &taken);
+    node_at(copy, index)->child[lane] = fork;
+    node_at(copy, index)->count[lane] = 0;
+    path->nodes[++path->last] = fork;
+    path->lanes[path->last] = (uint8_t)digit_of(key, digit);
+}
+
+void compound_copy_insert(CompoundCopy *copy, uint32_t id)
+{
+    Path path;
+    make_place(copy, id, &path);
     write_along(copy, &path, lane_of_part(copy, id));
+}
+
+static void refit_below(CompoundCopy *copy, uint32_t index)
+{
+    const BvhNode *node = node_at(copy, index);
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        if (node->count[lane] || node->child[lane] == NONE)
+            continue;
+        refit_below(copy, node->child[lane]);
+        const Lane contents = lane_of_node(copy, node->child[lane]);
+        write_lane(copy, index, lane, &contents);
+    }
+}
+
+void compound_copy_fill(CompoundCopy *copy, uint32_t count)
+{
+    for (uint32_t id = 0; id < count; id++) {
+        Path path;
+        make_place(copy, id, &path);
+        const Lane contents = lane_of_part(copy, id);
+        write_lane(copy, path.nodes[path.last], path.lanes[path.last], &contents);
+    }
+    refit_below(copy, 0);
+    sum_up(copy);
 }
 
 void compound_copy_remove(CompoundCopy *copy, uint32_t id)

@@ -20,6 +20,9 @@ size_t compound_copy_bytes(uint32_t room, bool owns_parts);
 // The copy has the base's parts, but none of them is in its tree yet.
 CompoundCopy *compound_copy_begin(void *block, const Compound *base, uint32_t room, bool owns_parts);
 
+// Inserts the first so many ids into an empty tree.
+void compound_copy_fill(CompoundCopy *copy, uint32_t count);
+
 bool compound_copy_holds(const CompoundCopy *copy, uint32_t id);
 void compound_copy_insert(CompoundCopy *copy, uint32_t id); // one that it does not hold
 void compound_copy_remove(CompoundCopy *copy, uint32_t id); // any

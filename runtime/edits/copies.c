@@ -125,8 +125,8 @@ static Geometry *begin_compound(const cairn_world *world, uint32_t head, void *b
     const EditHead *layout = &world->edits.records.items[head].head;
     const Compound *base = as_compound(base_of(world, head));
     CompoundCopy *copy = compound_copy_begin(block, base, layout->room, layout->owns_parts);
-    for (uint32_t id = 0; !layout->is_piece && id < base->part_count; id++)
-        compound_copy_insert(copy, id);
+    if (!layout->is_piece)
+        compound_copy_fill(copy, base->part_count);
     return &copy->compound.geometry;
 }
 

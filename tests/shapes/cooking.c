@@ -82,13 +82,19 @@ static void count_call(void *calls)
     ++*(int *)calls;
 }
 
+static void *read_only(Bytes bytes)
+{
+    void *pages = mmap(NULL, bytes.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_true(pages != MAP_FAILED);
+    memcpy(pages, bytes.data, bytes.size);
+    assert_int_equal(mprotect(pages, bytes.size, PROT_READ), 0);
+    return pages;
+}
+
 TEST(bytes_that_are_used_in_place_are_only_read_and_are_given_back_after_their_last_use)
 {
     const Bytes cooked = cooked_item(&kit, PANTRY_ITEMS - 1);
-    void *pages = mmap(NULL, cooked.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    assert_true(pages != MAP_FAILED);
-    memcpy(pages, cooked.data, cooked.size);
-    assert_int_equal(mprotect(pages, cooked.size, PROT_READ), 0);
+    void *pages = read_only(cooked);
     int calls = 0;
     cairn_asset *asset;
     assert_int_equal(cairn_asset_load_in_place(NULL, pages, cooked.size - 1, count_call, &calls, &asset),
@@ -99,6 +105,50 @@ TEST(bytes_that_are_used_in_place_are_only_read_and_are_given_back_after_their_l
     play_on(asset);
     assert_int_equal(calls, 1);
     munmap(pages, cooked.size);
+    free(cooked.data);
+}
+
+static double height_under(const cairn_world *world, double x, double z)
+{
+    const cairn_query ray = cairn_query_ray((cairn_position){x, 50, z}, (cairn_vec3){0, -1, 0}, 100);
+    cairn_hit hit;
+    uint32_t count;
+    OK(cairn_world_query(world, &ray, &hit, 1, &count));
+    return count ? hit.point.y : -1000;
+}
+
+TEST(a_field_that_is_used_in_place_is_edited_and_instanced_without_a_write_to_it)
+{
+    const Bytes cooked = cooked_item(&kit, CAIRN_SHAPE_HEIGHT_FIELD), mapped = {read_only(cooked), cooked.size};
+    cairn_world *world = world_of(restless_def());
+    const cairn_shape field = give_asset(world, loaded(mapped, true));
+    cairn_shape tall, patch;
+    OK(cairn_shape_scaled(world, field, (cairn_vec3){1, 4, 1}, &tall));
+    const cairn_part part = cairn_part_defaults(tall);
+    OK(cairn_shape_compound(world, &part, 1, &patch));
+    const cairn_body ground = add_static(world, field, 0, 0, 0), copy = add_static(world, tall, 20, 0, 0),
+                     quilt = add_static(world, patch, 40, 0, 0);
+    const cairn_region sample = {5, 5, 1, 1};
+    OK(cairn_body_set_heights(world, ground, sample, &(float){3}));
+    assert_int_equal(cairn_body_set_heights(world, copy, sample, &(float){3}), CAIRN_ERROR_INVALID);
+    cairn_part added = part;
+    added.position.x = 20;
+    OK(cairn_shape_scaled(world, patch, (cairn_vec3){1, 2, 1}, &added.shape));
+    OK(cairn_body_add_part(world, quilt, &added, NULL));
+    OK(cairn_body_remove_part(world, quilt, 0));
+    OK(cairn_shape_destroy(world, added.shape));
+
+    cairn_world *worlds[] = {world, reloaded(world)};
+    const double height = kit.heights[5 * KIT_SIDE + 5];
+    for (int i = 0; i < 2; i++) {
+        OK(cairn_world_validate(worlds[i]));
+        assert_near(height_under(worlds[i], 5, 5), 3, 1e-4);
+        assert_near(height_under(worlds[i], 25, 5), 4 * height, 1e-4);
+        assert_below(height_under(worlds[i], 45, 5), -100);
+        assert_near(height_under(worlds[i], 65, 5), 8 * height, 1e-4);
+        cairn_world_destroy(worlds[i]);
+    }
+    munmap(mapped.data, mapped.size);
     free(cooked.data);
 }
 
@@ -259,6 +309,7 @@ int main(void)
         cmocka_unit_test(a_loaded_shape_plays_and_cooks_as_the_built_one_does),
         cmocka_unit_test(a_worlds_shape_cooks_as_the_equal_asset_does_also_after_a_save),
         cmocka_unit_test(bytes_that_are_used_in_place_are_only_read_and_are_given_back_after_their_last_use),
+        cmocka_unit_test(a_field_that_is_used_in_place_is_edited_and_instanced_without_a_write_to_it),
         cmocka_unit_test(a_mesh_that_is_used_in_place_takes_next_to_no_memory),
         cmocka_unit_test(a_large_shuffled_mesh_with_many_materials_loads),
         cmocka_unit_test(a_truncated_corrupt_or_newer_file_is_refused_by_name),
