@@ -20,11 +20,8 @@ struct Case {
 };
 
 const Case cases[] = {
-    {"cooking", bench_cooking},
-    {"tiles", bench_tiles},
-    {"million", bench_million},
-    {"state", bench_level_state},
-    {"editing", bench_editing},
+    {"cooking", bench_cooking},   {"tiles", bench_tiles},     {"million", bench_million},
+    {"state", bench_level_state}, {"editing", bench_editing},
 };
 
 struct Options {

@@ -16,7 +16,8 @@ static void clear_impulses(Simulation *simulation)
             continue;
         for (uint32_t id = pair->first_contact; id != NONE; id = contact_at(graph, id)->next_in_pair) {
             Manifold *manifold = &manifolds_in_play(&simulation->manifolds)[id];
-            contact_set_blow(contact_at(graph, id), manifold, (Blow){manifold->approach_speed, 0, manifold->sliding_speed});
+            contact_set_blow(contact_at(graph, id), manifold,
+                             (Blow){manifold->approach_speed, 0, manifold->sliding_speed});
         }
     }
 }
