@@ -1,7 +1,6 @@
 #include "runtime/edits/parts.h"
 
 #include "physics/simulation/reshape.h"
-#include "runtime/edits/pieces.h"
 
 // An edit in progress.
 typedef struct Change {

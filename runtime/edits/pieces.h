@@ -20,6 +20,3 @@ void body_own_shape(cairn_world *world, uint32_t body);
 void piece_split_off(cairn_world *world, uint32_t from, uint32_t to, const uint32_t *ids, uint32_t count);
 
 bool body_has_part(const cairn_world *world, uint32_t body, uint32_t id);
-
-// The slot of the shape of one of a compound's parts.
-uint32_t shape_of_leaf(const cairn_world *world, uint32_t compound, uint32_t id);
