@@ -282,10 +282,7 @@ void print_scene(const RandomScene *scene)
 RandomScene random_machine(uint64_t seed)
 {
     RandomScene scene = random_scene(seed);
-    for (Prop *prop = scene.props; prop < scene.props + MOST_PROPS; prop++) {
-        const cairn_vec3 size = prop->size;
-        prop->present &= fmaxf(size.x, fmaxf(size.y, size.z)) < 20 * fminf(size.x, fminf(size.y, size.z));
-        prop->tie = prop > scene.props ? (TieKind)(TIE_GEAR + random_bits(&seed) % (TIE_KINDS - TIE_GEAR)) : TIE_NONE;
-    }
+    for (Prop *prop = scene.props + 1; prop < scene.props + MOST_PROPS; prop++)
+        prop->tie = (TieKind)(TIE_GEAR + random_bits(&seed) % (TIE_KINDS - TIE_GEAR));
     return scene;
 }

@@ -56,8 +56,7 @@ typedef struct RandomScene {
 // No two things in it overlap, and its ties come before TIE_GEAR.
 RandomScene random_scene(uint64_t seed);
 
-// The same with gears, racks, paths and pulleys for ties, and only those props that are within the limits which
-// docs/machines.md gives.
+// The same with gears, racks, paths and pulleys for ties.
 RandomScene random_machine(uint64_t seed);
 
 typedef struct BuiltScene {
