@@ -6,6 +6,7 @@
 
 #define MOST_ARC_PROBES 10 // each at least halves the arc
 #define ARC_SINE 1e-3f     // how far a direction may lean out of its arc
+#define MOST_ASKEW 0.1f    // of an overlap's depth: how far beside the edge a chord across a round side may end
 
 // In the piece's axes. The three directions are unit, and square to each other.
 typedef struct Arc {
@@ -88,7 +89,15 @@ ALWAYS_INLINE Mask lies_between(const ArcProbe *low, const ArcProbe *probe, cons
     return wide_less(wide_splat(-ARC_SINE), wide_min(from_low, to_high)) & wide_positive(ahead);
 }
 
-// It ends in a step or two on a polyhedron. Returns the lanes that made a step.
+// Whether the edge lies under the chord, as seen along the chord's direction. If it lies off to one side, the search
+// has only crept toward an end of the arc.
+ALWAYS_INLINE Mask faces_edge(const ArcProbe *chord, Wide precision)
+{
+    return wide_less(wide_abs(chord->cosine * chord->out - chord->sine * chord->up),
+                     precision + MOST_ASKEW * wide_abs(probe_gap(chord)));
+}
+
+// It ends in a step or two on a polyhedron. Returns the lanes whose last step faced the edge.
 ALWAYS_INLINE Mask narrow_arc(const Arc *arc, Mask lanes, ArcProbe low, ArcProbe high, Wide precision, ArcProbe *best)
 {
     Mask found = wide_splat_int(0);
@@ -97,7 +106,7 @@ ALWAYS_INLINE Mask narrow_arc(const Arc *arc, Mask lanes, ArcProbe low, ArcProbe
         lanes &= lies_between(&low, &chord, &high);
         const ArcProbe probe = arc_probe(arc, chord.sine, chord.cosine);
         replace_probe(best, lanes, &(ArcProbe){probe.sine, probe.cosine, probe.out, probe.up, chord.along});
-        found |= lanes;
+        found = (found & ~lanes) | (lanes & faces_edge(&chord, precision));
         lanes &= wide_less(probe_gap(&probe) + precision, probe_gap(&chord));
         const Mask grows = gap_grows(&probe);
         replace_probe(&low, grows, &probe);
