@@ -50,6 +50,7 @@ typedef struct NearTriangles {
     TriangleBits pierced;    // exact ones through which the piece has sunk deep
     TriangleBits exposed[3]; // the surface falls away beyond that edge
     TriangleBits sharp[3];   // and does so steeply
+    TriangleBits hollow[3];  // it rises there
     uint32_t count;
     PackedTriangle packed[MAX_NEAR];
 } NearTriangles;

@@ -164,6 +164,83 @@ TEST(shapes_touch_rough_and_smooth_ground_where_the_nearest_triangle_is)
     assert_below(missed, 240);
 }
 
+// Two planes that meet along X, each at `angle` from level, and how far the shape is from them.
+typedef struct Gutter {
+    float angle, gaps[2], levels[2];
+    Vec3 normals[2];
+} Gutter;
+
+// Cells are from a third of the shape's radius to thirty times it, and the open edges are out of its reach.
+static Geometry *fit_gutter(Heap *heap, PairTest *test, Gutter *gutter, uint64_t *seed)
+{
+    const float radius = test->b.geometry->outer_radius, sine = sinf(gutter->angle), cosine = cosf(gutter->angle);
+    for (int side = 0; side < 2; side++) {
+        gutter->normals[side] = (Vec3){0, cosine, side ? -sine : sine};
+        const Vec3 down = quat_unrotate(test->b.pose.rotation, vec_negate(gutter->normals[side]));
+        gutter->levels[side] =
+            -geometry_feature_extent(test->b.geometry, (Feature){NONE, NONE}, down) - gutter->gaps[side];
+    }
+    const float cell = radius * powf(10, random_between(seed, -0.4f, 1.5f));
+    const uint32_t half = (uint32_t)(5 * radius / cell) + 1, row = 2 * half + 1;
+    float heights[27 * 27];
+    for (uint32_t k = 0; k < row; k++)
+        for (uint32_t i = 0; i < row; i++)
+            heights[k * row + i] = fabsf((float)k - (float)half) * sine / cosine;
+    Geometry *surface = surface_of(heap, heights, 2 * half, vec_splat(cell), random_bits(seed) & 1);
+    Vec3 middle = random_vector(seed, -radius, radius);
+    middle.y = (gutter->levels[0] + gutter->levels[1]) / (2 * cosine);
+    middle.z = sine > 0 ? (gutter->levels[0] - gutter->levels[1]) / (2 * sine) : middle.z;
+    test->a = collider_at(surface, vec_sub(middle, (Vec3){(float)half * cell, 0, (float)half * cell}), QUAT_IDENTITY);
+    return surface;
+}
+
+// Each patch belongs to one side, and tells the truth about it. Gives the least separation from each.
+static void check_sides(const Gutter *gutter, const Patch *patches, uint32_t count, float tolerance, float least[2])
+{
+    least[0] = least[1] = HUGE_FLOAT;
+    for (const Patch *patch = patches; patch < patches + count; patch++) {
+        const int side = gutter->angle > 0 && patch->normal.z < 0;
+        assert_above(vec_dot(patch->normal, gutter->normals[side]), 0.9999);
+        for (uint32_t i = 0; i < patch->count; i++) {
+            assert_near(patch->separations[i], vec_dot(patch->points[i], gutter->normals[side]) - gutter->levels[side],
+                        tolerance);
+            least[side] = fminf(patch->separations[i], least[side]);
+        }
+    }
+}
+
+// Every fourth is a flat floor. Every third is deep enough for the full search, which need not find the deepest point.
+TEST(floors_and_gutters_are_touched_as_their_planes_are)
+{
+    Heap heap = heap_of_c_library();
+    for (uint32_t round = 0; round < 12000; round++) {
+        uint64_t seed = round;
+        Geometry *shape = random_geometry(&heap, round % SAMPLE_COUNT, 1, &seed);
+        Gutter gutter = {.angle = random_bits(&seed) % 4 ? random_between(&seed, 0.35f, 1.2f) : 0};
+        const Quat flush = quat_from_axis_angle((Vec3){1, 0, 0}, gutter.angle + PI / 2 * (float)(round / 8 % 4));
+        const Quat any = random_rotation(&seed);
+        PairTest test = {.b = collider_at(shape, vec_splat(0), random_bits(&seed) & 1 ? flush : any)};
+        const Convex convex = convex_of(shape, test.b.pose);
+        const float size = convex_size(&convex), tolerance = 0.005f * size, deepest = round % 3 ? 0.04f : 0.15f;
+        test.margin = 0.04f * size;
+        gutter.gaps[0] = size * random_between(&seed, -deepest, 0.02f);
+        gutter.gaps[1] = gutter.angle > 0 ? size * random_between(&seed, -deepest, 0.02f) : gutter.gaps[0];
+        Geometry *surface = fit_gutter(&heap, &test, &gutter, &seed);
+        Patch patches[MAX_PATCHES];
+        const uint32_t count = collide(&test, patches);
+        check_every_width(&test, patches, count);
+        float least[2];
+        check_sides(&gutter, patches, count, tolerance, least);
+        for (int side = 0; side < 1 + (gutter.angle > 0) && round % 3; side++)
+            if (gutter.gaps[side] < 0)
+                assert_near(least[side], gutter.gaps[side], tolerance);
+        if (fminf(gutter.gaps[0], gutter.gaps[1]) < -tolerance)
+            assert_below(least_separation(patches, count), 0);
+        geometry_free(&heap, shape);
+        geometry_free(&heap, surface);
+    }
+}
+
 // A margin that is there for a motion is spent only where that motion leads.
 TEST(margin_for_a_move_reaches_ahead_and_not_behind)
 {
@@ -274,6 +351,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shapes_touch_rough_and_smooth_ground_where_the_nearest_triangle_is),
+        cmocka_unit_test(floors_and_gutters_are_touched_as_their_planes_are),
         cmocka_unit_test(margin_for_a_move_reaches_ahead_and_not_behind),
         cmocka_unit_test(cells_ten_times_finer_drop_no_triangle_and_test_no_more_than_those_near),
         cmocka_unit_test(plank_that_reaches_under_a_sheet_does_not_touch_it),

@@ -114,7 +114,7 @@ static cairn_shape crate_mesh(cairn_world *world, float half, uint32_t triangles
     return shape;
 }
 
-typedef enum Floor { FLOOR_BOX, FLOOR_MESH, FLOOR_FIELD, FLOOR_TILES, FLOOR_PLANE, FLOOR_COUNT } Floor;
+typedef enum Floor { FLOOR_BOX, FLOOR_MESH, FLOOR_QUAD, FLOOR_FIELD, FLOOR_TILES, FLOOR_PLANE, FLOOR_COUNT } Floor;
 
 // At least 40 m square, with its top at y = 0.
 static cairn_world *world_with_floor(Floor floor, float friction)
@@ -126,8 +126,8 @@ static cairn_world *world_with_floor(Floor floor, float friction)
     if (floor == FLOOR_BOX) {
         OK(cairn_shape_box(world, (cairn_vec3){400, 0.5f, 400}, &shape));
         at = (cairn_position){150, -0.5, -250};
-    } else if (floor == FLOOR_MESH) {
-        shape = sheet(world, 160, level, 20);
+    } else if (floor == FLOOR_MESH || floor == FLOOR_QUAD) {
+        shape = sheet(world, floor == FLOOR_MESH ? 160 : 1, level, 20);
     } else if (floor == FLOOR_FIELD) {
         cairn_height_field_def def = cairn_height_field_defaults(heights, 161, 161);
         def.scale = (cairn_vec3){0.25f, 1, 0.25f};
@@ -230,6 +230,103 @@ TEST(cylinder_rolls_straight_and_smoothly)
         }
         assert_near(now.position.x, 0.1, 0.01);
         assert_near(now.position.z, 5, 0.1);
+        cairn_world_destroy(world);
+    }
+}
+
+// Each crosses the diagonal, far from the open edges.
+TEST(drums_and_wheels_roll_on_over_a_floor_of_two_triangles)
+{
+    for (int lane = 0; lane < 12; lane++) {
+        cairn_world *world = world_with_floor(FLOOR_QUAD, 0.6f);
+        cairn_shape cylinder;
+        OK(cairn_shape_cylinder(world, lane % 2 ? 0.2f : 0.04f, 0.2f, 0.2f, &cylinder));
+        const cairn_body body =
+            drop(world, cylinder, (cairn_position){-10, 0.2, lane - 4.9}, turn_about((Vec3){1, 0, 0}, PI / 2));
+        OK(cairn_body_set_velocity(world, body, (cairn_vec3){5, 0, 0}, (cairn_vec3){0, 0, -25}));
+        assert_near(step(world, 240, body).velocity.x, 5, 0.01);
+        cairn_world_destroy(world);
+    }
+}
+
+static cairn_vec3 upright_wall(float x, float z)
+{
+    return (cairn_vec3){0, x, z};
+}
+
+// At x = 0: a mesh, a mesh in a compound, or two boxes. It reaches below the floor, and is divided at the floor's
+// level.
+static cairn_shape divided_wall(cairn_world *world, int kind)
+{
+    cairn_shape shape = sheet(world, 4, upright_wall, 2);
+    if (kind == 2)
+        OK(cairn_shape_box(world, (cairn_vec3){0.5f, 0.5f, 2}, &shape));
+    cairn_part parts[2] = {cairn_part_defaults(shape), cairn_part_defaults(shape)};
+    parts[0].position = kind == 2 ? (cairn_vec3){0.5f, -0.5f, 0} : (cairn_vec3){0, 1, 0};
+    parts[1].position = (cairn_vec3){0.5f, 0.5f, 0};
+    if (kind)
+        OK(cairn_shape_compound(world, parts, (uint32_t)kind, &shape));
+    return shape;
+}
+
+// What is under the floor is a seam, and is not felt. The wall above it is none, even for a cone, which touches a mesh
+// only at the floor's level.
+TEST(wall_that_goes_on_below_the_floor_stops_what_is_pressed_against_it)
+{
+    for (int round = 0; round < 54; round++) {
+        cairn_world *world = world_with_floor(FLOOR_BOX, 0);
+        add_static(world, divided_wall(world, round % 3), (cairn_position){0, 0, 0}, 0);
+        cairn_shape shape;
+        OK(cairn_shape_cylinder(world, 0.08f, 0.2f, round % 2 || round % 3 == 2 ? 0.2f : 0, &shape));
+        const cairn_body body = add_body(world, shape, (cairn_position){-0.25, 0.08, 0.03 * round},
+                                         turn_about((Vec3){0, 1, 0}, (float)round), (cairn_vec3){0, 0, 0}, 0);
+        for (int i = 0; i < 60; i++) {
+            OK(cairn_body_set_velocity(world, body, (cairn_vec3){0.3f, 0, 0}, (cairn_vec3){0, 0, 0}));
+            assert_below(step(world, 1, body).position.x, -0.19);
+        }
+        cairn_world_destroy(world);
+    }
+}
+
+static cairn_vec3 gutter(float x, float z)
+{
+    return (cairn_vec3){x, 0.7f * fabsf(z), z};
+}
+
+// m: how far the corners of a cube have sunk into that gutter.
+static float depth_in_gutter(cairn_body_state state, float half)
+{
+    const Quat turn = {{state.rotation.x, state.rotation.y, state.rotation.z}, state.rotation.w};
+    float depth = 0;
+    for (int i = 0; i < 8; i++) {
+        const Vec3 corner = quat_rotate(turn, vec_scale(cube_corners[i], half));
+        depth = fmaxf(depth, gutter(0, corner.z + (float)state.position.z).y - corner.y - (float)state.position.y);
+    }
+    return depth / hypotf(1, 0.7f);
+}
+
+// With friction it comes to rest on the sides. Without, nothing can change its speed along them.
+TEST(crate_rests_in_a_gutter_or_slides_along_it)
+{
+    for (uint64_t round = 0; round < 24; round++) {
+        uint64_t seed = round;
+        const float friction = round % 2 ? 0.6f : 0, speed = round % 2 ? 0 : 1;
+        cairn_world *world = new_world();
+        add_static(world, sheet(world, round % 4 < 2 ? 40 : 10, gutter, 4), (cairn_position){0, 0, 0}, friction);
+        cairn_shape crate;
+        OK(cairn_shape_box(world, (cairn_vec3){0.15f, 0.15f, 0.15f}, &crate));
+        const cairn_body body =
+            add_body(world, crate, (cairn_position){-3, 0.4, random_between(&seed, -0.15f, 0.15f)},
+                     turn_about((Vec3){1, 0, 0}, random_between(&seed, 0, 6)), (cairn_vec3){speed, 0, 0}, friction);
+        cairn_body_state now = step(world, 240, body);
+        for (int i = 0; i < 60; i++) {
+            now = step(world, 1, body);
+            assert_near(now.velocity.x, speed, 0.005);
+            if (friction > 0)
+                assert_below(depth_in_gutter(now, 0.15f), 0.002);
+        }
+        if (friction > 0)
+            assert_below(length(now.velocity), 0.005);
         cairn_world_destroy(world);
     }
 }
@@ -364,6 +461,9 @@ int main(void)
         cmocka_unit_test(nothing_stumbles_on_a_level_floor_of_many_pieces),
         cmocka_unit_test(round_shapes_stand_and_lie_still),
         cmocka_unit_test(cylinder_rolls_straight_and_smoothly),
+        cmocka_unit_test(drums_and_wheels_roll_on_over_a_floor_of_two_triangles),
+        cmocka_unit_test(wall_that_goes_on_below_the_floor_stops_what_is_pressed_against_it),
+        cmocka_unit_test(crate_rests_in_a_gutter_or_slides_along_it),
         cmocka_unit_test(marbles_roll_in_a_thin_bowl_and_stay_in_it),
         cmocka_unit_test(columns_of_hulls_cylinders_and_meshes_stand),
         cmocka_unit_test(hull_of_ten_thousand_points_on_a_sphere_rests_at_its_radius),

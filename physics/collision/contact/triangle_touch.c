@@ -5,6 +5,7 @@
 
 #define FACE_COSINE 0.99999f // wider than EDGE_FLAT_SINE, so that no direction is lost between two flat neighbours
 #define EDGE_SINE 0.01f      // how far a direction may lean over an edge, or a neighbour rise toward it
+#define FAN_SINE 0.25f // the same for a triangle that shares only a corner, whose own axis in an overlap differs more
 
 static bool is_exposed(EdgeKind kind, bool front)
 {
@@ -26,17 +27,18 @@ static bool falls_away_from_peak(void *context, const Triangle *triangle)
 {
     const Peak *peak = context;
     int shared = 0;
-    bool rises = false;
+    float rise = 0;
     for (int i = 0; i < 3; i++) {
         const Vec3 corner = triangle->corners[i], reach = vec_sub(corner, peak->top);
         shared += 2 * vec_is_zero(reach) +
                   (vec_is_zero(vec_sub(corner, peak->others[0])) || vec_is_zero(vec_sub(corner, peak->others[1])));
-        rises |= vec_dot(peak->direction, reach) > EDGE_SINE * vec_length(reach);
+        rise = max_float(vec_dot(peak->direction, vec_normalize_or(reach, vec_splat(0))), rise);
     }
-    return shared < 3 || !rises;
+    return shared < 2 || rise <= (shared == 2 ? FAN_SINE : EDGE_SINE);
 }
 
-// Bends do not say how far the two neighbours reach around a corner, so they are looked up.
+// Bends do not say how the triangles around a corner lie, so they are looked up. The two neighbours are not enough: in
+// a straight crease, neither of them rises along it.
 static bool is_peak(const Geometry *surface, Peak peak)
 {
     return triangles_visit(surface, (Bounds){peak.top, peak.top}, falls_away_from_peak, &peak);

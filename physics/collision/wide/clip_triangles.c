@@ -5,51 +5,174 @@
 
 #define LEAST_FACING 0.3f   // nothing stands on a triangle that is seen more nearly edge-on
 #define NEAR_COSINE 0.9992f // 0.04 rad: a gentle corner counts where so slight a tilt lays the window on its triangle
+#define CREASE_REACH 4.0f   // of a foot's depth: 1 / sine of the gentlest crease whose sides are in different patches
 
 // Each foot keeps its nearest triangle, or the first of several.
-static void stand_feet(const NearTriangles *near, const Sole *sole, SurfaceSpots *spots)
-{
-    const Wide3 up = wide3_splat(sole->normal);
+typedef struct Stands {
     float gaps[MAX_FEET];
     uint32_t grounds[MAX_FEET];
-    uint64_t standing = 0;
-    for (uint32_t first = 0; first < near->count; first += LANES) {
-        const Wide3 normal = load_columns(&near->normal, first);
-        const Wide facing = wide3_dot(normal, up), slant = 1.0f / wide_max(facing, wide_splat(LEAST_FACING));
-        const uint32_t members =
-            lanes_of_bits(sole->triangles, first) & mask_lanes(wide_less(wide_splat(LEAST_FACING), facing));
-        if (!members)
-            continue;
-        const Wide level = wide3_dot(normal, load_columns(&near->corners[0], first));
-        Wide3 outward[3];
-        Wide limits[3];
-        EACH_CORNER(i)
-        {
-            outward[i] = load_columns(&near->outward[i], first);
-            limits[i] = wide3_dot(outward[i], load_columns(&near->corners[i], first));
-        }
-        for (uint32_t foot = 0; foot < sole->foot_count; foot++) {
-            const Wide3 point = wide3_splat(sole->feet[foot]);
-            const Wide gap = (wide3_dot(normal, point) - level) * slant;
-            const Wide3 ground = wide3_add_scaled(point, up, -gap);
-            const Wide outside =
-                wide_max(wide_max(wide3_dot(outward[0], ground) - limits[0], wide3_dot(outward[1], ground) - limits[1]),
-                         wide3_dot(outward[2], ground) - limits[2]);
-            const Mask stands =
-                wide_less(outside, load_column(&near->slack, first)) & ~wide_less(wide_splat(sole->margin), gap);
-            for (uint32_t lanes = members & mask_lanes(stands); lanes; lanes &= lanes - 1) {
-                const uint32_t lane = lowest_bit(lanes);
-                if (!(standing >> foot & 1) || LANE(gap, lane) < gaps[foot]) {
-                    gaps[foot] = LANE(gap, lane);
-                    grounds[foot] = first + lane;
-                    standing |= (uint64_t)1 << foot;
-                }
-            }
+    uint64_t feet; // those that have one
+} Stands;
+
+ALWAYS_INLINE void offer_grounds(Stands *stands, uint32_t foot, uint32_t first, uint32_t lanes, Wide gap)
+{
+    for (; lanes; lanes &= lanes - 1) {
+        const uint32_t lane = lowest_bit(lanes);
+        if (!(stands->feet >> foot & 1) || LANE(gap, lane) < stands->gaps[foot]) {
+            stands->gaps[foot] = LANE(gap, lane);
+            stands->grounds[foot] = first + lane;
+            stands->feet |= (uint64_t)1 << foot;
         }
     }
-    while (standing) {
-        const uint32_t foot = take_bit(&standing);
-        add_surface_spot(spots, (Spot){sole->feet[foot], gaps[foot], sole->foot_ids[foot]}, grounds[foot]);
+}
+
+// The planes of some triangles, and those that stand on their edges.
+typedef struct Ground {
+    Wide3 normal, outward[3];
+    Wide level, limits[3], slack;
+} Ground;
+
+ALWAYS_INLINE Ground load_ground(const NearTriangles *near, uint32_t first)
+{
+    Ground ground;
+    ground.normal = load_columns(&near->normal, first);
+    ground.level = wide3_dot(ground.normal, load_columns(&near->corners[0], first));
+    ground.slack = load_column(&near->slack, first);
+    EACH_CORNER(i)
+    {
+        ground.outward[i] = load_columns(&near->outward[i], first);
+        ground.limits[i] = wide3_dot(ground.outward[i], load_columns(&near->corners[i], first));
+    }
+    return ground;
+}
+
+ALWAYS_INLINE Wide height_over(const Ground *ground, Wide3 point)
+{
+    return wide3_dot(ground->normal, point) - ground->level;
+}
+
+ALWAYS_INLINE Wide beyond_edge(const Ground *ground, int edge, Wide3 point)
+{
+    return wide3_dot(ground->outward[edge], point) - ground->limits[edge];
+}
+
+ALWAYS_INLINE Mask is_over(const Ground *ground, Wide3 point)
+{
+    return wide_less(
+        wide_max(wide_max(beyond_edge(ground, 0, point), beyond_edge(ground, 1, point)), beyond_edge(ground, 2, point)),
+        ground->slack);
+}
+
+// Those of `triangles` on which feet may stand. A height over their planes, times `slant`, is a gap along `up`.
+ALWAYS_INLINE uint32_t facing_lanes(const NearTriangles *near, TriangleBits triangles, uint32_t first, Wide3 up,
+                                    Wide *slant)
+{
+    const Wide facing = wide3_dot(load_columns(&near->normal, first), up);
+    *slant = 1.0f / wide_max(facing, wide_splat(LEAST_FACING));
+    return lanes_of_bits(triangles, first) & mask_lanes(wide_less(wide_splat(LEAST_FACING), facing));
+}
+
+// Returns the feet that are within the margin of some triangle's plane.
+static uint64_t stand_on_faces(const NearTriangles *near, const Sole *sole, Stands *stands)
+{
+    const Wide3 up = wide3_splat(sole->normal);
+    uint64_t low_feet = 0;
+    for (uint32_t first = 0; first < near->count; first += LANES) {
+        Wide slant;
+        const uint32_t members = facing_lanes(near, sole->triangles, first, up, &slant);
+        if (!members)
+            continue;
+        const Ground ground = load_ground(near, first);
+        for (uint32_t foot = 0; foot < sole->foot_count; foot++) {
+            const Wide3 point = wide3_splat(sole->feet[foot]);
+            const Wide gap = height_over(&ground, point) * slant;
+            const uint32_t low = members & ~mask_lanes(wide_less(wide_splat(sole->margin), gap));
+            if (!low)
+                continue;
+            low_feet |= (uint64_t)1 << foot;
+            offer_grounds(stands, foot, first, low & mask_lanes(is_over(&ground, wide3_add_scaled(point, up, -gap))),
+                          gap);
+        }
+    }
+    return low_feet;
+}
+
+// m: how much of the line from the piece's centre to a foot has gone through the surface, up to a believable depth.
+static float sunk_length(const SurfaceTest *test, const NearTriangles *near, Vec3 foot)
+{
+    const Vec3 center = test->convex->unit_mass.center, down = vec_sub(foot, center);
+    float share = 0;
+    for (uint32_t first = 0; first < near->count; first += LANES) {
+        const Ground ground = load_ground(near, first);
+        const Wide depth = -height_over(&ground, wide3_splat(foot));
+        const Wide sunk = depth * wide_inverse_or_zero(depth + height_over(&ground, wide3_splat(center)));
+        const Mask through =
+            wide_positive(depth) & is_over(&ground, wide3_add_scaled(wide3_splat(foot), wide3_splat(down), -sunk));
+        for (uint32_t lanes = lanes_of_bits(near->within_margin, first) & mask_lanes(through); lanes;
+             lanes &= lanes - 1)
+            share = max_float(LANE(sunk, lowest_bit(lanes)), share);
+    }
+    return min_float(share * vec_length(down), -test->deepest);
+}
+
+// How far a point is beyond the hollow edges, at its nearest during the piece's move. Any other edge is a hard limit.
+ALWAYS_INLINE Wide beyond_creases(const SurfaceTest *test, const Ground *ground, const Mask hollow[3], Wide3 point)
+{
+    Wide beyond = wide_splat(-HUGE_FLOAT);
+    EACH_CORNER(i)
+    {
+        const Wide now = beyond_edge(ground, i, point) - ground->slack;
+        const Wide nearest = now + wide_min(wide3_dot(ground->outward[i], wide3_splat(test->move)), wide_splat(0));
+        beyond =
+            wide_max(wide_select(hollow[i], nearest, wide_keep(wide_positive(now), wide_splat(HUGE_FLOAT))), beyond);
+    }
+    return beyond;
+}
+
+// A foot in a crease is over only one of its sides, or once it has sunk in, over neither. So a triangle's plane goes on
+// under its neighbour, for a foot that is about to come over the triangle or that already presses on the surface.
+static void stand_in_creases(const SurfaceTest *test, const NearTriangles *near, const Sole *sole, uint64_t feet,
+                             Stands *stands)
+{
+    const Wide3 up = wide3_splat(sole->normal);
+    const TriangleBits sides = sole->triangles & (near->hollow[0] | near->hollow[1] | near->hollow[2]);
+    const Wide farthest = wide_splat(test->margin - CREASE_REACH * test->deepest);
+    for (uint32_t first = 0; first < near->count; first += LANES) {
+        Wide slant;
+        const uint32_t members = facing_lanes(near, sides, first, up, &slant);
+        if (!members)
+            continue;
+        const Ground ground = load_ground(near, first);
+        const Mask hollow[3] = {mask_of_bits(near->hollow[0], first), mask_of_bits(near->hollow[1], first),
+                                mask_of_bits(near->hollow[2], first)};
+        for (uint64_t left = feet; left;) {
+            const uint32_t foot = take_bit(&left);
+            const Wide3 point = wide3_splat(sole->feet[foot]);
+            const Wide height = height_over(&ground, point), gap = height * slant;
+            const Wide beyond = beyond_creases(test, &ground, hollow, wide3_add_scaled(point, up, -gap));
+            const uint32_t lanes =
+                members & mask_lanes(wide_less(beyond, farthest) & ~wide_less(wide_splat(sole->margin), gap));
+            if (!lanes)
+                continue;
+            const float sunk = sunk_length(test, near, sole->feet[foot]);
+            const Mask holds = ~wide_less(wide_splat(sunk > 0 ? test->margin + CREASE_REACH * sunk : 0), beyond) &
+                               wide_less(-height, sunk + ground.slack);
+            offer_grounds(stands, foot, first, lanes & mask_lanes(holds), gap);
+        }
+    }
+}
+
+static void stand_feet(const SurfaceTest *test, const NearTriangles *near, const Sole *sole, SurfaceSpots *spots)
+{
+    Stands stands;
+    stands.feet = 0;
+    const uint64_t low_feet = stand_on_faces(near, sole, &stands);
+    if (low_feet & ~stands.feet)
+        stand_in_creases(test, near, sole, low_feet & ~stands.feet, &stands);
+    while (stands.feet) {
+        const uint32_t foot = take_bit(&stands.feet);
+        add_surface_spot(spots, (Spot){sole->feet[foot], stands.gaps[foot], sole->foot_ids[foot]},
+                         stands.grounds[foot]);
     }
 }
 
@@ -151,7 +274,7 @@ static void press_edges(const SurfaceTest *test, const NearTriangles *near, cons
 
 void PER_ISA(clip_triangles)(const SurfaceTest *test, const NearTriangles *near, const Sole *sole, SurfaceSpots *spots)
 {
-    stand_feet(near, sole, spots);
+    stand_feet(test, near, sole, spots);
     if (sole->side_count)
         press_edges(test, near, sole, spots);
 }

@@ -17,7 +17,7 @@ typedef struct WideEdge {
     Wide3 tail, along, outward; // the last two are unit
     Wide length;
     Wide cosine, sine; // of the angle by which the neighbour falls away
-    Mask exposed, boundary;
+    Mask exposed, hollow, boundary;
 } WideEdge;
 
 typedef struct Candidate {
@@ -57,6 +57,7 @@ ALWAYS_INLINE WideEdge edge_of(const WideTriangle *triangle, int index)
     edge.cosine = half_cosine * half_cosine - half_sine * half_sine;
     edge.sine = 2.0f * half_sine * half_cosine;
     edge.exposed = wide_positive(tangent);
+    edge.hollow = wide_less(tangent, wide_splat(0));
     return edge;
 }
 
@@ -122,9 +123,11 @@ ALWAYS_INLINE void try_edge(Search *search, const WideEdge *edge)
     candidate.exact =
         found & wide_less(-search->slack, best.along) & wide_less(best.along, edge->length + search->slack);
     note_gap(search, lanes, candidate.axis, candidate.gap);
-    // A corner that has sunk into the seam between two flush meshes must still be pushed straight up.
+    // A corner that has sunk into the seam between two flush meshes must still be pushed straight up. An edge that is a
+    // worse way out than the face is not touched at all, and its point means nothing.
     const Mask is_seam =
         wide_less(edge->cosine, wide_splat(SHARP_COSINE)) & wide_splat_int(-(test->rounding == 0)) &
+        wide_less(search->face_gap - search->slack, candidate.gap) &
         wide_less(candidate.gap, wide_min(search->face_gap + FACE_BIAS * search->slack, wide_splat(0)));
     candidate.axis = wide3_select(is_seam, search->normal, candidate.axis);
     candidate.gap = wide_select(is_seam, search->face_gap, candidate.gap);
@@ -217,6 +220,7 @@ ALWAYS_INLINE void store_search(const Search *search, NearTriangles *near, uint3
         store_columns(&near->corners[i], first, edge->tail);
         store_columns(&near->outward[i], first, edge->outward);
         near->exposed[i] |= bits_of(edge->exposed, first);
+        near->hollow[i] |= bits_of(edge->hollow, first);
         near->sharp[i] |= bits_of(edge->exposed & wide_less(edge->cosine, wide_splat(SHARP_COSINE)), first);
     }
     store_columns(&near->normal, first, search->normal);
@@ -237,7 +241,7 @@ void PER_ISA(find_triangle_axes)(SurfaceTest *test, NearTriangles *near)
     near->within_margin = near->exact = near->pierced = 0;
     EACH_CORNER(i)
     {
-        near->exposed[i] = near->sharp[i] = 0;
+        near->exposed[i] = near->sharp[i] = near->hollow[i] = 0;
     }
     Wide clearance = wide_splat(HUGE_FLOAT);
     for (uint32_t first = 0; first < 4 * divide_up(near->count, 4); first += LANES) {

@@ -95,6 +95,14 @@ ALWAYS_INLINE uint32_t lanes_of_bits(TriangleBits bits, uint32_t first)
     return (uint32_t)(bits >> first) & ((1U << LANES) - 1);
 }
 
+ALWAYS_INLINE Mask mask_of_bits(TriangleBits bits, uint32_t first)
+{
+    static const int32_t places[16] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    WideInt place;
+    memcpy(&place, places, sizeof place);
+    return wide_positive(wide_from_ints(place & (int32_t)lanes_of_bits(bits, first)));
+}
+
 // `count` is at least 1.
 ALWAYS_INLINE TriangleBits first_bits(uint32_t count)
 {
