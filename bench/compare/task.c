@@ -48,7 +48,7 @@ static const Recipe recipes[] = {
     {"net", 200, .rules = {.stiff = true}},
     {"building", .steps = 600},
     {"welded", 30, .rules = {.stiff = true}, .rests = true},
-    {"demolition", 400, .rules = {.sleep = true}},
+    {"demolition", 600, .rules = {.sleep = true}},
     {"rays", 100, .kind = TASK_RAYS, .scene = "debris"},
     {"overlap-sphere", 10, .kind = TASK_OVERLAPS, .scene = "level:1500", .probe = {CAIRN_SHAPE_SPHERE, 1.5f}},
     {"overlap-box", 10, .kind = TASK_OVERLAPS, .scene = "level:1500", .probe = {CAIRN_SHAPE_BOX, 1}},

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-// Steps in a row. An impact that asks for more substeps than there are is over before anything can sink.
+// Steps in a row at `max_substeps`. An impact that asks for more is over before anything can sink.
 #define LASTING_SHORTAGE 15
 
 typedef struct Start {
@@ -19,9 +19,9 @@ typedef struct Quality {
     uint32_t start_count;
     cairn_joint *joints; // room for all
     uint32_t joint_room;
-    double drift, joint_gap, peak_drift, peak_joint_gap; // m
+    double drift, joint_gap, overlap, peak_drift, peak_joint_gap; // m
     uint32_t max_substeps, saturated_steps, frozen;
-    uint32_t shortage, longest_shortage; // saturated steps in a row
+    uint32_t shortage, longest_shortage; // steps in a row that were saturated at the most substeps
     uint64_t substep_sum;
 } Quality;
 
@@ -48,7 +48,9 @@ static bool start(Run *run, void *state)
         cairn_body_state body;
         if (!run_check(run, cairn_body_get_state(run->scene.world, run->bodies[i].handle, &body)))
             return false;
-        quality->starts[quality->start_count++] = (Start){run->bodies[i].handle, body.position};
+        // A piece's origin says little of where its chunks are, and jumps when one chunk is left.
+        if (!is_piece(run->scene.world, run->bodies[i].handle))
+            quality->starts[quality->start_count++] = (Start){run->bodies[i].handle, body.position};
     }
     return make_room_for_joints(run, quality);
 }
@@ -89,19 +91,36 @@ static bool measure_joint_gap(const Run *run, Quality *quality)
     return true;
 }
 
+static bool measure_overlap(const Run *run, Quality *quality)
+{
+    uint32_t count = 0;
+    cairn_world_get_islands(run->scene.world, NULL, 0, &count);
+    cairn_island *islands = calloc(count + 1, sizeof *islands);
+    const bool ok = islands ? run_check(run, cairn_world_get_islands(run->scene.world, islands, count, &count))
+                            : complain("out of memory");
+    for (uint32_t i = 0; ok && i < count; i++)
+        quality->overlap = fmax(quality->overlap, islands[i].deepest_overlap);
+    free(islands);
+    return ok;
+}
+
 static bool after_step(Run *run, void *state)
 {
     Quality *quality = state;
     cairn_stats stats;
     cairn_events events;
+    cairn_settings settings;
     if (!run_check(run, cairn_world_get_stats(run->scene.world, &stats)) ||
+        !run_check(run, cairn_world_get_settings(run->scene.world, &settings)) ||
         !run_check(run, cairn_world_get_events(run->scene.world, &events)))
         return false;
     if (stats.max_substeps > quality->max_substeps)
         quality->max_substeps = stats.max_substeps;
     quality->substep_sum += stats.max_substeps;
     quality->saturated_steps += stats.saturated_islands > 0;
-    quality->shortage = stats.saturated_islands ? quality->shortage + 1 : 0;
+    // A large heap is held to fewer by design. What that does to it shows in its overlap.
+    const bool is_short = stats.saturated_islands && stats.max_substeps >= settings.max_substeps;
+    quality->shortage = is_short ? quality->shortage + 1 : 0;
     if (quality->shortage > quality->longest_shortage)
         quality->longest_shortage = quality->shortage;
     for (uint32_t i = 0; i < events.event_count; i++)
@@ -118,11 +137,12 @@ static double mean_substeps(const Run *run, const Quality *quality)
 static bool finish(Run *run, void *state)
 {
     Quality *quality = state;
-    if (!measure_drift(run, quality) || !measure_joint_gap(run, quality))
+    if (!measure_drift(run, quality) || !measure_joint_gap(run, quality) || !measure_overlap(run, quality))
         return false;
     json_t *json = run->summary;
     json_object_set_new(json, "drift", json_real(quality->drift));
     json_object_set_new(json, "joint_gap", json_real(quality->joint_gap));
+    json_object_set_new(json, "overlap", json_real(quality->overlap));
     if (run->options->peaks) {
         json_object_set_new(json, "peak_drift", json_real(quality->peak_drift));
         json_object_set_new(json, "peak_joint_gap", json_real(quality->peak_joint_gap));
@@ -150,6 +170,8 @@ static void print(const Run *run, const void *state)
     if (quality->longest_shortage >= LASTING_SHORTAGE)
         printf("; too few for the load in %" PRIu32 " steps", quality->saturated_steps);
     putchar('\n');
+    if (quality->overlap > 0)
+        printf("  overlap   %.1f mm in the deepest contact at the end\n", 1e3 * quality->overlap);
     if (quality->start_count)
         print_length(run, "max move", quality->drift, quality->peak_drift);
     if (quality->joint_room)

@@ -13,6 +13,7 @@
 #define BLAST_IMPULSE 1.2e3f // N s
 #define BLAST_SPEED 4.0f     // m/s at most
 #define BLAST_HITS 512
+#define HINGE_DEPTH 0.5 // m from the middle of the columns on the -X side. They are spared, so it leans as it falls.
 
 #define BONDS_PER_CHUNK 8
 
@@ -47,11 +48,12 @@ static cairn_status create(const Scene *scene, cairn_world *world, cairn_structu
         const uint32_t last = bonds[i].b == CAIRN_NONE ? bonds[i].a : bonds[i].b;
         bonds[i].material = last >= source->concrete_chunks ? MASONRY : CONCRETE;
     }
-    // Steel gives the concrete its strength in tension.
+    // Steel gives the concrete its strength in tension, and makes it yield for a while under a blow.
     const cairn_bond_material materials[] = {
-        [CONCRETE] = {8e6f, 3e7f, 6e6f, 3e10f}, [MASONRY] = {1.5e6f, 1e7f, 1.5e6f, 3e9f}};
+        [CONCRETE] = {1.5e7f, 3e7f, 1e7f, 3e10f}, [MASONRY] = {1.5e6f, 1e7f, 1.5e6f, 3e9f}};
     def.materials = materials;
     def.material_count = 2;
+    def.impact_time = 0.015f;
     def.density = SCENE_CONCRETE;
     def.material.id = source->charged ? CHARGED_ID : 0;
     def.user_data = scene->body_count;
@@ -71,14 +73,14 @@ cairn_status add_structure(const Scene *scene, cairn_world *world, const cairn_s
     return status;
 }
 
-static cairn_status break_low_bonds(cairn_world *world, cairn_structure structure, uint32_t bond_count)
+static cairn_status break_low_bonds(cairn_world *world, cairn_structure structure, uint32_t bond_count, double hinge)
 {
     uint32_t *low = calloc(bond_count, sizeof *low), count = 0;
     cairn_status status = low ? CAIRN_OK : CAIRN_ERROR_OUT_OF_MEMORY;
     for (uint32_t i = 0; i < bond_count && status == CAIRN_OK; i++) {
         cairn_bond_state bond = {0};
         status = cairn_structure_get_bonds(world, structure, i, 1, &bond);
-        if (bond.position.y < BLAST_HEIGHT)
+        if (bond.position.y < BLAST_HEIGHT && bond.position.x > hinge)
             low[count++] = i;
     }
     if (status == CAIRN_OK)
@@ -104,13 +106,16 @@ static cairn_status set_off(cairn_world *world, const cairn_chunk_state *block)
 // The charges are in the blocks of the columns and the piers, which are the only boxes, at about eye level.
 static cairn_status blow_ground_floor(cairn_world *world, cairn_structure structure, const cairn_structure_info *info)
 {
-    cairn_status status = break_low_bonds(world, structure, info->bond_count);
+    cairn_chunk_state corner = {0};
+    cairn_structure_get_chunks(world, structure, 0, 1, &corner);
+    const double hinge = corner.pose.position.x + HINGE_DEPTH;
+    cairn_status status = break_low_bonds(world, structure, info->bond_count, hinge);
     for (uint32_t i = 0; i < info->chunk_count && status == CAIRN_OK; i++) {
         cairn_chunk_state chunk = {0};
         cairn_shape_info shape = {0};
         status = cairn_structure_get_chunks(world, structure, i, 1, &chunk);
-        const double height = chunk.pose.position.y;
-        if (status != CAIRN_OK || !chunk.body.stamp || height < LOWEST_CHARGE || height > HIGHEST_CHARGE)
+        const cairn_position at = chunk.pose.position;
+        if (status != CAIRN_OK || !chunk.body.stamp || at.x < hinge || at.y < LOWEST_CHARGE || at.y > HIGHEST_CHARGE)
             continue;
         status = cairn_shape_get_info(world, chunk.shape, &shape);
         if (status == CAIRN_OK && shape.kind == CAIRN_SHAPE_BOX)
