@@ -120,6 +120,15 @@
 // Without them a finely faceted body sinks a little at each roll, is pushed out again, and never comes to rest.
 #define NEAR_TILT 0.02f
 
+// rad. The same in the choice of a patch's farthest point. The far side of one face may come down fast. Of many pieces,
+// such as the triangles of a round mesh, the nearer ones touch first.
+#define FACE_TILT 0.05f
+#define PIECES_TILT 0.013f
+
+// rad. The same for its last two points, which must be those that a body at rest rocks onto: on a tilted rim, the
+// neighbours of the lowest. Less bunches the points of a face that is about to fall flat.
+#define ROCKING_TILT 0.006f
+
 // Share of the size. A hull's vertices up to this far behind its leading one may fill free places in a patch. More
 // stops rocking sooner, and gives the solver more points.
 #define SPARE_REACH 0.06f
@@ -274,8 +283,14 @@
 #define SUDDEN_STRAIN 200.0f     // 1/s^2, about twenty cubes' weight: a rise to this is believed at once
 #define MOST_EXPECTED_RATIO 1e3f // of a new joint's masses; beyond it, the light body is more likely a trinket
 
+// A large heap in which few faces lie flush is rubble. Its load runs through a few corners, whose sag tips nothing.
+#define SAG_IN_RUBBLE 0.012f // of a body's width, for the most loaded of them
+#define RUBBLE_FROM 400.0f   // contacts; the allowance is reached at twice as many
+#define RUBBLE_SHARE 0.5f    // of contacts that are not flush, from which it counts; in full halfway from there to all
+
 // An impact gets its substeps at once.
 #define BLOW_STRAIN 0.2f // scales the square of those substeps. A body then sinks in by about a tenth of its width.
+#define CHAIN_GAP 0.5f   // of the size: bodies that are farther apart take a blow one after the other, and need none
 #define LARGEST_HIT_ISLAND 400 // constraints: a larger one could not afford them
 #define IMPACT_SPEED 0.2f      // m/s from which it is one
 #define STOPPING_TIME 0.015f   // s in which it should be over
@@ -422,6 +437,7 @@
 #define BATCHES_PER_WORKER 3    // more balance better, and leave more lanes empty
 #define HASTY_BATCH 48          // for islands that take short steps, whose jobs test their pairs too
 #define JOINTED_HASTY_BATCH 256 // the same with joints: one island's fill few lanes
+#define HASTY_BATCH_CUTS 8      // the first is divided by the workers, up to so many
 
 #define SMALLEST_GROVE 2      // trees of one shape; fewer are solved without lanes
 #define ISLANDS_PER_SHARE 48  // for choosing their substeps

@@ -38,10 +38,10 @@ static bool may_have_cylinder(const Pair *pair)
 // 0.
 static float settling_resistance(const Bodies *bodies, const Pair *pair, const Constraint *contact, const Patch *patch)
 {
-    if (!may_have_cylinder(pair) || patch->count > 2)
+    const bool in_heap = contact->a_type == BODY_DYNAMIC;
+    if (!may_have_cylinder(pair) || (patch->count > 2 && !in_heap))
         return 0;
     const Geometry *a = bodies->poses[pair->a].geometry, *b = bodies->poses[pair->b].geometry;
-    const bool in_heap = contact->a_type == BODY_DYNAMIC;
     const float radius = min_float(in_heap && a->form == CONVEX_CYLINDER ? a->core.upper.x : HUGE_FLOAT,
                                    b->form == CONVEX_CYLINDER ? b->core.upper.x : HUGE_FLOAT);
     if (radius == HUGE_FLOAT)

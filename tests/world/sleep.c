@@ -35,6 +35,55 @@ TEST(shingled_coins_come_to_rest_and_sleep)
     }
 }
 
+// Within four seconds, which is too soon for the rule that lets a trembling island sleep.
+static bool poured_discs_sleep(float radius, float half_height, uint64_t *seed)
+{
+    cairn_world *world = floored(cairn_world_defaults());
+    cairn_shape disc;
+    OK(cairn_shape_cylinder(world, half_height, radius, radius, &disc));
+    for (int i = 0; i < 6; i++) {
+        cairn_body_def def = def_at(disc, 0, radius * (0.5 + 0.7 * i), 0);
+        def.position.x = random_between(seed, -radius, radius);
+        def.position.z = random_between(seed, -radius, radius);
+        const float lean = random_between(seed, -0.1f, 0.1f);
+        def.rotation = (cairn_quat){lean, 0, 0, sqrtf(1 - lean * lean)};
+        add(world, def);
+    }
+    run(world, 240);
+    const bool asleep = stats_of(world).awake_bodies == 0;
+    cairn_world_destroy(world);
+    return asleep;
+}
+
+// One may still be sliding or rolling away.
+TEST(heaps_of_thin_discs_stop_rocking)
+{
+    uint64_t seed = 2;
+    const float radii[] = {0.1f, 0.25f, 0.5f}, shares[] = {0.025f, 0.05f, 0.1f};
+    int asleep = 0;
+    for (int i = 0; i < 36; i++)
+        asleep += poured_discs_sleep(radii[i % 3], radii[i % 3] * shares[i / 3 % 3], &seed);
+    assert_above(asleep, 31);
+}
+
+// Held up by one side at a time, it would flap there for ever.
+TEST(disc_that_wobbles_deep_in_the_floor_comes_up_and_sleeps)
+{
+    for (int i = 0; i < 8; i++) {
+        cairn_world *world = floored(cairn_world_defaults());
+        cairn_shape disc;
+        OK(cairn_shape_cylinder(world, 0.01f, 0.1f, 0.1f, &disc));
+        cairn_body_def def = def_at(disc, 0, -0.03, 0);
+        def.rotation = (cairn_quat){0.04f, 0, 0, sqrtf(1 - 0.04f * 0.04f)};
+        def.angular_velocity.x = (float)i - 3.5f;
+        const cairn_body body = add(world, def);
+        run(world, 180);
+        assert_true(state_of(world, body).asleep);
+        assert_near(state_of(world, body).position.y, 0.01, 0.001);
+        cairn_world_destroy(world);
+    }
+}
+
 TEST(falling_cube_wakes_only_the_island_that_it_hits)
 {
     cairn_world *world = floored(cairn_world_defaults());
@@ -217,6 +266,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(resting_wall_sleeps_and_then_reports_no_moves),
         cmocka_unit_test(shingled_coins_come_to_rest_and_sleep),
+        cmocka_unit_test(heaps_of_thin_discs_stop_rocking),
+        cmocka_unit_test(disc_that_wobbles_deep_in_the_floor_comes_up_and_sleeps),
         cmocka_unit_test(falling_cube_wakes_only_the_island_that_it_hits),
         cmocka_unit_test(island_splits_once_its_bodies_part),
         cmocka_unit_test(bodies_made_asleep_stay_so_unless_they_overlap_deeply),

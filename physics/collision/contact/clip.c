@@ -278,7 +278,7 @@ float clip_pieces(const Convex *a, const Convex *b, const Axis *axis, Patch *pat
     if (!spots.count)
         return HUGE_FLOAT;
     if (!is_patch_as_it_stands(&spots, size)) {
-        choose_spots(spots.at, spots.count, size, patch);
+        choose_spots(spots.at, spots.count, size, FACE_TILT, patch);
         return least;
     }
     UNROLLED

@@ -14,8 +14,8 @@ float clip_pieces(const Convex *a, const Convex *b, const Axis *axis, Patch *pat
 float touch_pieces(const Convex *a, const Convex *b, const Axis *axis, Patch *patch);
 
 // Sets the patch's points to the deepest spot and the three that span the most with it, in order around its normal.
-// `size` is that of the smaller piece.
-void choose_spots(const Spot *spots, uint32_t count, float size, Patch *patch);
+// `size` is that of the smaller piece, and `tilt` the most (rad) by which they may be about to turn onto far spots.
+void choose_spots(const Spot *spots, uint32_t count, float size, float tilt, Patch *patch);
 
 ALWAYS_INLINE void append_spot(Patch *patch, Spot spot)
 {

@@ -69,17 +69,24 @@ static Mark deepest_mark(const Plan *plan)
     return mark_of(plan, leader);
 }
 
-// Also weighs the spots by how near they are to touching.
-static Mark farthest_mark(Plan *plan, Mark first, float level, float size)
+// How much a spot counts that touches after a tilt of `share` times the one that is planned for, given as share^4.
+ALWAYS_INLINE Wide nearness(Wide share_to_the_fourth)
+{
+    return wide_max(1.0f / (1.0f + share_to_the_fourth), wide_splat(FAR_WEIGHT));
+}
+
+// Also weighs the spots by how near they are to touching, for the choice of the other two.
+static Mark farthest_mark(Plan *plan, Mark first, float level, float size, float tilt)
 {
     const float least = square(PATCH_SLIVER * size);
     Leader leader = leader_none();
     for (uint32_t i = 0; i < plan->quads; i++) {
-        const Wide excess = wide_max(plan->gap[i] - level, wide_splat(0)) * (1 / NEAR_TILT);
+        const Wide excess = wide_max(plan->gap[i] - level, wide_splat(0)) * (1 / tilt);
         const Wide dx = plan->x[i] - first.x, dy = plan->y[i] - first.y;
         const Wide distance_squared = dx * dx + dy * dy, tilt_squared = excess * excess / (distance_squared + least);
-        plan->weight[i] *= wide_max(1.0f / (1.0f + tilt_squared * tilt_squared), wide_splat(FAR_WEIGHT));
-        leader_offer(&leader, (distance_squared - least) * plan->weight[i], i);
+        const Wide far = tilt_squared * tilt_squared;
+        leader_offer(&leader, (distance_squared - least) * plan->weight[i] * nearness(far), i);
+        plan->weight[i] *= nearness(far * square(square(tilt / ROCKING_TILT)));
     }
     return mark_of(plan, leader);
 }
@@ -139,14 +146,15 @@ static void prefer_bumps(const Plan *plan, Mark p, Mark corners[3], float least)
     }
 }
 
-void choose_spots(const Spot *spots, uint32_t count, float size, Patch *patch)
+void choose_spots(const Spot *spots, uint32_t count, float size, float tilt, Patch *patch)
 {
     Plan plan;
     draw_plan(spots, count, patch->normal, &plan);
     const Mark p = deepest_mark(&plan);
     patch->count = 0;
     append_spot(patch, spots[p.index]);
-    const Mark second = farthest_mark(&plan, p, spots[p.index].gap, size);
+    // In a deep overlap, all that overlaps touches already.
+    const Mark second = farthest_mark(&plan, p, max_float(spots[p.index].gap, -SHALLOW * size), size, tilt);
     if (!second.found)
         return;
 
@@ -154,7 +162,7 @@ void choose_spots(const Spot *spots, uint32_t count, float size, Patch *patch)
     const Mark third = widest_mark(&plan, p, second, least);
     if (!third.found) {
         // All in a line: its two ends hold it, unless the deepest is clearly below them.
-        const Mark end = farthest_mark(&plan, second, HUGE_FLOAT, size);
+        const Mark end = farthest_mark(&plan, second, HUGE_FLOAT, size, tilt);
         if (end.found && spots[end.index].gap <= spots[p.index].gap + 0.25f * AXIS_BIAS * size) {
             patch->count = 0;
             append_spot(patch, spots[end.index]);

@@ -131,7 +131,7 @@ void reduce_surface_spots(SurfaceSpots *spots, float size, Patch *patch)
     }
     for (uint32_t first = 0;;) {
         const uint32_t count = min_u32(spots->count - first, MAX_SPOTS);
-        choose_spots(&spots->at[first], count, size, patch);
+        choose_spots(&spots->at[first], count, size, FACE_TILT, patch);
         if (first + count == spots->count)
             return;
         first += count - patch->count;

@@ -43,7 +43,7 @@ static void add_points(Group *group, const Patch *patch)
 static void merge_points(Group *group, Patch *patch, const Patch *more, float size)
 {
     if (group->spot_count + more->count > GROUP_SPOTS) {
-        choose_spots(group->spots, group->spot_count, size, patch);
+        choose_spots(group->spots, group->spot_count, size, PIECES_TILT, patch);
         group->spot_count = 0;
     }
     if (!group->spot_count)
@@ -286,7 +286,8 @@ uint32_t touches_finish(Touches *touches)
     settle_touches(touches);
     for (uint32_t i = 0; i < touches->patch_count; i++)
         if (touches->groups[i].spot_count)
-            choose_spots(touches->groups[i].spots, touches->groups[i].spot_count, touches->size, &touches->patches[i]);
+            choose_spots(touches->groups[i].spots, touches->groups[i].spot_count, touches->size, PIECES_TILT,
+                         &touches->patches[i]);
     if (touches->has_triangle_pairs)
         release_overlap(touches);
     touches->test->clearance = (Clearance){{0, 0, 0}, touches->clearance};
