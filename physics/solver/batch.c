@@ -115,6 +115,23 @@ ALWAYS_INLINE uint32_t count_owned(const Constraint *constraints, uint32_t first
     return grounded;
 }
 
+// A body's contacts are a linked list. Each link is fetched a few bodies later than the one before it, which has
+// arrived by then. Without a link it fetches some other contact, which is cheaper than a branch.
+ALWAYS_INLINE void prefetch_owned_contacts(const Batch *batch, uint32_t index, uint32_t end)
+{
+    const Constraints *store = &batch->graph->constraints[FAMILY_CONTACT];
+    if (!batch->shared || !store->slots.count) // a batch of small islands is in the cache anyway
+        return;
+    UNROLLED for (uint32_t links = 0; links < 3; links++)
+    {
+        const BodyNode *node = &batch->bodies->nodes[batch->body_ids[min_u32(index + 9 - 3 * links, end - 1)]];
+        uint32_t id = min_u32(node->first_constraint[FAMILY_CONTACT], store->slots.count - 1);
+        for (uint32_t i = 0; i < links; i++)
+            id = min_u32(store->slots.items[id].next_owned, store->slots.count - 1);
+        prefetch(&store->slots.items[id]);
+    }
+}
+
 static void count_chunk(Batch *batch, uint32_t chunk)
 {
     const Bodies *bodies = batch->bodies;
@@ -128,6 +145,7 @@ static void count_chunk(Batch *batch, uint32_t chunk)
         const uint32_t ahead = bodies->nodes[batch->body_ids[min_u32(i + 6, end - 1)]].first_constraint[FAMILY_CONTACT];
         if (ahead != NONE)
             prefetch(&contacts[ahead]);
+        prefetch_owned_contacts(batch, i, end);
         batch->offsets[body] = (FIRST_SOLVER_BODY + i) * (uint32_t)sizeof(SolverBody);
         count_owned(joints, node->first_constraint[FAMILY_JOINT], counts, 1);
         if (count_owned(contacts, node->first_constraint[FAMILY_CONTACT], counts, 1) < 2)
@@ -240,6 +258,7 @@ void batch_fill_buckets(Batch *batch, uint32_t begin, uint32_t end, uint32_t wor
     memcpy(cursors, batch->cursors[begin], sizeof cursors);
     const uint32_t last = chunk_start(batch, end);
     for (uint32_t i = chunk_start(batch, begin); i < last; i++) {
+        prefetch_owned_contacts(batch, i, last);
         fill_owned(batch, FAMILY_CONTACT, i, cursors, worker);
         fill_owned(batch, FAMILY_JOINT, i, cursors, worker);
     }
@@ -318,6 +337,7 @@ Tally batch_total(const Batch *batch, uint32_t index)
         total.bottom = max_float(total.bottom, part->bottom);
         total.smallness = max_float(total.smallness, part->smallness);
         total.stale_contacts += part->stale_contacts;
+        total.corner_contacts += part->corner_contacts;
         total.belt_contacts += part->belt_contacts;
     }
     return total;

@@ -45,6 +45,7 @@ typedef struct Tally {
     float smallness;   // 1 / width
     uint32_t stale_contacts, belt_contacts;
     uint32_t loose_bodies; // in trees of TIE_LOOSE; never in a worker's notes
+    uint32_t corner_contacts; // those at a point or along a line
 } Tally;
 
 #define TALLY_EMPTY ((Tally){.top = -HUGE_FLOAT, .bottom = -HUGE_FLOAT})

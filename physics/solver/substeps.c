@@ -257,11 +257,24 @@ static void note_crushing(const Rules *rules, Island *island, const Tally *tally
     island->flags = crushed ? island->flags | ISLAND_CRUSHED : island->flags & ~(uint32_t)ISLAND_CRUSHED;
 }
 
+// The share of its measured sag that an island has to answer for: less than all if it is rubble.
+static float share_of_sag(const Island *island, const Tally *tally)
+{
+    const float contacts = (float)island->constraints[FAMILY_CONTACT];
+    if (contacts <= RUBBLE_FROM)
+        return 1;
+    const float corners = (float)tally->corner_contacts / contacts;
+    const float rubble =
+        min_float(contacts / RUBBLE_FROM - 1, 1) * clamp_float(2 * (corners - RUBBLE_SHARE) / (1 - RUBBLE_SHARE), 0, 1);
+    const float of_layer = SAG_PER_STACK / max_float(island->height, 1);
+    return min_float(SAG_PER_CONTACT, of_layer) / min_float(blend(SAG_PER_CONTACT, SAG_IN_RUBBLE, rubble), of_layer);
+}
+
 bool island_take_tally(const Rules *rules, Island *island, const Tally *tally, float trust)
 {
     const Strain old = island->strain;
     island->strain =
-        (Strain){limit_rise(tally->strain.sag, island->strain.sag),
+        (Strain){limit_rise(share_of_sag(island, tally) * tally->strain.sag, island->strain.sag),
                  limit_rise(tally->strain.buckle, island->strain.buckle), min_float(tally->strain.stretch, 1e30f)};
     if (trust < 1)
         island->strain =

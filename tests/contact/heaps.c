@@ -21,6 +21,10 @@ static void check_falls_asleep(const char *name)
     cairn_stats stats;
     OK(cairn_world_get_stats(world, &stats));
     assert_int_equal(stats.awake_bodies, 0);
+    cairn_island heap;
+    OK(cairn_body_get_island(world, bodies[scene.body_count / 2], &heap));
+    assert_above(heap.bodies, 100);
+    assert_below(heap.deepest_overlap, 0.02);
     free(bodies);
     cairn_world_destroy(world);
     scene_free(&scene);

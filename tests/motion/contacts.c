@@ -172,6 +172,26 @@ TEST(a_blow_through_other_bodies_is_not_thrown_back)
     ram(2, 3, 0.1f, 20, false);
 }
 
+TEST(two_bodies_alone_stop_each_other_with_few_substeps)
+{
+    cairn_world *world = floored(weightless_def());
+    cairn_body_def def = def_at(box_shape(world, 1, 1, 1), 0, 5, 0);
+    def.mass = 10;
+    const cairn_body light = add(world, def);
+    def.position.x = -2.2;
+    def.mass = 90;
+    def.velocity.x = 20;
+    const cairn_body heavy = add(world, def);
+    for (int step = 0; step < 10; step++) {
+        const bool has_met = state_of(world, light).velocity.x > 0;
+        run(world, 1);
+        assert_true(has_met || stats_of(world).max_substeps <= 16);
+        assert_above(state_of(world, light).position.x - state_of(world, heavy).position.x, 0.98);
+    }
+    assert_near(state_of(world, light).velocity.x, 18, 1);
+    cairn_world_destroy(world);
+}
+
 TEST(a_tower_that_is_made_with_overlaps_stays_upright)
 {
     cairn_world *world = floored(restless_def());
@@ -193,6 +213,7 @@ int main(void)
         cmocka_unit_test(column_tips_when_a_rigid_one_would),
         cmocka_unit_test(stack_sleeps_under_an_uneven_step),
         cmocka_unit_test(a_blow_through_other_bodies_is_not_thrown_back),
+        cmocka_unit_test(two_bodies_alone_stop_each_other_with_few_substeps),
         cmocka_unit_test(a_tower_that_is_made_with_overlaps_stays_upright),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

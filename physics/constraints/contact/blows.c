@@ -7,6 +7,7 @@ typedef struct WorstBlow {
     float harm;     // speed squared, over the lighter body's mass and the smaller one's width squared
     float approach; // m/s
     Vec3 ground;    // m/s of what is hit, unless that is dynamic
+    const Constraint *contact;
 } WorstBlow;
 
 // 1/kg. What is behind a body with joints hangs from them, and they ask for substeps of their own.
@@ -29,9 +30,24 @@ static WorstBlow worst_blow(const Graph *graph, const Bodies *bodies, const Mani
         const float harm = lightness * square(approach / (2 * manifold->size));
         if (approach > IMPACT_SPEED && harm > worst.harm && !(contact->state & CONTACT_MUTED) &&
             manifold_separation(manifold) < 2 * approach * dt)
-            worst = (WorstBlow){harm, approach, contact->a_type == BODY_DYNAMIC ? vec_splat(0) : a};
+            worst = (WorstBlow){harm, approach, contact->a_type == BODY_DYNAMIC ? vec_splat(0) : a, contact};
     }
     return worst;
+}
+
+// Whether it has anywhere to go on to. Two bodies alone stop each other within one substep.
+static bool meets_a_chain(const Graph *graph, const Bodies *bodies, const Manifolds *manifolds, const Island *island,
+                          const WorstBlow *blow)
+{
+    for (uint32_t id = island_first(bodies, island, FAMILY_CONTACT); id != NONE;
+         id = island_next(graph, bodies, FAMILY_CONTACT, id)) {
+        const Constraint *contact = contact_at(graph, id);
+        const Manifold *manifold = &manifolds->items[id];
+        if ((contact->a != blow->contact->a || contact->b != blow->contact->b) &&
+            manifold_separation(manifold) < CHAIN_GAP * manifold->size)
+            return true;
+    }
+    return island->constraints[FAMILY_JOINT];
 }
 
 // kg that come on at the blow's speed; a slower body counts by its share of the energy.
@@ -56,7 +72,7 @@ void foresee_blows(Graph *graph, const Bodies *bodies, const Manifolds *manifold
         if (!hit || island->bodies < 2 || island_constraints(island) > LARGEST_HIT_ISLAND)
             continue;
         const WorstBlow blow = worst_blow(graph, bodies, manifolds, island, rules->dt);
-        if (blow.harm > 0)
+        if (blow.harm > 0 && meets_a_chain(graph, bodies, manifolds, island, &blow))
             island->strain.sag = max_float(
                 island->strain.sag, min_float(BLOW_STRAIN * blow.harm * mass_behind(bodies, island, &blow), 1e30f));
     }

@@ -215,7 +215,7 @@ ALWAYS_INLINE void push_both(const ContactFrame *frame, Twist *a, Twist *b, Wide
 
 // `acceleration` is the contact's force over the mass that it moves.
 ALWAYS_INLINE void tally_contacts(const BundleRange *range, uint32_t bundle, Wide acceleration, Wide size,
-                                  Wide separation, Mask stale)
+                                  Wide separation, Mask stale, Mask flush)
 {
     const Batch *batch = range->batch;
     const Wide sag = acceleration / judged_width(size), buckle = acceleration / (2.0f * size);
@@ -226,6 +226,7 @@ ALWAYS_INLINE void tally_contacts(const BundleRange *range, uint32_t bundle, Wid
         tally->strain.sag = max_float(LANE(sag, lane), tally->strain.sag);
         tally->strain.buckle = max_float(LANE(buckle, lane), tally->strain.buckle);
         tally->deepest = max_float(-LANE(separation, lane), tally->deepest);
+        tally->corner_contacts += (uint32_t)(1 + LANE(flush, lane));
     }
     for (uint32_t left = mask_lanes(stale) & ((1U << count) - 1); left; left &= left - 1) {
         const int lane = (int)lowest_bit(left);

@@ -31,40 +31,6 @@ static void warm(const BundleRange *range)
         warm_bundle(range, index);
 }
 
-// A bundle between the parts of an iteration.
-typedef struct Visit {
-    BodyPair bodies;
-    Wide3 second;
-    PatchTwist speed, travel;
-    Wide3 moments, friction_impulse; // the changes
-} Visit;
-
-ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, Visit *visit)
-{
-    const ContactFrame *frame = &bundle_at(range, index)->frame;
-    const BodyPair bodies = load_bodies(range, index);
-    visit->bodies.a.velocity = bodies.a.velocity;
-    visit->bodies.b.velocity = bodies.b.velocity;
-    visit->bodies.a.travel.angular = bodies.a.travel.angular;
-    visit->bodies.b.travel.angular = bodies.b.travel.angular;
-    visit->second = second_tangent(frame);
-    const PatchTwist travel = relative_twist(frame, visit->second, &bodies.a.travel, &bodies.b.travel);
-    visit->travel.linear.z = travel.linear.z;
-    visit->travel.angular.x = travel.angular.x;
-    visit->travel.angular.y = travel.angular.y;
-    visit->speed = relative_twist(frame, visit->second, &bodies.a.velocity, &bodies.b.velocity);
-}
-
-ALWAYS_INLINE void respond(const BundleRange *range, uint32_t index, const Visit *visit)
-{
-    BodyPair bodies = {{visit->bodies.a.velocity, {.angular = visit->bodies.a.travel.angular}},
-                       {visit->bodies.b.velocity, {.angular = visit->bodies.b.travel.angular}}};
-    const PatchTwist impulse = patch_impulse(visit->moments, visit->friction_impulse);
-    apply_to_bodies(&bundle_at(range, index)->frame, visit->second, NULL, &bodies.a.velocity, &bodies.b.velocity,
-                    &impulse);
-    store_bodies(range, index, &bodies, PART_VELOCITY);
-}
-
 static void iterate(const BundleRange *shared_range)
 {
     const BundleRange range = *shared_range;
@@ -73,10 +39,11 @@ static void iterate(const BundleRange *shared_range)
     for (uint32_t first = range.begin; first < range.end; first += BUNDLE_GROUP) {
         const uint32_t count = min_u32(range.end - first, BUNDLE_GROUP);
         const char *next = (const char *)bundle_at(&range, first + BUNDLE_GROUP);
-        Visit visits[BUNDLE_GROUP];
+        PatchVisit visits[BUNDLE_GROUP];
         for (uint32_t i = 0; i < count; i++) {
             prefetch_bytes(next + i * sizeof(PatchBundle), third);
-            measure(&range, first + i, &visits[i]);
+            const BodyPair bodies = load_bodies(&range, first + i);
+            measure_patch(bundle_at(&range, first + i), &bodies, &visits[i]);
         }
         for (uint32_t i = 0; i < count; i++) {
             prefetch_bytes(next + i * sizeof(PatchBundle) + third, third);
@@ -88,7 +55,7 @@ static void iterate(const BundleRange *shared_range)
                 solve_friction(bundle_at(&range, first + i), &visits[i].speed, visits[i].moments, &substep);
         for (uint32_t i = 0; i < count; i++) {
             prefetch_bytes(next + i * sizeof(PatchBundle) + 2 * third, sizeof(PatchBundle) - 2 * third);
-            respond(&range, first + i, &visits[i]);
+            respond_to_patch(&range, first + i, bundle_at(&range, first + i), NULL, &visits[i]);
         }
     }
 }

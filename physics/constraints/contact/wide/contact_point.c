@@ -223,7 +223,7 @@ static void finish(const BundleRange *range)
                              zero, total},
                      false, substep);
         tally_contacts(range, index, force * wide_inverse_or_zero(bundle->mass), size, separation,
-                       ~wide_less(drift, substep->recycle_drift * size));
+                       ~wide_less(drift, substep->recycle_drift * size), wide_splat_int(0));
     }
 }
 

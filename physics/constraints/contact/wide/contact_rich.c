@@ -41,11 +41,23 @@ static void prepare_approach(const BundleRange *range, uint32_t index, RichBundl
         const Wide landing = wide_min(fallen, closing + wide_abs(pull) * batch->rules->dt);
         rich->approach[i] =
             wide_keep(wide_positive(closing) & wide_less(separations[i], wide_splat(0.5f * ABSENT_POINT)), landing);
-        rich->total[i] = wide_splat(0);
         bounces |= wide_less(wide_splat(batch->rules->bounce_speed), rich->approach[i]);
     }
     if (mask_lanes(bounces & wide_positive(rich->restitution)))
         batch_ask_for_pass(range, PASS_BOUNCE);
+}
+
+// Static friction and restitution depend on how the bodies moved as the step began.
+static void prepare_by_speed(const BundleRange *range, uint32_t index, RichBundle *rich, Wide static_friction)
+{
+    PatchBundle *patch = &rich->patch;
+    const Twist a = load_first_velocity(range->batch, lanes_of(range->bucket->offsets_a, index)),
+                b = load_first_velocity(range->batch, lanes_of(range->bucket->offsets_b, index));
+    const PatchTwist speed = relative_twist(&patch->frame, second_tangent(&patch->frame), &a, &b);
+    const Wide slip_x = speed.linear.x - rich->belt[0], slip_y = speed.linear.y - rich->belt[1];
+    const Mask sticks = wide_less(slip_x * slip_x + slip_y * slip_y, wide_splat(STICKING_SPEED * STICKING_SPEED));
+    patch->friction = wide_select(sticks, static_friction, patch->friction);
+    prepare_approach(range, index, rich, &speed);
 }
 
 static void prepare(const BundleRange *range, uint32_t index)
@@ -81,13 +93,14 @@ static void prepare(const BundleRange *range, uint32_t index)
     rich->roll_mass = wide_inverse_or_zero(wide_max(about_x.x, wide3_dot(second, wide_sym_apply(&inertia, second))) +
                                            wide_abs(about_x.y));
 
-    const Twist first_a = load_first_velocity(batch, offsets_a), first_b = load_first_velocity(batch, offsets_b);
-    const PatchTwist speed = relative_twist(&patch->frame, second, &first_a, &first_b);
-    const Wide slip_x = speed.linear.x - rich->belt[0], slip_y = speed.linear.y - rich->belt[1];
-    const Mask sticks = wide_less(slip_x * slip_x + slip_y * slip_y, wide_splat(STICKING_SPEED * STICKING_SPEED));
-    patch->friction = wide_select(sticks, LOAD_FLOAT(&manifolds, Manifold, static_friction), patch->friction);
+    EACH_POINT(i)
+    {
+        rich->approach[i] = rich->total[i] = wide_splat(0);
+    }
+    const Wide holding = LOAD_FLOAT(&manifolds, Manifold, static_friction);
+    if (mask_lanes(wide_positive(restitution) | ~wide_equal(holding, patch->friction)))
+        prepare_by_speed(range, index, rich, holding);
     patch->twist_friction = patch->friction * LOAD_FLOAT(&manifolds, Manifold, radius) + rich->rolling;
-    prepare_approach(range, index, rich, &speed);
 }
 
 static void warm_bundle(const BundleRange *range, uint32_t index)
@@ -116,13 +129,13 @@ static void warm(const BundleRange *range)
         warm_bundle(range, index);
 }
 
-ALWAYS_INLINE void resist_rolling(RichBundle *rich, Wide3 second, Twist *a, Twist *b)
+ALWAYS_INLINE void resist_rolling(RichBundle *rich, Twist *a, Twist *b)
 {
     const Mask resists = wide_positive(rich->rolling);
     if (!mask_lanes(resists))
         return;
     const ContactFrame *frame = &rich->patch.frame;
-    const Wide3 roll = to_patch_axes(frame, second, wide3_sub(b->angular, a->angular));
+    const Wide3 second = second_tangent(frame), roll = to_patch_axes(frame, second, wide3_sub(b->angular, a->angular));
     Wide x = rich->roll[0] - rich->roll_mass * roll.x, y = rich->roll[1] - rich->roll_mass * roll.y;
     limit_to_circle(&x, &y, rich->rolling * sum_of_points(rich->patch.impulse));
     const Wide3 torque = wide3_add_scaled(wide3_scale(frame->tangent, x - rich->roll[0]), second, y - rich->roll[1]);
@@ -171,28 +184,46 @@ ALWAYS_INLINE Wide3 solve_landing_normals(PatchBundle *patch, const PatchTwist *
     return change_impulses(patch, changes, substep);
 }
 
-static void iterate(const BundleRange *range)
+ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, PatchVisit *visit)
 {
-    const Substep substep = range->batch->substep;
-    for (uint32_t index = range->begin; index < range->end; index++) {
-        RichBundle *rich = bundle_at(range, index);
-        PatchBundle *patch = &rich->patch;
-        prefetch_bytes(rich + 2, offsetof(RichBundle, restitution));
-        const Wide3 second = second_tangent(&patch->frame);
-        BodyPair bodies = load_bodies(range, index);
-        resist_rolling(rich, second, &bodies.a.velocity, &bodies.b.velocity);
-        const PatchTwist travel = relative_twist(&patch->frame, second, &bodies.a.travel, &bodies.b.travel);
-        PatchTwist speed = relative_twist(&patch->frame, second, &bodies.a.velocity, &bodies.b.velocity);
-        speed.linear.x -= rich->belt[0];
-        speed.linear.y -= rich->belt[1];
-        const Wide3 moments = solve_landing_normals(patch, &speed, &travel, rich->landing, &substep);
-        const PatchTwist impulse = patch_impulse(moments, solve_friction(patch, &speed, moments, &substep));
-        apply_to_bodies(&patch->frame, second, &rich->axes, &bodies.a.velocity, &bodies.b.velocity, &impulse);
-        store_bodies(range, index, &bodies, PART_VELOCITY);
-        EACH_POINT(i)
-        {
-            rich->total[i] += patch->impulse[i];
+    RichBundle *rich = bundle_at(range, index);
+    BodyPair bodies = load_bodies(range, index);
+    resist_rolling(rich, &bodies.a.velocity, &bodies.b.velocity);
+    measure_patch(&rich->patch, &bodies, visit);
+    visit->speed.linear.x -= rich->belt[0];
+    visit->speed.linear.y -= rich->belt[1];
+}
+
+ALWAYS_INLINE void push_apart(RichBundle *rich, PatchVisit *visit, const Substep *substep)
+{
+    visit->moments = solve_landing_normals(&rich->patch, &visit->speed, &visit->travel, rich->landing, substep);
+    EACH_POINT(i)
+    {
+        rich->total[i] += rich->patch.impulse[i];
+    }
+}
+
+static void iterate(const BundleRange *shared_range)
+{
+    const BundleRange range = *shared_range;
+    const Substep substep = range.batch->substep;
+    const size_t half = sizeof(RichBundle) / 128 * 64;
+    for (uint32_t first = range.begin; first < range.end; first += BUNDLE_GROUP) {
+        const uint32_t count = min_u32(range.end - first, BUNDLE_GROUP);
+        RichBundle *group = bundle_at(&range, first);
+        PatchVisit visits[BUNDLE_GROUP];
+        for (uint32_t i = 0; i < count; i++)
+            measure(&range, first + i, &visits[i]);
+        for (uint32_t i = 0; i < count; i++) {
+            prefetch_bytes(&group[i + BUNDLE_GROUP], half);
+            push_apart(&group[i], &visits[i], &substep);
         }
+        for (uint32_t i = 0; i < count; i++) {
+            prefetch_bytes((const char *)&group[i + BUNDLE_GROUP] + half, sizeof(RichBundle) - half);
+            visits[i].friction_impulse = solve_friction(&group[i].patch, &visits[i].speed, visits[i].moments, &substep);
+        }
+        for (uint32_t i = 0; i < count; i++)
+            respond_to_patch(&range, first + i, &group[i].patch, &group[i].axes, &visits[i]);
     }
 }
 

@@ -293,6 +293,39 @@ ALWAYS_INLINE Wide3 solve_friction(PatchBundle *patch, const PatchTwist *speed, 
     return wide3_sub(patch->friction_impulse, old);
 }
 
+// A bundle between the parts of an iteration.
+typedef struct PatchVisit {
+    BodyPair bodies;
+    Wide3 second;
+    PatchTwist speed, travel;
+    Wide3 moments, friction_impulse; // the changes
+} PatchVisit;
+
+ALWAYS_INLINE void measure_patch(const PatchBundle *patch, const BodyPair *bodies, PatchVisit *visit)
+{
+    const ContactFrame *frame = &patch->frame;
+    visit->bodies.a.velocity = bodies->a.velocity;
+    visit->bodies.b.velocity = bodies->b.velocity;
+    visit->bodies.a.travel.angular = bodies->a.travel.angular;
+    visit->bodies.b.travel.angular = bodies->b.travel.angular;
+    visit->second = second_tangent(frame);
+    const PatchTwist travel = relative_twist(frame, visit->second, &bodies->a.travel, &bodies->b.travel);
+    visit->travel.linear.z = travel.linear.z;
+    visit->travel.angular.x = travel.angular.x;
+    visit->travel.angular.y = travel.angular.y;
+    visit->speed = relative_twist(frame, visit->second, &bodies->a.velocity, &bodies->b.velocity);
+}
+
+ALWAYS_INLINE void respond_to_patch(const BundleRange *range, uint32_t index, const PatchBundle *patch,
+                                    const AxisMasses *axes, const PatchVisit *visit)
+{
+    BodyPair bodies = {{visit->bodies.a.velocity, {.angular = visit->bodies.a.travel.angular}},
+                       {visit->bodies.b.velocity, {.angular = visit->bodies.b.travel.angular}}};
+    const PatchTwist impulse = patch_impulse(visit->moments, visit->friction_impulse);
+    apply_to_bodies(&patch->frame, visit->second, axes, &bodies.a.velocity, &bodies.b.velocity, &impulse);
+    store_bodies(range, index, &bodies, PART_VELOCITY);
+}
+
 // One more round toward impulses, none negative, that open each point by at least what is wanted there.
 ALWAYS_INLINE void relax_points(const PatchBundle *patch, const Wide wanted[4], Wide impulses[4])
 {
@@ -349,6 +382,15 @@ ALWAYS_INLINE void correct_patch(const BundleRange *range, uint32_t index, const
     store_bodies(range, index, &bodies, PART_TRAVEL);
 }
 
+// Whether three points or more are near.
+ALWAYS_INLINE Mask lies_flush(const Wide separations[4], Wide size)
+{
+    const Wide *s = separations;
+    const Wide third = wide_max(wide_min(wide_max(s[0], s[1]), wide_max(s[2], s[3])),
+                                wide_max(wide_min(s[0], s[1]), wide_min(s[2], s[3])));
+    return wide_less(third, CONTACT_MARGIN * size);
+}
+
 // `roll` is the torque of rolling resistance about each tangent.
 ALWAYS_INLINE void finish_patch(const BundleRange *range, uint32_t index, const PatchBundle *patch, const Wide roll[2])
 {
@@ -388,5 +430,6 @@ ALWAYS_INLINE void finish_patch(const BundleRange *range, uint32_t index, const 
     const Wide size = patch->size;
     const Mask fresh = wide_less(wide3_length(slide) + wide3_length(tilt) * reach, substep->recycle_drift * size) &
                        wide_less(wide3_dot(turn, turn), wide_splat(square(substep->recycle_angle)));
-    tally_contacts(range, index, sum_of_points(forces) * wide_inverse_or_zero(mass), size, deepest, ~fresh);
+    tally_contacts(range, index, sum_of_points(forces) * wide_inverse_or_zero(mass), size, deepest, ~fresh,
+                   lies_flush(separations, size));
 }
