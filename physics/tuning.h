@@ -437,7 +437,6 @@
 #define BATCHES_PER_WORKER 3    // more balance better, and leave more lanes empty
 #define HASTY_BATCH 48          // for islands that take short steps, whose jobs test their pairs too
 #define JOINTED_HASTY_BATCH 256 // the same with joints: one island's fill few lanes
-#define HASTY_BATCH_CUTS 8      // the first is divided by the workers, up to so many
 
 #define SMALLEST_GROVE 2      // trees of one shape; fewer are solved without lanes
 #define ISLANDS_PER_SHARE 48  // for choosing their substeps

@@ -53,9 +53,9 @@ static float glance_of(const Bodies *bodies, const Pair *pair, const Manifold *m
 }
 
 // The error of one short step goes with the square of its turn, and they add up.
-static float wish_for_turn(float turn)
+static float wish_for_turn(const BodyMotion *motion, float dt)
 {
-    return square(turn / SHORT_STEP_TURN);
+    return motion->lever > 0 ? vec_length_squared(motion->spin) * square(dt * (1 / SHORT_STEP_TURN)) : 0;
 }
 
 static float wish_of_pair(const Review *review, const Pair *pair)
@@ -63,7 +63,7 @@ static float wish_of_pair(const Review *review, const Pair *pair)
     const Bodies *bodies = review->bodies;
     const float dt = review->rules->dt;
     const BodyMotion *a = &bodies->motions[pair->a], *b = &bodies->motions[pair->b];
-    const float for_turn = wish_for_turn(max_float(turn_of(a, dt), turn_of(b, dt)));
+    const float for_turn = max_float(wish_for_turn(a, dt), wish_for_turn(b, dt));
     // What turns can come round from anywhere, so its contacts are not seen coming. A sweep guards only what is static.
     if (!pair->contact_count)
         return for_turn > 1 && bodies->nodes[pair->a].type != BODY_STATIC && may_come_to_touch(bodies, pair, dt)
@@ -119,6 +119,16 @@ static void give_short_steps(Island *island, float wish, uint32_t most)
     island->flags |= wish > 4 * (float)island->short_steps ? ISLAND_TOO_FAST : 0;
 }
 
+// Islands come in no order of their bodies, and most brisk ones are a single body in flight.
+static void prefetch_first_body(const Islands *islands, const Bodies *bodies, uint32_t place)
+{
+    const uint32_t body = islands->slots.items[islands->awake.items[place]].first_body;
+    prefetch(&bodies->nodes[body]);
+    prefetch(&bodies->motions[body]);
+    prefetch(&bodies->poses[body]);
+    prefetch(&bodies->dynamics[body].flags);
+}
+
 void ask_for_short_steps(Graph *graph, const Bodies *bodies, const Manifolds *manifolds, const Rules *rules,
                          uint32_t begin, uint32_t end)
 {
@@ -129,6 +139,7 @@ void ask_for_short_steps(Graph *graph, const Bodies *bodies, const Manifolds *ma
         island->flags &= ~(uint32_t)ISLAND_TOO_FAST;
         if (island->pace * rules->dt < BRISK_TRAVEL)
             continue;
+        prefetch_first_body(&graph->islands, bodies, min_u32(i + 4, end - 1));
         const uint32_t most = most_short_steps(rules, weight_of(island));
         const float wish = most > 1 ? wish_of_island(&review, island) : island->spin * rules->dt / FREE_FLIGHT_TURN;
         give_short_steps(island, wish, most);

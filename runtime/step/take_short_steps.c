@@ -121,40 +121,69 @@ static void ready_island(const Pace *pace, uint32_t id)
 }
 
 // A short step's sweep waits for the kinematic bodies, so each round ends one short step and begins the next.
+static void take_round(const Pace *pace, const BatchPlan *plan, uint32_t worker)
+{
+    Simulation *simulation = &pace->step->world->simulation;
+    const Departure *first = pace->step->departures.items + plan->first_body, *last = first + plan->size.bodies;
+    if (pace->taken)
+        sweep_batch(pace, plan);
+    if (pace->taken == plan->short_steps) {
+        for (const Departure *start = first; start < last; start++)
+            arrive(&simulation->bodies, start, simulation->rules.dt);
+        return;
+    }
+    for (const Departure *start = first; start < last; start++)
+        retest_owned_pairs(pace, start->body);
+    for (uint32_t i = plan->first_island; i < plan->first_island + plan->size.islands; i++)
+        ready_island(pace, pace->step->plan.islands.items[i]);
+    solve_alone(pace->step, plan, &pace->rules, pace->taken + 1, worker);
+}
+
+static void set_pace(Pace *pace, Step *step, const BatchPlan *plans)
+{
+    *pace = (Pace){step, plans, step->world->simulation.rules, narrowphase_of(step), 0};
+    pace->rules.dt /= (float)plans->short_steps;
+    pace->rules.usual_dt /= (float)plans->short_steps;
+    pace->narrowphase.rules = &pace->rules;
+}
+
 static void round_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     const Pace *pace = context;
-    Simulation *simulation = &pace->step->world->simulation;
-    for (const BatchPlan *plan = pace->plans + begin; plan < pace->plans + end; plan++) {
-        const Departure *first = pace->step->departures.items + plan->first_body, *last = first + plan->size.bodies;
-        if (pace->taken)
-            sweep_batch(pace, plan);
-        if (pace->taken == plan->short_steps) {
-            for (const Departure *start = first; start < last; start++)
-                arrive(&simulation->bodies, start, simulation->rules.dt);
-            continue;
-        }
-        for (const Departure *start = first; start < last; start++)
-            retest_owned_pairs(pace, start->body);
-        for (uint32_t i = plan->first_island; i < plan->first_island + plan->size.islands; i++)
-            ready_island(pace, pace->step->plan.islands.items[i]);
-        solve_alone(pace->step, plan, &pace->rules, pace->taken + 1, worker);
-    }
+    for (uint32_t i = begin; i < end; i++)
+        take_round(pace, &pace->plans[i], worker);
 }
 
 static void take_at_one_pace(Step *step, const BatchPlan *plans, uint32_t count, uint32_t first_kinematic)
 {
-    Simulation *simulation = &step->world->simulation;
-    Pace pace = {step, plans, simulation->rules, narrowphase_of(step), 0};
-    pace.rules.dt /= (float)plans->short_steps;
-    pace.rules.usual_dt /= (float)plans->short_steps;
-    pace.narrowphase.rules = &pace.rules;
-    for (; pace.taken <= plans->short_steps; pace.taken++) {
+    Pace pace;
+    for (set_pace(&pace, step, plans); pace.taken <= plans->short_steps; pace.taken++) {
         const Job job = step_job("short step", round_job, &pace, count, 1, 2);
         team_run(step->team, &job);
         for (uint32_t i = first_kinematic; i < step->departures.count; i++)
-            walk_along(&simulation->bodies, &step->departures.items[i], pace.rules.dt,
+            walk_along(&step->world->simulation.bodies, &step->departures.items[i], pace.rules.dt,
                        (pace.taken + 1) % (plans->short_steps + 1));
+    }
+}
+
+static void keep_step_with_kinematic_bodies(Step *step, uint32_t first_kinematic)
+{
+    const BatchPlans *hasty = &step->plan.hasty;
+    for (uint32_t first = 0, end = 0; first < hasty->count; first = end) {
+        while (end < hasty->count && hasty->items[end].short_steps == hasty->items[first].short_steps)
+            end++;
+        take_at_one_pace(step, hasty->items + first, end - first, first_kinematic);
+    }
+}
+
+// Where no kinematic body moves, no batch has anything to wait for.
+static void all_rounds_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    Step *step = context;
+    for (const BatchPlan *plan = step->plan.hasty.items + begin; plan < step->plan.hasty.items + end; plan++) {
+        Pace pace;
+        for (set_pace(&pace, step, plan); pace.taken <= plan->short_steps; pace.taken++)
+            take_round(&pace, plan, worker);
     }
 }
 
@@ -181,10 +210,11 @@ void take_short_steps(Step *step)
     note_departures(step, hasty);
     const uint32_t bodies = step->departures.count;
     note_departures(step, &step->plan.kinematic);
-    for (uint32_t first = 0, end = 0; first < hasty->count; first = end) {
-        while (end < hasty->count && hasty->items[end].short_steps == hasty->items[first].short_steps)
-            end++;
-        take_at_one_pace(step, hasty->items + first, end - first, bodies);
+    if (step->plan.kinematic.count) {
+        keep_step_with_kinematic_bodies(step, bodies);
+    } else {
+        const Job job = step_job("short step", all_rounds_job, step, hasty->count, 1, 2);
+        team_run(step->team, &job);
     }
     for (uint32_t i = 0; i < bodies; i++)
         follow_up(step, step->departures.items[i].body);
