@@ -261,7 +261,7 @@ static void note_crushing(const Rules *rules, Island *island, const Tally *tally
 static float share_of_sag(const Island *island, const Tally *tally)
 {
     const float contacts = (float)island->constraints[FAMILY_CONTACT];
-    if (contacts <= RUBBLE_FROM)
+    if (contacts <= RUBBLE_FROM || island->flags & ISLAND_LOOSE) // which has a leniency of its own
         return 1;
     const float corners = (float)tally->corner_contacts / contacts;
     const float rubble =

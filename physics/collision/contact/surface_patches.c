@@ -214,7 +214,7 @@ void gather_surface(Touches *touches, const Member *surface, const Member *conve
     pair.touches = touches;
     pair.kernels = touches->kernels->triangles;
     pair.surface = surface;
-    pair.piece = whole_piece(convex);
+    set_whole_piece(&pair.piece, convex);
     pair.surface_is_a = surface_is_a;
     pair.near.count = 0;
     SurfaceTest *test = &pair.test;

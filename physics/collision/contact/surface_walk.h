@@ -27,6 +27,19 @@ static inline Piece whole_piece(const Member *member)
     return (Piece){convex_with_axes(member->geometry, &member->axes, member->pose.position), member, NULL};
 }
 
+// The same in place. Copying a piece that was just built stalls on each store that it has to wait for.
+ALWAYS_INLINE void set_whole_piece(Piece *piece, const Member *member)
+{
+    const Convex convex = convex_with_axes(member->geometry, &member->axes, member->pose.position);
+    piece->convex.kind = convex.kind;
+    piece->convex.rounding = convex.rounding;
+    piece->convex.geometry = member->geometry;
+    piece->convex.axes = member->axes;
+    piece->convex.position = member->pose.position;
+    piece->member = member;
+    piece->triangle = NULL;
+}
+
 Piece triangle_piece(const Member *member, const Triangle *triangle);
 
 // Visits the triangles of `surface` that may be near `other`, which is of any kind but a compound.

@@ -39,26 +39,25 @@ typedef struct Search {
     Mask apart;
 } Search;
 
-ALWAYS_INLINE WideEdge edge_of(const WideTriangle *triangle, int index)
+// Returned by value, an edge would be copied by a string instruction, which takes longer than measuring it.
+ALWAYS_INLINE void measure_edge(const WideTriangle *triangle, int index, WideEdge *edge)
 {
-    WideEdge edge;
     const Wide3 side = wide3_sub(triangle->corners[(index + 1) % 3], triangle->corners[index]);
-    edge.tail = triangle->corners[index];
-    edge.length = wide3_length(side);
-    edge.along = wide3_scale(side, wide_inverse_or_zero(edge.length));
-    edge.outward = wide3_cross(edge.along, triangle->front);
+    edge->tail = triangle->corners[index];
+    edge->length = wide3_length(side);
+    edge->along = wide3_scale(side, wide_inverse_or_zero(edge->length));
+    edge->outward = wide3_cross(edge->along, triangle->front);
 
     const Wide bend = wide_from_ints((((triangle->bends >> 8 * index) & 255) ^ 128) - 128);
-    edge.boundary = wide_equal(bend, wide_splat(BEND_BOUNDARY));
+    edge->boundary = wide_equal(bend, wide_splat(BEND_BOUNDARY));
     const Wide root = wide_select(triangle->behind, -bend, bend) * (1.0f / BEND_SCALE);
-    const Wide tangent = wide_select(edge.boundary, wide_splat(1), root * wide_abs(root)); // of a quarter of the angle
+    const Wide tangent = wide_select(edge->boundary, wide_splat(1), root * wide_abs(root)); // of a quarter of the angle
     const Wide scale = 1.0f / (1.0f + tangent * tangent);
     const Wide half_cosine = (1.0f - tangent * tangent) * scale, half_sine = 2.0f * tangent * scale;
-    edge.cosine = half_cosine * half_cosine - half_sine * half_sine;
-    edge.sine = 2.0f * half_sine * half_cosine;
-    edge.exposed = wide_positive(tangent);
-    edge.hollow = wide_less(tangent, wide_splat(0));
-    return edge;
+    edge->cosine = half_cosine * half_cosine - half_sine * half_sine;
+    edge->sine = 2.0f * half_sine * half_cosine;
+    edge->exposed = wide_positive(tangent);
+    edge->hollow = wide_less(tangent, wide_splat(0));
 }
 
 // Any axis can show that the two are apart.
@@ -251,7 +250,7 @@ void PER_ISA(find_triangle_axes)(SurfaceTest *test, NearTriangles *near)
         search.normal = triangle.normal;
         EACH_CORNER(i)
         {
-            search.edges[i] = edge_of(&triangle, i);
+            measure_edge(&triangle, i, &search.edges[i]);
         }
         const Wide perimeter = search.edges[0].length + search.edges[1].length + search.edges[2].length;
         search.slack = SLACK * test->size + ROUNDING_SLACK * perimeter;

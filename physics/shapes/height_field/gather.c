@@ -10,17 +10,43 @@ ALWAYS_INLINE Wide slope(Wide from, Wide to, float per_metre)
     return wide_clamp((to - from) * per_metre, wide_splat(-STEEPEST), wide_splat(STEEPEST));
 }
 
-// The bend of an edge with the slope `along`, across which the slope changes from `before` to `after`.
-ALWAYS_INLINE WideInt bend_between(Wide along, Wide before, Wide after)
+// An edge has the slope `along`, and across it the slope changes from `before` to `after`.
+typedef struct Fold {
+    Wide along, before, after;
+} Fold;
+
+enum { DIAGONAL, LEFT, FAR_SIDE, RIGHT, NEAR_SIDE, FOLDS };
+
+#define EACH_FOLD(i) UNROLLED for (int i = 0; i < FOLDS; i++) // NOLINT(bugprone-macro-parentheses)
+
+// Each bend is a chain of five roots and divisions. The edges go through it abreast, so that their waits overlap.
+ALWAYS_INLINE void find_bends(const Fold folds[FOLDS], WideInt bends[FOLDS])
 {
-    const Wide stretch = 1.0f + along * along, run = stretch + before * after;
-    const Wide rise = wide_abs(before - after) * wide_sqrt(stretch);
+    Wide rise[FOLDS], run[FOLDS];
+    EACH_FOLD(i)
+    {
+        const Wide stretch = 1.0f + folds[i].along * folds[i].along;
+        run[i] = stretch + folds[i].before * folds[i].after;
+        rise[i] = wide_abs(folds[i].before - folds[i].after) * wide_sqrt(stretch);
+    }
+    EACH_FOLD(i)
+    {
+        bends[i] = (rise[i] > EDGE_FLAT_SINE * run[i]) & 255;
+    }
     // Adding a vector's length to its first coordinate halves its angle.
-    const Wide half = run + wide_sqrt(run * run + rise * rise), quarter = half + wide_sqrt(half * half + rise * rise);
-    const WideInt size =
-        quad_to_ints(wide_min((float)BEND_SCALE * wide_sqrt(rise / quarter) + 1.0f, wide_splat(BEND_SCALE - 1)));
-    const Mask rises = before < after;
-    return ((size ^ rises) - rises) & (rise > EDGE_FLAT_SINE * run) & 255;
+    UNROLLED for (int halvings = 0; halvings < 2; halvings++)
+    {
+        EACH_FOLD(i)
+        {
+            run[i] += wide_sqrt(run[i] * run[i] + rise[i] * rise[i]);
+        }
+    }
+    EACH_FOLD(i)
+    {
+        const Wide size = wide_min((float)BEND_SCALE * wide_sqrt(rise[i] / run[i]) + 1.0f, wide_splat(BEND_SCALE - 1));
+        const Mask rises = folds[i].before < folds[i].after;
+        bends[i] &= (quad_to_ints(size) ^ rises) - rises;
+    }
 }
 
 ALWAYS_INLINE WideInt or_boundary(Mask has_neighbour, WideInt bend)
@@ -38,13 +64,17 @@ ALWAYS_INLINE void strip_bends(const HeightField *field, uint32_t i, uint32_t k,
     const Wide first = strip->first.y, last = strip->last.y;
     const Wide x_slopes[2] = {slope(strip->along_z.y, last, per_x), slope(first, strip->along_x.y, per_x)};
     const Wide z_slopes[2] = {slope(first, strip->along_z.y, per_z), slope(strip->along_x.y, last, per_z)};
-    const WideInt diagonal =
-        bend_between(slope(first, last, per_diagonal), (x_slopes[0] * z - z_slopes[0] * x) * per_diagonal,
-                     (x_slopes[1] * z - z_slopes[1] * x) * per_diagonal);
-    const WideInt left = bend_between(z_slopes[0], slope(quad_load(at - 1), first, per_x), x_slopes[0]);
-    const WideInt far = bend_between(x_slopes[0], z_slopes[0], slope(last, quad_load(at + 2 * row + 1), per_z));
-    const WideInt right = bend_between(z_slopes[1], x_slopes[1], slope(last, quad_load(at + row + 2), per_x));
-    const WideInt near = bend_between(x_slopes[1], slope(quad_load(at - row), first, per_z), z_slopes[1]);
+    const Fold folds[FOLDS] = {
+        [DIAGONAL] = {slope(first, last, per_diagonal), (x_slopes[0] * z - z_slopes[0] * x) * per_diagonal,
+                      (x_slopes[1] * z - z_slopes[1] * x) * per_diagonal},
+        [LEFT] = {z_slopes[0], slope(quad_load(at - 1), first, per_x), x_slopes[0]},
+        [FAR_SIDE] = {x_slopes[0], z_slopes[0], slope(last, quad_load(at + 2 * row + 1), per_z)},
+        [RIGHT] = {z_slopes[1], x_slopes[1], slope(last, quad_load(at + row + 2), per_x)},
+        [NEAR_SIDE] = {x_slopes[1], slope(quad_load(at - row), first, per_z), z_slopes[1]},
+    };
+    WideInt of[FOLDS];
+    find_bends(folds, of);
+    const WideInt diagonal = of[DIAGONAL], left = of[LEFT], far = of[FAR_SIDE], right = of[RIGHT], near = of[NEAR_SIDE];
     if (!field->has_holes && i && k && i + 5 < field->count_x && k + 2 < field->count_z) {
         bends[0] = left | far << 8 | diagonal << 16;
         bends[1] = diagonal | right << 8 | near << 16;
