@@ -81,7 +81,7 @@ static float wish_of_pair(const Review *review, const Pair *pair)
     return max_float(max_float(for_turn, for_row), max_float(for_travel, for_glance));
 }
 
-static float wish_of_body(const Review *review, uint32_t body)
+static float wish_of_body(const Review *review, uint32_t body, bool is_free)
 {
     const Pairs *pairs = &review->graph->pairs;
     const uint32_t flags = body_flags(review->bodies, body);
@@ -89,6 +89,9 @@ static float wish_of_body(const Review *review, uint32_t body)
     float wish = !(flags & (BODY_GYROSCOPIC | BODY_JOINED))
                      ? 0
                      : turn / (flags & BODY_GYROSCOPIC && flags & BODY_JOINED ? SHORT_STEP_TURN : FREE_FLIGHT_TURN);
+    // Whatever may swing round into a body in free flight asks for itself, and takes that body along.
+    if (is_free && wish_for_turn(&review->bodies->motions[body], review->rules->dt) <= 1)
+        return wish;
     for (uint32_t entry = review->bodies->nodes[body].first_pair; entry != NONE; entry = next_pair_entry(pairs, entry))
         wish = max_float(wish, wish_of_pair(review, &pairs->slots.items[entry / 2]));
     return wish;
@@ -107,7 +110,8 @@ static float wish_of_island(const Review *review, const Island *island)
     for (uint32_t body = island->first_body; body != NONE; body = review->bodies->nodes[body].next) {
         if (will_be_fast_bullet(review->bodies, body, review->rules->dt))
             return 0;
-        wish = max_float(wish, wish_of_body(review, body));
+        wish = max_float(
+            wish, wish_of_body(review, body, !island_constraints(island) && !(island->flags & ISLAND_KINEMATIC)));
     }
     return wish;
 }

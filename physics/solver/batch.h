@@ -44,7 +44,7 @@ typedef struct Tally {
     float top, bottom; // m up, and m down
     float smallness;   // 1 / width
     uint32_t stale_contacts, belt_contacts;
-    uint32_t loose_bodies; // in trees of TIE_LOOSE; never in a worker's notes
+    uint32_t loose_bodies;    // in trees of TIE_LOOSE; never in a worker's notes
     uint32_t corner_contacts; // those at a point or along a line
 } Tally;
 

@@ -16,6 +16,13 @@ static float lightness_of(const Bodies *bodies, uint32_t body)
     return body_flags(bodies, body) & BODY_JOINED ? 0 : bodies->dynamics[body].inverse_mass;
 }
 
+// m/s at which the two centres close in along the normal.
+static float approach_of(const Bodies *bodies, const Constraint *contact, const Manifold *manifold)
+{
+    const BodyMotion *a = &bodies->motions[contact->a], *b = &bodies->motions[contact->b];
+    return vec_dot(vec_sub(a->velocity, b->velocity), manifold->normal);
+}
+
 static WorstBlow worst_blow(const Graph *graph, const Bodies *bodies, const Manifolds *manifolds, const Island *island,
                             float dt)
 {
@@ -25,7 +32,7 @@ static WorstBlow worst_blow(const Graph *graph, const Bodies *bodies, const Mani
         const Constraint *contact = contact_at(graph, id);
         const Manifold *manifold = &manifolds->items[id];
         const Vec3 a = bodies->motions[contact->a].velocity;
-        const float approach = vec_dot(vec_sub(a, bodies->motions[contact->b].velocity), manifold->normal);
+        const float approach = approach_of(bodies, contact, manifold);
         const float lightness = max_float(lightness_of(bodies, contact->a), lightness_of(bodies, contact->b));
         const float harm = lightness * square(approach / (2 * manifold->size));
         if (approach > IMPACT_SPEED && harm > worst.harm && !(contact->state & CONTACT_MUTED) &&
@@ -37,14 +44,15 @@ static WorstBlow worst_blow(const Graph *graph, const Bodies *bodies, const Mani
 
 // Whether it has anywhere to go on to. Two bodies alone stop each other within one substep.
 static bool meets_a_chain(const Graph *graph, const Bodies *bodies, const Manifolds *manifolds, const Island *island,
-                          const WorstBlow *blow)
+                          const WorstBlow *blow, float dt)
 {
     for (uint32_t id = island_first(bodies, island, FAMILY_CONTACT); id != NONE;
          id = island_next(graph, bodies, FAMILY_CONTACT, id)) {
         const Constraint *contact = contact_at(graph, id);
         const Manifold *manifold = &manifolds->items[id];
+        const float parting = max_float(-approach_of(bodies, contact, manifold), 0) * dt;
         if ((contact->a != blow->contact->a || contact->b != blow->contact->b) &&
-            manifold_separation(manifold) < CHAIN_GAP * manifold->size)
+            manifold_separation(manifold) + parting < CHAIN_GAP * manifold->size)
             return true;
     }
     return island->constraints[FAMILY_JOINT];
@@ -72,7 +80,7 @@ void foresee_blows(Graph *graph, const Bodies *bodies, const Manifolds *manifold
         if (!hit || island->bodies < 2 || island_constraints(island) > LARGEST_HIT_ISLAND)
             continue;
         const WorstBlow blow = worst_blow(graph, bodies, manifolds, island, rules->dt);
-        if (blow.harm > 0 && meets_a_chain(graph, bodies, manifolds, island, &blow))
+        if (blow.harm > 0 && meets_a_chain(graph, bodies, manifolds, island, &blow, rules->dt))
             island->strain.sag = max_float(
                 island->strain.sag, min_float(BLOW_STRAIN * blow.harm * mass_behind(bodies, island, &blow), 1e30f));
     }
