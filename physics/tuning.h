@@ -36,11 +36,10 @@
 // contacts with what the body would pass by.
 #define LOOK_AHEAD 1.0f
 #define LOOK_AHEAD_IN_COMPANY 16.0f // for a body with joints or neighbours: the sweep would put it back alone
-#define LOOK_AHEAD_DYNAMIC                                                                                             \
-    32.0f                      // between dynamic bodies, which are not swept against each other unless one is a bullet
-#define TURN_AHEAD 0.25f       // rad: the same for turning
-#define DRIVEN_TURN_AHEAD 1.0f // rad: no sweep stops a kinematic body, so it looks farther
-#define NEAR_MISS_SLIDE 0.25f  // of sideways travel in a step, from which a contact made ahead is checked by a sweep
+#define LOOK_AHEAD_DYNAMIC 32.0f    // or the larger one's radius: only bullets are swept against dynamic bodies
+#define TURN_AHEAD 0.25f            // rad: the same for turning
+#define DRIVEN_TURN_AHEAD 1.0f      // rad: no sweep stops a kinematic body, so it looks farther
+#define NEAR_MISS_SLIDE 0.25f // of sideways travel in a step, from which a contact made ahead is checked by a sweep
 
 // Cosines between an old normal and a new one.
 #define SAME_CONTACT 0.7f // below this the old forces would do more harm than good
@@ -332,6 +331,7 @@
 #define BRISK_TRAVEL 0.15f    // of its size in a step: an island in which nothing moves this far is not looked into
 #define BOUNCE_TRAVEL 0.1f    // of its size: how far short a ball may stop of the row that it sends its speed along
 #define ROW_COSINE 0.4f       // between the normals of two contacts, from which a bounce goes on from one to the other
+#define SHORT_STEP_CORRECTION 0.25f // of an overlap that each undoes: a body that rolls or rounds a bend sinks in each
 #define MOST_BOUNCE_ROUNDS 32
 #define MOST_SHORT_STEPS 32U
 #define LEAST_SHORT_SUBSTEPS 2U // in each: the last one's forces must not be those of an impact

@@ -58,6 +58,19 @@ static float wish_for_turn(const BodyMotion *motion, float dt)
     return motion->lever > 0 ? vec_length_squared(motion->spin) * square(dt * (1 / SHORT_STEP_TURN)) : 0;
 }
 
+// A hit sets a body turning, and it goes on with its other points for the rest of the step. No sweep guards a dynamic
+// body, so that must not take the smaller one through the larger.
+static float wish_for_hit(const Bodies *bodies, const Pair *pair, const Manifold *manifold, Vec3 move)
+{
+    const bool a_is_larger = bodies->poses[pair->a].size > bodies->poses[pair->b].size;
+    const BodyMotion *large = &bodies->motions[a_is_larger ? pair->a : pair->b],
+                     *small = &bodies->motions[a_is_larger ? pair->b : pair->a];
+    const float closing = -vec_dot(move, manifold->normal);
+    if (bodies->nodes[pair->a].type != BODY_DYNAMIC || small->lever == 0 || closing <= manifold_separation(manifold))
+        return 0;
+    return closing / (pair_size(bodies, pair) + large->thickness);
+}
+
 static float wish_of_pair(const Review *review, const Pair *pair)
 {
     const Bodies *bodies = review->bodies;
@@ -70,7 +83,7 @@ static float wish_of_pair(const Review *review, const Pair *pair)
                    ? for_turn
                    : 0;
     const Vec3 move = vec_scale(vec_sub(b->velocity, a->velocity), dt);
-    // Contacts that are made ahead stop a body that comes straight on. It is sliding that leaves them behind.
+    // Contacts that are made ahead stop a ball that comes straight on. It is sliding that leaves them behind.
     const Vec3 normal = review->manifolds->items[pair->first_contact].normal;
     const float for_travel = vec_length(vec_add_scaled(move, normal, -vec_dot(move, normal))) /
                              (SHORT_STEP_TRAVEL * pair_size(bodies, pair));
@@ -78,7 +91,8 @@ static float wish_of_pair(const Review *review, const Pair *pair)
         glance_of(bodies, pair, &review->manifolds->items[pair->first_contact], move) / GLANCING_TURN;
     const float impact = impact_in_row(review->graph, bodies, review->manifolds, review->rules, pair);
     const float for_row = impact > 0 ? max_float(impact * dt / (BOUNCE_TRAVEL * pair_size(bodies, pair)), 2) : 0;
-    return max_float(max_float(for_turn, for_row), max_float(for_travel, for_glance));
+    const float for_hit = wish_for_hit(bodies, pair, &review->manifolds->items[pair->first_contact], move);
+    return max_float(max_float(max_float(for_turn, for_row), for_hit), max_float(for_travel, for_glance));
 }
 
 static float wish_of_body(const Review *review, uint32_t body, bool is_free)

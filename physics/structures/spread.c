@@ -167,11 +167,13 @@ static bool spread_contact(Site *site, const Load *load, const Part *deepest)
         return false;
     const bool is_b = contact_at(&bearer->simulation->graph, load->contact)->b == bearer->body;
     Arena arena = site->arena;
-    Footing footing = {
-        .test = {collider_in(bearer, load->source), collider_in(bearer, bearer->body), margin + max_float(gap, 0)},
-        .normal = quat_unrotate(bearer->placing.rotation, vec_scale(manifold->normal, is_b ? 1.0f : -1.0f)),
-        .center = load->point,
-        .feet = BORROW(&arena, Foot, bearer->piece->chunk_count)};
+    Footing footing = {.test = {.a = collider_in(bearer, load->source),
+                                .b = collider_in(bearer, bearer->body),
+                                .margin = margin + max_float(gap, 0)},
+                       .normal =
+                           quat_unrotate(bearer->placing.rotation, vec_scale(manifold->normal, is_b ? 1.0f : -1.0f)),
+                       .center = load->point,
+                       .feet = BORROW(&arena, Foot, bearer->piece->chunk_count)};
     parts_visit(as_compound(footing.test.b.geometry), bounds_grow(box, margin + fabsf(gap)), try_foot, &footing);
     if (footing.count)
         load_feet(site, &footing, load);

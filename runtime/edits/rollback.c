@@ -34,7 +34,7 @@ bool edits_plan_restore(cairn_world *world, const unsigned char *records, uint32
     edits_begin_plan(edits);
     for (uint32_t slot = 0; slot < edits->records.count; slot++)
         if (edits->links.items[slot].copy)
-            edits_expect_block(edits, edits->links.items[slot].copy->bytes);
+            edits_expect_block(edits, (size_t)edits->links.items[slot].copy->bytes);
     for (uint32_t slot = 0; slot < count; slot++) {
         Edit edit;
         memcpy(&edit, records + slot * sizeof edit, offsetof(Edit, next));

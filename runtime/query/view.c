@@ -130,10 +130,10 @@ static bool update_mirror(cairn_world *world, uint32_t head, Mirror *mirror)
     if (mirror->copy && mirror->copy->bytes != link->copy->bytes)
         mirror_release(mirror, &world->heap);
     if ((!mirror->copy || link->changed > mirror->clock) && !catch_up(world, head, mirror)) {
-        mirror->copy = mirror->copy ? mirror->copy : heap_allocate(&world->heap, link->copy->bytes);
+        mirror->copy = mirror->copy ? mirror->copy : heap_allocate(&world->heap, (size_t)link->copy->bytes);
         if (!mirror->copy)
             return false;
-        memcpy(mirror->copy, link->copy, link->copy->bytes);
+        memcpy(mirror->copy, link->copy, (size_t)link->copy->bytes);
     }
     mirror->clock = world->edits.clock;
     return true;

@@ -61,7 +61,7 @@ cairn_status check_shape_restorable(const Call *call, const CheckpointHeader *he
 
 static const unsigned char *saved_edit(const Restorer *restorer, uint32_t slot)
 {
-    const size_t table = restorer->from.map.tables[table_of_pages(PAGES_EDITS) - state_tables];
+    const size_t table = (size_t)restorer->from.map.tables[table_of_pages(PAGES_EDITS) - state_tables];
     return restorer->from.bytes + table + slot * sizeof(Edit);
 }
 

@@ -167,7 +167,7 @@ void edits_release(Edits *edits, Heap *heap)
 {
     for (uint32_t slot = 0; slot < edits->links.count; slot++)
         if (edits->links.items[slot].copy)
-            edits_shelve_block(edits, edits->links.items[slot].copy, edits->links.items[slot].copy->bytes);
+            edits_shelve_block(edits, edits->links.items[slot].copy, (size_t)edits->links.items[slot].copy->bytes);
     for (uint32_t i = 0; i < edits->shelves.count; i++)
         while (edits->shelves.items[i].count)
             heap_release(heap, edits_take_block(edits, (size_t)shelf_bytes(i)), (size_t)shelf_bytes(i));

@@ -3,6 +3,8 @@
 #include "jobs/atomic.h"
 #include "jobs/system.h"
 
+#include <stddef.h>
+
 void staging_lock(Staging *staging)
 {
     while (!atomic_replace_ordered(&staging->lock, 0, 1))

@@ -3,7 +3,7 @@
 void mirror_release(Mirror *mirror, Heap *heap)
 {
     if (mirror->copy)
-        heap_release(heap, mirror->copy, mirror->copy->bytes);
+        heap_release(heap, mirror->copy, (size_t)mirror->copy->bytes);
     mirror->copy = NULL;
 }
 

@@ -55,6 +55,7 @@ TEST(ball_keeps_its_travel_round_a_bend)
     assert_near(run_round_ring(0.11f, 3, 64, 15), 1, 0.05);
     assert_near(run_round_ring(0.02f, 1, 128, 8), 1, 0.05);
     assert_near(run_round_ring(0.3f, 10, 48, 60), 1, 0.05);
+    assert_near(run_round_ring(0.1f, 2, 128, 45), 1, 0.05);
 }
 
 static void glance(float radius, float speed, double offset)
@@ -113,6 +114,28 @@ TEST(small_prop_lands_on_a_dynamic_table)
     drop_on_table(0.1f, 0.02f, 12);
 }
 
+// A cone that lands on its rim is set turning at once.
+TEST(tilted_cones_land_on_a_dynamic_board_at_30_hz)
+{
+    uint64_t seed = 7;
+    for (int trial = 0; trial < 60; trial++) {
+        cairn_world *world = world_of(cairn_world_defaults());
+        cairn_body_def def = def_at(box_shape(world, 8, 0.02f, 8), 0, -0.01, 0);
+        def.gravity_factor = 0;
+        def.mass = 1e4f;
+        add(world, def);
+        const float radius = random_between(&seed, 0.02f, 0.05f);
+        def = def_at((cairn_shape){0, 0}, 0, random_between(&seed, 0.5f, 3), 0);
+        OK(cairn_shape_cylinder(world, radius, radius, 0, &def.shape));
+        def.rotation = random_turn(&seed);
+        const cairn_body cone = add(world, def);
+        for (int step = 0; step < 36; step++)
+            OK(cairn_world_step(world, 2 * DT));
+        assert_above(state_of(world, cone).center_of_mass.y, 0);
+        cairn_world_destroy(world);
+    }
+}
+
 static void swing_arm(float rate, float thickness, float ball_size)
 {
     for (int phase = 0; phase < PHASES; phase++) {
@@ -142,6 +165,7 @@ int main(void)
         cmocka_unit_test(ball_keeps_its_travel_round_a_bend),
         cmocka_unit_test(glancing_hit_leaves_at_its_true_angle),
         cmocka_unit_test(small_prop_lands_on_a_dynamic_table),
+        cmocka_unit_test(tilted_cones_land_on_a_dynamic_board_at_30_hz),
         cmocka_unit_test(whirling_arm_always_hits_the_ball),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

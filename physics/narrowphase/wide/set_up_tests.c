@@ -27,10 +27,12 @@ static float look_farther(const Narrowphase *narrowphase, const Pair *pair, Trav
     const Bodies *bodies = narrowphase->bodies;
     const float size = pair_size(bodies, pair), usual = LOOK_AHEAD * size;
     const uint32_t type = bodies->nodes[pair->a].type;
+    const float larger = max_float(bodies->motions[pair->a].radius, bodies->motions[pair->b].radius);
     if (type == BODY_DYNAMIC)
         return (body_flags(bodies, pair->a) | body_flags(bodies, pair->b)) & BODY_BULLET
                    ? usual
-                   : min_float(travel.all, usual + min_float(travel.centers, LOOK_AHEAD_DYNAMIC * size));
+                   : min_float(travel.all,
+                               usual + min_float(travel.centers, max_float(LOOK_AHEAD_DYNAMIC * size, larger)));
     const float ahead = has_company(narrowphase, pair->b) ? LOOK_AHEAD_IN_COMPANY * size : usual;
     return min_float(travel.all, type == BODY_KINEMATIC ? ahead + travel.of_a : ahead);
 }

@@ -115,13 +115,12 @@ ALWAYS_INLINE Wide visible_separation(Wide separation, Wide impulse, Wide invers
     return wide_select(wide_positive(separation), separation, wide_max(overlap, shown));
 }
 
-// How far position correction should open the point in this step. A short step undoes as large a share as a whole one
-// would, since a body that rolls fast sinks a little in each.
+// How far position correction should open the point in this step.
 ALWAYS_INLINE Wide correction_distance(Wide separation, Wide visible, Wide size, const Batch *batch)
 {
     const Rules *rules = batch->rules;
     const Wide hidden = visible - separation - rules->contact_slop - CORRECTION_THRESHOLD * size;
-    const float share = min_float(CORRECTION_RATE * rules->dt * (float)batch->short_steps, 0.8f);
+    const float share = batch->short_steps > 1 ? SHORT_STEP_CORRECTION : min_float(CORRECTION_RATE * rules->dt, 0.8f);
     const Wide wanted = (hidden + 0.5f * CORRECTION_THRESHOLD * size) * share;
     return wide_keep(wide_positive(hidden), wide_min(wanted, wide_splat(rules->push_out_speed * rules->dt)));
 }
