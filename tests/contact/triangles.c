@@ -241,6 +241,32 @@ TEST(floors_and_gutters_are_touched_as_their_planes_are)
     }
 }
 
+// Upright or lying along it, a shape is level with whole edges of the rim, which reach far beyond it.
+TEST(shapes_that_overhang_a_level_rim_are_touched_only_where_they_are)
+{
+    Heap heap = heap_of_c_library();
+    static const float level[3 * 3];
+    for (uint32_t round = 0; round < 1600; round++) {
+        uint64_t seed = round;
+        Geometry *shape = random_geometry(&heap, round % SAMPLE_COUNT, 1, &seed);
+        const float cell = random_between(&seed, 2, 10), depth = random_between(&seed, -0.01f, 0.01f);
+        Geometry *sheet = surface_of(&heap, level, 2, vec_splat(cell), round / 16 % 2);
+        const Quat turn = quat_from_axis_angle((Vec3){1, 0, 0}, round / 8 % 2 ? PI / 2 : 0);
+        const float reach =
+            geometry_feature_extent(shape, (Feature){NONE, NONE}, quat_unrotate(turn, (Vec3){0, -1, 0}));
+        const Vec3 shift = random_vector(&seed, -0.5f, 0.5f);
+        PairTest test = {.a = collider_at(sheet, (Vec3){shift.x, depth - reach, shift.z - cell}, QUAT_IDENTITY),
+                         .b = collider_at(shape, vec_splat(0), turn),
+                         .margin = 0.04f};
+        Patch patches[MAX_PATCHES];
+        const uint32_t count = collide(&test, patches);
+        for (uint32_t i = 0; i < count; i++)
+            check_points(&test, &patches[i], 1.5f);
+        geometry_free(&heap, shape);
+        geometry_free(&heap, sheet);
+    }
+}
+
 // A margin that is there for a motion is spent only where that motion leads.
 TEST(margin_for_a_move_reaches_ahead_and_not_behind)
 {
@@ -352,6 +378,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shapes_touch_rough_and_smooth_ground_where_the_nearest_triangle_is),
         cmocka_unit_test(floors_and_gutters_are_touched_as_their_planes_are),
+        cmocka_unit_test(shapes_that_overhang_a_level_rim_are_touched_only_where_they_are),
         cmocka_unit_test(margin_for_a_move_reaches_ahead_and_not_behind),
         cmocka_unit_test(cells_ten_times_finer_drop_no_triangle_and_test_no_more_than_those_near),
         cmocka_unit_test(plank_that_reaches_under_a_sheet_does_not_touch_it),

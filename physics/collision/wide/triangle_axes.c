@@ -133,7 +133,8 @@ ALWAYS_INLINE void try_edge(Search *search, const WideEdge *edge)
     offer(search, lanes, &candidate);
 }
 
-ALWAYS_INLINE Approach approach_from_corners(const Geometry *convex, const Wide3 corners[3])
+// For a round piece, `from` is set to the corner that it is measured from.
+ALWAYS_INLINE Approach approach_from_corners(const Geometry *convex, const Wide3 corners[3], Wide3 *from)
 {
     if (convex->traits & SHAPE_FILLS_CORE)
         return approach_box(convex->core.upper, corners);
@@ -143,8 +144,9 @@ ALWAYS_INLINE Approach approach_from_corners(const Geometry *convex, const Wide3
     for (int i = 0; i < 3; i++) {
         const Approach approach = convex->form == CONVEX_CYLINDER ? approach_cylinder(as_round(convex), corners[i])
                                                                   : approach_capsule(as_round(convex), corners[i]);
-        nearest.direction =
-            wide3_select(wide_less(approach.distance, nearest.distance), approach.direction, nearest.direction);
+        const Mask nearer = wide_less(approach.distance, nearest.distance);
+        nearest.direction = wide3_select(nearer, approach.direction, nearest.direction);
+        *from = wide3_select(nearer, corners[i], *from);
         nearest.distance = wide_min(approach.distance, nearest.distance);
     }
     return nearest;
@@ -160,7 +162,8 @@ ALWAYS_INLINE void try_corners(Search *search, const Wide3 corners[3])
 {
     const SurfaceTest *test = search->test;
     const Mask asked = search->pending;
-    const Approach approach = approach_from_corners(test->convex, corners);
+    Wide3 nearest = corners[0];
+    const Approach approach = approach_from_corners(test->convex, corners, &nearest);
     const Wide3 axis = approach.direction;
     const Wide facing = wide3_dot(search->normal, axis);
     const Wide levels[3] = {wide3_dot(axis, corners[0]), wide3_dot(axis, corners[1]), wide3_dot(axis, corners[2])};
@@ -189,7 +192,8 @@ ALWAYS_INLINE void try_corners(Search *search, const Wide3 corners[3])
     in_cone &= lanes & search->pending & wide_less(search->best.gap - search->slack, gap);
     if (!mask_lanes(in_cone))
         return;
-    Candidate candidate = {axis, wide3_add_scaled(corner, axis, gap), gap, in_cone};
+    // Another corner may be just as high, and yet far beside a cap or a flank.
+    Candidate candidate = {axis, wide3_add_scaled(is_hull ? corner : nearest, axis, gap), gap, in_cone};
     const Wide miss = is_hull ? height_over_hull(as_hull(test->convex), candidate.point) : approach.distance - gap;
     candidate.exact = wide_less(miss, search->slack);
     offer(search, in_cone, &candidate);
