@@ -246,6 +246,67 @@ TEST(jumps_up_through_a_one_sided_floor_and_stands_on_it)
     cairn_world_destroy(world);
 }
 
+TEST(stays_on_a_piece_that_is_left_with_one_chunk)
+{
+    for (uint32_t anchors = 0; anchors < 2; anchors++) {
+        cairn_world *world = floored(restless_def());
+        cairn_part chunks[2] = {cairn_part_defaults(box_shape(world, 2, 0.3f, 2)),
+                                cairn_part_defaults(box_shape(world, 1, 0.3f, 2))};
+        chunks[0].position.x = 0.5f;
+        chunks[0].rotation = turn_about(y_axis, 90 * DEGREES);
+        chunks[1].position.x = 2;
+        cairn_shape slab;
+        OK(cairn_shape_compound(world, chunks, 2, &slab));
+        const cairn_bond bonds[2] = {
+            {.a = 0, .b = 1, .position = {1.5f, 0, 0}, .normal = x_axis, .area = 0.6f},
+            {.a = 1, .b = CAIRN_NONE, .position = {2, -0.15f, 0}, .normal = {0, -1, 0}, .area = 2}};
+        cairn_structure_def def = cairn_structure_defaults(slab, bonds, 1 + anchors);
+        def.position.y = 0.15;
+        OK(cairn_structure_create(world, &def, NULL));
+        cairn_character character = standing_at(world, 0.2, 0.3, 0.2);
+        const cairn_position start = character.position;
+        OK(cairn_world_damage(world, start, 9, 2, 2));
+        for (int i = 0; i < 20; i++) {
+            walk(world, &character, 0, 0, 1);
+            assert_below(distance_between(character.position, start), 2e-3);
+            assert_near(character.ground_turn, 0, 1e-3);
+        }
+        cairn_world_destroy(world);
+    }
+}
+
+// Two fields meet at x = 0. The character stands on one, on their seam, or on a crate.
+TEST(rises_with_edited_ground_and_gains_no_speed)
+{
+    static const struct {
+        double x, crate;
+        float rise;
+    } cases[] = {{5, 0, 0.05f}, {5, 0, 1}, {5, 0, 2}, {5, 0, 30}, {0, 0, 1}, {0, 0, 3}, {5, 1, 0.2f}, {5, 1, 1}};
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+        cairn_world *world = world_of(restless_def());
+        add_terrain(world, 0, -10);
+        add_terrain(world, -20, -10);
+        if (cases[k].crate > 0)
+            add(world, def_at(box_shape(world, 1, 1, 1), cases[k].x, 0.5, 0));
+        cairn_character character = standing_at(world, cases[k].x, cases[k].crate, 0);
+        static float heights[81 * 81];
+        for (int i = 0; i < 81 * 81; i++)
+            heights[i] = cases[k].rise;
+        for (uint32_t i = 0; i < 2; i++) {
+            cairn_body field;
+            OK(cairn_world_get_body(world, i, &field));
+            OK(cairn_body_set_heights(world, field, (cairn_region){0, 0, 81, 81}, heights));
+        }
+        const cairn_position raised = {cases[k].x, cases[k].rise + cases[k].crate + STANDING, 0};
+        for (int i = 0; i < 20; i++) {
+            walk(world, &character, 0, 0, 1);
+            assert_below(distance_between(character.position, raised), 0.02);
+            assert_near(character.velocity.y, 0, 0.5);
+        }
+        cairn_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -261,6 +322,8 @@ int main(void)
         cmocka_unit_test(walks_a_floor_of_two_vast_triangles_and_one_of_tiny_ones),
         cmocka_unit_test(a_ball_and_a_tapered_capsule_climb_steps_too),
         cmocka_unit_test(jumps_up_through_a_one_sided_floor_and_stands_on_it),
+        cmocka_unit_test(stays_on_a_piece_that_is_left_with_one_chunk),
+        cmocka_unit_test(rises_with_edited_ground_and_gains_no_speed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,6 +25,10 @@ static inline bool stands(const Move *move)
 }
 
 // ride.c
+// The pose that `ground_pose` keeps. A piece of a structure gives the structure's axes: its own change when it is left
+// with one chunk, though nothing moves.
+cairn_pose pose_to_ride(const cairn_world *world, uint32_t ground);
+
 // Moves the walker as far as its ground has moved, and sets the ground's velocity and the belt's.
 void ride_ground(Move *move);
 

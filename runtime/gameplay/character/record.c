@@ -49,7 +49,7 @@ static void record_ground(Move *move)
     }
     ASSERT(touch->body != NONE);
     const BodyPose *pose = &walker->world->simulation.bodies.poses[touch->body];
-    character->ground_pose = (cairn_pose){position_to_api(body_origin(pose)), quat_to_api(pose->rotation)};
+    character->ground_pose = pose_to_ride(walker->world, touch->body);
     character->ground_point = position_to_api(walker_place(walker, touch->point));
     character->ground = body_handle(walker->world, touch->body);
     character->ground_normal =

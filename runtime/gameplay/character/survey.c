@@ -94,7 +94,8 @@ static void offer_finding(Seeker *seeker, const Finding *finding)
 
 static bool is_met(const Walker *walker, const NearbyBody *body)
 {
-    return body->role & walker->roles && body->index != walker->passed;
+    return body->role & walker->roles && body->index != walker->passed &&
+           !(walker->passes_terrain && body->collider.geometry->kind == GEOMETRY_HEIGHT_FIELD);
 }
 
 // m^2 from the core to a box.

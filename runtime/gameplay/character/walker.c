@@ -36,6 +36,7 @@ void walker_begin(Walker *walker, const cairn_world *world, cairn_character *cha
     walker->at = walker->velocity = vec_splat(0);
     walker->roles = ROLE_ANY;
     walker->passed = NONE;
+    walker->passes_terrain = false;
     walker->overlap_count = walker->wall_count = 0;
     walker->stair = (Stair){.tread = NO_TOUCH};
     walker->surroundings.box = BOUNDS_EMPTY;

@@ -90,6 +90,7 @@ typedef struct Walker {
     Vec3 at, velocity; // as the contact editor is told them
     uint32_t roles;    // of the bodies that it meets for now
     uint32_t passed;   // a body that it does not meet for now, or NONE
+    bool passes_terrain; // it meets no height field for now
     Overlap overlaps[MAX_OVERLAPS];
     uint32_t overlap_count;
     Stair stair;
