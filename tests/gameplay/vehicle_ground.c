@@ -295,6 +295,45 @@ TEST(debris_under_the_wheels_is_not_fired_and_does_not_throw_the_car)
     }
 }
 
+TEST(wheels_pass_through_the_cars_own_parts_and_what_it_ignores)
+{
+    cairn_world *world = endless_floor(restless_def());
+    cairn_vehicle car = add_car(world, no_turn, false);
+    const cairn_position hub = {0.8, 0.5, 1.3};
+    cairn_body_def wing = def_at(box_shape(world, 0.6f, 0.6f, 0.6f), hub.x, hub.y, hub.z);
+    wing.mass = 10;
+    cairn_joint_def weld;
+    OK(cairn_joint_def_fixed(world, car.body, add(world, wing), hub, &weld));
+    OK(cairn_joint_create(world, &weld, NULL));
+    OK(cairn_body_ignore(world, car.body, add_block(world, (cairn_vec3){1, 0.2f, 1}, -0.8, 0, -1.3), true));
+    drive(world, &car, 0, 500, 120);
+    assert_near(state_of(world, car.body).position.y, RADIUS + 0.3 - (MASS + 10) * G / 4 / 30000, 2e-3);
+    for (int i = 0; i < 4; i++)
+        assert_int_equal(car.wheels[i].ground.index, 0);
+    cairn_world_destroy(world);
+}
+
+TEST(car_that_is_tied_to_its_ground_stands_on_it)
+{
+    for (int dynamic = 0; dynamic < 2; dynamic++) {
+        cairn_world *world = world_of(restless_def());
+        add_block(world, (cairn_vec3){20, 1, 20}, 0, -1, 0);
+        cairn_body_def deck = def_at(box_shape(world, 6, 0.5f, 6), 0, -0.25, 0);
+        deck.mass = 5000;
+        deck.type = dynamic ? CAIRN_BODY_DYNAMIC : CAIRN_BODY_STATIC;
+        cairn_vehicle car = add_car(world, no_turn, false);
+        cairn_joint_def rope;
+        OK(cairn_joint_def_distance(world, add(world, deck), car.body, (cairn_position){0, 0, 0},
+                                    (cairn_position){0, 0.7, 0}, &rope));
+        rope.distance.min = 0;
+        rope.collide = false;
+        OK(cairn_joint_create(world, &rope, NULL));
+        drive(world, &car, 0, 500, 120);
+        assert_near(state_of(world, car.body).position.y, RADIUS + 0.3 - MASS * G / 4 / 30000, 5e-3);
+        cairn_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -308,6 +347,8 @@ int main(void)
         cmocka_unit_test(landing_on_a_free_plate_of_any_mass_keeps_momentum_and_gains_no_energy),
         cmocka_unit_test(hinged_plank_leans_under_the_cars_weight),
         cmocka_unit_test(debris_under_the_wheels_is_not_fired_and_does_not_throw_the_car),
+        cmocka_unit_test(wheels_pass_through_the_cars_own_parts_and_what_it_ignores),
+        cmocka_unit_test(car_that_is_tied_to_its_ground_stands_on_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 // forms. Every other pair of shapes takes a query.
 #include "runtime/gameplay/vehicle/wheel_cast.h"
 
+#include "physics/graph/pair_filter.h"
 #include "physics/shapes/round.h"
 #include "physics/shapes/triangles.h"
 #include "runtime/query/answer.h"
@@ -27,13 +28,32 @@ typedef struct Search {
     bool overflowed;
 } Search;
 
+// A lighter body that is joined to the chassis is part of the vehicle, as a door is. Any other may be its ground: a ferry
+// that it is tied to, say.
+static bool wheels_meet(const WheelCaster *caster, uint32_t body)
+{
+    const Graph *graph = &caster->world->simulation.graph;
+    const Bodies *bodies = &caster->world->simulation.bodies;
+    const uint32_t chassis = caster->vehicle->body.index;
+    if (body == chassis || pair_is_ignored(&graph->pairs, bodies, chassis, body))
+        return false;
+    return bodies->dynamics[body].inverse_mass <= bodies->dynamics[chassis].inverse_mass ||
+           !joints_keep_apart(&graph->joints, bodies, chassis, body);
+}
+
+static bool accept_ground(void *caster, cairn_body body, uint64_t user_data)
+{
+    (void)user_data;
+    return wheels_meet(caster, body.index);
+}
+
 // The surfaces are kept in order, since the broadphase has none.
 static bool note_body(void *context, uint32_t body)
 {
     Search *search = context;
     const Bodies *bodies = &search->caster->world->simulation.bodies;
     const Geometry *geometry = bodies->poses[body].geometry;
-    if (!geometry || body == search->caster->vehicle->body.index || body_flags(bodies, body) & BODY_SENSOR)
+    if (!geometry || body_flags(bodies, body) & BODY_SENSOR || !wheels_meet(search->caster, body))
         return true;
     if (!search->takes_triangles || !geometry_has_triangles(geometry)) {
         search->caster->nearby->has_others = true;
@@ -86,7 +106,7 @@ static void gather_surface(Search *search, uint32_t body)
     const uint32_t before = nearby->facets.count;
     triangles_gather_until(pose->geometry, &region, note_triangles, search, &search->overflowed);
     if (!search->overflowed) {
-        nearby->ignored[++nearby->surface_count] = body_handle(caster->world, body);
+        nearby->ignored[nearby->surface_count++] = body_handle(caster->world, body);
     } else {
         nearby->facets.count = before;
         nearby->has_others = true;
@@ -99,7 +119,6 @@ static void gather(const WheelCaster *caster, Bounds box, bool takes_triangles)
     nearby->box = box;
     nearby->surface_count = nearby->facets.count = 0;
     nearby->has_others = false;
-    nearby->ignored[0] = caster->vehicle->body;
     Search search = {caster, filter_from_api(&caster->vehicle->filter), takes_triangles, .count = 0};
     broadphase_query(caster->world->simulation.graph.broadphase, bounds_at(box, caster->origin), LAYER_ALL, note_body,
                      &search);
@@ -116,7 +135,9 @@ static Touch query_ground(const WheelCaster *caster, const Hub *hub, Vec3 mount,
                                vec_to_api(vec_negate(hub->up)), max_float(caster->above + nearest.length, 0));
     query.filter = caster->vehicle->filter;
     query.ignored = caster->nearby->ignored;
-    query.ignored_count = 1 + caster->nearby->surface_count;
+    query.ignored_count = caster->nearby->surface_count;
+    query.accept = accept_ground;
+    query.context = (void *)caster;
     cairn_hit hits[MAX_HITS];
     uint32_t count = answer_query(caster->world, &query, hits, 1);
     if (count && vec_dot(vec_from_api(hits[0].normal), hub->up) < LEAST_COSINE) {

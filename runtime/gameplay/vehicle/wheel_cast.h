@@ -11,7 +11,7 @@ typedef struct Nearby {
     Bounds box;      // from the caster's origin
     bool has_others; // bodies that only a query can answer for
     uint32_t surface_count;
-    cairn_body ignored[1 + MAX_SURFACES]; // by that query: the chassis, and the surfaces whose triangles are here
+    cairn_body ignored[MAX_SURFACES]; // by that query: the surfaces whose triangles are here
     struct {
         uint32_t body, triangle;
     } sources[MAX_FACETS];
