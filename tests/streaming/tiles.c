@@ -312,6 +312,23 @@ TEST(each_of_a_flood_in_scattered_order_is_found_where_it_is)
     cairn_world_destroy(world);
 }
 
+static void reserved_indices_outlast_a_load(void **state)
+{
+    (void)state;
+    cairn_world *world = new_world(cairn_world_defaults());
+    OK(cairn_world_reserve_level(world, FIRST_INDEX, 4 * 10));
+    load_tile(world, 1, 10);
+    const Bytes saved = save_world(world);
+    OK(cairn_world_load(world, saved.data, saved.size));
+    cairn_tile *tile = make_tile(3, 10);
+    OK(cairn_world_stage_tile(world, tile, index_in(3, 10, 0)));
+    OK(cairn_world_add_tile(world, tile, index_in(3, 10, 0), NULL));
+    assert_ok(world, cairn_world_validate(world));
+    cairn_tile_destroy(tile);
+    free(saved.data);
+    cairn_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -326,6 +343,7 @@ int main(void)
         cmocka_unit_test(each_of_a_flood_in_scattered_order_is_found_where_it_is),
         cmocka_unit_test(any_allocation_of_a_tile_may_fail),
         cmocka_unit_test(a_tile_names_the_body_that_is_wrong),
+        cmocka_unit_test(reserved_indices_outlast_a_load),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -105,6 +105,15 @@ static cairn_status carry_level_over(const Call *call, ShapeLoan *loan, cairn_wo
                : call_out_of_memory(call);
 }
 
+// What the world had reserved stays so, since its loader threads go on staging tiles there. Where the level starts
+// shapes the result, so that is the file's to say.
+static bool keep_reserved(const Level *own, cairn_world *draft)
+{
+    const Level *level = &draft->simulation.bodies.level;
+    return !level->end || own->end <= level->first ||
+           cover(draft, max_u32(own->most, level->live), level->first, max_u32(own->end, level->end));
+}
+
 static cairn_status read_edits(const Call *call, const SavedTables *tables, cairn_world *draft)
 {
     Level *level = &draft->simulation.bodies.level;
@@ -153,7 +162,7 @@ cairn_status read_level(const Call *call, const SavedTables *tables, ShapeLoan *
     }
     TRY(saved.is_left_out ? carry_level_over(call, loan, draft) : read_bodies(call, tables, draft));
     TRY(read_edits(call, tables, draft));
-    if (!level_plan_waking(draft))
+    if (!keep_reserved(&loan->lender->simulation.bodies.level, draft) || !level_plan_waking(draft))
         return call_out_of_memory(call);
     return check_ties(call, tables, &draft->simulation.bodies, saved.is_left_out);
 }
