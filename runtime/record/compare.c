@@ -1,5 +1,6 @@
 // Where two recordings part. Calls and hashes are compared as they were recorded, and nothing is simulated until a
 // hash differs.
+#include "physics/bodies/level.h"
 #include "runtime/record/compare_values.h"
 #include "runtime/record/line_up.h"
 #include "runtime/record/replay.h"
@@ -12,6 +13,8 @@ typedef struct Side {
     cairn_replay *replay;
     uint32_t step; // the one that is being compared
     Reader rest;
+    // Either game has tiles. Each may load them when it likes, and their shapes then leave other slots to the rest.
+    bool streams;
 } Side;
 
 typedef struct Comparison {
@@ -50,12 +53,20 @@ static void name_body(Comparison *comparison, uint32_t index)
     comparison->found.body_b = body_at(&comparison->sides[1], index);
 }
 
-static bool find_different_body(Comparison *comparison)
+// A level body counts only once something has got to it.
+static bool is_in_play(const Side *side, uint32_t index)
+{
+    const Bodies *bodies = &side->replay->world->simulation.bodies;
+    return body_is_live(bodies, index) && (index < bodies->slots || body_has_ties(bodies, index));
+}
+
+static bool find_different_body_among(Comparison *comparison, uint32_t first, uint32_t end)
 {
     const cairn_world *a = comparison->sides[0].replay->world, *b = comparison->sides[1].replay->world;
     cairn_difference *found = &comparison->found;
-    for (uint32_t index = 0; index < max_u32(bodies_end(&a->simulation.bodies), bodies_end(&b->simulation.bodies));
-         index++) {
+    for (uint32_t index = first; index < end; index++) {
+        if (!is_in_play(&comparison->sides[0], index) && !is_in_play(&comparison->sides[1], index))
+            continue;
         name_body(comparison, index);
         const bool in_a = !is_null_body(found->body_a), in_b = !is_null_body(found->body_b);
         if (in_a != in_b) {
@@ -72,6 +83,16 @@ static bool find_different_body(Comparison *comparison)
     }
     name_body(comparison, NONE);
     return false;
+}
+
+// The level comes first: ground that one game lacks is the cause of what its other bodies do.
+static bool find_different_body(Comparison *comparison)
+{
+    const Bodies *a = &comparison->sides[0].replay->world->simulation.bodies,
+                 *b = &comparison->sides[1].replay->world->simulation.bodies;
+    const uint32_t slots = max_u32(a->slots, b->slots);
+    return find_different_body_among(comparison, slots, max_u32(bodies_end(a), bodies_end(b))) ||
+           find_different_body_among(comparison, 0, slots);
 }
 
 // Takes both replays to the end of the step that is being compared, or of the one before.
@@ -93,13 +114,42 @@ static Side advanced(Side side)
     return side;
 }
 
+static bool is_call_on_tiles(const Recording *recording, RecordEntry entry)
+{
+    if (entry.kind != ENTRY_CALL)
+        return false;
+    read_u8(&entry.content);
+    const Form *form = recording->forms.items[read_u32(&entry.content)].form;
+    return strcmp(form->name, "cairn_world_add_tile") == 0 || strcmp(form->name, "cairn_world_remove_tile") == 0 ||
+           strcmp(form->name, "cairn_world_reserve_level") == 0;
+}
+
+static bool has_tiles(const cairn_replay *replay)
+{
+    const Recording *recording = &replay->recording;
+    bool found = replay->world->simulation.bodies.level.end != 0;
+    for (Reader entries = recording->keyframes.items[0].rest; entries.left && !found;)
+        found = is_call_on_tiles(recording, read_entry(&entries));
+    return found;
+}
+
+static bool is_action(const Side *side, RecordEntry entry)
+{
+    if (entry.kind == ENTRY_NEW_SHAPE) {
+        read_u64(&entry.content); // its id and its slot
+        const bool came_with_another = read_u8(&entry.content);
+        return !(side->streams && came_with_another);
+    }
+    return entry.kind == ENTRY_STEP || (entry.kind == ENTRY_CALL && !is_call_on_tiles(&side->replay->recording, entry));
+}
+
 // The next call, new shape or step. What a jump did shows in the next hash.
 static RecordEntry next_action(Side *side)
 {
     RecordEntry entry;
     do
         entry = read_entry(&side->rest);
-    while (entry.kind != ENTRY_CALL && entry.kind != ENTRY_NEW_SHAPE && entry.kind != ENTRY_STEP);
+    while (!is_action(side, entry));
     return entry;
 }
 
@@ -115,8 +165,10 @@ static cairn_body body_of_call(const RecordedCall *call, size_t item)
 
 // `item` is left at the one that differs.
 static bool columns_differ(const Column *column, const RecordedCall calls[2], uint32_t index, size_t *item,
-                           cairn_difference *found)
+                           Comparison *comparison)
 {
+    cairn_difference *found = &comparison->found;
+    const Layout *passed_over = comparison->sides[0].streams ? &shape_value.layout : NULL;
     const Arguments *a = &calls[0].arguments, *b = &calls[1].arguments;
     const Layout *layout = &column->type->layout;
     *item = 0;
@@ -127,20 +179,21 @@ static bool columns_differ(const Column *column, const RecordedCall calls[2], ui
         SET_TEXT(found->field, "%s", column->name);
         if (column->is_array || a->counts[index] > 1)
             SET_TEXT(found->field, "%s[%u]", column->name, (unsigned)*item);
-        if (values_differ(layout, (const char *)a->values[index] + *item * layout->size,
-                          (const char *)b->values[index] + *item * layout->size, found))
+        if (other_values_differ(layout, passed_over, (const char *)a->values[index] + *item * layout->size,
+                                (const char *)b->values[index] + *item * layout->size, found))
             return true;
     }
     return false;
 }
 
-static void compare_arguments(const RecordedCall calls[2], cairn_difference *found)
+static void compare_arguments(Comparison *comparison, const RecordedCall calls[2])
 {
+    cairn_difference *found = &comparison->found;
     Column columns[MAX_COLUMNS];
     const uint32_t count = list_columns(calls[0].form, columns);
     for (uint32_t i = 0; i < count && !found->kind; i++) {
         size_t item;
-        if (!columns_differ(&columns[i], calls, i, &item, found))
+        if (!columns_differ(&columns[i], calls, i, &item, comparison))
             continue;
         found->kind = CAIRN_DIFFERENCE_CALL;
         found->body_a = body_of_call(&calls[0], columns[i].is_array ? item : 0);
@@ -153,11 +206,17 @@ static bool bytes_differ(Reader a, Reader b)
     return a.left != b.left || memcmp(a.bytes, b.bytes, a.left) != 0;
 }
 
+static bool names_slots(Reader definition)
+{
+    const uint32_t kind = read_u32(&definition);
+    return kind == CAIRN_SHAPE_COMPOUND || kind == CAIRN_SHAPE_INSTANCE;
+}
+
 static void compare_shapes(Comparison *comparison, RecordEntry entries[2])
 {
     const Reader *a = recording_shape(&comparison->sides[0].replay->recording, read_u32(&entries[0].content));
     const Reader *b = recording_shape(&comparison->sides[1].replay->recording, read_u32(&entries[1].content));
-    if (!bytes_differ(*a, *b))
+    if (!bytes_differ(*a, *b) || (comparison->sides[0].streams && names_slots(*a) && names_slots(*b)))
         return;
     cairn_difference *found = &comparison->found;
     found->kind = CAIRN_DIFFERENCE_CALL;
@@ -194,7 +253,7 @@ static cairn_status compare_actions(Comparison *comparison, RecordEntry entries[
     SET_TEXT(found->call, "%s", names[0]);
     SET_TEXT(found->field, "dt");
     if (entries[0].kind == ENTRY_CALL)
-        compare_arguments(calls, found);
+        compare_arguments(comparison, calls);
     else if (entries[0].kind == ENTRY_NEW_SHAPE)
         compare_shapes(comparison, entries);
     else if (values_differ(&float_value.layout, &step_of(&comparison->sides[0])->figures.dt,
@@ -371,8 +430,10 @@ cairn_status cairn_replay_compare(cairn_replay *a, cairn_replay *b, cairn_differ
         return call_fail(&call, CAIRN_ERROR_INVALID,
                          "one recording ends before the other begins: they start after steps %.0f and %.0f",
                          (double)a->recording.steps_before, (double)b->recording.steps_before);
+    const bool streams = has_tiles(a) || has_tiles(b);
     Comparison comparison = {.call = &call,
-                             .sides = {{.replay = a, .step = firsts[0]}, {.replay = b, .step = firsts[1]}}};
+                             .sides = {{.replay = a, .step = firsts[0], .streams = streams},
+                                       {.replay = b, .step = firsts[1], .streams = streams}}};
     TRY(compare_recordings(&comparison));
     *difference = comparison.found;
     difference->step_a = comparison.sides[0].step;

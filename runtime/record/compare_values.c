@@ -46,12 +46,20 @@ static void insert_name(const Field *field, uint32_t item, size_t at, cairn_diff
 
 bool values_differ(const Layout *layout, const void *a, const void *b, cairn_difference *difference)
 {
+    return other_values_differ(layout, NULL, a, b, difference);
+}
+
+bool other_values_differ(const Layout *layout, const Layout *passed_over, const void *a, const void *b,
+                         cairn_difference *difference)
+{
+    if (layout == passed_over)
+        return false;
     const size_t at = strlen(difference->field);
     for (const Field *field = layout->fields; field < layout->fields + layout->field_count; field++)
         for (uint32_t item = 0; field->role == ROLE_LASTING && item < field_length(field); item++) {
             const size_t offset = field->offset + item * field_width(field);
             const void *in_a = (const char *)a + offset, *in_b = (const char *)b + offset;
-            if (field->inner ? values_differ(field->inner, in_a, in_b, difference)
+            if (field->inner ? other_values_differ(field->inner, passed_over, in_a, in_b, difference)
                              : numbers_differ(field, in_a, in_b, difference)) {
                 insert_name(field, item, at, difference);
                 return true;

@@ -7,6 +7,10 @@
 // stamp their handles differently, so those count as equal if their indices are.
 bool values_differ(const Layout *layout, const void *a, const void *b, cairn_difference *difference);
 
+// The same, but for the fields whose layout is `passed_over`.
+bool other_values_differ(const Layout *layout, const Layout *passed_over, const void *a, const void *b,
+                         cairn_difference *difference);
+
 // The first body that a value names, or the null handle.
 cairn_body first_body_in(const Layout *layout, const void *value);
 

@@ -193,6 +193,60 @@ TEST(a_recording_may_begin_among_the_calls_of_a_step_or_in_a_pause)
     assert_int_equal(compare(paused, record_balls((Script){.pause = 3})).kind, CAIRN_DIFFERENCE_NONE);
 }
 
+static void add_floor_tile(cairn_world *world, double x, float half_side, uint32_t index)
+{
+    cairn_asset *slab;
+    assert_ok(world, cairn_asset_box(NULL, (cairn_vec3){half_side, 1, half_side}, &slab));
+    cairn_body_def def = cairn_body_defaults((cairn_shape){0, 0});
+    def.type = CAIRN_BODY_STATIC;
+    def.position = (cairn_position){x, -1, 0};
+    cairn_tile *tile;
+    assert_ok(world, cairn_tile_create(NULL, &def, 1, &slab, &tile));
+    assert_ok(world, cairn_world_add_tile(world, tile, index, NULL));
+    cairn_tile_destroy(tile);
+    cairn_asset_release(slab);
+}
+
+// At step 10 a compound is made on tile 100. Tile 101 is far away, and stays for 15 steps.
+static Tape record_streaming(uint32_t near_step, uint32_t far_step)
+{
+    cairn_world *world = new_world(cairn_world_defaults());
+    Tape tape = {0};
+    const cairn_record_def def = record_to(&tape, 10);
+    for (uint32_t step = 0; step <= STEPS; step++) {
+        if (step == near_step)
+            add_floor_tile(world, 0, 5, 100);
+        if (step == far_step)
+            add_floor_tile(world, 500, 6, 101);
+        if (step == far_step + 15)
+            assert_ok(world, cairn_world_remove_tile(world, 101, 1));
+        if (step == 10) {
+            cairn_part part = cairn_part_defaults((cairn_shape){0, 0});
+            part.position.y = 0.5f;
+            cairn_body_def body = cairn_body_defaults(part.shape);
+            assert_ok(world, cairn_shape_sphere(world, 0.5f, &part.shape));
+            assert_ok(world, cairn_shape_compound(world, &part, 1, &body.shape));
+            assert_ok(world, cairn_body_create(world, &body, NULL));
+        }
+        assert_ok(world, step ? cairn_world_step(world, DT) : cairn_record_start(world, &def));
+    }
+    assert_ok(world, cairn_record_stop(world));
+    cairn_world_destroy(world);
+    return tape;
+}
+
+static void games_may_stream_differently_until_one_lacks_its_ground(void **state)
+{
+    (void)state;
+    assert_int_equal(compare(record_streaming(2, 3), record_streaming(7, 20)).kind, CAIRN_DIFFERENCE_NONE);
+    assert_int_equal(compare(record_streaming(0, 0), record_streaming(7, 20)).kind, CAIRN_DIFFERENCE_NONE);
+    const cairn_difference late = compare(record_streaming(2, 3), record_streaming(30, 3));
+    assert_int_equal(late.kind, CAIRN_DIFFERENCE_STATE);
+    assert_int_equal(late.step_a, 10);
+    assert_int_equal(late.body_a.index, 100);
+    assert_string_equal(late.field, "exists");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -203,6 +257,7 @@ int main(void)
         cmocka_unit_test(steps_that_a_rollback_undid_are_passed_over),
         cmocka_unit_test(a_recording_may_begin_among_the_calls_of_a_step_or_in_a_pause),
         cmocka_unit_test(starting_states_that_differ_are_named_by_their_body),
+        cmocka_unit_test(games_may_stream_differently_until_one_lacks_its_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -87,9 +87,9 @@ typedef struct Walker {
     float slack;     // m of overlap that it keeps, since pushing it back out would make it tremble
     float standable; // the least Y of the normal of ground
 
-    Vec3 at, velocity; // as the contact editor is told them
-    uint32_t roles;    // of the bodies that it meets for now
-    uint32_t passed;   // a body that it does not meet for now, or NONE
+    Vec3 at, velocity;   // as the contact editor is told them
+    uint32_t roles;      // of the bodies that it meets for now
+    uint32_t passed;     // a body that it does not meet for now, or NONE
     bool passes_terrain; // it meets no height field for now
     Overlap overlaps[MAX_OVERLAPS];
     uint32_t overlap_count;

@@ -28,8 +28,8 @@ typedef struct Search {
     bool overflowed;
 } Search;
 
-// A lighter body that is joined to the chassis is part of the vehicle, as a door is. Any other may be its ground: a ferry
-// that it is tied to, say.
+// A lighter body that is joined to the chassis is part of the vehicle, as a door is. Any other may be its ground: a
+// ferry that it is tied to, say.
 static bool wheels_meet(const WheelCaster *caster, uint32_t body)
 {
     const Graph *graph = &caster->world->simulation.graph;
