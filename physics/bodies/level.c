@@ -221,6 +221,11 @@ void level_set_tie(Bodies *bodies, const LevelTie *tie)
     bit_set_add(&bodies->level.tied, tie->body);
 }
 
+void level_stop_ignoring(Bodies *bodies, uint32_t body)
+{
+    ((BodyDynamics *)&bodies->dynamics[body])->flags &= ~(uint32_t)BODY_IGNORES;
+}
+
 void level_clear_ties(Bodies *bodies)
 {
     BitSet *tied = &bodies->level.tied;

@@ -95,6 +95,9 @@ uint32_t level_next_tied(const Bodies *bodies, uint32_t from);
 LevelTie level_tie_of(const Bodies *bodies, uint32_t body);
 void level_set_tie(Bodies *bodies, const LevelTie *tie);
 
+// For one whose last ignored pair has gone.
+void level_stop_ignoring(Bodies *bodies, uint32_t body);
+
 // Takes every level body out of the state's lists, which are about to be replaced.
 void level_clear_ties(Bodies *bodies);
 

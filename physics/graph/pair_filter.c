@@ -1,5 +1,7 @@
 #include "physics/graph/pair_filter.h"
 
+#include "physics/bodies/level.h"
+
 static bool has_solid(const Bodies *bodies, uint32_t body)
 {
     return !(body_flags(bodies, body) & BODY_SENSOR) && bodies->poses[body].geometry->has_solid;
@@ -112,6 +114,22 @@ void bodies_refilter_pair(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b)
         pair_destroy(graph, bodies, pair);
 }
 
+static bool key_names(uint64_t key, uint32_t body)
+{
+    return key >> 32 == body || (uint32_t)key == body;
+}
+
+// Other bodies may keep the flag after their last pair, but it would tie a level body to the state for good.
+static void untie_if_last(const KeyArray *ignored, Bodies *bodies, uint32_t body, uint64_t leaving)
+{
+    if (body < bodies->slots || !body_is_live(bodies, body))
+        return;
+    for (uint32_t i = 0; i < ignored->count; i++)
+        if (ignored->items[i] != leaving && key_names(ignored->items[i], body))
+            return;
+    level_stop_ignoring(bodies, body);
+}
+
 void bodies_set_ignored(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b, bool ignore)
 {
     KeyArray *ignored = &graph->pairs.ignored;
@@ -127,18 +145,22 @@ void bodies_set_ignored(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b, bo
         write_dynamics(bodies, b)->flags |= BODY_IGNORES;
     } else {
         memmove(keys + at, keys + at + 1, (--ignored->count - at) * sizeof *keys);
+        untie_if_last(ignored, bodies, a, pair_key(a, b));
+        untie_if_last(ignored, bodies, b, pair_key(a, b));
     }
     body_refilter_pairs(graph, bodies, pair_between(bodies, a, b).b);
 }
 
-void body_forget_ignored(Pairs *pairs, const Bodies *bodies, uint32_t body)
+void body_forget_ignored(Pairs *pairs, Bodies *bodies, uint32_t body)
 {
     if (!(body_flags(bodies, body) & BODY_IGNORES))
         return;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < pairs->ignored.count; i++) {
         const uint64_t key = pairs->ignored.items[i];
-        if (key >> 32 != body && (uint32_t)key != body)
+        if (key_names(key, body))
+            untie_if_last(&pairs->ignored, bodies, (uint32_t)(key >> 32) ^ (uint32_t)key ^ body, key);
+        else
             pairs->ignored.items[kept++] = key;
     }
     pairs->ignored.count = kept;

@@ -25,4 +25,4 @@ void bodies_refilter_pair(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b);
 
 // To ignore a pair, Pairs.ignored must have room for one more.
 void bodies_set_ignored(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b, bool ignore);
-void body_forget_ignored(Pairs *pairs, const Bodies *bodies, uint32_t body);
+void body_forget_ignored(Pairs *pairs, Bodies *bodies, uint32_t body);

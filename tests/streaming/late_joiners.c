@@ -126,6 +126,30 @@ TEST(a_late_joiner_may_lack_what_nothing_has_reached)
     cairn_world_destroy(joiner);
 }
 
+TEST(an_ignored_pair_needs_its_level_body_only_while_it_lasts)
+{
+    for (int by_destroying = 0; by_destroying < 2; by_destroying++) {
+        cairn_world *server = new_world(tagged_defaults()), *joiner = new_world(tagged_defaults());
+        load_tile(server, 0, COUNT);
+        const cairn_shape shape = crate_shape(server);
+        const cairn_body ground = body_at(server, FIRST_INDEX),
+                         crates[2] = {add_crate(server, shape, 0, 50, 0), add_crate(server, shape, 5, 50, 0)};
+        for (int i = 0; i < 2; i++)
+            OK(cairn_body_ignore(server, ground, crates[i], true));
+        for (int i = 0; i < 2; i++) {
+            OK(by_destroying ? cairn_body_destroy(server, crates[i])
+                             : cairn_body_ignore(server, crates[i], ground, false));
+            run(server, 1);
+            assert_ok(server, cairn_world_validate(server));
+            const Bytes file = save_without_level(server);
+            assert_int_equal(cairn_world_load(joiner, file.data, file.size), i ? CAIRN_OK : CAIRN_ERROR_MISSING);
+            free(file.data);
+        }
+        cairn_world_destroy(server);
+        cairn_world_destroy(joiner);
+    }
+}
+
 TEST(any_allocation_of_joining_may_fail)
 {
     cairn_world *server = make_server();
@@ -211,6 +235,7 @@ int main(void)
         cmocka_unit_test(a_late_joiner_keeps_its_own_level_and_goes_on_bit_for_bit),
         cmocka_unit_test(what_a_late_joiner_lacks_is_named),
         cmocka_unit_test(a_late_joiner_may_lack_what_nothing_has_reached),
+        cmocka_unit_test(an_ignored_pair_needs_its_level_body_only_while_it_lasts),
         cmocka_unit_test(any_allocation_of_joining_may_fail),
         cmocka_unit_test(damaged_files_with_a_level_are_refused_or_sound),
         cmocka_unit_test(a_checkpoint_and_a_late_joiners_save_do_not_grow_with_the_level),
