@@ -97,7 +97,7 @@ static void set_shape(cairn_world *world, void *arguments)
         body_set_geometry(&world->simulation, edit->body.index, geometry, geometry ? edit->shape.index : NONE);
     body_drop_edits(world, edit->body.index);
     if (old != NONE)
-        shape_table_release(&world->shapes, old);
+        shape_table_let_go(&world->shapes, &world->heap, old);
 }
 
 cairn_status cairn_body_set_shape(cairn_world *world, cairn_body body, cairn_shape shape)

@@ -208,7 +208,7 @@ void world_destroy_body(cairn_world *world, uint32_t body)
     body_destroy(&world->simulation, body);
     body_drop_edits(world, body);
     if (shape != NONE)
-        shape_table_release(&world->shapes, shape);
+        shape_table_let_go(&world->shapes, &world->heap, shape);
 }
 
 static void destroy_bodies(cairn_world *world, void *arguments)

@@ -188,7 +188,7 @@ static void destroy_structure(cairn_world *world, void *handle)
     for (uint32_t chunk = 0; chunk < fabric.structure->chunk_count; chunk++)
         if (fabric.chunks[chunk].body != NONE)
             world_destroy_body(world, fabric.chunks[chunk].body);
-    shape_table_release(&world->shapes, fabric.structure->shape);
+    shape_table_let_go(&world->shapes, &world->heap, fabric.structure->shape);
     *write_structure(&world->structures, id) =
         (Structure){.generation = fabric.structure->generation + 1, .shape = NONE, .geometry_room = 0};
     world->structures.live--;

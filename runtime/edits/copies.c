@@ -169,10 +169,8 @@ void edit_hold_shape(cairn_world *world, Edit *edit, uint32_t shape)
 {
     if (shape != NONE)
         shape_table_retain(&world->shapes, shape);
-    if (edit->shape != NONE) {
-        shape_table_release(&world->shapes, edit->shape);
-        shape_table_drop_unused(&world->shapes, &world->heap, edit->shape);
-    }
+    if (edit->shape != NONE)
+        shape_table_let_go(&world->shapes, &world->heap, edit->shape);
     edit->shape = shape;
 }
 

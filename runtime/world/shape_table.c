@@ -178,11 +178,8 @@ void shape_table_remove(ShapeTable *table, Heap *heap, uint32_t index)
     table->first_lingering = index + 1;
     table->live--;
     table->lingering++;
-    for (uint32_t i = 0; i < slot->asset->child_count; i++) {
-        const uint32_t child = shape_table_child(table, index, i);
-        shape_table_release(table, child);
-        shape_table_drop_unused(table, heap, child);
-    }
+    for (uint32_t i = 0; i < slot->asset->child_count; i++)
+        shape_table_let_go(table, heap, shape_table_child(table, index, i));
     free_if_unneeded(table, heap, index);
 }
 
@@ -191,6 +188,12 @@ void shape_table_drop_unused(ShapeTable *table, Heap *heap, uint32_t index)
     const ShapeSlot *slot = &table->slots.items[index];
     if (slot->implicit && !slot->uses && !slot->died)
         shape_table_remove(table, heap, index);
+}
+
+void shape_table_let_go(ShapeTable *table, Heap *heap, uint32_t index)
+{
+    shape_table_release(table, index);
+    shape_table_drop_unused(table, heap, index);
 }
 
 void shape_table_revive(ShapeTable *table)

@@ -89,6 +89,9 @@ void shape_table_remove(ShapeTable *table, Heap *heap, uint32_t index);
 // The same, if it is implicit and nothing uses it.
 void shape_table_drop_unused(ShapeTable *table, Heap *heap, uint32_t index);
 
+// Gives up a use, and with the last one an implicit shape.
+void shape_table_let_go(ShapeTable *table, Heap *heap, uint32_t index);
+
 // After a restore: lingering shapes that are in use again come back to life, with their old handles.
 void shape_table_revive(ShapeTable *table);
 

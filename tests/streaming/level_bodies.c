@@ -73,6 +73,23 @@ TEST(a_restore_neither_takes_level_bodies_away_nor_brings_them_back)
     free(checkpoint.data);
 }
 
+TEST(a_tiles_shape_goes_with_the_last_body_that_borrowed_it)
+{
+    for (int by_destroying = 0; by_destroying < 2; by_destroying++) {
+        cairn_world *world = new_world(tagged_defaults());
+        load_tile(world, 0, COUNT);
+        const cairn_shape shape = info_of(world, body_at(world, FIRST_INDEX + 2)).shape;
+        const cairn_body debris = add_crate(world, shape, 0, 9, 0);
+        unload_tile(world, 0, COUNT);
+        cairn_shape_info info;
+        OK(cairn_shape_get_info(world, shape, &info));
+        OK(by_destroying ? cairn_body_destroy(world, debris) : cairn_body_set_shape(world, debris, crate_shape(world)));
+        assert_int_equal(cairn_shape_get_info(world, shape, &info), CAIRN_ERROR_BAD_HANDLE);
+        assert_ok(world, cairn_world_validate(world));
+        cairn_world_destroy(world);
+    }
+}
+
 TEST(a_handle_names_the_same_level_body_or_none)
 {
     cairn_world *world = new_world(tagged_defaults());
@@ -369,6 +386,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(far_level_bodies_change_no_bit_of_a_pile),
         cmocka_unit_test(a_restore_neither_takes_level_bodies_away_nor_brings_them_back),
+        cmocka_unit_test(a_tiles_shape_goes_with_the_last_body_that_borrowed_it),
         cmocka_unit_test(a_handle_names_the_same_level_body_or_none),
         cmocka_unit_test(a_tile_that_came_after_the_checkpoint_holds_up_what_lies_on_it),
         cmocka_unit_test(a_restore_ends_contacts_and_joints_with_a_body_that_has_been_unloaded),
