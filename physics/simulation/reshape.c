@@ -16,6 +16,12 @@ typedef struct Neighbours {
     uint32_t count;
 } Neighbours;
 
+typedef struct Disturbance {
+    const Reshaping *change;
+    uint32_t body;
+    Bounds box; // of the change, in the world's axes
+} Disturbance;
+
 Bounds body_box_in_world(const BodyPose *pose, Bounds box)
 {
     return bounds_at(bounds_transform(box, (Transform){vec_splat(0), pose->rotation}), body_origin(pose));
@@ -28,67 +34,82 @@ static bool list_neighbour(void *context, uint32_t body)
     return near->count < NEAR_BATCH;
 }
 
+static bool change_reaches(const Reshaping *change, const BodyPose *pose, Bounds box)
+{
+    if (!change->reaches)
+        return true;
+    const Position origin = body_origin(pose);
+    const Bounds relative = bounds_at(box, (Position){-origin.x, -origin.y, -origin.z});
+    return change->reaches(change->context,
+                           bounds_transform(relative, (Transform){vec_splat(0), quat_conjugate(pose->rotation)}));
+}
+
 // The pair is tested in the next step, which wakes a sleeper that something new has come to overlap. One that may have
 // lost its support wakes now.
-static void disturb_pair(Simulation *simulation, uint32_t id, uint32_t other, Bounds changed)
+static void disturb_pair(Simulation *simulation, uint32_t id, uint32_t other, const Disturbance *disturbance)
 {
     Graph *graph = &simulation->graph;
     const Bounds box = body_fat_box(&simulation->bodies.boxes[other]);
-    if (!bounds_overlap(box, bounds_grow(changed, EDIT_REACH)))
+    if (!bounds_overlap(box, bounds_grow(disturbance->box, EDIT_REACH)))
         return;
     const Pair *pair = pair_flag(&graph->pairs, id, PAIR_STALE);
-    if (pair->contact_count && bounds_overlap(box, changed))
+    if (pair->contact_count && bounds_overlap(box, disturbance->box) &&
+        change_reaches(disturbance->change, &simulation->bodies.poses[disturbance->body], box))
         body_wake(graph, &simulation->bodies, pair->b);
 }
 
-static void disturb_listed_pairs(Simulation *simulation, uint32_t body, Bounds changed)
+static void disturb_listed_pairs(Simulation *simulation, const Disturbance *disturbance)
 {
+    const uint32_t body = disturbance->body;
     const Pairs *pairs = &simulation->graph.pairs;
     for (uint32_t entry = simulation->bodies.nodes[body].first_pair; entry != NONE;
          entry = next_pair_entry(pairs, entry)) {
         const Pair *pair = &pairs->slots.items[entry / 2];
-        disturb_pair(simulation, entry / 2, pair->a ^ pair->b ^ body, changed);
+        disturb_pair(simulation, entry / 2, pair->a ^ pair->b ^ body, disturbance);
     }
 }
 
 // The ground may have thousands of pairs, so the broadphase is asked for the few that matter. If they are not few, the
 // body's own list is as quick.
-static void disturb_near(Simulation *simulation, uint32_t body, Bounds changed)
+static void disturb_near(Simulation *simulation, const Disturbance *disturbance)
 {
     Neighbours near;
     near.count = 0;
-    broadphase_query(simulation->graph.broadphase, bounds_grow(changed, EDIT_REACH), LAYER_KINEMATIC | LAYER_DYNAMIC,
+    broadphase_query(simulation->graph.broadphase, bounds_grow(disturbance->box, EDIT_REACH), LAYER_KINEMATIC | LAYER_DYNAMIC,
                      list_neighbour, &near);
     if (near.count == NEAR_BATCH) {
-        disturb_listed_pairs(simulation, body, changed);
+        disturb_listed_pairs(simulation, disturbance);
         return;
     }
     sort_keys(near.keys, near.keys + NEAR_BATCH, near.count);
     for (uint32_t i = 0; i < near.count; i++) {
         const uint32_t other = (uint32_t)near.keys[i],
-                       id = find_pair(&simulation->graph.pairs, &simulation->bodies, other, body);
+                       id = find_pair(&simulation->graph.pairs, &simulation->bodies, other, disturbance->body);
         if (id != NONE)
-            disturb_pair(simulation, id, other, changed);
+            disturb_pair(simulation, id, other, disturbance);
     }
 }
 
-static void disturb_within(Simulation *simulation, uint32_t body, Bounds changed)
+void body_disturb_within(Simulation *simulation, uint32_t body, const Reshaping *change)
 {
     Bodies *bodies = &simulation->bodies;
-    body_refresh_joints(simulation, body);
-    if (!body_has_proxy(bodies, body))
+    if (!body_has_proxy(bodies, body) || change->box.lower.x > change->box.upper.x)
         return;
-    body_refit(simulation, body);
-    if (changed.lower.x > changed.upper.x)
-        return;
-    const Bounds box = body_box_in_world(&bodies->poses[body], changed);
+    const Disturbance disturbance = {change, body, body_box_in_world(&bodies->poses[body], change->box)};
     if (bodies->nodes[body].type == BODY_STATIC) {
-        disturb_near(simulation, body, box);
+        disturb_near(simulation, &disturbance);
         return;
     }
     body_wake(&simulation->graph, bodies, body);
     body_flag_pairs(&simulation->graph.pairs, bodies, body, PAIR_STALE);
-    disturb_listed_pairs(simulation, body, box);
+    disturb_listed_pairs(simulation, &disturbance);
+}
+
+static void finish_change(Simulation *simulation, uint32_t body, const Reshaping *change)
+{
+    body_refresh_joints(simulation, body);
+    body_refit(simulation, body);
+    body_disturb_within(simulation, body, change);
 }
 
 static void forget_clearances(Simulation *simulation, uint32_t body)
@@ -116,7 +137,7 @@ static void forget_features(Simulation *simulation, uint32_t id, uint32_t body)
     }
 }
 
-void body_swap_geometry(Simulation *simulation, uint32_t body, const Geometry *geometry, uint32_t shape, Bounds changed)
+void body_swap_geometry(Simulation *simulation, uint32_t body, const Geometry *geometry, uint32_t shape, const Reshaping *change)
 {
     Bodies *bodies = &simulation->bodies;
     Pairs *pairs = &simulation->graph.pairs;
@@ -133,14 +154,14 @@ void body_swap_geometry(Simulation *simulation, uint32_t body, const Geometry *g
             had_parts && pairs->slots.items[entry / 2].contact_count ? PAIR_SPECIAL : 0;
     }
     forget_clearances(simulation, body);
-    disturb_within(simulation, body, changed);
+    finish_change(simulation, body, change);
 }
 
 void body_set_geometry(Simulation *simulation, uint32_t body, const Geometry *geometry, uint32_t shape)
 {
     Bodies *bodies = &simulation->bodies;
     if (geometry && bodies->poses[body].geometry) {
-        body_swap_geometry(simulation, body, geometry, shape, BOUNDS_EMPTY);
+        body_swap_geometry(simulation, body, geometry, shape, &(Reshaping){.box = BOUNDS_EMPTY});
         body_disturb(simulation, body);
         return;
     }
@@ -167,5 +188,5 @@ void body_copy_changed(Simulation *simulation, uint32_t body, Bounds changed, ui
     body_derive_extents(bodies, body);
     if (meeting_traits(bodies->poses[body].geometry) != old_traits)
         body_refilter_pairs(&simulation->graph, bodies, body);
-    disturb_within(simulation, body, changed);
+    finish_change(simulation, body, &(Reshaping){.box = changed});
 }

@@ -71,6 +71,12 @@ static cairn_status prepare_shape(const Call *call, cairn_world *world, void *ar
                : call_out_of_memory(call);
 }
 
+static bool fields_differ_under(const void *context, Bounds box)
+{
+    const Geometry *const *fields = context;
+    return height_fields_differ_under(as_height_field(fields[0]), as_height_field(fields[1]), box);
+}
+
 // One height field in the place of another counts as an edit of where they differ.
 static void replace_ground(cairn_world *world, uint32_t body, const Geometry *geometry, uint32_t shape)
 {
@@ -80,7 +86,9 @@ static void replace_ground(cairn_world *world, uint32_t body, const Geometry *ge
                                ? height_fields_difference(as_height_field(old), as_height_field(geometry))
                                : bounds_union(bounds_grow(old->core, old->rounding), geometry->core);
     find_riders(simulation, &world->edits.riders, body, changed);
-    body_swap_geometry(simulation, body, geometry, shape, changed);
+    const Geometry *const fields[2] = {old, geometry};
+    body_swap_geometry(simulation, body, geometry, shape,
+                       &(Reshaping){changed, is_height_field(old) ? fields_differ_under : NULL, fields});
     lift_riders(simulation, &world->edits.riders, body, bounds_intersection(changed, geometry->core));
 }
 

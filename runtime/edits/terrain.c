@@ -47,6 +47,25 @@ static Difference difference_of(const HeightField *field, const TerrainEdit *edi
     return difference;
 }
 
+// An edit that has yet to be written to its field.
+typedef struct PendingEdit {
+    const HeightField *field;
+    const TerrainEdit *edit;
+    SampleRange range; // of its difference
+} PendingEdit;
+
+static bool changes_ground_under(const void *context, Bounds box)
+{
+    const PendingEdit *pending = context;
+    const SampleRange under = height_field_samples_under(pending->field, box), range = pending->range;
+    Difference unused = {0};
+    for (uint32_t k = max_u32(under.first_z, range.first_z); k <= min_u32(under.last_z, range.last_z); k++)
+        for (uint32_t i = max_u32(under.first_x, range.first_x); i <= min_u32(under.last_x, range.last_x); i++)
+            if (changes_place(pending->field, pending->edit, i, k, &unused))
+                return true;
+    return false;
+}
+
 bool plan_terrain_edit(cairn_world *world, const TerrainEdit *edit)
 {
     const cairn_region *region = &edit->region;
@@ -106,10 +125,12 @@ void edit_terrain(cairn_world *world, const TerrainEdit *edit)
 
     const uint32_t head = body_open_copy(world, edit->body, &(EditHead){0});
     HeightField *field = (HeightField *)world->edits.links.items[head].copy;
+    body_disturb_within(simulation, edit->body,
+                        &(Reshaping){box, changes_ground_under, &(PendingEdit){field, edit, range}});
     for (uint32_t z = range.first_z / PATCH_SIDE; z <= range.last_z / PATCH_SIDE; z++)
         for (uint32_t x = range.first_x / PATCH_SIDE; x <= range.last_x / PATCH_SIDE; x++)
             edit_patch(&world->edits, head, x, z, edit);
     height_field_refit(field, range);
-    body_copy_changed(simulation, edit->body, box, meeting_traits(&field->geometry));
+    body_copy_changed(simulation, edit->body, BOUNDS_EMPTY, meeting_traits(&field->geometry));
     lift_riders(simulation, &world->edits.riders, edit->body, box);
 }

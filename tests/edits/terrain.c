@@ -3,11 +3,8 @@
 
 #define SIDE 65
 
-static cairn_shape field_at(cairn_world *world, uint32_t side, float height, float corner)
+static cairn_shape field_of(cairn_world *world, uint32_t side, const float *heights)
 {
-    float *heights = malloc((size_t)side * side * sizeof *heights);
-    for (uint32_t i = 0; i < side * side; i++)
-        heights[i] = i ? height : corner;
     cairn_material materials[2] = {cairn_material_defaults(), cairn_material_defaults()};
     materials[1].friction = 0;
     materials[1].friction_combine = CAIRN_COMBINE_MINIMUM;
@@ -16,6 +13,15 @@ static cairn_shape field_at(cairn_world *world, uint32_t side, float height, flo
     def.material_count = 2;
     cairn_shape shape;
     OK(cairn_shape_height_field(world, &def, &shape));
+    return shape;
+}
+
+static cairn_shape field_at(cairn_world *world, uint32_t side, float height, float corner)
+{
+    float *heights = malloc((size_t)side * side * sizeof *heights);
+    for (uint32_t i = 0; i < side * side; i++)
+        heights[i] = i ? height : corner;
+    const cairn_shape shape = field_of(world, side, heights);
     free(heights);
     return shape;
 }
@@ -86,6 +92,40 @@ TEST(a_crater_drops_only_the_crate_that_was_over_it)
     assert_int_equal(watch(yard.world, 60).of[CAIRN_EVENT_WAKE], 1);
     assert_below(state_of(yard.world, yard.crates[0]).position.y, -4);
     cairn_world_destroy(yard.world);
+}
+
+// Pits open under the first crate and the last. The ground is turned and far away, so its axes are not the world's.
+TEST(changes_that_lie_far_apart_wake_nothing_between_them)
+{
+    for (int way = 0; way < 3; way++) {
+        const Yard yard = make_yard();
+        const cairn_quat turn = {0, 0.6f, 0, 0.8f}; // its angle has a cosine of 0.28 and a sine of 0.96
+        OK(cairn_body_set_pose(yard.world, yard.ground, (cairn_position){5000, 0, -300}, turn));
+        for (int i = 0; i < 100; i++) {
+            const cairn_position at = state_of(yard.world, yard.crates[i]).position;
+            const cairn_position to = {5000 + 0.28 * at.x + 0.96 * at.z, at.y, -300 - 0.96 * at.x + 0.28 * at.z};
+            OK(cairn_body_set_pose(yard.world, yard.crates[i], to, turn));
+        }
+        assert_int_equal(watch(yard.world, 60).of[CAIRN_EVENT_SLEEP], 100);
+        static float heights[SIDE * SIDE];
+        static uint16_t cells[SIDE * SIDE];
+        for (int k = 0; k < 3; k++)
+            for (int i = 0; i < 3; i++)
+                for (int start = 4; start <= 58; start += 54) {
+                    heights[(start + k) * SIDE + start + i] = -1;
+                    cells[(start + k) * (SIDE - 1) + start + i] = CAIRN_HOLE;
+                }
+        if (way == 0)
+            OK(cairn_body_set_heights(yard.world, yard.ground, (cairn_region){0, 0, SIDE, SIDE}, heights));
+        else if (way == 1)
+            OK(cairn_body_set_cells(yard.world, yard.ground, (cairn_region){0, 0, SIDE - 1, SIDE - 1}, cells));
+        else
+            OK(cairn_body_set_shape(yard.world, yard.ground, field_of(yard.world, SIDE, heights)));
+        assert_int_equal(watch(yard.world, 40).of[CAIRN_EVENT_WAKE], 2);
+        for (int i = 0; i < 100; i += 99)
+            assert_below(state_of(yard.world, yard.crates[i]).position.y, -0.49);
+        cairn_world_destroy(yard.world);
+    }
 }
 
 TEST(a_new_material_holds_at_once)
@@ -216,6 +256,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_change_far_from_every_body_wakes_nothing_and_sends_nothing),
         cmocka_unit_test(a_crater_drops_only_the_crate_that_was_over_it),
+        cmocka_unit_test(changes_that_lie_far_apart_wake_nothing_between_them),
         cmocka_unit_test(a_new_material_holds_at_once),
         cmocka_unit_test(ground_that_rises_by_any_height_lifts_a_stack_whole_and_gives_it_no_speed),
         cmocka_unit_test(a_hill_lifts_every_kind_of_body_and_what_hovers_but_not_what_is_in_a_cave),

@@ -120,6 +120,19 @@ Bounds height_field_bounds_around(const HeightField *field, SampleRange samples)
                     {(float)all.last_x * field->spacing_x, highest, (float)all.last_z * field->spacing_z}};
 }
 
+static uint32_t cell_along(float place, float spacing, uint32_t samples)
+{
+    return (uint32_t)clamp_float(place / spacing, 0, (float)(samples - 2));
+}
+
+SampleRange height_field_samples_under(const HeightField *field, Bounds box)
+{
+    return (SampleRange){cell_along(box.lower.x, field->spacing_x, field->count_x),
+                         cell_along(box.lower.z, field->spacing_z, field->count_z),
+                         cell_along(box.upper.x, field->spacing_x, field->count_x) + 1,
+                         cell_along(box.upper.z, field->spacing_z, field->count_z) + 1};
+}
+
 static bool have_one_grid(const HeightField *a, const HeightField *b)
 {
     return a->count_x == b->count_x && a->count_z == b->count_z && a->spacing_x == b->spacing_x &&
@@ -128,19 +141,36 @@ static bool have_one_grid(const HeightField *a, const HeightField *b)
                0;
 }
 
+// A cell counts as the sample at its first corner.
+static inline bool differ_at(const HeightField *a, const HeightField *b, uint32_t i, uint32_t k)
+{
+    const bool has_cell = i < a->count_x - 1 && k < a->count_z - 1;
+    return *height_at(a, i, k) != *height_at(b, i, k) ||
+           (has_cell && height_field_cell(a, i, k) != height_field_cell(b, i, k));
+}
+
+bool height_fields_differ_under(const HeightField *a, const HeightField *b, Bounds box)
+{
+    if (!have_one_grid(a, b))
+        return true;
+    const SampleRange under = height_field_samples_under(a, box);
+    for (uint32_t k = under.first_z; k <= under.last_z; k++)
+        for (uint32_t i = under.first_x; i <= under.last_x; i++)
+            if (differ_at(a, b, i, k))
+                return true;
+    return false;
+}
+
 Bounds height_fields_difference(const HeightField *a, const HeightField *b)
 {
     if (!have_one_grid(a, b))
         return bounds_union(a->geometry.core, b->geometry.core);
     SampleRange range = {NONE, NONE, 0, 0};
     for (uint32_t k = 0; k < a->count_z; k++)
-        for (uint32_t i = 0; i < a->count_x; i++) {
-            const bool has_cell = i < a->count_x - 1 && k < a->count_z - 1;
-            if (*height_at(a, i, k) != *height_at(b, i, k) ||
-                (has_cell && height_field_cell(a, i, k) != height_field_cell(b, i, k)))
+        for (uint32_t i = 0; i < a->count_x; i++)
+            if (differ_at(a, b, i, k))
                 range =
                     (SampleRange){min_u32(range.first_x, i), min_u32(range.first_z, k), max_u32(range.last_x, i), k};
-        }
     return range.first_x == NONE
                ? BOUNDS_EMPTY
                : bounds_union(height_field_bounds_around(a, range), height_field_bounds_around(b, range));

@@ -30,6 +30,12 @@ void height_field_refit(HeightField *field, SampleRange samples);
 // A box round every triangle that has one of the samples as a corner.
 Bounds height_field_bounds_around(const HeightField *field, SampleRange samples);
 
+// The corners of the cells that lie under or over a box, or are nearest to it.
+SampleRange height_field_samples_under(const HeightField *field, Bounds box);
+
+// Whether two fields differ anywhere under or over a box.
+bool height_fields_differ_under(const HeightField *a, const HeightField *b, Bounds box);
+
 // A box round all in which two fields differ, in both; BOUNDS_EMPTY if they are the same.
 Bounds height_fields_difference(const HeightField *a, const HeightField *b);
 
