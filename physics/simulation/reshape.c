@@ -75,8 +75,8 @@ static void disturb_near(Simulation *simulation, const Disturbance *disturbance)
 {
     Neighbours near;
     near.count = 0;
-    broadphase_query(simulation->graph.broadphase, bounds_grow(disturbance->box, EDIT_REACH), LAYER_KINEMATIC | LAYER_DYNAMIC,
-                     list_neighbour, &near);
+    broadphase_query(simulation->graph.broadphase, bounds_grow(disturbance->box, EDIT_REACH),
+                     LAYER_KINEMATIC | LAYER_DYNAMIC, list_neighbour, &near);
     if (near.count == NEAR_BATCH) {
         disturb_listed_pairs(simulation, disturbance);
         return;
@@ -137,7 +137,8 @@ static void forget_features(Simulation *simulation, uint32_t id, uint32_t body)
     }
 }
 
-void body_swap_geometry(Simulation *simulation, uint32_t body, const Geometry *geometry, uint32_t shape, const Reshaping *change)
+void body_swap_geometry(Simulation *simulation, uint32_t body, const Geometry *geometry, uint32_t shape,
+                        const Reshaping *change)
 {
     Bodies *bodies = &simulation->bodies;
     Pairs *pairs = &simulation->graph.pairs;

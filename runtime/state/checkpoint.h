@@ -69,6 +69,9 @@ typedef struct OpenCheckpoint {
     CheckpointMap map;
 } OpenCheckpoint;
 
+// Reads the header and the map of `bytes`, which must be a whole checkpoint of the call's world.
+cairn_status checkpoint_open(const Call *call, OpenCheckpoint *checkpoint, size_t size);
+
 // That a shape which the checkpoint gives a body, or NONE, is still there.
 cairn_status check_shape_restorable(const Call *call, const CheckpointHeader *header, uint32_t body, uint32_t shape);
 

@@ -87,3 +87,29 @@ void cut_lost_level_ties(cairn_world *world, const OpenCheckpoint *checkpoint)
         world->step.resume_at = 0;
     }
 }
+
+// `missing` may be null.
+static uint32_t list_missing(const cairn_world *world, const OpenCheckpoint *checkpoint, cairn_body *missing)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < checkpoint->header.level.ties; i++) {
+        const LevelTie tie = tie_at(checkpoint, i);
+        if (level_has_body(&world->simulation.bodies, tie.body, tie.generation))
+            continue;
+        if (missing)
+            missing[count] = (cairn_body){tie.body, tie.generation + world->tag};
+        count++;
+    }
+    return count;
+}
+
+cairn_status cairn_world_get_missing_bodies(const cairn_world *world, const void *checkpoint, size_t size,
+                                            cairn_body *bodies, uint32_t capacity, uint32_t *count)
+{
+    BEGIN_CALL(world);
+    OpenCheckpoint opened = {.bytes = checkpoint};
+    TRY(checkpoint_open(&call, &opened, size));
+    TRY(check_list(&call, bodies, capacity, list_missing(world, &opened, NULL), count));
+    list_missing(world, &opened, bodies);
+    return CAIRN_OK;
+}

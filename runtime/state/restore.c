@@ -300,19 +300,25 @@ static void restore(cairn_world *world, void *arguments)
     shape_table_revive(&world->shapes);
 }
 
-static cairn_status open_checkpoint(const Call *call, cairn_world *world, void *arguments)
+cairn_status checkpoint_open(const Call *call, OpenCheckpoint *checkpoint, size_t size)
 {
-    Restorer *restorer = arguments;
-    TRY(check_pointer(call, "checkpoint", restorer->from.bytes));
-    if (!checkpoint_read_header(restorer->from.bytes, restorer->size, &restorer->from.header))
+    TRY(check_pointer(call, "checkpoint", checkpoint->bytes));
+    if (!checkpoint_read_header(checkpoint->bytes, size, &checkpoint->header))
         return call_fail(call, CAIRN_ERROR_BAD_DATA, "the buffer does not start with a checkpoint");
-    if (restorer->from.header.lineage != world->history.lineage)
+    if (checkpoint->header.lineage != call->world->history.lineage)
         return call_fail(call, CAIRN_ERROR_INVALID,
                          "the checkpoint is of another world, or from before cairn_world_load");
-    restorer->from.map = checkpoint_map(&restorer->from.header);
-    if (restorer->size < restorer->from.map.end)
+    checkpoint->map = checkpoint_map(&checkpoint->header);
+    if (size < checkpoint->map.end)
         return call_fail(call, CAIRN_ERROR_BAD_DATA, "the checkpoint is cut off after %.0f of its %.0f bytes",
-                         (double)restorer->size, (double)restorer->from.map.end);
+                         (double)size, (double)checkpoint->map.end);
+    return CAIRN_OK;
+}
+
+static cairn_status prepare_restore(const Call *call, cairn_world *world, void *arguments)
+{
+    Restorer *restorer = arguments;
+    TRY(checkpoint_open(call, &restorer->from, restorer->size));
     TRY(check_level_restorable(call, &restorer->from));
     mark_all_in_play(&world->simulation);
     TRY(check_shapes(restorer, call));
@@ -325,6 +331,6 @@ static cairn_status open_checkpoint(const Call *call, cairn_world *world, void *
 cairn_status cairn_world_restore(cairn_world *world, const void *checkpoint, size_t size)
 {
     static const Command command = {
-        .prepare = open_checkpoint, .apply = restore, .never_allocates = true, .locks_staging = true};
+        .prepare = prepare_restore, .apply = restore, .never_allocates = true, .locks_staging = true};
     return submit(world, __func__, &command, &(Restorer){.world = world, .from.bytes = checkpoint, .size = size});
 }

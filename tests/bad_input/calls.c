@@ -498,6 +498,8 @@ TEST(calls_on_frames_and_states_refuse_every_fault)
     TRIAL(cairn_world_acquire_snapshot, world_any_time(), NEEDED(&out.snapshot));
     TRIAL(cairn_world_checkpoint, world(), BUFFER);
     TRIAL(cairn_world_update_checkpoint, world(), BUFFER);
+    TRIAL(cairn_world_get_missing_bodies, world(), OR(NEEDED(the.checkpoint), CAIRN_ERROR_BAD_DATA, the.saved),
+          the.checkpoint_size, NEEDED(out.bodies), ROOM, NEEDED(&out.count));
     TRIAL(cairn_world_retain_checkpoint, world(), OR(NEEDED(the.checkpoint), CAIRN_ERROR_BAD_DATA, the.saved),
           the.checkpoint_size);
     TRIAL(cairn_world_release_checkpoint, retaining_world(),

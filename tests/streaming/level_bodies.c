@@ -90,6 +90,39 @@ TEST(a_tiles_shape_goes_with_the_last_body_that_borrowed_it)
     }
 }
 
+TEST(the_level_bodies_that_a_checkpoint_needs_and_the_world_lacks_are_listed)
+{
+    cairn_world *world = new_world(tagged_defaults());
+    for (uint32_t tile = 0; tile < 3; tile++)
+        load_tile(world, tile, 1);
+    const cairn_shape crate = crate_shape(world);
+    for (int tile = 0; tile < 2; tile++)
+        add_crate(world, crate, tile * TILE_SIDE, 0.5, 0);
+    const cairn_body ground = body_at(world, index_in(1, 1, 0));
+    run(world, 60);
+    Bytes checkpoint = {0};
+    update_checkpoint(world, &checkpoint);
+    run(world, 10);
+    const uint64_t hash = hash_of(world);
+    unload_tile(world, 1, 1);
+    unload_tile(world, 2, 1);
+
+    cairn_body missing[3];
+    uint32_t count;
+    assert_int_equal(cairn_world_get_missing_bodies(world, checkpoint.data, checkpoint.size, NULL, 0, &count),
+                     CAIRN_ERROR_TOO_SMALL);
+    OK(cairn_world_get_missing_bodies(world, checkpoint.data, checkpoint.size, missing, 3, &count));
+    assert_int_equal(count, 1);
+    assert_memory_equal(missing, &ground, sizeof ground);
+    load_tile(world, 1, 1);
+    OK(cairn_world_get_missing_bodies(world, checkpoint.data, checkpoint.size, NULL, 0, &count));
+    assert_ok(world, cairn_world_restore(world, checkpoint.data, checkpoint.size));
+    run(world, 10);
+    assert_int_equal(hash_of(world), hash);
+    cairn_world_destroy(world);
+    free(checkpoint.data);
+}
+
 TEST(a_handle_names_the_same_level_body_or_none)
 {
     cairn_world *world = new_world(tagged_defaults());
@@ -387,6 +420,7 @@ int main(void)
         cmocka_unit_test(far_level_bodies_change_no_bit_of_a_pile),
         cmocka_unit_test(a_restore_neither_takes_level_bodies_away_nor_brings_them_back),
         cmocka_unit_test(a_tiles_shape_goes_with_the_last_body_that_borrowed_it),
+        cmocka_unit_test(the_level_bodies_that_a_checkpoint_needs_and_the_world_lacks_are_listed),
         cmocka_unit_test(a_handle_names_the_same_level_body_or_none),
         cmocka_unit_test(a_tile_that_came_after_the_checkpoint_holds_up_what_lies_on_it),
         cmocka_unit_test(a_restore_ends_contacts_and_joints_with_a_body_that_has_been_unloaded),

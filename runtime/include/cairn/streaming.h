@@ -54,6 +54,11 @@ CAIRN_API cairn_status cairn_world_forget_edits(cairn_world *world, uint32_t fir
 /* Gives so many indices to the level, and sets their memory aside. */
 CAIRN_API cairn_status cairn_world_reserve_level(cairn_world *world, uint32_t first_index, uint32_t count);
 
+/* Lists, by index, the level bodies that others had reached when the checkpoint was taken, and that are not loaded now.
+ * Load them before you restore it: without them the restore succeeds, but does not go on as it did. */
+CAIRN_API cairn_status cairn_world_get_missing_bodies(const cairn_world *world, const void *checkpoint, size_t size,
+                                                      cairn_body *bodies, uint32_t capacity, uint32_t *count);
+
 /* As cairn_world_save(), for a late joiner: it holds the level's edits but not its bodies, and names its shapes by
  * their content hashes. cairn_world_load() then keeps the level of the world that it loads into. That must have the
  * bodies that the saved ones have reached, and the level's shapes that they use, or the load gives CAIRN_ERROR_MISSING.
