@@ -121,7 +121,7 @@
 
 // rad. The same in the choice of a patch's farthest point. The far side of one face may come down fast. Of many pieces,
 // such as the triangles of a round mesh, the nearer ones touch first.
-#define FACE_TILT 0.05f
+#define FACE_TILT 0.6f
 #define PIECES_TILT 0.013f
 
 // rad. The same for its last two points, which must be those that a body at rest rocks onto: on a tilted rim, the
