@@ -5,7 +5,7 @@
 #include "runtime/tools/viewer/list.h"
 
 #define BLAST_REACH 100.0f // camera distances
-#define BLAST_SHARE 0.04f  // of the camera's distance: the radius within which bonds break
+#define BLAST_SHARE 0.08f  // of the camera's distance: the radius within which bonds break
 #define BLAST_SPEED 10.0f  // m/s that a chunk at the centre gains
 
 static bool accept_piece(void *world, cairn_body body, uint64_t user_data)
