@@ -357,11 +357,12 @@
 
 // Structures. docs/destruction.md has the reasons.
 
-#define BLOW_SPEED 0.4f   // m/s that a body must gain or lose in a step, beyond a fall's. Less takes rocking for blows.
+#define BLOW_SPEED 0.4f   // m/s that a body must gain or lose in 1/60 s, beyond a fall's. Less takes rocking for blows.
 #define WHOLE_BLOW 0.8f   // of an impulse: once its own two bodies explain this much, none behind them is looked at
 #define STEADY_SHARE 0.2f // nor is one if the contact's last force is within this of its mean
 #define OTHER_JOLTS 4.0f  // times a blow: a body that is jolted by more has met something else too
 #define SWING_TIME 0.0167f // s over which a blow loads a piece as a whole. Less topples walls that it should only hole.
+#define FAINTEST_BLAST 0.01f // of the most that a piece gets of an explosion: chunks with less are left out
 
 // A piece is solved again once a load has changed by this share, or has moved by that share of so many chunks' radii.
 #define LOAD_CHANGE 0.01f

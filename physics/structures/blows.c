@@ -54,14 +54,16 @@ static Jolt jolt_of(const Bodies *bodies, const Approaches *approaches, uint32_t
                   vec_sub(bodies->motions[body].spin, before->spin)};
 }
 
-// N s that it takes to change the motion so, or 0 if the change is too gentle for a blow.
+// N s that it takes to change the motion so, or 0 if the change is too gentle for a blow. What is no blow counts as a
+// force over the step, so a short step must let less pass.
 static float jolt_impulse(const Simulation *simulation, const Approaches *approaches, uint32_t body)
 {
     const Bodies *bodies = &simulation->bodies;
     const Jolt jolt = jolt_of(bodies, approaches, body);
     const float speed = vec_length(jolt.velocity), radius = bodies->motions[body].radius;
     const float falling = vec_length(simulation->rules.gravity) * simulation->rules.dt;
-    if (speed + vec_length(jolt.spin) * radius < BLOW_SPEED + falling)
+    const float least = BLOW_SPEED * min_float(simulation->rules.dt / SWING_TIME, 1);
+    if (speed + vec_length(jolt.spin) * radius < least + falling)
         return 0;
     const Quat axes = quat_mul(bodies->poses[body].rotation, bodies->dynamics[body].inertia_axes);
     const Vec3 angular = vec_mul(bodies->infos[body].inertia, quat_unrotate(axes, jolt.spin));
@@ -199,6 +201,7 @@ typedef struct Refund {
     float given, to_come; // N s, in all
     float kept;           // of what was given; above 1, the rest is a share of what was to come
     uint32_t first_taker; // a list, through Approach.next_taker
+    float hardest;        // N s: the largest jolt of any body that took part
 } Refund;
 
 static void sum_up(Refund *refund, PairBlow blow)
@@ -231,22 +234,67 @@ static void add_taker(Refund *refund, uint32_t body)
     refund->first_taker = body;
 }
 
-// A body that something else has jolted far more keeps that, and gets only this blow's impulses back.
-static void choose_takers(Refund *refund, PairBlow blow)
+// Of the bodies behind a blow, the one that was jolted most.
+typedef struct Driver {
+    uint32_t body;
+    float jolt; // N s; 0 if there is none
+} Driver;
+
+static Driver driver_of(const Refund *refund, PairBlow blow)
+{
+    const Backing backing = backing_of(refund->simulation, blow, refund->body);
+    Driver driver = {NONE, 0};
+    for (uint32_t i = 0; i < backing.count; i++) {
+        const float jolt = jolt_impulse(refund->simulation, refund->approaches, backing.bodies[i]);
+        if (jolt > driver.jolt)
+            driver = (Driver){backing.bodies[i], jolt};
+    }
+    return driver;
+}
+
+static void weigh_driver(Refund *refund, PairBlow blow)
+{
+    refund->hardest = max_float(refund->hardest, driver_of(refund, blow).jolt);
+}
+
+// No more than it has lost, since a light body may only have passed the blow on.
+static void repay_driver(Refund *refund, PairBlow blow)
 {
     Simulation *simulation = refund->simulation;
-    const Backing backing = backing_of(simulation, blow, refund->body);
-    for (uint32_t i = 0; i < backing.count; i++) {
-        const uint32_t body = backing.bodies[i];
-        if (jolt_impulse(simulation, refund->approaches, body) <= OTHER_JOLTS * refund->given) {
+    const Driver driver = driver_of(refund, blow);
+    if (driver.body == NONE)
+        return;
+    const float sign = (driver.body == blow.pair->b) == (refund->body == blow.pair->a) ? 1.0f : -1.0f;
+    const float scale = sign * (refund->kept - 1) * min_float(driver.jolt / (blow.impulse * blow.share), 1);
+    for (uint32_t id = blow.pair->first_contact; id != NONE; id = contact_at(&simulation->graph, id)->next_in_pair)
+        push_at(simulation, blow.pair, driver.body, &simulation->manifolds.items[id],
+                vec_scale(contact_strike(simulation, refund->approaches, blow, id).given, scale));
+}
+
+static void take_backing(Refund *refund, PairBlow blow)
+{
+    const Backing backing = backing_of(refund->simulation, blow, refund->body);
+    for (uint32_t i = 0; i < backing.count; i++)
+        add_taker(refund, backing.bodies[i]);
+}
+
+static bool has_sped_up(const Refund *refund, uint32_t body)
+{
+    return vec_length_squared(refund->simulation->bodies.motions[body].velocity) >
+           vec_length_squared(refund->approaches->by_body.items[body].velocity);
+}
+
+// What a taker has set moving goes back with it, or the two would have that momentum twice.
+static void take_driven_by(Refund *refund, uint32_t driver)
+{
+    const Bodies *bodies = &refund->simulation->bodies;
+    const Pairs *pairs = &refund->simulation->graph.pairs;
+    for (uint32_t entry = bodies->nodes[driver].first_pair; entry != NONE; entry = next_pair_entry(pairs, entry)) {
+        const Pair *pair = &pairs->slots.items[entry / 2];
+        const uint32_t body = pair->a ^ pair->b ^ driver;
+        if (pair->contact_count && jolt_impulse(refund->simulation, refund->approaches, body) > 0 &&
+            has_sped_up(refund, body))
             add_taker(refund, body);
-        } else if (!i) {
-            for (uint32_t id = blow.pair->first_contact; id != NONE;
-                 id = contact_at(&simulation->graph, id)->next_in_pair)
-                push_at(simulation, blow.pair, body, &simulation->manifolds.items[id],
-                        vec_scale(contact_strike(simulation, refund->approaches, blow, id).given, refund->kept - 1));
-            return;
-        }
     }
 }
 
@@ -278,19 +326,48 @@ static void for_each_blow(Refund *refund, void (*act)(Refund *refund, PairBlow b
 
 // The bodies that took part go back toward how they moved before the step. That scales all the impulses among them
 // alike, friction too, so it keeps their momentum and cannot give them more energy than they had.
+static void turn_back(Refund *refund)
+{
+    Simulation *simulation = refund->simulation;
+    Approaches *approaches = refund->approaches;
+    approaches->clock++;
+    for_each_blow(refund, take_backing);
+    add_taker(refund, refund->body);
+    for (uint32_t taker = refund->first_taker; taker != NONE; taker = approaches->by_body.items[taker].next_taker)
+        if (!has_sped_up(refund, taker))
+            take_driven_by(refund, taker);
+    for_each_blow(refund, release);
+    for (uint32_t taker = refund->first_taker; taker != NONE; taker = approaches->by_body.items[taker].next_taker)
+        change_motion(simulation, taker, jolt_of(&simulation->bodies, approaches, taker), refund->kept - 1);
+}
+
+// Where something else has jolted one of them far more, they keep that, and only these blows' impulses go back.
+static void repay(Refund *refund, float own_jolt)
+{
+    const Jolt jolt = jolt_of(&refund->simulation->bodies, refund->approaches, refund->body);
+    for_each_blow(refund, repay_driver);
+    for_each_blow(refund, release);
+    change_motion(refund->simulation, refund->body, jolt,
+                  (refund->kept - 1) * refund->given / max_float(own_jolt, refund->given));
+}
+
 void return_blows(Simulation *simulation, Approaches *approaches, uint32_t body, float borne)
 {
-    Refund refund = {simulation, approaches, body, .first_taker = NONE};
+    const float own_jolt = jolt_impulse(simulation, approaches, body);
+    Refund refund = {simulation, approaches, body, .first_taker = NONE, .hardest = own_jolt};
     for_each_blow(&refund, sum_up);
     const float taken = borne * (refund.given + refund.to_come);
     if (!(refund.given > 0))
         return;
     refund.kept = taken > refund.given ? 1 + (taken - refund.given) / refund.to_come : taken / refund.given;
-    approaches->clock++;
-    for_each_blow(&refund, refund.kept > 1 ? complete : choose_takers);
-    if (refund.kept < 1)
-        add_taker(&refund, body);
-    for_each_blow(&refund, release);
-    for (uint32_t taker = refund.first_taker; taker != NONE; taker = approaches->by_body.items[taker].next_taker)
-        change_motion(simulation, taker, jolt_of(&simulation->bodies, approaches, taker), refund.kept - 1);
+    if (refund.kept > 1) {
+        for_each_blow(&refund, complete);
+        for_each_blow(&refund, release);
+        return;
+    }
+    for_each_blow(&refund, weigh_driver);
+    if (refund.hardest > OTHER_JOLTS * refund.given)
+        repay(&refund, own_jolt);
+    else
+        turn_back(&refund);
 }

@@ -2,6 +2,7 @@
 
 #include "physics/shapes/mass.h"
 #include "physics/structures/bond_law.h"
+#include "physics/structures/knocks.h"
 #include "physics/structures/pushes.h"
 
 // Writes `label` in the places of all the chunks that the seed is joined to. `queue` has room for them.
@@ -112,8 +113,10 @@ void form_piece(Structures *structures, Bodies *bodies, uint32_t structure, uint
                           .chunk_count = count,
                           .flags = flags | (piece->flags & PIECE_QUEUED)};
     sum_up_bonds(&fabric, piece);
-    for (uint32_t i = 0; piece->bond_count && i < count; i++)
+    for (uint32_t i = 0; piece->bond_count && i < count; i++) {
         piece->flags |= chunk_is_pushed(&fabric.chunks[chunks[i]]) ? PIECE_PUSHED : 0;
+        piece->flags |= chunk_is_knocked(&fabric.chunks[chunks[i]]) ? PIECE_KNOCKED : 0;
+    }
     uint32_t *body_flags = &write_dynamics(bodies, body)->flags;
     *body_flags = (*body_flags & ~(uint32_t)BODY_BEARS) | (piece->bond_count ? BODY_BEARS : 0);
     if (piece->bond_count || flags & PIECE_CRACKED)

@@ -1,16 +1,18 @@
 // The first moment of a blow. Its force lasts for the structure's impact time, in which only the chunks near it can
 // move.
+#include "physics/structures/knocks.h"
 #include "physics/structures/spread.h"
 #include "physics/structures/stress.h"
 
 static void add_blow(void *context, const Load *load)
 {
     Site *site = context;
-    if (vec_is_zero(load->blow))
+    if (vec_is_zero(load->blow) && vec_is_zero(load->blow_torque))
         return;
     Load blow = *load;
-    blow.force = vec_scale(load->blow, 1 / site->bearer->fabric.structure->impact_time);
-    blow.torque = vec_splat(0);
+    const float rate = 1 / site->bearer->fabric.structure->impact_time;
+    blow.force = vec_scale(load->blow, rate);
+    blow.torque = vec_scale(load->blow_torque, rate);
     site_add_load(site, &blow);
 }
 
@@ -60,8 +62,11 @@ typedef struct Impact {
 } Impact;
 
 // Blows that oppose each other come from one thing that is wedged, and end together as soon as any chunk gives way.
+// Those of an explosion do not.
 static bool is_wedged(const Site *site, uint32_t struck)
 {
+    if (site->bearer->piece->flags & PIECE_KNOCKED)
+        return false;
     Precise net = {0, 0, 0};
     double all = 0;
     for (uint32_t node = 0; node < struck; node++) {
@@ -182,12 +187,17 @@ static bool find_loose_fronts(const Impact *impact)
 }
 
 // A front that is still breaking when the rounds run out gives its blow back too, which comes again in the next step.
+static float borne_by(const Front *front)
+{
+    return front->is_loose || front->earliest <= 1 ? front->borne : 1;
+}
+
 static float share_borne(const Impact *impact)
 {
     float all = 0, borne = 0;
     for (const Front *front = impact->fronts; front < impact->fronts + impact->front_count; front++) {
         all += front->force;
-        borne += front->force * (front->is_loose || front->earliest <= 1 ? front->borne : 1);
+        borne += front->force * borne_by(front);
     }
     return all > 0 && all < HUGE_FLOAT ? borne / all : 1;
 }
@@ -208,6 +218,8 @@ static Verdict break_through(Site *site, uint32_t struck)
             break;
     }
     verdict.borne = share_borne(&impact);
+    for (uint32_t node = 0; node < struck; node++)
+        return_knock(&site->bearer->fabric, site->chunks[node], borne_by(front_at(&impact, node)));
     return verdict;
 }
 

@@ -3,6 +3,7 @@
 #include "physics/constraints/contact/touches.h"
 #include "physics/constraints/joint_frames.h"
 #include "physics/constraints/types.h"
+#include "physics/structures/knocks.h"
 #include "physics/structures/pushes.h"
 
 Bearer bearer_of(const Simulation *simulation, Structures *structures, const Approaches *approaches, uint32_t body)
@@ -69,11 +70,13 @@ static bool find_contact_load(const Bearer *bearer, PairBlow blow, uint32_t id, 
                    .torque = quat_unrotate(rotation, vec_scale(torque, sign * share)),
                    .blow = quat_unrotate(rotation, vec_scale(whole, sign)),
                    .source = contact->b == bearer->body ? contact->a : contact->b,
-                   .contact = id};
+                   .contact = id,
+                   .chunk = NONE};
     return true;
 }
 
-// A joint's force is measured on B, about its frame there.
+// A joint's force is measured on B, about its frame there. It is the mean over the step, so it is taken in the axes
+// that the piece had half way through: in those of the end, the pull on a whirling arm would bend it.
 static Load joint_load(const Bearer *bearer, uint32_t entry)
 {
     const Bodies *bodies = &bearer->simulation->bodies;
@@ -83,11 +86,15 @@ static Load joint_load(const Bearer *bearer, uint32_t entry)
     const Position point = frames[entry % 2].position;
     const Vec3 torque = vec_add(state.torque, vec_cross(position_sub(frames[1].position, point), state.force));
     const float sign = entry % 2 ? 1.0f : -1.0f;
+    const Vec3 turn = vec_scale(bodies->motions[bearer->body].spin, -0.5f * bearer->simulation->rules.dt);
+    const Quat back = quat_from_turn(vec_limit(turn, 1));
+    const Quat midway = quat_mul(quat_normalize(back), bearer->placing.rotation);
     return (Load){.point = point_in_placing(bearer->placing, point),
-                  .force = quat_unrotate(bearer->placing.rotation, vec_scale(state.force, sign)),
-                  .torque = quat_unrotate(bearer->placing.rotation, vec_scale(torque, sign)),
+                  .force = quat_unrotate(midway, vec_scale(state.force, sign)),
+                  .torque = quat_unrotate(midway, vec_scale(torque, sign)),
                   .source = view.joint->bodies[1 - entry % 2],
-                  .contact = NONE};
+                  .contact = NONE,
+                  .chunk = NONE};
 }
 
 static void visit_pushes(const Bearer *bearer, LoadVisitor *visit, void *context)
@@ -95,7 +102,22 @@ static void visit_pushes(const Bearer *bearer, LoadVisitor *visit, void *context
     FOR_EACH_CHUNK(index, &bearer->fabric, bearer->piece) {
         const Chunk *chunk = &bearer->fabric.chunks[index];
         if (chunk_is_pushed(chunk))
-            visit(context, &(Load){chunk->center, chunk->push, chunk->push_torque, .source = NONE, .contact = NONE});
+            visit(context, &(Load){chunk->center, chunk->push, chunk->push_torque, .source = NONE, .contact = NONE,
+                                   .chunk = index});
+    }
+}
+
+static void visit_knocks(const Bearer *bearer, LoadVisitor *visit, void *context)
+{
+    const float rate = 1 / drawn_out_time(bearer->fabric.structure);
+    FOR_EACH_CHUNK(index, &bearer->fabric, bearer->piece) {
+        const Chunk *chunk = &bearer->fabric.chunks[index];
+        if (!chunk_is_knocked(chunk))
+            continue;
+        const Vec3 blow = vec_scale(chunk->knock, 1 - chunk->unborne);
+        const Vec3 torque = vec_scale(chunk->knock_torque, 1 - chunk->unborne);
+        visit(context,
+              &(Load){chunk->center, vec_scale(blow, rate), vec_scale(torque, rate), blow, torque, NONE, NONE, index});
     }
 }
 
@@ -106,6 +128,8 @@ void visit_loads(const Bearer *bearer, LoadVisitor *visit, void *context)
     Load load;
     if (bearer->piece->flags & PIECE_PUSHED)
         visit_pushes(bearer, visit, context);
+    if (bearer->piece->flags & PIECE_KNOCKED)
+        visit_knocks(bearer, visit, context);
     for (uint32_t entry = bodies->nodes[bearer->body].first_pair; entry != NONE;
          entry = next_pair_entry(&graph->pairs, entry)) {
         const Pair *pair = &graph->pairs.slots.items[entry / 2];
@@ -167,7 +191,7 @@ static void print_load(void *context, const Load *load)
     printer->print.at[9] += weight * rough_logarithm(1 + size / printer->faint);
     printer->print.burden += size;
     printer->count++;
-    printer->blows += vec_length(load->blow);
+    printer->blows += vec_length(load->blow) + vec_length(load->blow_torque) / printer->size;
 }
 
 LoadSummary sum_up_loads(const Bearer *bearer)

@@ -1,4 +1,4 @@
-// What the contacts, joints and pushes of a piece do to it, as the solver left them, in the structure's axes.
+// What the contacts, joints, pushes and knocks of a piece do to it, as the solver left them, in the structure's axes.
 #pragma once
 
 #include "physics/structures/blows.h"
@@ -19,8 +19,10 @@ Bearer bearer_of(const Simulation *simulation, Structures *structures, const App
 typedef struct Load {
     Vec3 point, force, torque; // the torque is about the point
     Vec3 blow;                 // N s of a blow, which `force` includes as drawn out
+    Vec3 blow_torque;          // N m s, likewise
     uint32_t source;           // the other body, or NONE
-    uint32_t contact;          // NONE for a joint or a push
+    uint32_t contact;          // NONE for a joint, a push or a knock
+    uint32_t chunk;            // of a push or a knock; else NONE
 } Load;
 
 typedef void LoadVisitor(void *context, const Load *load);

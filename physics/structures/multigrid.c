@@ -181,6 +181,17 @@ static double dot_of_all(const Screw *a, const Screw *b, uint32_t count)
     return sum;
 }
 
+// Nothing resists the motion of a free network as a whole. Where its loads all but cancel, what rounding leaves of
+// their sum would drive that without bound.
+static void balance_residual(const Level *level)
+{
+    if (!level->network.is_free)
+        return;
+    level->residual[0] = (Screw){0};
+    for (uint32_t node = 1; node < level->network.nodes; node++)
+        screw_add_scaled(&level->residual[0], &level->residual[node], -1);
+}
+
 // Goes as far along `direction` as helps. Returns the energy that this takes off the error.
 static double descend(Level *level)
 {
@@ -200,6 +211,7 @@ static double descend(Level *level)
 static double iterate(Level *level)
 {
     const uint32_t nodes = level->network.nodes;
+    balance_residual(level);
     precondition(level);
     if (level->curvature > 0) {
         const double overlap = dot_of_all(level->correction, level->response, nodes) / level->curvature;
@@ -219,6 +231,7 @@ static double start_from_guess(Level *level, const Screw *loads, const Screw *gu
     memcpy(level->residual, loads, nodes * sizeof *loads);
     memcpy(level->direction, guess, nodes * sizeof *guess);
     CLEAR(level->twists, nodes);
+    balance_residual(level);
     const double energy = descend(level);
     level->curvature = 0;
     return energy;

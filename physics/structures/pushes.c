@@ -4,22 +4,23 @@
 
 #define MOST_PUSH 1e15f // N or N m, and m from the structure's origin
 
-static Vec3 bounded(Vec3 v)
+Vec3 bounded_push(Vec3 v)
 {
     return isnan(v.x + v.y + v.z) ? vec_splat(0) : vec_min(vec_max(v, vec_splat(-MOST_PUSH)), vec_splat(MOST_PUSH));
 }
 
 void push_piece(Structures *structures, const Bodies *bodies, uint32_t body, Vec3 force, Position point)
 {
-    if (!body_is_piece(structures, body) || !structures->pieces.items[body].bond_count || vec_is_zero(force))
+    if (!body_has_bonds(structures, body) || vec_is_zero(force))
         return;
     const RigidPiece *piece = &structures->pieces.items[body];
     const Fabric fabric = fabric_of(structures, piece->structure);
     const Placing placing = piece_placing(structures, bodies, body);
-    const Vec3 at = bounded(point_in_placing(placing, point)), push = quat_unrotate(placing.rotation, bounded(force));
+    const Vec3 at = bounded_push(point_in_placing(placing, point)),
+               push = quat_unrotate(placing.rotation, bounded_push(force));
     Chunk *chunk = write_chunk(&fabric, nearest_chunk(&fabric, piece, bodies->poses[body].geometry, at));
-    chunk->push = bounded(vec_add(chunk->push, push));
-    chunk->push_torque = bounded(vec_add(chunk->push_torque, vec_cross(vec_sub(at, chunk->center), push)));
+    chunk->push = bounded_push(vec_add(chunk->push, push));
+    chunk->push_torque = bounded_push(vec_add(chunk->push_torque, vec_cross(vec_sub(at, chunk->center), push)));
     piece_enqueue(structures, body, PIECE_PUSHED);
 }
 

@@ -4,6 +4,9 @@
 
 #include "physics/structures/structures.h"
 
+// Within a range whose products are finite.
+Vec3 bounded_push(Vec3 v);
+
 // In world axes. It does nothing to a body that has no bonds, and takes no memory.
 void push_piece(Structures *structures, const Bodies *bodies, uint32_t body, Vec3 force, Position point);
 

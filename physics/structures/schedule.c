@@ -129,6 +129,14 @@ void grant_impacts(const Structures *structures, StressTasks *tasks, uint64_t bu
     }
 }
 
+// What stands is never proof against shot. Rubble is: it would hang in the air while its landings waited.
+bool postpone_impact(const Structures *structures, StressTask *task)
+{
+    task->is_postponed = structures->pieces.items[task->body].flags & (PIECE_ANCHORED | PIECE_KNOCKED);
+    task->wants_statics &= !task->is_postponed;
+    return task->is_postponed;
+}
+
 // A small piece that an impact has cracked is solved once it has split. A large one may be cracked in every step.
 static bool is_ready_for_statics(const RigidPiece *piece, const StressTask *task)
 {
@@ -176,12 +184,12 @@ void conclude_statics(Structures *structures, StressTask *task, uint32_t step)
 void requeue_pieces(Structures *structures, const Bodies *bodies, const StressTasks *tasks)
 {
     structures->queue.count = 0;
-    for (int solved = 0; solved < 2; solved++)
+    for (int turn = 0; turn < 3; turn++)
         for (const StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
-            if (task->was_solved != solved)
+            if ((task->is_postponed ? 0 : 1 + task->was_solved) != turn)
                 continue;
             const uint32_t flags = structures->pieces.items[task->body].flags;
-            if (flags & (PIECE_CRACKED | PIECE_PUSHED) ||
+            if (task->is_postponed || flags & (PIECE_CRACKED | PIECE_PUSHED | PIECE_KNOCKED) ||
                 (flags & PIECE_UNSETTLED && !body_is_disabled(bodies, task->body)))
                 ARRAY_PUSH(structures->queue, task->body);
             else

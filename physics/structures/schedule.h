@@ -15,8 +15,11 @@ StressTask review_piece(const Bearer *bearer, uint32_t step);
 void grant_impacts(const Structures *structures, StressTasks *tasks, uint64_t budget);
 void grant_statics(const Structures *structures, StressTasks *tasks, uint64_t budget);
 
+// After the impacts, for a task whose own the budget has left out: whether its blows should come again.
+bool postpone_impact(const Structures *structures, StressTask *task);
+
 // Records what statics found.
 void conclude_statics(Structures *structures, StressTask *task, uint32_t step);
 
-// Leaves in the queue only the pieces that need more, with those that have had their turn last.
+// Leaves in the queue only the pieces that need more, the postponed first and those that have had their turn last.
 void requeue_pieces(Structures *structures, const Bodies *bodies, const StressTasks *tasks);

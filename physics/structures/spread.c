@@ -183,6 +183,8 @@ static bool spread_contact(Site *site, const Load *load, const Part *deepest)
 static uint32_t loaded_chunk(const Bearer *bearer, const Load *load)
 {
     const Simulation *simulation = bearer->simulation;
+    if (load->chunk != NONE)
+        return load->chunk;
     if (load->contact != NONE && !(bearer->piece->flags & PIECE_SINGLE)) {
         const Manifold *manifold = &simulation->manifolds.items[load->contact];
         const bool is_b = contact_at(&simulation->graph, load->contact)->b == bearer->body;

@@ -27,9 +27,11 @@ typedef struct Chunk {
     uint32_t first_bond; // an entry of its list; see Bond
     float mass;
     Vec3 center;
-    Vec3 moments, products; // of inertia about the centre: xx, yy and zz; yz, zx and xy
-    Vec3 shift, turn;       // m and rad that its load moved it in the last solve, from which the next starts
-    Vec3 push, push_torque; // N and N m about the centre, for the next step: see pushes.h
+    Vec3 moments, products;   // of inertia about the centre: xx, yy and zz; yz, zx and xy
+    Vec3 shift, turn;         // m and rad that its load moved it in the last solve, from which the next starts
+    Vec3 push, push_torque;   // N and N m about the centre, for the next step: see pushes.h
+    Vec3 knock, knock_torque; // N s and N m s about the centre: see knocks.h
+    float unborne;            // the share of them that this step has left over; 0 between steps
 } Chunk;
 
 // Each chunk keeps a list of its bonds, broken ones too. An entry is the bond's index times two, plus one for B.
@@ -52,7 +54,8 @@ enum {
     PIECE_UNSETTLED = 8, // its stresses do not answer to its loads
     PIECE_IN_DOUBT = 16, // a bond is so near its strength that the usual tolerance cannot tell if it holds
     PIECE_PUSHED = 32,   // some of its chunks have a push
-    PIECE_QUEUED = 64    // its slot is in Structures.queue; this outlasts the body
+    PIECE_KNOCKED = 64,  // or a knock
+    PIECE_QUEUED = 128   // its slot is in Structures.queue; this outlasts the body
 };
 
 // A few numbers that move when any load of a piece does: see loads.h.
@@ -98,6 +101,11 @@ static inline bool structure_is_live(const Structures *structures, uint32_t id)
 static inline bool body_is_piece(const Structures *structures, uint32_t body)
 {
     return body < structures->pieces.count && structures->pieces.items[body].chunk_count;
+}
+
+static inline bool body_has_bonds(const Structures *structures, uint32_t body)
+{
+    return body_is_piece(structures, body) && structures->pieces.items[body].bond_count;
 }
 
 static inline Structure *write_structure(Structures *structures, uint32_t id)

@@ -3,6 +3,7 @@
 
 #include "physics/simulation/body_edits.h"
 #include "physics/simulation/targets.h"
+#include "physics/structures/knocks.h"
 #include "physics/structures/pushes.h"
 #include "runtime/api/command.h"
 #include "runtime/world/convert.h"
@@ -44,15 +45,15 @@ static cairn_status check_enabled(const Call *call, cairn_body body)
                : CAIRN_OK;
 }
 
-typedef struct Placing {
+typedef struct PoseEdit {
     cairn_body body;
     cairn_position position;
     cairn_quat rotation;
-} Placing;
+} PoseEdit;
 
 static cairn_status check_set_pose(Call *call, const void *arguments)
 {
-    const Placing *edit = arguments;
+    const PoseEdit *edit = arguments;
     TRY(check_body(call, "body", edit->body));
     TRY(check_position(call, "position", edit->position));
     return check_rotation(call, "rotation", edit->rotation);
@@ -60,7 +61,7 @@ static cairn_status check_set_pose(Call *call, const void *arguments)
 
 static void set_pose(cairn_world *world, void *arguments)
 {
-    const Placing *edit = arguments;
+    const PoseEdit *edit = arguments;
     body_teleport(&world->simulation, edit->body.index, position_from_api(edit->position),
                   quat_from_api(edit->rotation));
 }
@@ -68,12 +69,12 @@ static void set_pose(cairn_world *world, void *arguments)
 cairn_status cairn_body_set_pose(cairn_world *world, cairn_body body, cairn_position position, cairn_quat rotation)
 {
     static const Command command = {.check = check_set_pose, .apply = set_pose};
-    return submit_call(world, CALL_WITH(&body, &position, &rotation), &command, &(Placing){body, position, rotation});
+    return submit_call(world, CALL_WITH(&body, &position, &rotation), &command, &(PoseEdit){body, position, rotation});
 }
 
 static cairn_status check_set_target(Call *call, const void *arguments)
 {
-    const Placing *edit = arguments;
+    const PoseEdit *edit = arguments;
     TRY(check_type(call, edit->body, BODY_KINEMATIC, BODY_KINEMATIC));
     TRY(check_set_pose(call, arguments));
     return check_enabled(call, edit->body);
@@ -89,7 +90,7 @@ static cairn_status prepare_set_target(const Call *call, cairn_world *world, voi
 
 static void set_target(cairn_world *world, void *arguments)
 {
-    const Placing *edit = arguments;
+    const PoseEdit *edit = arguments;
     body_set_yielding(&world->simulation, edit->body.index, false);
     body_set_target(&world->simulation, edit->body.index, position_from_api(edit->position),
                     quat_from_api(edit->rotation));
@@ -98,7 +99,7 @@ static void set_target(cairn_world *world, void *arguments)
 cairn_status cairn_body_set_target(cairn_world *world, cairn_body body, cairn_position position, cairn_quat rotation)
 {
     static const Command command = {.check = check_set_target, .prepare = prepare_set_target, .apply = set_target};
-    return submit_call(world, CALL_WITH(&body, &position, &rotation), &command, &(Placing){body, position, rotation});
+    return submit_call(world, CALL_WITH(&body, &position, &rotation), &command, &(PoseEdit){body, position, rotation});
 }
 
 // A velocity, a force or an impulse, with its angular part or else the point at which it acts.
@@ -132,7 +133,9 @@ cairn_status cairn_body_set_velocity(cairn_world *world, cairn_body body, cairn_
 
 static cairn_status check_push(const Call *call, const Push *push, const char *linear, const char *angular)
 {
-    TRY(check_type(call, push->body, BODY_DYNAMIC, BODY_DYNAMIC));
+    TRY(check_body(call, "body", push->body));
+    if (!push->point || !body_has_bonds(&call->world->structures, push->body.index))
+        TRY(check_type(call, push->body, BODY_DYNAMIC, BODY_DYNAMIC));
     TRY(check_enabled(call, push->body));
     TRY(check_vec(call, linear, push->linear, MAX_LOAD));
     return push->point ? check_position(call, "point", *push->point)
@@ -166,8 +169,9 @@ static cairn_status check_force(Call *call, const void *arguments)
 static void apply_force(cairn_world *world, void *arguments)
 {
     const Push *push = arguments;
-    body_add_load(&world->simulation, push->body.index, vec_from_api(push->linear),
-                  moment_of(&world->simulation.bodies, push));
+    if (body_is_dynamic(&world->simulation.bodies, push->body.index))
+        body_add_load(&world->simulation, push->body.index, vec_from_api(push->linear),
+                      moment_of(&world->simulation.bodies, push));
     if (push->point)
         push_on_bonds(world, push->body, vec_from_api(push->linear), position_from_api(*push->point));
 }
@@ -211,7 +215,11 @@ static void apply_impulse(cairn_world *world, void *arguments)
 {
     const Push *push = arguments;
     const Velocities after = after_push(&world->simulation.bodies, push);
-    body_set_velocity(&world->simulation, push->body.index, after.linear, after.angular);
+    if (body_is_dynamic(&world->simulation.bodies, push->body.index))
+        body_set_velocity(&world->simulation, push->body.index, after.linear, after.angular);
+    if (push->point)
+        knock_piece(&world->structures, &world->simulation.bodies, push->body.index, vec_from_api(push->linear),
+                    position_from_api(*push->point));
 }
 
 static const Command impulse_command = {.check = check_impulse, .apply = apply_impulse};

@@ -1,9 +1,8 @@
 // Radial impulses.
 #include "runtime/api/body_motion.h"
+#include "runtime/gameplay/blast_pieces.h"
 #include "runtime/gameplay/rigid.h"
 #include "runtime/query/query.h"
-
-#define SHIELD_SLACK 0.01f // m at either end of the line of sight, so that the floor under a charge shields nothing
 
 cairn_explosion cairn_explosion_defaults(cairn_position center, float radius, float impulse)
 {
@@ -24,14 +23,7 @@ static bool is_shielded(const cairn_world *world, const cairn_explosion *explosi
     const Position center = position_from_api(explosion->center), point = position_from_api(hit->point);
     const Vec3 line = vec_add_scaled(position_sub(point, center), position_sub(body.center, point), 0.1f);
     const Vec3 direction = vec_normalize_or(line, vec_from_api(hit->normal));
-    cairn_query sight = cairn_query_ray(position_to_api(position_add(center, vec_scale(direction, SHIELD_SLACK))),
-                                        vec_to_api(direction), max_float(vec_length(line) - 2 * SHIELD_SLACK, 0));
-    sight.mode = CAIRN_QUERY_ANY;
-    sight.flags = CAIRN_QUERY_SKIP_DYNAMIC | CAIRN_QUERY_SKIP_INSIDE;
-    sight.filter = explosion->filter;
-    uint32_t count = 0;
-    cairn_world_query(world, &sight, NULL, 0, &count);
-    return count > 0;
+    return line_is_shielded(world, explosion, direction, vec_length(line), hit->body);
 }
 
 static void push(cairn_world *world, const cairn_explosion *explosion, const cairn_hit *hit)
@@ -43,7 +35,7 @@ static void push(cairn_world *world, const cairn_explosion *explosion, const cai
     const Vec3 outward = vec_negate(vec_from_api(hit->normal));
     const Vec3 direction =
         around ? vec_normalize_or(position_sub(point, position_from_api(explosion->center)), outward) : outward;
-    const float share = 1 - explosion->falloff * clamp_float(hit->distance / explosion->radius, 0, 1);
+    const float share = blast_share(explosion, hit->distance);
     const float most =
         explosion->max_speed * inverse_or_zero(rigid_mobility(&body, position_sub(point, body.center), direction));
     const Vec3 impulse = vec_scale(direction, clamp_float(share * explosion->impulse, -most, most));
@@ -87,7 +79,11 @@ static void push_exposed(cairn_world *world, void *arguments)
 {
     const Blast *blast = arguments;
     for (uint32_t i = 0; i < *blast->count; i++)
-        push(world, blast->explosion, &blast->hits[i]);
+        if (body_has_bonds(&world->structures, blast->hits[i].body.index))
+            blast_piece_with_bonds(world, blast->explosion, blast->hits[i].body.index);
+        else
+            push(world, blast->explosion, &blast->hits[i]);
+    blast_anchored_pieces(world, blast->explosion);
 }
 
 cairn_status cairn_world_explode(cairn_world *world, const cairn_explosion *explosion, cairn_hit *hits,

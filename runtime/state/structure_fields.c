@@ -31,6 +31,9 @@ static const Field chunk_fields[] = {
     LASTING("turn", Chunk, turn),
     CACHE(Chunk, push),
     CACHE(Chunk, push_torque),
+    CACHE(Chunk, knock),
+    CACHE(Chunk, knock_torque),
+    CACHE(Chunk, unborne),
 };
 const Layout chunk_layout = LAYOUT(chunk_fields, Chunk);
 

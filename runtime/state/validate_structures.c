@@ -167,7 +167,8 @@ static cairn_status validate_piece(const Validator *validator, const Fabric *fab
         }
     }
     const bool cracked = piece->flags & PIECE_CRACKED;
-    REQUIRE(!(piece->flags & PIECE_PUSHED) || piece->flags & PIECE_QUEUED, "piece", body, "its pushes are not queued");
+    REQUIRE(!(piece->flags & (PIECE_PUSHED | PIECE_KNOCKED)) || piece->flags & PIECE_QUEUED, "piece", body,
+            "its pushes are not queued");
     REQUIRE(chunks == piece->chunk_count && bonds <= piece->bond_count &&
                 piece->bond_count <= fabric->structure->bond_count,
             "piece", body, "its counts are wrong");

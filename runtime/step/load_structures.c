@@ -1,4 +1,5 @@
 // After the solve: finds the stresses of the pieces whose loads have changed, and breaks the bonds that they overload.
+#include "physics/structures/knocks.h"
 #include "physics/structures/pushes.h"
 #include "physics/structures/schedule.h"
 #include "physics/structures/site.h"
@@ -172,6 +173,20 @@ static void pass_verdicts(cairn_world *world, bool impacts)
             crack_piece(world, task);
         if (task->iterations && task->verdict.borne < 1)
             return_blows(&world->simulation, &world->breakage.approaches, task->body, task->verdict.borne);
+        if (task->iterations && task->verdict.borne < 1 && !impacts)
+            return_knocks(&world->structures, task->body, task->verdict.borne);
+    }
+}
+
+static void postpone_impacts(cairn_world *world)
+{
+    const StressTasks *tasks = &world->breakage.tasks;
+    for (StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
+        if (!task->wants_impact || task->iterations || !postpone_impact(&world->structures, task))
+            continue;
+        return_knocks(&world->structures, task->body, 0);
+        if (world->structures.pieces.items[task->body].flags & PIECE_ANCHORED)
+            return_blows(&world->simulation, &world->breakage.approaches, task->body, 0);
     }
 }
 
@@ -194,6 +209,7 @@ void load_structures(Step *step)
     grant_impacts(structures, tasks, budget);
     solve_granted(step, true);
     pass_verdicts(world, true);
+    postpone_impacts(world);
     grant_statics(structures, tasks, budget);
     solve_granted(step, false);
     pass_verdicts(world, false);
@@ -217,6 +233,7 @@ void publish_breaking(Step *step)
     PUBLISH(breakage, pieces);
     PUBLISH(breakage, chunks);
     clear_pushes(&step->world->structures);
+    spend_knocks(&step->world->structures);
     if (step->world->structures.live)
         queue_noted_pieces(&step->world->structures, &step->world->simulation.bodies);
 }

@@ -5,6 +5,7 @@
 #include "physics/simulation/body_edits.h"
 #include "physics/simulation/body_life.h"
 #include "physics/simulation/joint_life.h"
+#include "physics/structures/knocks.h"
 #include "physics/structures/spread.h"
 #include "runtime/edits/pieces.h"
 #include "runtime/world/convert.h"
@@ -246,6 +247,9 @@ static void split_piece(cairn_world *world, const Fragment *list, uint32_t count
     const bool becomes_single = list->count == 1 && !(parent.piece.flags & PIECE_SINGLE);
     const bool comes_loose =
         !list->anchored && body_outward_type(&world->simulation.bodies, parent.body) == BODY_STATIC;
+    const bool is_knocked = parent.piece.flags & PIECE_KNOCKED;
+    const Recoil recoil =
+        is_knocked ? recoil_of(&world->structures, &world->simulation.bodies, parent.body) : (Recoil){0};
     for (uint32_t i = 1; i < count; i++)
         make_body(&parent, &list[i]);
     if (count > 1 || becomes_single)
@@ -263,6 +267,9 @@ static void split_piece(cairn_world *world, const Fragment *list, uint32_t count
         raise_piece_event(&parent, parent.body, list);
     for (uint32_t i = 0; (count > 1 || becomes_single) && i < count; i++)
         share_applied_load(&parent, parent.fabric.chunks[*chunks_of(&parent, &list[i])].body);
+    for (uint32_t i = 0; is_knocked && i < count; i++)
+        take_own_knocks(&world->structures, &world->simulation,
+                        parent.fabric.chunks[*chunks_of(&parent, &list[i])].body, recoil);
 }
 
 void splits_apply(cairn_world *world)

@@ -141,7 +141,7 @@ CAIRN_API cairn_status cairn_body_ignore(cairn_world *world, cairn_body a, cairn
 
 /* For enabled dynamic bodies, in world axes. Forces (N) and torques (N m) add up and act through the next step;
  * impulses (N s, N m s) act at once. Without a point they act at the centre of mass. An impulse that would pass
- * CAIRN_MAX_SPEED is refused. */
+ * CAIRN_MAX_SPEED is refused. Those at a point also load the bonds of a piece of a structure, which may be anchored. */
 CAIRN_API cairn_status cairn_body_apply_force(cairn_world *world, cairn_body body, cairn_vec3 force, cairn_vec3 torque);
 CAIRN_API cairn_status cairn_body_apply_force_at(cairn_world *world, cairn_body body, cairn_vec3 force,
                                                  cairn_position point);

@@ -24,7 +24,9 @@ typedef struct cairn_explosion {
 /* One that fades to nothing at its radius, and that nothing shields from. */
 CAIRN_API cairn_explosion cairn_explosion_defaults(cairn_position center, float radius, float impulse);
 
-/* Pushes each dynamic body within the radius, at its nearest point, away from the centre. */
+/* Pushes each dynamic body within the radius, at its nearest point, away from the centre. On a piece of a
+ * structure, the chunks share that impulse and it loads their bonds. So it does on an anchored piece, which is not
+ * listed. */
 CAIRN_API cairn_status cairn_world_explode(cairn_world *world, const cairn_explosion *explosion, cairn_hit *hits,
                                            uint32_t capacity, uint32_t *count);
 

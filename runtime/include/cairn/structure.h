@@ -83,8 +83,9 @@ CAIRN_API cairn_status cairn_world_get_structures(const cairn_world *world, cair
 CAIRN_API cairn_status cairn_structure_damage_bonds(cairn_world *world, cairn_structure structure,
                                                     const uint32_t *bonds, uint32_t count, float damage);
 
-/* The same for the bonds of all structures within `radius` m of a point. The damage falls evenly from `damage` at the
- * centre to `edge_damage` at the radius. It pushes nothing: follow it with an explosion for that. */
+/* The same for the bonds of all structures whose centroids lie within `radius` m of a point. The damage falls evenly
+ * from `damage` at the centre to `edge_damage` at the radius. It pushes nothing: follow it with an explosion for that.
+ */
 CAIRN_API cairn_status cairn_world_damage(cairn_world *world, cairn_position center, float radius, float damage,
                                           float edge_damage);
 
