@@ -1,5 +1,5 @@
-// Cuts a wall into chunks, stands it on the ground and shoots a cannonball through it. Fails unless the wall stands
-// until it is hit, the ball goes on beyond it, and most of the wall is still standing afterwards.
+// Cuts a wall into chunks, stands it between two posts and shoots a cannonball through it. Fails unless the wall
+// stands until it is hit, the ball goes on beyond it, and most of the wall is still standing afterwards.
 #include <cairn/cairn.h>
 
 #include <stdio.h>
@@ -26,6 +26,20 @@ static cairn_shape add_ground(cairn_world *world)
     return plane;
 }
 
+// Held only at its foot, the wall might snap there and fall over. Returns the post as the wall sees it.
+static cairn_part add_post(cairn_world *world, float x)
+{
+    cairn_shape box;
+    check(world, cairn_shape_box(world, (cairn_vec3){0.25f, 1.5f, 0.25f}, &box));
+    cairn_body_def def = cairn_body_defaults(box);
+    def.type = CAIRN_BODY_STATIC;
+    def.position = (cairn_position){x, 1.5, 0};
+    check(world, cairn_body_create(world, &def, NULL));
+    cairn_part post = cairn_part_defaults(box);
+    post.position.x = x;
+    return post;
+}
+
 // A game would make a mesh of each chunk's faces here, with paint outside and bare stone inside.
 static void report_faces(const cairn_fracture_contents *cut)
 {
@@ -48,11 +62,13 @@ static cairn_structure add_wall(cairn_world *world, cairn_shape ground)
     report_faces(&cut);
 
     // The cut has the bonds between its chunks. The search finds those again, and the anchors too.
-    cairn_part support = cairn_part_defaults(ground);
-    support.position.y = -1.5f; // as the wall sees it
+    cairn_part supports[3] = {cairn_part_defaults(ground)};
+    supports[1] = add_post(world, -3.25f);
+    supports[2] = add_post(world, 3.25f);
+    supports[0].position.y = -1.5f; // as the wall sees it
     cairn_bond_search search = cairn_bond_search_defaults(cut.chunks, cut.chunk_count);
-    search.supports = &support;
-    search.support_count = 1;
+    search.supports = supports;
+    search.support_count = 3;
     static cairn_bond bonds[MAX_BONDS];
     uint32_t bond_count;
     check(world, cairn_bonds_find(world, &search, bonds, MAX_BONDS, &bond_count));
@@ -74,7 +90,7 @@ static cairn_body fire(cairn_world *world)
     cairn_body_def def = cairn_body_defaults(ball);
     def.density = 7800;
     def.position = (cairn_position){0.5, 2, 10};
-    def.velocity.z = -60;
+    def.velocity.z = -100;
     def.flags = CAIRN_BODY_BULLET;
     cairn_body body;
     check(world, cairn_body_create(world, &def, &body));
@@ -107,7 +123,7 @@ int main(void)
     const cairn_structure wall = add_wall(world, add_ground(world));
     const bool stood = run(world, 30) == 0;
 
-    printf("Firing at 60 m/s\n");
+    printf("Firing at 100 m/s\n");
     const cairn_body ball = fire(world);
     run(world, 40);
     cairn_body_state state;
