@@ -1,5 +1,6 @@
 #include "physics/solver/batch.h"
 
+#include "physics/solver/applied_forces.h"
 #include "physics/solver/fans.h"
 #include "physics/solver/trees.h"
 
@@ -49,7 +50,7 @@ size_t batch_scratch_bytes(const Graph *graph, const Bodies *bodies, const Solve
 {
     const size_t body_bytes = sizeof(SolverBody) + sizeof(SolverMass) + sizeof(Quad) + sizeof(uint32_t) + sizeof(float);
     const size_t solver_bodies = most_solver_bodies(size, bodies) + fan_solver_bodies(size.constraints[FAMILY_CONTACT]);
-    return aligned(solver_bodies * body_bytes + fan_scratch_bytes(size) +
+    return aligned(solver_bodies * body_bytes + fan_scratch_bytes(size) + assembly_scratch_bytes(size) +
                    forest_scratch_bytes(graph, kernels, size, workers) + size.islands * sizeof(Tally) +
                    workers * sizeof(WorkerNotes) + chunks * sizeof(uint32_t[BUCKETS + 1]) + 9 * HEAP_ALIGNMENT +
                    bucket_bytes(kernels, size.constraints[FAMILY_CONTACT], 0, FIRST_JOINT_KERNEL) +

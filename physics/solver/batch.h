@@ -90,6 +90,7 @@ typedef struct FollowUps {
 typedef struct WorkerNotes {
     _Alignas(64) Tally tally;                 // of a shared island
     uint32_t asked_colors[CONSTRAINT_PASSES]; // of the passes that run only where a kernel asks for them
+    bool has_load_among_joints;               // see applied_forces.h
 } WorkerNotes;
 
 #define BUCKETS (COLORS * CONSTRAINT_KERNELS)

@@ -2,6 +2,7 @@
 
 #include "physics/graph/split.h"
 #include "physics/graph/trembling.h"
+#include "physics/solver/applied_forces.h"
 #include "physics/solver/energy_guard.h"
 #include "physics/solver/fans.h"
 #include "physics/solver/substeps.h"
@@ -93,10 +94,17 @@ static void mend_trees(void *solve, uint32_t begin, uint32_t end, uint32_t worke
 
 static void advance_bodies(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
-    (void)worker;
     const Solve *solve = context;
     solve->batch->kernels->advance_bodies(solve->batch, FIRST_SOLVER_BODY + begin, FIRST_SOLVER_BODY + end,
                                           solve->advance);
+    if (solve->advance == ADVANCE_LAST)
+        lead_applied_forces(solve->batch, begin, min_u32(end, solve->batch->body_count), worker);
+}
+
+static void lead_joined_bodies(void *solve, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)begin, (void)end, (void)worker;
+    lead_assemblies(batch_of(solve));
 }
 
 static void run_unordered(const Batch *batch, ConstraintPass pass, uint32_t begin, uint32_t end, uint32_t worker)
@@ -170,6 +178,7 @@ static const Stage at_restart[] = {
 
 // Joints read the bodies' old poses as they finish, so the constraints come before the bodies.
 static const Stage after_substeps[] = {
+    {"lead assemblies", OVER_BATCH, .run = lead_joined_bodies},
     {"bounce", OVER_COLORS, .pass = PASS_BOUNCE},
     {"note travels", OVER_GROVES, .run = note_travels},
     {"correct positions", OVER_COLORS, .pass = PASS_CORRECT},

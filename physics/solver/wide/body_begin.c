@@ -1,5 +1,4 @@
 // Fills the solver bodies from the store, and moves them on from substep to substep.
-#include "physics/solver/applied_forces.h"
 #include "physics/solver/wide/body_lanes.h"
 #include "physics/solver/wide/gyroscope.h"
 #include "physics/tuning.h"
@@ -192,7 +191,4 @@ void PER_ISA(advance_bodies)(const Batch *batch, uint32_t begin, uint32_t end, A
         advance_range(batch, begin, end, ADVANCE_EXTRAPOLATE);
     else
         advance_range(batch, begin, end, advance);
-    for (uint32_t i = begin; advance == ADVANCE_LAST && i < end; i++)
-        if (batch->masses[i].flags & BODY_LOADED)
-            lead_applied_force(batch, i);
 }
