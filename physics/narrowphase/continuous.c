@@ -191,6 +191,17 @@ Impact impact_of(const Bodies *bodies, uint32_t body, FirstHit hit)
     return (Impact){body, time, carry_from(bodies, body, (uint32_t)hit, time)};
 }
 
+void slow_if_stuck(Bodies *bodies, const Impact *impact)
+{
+    BodyMotion *motion = write_motion(bodies, impact->body);
+    const float travel = vec_length(motion->move) + motion->swing;
+    if (travel <= FAST_TRAVEL * motion->thickness || travel * impact->time > 0.05f * IMPACT_DEPTH * motion->thickness ||
+        body_flags(bodies, impact->body) & BODY_BULLET)
+        return;
+    motion->velocity = vec_scale(motion->velocity, 0.5f);
+    motion->spin = vec_scale(motion->spin, 0.5f);
+}
+
 void rewind_to_impact(Bodies *bodies, const Rules *rules, const Impact *impact)
 {
     const uint32_t body = impact->body;
@@ -205,10 +216,12 @@ void rewind_to_impact(Bodies *bodies, const Rules *rules, const Impact *impact)
     motion->move = vec_add_scaled(impact->carry, motion->move, impact->time);
     motion->turn = vec_scale(motion->turn, impact->time);
 
-    // It gives back the speed that it gained over the part of the step that it did not fall.
+    // It gives back the speed that it gained over the part of the step that it did not fall. One that contacts
+    // held up gained none, and must not be sent upward.
     const float unspent = (1 - impact->time) * rules->dt * bodies->dynamics[body].gravity_factor;
     const Vec3 gained = without_locked(vec_scale(rules->gravity, unspent), body_flags(bodies, body), BODY_LOCK_X);
-    motion->velocity = vec_sub(motion->velocity, gained);
+    const float share = vec_dot(motion->velocity, gained) * inverse_or_zero(vec_length_squared(gained));
+    motion->velocity = vec_add_scaled(motion->velocity, gained, -clamp_float(share, 0, 1));
     *write_marks(bodies, body) |= MARK_JUMPED | MARK_BOX_MOVED;
     body_refatten(bodies, body, rules->dt);
 }

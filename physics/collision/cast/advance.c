@@ -222,11 +222,20 @@ static Window window_of_balls(Mover a, Mover b, float limit)
     return (Window){max_float(nearest - half, 0), min_float(nearest + half, limit)};
 }
 
+// m beyond its thickness that a piece can sink along `up` and be in no danger: a leg that stands has more than one that
+// lies. Held to its thickness, a table that is pressed into the ground would be put back in every step, for ever.
+static float spare_length(const Convex *piece, Vec3 up)
+{
+    const float reach = quick_extent(piece, vec_negate(up)) + vec_dot(convex_center(piece), up);
+    return piece->geometry ? max_float(0.5f * reach - thickness(piece), 0) : 0;
+}
+
 // For pieces that may overlap at the start. One that starts deep gets a share of the room that is left, so no number of
 // steps takes it through.
 static float advance_from_overlap(Encounter *encounter, Vec3 axis, float depth, float deepest, float limit)
 {
     const Separation apart = separation_at(encounter, 0, axis);
+    deepest += spare_length(encounter->b.mover.start, apart.normal);
     const float sunk = min_float(apart.gap, 0), allowed = clamp_float(0.25f * (deepest + sunk), 0.01f * depth, depth);
     const bool at_the_limit = deepest + sunk < 0.2f * depth;
     if (at_the_limit && -vec_dot(encounter->b.move, apart.normal) * limit > depth)
