@@ -212,6 +212,7 @@
 #define ENERGY_SLACK 0.005f        // of its energy that a jointed island may gain in a step, as its joints spring back
 #define SPRUNG_GAP (JOINT_GAP / 4) // m, from which that is checked. Less costs more islands a pass over their bodies.
 #define RUNAWAY 1.5f               // times its energy, from which the forces of its joints are not to be trusted either
+#define DIVERGED 1e3f              // the same, from which neither are the moves of a short step
 
 // Of a gap that is wider than its force explains, some is hidden from the spring, which would turn it into energy.
 #define SMALL_JOINT_GAP 1e-4f           // m: always shown

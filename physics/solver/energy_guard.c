@@ -4,7 +4,7 @@
 #include "physics/graph/island_walk.h"
 
 typedef struct Ledger {
-    float allowed, held; // J
+    float start, allowed, held; // J
     float mass;
     Vec3 momentum;
 } Ledger;
@@ -43,7 +43,8 @@ static void enter_body(Ledger *ledger, const Batch *batch, uint32_t body)
     const BodyDynamics *dynamics = &bodies->dynamics[body];
     const float mass = inverse_or_zero(dynamics->inverse_mass);
     const Vec3 spin =
-        quat_rotate(quat_conjugate(quat_mul(bodies->poses[body].rotation, dynamics->inertia_axes)), motion->spin);
+        quat_unrotate(quat_mul(bodies->poses[body].rotation, dynamics->inertia_axes), motion->spin);
+    ledger->start += batch->energies[solver_body_of(batch, body)];
     ledger->allowed += batch->energies[solver_body_of(batch, body)] +
                        mass * dynamics->gravity_factor * vec_dot(batch->rules->gravity, motion->move);
     ledger->held += 0.5f * (mass * vec_length_squared(motion->velocity) +
@@ -77,6 +78,22 @@ static void slacken_joints(const Batch *batch, const Island *island)
     }
 }
 
+// After a solve that has diverged, the moves are as wrong as the speeds, and too long for any sweep. Only a short step
+// can be taken back, since the broadphase has not heard of it.
+static void take_back_moves(Bodies *bodies, const Island *island)
+{
+    const BodiesInPlay in_play = bodies_in_play(bodies);
+    for (uint32_t body = island->first_body; body != NONE; body = bodies->nodes[body].next) {
+        BodyPose *pose = &in_play.poses[body];
+        BodyMotion *motion = &in_play.motions[body];
+        pose->center = position_add(pose->center, vec_negate(motion->move));
+        pose->rotation = quat_normalize(quat_mul(quat_from_turn(vec_negate(motion->turn)), pose->rotation));
+        motion->move = motion->turn = vec_splat(0);
+        motion->swing = 0;
+        in_play.marks[body] &= (uint8_t)~MARK_LOST;
+    }
+}
+
 // Returns whether there was any.
 static bool remove_gain(const Batch *batch, const Island *island, bool fast)
 {
@@ -84,8 +101,14 @@ static bool remove_gain(const Batch *batch, const Island *island, bool fast)
     for (uint32_t body = island->first_body; body != NONE; body = batch->bodies->nodes[body].next)
         enter_body(&ledger, batch, body);
     const float unseen = 0.5f * ledger.mass * square(batch->rules->sleep_speed);
-    if (ledger.held <= (1 + ENERGY_SLACK) * ledger.allowed + unseen || !is_passive(batch, island))
+    const float fall = ledger.mass * vec_length_squared(batch->rules->gravity) * square(batch->rules->dt);
+    const bool diverged = batch->short_steps > 1 && ledger.held > DIVERGED * (ledger.start + fall + unseen);
+    if ((!diverged && ledger.held <= (1 + ENERGY_SLACK) * ledger.allowed + unseen) || !is_passive(batch, island))
         return false;
+    if (diverged) {
+        take_back_moves(batch->bodies, island);
+        ledger.allowed = ledger.start;
+    }
     take_excess(batch->bodies, island, &ledger);
     if (fast && ledger.held > RUNAWAY * ledger.allowed + unseen)
         slacken_joints(batch, island);

@@ -69,10 +69,11 @@ TEST(random_scenes_keep_the_laws_of_motion)
 }
 
 // Thin meshes that land hard on meshes, a small one that is shot at a plane, a large and elastic block with a corner
-// just off the floor, props that rock between two patches, and a needle that rolls very fast.
+// just off the floor, props that rock between two patches, a needle that rolls very fast, and tiny jointed bodies whose
+// solve diverges.
 TEST(so_do_the_rare_scenes_that_long_runs_turn_up)
 {
-    static const uint64_t seeds[] = {1446, 3482, 6084, 6122, 2038, 4575, 9710, 9263};
+    static const uint64_t seeds[] = {1446, 3482, 6084, 6122, 2038, 4575, 9710, 9263, 103671};
     char story[160];
     for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) {
         const RandomScene scene = random_scene(seeds[i]);
