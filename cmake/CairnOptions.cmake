@@ -58,6 +58,8 @@ function(cairn_exact_math target)
     if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
         cairn_flags(${target} -fno-single-precision-constant -DCAIRN_CONTRACTION_OFF) # GCC has no macro that says so
         cairn_x86_flags(${target} -mfpmath=sse)
+        # Where GCC 12 packs scalar code into SIMD, it can drop the rounding of a double to a float and back.
+        cairn_flags(${target} -fno-tree-slp-vectorize)
     endif()
 endfunction()
 
