@@ -58,6 +58,17 @@ static void describe_field(Text *text, const Field *field, const char *value, co
     add(text, "%s", length > 1 ? ")" : "");
 }
 
+// Padding does not count.
+static bool is_as_usual(const Field *field, const char *own, const char *usual)
+{
+    if (!field->inner)
+        return memcmp(own, usual, field->size) == 0;
+    for (uint32_t at = 0; at < field->size; at += field->inner->size)
+        if (values_differ(field->inner, own + at, usual + at, &(cairn_difference){0}))
+            return false;
+    return true;
+}
+
 // Leaves out the fields that are as in `usual`, if that is not null.
 static void describe(Text *text, const Layout *layout, const char *value, const char *usual)
 {
@@ -71,7 +82,7 @@ static void describe(Text *text, const Layout *layout, const char *value, const 
     add(text, "%s", is_lone ? "" : "(");
     for (const Field *field = layout->fields; field < layout->fields + layout->field_count; field++) {
         const char *own = value + field->offset, *other = usual && !is_vector ? usual + field->offset : NULL;
-        if (field->role != ROLE_LASTING || (other && memcmp(own, other, field->size) == 0))
+        if (field->role != ROLE_LASTING || (other && is_as_usual(field, own, other)))
             continue;
         add(text, "%s", separator);
         if (!is_lone && !is_vector)
