@@ -42,8 +42,7 @@ static void enter_body(Ledger *ledger, const Batch *batch, uint32_t body)
     const BodyMotion *motion = &bodies->motions[body];
     const BodyDynamics *dynamics = &bodies->dynamics[body];
     const float mass = inverse_or_zero(dynamics->inverse_mass);
-    const Vec3 spin =
-        quat_unrotate(quat_mul(bodies->poses[body].rotation, dynamics->inertia_axes), motion->spin);
+    const Vec3 spin = quat_unrotate(quat_mul(bodies->poses[body].rotation, dynamics->inertia_axes), motion->spin);
     ledger->start += batch->energies[solver_body_of(batch, body)];
     ledger->allowed += batch->energies[solver_body_of(batch, body)] +
                        mass * dynamics->gravity_factor * vec_dot(batch->rules->gravity, motion->move);

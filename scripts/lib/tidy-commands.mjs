@@ -20,7 +20,8 @@ function commandsFor(path) {
     if (path === "physics/pebble/pebble.c") return own; // includes the rest of its folder, for both number types
     if (path.startsWith("physics/pebble/")) return [];
     if (own.length > 0) return [own.find(({ command }) => command.includes("ISA_SUFFIX=sse2")) ?? own[0]];
-    if (path.startsWith("bench/compare/peers/") || (path.startsWith("examples/tracy/") && !existsSync(tracy))) {
+    const needsPeer = path.startsWith("bench/compare/peers/") || /^bench\/.*\/(box3d|jolt)_/.test(path);
+    if (needsPeer || (path.startsWith("examples/tracy/") && !existsSync(tracy))) {
         console.error(`Skipping ${path}, whose library is not installed`);
         return [];
     }

@@ -32,7 +32,7 @@ static void exercise(cairn_world *world, cairn_shape shape)
 {
     static cairn_vec3 corners[MOST_CORNERS];
     cairn_shape_get_triangles(world, shape, corners, MOST_CORNERS, &(uint32_t){0});
-    cairn_shape ball, box, scaled = shape;
+    cairn_shape ball = {0}, box = {0}, scaled = shape;
     fuzz_check(!cairn_shape_sphere(world, 1, &ball) && !cairn_shape_box(world, (cairn_vec3){1, 0.5f, 1}, &box));
     cairn_shape_scaled(world, shape, (cairn_vec3){1, 0.5f, -0.5f}, &scaled);
     const cairn_shape shapes[] = {shape, ball, box, scaled};
@@ -83,7 +83,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         cairn_world_def def = cairn_world_defaults();
         def.settings.simd = CAIRN_SIMD_SCALAR;
         cairn_world *world;
-        cairn_shape shape;
+        cairn_shape shape = {0};
         fuzz_check(!cairn_world_create(&def, &world) && !cairn_shape_from_asset(world, asset, &shape));
         exercise(world, shape);
         cairn_world_destroy(world);
