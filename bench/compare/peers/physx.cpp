@@ -201,6 +201,7 @@ PxJoint *create_joint(PxPhysics &physics, const SceneJoint &joint, PxRigidActor 
 }
 
 template <bool Swept>
+// NOLINTBEGIN(performance-unnecessary-value-param): PhysX fixes this signature.
 PxFilterFlags collide_all(PxFilterObjectAttributes /* a */, PxFilterData /* data_a */, PxFilterObjectAttributes /* b */,
                           PxFilterData /* data_b */, PxPairFlags &flags, const void * /* block */, PxU32 /* size */)
 {
@@ -209,6 +210,7 @@ PxFilterFlags collide_all(PxFilterObjectAttributes /* a */, PxFilterData /* data
         flags |= PxPairFlag::eDETECT_CCD_CONTACT;
     return PxFilterFlag::eDEFAULT;
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 // The calling thread waits while workers step. With none, it does the work.
 void create_scene(PhysxWorld &world, const EngineSetup &setup)
