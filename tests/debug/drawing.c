@@ -273,7 +273,8 @@ TEST(bad_arguments_are_refused_by_name)
 {
     cairn_world *world = world_of(weightless_def());
     assert_refused(world, (cairn_debug_def){.layers = 1U << 20}, CAIRN_ERROR_OUT_OF_RANGE, "layers");
-    assert_refused(world, (cairn_debug_def){.coloring = 99}, CAIRN_ERROR_OUT_OF_RANGE, "coloring");
+    assert_refused(world, (cairn_debug_def){.coloring = CAIRN_DEBUG_BY_STRESS + 1}, CAIRN_ERROR_OUT_OF_RANGE,
+                   "coloring");
     assert_refused(world, (cairn_debug_def){.origin.y = NAN}, CAIRN_ERROR_NOT_FINITE, "origin");
     assert_refused(world, (cairn_debug_def){.range = -1}, CAIRN_ERROR_OUT_OF_RANGE, "range");
     assert_refused(world, (cairn_debug_def){.mark_size = INFINITY}, CAIRN_ERROR_NOT_FINITE, "mark_size");
