@@ -72,6 +72,12 @@ ALWAYS_INLINE float vec_at(Vec3 a, int axis)
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
 }
 
+// The axis of the greatest component.
+ALWAYS_INLINE int vec_greatest_axis(Vec3 a)
+{
+    return a.x > a.y && a.x > a.z ? 0 : a.z > a.y ? 2 : 1;
+}
+
 ALWAYS_INLINE float vec_dot(Vec3 a, Vec3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;

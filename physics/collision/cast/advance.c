@@ -124,7 +124,7 @@ static Vec3 likely_axis(const Convex *a, const Convex *b)
     if (!(a->geometry->traits & SHAPE_FILLS_CORE))
         return vec_normalize_or(vec_sub(center, convex_center(a)), (Vec3){0, 1, 0});
     const Vec3 local = convex_localize(a, center), out = vec_sub(vec_abs(local), a->geometry->core.upper);
-    const int axis = out.x > out.y && out.x > out.z ? 0 : out.z > out.y ? 2 : 1;
+    const int axis = vec_greatest_axis(out);
     const Vec3 normal = axis == 0 ? a->axes.x : axis == 1 ? a->axes.y : a->axes.z;
     return vec_at(local, axis) < 0 ? vec_negate(normal) : normal;
 }

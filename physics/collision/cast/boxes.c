@@ -49,7 +49,7 @@ static Separation ball_from_box(const Convex *box, const Convex *ball)
     if (distance > 1e-12f) {
         way = vec_scale(way, 1 / distance);
     } else {
-        const int axis = out.x > out.y && out.x > out.z ? 0 : out.z > out.y ? 2 : 1;
+        const int axis = vec_greatest_axis(out);
         way = (Vec3){axis == 0, axis == 1, axis == 2};
         distance = vec_at(out, axis);
     }

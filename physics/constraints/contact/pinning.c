@@ -22,8 +22,7 @@ static bool is_anvil(const Constraint *contact, const Manifold *manifold, Vec3 g
 
 static void add_anvil(Anvils *anvils, const Manifold *manifold)
 {
-    const Vec3 extents = vec_abs(manifold->normal);
-    const int axis = extents.x > extents.y && extents.x > extents.z ? 0 : extents.z > extents.y ? 2 : 1;
+    const int axis = vec_greatest_axis(vec_abs(manifold->normal));
     Anvil *anvil = &anvils->facing[2 * axis + (vec_at(manifold->normal, axis) < 0)];
     const float depth = -manifold_separation(manifold);
     if (vec_is_zero(anvil->normal) || depth > anvil->depth)
