@@ -189,14 +189,12 @@ void check_convex_contact(const PairTest *test, const Patch *patch, uint32_t cou
             assert_above(along, best - tolerance + 0.02 * fmin(best, 0));
         assert_below(least_separation(patch, 1), along + tolerance - 0.5 * fmin(along + 0.1 * size, 0));
     }
-    // For a body wholly inside a curved one, many axes do nearly as well, and the points are only as true as the axis.
-    const double axis_error = best < -2 * size ? fmax(best - along, 0) : 0;
     // The points of a rounded line are those that lead along the normal, which between its ends lie under its skin.
     for (uint32_t i = 0; i < patch->count; i++) {
         const Vec3 on_a = vec_add_scaled(patch->points[i], patch->normal, -patch->separations[i]);
         const double skin_a = is_polyhedron(test->a.geometry) ? 2 * tolerance : test->a.geometry->outer_radius;
         const double skin_b = is_polyhedron(test->b.geometry) ? 2 * tolerance : test->b.geometry->outer_radius;
-        assert_between(reference_height(&test->a, on_a), -skin_a, 2 * tolerance + 0.02 * size + axis_error);
+        assert_between(reference_height(&test->a, on_a), -skin_a, 2 * tolerance + 0.02 * size);
         assert_between(reference_height(&test->b, patch->points[i]), -skin_b, 2 * tolerance);
     }
     check_order(patch, size);

@@ -4,6 +4,7 @@
 #define MAX_CORNERS 80
 #define MAX_FACETS (2 * MAX_CORNERS)
 #define NEAR_SURFACE 1000 // tolerances, or about 1% of the smaller piece
+#define RIDGE_PROBE 0.05f // rad: more than a full polytope can leave a normal off a ridge
 
 typedef struct Facet {
     Precise normal;  // unit, outward
@@ -183,6 +184,20 @@ static Vec3 leading_point(const Convex *a, const Convex *b, Difference farthest,
     return vec_add(farthest.on_b, vec_add_scaled(overlap, normal, -vec_dot(overlap, normal)));
 }
 
+// Deep inside a curved piece the polytope is full before it fits, and leaves the normal aslant to a straight flank. The
+// flank's far end then counts as depth. Its two ends lead on either side of the true normal, which is square to them.
+static Separation square_to_ridge(const Convex *a, const Convex *b, Separation found)
+{
+    const Vec3 normal = found.normal, end = position_round(farthest_difference(a, b, normal).at);
+    const Vec3 uphill = vec_normalize_or(vec_add_scaled(end, normal, -vec_dot(end, normal)), vec_splat(0));
+    const Difference across = farthest_difference(a, b, vec_add_scaled(normal, uphill, -RIDGE_PROBE));
+    const Vec3 ridge = vec_normalize_or(vec_sub(position_round(across.at), end), vec_splat(0));
+    const Vec3 squared = vec_normalize_or(vec_add_scaled(normal, ridge, -vec_dot(normal, ridge)), normal);
+    const Difference farthest = farthest_difference(a, b, squared);
+    const float gap = -(float)precise_dot(precise(squared), farthest.at);
+    return gap > found.gap ? (Separation){squared, gap, leading_point(a, b, farthest, squared)} : found;
+}
+
 Separation epa_depth(const Convex *a, const Convex *b, Simplex simplex, Vec3 guess)
 {
     Vec3 flat = guess;
@@ -197,17 +212,19 @@ Separation epa_depth(const Convex *a, const Convex *b, Simplex simplex, Vec3 gue
 
     const double tolerance = 4 * search_tolerance(a, b);
     Separation best = {guess, -HUGE_FLOAT, simplex.corners[0].on_b};
-    for (;;) {
+    for (bool has_witness = false;;) {
         const Facet *facet = nearest_facet(&polytope);
         const Difference next = farthest_difference(a, b, position_round(facet->normal));
         const double depth = precise_dot(facet->normal, next.at);
         const Vec3 normal = position_round(facet->normal);
         const bool converged = depth - facet->distance <= tolerance;
         const bool is_near = depth - facet->distance <= NEAR_SURFACE * tolerance;
-        if (-depth > best.gap || converged)
+        if (-depth > best.gap || converged) {
+            has_witness = is_near;
             best = (Separation){normal, -(float)depth,
                                 is_near ? witness(&polytope, facet, tolerance) : leading_point(a, b, next, normal)};
+        }
         if (converged || !expand(&polytope, next, tolerance))
-            return best;
+            return has_witness ? best : square_to_ridge(a, b, best);
     }
 }
