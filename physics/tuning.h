@@ -69,6 +69,11 @@
 #define IMPACT_DEPTH 0.1f // of a swept body's thickness: overlap that the solver can be trusted with
 #define FAST_TRAVEL 0.5f  // of its thickness in a step, from which a body is swept. Less is safer and dearer.
 
+// Shares of its thickness that a body's centre keeps from a triangle. The solver holds it at the first, so that the
+// sweep, which stops it dead at the second, seldom has to.
+#define SINKING_ROOM 0.4f
+#define SWEPT_ROOM 0.25f
+
 // Shares of a mesh's radius between which its half thickness is taken to lie. The upper one allows for thin limbs.
 #define THINNEST_MESH 0.002f
 #define THICKEST_MESH 0.1f
@@ -128,8 +133,8 @@
 // neighbours of the lowest. Less bunches the points of a face that is about to fall flat.
 #define ROCKING_TILT 0.006f
 
-// Share of the size. A hull's vertices up to this far behind its leading one may fill free places in a patch. More
-// stops rocking sooner, and gives the solver more points.
+// Share of the size. A hull's vertices that overlap, or are up to this far behind its leading one, may fill free places
+// in a patch. More stops rocking sooner, and gives the solver more points.
 #define SPARE_REACH 0.06f
 
 // Share of the size by which one open mesh may be in another and still be pushed out. More recovers from deeper
@@ -306,7 +311,8 @@
 #define CRUSHING_WEIGHTS 10.0f
 
 // A kinematic body runs through a body once their overlap, and that with what is behind, come to this share of its
-// size. Less lets go of bodies that could still slip out; more lets thin ones be pressed through a mesh.
+// size, or of its width that way if that is less. Less lets go of bodies that could still slip out; more lets thin ones
+// be pressed through a mesh.
 #define PINNED_DEPTH 0.2f
 #define PINNED_COSINE 0.3f   // by which the two normals must oppose each other
 #define SQUARELY_PINNED 0.9f // the same, to let go before the overlap is there

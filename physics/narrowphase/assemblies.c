@@ -95,7 +95,7 @@ static void share_within(ImpactList *list, const Joints *joints, const Bodies *b
         const Vec3 parting = vec_sub(bulge_of(bodies, joint, member->entry % 2, first.time),
                                      bulge_of(bodies, joint, 1 - member->entry % 2, first.time));
         const Vec3 shift = vec_add(impact_on(list, assembly.members[member->parent].body)->carry, parting);
-        const float safe = FAST_TRAVEL * bodies->motions[member->body].thickness;
+        const float safe = SWEPT_ROOM * bodies->motions[member->body].thickness;
         if (!impact_on(list, member->body))
             list->places[member->body] = list->count++;
         list->items[list->places[member->body]] = (Impact){

@@ -191,17 +191,6 @@ Impact impact_of(const Bodies *bodies, uint32_t body, FirstHit hit)
     return (Impact){body, time, carry_from(bodies, body, (uint32_t)hit, time)};
 }
 
-void slow_if_stuck(Bodies *bodies, const Impact *impact)
-{
-    BodyMotion *motion = write_motion(bodies, impact->body);
-    const float travel = vec_length(motion->move) + motion->swing;
-    if (travel <= FAST_TRAVEL * motion->thickness || travel * impact->time > 0.05f * IMPACT_DEPTH * motion->thickness ||
-        body_flags(bodies, impact->body) & BODY_BULLET)
-        return;
-    motion->velocity = vec_scale(motion->velocity, 0.5f);
-    motion->spin = vec_scale(motion->spin, 0.5f);
-}
-
 void rewind_to_impact(Bodies *bodies, const Rules *rules, const Impact *impact)
 {
     const uint32_t body = impact->body;

@@ -52,7 +52,3 @@ Impact impact_of(const Bodies *bodies, uint32_t body, FirstHit hit);
 
 // Changes only the impact's own body.
 void rewind_to_impact(Bodies *bodies, const Rules *rules, const Impact *impact);
-
-// Call before the rewind. A body that gets nowhere is deep in something along a normal that its contacts do not have,
-// so nothing else would ever stop it. Once it is too slow to be swept, they can push it out.
-void slow_if_stuck(Bodies *bodies, const Impact *impact);

@@ -43,6 +43,10 @@ typedef struct ConstraintKernel {
 
     ContactBurden (*burden)(const Batch *batch, uint32_t id); // of a contact between dynamic bodies, for fans.h
 
+    // Of a finished contact with a static body: how much of its move a thin body must take back, or its centre would
+    // sink through.
+    Vec3 (*undo_sinking)(const Batch *batch, uint32_t id, Vec3 move, Vec3 turn);
+
     Hold (*hold)(const Batch *batch, uint32_t id); // of a joint whose kernel writes ties
 } ConstraintKernel;
 

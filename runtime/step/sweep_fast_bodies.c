@@ -45,7 +45,6 @@ static void rewind_job(void *context, uint32_t begin, uint32_t end, uint32_t wor
     Simulation *simulation = &work->step->world->simulation;
     for (uint32_t i = begin; i < end; i++) {
         const Impact *impact = &work->step->impacts.items[i];
-        slow_if_stuck(&simulation->bodies, impact);
         rewind_to_impact(&simulation->bodies, &simulation->rules, impact);
         if (body_has_proxy(&simulation->bodies, impact->body))
             broadphase_set_box(simulation->graph.broadphase, impact->body,

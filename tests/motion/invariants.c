@@ -69,11 +69,12 @@ TEST(random_scenes_keep_the_laws_of_motion)
 }
 
 // Thin meshes that land hard on meshes, a small one that is shot at a plane, a large and elastic block with a corner
-// just off the floor, props that rock between two patches, a needle that rolls very fast, and tiny jointed bodies whose
-// solve diverges.
+// just off the floor, props that rock between two patches, a needle that rolls very fast, tiny jointed bodies whose
+// solve diverges, and needles that are thrown, struck, pushed or pulled into the walls of a mesh room.
 TEST(so_do_the_rare_scenes_that_long_runs_turn_up)
 {
-    static const uint64_t seeds[] = {1446, 3482, 6084, 6122, 2038, 4575, 9710, 9263, 103671};
+    static const uint64_t seeds[] = {1446,   3482,   6084,   6122,   2038,   4575,   9710,   9263,
+                                     103671, 208620, 219373, 209994, 218791, 208750, 212689, 214955};
     char story[160];
     for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) {
         const RandomScene scene = random_scene(seeds[i]);

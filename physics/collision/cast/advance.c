@@ -7,6 +7,8 @@
 #include "physics/collision/cast/path.h"
 #include "physics/tuning.h"
 
+#define CENTER_NOISE 1e-3f // of the thickness: a centre that sinks by less in a sweep only slides
+
 // Only relative movement matters, so the centre of `a` stays where it is.
 typedef struct Encounter {
     Path a, b;
@@ -222,25 +224,32 @@ static Window window_of_balls(Mover a, Mover b, float limit)
     return (Window){max_float(nearest - half, 0), min_float(nearest + half, limit)};
 }
 
-// m beyond its thickness that a piece can sink along `up` and be in no danger: a leg that stands has more than one that
-// lies. Held to its thickness, a table that is pressed into the ground would be put back in every step, for ever.
-static float spare_length(const Convex *piece, Vec3 up)
+// Contacts push a piece out on the side that its centre is on, so that centre must stay short of the other's middle,
+// where the overlap would be `deepest`. The overlap cannot show this: a rod's is least as it passes flat through a
+// wall.
+static float time_of_center(Mover wall, Mover piece, float deepest, float limit)
 {
-    const float reach = quick_extent(piece, vec_negate(up)) + vec_dot(convex_center(piece), up);
-    return piece->geometry ? max_float(0.5f * reach - thickness(piece), 0) : 0;
+    const Convex center = convex_of_ball(convex_center(piece.start), 0);
+    Encounter encounter;
+    encounter_begin(&encounter, wall, (Mover){&center, piece.sweep}, limit);
+    const Separation apart = separation_at(&encounter, 0, likely_axis(wall.start, &center));
+    const float room = apart.gap + thickness(wall.start) - SWEPT_ROOM * deepest, noise = CENTER_NOISE * deepest;
+    const float allowed = max_float(0.75f * room, noise);
+    const float time = advance(&encounter, 0, apart, apart.gap - allowed, SWEEP_TOLERANCE * allowed);
+    return time < limit && room < noise ? 0 : time;
 }
 
-// For pieces that may overlap at the start. One that starts deep gets a share of the room that is left, so no number of
-// steps takes it through.
-static float advance_from_overlap(Encounter *encounter, Vec3 axis, float depth, float deepest, float limit)
+// Pieces that overlap at the start have a contact, whose normal need not be their own: on a surface it is that of the
+// ground as a whole. So the deeper they are, the more they are left to it, or they would be put back for ever.
+static float advance_from_overlap(Encounter *encounter, Vec3 axis, float depth, float deepest)
 {
     const Separation apart = separation_at(encounter, 0, axis);
-    deepest += spare_length(encounter->b.mover.start, apart.normal);
-    const float sunk = min_float(apart.gap, 0), allowed = clamp_float(0.25f * (deepest + sunk), 0.01f * depth, depth);
-    const bool at_the_limit = deepest + sunk < 0.2f * depth;
-    if (at_the_limit && -vec_dot(encounter->b.move, apart.normal) * limit > depth)
-        return 0;
-    return advance(encounter, 0, apart, sunk - allowed, SWEEP_TOLERANCE * allowed);
+    const float sunk = max_float(-apart.gap, 0), allowed = max_float(depth, sunk);
+    const float time = advance(encounter, 0, apart, -sunk - allowed, SWEEP_TOLERANCE * allowed);
+    if (sunk + allowed <= (1 - SWEPT_ROOM) * deepest)
+        return time;
+    const Mover a = encounter->a.mover, b = encounter->b.mover;
+    return b.start->kind == CONVEX_TRIANGLE ? time_of_center(b, a, deepest, time) : time_of_center(a, b, deepest, time);
 }
 
 float convex_impact(Mover a, Mover b, float depth, float limit)
@@ -267,6 +276,6 @@ float convex_impact(Mover a, Mover b, float depth, float limit)
         time = gap >= 0 ? over : 0;
     }
     time = time > 0 ? advance(&encounter, time, separation_at(&encounter, time, axis), -depth, SWEEP_TOLERANCE * depth)
-                    : advance_from_overlap(&encounter, axis, depth, deepest, limit);
+                    : advance_from_overlap(&encounter, axis, depth, deepest);
     return time >= window.end || (time > 0 && grazes_a_face(&encounter, depth)) ? limit : time;
 }

@@ -24,7 +24,7 @@ static void measure_turning(Path *path)
         return;
     }
     path->offset = vec_length(vec_sub(convex_center(piece), sweep->center));
-    path->lever = path->offset + max_float(piece->geometry->outer_radius - piece->rounding, 0);
+    path->lever = path->offset + (piece->geometry ? max_float(piece->geometry->outer_radius - piece->rounding, 0) : 0);
     if (piece->kind != CONVEX_HULL && piece->kind != CONVEX_GENERAL)
         path->axis_turn = vec_length(vec_cross(sweep->turn, piece->axes.y));
 }

@@ -179,7 +179,7 @@ static void add_spare_vertices(const Window *window, const Convex *convex, const
 {
     const Hull *hull = as_hull(convex->geometry);
     const Wide3 up = wide3_splat(mat_apply_transposed(convex->axes, window->toward));
-    const float ceiling = window->least_gap + SPARE_REACH * window->size +
+    const float ceiling = max_float(window->least_gap, 0) + SPARE_REACH * window->size +
                           vec_dot(window->toward, vec_sub(outline_corner(window->outline, 0), convex->position));
     const WideInt taken = leading->ids[0];
     for (uint32_t quad = 0; 4 * quad < hull->vertex_count && spots->count + 5 <= MAX_SPOTS; quad++) {

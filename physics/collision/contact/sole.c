@@ -19,10 +19,11 @@ static void add_foot(Sole *sole, Vec3 point, uint32_t id, float ceiling)
 }
 
 // A hull whose faces are nearly in one plane would rock from one to the next if it stood on the leading face alone.
-static void add_spare_feet(Sole *sole, const Hull *hull, const Outline *leading, float size)
+static void add_spare_feet(Sole *sole, const Hull *hull, const Outline *leading, float ground, float size)
 {
     const Wide3 up = wide3_splat(sole->normal);
-    const float ceiling = SPARE_REACH * size - largest_everywhere(-wide3_dot(leading->corners[0], up))[0];
+    const float ceiling =
+        SPARE_REACH * size + max_float(-largest_everywhere(-wide3_dot(leading->corners[0], up))[0], ground);
     const WideInt taken = leading->ids[0];
     for (uint32_t quad = 0; 4 * quad < hull->vertex_count && sole->foot_count + 4 <= MAX_FEET; quad++) {
         const WideInt ids = (WideInt){0, 1, 2, 3} + (int32_t)(4 * quad);
@@ -88,7 +89,7 @@ static float draw_sole(const SurfaceTest *test, float ground, Sole *sole)
     for (uint32_t i = 0; i < outline.count; i++)
         add_foot(sole, outline_corner(&outline, i), (uint32_t)outline.ids[i / 4][i % 4], ground + sole->margin);
     if (outline.count == 3)
-        add_spare_feet(sole, as_hull(test->convex), &outline, test->size);
+        add_spare_feet(sole, as_hull(test->convex), &outline, ground, test->size);
     if (outline.count == 2)
         open_line_window(sole, outline_corner(&outline, 0), outline_corner(&outline, 1), test->size);
     else if (outline.facing >= LEAST_FACING)

@@ -47,6 +47,15 @@ static float coming_depth(const Bodies *bodies, const Constraint *contact, const
     return vec_dot(velocity, manifold->normal) * dt - manifold_separation(manifold);
 }
 
+// m of overlap from which a body is let go. A thin one must be, before its centre is pressed through a surface.
+static float pinned_depth(const Bodies *bodies, uint32_t body, const Manifold *manifold)
+{
+    const BodyBox *box = &bodies->boxes[body];
+    const Vec3 normal = quat_unrotate(bodies->poses[body].rotation, manifold->normal);
+    const float width = 2 * (vec_dot(vec_abs(normal), box->core_half) + box->rounding);
+    return PINNED_DEPTH * min_float(manifold->size, width);
+}
+
 static Anvils anvils_of_body(const Graph *graph, const Bodies *bodies, const Manifolds *manifolds, Vec3 gravity,
                              uint32_t body)
 {
@@ -64,7 +73,8 @@ static bool will_be_flattened(const Graph *graph, const Bodies *bodies, const Ma
 {
     const Constraint *contact = contact_at(graph, id);
     const Manifold *manifold = &manifolds->items[id];
-    const float excess = coming_depth(bodies, contact, manifold, rules->dt) - PINNED_DEPTH * manifold->size;
+    const float excess =
+        coming_depth(bodies, contact, manifold, rules->dt) - pinned_depth(bodies, contact->b, manifold);
     if (excess <= 0)
         return false;
     const Anvils anvils = anvils_of_body(graph, bodies, manifolds, rules->gravity, contact->b);
@@ -92,11 +102,11 @@ void release_pinned_bodies(Graph *graph, const Bodies *bodies, Manifolds *manifo
         if (contact_at(graph, id)->a_type != BODY_KINEMATIC || contact_at(graph, id)->state & CONTACT_MUTED)
             continue;
         const float depth = depth_against(&anvils, manifold->normal, PINNED_COSINE) - manifold_separation(manifold);
-        const bool is_pinned =
-            depth > PINNED_DEPTH * manifold->size || will_be_flattened(graph, bodies, manifolds, rules, id);
+        const float limit = pinned_depth(bodies, contact_at(graph, id)->b, manifold);
+        const bool is_pinned = depth > limit || will_be_flattened(graph, bodies, manifolds, rules, id);
         if (is_pinned)
             release(graph, manifolds, id);
-        island->flags |= is_pinned || depth > CRUSHED * manifold->size ? ISLAND_PINNED : 0;
+        island->flags |= is_pinned || depth > CRUSHED / PINNED_DEPTH * limit ? ISLAND_PINNED : 0;
     }
 }
 

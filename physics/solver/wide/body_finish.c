@@ -157,6 +157,42 @@ ALWAYS_INLINE void find_slender(const Bodies *bodies, const BodyLanes *lanes, Ou
         wide3_add(wide3_abs(LOAD_VEC3(&boxes, BodyBox, core_center)), LOAD_VEC3(&boxes, BodyBox, core_half));
 }
 
+// Returns whether the move had to change.
+static bool keep_from_sinking(const Batch *batch, uint32_t body, Vec3 *move, Vec3 turn)
+{
+    bool changed = false;
+    for (uint32_t id = batch->bodies->nodes[body].first_constraint[FAMILY_CONTACT]; id != NONE;
+         id = contact_at(batch->graph, id)->next_owned) {
+        const Constraint *contact = contact_at(batch->graph, id);
+        if (contact->a_type != BODY_STATIC || contact->state & CONTACT_UNSOLVED)
+            continue;
+        const Vec3 back = constraint_kernel(batch->kernels, contact->kernel)->undo_sinking(batch, id, *move, turn);
+        if (!vec_is_zero(back)) {
+            *move = vec_add(*move, back);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+// Returns the lanes of those that it has moved.
+ALWAYS_INLINE uint32_t hold_up_slender(const Batch *batch, const BodyLanes *lanes, Outcome *outcome)
+{
+    Twist *travel = &outcome->body.travel;
+    uint32_t held = 0;
+    for (uint32_t left = mask_lanes(outcome->slender & outcome->sound); left; left &= left - 1) {
+        const int lane = (int)lowest_bit(left);
+        Vec3 move = wide3_lane(&travel->linear, lane);
+        if (!keep_from_sinking(batch, lanes->ids[lane], &move, wide3_lane(&travel->angular, lane)))
+            continue;
+        LANE(travel->linear.x, lane) = move.x;
+        LANE(travel->linear.y, lane) = move.y;
+        LANE(travel->linear.z, lane) = move.z;
+        held |= 1U << lane;
+    }
+    return held;
+}
+
 // m by which the surface has strayed from the way to an expected move and turn. To stop short is not to stray.
 ALWAYS_INLINE Wide straying(const Outcome *outcome, Wide3 move, Wide3 turn)
 {
@@ -220,6 +256,9 @@ ALWAYS_INLINE void finish_lanes(Finisher *finisher, const BodyLanes *lanes)
     outcome.lever = LOAD_FLOAT(&motions, BodyMotion, lever);
     outcome.sound =
         wide_less(sum_of_sizes(&outcome.body.velocity) + sum_of_sizes(&outcome.body.travel), wide_splat(1e18f));
+    const Wide thickness = LOAD_FLOAT(&motions, BodyMotion, thickness);
+    find_slender(batch->bodies, lanes, &outcome, thickness);
+    const uint32_t held = hold_up_slender(batch, lanes, &outcome);
     move_centers(in_play.poses, lanes, &outcome);
 
     Twist *velocity = &outcome.body.velocity, *travel = &outcome.body.travel;
@@ -230,8 +269,6 @@ ALWAYS_INLINE void finish_lanes(Finisher *finisher, const BodyLanes *lanes)
     *velocity = sound_twist(velocity, outcome.sound, MAX_SPEED);
 
     const Wide angle = wide3_length(travel->angular), distance = wide3_length(travel->linear);
-    const Wide thickness = LOAD_FLOAT(&motions, BodyMotion, thickness);
-    find_slender(batch->bodies, lanes, &outcome, thickness);
     const Wide swing = swing_of(&outcome, travel->angular);
     const uint32_t in_use = (1U << lanes->count) - 1;
     const uint32_t fast =
@@ -247,6 +284,8 @@ ALWAYS_INLINE void finish_lanes(Finisher *finisher, const BodyLanes *lanes)
     const Wide speed = wide_max(wide3_length(velocity->linear) + spin * outcome.radius,
                                 (distance + angle * outcome.radius) / batch->rules->dt);
     tally_bodies(finisher, lanes, &outcome, speed, spin);
+    for (uint32_t left = held; left; left &= left - 1)
+        in_play.marks[lanes->ids[lowest_bit(left)]] |= MARK_JUMPED;
 
     const uint32_t lost = mask_lanes(~outcome.sound);
     if (batch->short_steps > 1) { // the rest waits for the end of the whole step

@@ -6,6 +6,7 @@
 #include "physics/constraints/contact/burden.h"
 #include "physics/constraints/contact/carrier.h"
 #include "physics/constraints/contact/manifold.h"
+#include "physics/constraints/contact/sinking.h"
 #include "physics/solver/wide/solver_bodies.h"
 
 extern const ConstraintKernel PER_ISA(point_kernel), PER_ISA(patch_kernel), PER_ISA(rich_kernel);

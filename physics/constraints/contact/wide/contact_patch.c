@@ -85,4 +85,5 @@ const ConstraintKernel PER_ISA(patch_kernel) = {
      [PASS_FINISH] = finish},
     .carrier_velocity = velocity_under_load,
     .burden = contact_burden,
+    .undo_sinking = contact_undo_sinking,
 };

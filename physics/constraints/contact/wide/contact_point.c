@@ -237,4 +237,5 @@ const ConstraintKernel PER_ISA(point_kernel) = {
      [PASS_FINISH] = finish},
     .carrier_velocity = velocity_under_load,
     .burden = contact_burden,
+    .undo_sinking = contact_undo_sinking,
 };
