@@ -208,6 +208,7 @@
 #define JOINT_STIFFNESS 1.0f // as CONTACT_STIFFNESS; a joint has no friction to make it shiver
 #define JOINT_RATE 20.0f     // 1/s at which a joint closes. Faster adds energy.
 #define JOINT_GAP 0.002f     // m that a joint between bodies a metre wide may open. Less takes more substeps.
+#define WIDEST_JOINT_GAP (16 * JOINT_GAP) // the same in a large island, whose substeps are dear
 
 // A joint that is wide open closes at this speed plus this share of its gap, and no faster, so that it throws nothing.
 #define BIAS_SPEED 6.0f       // m/s or rad/s
@@ -267,6 +268,7 @@
 #define HARMLESS_CROWDING 6.0f
 #define HARMLESS_HELD_CROWDING 2.0f
 #define PARTS_PER_CROWDING 2.0f
+#define PARTS_PER_JOINT 0.3f // beyond two, at most. More is softer; with 0.2 a hub of eight joints rings.
 #define SOFTNESS_PER_CROWDING 0.15f
 #define MOST_JOINT_SOFTNESS 0.3f
 

@@ -50,13 +50,15 @@ static float substeps_for_stretch(const Rules *rules, const Island *island)
     return rules->usual_dt * sqrtf(island->strain.stretch / (JOINT_STIFFNESS * JOINT_GAP));
 }
 
-// What a small island may take, since it costs little. Few bodies make a tumbling heap, which needs no such care.
+// What a small island may take, since it costs little. Few bodies make a tumbling heap, which needs no such care,
+// and neither does a heap of loose trees.
 static float spare_substeps(const Rules *rules, const Island *island)
 {
     const float contacts = (float)island->constraints[FAMILY_CONTACT],
                 joints = (float)island->constraints[FAMILY_JOINT];
     const float unrest = island->unrest * (1 + joints / max_float(contacts, 1));
-    const float tumbling = clamp_float((unrest - TUMBLING_FROM) / TUMBLING_FROM, 0, 1);
+    const float tumbling =
+        island->flags & ISLAND_LOOSE ? 1 : clamp_float((unrest - TUMBLING_FROM) / TUMBLING_FROM, 0, 1);
     const float small = blend(SMALL_ISLAND, SMALL_HEAP, tumbling) * blend(1, 4, rules->accuracy);
     return (float)rules->max_substeps * min_float(small / (contacts + JOINT_COST * joints), 1);
 }
@@ -74,8 +76,8 @@ static float wish_for_joints(const Rules *rules, const Island *island, float spa
 {
     // A small mechanism is cheap, and a jolt would open its joints before its strain could ask for more.
     const bool mechanism = island->constraints[FAMILY_JOINT] && island_constraints(island) <= MECHANISM_CONSTRAINTS;
-    const float for_stretch =
-        min_float(substeps_for_stretch(rules, island), max_float(RESTING_RATE / JOINT_COST * rules->usual_dt, spare));
+    const float tight = substeps_for_stretch(rules, island), slack = tight * sqrtf(JOINT_GAP / WIDEST_JOINT_GAP);
+    const float for_stretch = clamp_float(max_float(RESTING_RATE / JOINT_COST * rules->usual_dt, spare), slack, tight);
     return max_float(blend(1, 2, rules->accuracy) * for_stretch, mechanism ? MECHANISM_RATE * rules->usual_dt : 0);
 }
 

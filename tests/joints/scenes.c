@@ -61,6 +61,14 @@ TEST(net_and_fallen_ragdolls_hold_together)
     assert_below(fmax(few.widest_gap, heap.widest_gap), 0.02);
 }
 
+// Its weight comes on at once, and passes through light chunks with a dozen welds each.
+TEST(a_building_of_welded_chunks_holds_together)
+{
+    const Run settling = run_scene("welded:2", 40);
+    assert_below(settling.widest_gap, 0.04);
+    assert_below(settling.most_gained, 1e-4);
+}
+
 TEST(welded_column_stands_a_sideways_push)
 {
     cairn_world *world = make_world(GRAVITY);
@@ -220,6 +228,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(heavy_chains_stay_tight_and_keep_swinging),
         cmocka_unit_test(net_and_fallen_ragdolls_hold_together),
+        cmocka_unit_test(a_building_of_welded_chunks_holds_together),
         cmocka_unit_test(welded_column_stands_a_sideways_push),
         cmocka_unit_test(body_teleported_far_from_its_joint_comes_back_without_exploding),
         cmocka_unit_test(many_joints_on_one_light_body_gain_no_energy),

@@ -38,6 +38,8 @@ static void start(const BundleRange *range)
 {
     for (uint32_t index = range->begin; index < range->end; index++) {
         JointEnds *ends = bundle_at(range, index);
+        if (range->batch->shared)
+            prefetch_bytes(ends + 1, sizeof *ends);
         PER_ISA(open_joint_ends)(range, index, ends);
         PER_ISA(ease_crowding)(range, index, ends, wide_splat_int(0));
         const Stance stance = first_stance(ends);
@@ -55,35 +57,20 @@ static void warm(const BundleRange *range)
 
 // A bundle between the parts of an iteration.
 typedef struct Visit {
-    BodyPair bodies; // without the joint's impulse
+    EndMotions motions;
     Stance stance;
     Wide3 drift;
     Wide3 error; // the anchors' speed, less the speed that would close them
     WideSym3 inverse_mass;
 } Visit;
 
-ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, Visit *visit, float h)
+ALWAYS_INLINE void weigh(const JointEnds *ends, Visit *visit, float inverse_h)
 {
-    const JointEnds *ends = bundle_at(range, index);
-    if (ends->awaits_answer)
-        take_answer(range, index);
-    BodyPair bodies = load_bodies(range, index);
-    visit->stance = stance_of(ends, &bodies);
-    const Forecast forecast = last_velocities(range, index);
-    visit->drift = drift_of(&visit->stance, &forecast, h);
-    visit->error = wide3_add_scaled(visit->drift, visit->stance.gap, ends->rate);
-    take_impulse_back(ends, &bodies);
-    visit->bodies.a.velocity = bodies.a.velocity;
-    visit->bodies.b.velocity = bodies.b.velocity;
-    visit->bodies.a.travel.angular = bodies.a.travel.angular;
-    visit->bodies.b.travel.angular = bodies.b.travel.angular;
-}
-
-ALWAYS_INLINE void weigh(const JointEnds *ends, Visit *visit)
-{
-    const Wide3 speed = relative_at(&visit->stance, &visit->bodies.a.velocity, &visit->bodies.b.velocity).linear;
-    visit->error = wide3_add(visit->error, speed);
-    visit->inverse_mass = inverse_mass_of(ends, &visit->stance).linear;
+    const Stance *stance = &visit->stance;
+    visit->drift = drift_of(stance, &visit->motions, inverse_h);
+    visit->error = wide3_add(wide3_add_scaled(visit->drift, stance->gap, ends->rate),
+                             relative_at(stance, &visit->motions.velocity_a, &visit->motions.velocity_b).linear);
+    visit->inverse_mass = inverse_mass_of(ends, stance).linear;
 }
 
 ALWAYS_INLINE void resolve(JointEnds *ends, const Visit *visit)
@@ -93,36 +80,41 @@ ALWAYS_INLINE void resolve(JointEnds *ends, const Visit *visit)
     ends->impulse_sum = wide3_add(ends->impulse_sum, ends->impulse);
 }
 
-ALWAYS_INLINE void respond(const BundleRange *range, uint32_t index, const Visit *visit)
+ALWAYS_INLINE void respond(const BundleRange *range, uint32_t index, JointEnds *ends, const Visit *visit)
 {
-    JointEnds *ends = bundle_at(range, index);
-    BodyPair bodies = {{visit->bodies.a.velocity, {.angular = visit->bodies.a.travel.angular}},
-                       {visit->bodies.b.velocity, {.angular = visit->bodies.b.travel.angular}}};
     set_point_impulse(ends, visit->stance.arm_a, visit->stance.arm_b, ends->impulse);
-    give_impulse(ends, &bodies);
-    store_ends(range, index, ends, &bodies);
-    ends->awaits_answer = ends->any_exact;
-    if (ends->any_exact)
-        write_pin(range, index, &visit->stance, ends->impulse, wide3_negate(visit->drift));
+    write_motions(range, index, ends, &visit->motions);
+    if (!ends->any_exact)
+        return;
+    ends->awaits_answer = true;
+    write_pin(range, index, &visit->stance, ends->impulse, wide3_negate(visit->drift));
 }
 
 static void iterate(const BundleRange *shared_range)
 {
     const BundleRange range = *shared_range;
-    const float h = range.batch->substep.h;
+    const float inverse_h = range.batch->substep.inverse_h;
     for (uint32_t first = range.begin; first < range.end; first += BUNDLE_GROUP) {
         const uint32_t count = min_u32(range.end - first, BUNDLE_GROUP);
+        JointEnds *const group = bundle_at(&range, first);
         Visit visits[BUNDLE_GROUP];
-        for (uint32_t i = 0; i < count; i++)
-            measure(&range, first + i, &visits[i], h);
         for (uint32_t i = 0; i < count; i++) {
-            prefetch_bytes(bundle_at(&range, first + i + BUNDLE_GROUP), sizeof(JointEnds));
-            weigh(bundle_at(&range, first + i), &visits[i]);
+            if (group[i].awaits_answer)
+                take_answer(&range, first + i);
+            read_motions(&range, first + i, &group[i], &visits[i].motions);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            prefetch_bytes(&group[i + BUNDLE_GROUP], ITERATED_BYTES / 2);
+            visits[i].stance = stance_in_visit(&group[i], &visits[i].motions);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            prefetch_bytes((const char *)&group[i + BUNDLE_GROUP] + ITERATED_BYTES / 2, ITERATED_BYTES / 2);
+            weigh(&group[i], &visits[i], inverse_h);
         }
         for (uint32_t i = 0; i < count; i++)
-            resolve(bundle_at(&range, first + i), &visits[i]);
+            resolve(&group[i], &visits[i]);
         for (uint32_t i = 0; i < count; i++)
-            respond(&range, first + i, &visits[i]);
+            respond(&range, first + i, &group[i], &visits[i]);
     }
 }
 

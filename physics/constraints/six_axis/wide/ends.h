@@ -15,32 +15,48 @@ extern const ConstraintKernel PER_ISA(ball_kernel), PER_ISA(socket_kernel), PER_
 #define LEAST_PIVOT 1e-6f
 
 typedef struct JointEnd {
+    Wide3 turn;         // of its body in this step, at the last visit
+    Wide3 spin;         // what the joint last gave to b, or took from a
     Wide3 arm;          // as the step began
     Wide3 inverse_mass; // by axis
     WideSym3 inverse_inertia;
-    Wide3 spin; // what the joint last gave to b, or took from a
     Wide share; // of the gap: it is pushed this far from its anchor toward the other's
-    Wide lever; // m, as in Tie
-    Wide part;  // of a crowded body that the joint works on: the three above are that part's. Otherwise 1.
 } JointEnd;
 
+// A large net streams through the cache in every substep, so what a plain iteration needs comes first.
 typedef struct JointEnds {
+    bool any_exact, any_split, awaits_answer; // in any lane
+    Wide3 impulse, impulse_sum;
     JointEnd a, b;
     Wide3 centers; // from a's to b's, as the step began
-    Wide3 impulse, impulse_sum;
-    Wide rate;                     // 1/s at which the anchors close
-    Wide softness;                 // the share of its impulse that it loses in a substep
-    Mask regular;                  // no direction is immovable
-    WideInt place;                 // a TiePlace
-    Mask exact;                    // its locks are solved exactly after each visit, and so are no springs
-    bool any_exact, awaits_answer; // in any lane
+    Wide rate;     // 1/s at which the anchors close
+    Wide softness; // the share of its impulse that it loses in a substep
+    Mask regular;  // no direction is immovable
+
+    Wide part_a, part_b;   // of a crowded body that the joint works on, whose mass its end then has. Otherwise 1.
+    Wide lever_a, lever_b; // m, as in Tie
+    Wide rocking;          // the squared frequency at which a unit force rocks the two bodies across their arms
+    WideInt place;         // a TiePlace
+    Mask exact;            // its locks are solved exactly after each visit, and so are no springs
 } JointEnds;
+
+#define ITERATED_BYTES offsetof(JointEnds, part_a)
 
 // Where the ends are in this substep.
 typedef struct Stance {
     Wide3 arm_a, arm_b; // to where they are pushed
     Wide3 gap;          // from a's anchor to b's
 } Stance;
+
+// What a visit reads of the two bodies.
+typedef struct EndMotions {
+    Twist velocity_a, velocity_b; // without the joint's impulse
+    Wide3 centers;                // from a's to b's
+
+    // In the last substep, which is the forecast for this one. The spins would not do: the warm start can give a thin
+    // body a wild one, which must not feed back.
+    Wide3 turn_a, turn_b;
+} EndMotions;
 
 // How the relative motion answers an impulse at the anchors and an angular impulse: a symmetric 6 x 6 matrix.
 typedef struct InverseMass {
@@ -70,12 +86,12 @@ ALWAYS_INLINE Mask all_positive(Wide3 v)
     return wide_positive(wide_min(v.x, wide_min(v.y, v.z)));
 }
 
-// The rotation need not be normalised.
-ALWAYS_INLINE Wide3 turned_arm(WideQuat turn, Wide3 arm)
+ALWAYS_INLINE Wide3 turned_arm(Wide3 turn, Wide3 arm)
 {
-    const Wide3 once = wide3_cross(turn.v, arm);
-    const Wide scale = 2.0f / (wide3_dot(turn.v, turn.v) + turn.w * turn.w);
-    return wide3_add_scaled(arm, wide3_add_scaled(wide3_cross(turn.v, once), once, turn.w), scale);
+    const WideQuat q = wide_quat_from_turn(turn); // which is not normalised
+    const Wide3 once = wide3_cross(q.v, arm);
+    const Wide scale = 2.0f / (wide3_dot(q.v, q.v) + q.w * q.w);
+    return wide3_add_scaled(arm, wide3_add_scaled(wide3_cross(q.v, once), once, q.w), scale);
 }
 
 ALWAYS_INLINE Stance stance_between(const JointEnds *ends, Wide3 centers, Wide3 arm_a, Wide3 arm_b)
@@ -93,8 +109,8 @@ ALWAYS_INLINE Stance first_stance(const JointEnds *ends)
 ALWAYS_INLINE Stance stance_of(const JointEnds *ends, const BodyPair *bodies)
 {
     return stance_between(ends, wide3_add(ends->centers, wide3_sub(bodies->b.travel.linear, bodies->a.travel.linear)),
-                          turned_arm(wide_quat_from_turn(bodies->a.travel.angular), ends->a.arm),
-                          turned_arm(wide_quat_from_turn(bodies->b.travel.angular), ends->b.arm));
+                          turned_arm(bodies->a.travel.angular, ends->a.arm),
+                          turned_arm(bodies->b.travel.angular, ends->b.arm));
 }
 
 ALWAYS_INLINE InverseMass inverse_mass_of_end(const JointEnd *end, Wide3 r)
@@ -150,28 +166,23 @@ ALWAYS_INLINE Twist relative_at(const Stance *stance, const Twist *a, const Twis
 }
 
 // An anchor goes round its centre of mass, so a substep takes it inward from its tangent, at this mean speed.
-ALWAYS_INLINE Wide3 curving(Wide3 spin, Wide3 arm, float h)
+ALWAYS_INLINE Wide3 curving(Wide3 turn, Wide3 arm, float inverse_h)
 {
-    const Wide scale = wide_max(0.5f * h - wide3_dot(spin, spin) * (h * h * h / 24), wide_splat(0));
-    return wide3_scale(wide3_cross(spin, wide3_cross(spin, arm)), scale);
-}
-
-// How the two bodies are expected to move in the coming substep.
-typedef struct Forecast {
-    Twist a, b;
-} Forecast;
-
-// As they did in the last. The warm start can give a thin body a wild spin, which must not feed back.
-ALWAYS_INLINE Forecast last_velocities(const BundleRange *range, uint32_t bundle)
-{
-    return (Forecast){load_first_velocity(range->batch, lanes_of(range->bucket->offsets_a, bundle)),
-                      load_first_velocity(range->batch, lanes_of(range->bucket->offsets_b, bundle))};
+    const Wide scale = wide_max(0.5f * inverse_h - wide3_dot(turn, turn) * (inverse_h / 24), wide_splat(0));
+    return wide3_scale(wide3_cross(turn, wide3_cross(turn, arm)), scale);
 }
 
 // How fast the anchors part in the coming substep beyond what their velocities say.
-ALWAYS_INLINE Wide3 drift_of(const Stance *stance, const Forecast *forecast, float h)
+ALWAYS_INLINE Wide3 drift_of(const Stance *stance, const EndMotions *motions, float inverse_h)
 {
-    return wide3_sub(curving(forecast->b.angular, stance->arm_b, h), curving(forecast->a.angular, stance->arm_a, h));
+    return wide3_sub(curving(motions->turn_b, stance->arm_b, inverse_h),
+                     curving(motions->turn_a, stance->arm_a, inverse_h));
+}
+
+// 1/s at which a lock closes, if it is to be as stiff as JOINT_STIFFNESS asks. Zero for an exact one.
+ALWAYS_INLINE Wide lock_rate(const JointEnds *ends, const Substep *substep)
+{
+    return ends->softness * (JOINT_STIFFNESS * substep->inverse_h);
 }
 
 // The relative motion that the joint's last impulse made.
@@ -183,23 +194,17 @@ ALWAYS_INLINE Twist last_effect(const JointEnds *ends, const Stance *stance)
                    wide3_add(b.angular, a.angular)};
 }
 
-ALWAYS_INLINE void exchange(const JointEnds *ends, Twist *loser, const JointEnd *loses, Twist *gainer,
-                            const JointEnd *gains)
+// A body's velocity, with what the joint's impulse does to its b added. For a, that takes the impulse back.
+ALWAYS_INLINE Twist with_effect(const Twist *velocity, const JointEnd *end, Wide3 impulse)
 {
-    loser->linear = wide3_sub(loser->linear, wide3_mul(loses->inverse_mass, ends->impulse));
-    loser->angular = wide3_sub(loser->angular, loses->spin);
-    gainer->linear = wide3_add(gainer->linear, wide3_mul(gains->inverse_mass, ends->impulse));
-    gainer->angular = wide3_add(gainer->angular, gains->spin);
+    return (Twist){wide3_add(velocity->linear, wide3_mul(end->inverse_mass, impulse)),
+                   wide3_add(velocity->angular, end->spin)};
 }
 
-ALWAYS_INLINE void give_impulse(const JointEnds *ends, BodyPair *bodies)
+ALWAYS_INLINE Twist without_effect(const Twist *velocity, const JointEnd *end, Wide3 impulse)
 {
-    exchange(ends, &bodies->a.velocity, &ends->a, &bodies->b.velocity, &ends->b);
-}
-
-ALWAYS_INLINE void take_impulse_back(const JointEnds *ends, BodyPair *bodies)
-{
-    exchange(ends, &bodies->b.velocity, &ends->b, &bodies->a.velocity, &ends->a);
+    return (Twist){wide3_sub(velocity->linear, wide3_mul(end->inverse_mass, impulse)),
+                   wide3_sub(velocity->angular, end->spin)};
 }
 
 // The torques are about the centres of mass.
@@ -220,10 +225,10 @@ ALWAYS_INLINE void spread_change(Twist *velocity, const Twist *before, Wide part
 // What the joint did to a part of a body is spread over the whole.
 ALWAYS_INLINE void store_ends(const BundleRange *range, uint32_t bundle, const JointEnds *ends, BodyPair *bodies)
 {
-    if (mask_lanes(wide_less(ends->a.part * ends->b.part, wide_splat(1)))) {
+    if (ends->any_split) {
         const BodyPair before = load_bodies(range, bundle);
-        spread_change(&bodies->a.velocity, &before.a.velocity, ends->a.part);
-        spread_change(&bodies->b.velocity, &before.b.velocity, ends->b.part);
+        spread_change(&bodies->a.velocity, &before.a.velocity, ends->part_a);
+        spread_change(&bodies->b.velocity, &before.b.velocity, ends->part_b);
     }
     store_bodies(range, bundle, bodies, PART_VELOCITY);
 }
@@ -231,7 +236,37 @@ ALWAYS_INLINE void store_ends(const BundleRange *range, uint32_t bundle, const J
 ALWAYS_INLINE void warm_ends(const BundleRange *range, uint32_t bundle, const JointEnds *ends)
 {
     BodyPair bodies = load_bodies(range, bundle);
-    give_impulse(ends, &bodies);
+    bodies.a.velocity = without_effect(&bodies.a.velocity, &ends->a, ends->impulse);
+    bodies.b.velocity = with_effect(&bodies.b.velocity, &ends->b, ends->impulse);
+    store_ends(range, bundle, ends, &bodies);
+}
+
+// Begins a visit.
+ALWAYS_INLINE void read_motions(const BundleRange *range, uint32_t bundle, JointEnds *ends, EndMotions *motions)
+{
+    const WideBody a = load_body(range->batch->solver_bodies, lanes_of(range->bucket->offsets_a, bundle));
+    motions->velocity_a = with_effect(&a.velocity, &ends->a, ends->impulse);
+    motions->turn_a = wide3_sub(a.travel.angular, ends->a.turn);
+    ends->a.turn = a.travel.angular;
+    const WideBody b = load_body(range->batch->solver_bodies, lanes_of(range->bucket->offsets_b, bundle));
+    motions->velocity_b = without_effect(&b.velocity, &ends->b, ends->impulse);
+    motions->turn_b = wide3_sub(b.travel.angular, ends->b.turn);
+    ends->b.turn = b.travel.angular;
+    motions->centers = wide3_add(ends->centers, wide3_sub(b.travel.linear, a.travel.linear));
+}
+
+ALWAYS_INLINE Stance stance_in_visit(const JointEnds *ends, const EndMotions *motions)
+{
+    return stance_between(ends, motions->centers, turned_arm(ends->a.turn, ends->a.arm),
+                          turned_arm(ends->b.turn, ends->b.arm));
+}
+
+// Ends a visit, once the joint has its new impulse.
+ALWAYS_INLINE void write_motions(const BundleRange *range, uint32_t bundle, const JointEnds *ends,
+                                 const EndMotions *motions)
+{
+    BodyPair bodies = {{without_effect(&motions->velocity_a, &ends->a, ends->impulse), {.angular = ends->a.turn}},
+                       {with_effect(&motions->velocity_b, &ends->b, ends->impulse), {.angular = ends->b.turn}}};
     store_ends(range, bundle, ends, &bodies);
 }
 

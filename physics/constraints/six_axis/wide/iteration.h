@@ -18,6 +18,7 @@ typedef struct AxisRow {
 } AxisRow;
 
 typedef struct Visit {
+    EndMotions motions;
     Stance stance;
     WideMat3 frame; // A's axes, reversed where the joint is flipped
     WideQuat turn;  // from A to B
@@ -25,7 +26,8 @@ typedef struct Visit {
     Twist velocity; // of b against a, with the impulses found so far
     Twist yielded;  // what the locks let through, which makes them springs
     Twist wrench;   // the new impulse
-    Twist moved;    // the velocity at which the last substep moved b against a; only where there is friction
+    Twist yielding; // its part that is not from the locks
+    Twist moved;    // the velocity at which the last substep moved b against a; only for friction or if not PINNED
     Twist drift;    // how much faster than their speeds say the anchors part and the axes turn
     Wide distance_drift;
     Wide least_linear, least_angular;
@@ -46,10 +48,10 @@ ALWAYS_INLINE WideQuat select_quat(Mask mask, WideQuat yes, WideQuat no)
     return (WideQuat){wide3_select(mask, yes.v, no.v), wide_select(mask, yes.w, no.w)};
 }
 
-ALWAYS_INLINE void place_frames(const RigBundle *bundle, const BodyPair *bodies, Visit *visit)
+ALWAYS_INLINE void place_frames(const RigBundle *bundle, Wide3 turn_a, Wide3 turn_b, Visit *visit)
 {
-    const WideQuat a = wide_quat_mul(wide_quat_from_turn(bodies->a.travel.angular), bundle->frame_a),
-                   b = wide_quat_mul(wide_quat_from_turn(bodies->b.travel.angular), bundle->frame_b);
+    const WideQuat a = wide_quat_mul(wide_quat_from_turn(turn_a), bundle->frame_a),
+                   b = wide_quat_mul(wide_quat_from_turn(turn_b), bundle->frame_b);
     const WideQuat turn = wide_quat_normalize(wide_quat_mul(wide_quat_conjugate(a), b));
     const WideMat3 axes = wide_quat_to_matrix(wide_quat_normalize(select_quat(bundle->flipped, b, a)));
     const Wide sign = wide_select(bundle->flipped, wide_splat(-1), wide_splat(1));
@@ -64,32 +66,41 @@ ALWAYS_INLINE Wide3 offset_of(const Visit *visit)
 }
 
 // The offset is measured along axes that turn with A, and a distance grows with any motion across it.
-ALWAYS_INLINE Wide3 drift_of_offset(const RigBundle *bundle, const Forecast *forecast, float h, Visit *visit)
+ALWAYS_INLINE Wide3 drift_of_offset(const RigBundle *bundle, float h, Visit *visit)
 {
-    const Wide3 velocity = relative_at(&visit->stance, &forecast->a, &forecast->b).linear;
+    const Wide3 velocity = visit->moved.linear;
     const Wide3 within = wide3_mul(wide_mat_apply_transposed(&visit->frame, velocity), bundle->distance_weights);
     const Measure distance = distance_within(offset_of(visit), bundle->distance_weights);
     const Wide across = wide3_length(wide3_cross(within, distance.gradient));
     visit->distance_drift = 0.5f * h * across * across / wide_max(distance.value, h * across + 1e-12f);
-    const Wide3 spin = wide3_select(bundle->flipped, forecast->b.angular, forecast->a.angular);
-    return wide3_scale(wide3_cross(velocity, spin), wide_splat(h));
+    return wide3_cross(velocity, wide3_select(bundle->flipped, visit->motions.turn_b, visit->motions.turn_a));
 }
 
-ALWAYS_INLINE void open_visit(const RigBundle *bundle, BodyPair *bodies, const Forecast *forecast,
-                              const Substep *substep, Visit *visit)
+ALWAYS_INLINE void note_last_motion(const BundleRange *range, uint32_t index, Visit *visit)
+{
+    const Batch *batch = range->batch;
+    const Wide inverse_h = wide_splat(batch->substep.inverse_h);
+    Twist a = {.angular = wide3_scale(visit->motions.turn_a, inverse_h)},
+          b = {.angular = wide3_scale(visit->motions.turn_b, inverse_h)};
+    if (!PINNED) {
+        a.linear = load_first_velocity(batch, lanes_of(range->bucket->offsets_a, index)).linear;
+        b.linear = load_first_velocity(batch, lanes_of(range->bucket->offsets_b, index)).linear;
+    }
+    visit->moved = relative_at(&visit->stance, &a, &b);
+}
+
+ALWAYS_INLINE void open_visit(const RigBundle *bundle, const Substep *substep, Visit *visit)
 {
     const JointEnds *ends = &bundle->ends;
     const Wide softness = ends->softness;
-    visit->stance = stance_of(ends, bodies);
-    place_frames(bundle, bodies, visit);
-    Wide3 drift = drift_of(&visit->stance, forecast, substep->h);
+    Wide3 drift = drift_of(&visit->stance, &visit->motions, substep->inverse_h);
     if (!PINNED)
-        drift = wide3_add(drift, drift_of_offset(bundle, forecast, substep->h, visit));
+        drift = wide3_add(drift, drift_of_offset(bundle, substep->h, visit));
     visit->drift.linear = drift;
-    visit->drift.angular =
-        wide3_scale(wide3_cross(forecast->b.angular, forecast->a.angular), wide_splat(0.5f * substep->h));
-    take_impulse_back(ends, bodies);
-    visit->velocity = relative_at(&visit->stance, &bodies->a.velocity, &bodies->b.velocity);
+    if (ends->any_exact)
+        visit->drift.angular = wide3_scale(wide3_cross(visit->motions.turn_b, visit->motions.turn_a),
+                                           wide_splat(0.5f * substep->inverse_h));
+    visit->velocity = relative_at(&visit->stance, &visit->motions.velocity_a, &visit->motions.velocity_b);
     visit->velocity.linear = wide3_add(visit->velocity.linear, drift);
     const Twist last = last_effect(ends, &visit->stance);
     visit->yielded = (Twist){wide3_scale(last.linear, softness), wide3_scale(last.angular, softness)};
@@ -199,23 +210,27 @@ ALWAYS_INLINE Measure lock_error(const RigBundle *bundle, const Visit *visit, ui
     return (Measure){offset.value - axis->low, offset.gradient};
 }
 
-ALWAYS_INLINE void eliminate_locks(const RigBundle *bundle, Visit *visit, const Substep *substep)
+// As bias(). What only makes up for the speed that softness yields moves nothing, and so is not limited.
+ALWAYS_INLINE Wide lock_bias(const JointEnds *ends, Wide error, Wide yielded, const Substep *substep)
 {
-    for (uint32_t left = bundle->locked.any; left; left &= left - 1) {
-        const uint32_t index = lowest_bit(left);
-        const Mask locked = has_axis(bundle->locked.lanes, index);
-        Measure error = lock_error(bundle, visit, index);
-        error.gradient = wide3_keep(locked, error.gradient);
-        AxisRow *row = &visit->locks[visit->lock_count++];
-        aim_row(visit, row, index, error, locked, visit->regular);
-        Wide speed = along_row(row, &visit->velocity) + along_row(row, &visit->yielded) +
-                     wide_keep(~bundle->ends.exact, bias(error.value, substep));
-        if (!PINNED && index == AXIS_DISTANCE)
-            speed += visit->distance_drift;
-        row->impulse = -row->mass * speed;
-        push_row(visit, row, row->impulse);
-        eliminate_row(&visit->inverse_mass, row);
-    }
+    const Wide most = BIAS_SPEED + BIAS_RATE * wide_abs(error) + wide_abs(yielded);
+    return wide_clamp(error * lock_rate(ends, substep), -most, most);
+}
+
+ALWAYS_INLINE void eliminate_lock(const RigBundle *bundle, Visit *visit, uint32_t index, const Substep *substep)
+{
+    const Mask locked = has_axis(bundle->locked.lanes, index);
+    Measure error = lock_error(bundle, visit, index);
+    error.gradient = wide3_keep(locked, error.gradient);
+    AxisRow *row = &visit->locks[visit->lock_count++];
+    aim_row(visit, row, index, error, locked, visit->regular);
+    const Wide yielded = along_row(row, &visit->yielded);
+    Wide speed = along_row(row, &visit->velocity) + yielded + lock_bias(&bundle->ends, error.value, yielded, substep);
+    if (!PINNED && index == AXIS_DISTANCE)
+        speed += visit->distance_drift;
+    row->impulse = -row->mass * speed;
+    push_row(visit, row, row->impulse);
+    eliminate_row(&visit->inverse_mass, row);
 }
 
 ALWAYS_INLINE Measure measure_axis(const RigBundle *bundle, const Visit *visit, uint32_t index)
@@ -248,18 +263,15 @@ ALWAYS_INLINE Measure or_pose(const RigBundle *bundle, const Visit *visit, uint3
 }
 
 // Every axis first gets its last impulse, so that each is solved with the others' in view.
-ALWAYS_INLINE void aim_others(RigBundle *bundle, Visit *visit)
+ALWAYS_INLINE void aim_other(RigBundle *bundle, Visit *visit, uint32_t index)
 {
     const WideInt yielding = bundle->hard.lanes | bundle->soft.lanes | bundle->driven.lanes | bundle->rubbing.lanes;
-    for (uint32_t left = yielding_axes(bundle); left; left &= left - 1) {
-        const uint32_t index = lowest_bit(left);
-        WideAxis *axis = &bundle->axes[index - FIRST_AXIS];
-        AxisRow *row = &visit->others[visit->other_count++];
-        aim_row(visit, row, index, or_pose(bundle, visit, index, measure_axis(bundle, visit, index)),
-                has_axis(yielding, index), wide_splat_int(0));
-        axis->impulse = wide_keep(wide_positive(row->mass), axis->impulse);
-        push_row(visit, row, axis->impulse);
-    }
+    WideAxis *axis = &bundle->axes[index - FIRST_AXIS];
+    AxisRow *row = &visit->others[visit->other_count++];
+    aim_row(visit, row, index, or_pose(bundle, visit, index, measure_axis(bundle, visit, index)),
+            has_axis(yielding, index), wide_splat_int(0));
+    axis->impulse = wide_keep(wide_positive(row->mass), axis->impulse);
+    push_row(visit, row, axis->impulse);
 }
 
 ALWAYS_INLINE Wide axis_impulse(RigBundle *bundle, const Visit *visit, const AxisRow *row, const AxisState *state,
@@ -294,6 +306,8 @@ ALWAYS_INLINE Wide axis_impulse(RigBundle *bundle, const Visit *visit, const Axi
 
 ALWAYS_INLINE void solve_others(RigBundle *bundle, Visit *visit, const Substep *substep)
 {
+    bundle->slipped = wide_splat_int(0);
+    bundle->load.linear = bundle->load.angular = wide_splat(0);
     for (const AxisRow *row = visit->others; row < visit->others + visit->other_count; row++) {
         WideAxis *axis = &bundle->axes[row->axis - FIRST_AXIS];
         AxisState state = {row->value, along_row(row, &visit->velocity) - axis->impulse * row->inverse_mass,
@@ -353,12 +367,12 @@ static void write_strength(const Records *ties, const Strength *strength)
     STORE_FOUR(ties, Tie, angular_strength, wide4_of(strength->passed.angular, strength->most_angular));
 }
 
-ALWAYS_INLINE void ask_tree(const BundleRange *range, uint32_t index, const Visit *visit, const Twist *yielding)
+ALWAYS_INLINE void ask_tree(const BundleRange *range, uint32_t index, const Visit *visit)
 {
     RigBundle *bundle = bundle_at(range, index);
     const Records ties = tie_records(range, index);
-    const Twist of_locks = {wide3_sub(bundle->ends.impulse, yielding->linear),
-                            wide3_sub(bundle->torque, yielding->angular)};
+    const Twist of_locks = {wide3_sub(bundle->ends.impulse, visit->yielding.linear),
+                            wide3_sub(bundle->torque, visit->yielding.angular)};
     WideInt rows = rows_of(bundle);
     if (bundle->breakable) {
         const Strength *strength = &bundle->strength;
@@ -384,39 +398,76 @@ ALWAYS_INLINE Wide swing_load(const RigBundle *bundle, const Visit *visit)
     return wide_keep(taut, wide3_length(bundle->ends.impulse) / wide_max(length, wide_splat(JOINT_GAP)));
 }
 
+ALWAYS_INLINE void close_visit(const BundleRange *range, uint32_t index, Visit *visit)
+{
+    RigBundle *bundle = bundle_at(range, index);
+    visit->yielding = visit->wrench;
+    Twist wrench = settle_locks(visit);
+    if (bundle->breakable)
+        keep_within_strength(bundle, &wrench, &visit->yielding);
+    set_wrench(bundle, &visit->stance, wrench);
+    bundle->load.swing = PINNED ? wide_splat(0) : swing_load(bundle, visit);
+    bundle->ends.impulse_sum = wide3_add(bundle->ends.impulse_sum, bundle->ends.impulse);
+    bundle->torque_sum = wide3_add(bundle->torque_sum, bundle->torque);
+}
+
+// Axis by axis, and the locks first.
+ALWAYS_INLINE void aim_rows(RigBundle *group, Visit *visits, uint32_t count, const Substep *substep)
+{
+    uint32_t locked = 0, yielding = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        locked |= group[i].locked.any;
+        yielding |= yielding_axes(&group[i]);
+    }
+    for (uint32_t left = locked; left; left &= left - 1)
+        for (uint32_t i = 0; i < count; i++)
+            if (group[i].locked.any >> lowest_bit(left) & 1)
+                eliminate_lock(&group[i], &visits[i], lowest_bit(left), substep);
+    for (uint32_t left = yielding; left; left &= left - 1)
+        for (uint32_t i = 0; i < count; i++)
+            if (yielding_axes(&group[i]) >> lowest_bit(left) & 1)
+                aim_other(&group[i], &visits[i], lowest_bit(left));
+}
+
+// The bundles of a group go through each part in turn: see BUNDLE_GROUP.
+ALWAYS_INLINE void iterate_group(const BundleRange *range, uint32_t first, uint32_t count, const Substep *substep)
+{
+    RigBundle *const group = bundle_at(range, first);
+    Visit visits[BUNDLE_GROUP];
+    for (uint32_t i = 0; i < count; i++) {
+        if (group[i].ends.awaits_answer)
+            take_answer(range, first + i);
+        read_motions(range, first + i, &group[i].ends, &visits[i].motions);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        visits[i].stance = stance_in_visit(&group[i].ends, &visits[i].motions);
+    for (uint32_t i = 0; i < count; i++)
+        place_frames(&group[i], group[i].ends.a.turn, group[i].ends.b.turn, &visits[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!PINNED || group[i].rubbing.any)
+            note_last_motion(range, first + i, &visits[i]);
+        open_visit(&group[i], substep, &visits[i]);
+    }
+    for (uint32_t i = 0; PINNED && i < count; i++)
+        eliminate_pin(&group[i].ends, &visits[i]);
+    aim_rows(group, visits, count, substep);
+    for (uint32_t i = 0; i < count; i++)
+        solve_others(&group[i], &visits[i], substep);
+    for (uint32_t i = 0; i < count; i++)
+        close_visit(range, first + i, &visits[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        write_motions(range, first + i, &group[i].ends, &visits[i].motions);
+        if (group[i].ends.any_exact)
+            ask_tree(range, first + i, &visits[i]);
+    }
+}
+
 static void iterate(const BundleRange *shared_range)
 {
     const BundleRange range = *shared_range;
     const Substep substep = range.batch->substep;
-    for (uint32_t index = range.begin; index < range.end; index++) {
-        RigBundle *bundle = bundle_at(&range, index);
-        if (bundle->ends.awaits_answer)
-            take_answer(&range, index);
-        BodyPair bodies = load_bodies(&range, index);
-        Visit visit;
-        const Forecast forecast = last_velocities(&range, index);
-        open_visit(bundle, &bodies, &forecast, &substep, &visit);
-        bundle->slipped = wide_splat_int(0);
-        bundle->load.linear = bundle->load.angular = wide_splat(0);
-        if (bundle->rubbing.any)
-            visit.moved = relative_at(&visit.stance, &forecast.a, &forecast.b);
-        if (PINNED)
-            eliminate_pin(&bundle->ends, &visit);
-        eliminate_locks(bundle, &visit, &substep);
-        aim_others(bundle, &visit);
-        solve_others(bundle, &visit, &substep);
-        Twist yielding = visit.wrench, wrench = settle_locks(&visit);
-        if (bundle->breakable)
-            keep_within_strength(bundle, &wrench, &yielding);
-        set_wrench(bundle, &visit.stance, wrench);
-        bundle->load.swing = PINNED ? wide_splat(0) : swing_load(bundle, &visit);
-        bundle->ends.impulse_sum = wide3_add(bundle->ends.impulse_sum, bundle->ends.impulse);
-        bundle->torque_sum = wide3_add(bundle->torque_sum, bundle->torque);
-        give_impulse(&bundle->ends, &bodies);
-        store_ends(&range, index, &bundle->ends, &bodies);
-        if (bundle->ends.any_exact)
-            ask_tree(&range, index, &visit, &yielding);
-    }
+    for (uint32_t first = range.begin; first < range.end; first += BUNDLE_GROUP)
+        iterate_group(&range, first, min_u32(range.end - first, BUNDLE_GROUP), &substep);
 }
 
 static void gauge_bundle(const BundleRange *range, uint32_t index)
@@ -432,7 +483,7 @@ static void gauge_bundle(const BundleRange *range, uint32_t index)
         write_lock(&ties, 0, closing, wide_splat(0));
     }
     if (bundle->locked.any)
-        place_frames(bundle, &bodies, &visit);
+        place_frames(bundle, bodies.a.travel.angular, bodies.b.travel.angular, &visit);
     for (uint32_t left = bundle->locked.any; left; left &= left - 1) {
         const uint32_t axis = lowest_bit(left);
         const Measure error = lock_error(bundle, &visit, axis);

@@ -189,8 +189,8 @@ static void open_rig(const BundleRange *range, uint32_t index)
     const Stance stance = first_stance(ends);
     if (!PINNED) { // a rod turns by itself, and a slider with A
         const Mask slides = wide_has_bits(bundle->locked.lanes, LINEAR_AXES);
-        ends->a.lever = wide_select(slides, wide3_length(stance.arm_a), ends->a.lever);
-        ends->b.lever = wide_select(slides, wide3_length(stance.arm_b), ends->b.lever);
+        ends->lever_a = wide_select(slides, wide3_length(stance.arm_a), ends->lever_a);
+        ends->lever_b = wide_select(slides, wide3_length(stance.arm_b), ends->lever_b);
     }
     const Wide3 torque = LOAD_VEC3(&rigs, SixAxisRig, torque);
     set_wrench(bundle, &stance, (Twist){ends->impulse, wide3_scale(torque, wide_splat(h))});

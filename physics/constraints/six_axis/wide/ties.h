@@ -29,8 +29,8 @@ ALWAYS_INLINE WideInt places_in_trees(const BundleRange *range, uint32_t bundle)
 ALWAYS_INLINE void write_tie(const Records *ties, const JointEnds *ends, const Stance *stance, Twist wrench,
                              WideInt rows)
 {
-    STORE_VEC3_AND(ties, Tie, ends[0].arm, stance->arm_a, ends[0].lever, ends->a.lever);
-    STORE_VEC3_AND(ties, Tie, ends[1].arm, stance->arm_b, ends[1].lever, ends->b.lever);
+    STORE_VEC3_AND(ties, Tie, ends[0].arm, stance->arm_a, ends[0].lever, ends->lever_a);
+    STORE_VEC3_AND(ties, Tie, ends[1].arm, stance->arm_b, ends[1].lever, ends->lever_b);
     STORE_VEC3_AND(ties, Tie, impulse, wrench.linear, rows, wide_from_bits(rows));
     STORE_VEC3_AND(ties, Tie, torque, wrench.angular, place, wide_from_bits(ends->place));
 }
