@@ -1,36 +1,31 @@
-// A copy to memory that nobody is about to read. Where the CPU allows, it neither fetches the lines that it overwrites
-// nor pushes the world out of the cache.
+// Copies of many ranges of memory that are not in the cache. One stream of loads leaves a core waiting for most of the
+// time, so the ranges are collected in a queue, and several parts of that are then copied in turns.
 #pragma once
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
-#include <string.h>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#define COPY_QUEUE_BLOCKS 512
 
-typedef void *CopyFunction(void *to, const void *from, size_t size);
+typedef struct CopyBlock {
+    char *to;
+    const char *from;
+    size_t size;
+} CopyBlock;
 
-// As memcpy(). Other threads see the bytes only after finish_cold_copies().
-static inline void *copy_to_cold(void *to, const void *from, size_t size)
-{
-#ifdef __SSE2__
-    enum { LINE = 64, LEAST = 1024 }; // whole lines only: part of one would be far slower than a plain store
-    if (size >= LEAST) {
-        const size_t head = -(uintptr_t)to % LINE, end = size - (size - head) % LINE;
-        memcpy(to, from, head);
-        for (size_t at = head; at < end; at += sizeof(__m128i))
-            _mm_stream_si128((void *)((char *)to + at), _mm_loadu_si128((const void *)((const char *)from + at)));
-        memcpy((char *)to + end, (const char *)from + end, size - end);
-        return to;
-    }
-#endif
-    return memcpy(to, from, size);
-}
+typedef struct CopyQueue {
+    bool to_cold;
+    uint32_t count;
+    CopyBlock blocks[COPY_QUEUE_BLOCKS];
+} CopyQueue;
 
-static inline void finish_cold_copies(void)
-{
-#ifdef __SSE2__
-    _mm_sfence();
-#endif
-}
+// `to_cold` is for memory that nobody is about to read. Where the CPU allows, the copy then neither fetches the lines
+// that it overwrites nor pushes others out of the cache.
+void copy_queue_open(CopyQueue *queue, bool to_cold);
+
+// As memcpy(), but the bytes may move at any time up to the next copy_queue_finish().
+void copy_queue_add(CopyQueue *queue, void *to, const void *from, size_t size);
+
+// Leaves the queue empty, and open.
+void copy_queue_finish(CopyQueue *queue);

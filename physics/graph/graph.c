@@ -45,6 +45,17 @@ void graph_mark_bodies_in_play(Graph *graph, Bodies *bodies)
     }
 }
 
+// Marks each page whose bits in the set differ from `idle`.
+static void mark_pages_unlike(Pages *pages, const BitSet *set, uint32_t records, uint8_t idle)
+{
+    _Static_assert(PAGE_RECORDS == 8, "a page is a byte of the set");
+    uint64_t *stamps = pages->stamps.items;
+    const uint64_t *words = set->words.items;
+    const uint32_t count = min_u32(divide_up(records, PAGE_RECORDS), pages->stamps.count);
+    for (uint32_t page = 0; page < count; page++)
+        stamps[page] &= -(uint64_t)((uint8_t)(words[page / 8] >> page % 8 * 8) == idle);
+}
+
 void graph_mark_pairs_in_play(Graph *graph)
 {
     Pairs *pairs = &graph->pairs;
@@ -53,8 +64,7 @@ void graph_mark_pairs_in_play(Graph *graph)
             pair_mark_with_contacts(graph, id);
         return;
     }
-    pages_mark_all(&graph->constraints[FAMILY_CONTACT].pages);
-    for (uint32_t id = 0; id < pairs->slots.count; id += PAGE_RECORDS)
-        if (pairs->active.words.items[id / WORD_BITS] >> id % WORD_BITS & ((1U << PAGE_RECORDS) - 1))
-            pages_mark(&pairs->pages, id);
+    Constraints *contacts = &graph->constraints[FAMILY_CONTACT];
+    mark_pages_unlike(&contacts->pages, &contacts->free, contacts->slots.count, UINT8_MAX);
+    mark_pages_unlike(&pairs->pages, &pairs->active, pairs->slots.count, 0);
 }

@@ -17,6 +17,7 @@ typedef struct CheckpointHeader {
     uint64_t lineage;     // History.lineage
     uint64_t shape_clock; // ShapeTable.clock: a shape that was born after it is not the checkpoint's
     uint64_t freed_shapes;
+    uint64_t padding; // bytes that put the tables on cache lines, in the buffer that it was first written to
     uint32_t counts[MAX_TABLES], capacities[MAX_TABLES];
     CheckpointLevel level;
     uint64_t move_count, searched; // the second as in Arrivals
@@ -59,6 +60,9 @@ typedef struct PageDiff {
     uint32_t next; // page
 } PageDiff;
 
+// A bit for each of the 64 pages from this one on, set if it differs.
+uint64_t page_diff_word(const PageDiff *diff, uint32_t first_page);
+
 // The next run of at most `most_pages` that differ, as a range of records; false at the end.
 bool page_diff_next(PageDiff *diff, uint32_t most_pages, uint32_t *first, uint32_t *count);
 
@@ -84,9 +88,3 @@ cairn_status check_level_restorable(const Call *call, const OpenCheckpoint *chec
 // The first comes after the tables. The second comes last, and is as if those bodies had been unloaded just then.
 void restore_level(cairn_world *world, const OpenCheckpoint *checkpoint);
 void cut_lost_level_ties(cairn_world *world, const OpenCheckpoint *checkpoint);
-
-// Copies a range of records of one kind, with the stamps of their pages.
-typedef void PageCopier(const void *context, PageKind kind, uint32_t first, uint32_t count);
-
-// Calls `copy` for all pages that differ. The world's threads share the work if much is awake.
-void copy_different_pages(cairn_world *world, PageKind kind, PageDiff diff, PageCopier *copy, const void *context);

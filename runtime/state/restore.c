@@ -3,10 +3,10 @@
 #include "physics/graph/pairs.h"
 #include "runtime/api/command.h"
 #include "runtime/edits/rollback.h"
-#include "runtime/state/checkpoint.h"
-#include "runtime/state/rows.h"
+#include "runtime/state/page_copies.h"
 
-#define BODY_PAGES_AT_ONCE 16 // few enough that they are still in the cache when their proxies are compared
+#define BODY_PAGES_AT_ONCE 32 // few enough that they are still in the cache when their proxies are compared
+#define PROXIES_AHEAD 6
 
 typedef struct Restorer {
     cairn_world *world;
@@ -29,20 +29,15 @@ static PageDiff diff_of(const Restorer *restorer, PageKind kind)
                       checkpoint_records(&restorer->from.header, kind), 0};
 }
 
-static void copy_rows(const Restorer *restorer, uint32_t t, uint32_t first, uint32_t count)
+static Transfer transfer_of(const Restorer *restorer)
 {
-    rows_restore(&state_tables[t], restorer->world, restorer->from.bytes + restorer->from.map.tables[t], first, count);
+    return (Transfer){restorer->world, &restorer->from.map, .from_checkpoint = restorer->from.bytes};
 }
 
-static void copy_pages(const void *context, PageKind kind, uint32_t first, uint32_t count)
+static void restore_pages(const Restorer *restorer, PageKind kind, uint32_t first, uint32_t count)
 {
-    const Restorer *restorer = context;
-    for (uint32_t t = 0; t < state_table_count; t++)
-        if (state_tables[t].pages == kind)
-            copy_rows(restorer, t, first, count);
-    memcpy(&pages_of(restorer->world, kind)->stamps.items[first / PAGE_RECORDS],
-           restorer->from.bytes + restorer->from.map.stamps[kind] + first / PAGE_RECORDS * sizeof(uint64_t),
-           divide_up(count, PAGE_RECORDS) * sizeof(uint64_t));
+    const Transfer transfer = transfer_of(restorer);
+    copy_pages(&transfer, kind, first, count);
 }
 
 static bool shape_is_gone(const cairn_world *world, const CheckpointHeader *header, uint32_t shape)
@@ -153,9 +148,14 @@ static void commit_moves(Restorer *restorer)
     restorer->moved = 0;
 }
 
+// Bit for bit, and without a branch: which boxes differ cannot be predicted.
 static bool is_same_box(Bounds a, Bounds b)
 {
-    return bounds_contain(a, b) && bounds_contain(b, a);
+    uint32_t words[2][6], differ = 0;
+    memcpy(words[0], &a, sizeof a);
+    memcpy(words[1], &b, sizeof b);
+    UNROLLED for (int i = 0; i < 6; i++) differ |= words[0][i] ^ words[1][i];
+    return !differ;
 }
 
 static void change_presence(Restorer *restorer, uint32_t body, const Presence *from, const Presence *to)
@@ -187,8 +187,8 @@ static void restore_edited_bodies(Restorer *restorer)
         Presence before[BODY_PAGES_AT_ONCE * PAGE_RECORDS];
         for (uint32_t i = 0; i < count; i++)
             before[i] = presence_of(bodies, first + i, old_slots);
-        copy_pages(restorer, PAGES_TRAITS, first, count);
-        copy_pages(restorer, PAGES_BODIES, first, count);
+        restore_pages(restorer, PAGES_TRAITS, first, count);
+        restore_pages(restorer, PAGES_BODIES, first, count);
         for (uint32_t i = 0; i < count; i++) {
             const Presence after = presence_of(bodies, first + i, diff.records);
             change_presence(restorer, first + i, &before[i], &after);
@@ -196,22 +196,34 @@ static void restore_edited_bodies(Restorer *restorer)
     }
 }
 
+// Gives the bodies that are listed last in Simulation.body_scratch, from this place on, their fat boxes.
+static void move_listed_proxies(const Restorer *restorer, uint32_t first)
+{
+    const Simulation *simulation = &restorer->world->simulation;
+    const uint32_t *listed = simulation->body_scratch.items;
+    for (uint32_t i = first; i < restorer->moved; i++) {
+        broadphase_prefetch_box(simulation->graph.broadphase, listed[min_u32(i + PROXIES_AHEAD, restorer->moved - 1)]);
+        broadphase_set_box(simulation->graph.broadphase, listed[i], body_fat_box(&simulation->bodies.boxes[listed[i]]));
+    }
+}
+
 // The others can only have another box.
 static void restore_moved_bodies(Restorer *restorer)
 {
-    const Bodies *bodies = &restorer->world->simulation.bodies;
+    Simulation *simulation = &restorer->world->simulation;
+    const Bodies *bodies = &simulation->bodies;
+    const uint32_t first_moved = restorer->moved;
     PageDiff diff = diff_of(restorer, PAGES_BODIES);
     for (uint32_t first, count; page_diff_next(&diff, BODY_PAGES_AT_ONCE, &first, &count);) {
         Bounds before[BODY_PAGES_AT_ONCE * PAGE_RECORDS];
         for (uint32_t i = 0; i < count; i++)
             before[i] = body_fat_box(&bodies->boxes[first + i]);
-        copy_pages(restorer, PAGES_BODIES, first, count);
-        for (uint32_t i = 0; i < count; i++) {
-            const Bounds after = body_fat_box(&bodies->boxes[first + i]);
-            if (!is_same_box(before[i], after) && body_has_proxy(bodies, first + i))
-                move_proxy(restorer, first + i, after);
-        }
+        restore_pages(restorer, PAGES_BODIES, first, count);
+        for (uint32_t body = first; body < first + count; body++)
+            if (!is_same_box(before[body - first], body_fat_box(&bodies->boxes[body])) && body_has_proxy(bodies, body))
+                simulation->body_scratch.items[restorer->moved++] = body;
     }
+    move_listed_proxies(restorer, first_moved);
 }
 
 // False for that of a level body which is not loaded now.
@@ -264,29 +276,42 @@ static void forget_pages_from(Pages *pages, uint32_t records, uint32_t old_recor
         pages_mark(pages, page * PAGE_RECORDS);
 }
 
+static void restore_bodies(void *restorer)
+{
+    restore_edited_bodies(restorer);
+    restore_moved_bodies(restorer);
+}
+
+// The unpaged tables come first, because they tell which manifolds are in use.
+static void restore_tables(Restorer *restorer)
+{
+    cairn_world *world = restorer->world;
+    const CheckpointHeader *header = &restorer->from.header;
+    const Transfer transfer = transfer_of(restorer);
+    copy_unpaged_tables(&transfer, header);
+    for (uint32_t t = 0; t < state_table_count; t++)
+        if (state_tables[t].pages == UNPAGED)
+            table_set_count(&state_tables[t], world, header->counts[t]);
+    graph_summarize_sets(&world->simulation.graph);
+
+    PageDiff diffs[PAGE_KINDS];
+    for (PageKind kind = 0; kind < PAGE_KINDS; kind++)
+        diffs[kind] = table_is_of_bodies(table_of_pages(kind)) ? (PageDiff){0} : diff_of(restorer, kind);
+    copy_different_pages(&transfer, diffs, (Meanwhile){restore_bodies, restorer});
+    for (PageKind kind = 0; kind < PAGE_KINDS; kind++)
+        forget_pages_from(pages_of(world, kind), checkpoint_records(header, kind),
+                          table_count(table_of_pages(kind), world));
+    for (uint32_t t = 0; t < state_table_count; t++)
+        table_set_count(&state_tables[t], world, header->counts[t]);
+}
+
 // A world never gives memory back, so there is room for all that it once held.
 static void restore(cairn_world *world, void *arguments)
 {
     Restorer *restorer = arguments;
     count_shapes_of_structures(world, shape_table_release);
     restore_edits(restorer);
-    restore_edited_bodies(restorer);
-    restore_moved_bodies(restorer);
-    // These come before the other pages, because they tell which manifolds are in use.
-    for (uint32_t t = 0; t < state_table_count; t++)
-        if (state_tables[t].pages == UNPAGED) {
-            copy_rows(restorer, t, 0, restorer->from.header.counts[t]);
-            table_set_count(&state_tables[t], world, restorer->from.header.counts[t]);
-        }
-    graph_summarize_sets(&world->simulation.graph);
-    for (PageKind kind = 0; kind < PAGE_KINDS; kind++) {
-        const PageDiff diff = diff_of(restorer, kind);
-        if (!table_is_of_bodies(table_of_pages(kind)))
-            copy_different_pages(world, kind, diff, copy_pages, restorer);
-        forget_pages_from(pages_of(world, kind), diff.records, table_count(table_of_pages(kind), world));
-    }
-    for (uint32_t t = 0; t < state_table_count; t++)
-        table_set_count(&state_tables[t], world, restorer->from.header.counts[t]);
+    restore_tables(restorer);
     read_record(&(Reader){restorer->from.header.fields, sizeof restorer->from.header.fields, false}, &world_layout,
                 ROLE_SAVED, world);
     world->simulation.rules = rules_of(&world->settings, &world->simulation.rules);

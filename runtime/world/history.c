@@ -15,5 +15,5 @@ void history_stamp(History *history, Pages *pages, uint32_t records)
     uint64_t *stamps = pages->stamps.items;
     const uint64_t stamp = ++history->last_stamp;
     for (uint32_t page = 0; page < divide_up(records, PAGE_RECORDS); page++)
-        stamps[page] = stamps[page] ? stamps[page] : stamp;
+        stamps[page] |= stamp & -(uint64_t)!stamps[page]; // a branch would be unpredictable
 }

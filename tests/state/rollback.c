@@ -181,6 +181,29 @@ TEST(threads_that_share_the_copies_restore_every_field)
     cairn_world_destroy(world);
 }
 
+TEST(a_checkpoint_can_be_moved_to_any_address_and_updated_there)
+{
+    const Playground ground = playground_create(new_world(tagged_defaults()), 60);
+    cairn_world *world = ground.world;
+    Bytes checkpoint = {0};
+    for (uint32_t shift = 0; shift < 64; shift += 7) {
+        update_checkpoint(world, &checkpoint);
+        size_t size = 4 * checkpoint.size;
+        unsigned char *memory = calloc(1, size + shift), *moved = memory + shift;
+        memcpy(moved, checkpoint.data, checkpoint.size);
+        playground_play(&ground, shift, 1);
+        assert_ok(world, cairn_world_update_checkpoint(world, moved, size, &size));
+        const Bytes expected = save_world(world);
+        playground_play(&ground, shift + 1, 1);
+        assert_ok(world, cairn_world_restore(world, memmove(memory, moved, size), size));
+        assert_saves_as(world, expected);
+        free(expected.data);
+        free(memory);
+    }
+    free(checkpoint.data);
+    cairn_world_destroy(world);
+}
+
 TEST(what_sleeps_or_is_static_is_not_copied_again)
 {
     cairn_world *world = new_world(tagged_defaults());
@@ -296,6 +319,7 @@ int main(void)
         cmocka_unit_test(a_restore_in_mid_impact_gives_the_uninterrupted_run),
         cmocka_unit_test(any_jump_back_or_forward_restores_every_field),
         cmocka_unit_test(threads_that_share_the_copies_restore_every_field),
+        cmocka_unit_test(a_checkpoint_can_be_moved_to_any_address_and_updated_there),
         cmocka_unit_test(what_sleeps_or_is_static_is_not_copied_again),
         cmocka_unit_test(settings_that_shape_the_result_go_back_and_the_others_stay),
         cmocka_unit_test(a_restore_needs_the_shapes_of_its_bodies_and_keeps_newer_ones),
