@@ -240,6 +240,16 @@ static inline uint32_t atomic_subtract_ordered(uint32_t *target, uint32_t amount
 
 // NOLINTEND(readability-non-const-parameter)
 
+// Starts to fetch a cache line, and takes it from any other core that has a copy.
+static inline void fetch_to_own(const void *address)
+{
+#if defined(__x86_64__)
+    __asm__("prefetchw %0" : : "m"(*(const char *)address)); // The builtin gives a shared copy, without -mprfchw.
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
+
 // One turn of a spin loop.
 static inline void spin_pause(void)
 {

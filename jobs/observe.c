@@ -15,7 +15,7 @@ static void end_zone(const Observer *observer, const Span *span)
         observer->end_zone(observer->zone_context, span->zone);
 }
 
-static Record *add_to_leader(Team *team, const Record *record)
+static inline Record *add_to_leader(Team *team, const Record *record)
 {
     return record_add(&team->observer->buffers[0], record);
 }
@@ -36,18 +36,19 @@ Span observe_run_begin(Team *team)
     return run;
 }
 
-static void end_phase(Team *team)
+// Returns the time, if it read it.
+static uint64_t end_phase(Team *team)
 {
     if (!team->phase.name)
-        return;
+        return 0;
     observe_end(team->phase_record);
     end_zone(team->observer, &team->phase);
+    return team->phase_record ? team->phase_record->end : 0;
 }
 
 void observe_phase(Team *team, const char *name)
 {
-    end_phase(team);
-    team->phase = begin_span(team->observer, name, 0);
+    team->phase = begin_span(team->observer, name, end_phase(team));
     const Record phase = {.kind = RECORD_PHASE, .name = name, .start = team->phase.start};
     team->phase_record = team->observer->buffers ? add_to_leader(team, &phase) : NULL;
 }
@@ -97,7 +98,8 @@ Record *observe_join(Team *team, uint32_t ticket)
 {
     if (!team->observer->buffers)
         return NULL;
-    return add_to_leader(team, &(Record){.kind = RECORD_JOIN, .start = system_now(), .job = ticket});
+    const uint64_t now = system_now();
+    return add_to_leader(team, &(Record){.kind = RECORD_JOIN, .start = now, .end = now, .job = ticket});
 }
 
 Span observe_piece_begin(Team *team, uint32_t worker, const Job *job, uint64_t start)
@@ -110,12 +112,19 @@ Span observe_piece_begin(Team *team, uint32_t worker, const Job *job, uint64_t s
                    &(Record){.kind = RECORD_AWAY, .start = left_at, .end = arrived_at});
         atomic_store_64_relaxed(&slot->arrived_at, 0);
     }
-    const Span span = begin_span(team->observer, job->name, start);
-    // Takes the record's cache lines back from the leader during the work, and not while the leader waits for its end.
-    const RecordBuffer *buffer = team->observer->buffers ? &team->observer->buffers[worker] : NULL;
-    if (buffer && buffer->count < buffer->capacity)
-        buffer->records[buffer->count] = (Record){0};
-    return span;
+    return begin_span(team->observer, job->name, start);
+}
+
+// Lengthens the worker's last record, if the piece goes on from it in time and in items.
+static bool join_to_last(RecordBuffer *buffer, const Record *piece)
+{
+    Record *last = buffer->count ? &buffer->records[buffer->count - 1] : NULL;
+    if (!last || last->kind != RECORD_PIECE || last->job != piece->job || last->end != piece->start ||
+        last->first + last->count != piece->first || last->island != piece->island || piece->stolen)
+        return false;
+    last->end = piece->end;
+    last->count += piece->count;
+    return true;
 }
 
 uint64_t observe_piece_end(Team *team, uint32_t worker, const Span *span, const Job *job, uint32_t ticket,
@@ -125,28 +134,28 @@ uint64_t observe_piece_end(Team *team, uint32_t worker, const Span *span, const 
     const uint64_t now = observer->buffers ? system_now() : 0;
     if (observer->buffers) {
         RecordBuffer *buffer = &observer->buffers[worker];
-        record_add(buffer, &(Record){.kind = RECORD_PIECE,
-                                     .start = span->start,
-                                     .end = now,
-                                     .name = job->name,
-                                     .job = ticket,
-                                     .first = begin,
-                                     .count = end - begin,
-                                     .island = job->island,
-                                     .color = job->color,
-                                     .island_items = buffer->noted_items,
-                                     .stolen = stolen});
-        buffer->notes = buffer->noted_items = 0;
+        const Record piece = {.kind = RECORD_PIECE,
+                              .start = span->start,
+                              .end = now,
+                              .name = job->name,
+                              .job = ticket,
+                              .first = begin,
+                              .count = end - begin,
+                              .island = buffer->largest_items ? buffer->largest_island : job->island,
+                              .color = job->color,
+                              .island_items = buffer->noted_items,
+                              .stolen = stolen};
+        // A host's profiler has seen the pieces one by one, and the records match its zones.
+        if (!observer->is_brief || observer->begin_zone || !join_to_last(buffer, &piece))
+            record_add(buffer, &piece);
+        buffer->notes = buffer->noted_items = buffer->largest_items = 0;
     }
     end_zone(observer, span);
     return now;
 }
 
-void team_note_island(Team *team, uint32_t worker, uint32_t island, uint32_t items)
+static void keep_among_largest(RecordBuffer *buffer, uint32_t island, uint32_t items)
 {
-    if (!team->observer || !team->observer->buffers)
-        return;
-    RecordBuffer *buffer = &team->observer->buffers[worker];
     const Record note = {.kind = RECORD_ISLAND, .island = island, .count = items};
     buffer->noted_items += items;
     if (buffer->notes < NOTES_PER_PIECE) {
@@ -159,6 +168,20 @@ void team_note_island(Team *team, uint32_t worker, uint32_t island, uint32_t ite
             smallest = &notes[i];
     if (smallest->count < items)
         *smallest = note;
+}
+
+bool team_note_island(Team *team, uint32_t worker, uint32_t island, uint32_t items)
+{
+    if (!team->observer || !team->observer->buffers)
+        return false;
+    RecordBuffer *buffer = &team->observer->buffers[worker];
+    if (!team->observer->is_brief) {
+        keep_among_largest(buffer, island, items);
+        return true;
+    }
+    buffer->largest_island = items > buffer->largest_items ? island : buffer->largest_island;
+    buffer->largest_items = items > buffer->largest_items ? items : buffer->largest_items;
+    return false;
 }
 
 void team_count(Team *team, const char *name, uint64_t value)

@@ -24,7 +24,8 @@ static Range unpack(uint64_t word)
                    (uint32_t)word & MAX_BLOCKS};
 }
 
-static void run_range(Team *team, uint32_t worker, Range range, bool stolen)
+// `start` and the result are as `*now` of ranges_work().
+static uint64_t run_range(Team *team, uint32_t worker, Range range, bool stolen, uint64_t start)
 {
     OpenJob *open = &team->open_jobs[range.job];
     Deque *deque = &team->slots[worker].deque;
@@ -40,11 +41,12 @@ static void run_range(Team *team, uint32_t worker, Range range, bool stolen)
 
     const Job *job = &open->job;
     const uint32_t begin = block_start(job, range.begin), end = block_start(job, range.end);
-    const Span span = team->observer ? observe_piece_begin(team, worker, job, 0) : (Span){0};
+    const Span span = team->observer ? observe_piece_begin(team, worker, job, start) : (Span){0};
     job->run(job->context, begin, end, worker);
-    if (team->observer)
-        observe_piece_end(team, worker, &span, job, open->ticket, begin, end, stolen);
+    const uint64_t now =
+        team->observer ? observe_piece_end(team, worker, &span, job, open->ticket, begin, end, stolen) : 0;
     atomic_subtract_ordered(&open->blocks_left, range.end - range.begin);
+    return now;
 }
 
 // Tries the last victim, then the next: a poll stays short however many workers there are.
@@ -61,14 +63,13 @@ static bool steal(Team *team, uint32_t worker, uint32_t workers, uint64_t *word)
     return false;
 }
 
-bool ranges_work(Team *team, uint32_t worker, uint32_t workers)
+bool ranges_work(Team *team, uint32_t worker, uint32_t workers, uint64_t *now)
 {
     uint64_t word;
     const bool own = deque_pop(&team->slots[worker].deque, &word);
-    if (!own && !steal(team, worker, workers, &word))
-        return false;
-    run_range(team, worker, unpack(word), !own);
-    return true;
+    const bool found = own || steal(team, worker, workers, &word);
+    *now = found ? run_range(team, worker, unpack(word), !own, own ? *now : 0) : 0;
+    return found;
 }
 
 static bool is_done(const OpenJob *open)
@@ -76,21 +77,22 @@ static bool is_done(const OpenJob *open)
     return atomic_load_acquire(&open->blocks_left) == 0;
 }
 
-static void work_until_done(Team *team, const OpenJob *open)
+// Ends the record, whose time so far is `now`, when the job is done.
+static void work_until_done(Team *team, const OpenJob *open, Record *record, uint64_t now)
 {
     for (Spin spin = {0}; !is_done(open);) {
-        if (ranges_work(team, 0, team->workers))
+        if (ranges_work(team, 0, team->workers, &now))
             spin = (Spin){0};
         else
             spin_once(&spin);
     }
+    observe_end_at(record, now);
 }
 
 static void join(Team *team, const OpenJob *open)
 {
     Record *record = team->observer ? observe_join(team, open->ticket) : NULL;
-    work_until_done(team, open);
-    observe_end(record);
+    work_until_done(team, open, record, record ? record->start : 0);
 }
 
 // Null if that job is done.
@@ -138,9 +140,9 @@ void team_run(Team *team, const Job *job)
     const uint32_t index = vacate_open_job(team);
     Record *record = team->observer ? observe_job(team, job, STYLE_RUN) : NULL;
     open_job(team, index, job);
-    run_range(team, 0, (Range){index, 0, team->open_jobs[index].blocks}, false);
-    work_until_done(team, &team->open_jobs[index]);
-    observe_end(record);
+    const OpenJob *open = &team->open_jobs[index];
+    const uint64_t now = run_range(team, 0, (Range){index, 0, open->blocks}, false, record ? record->start : 0);
+    work_until_done(team, open, record, now);
 }
 
 uint32_t team_fork(Team *team, const Job *job)
@@ -155,7 +157,7 @@ uint32_t team_fork(Team *team, const Job *job)
     open_job(team, index, job);
     const Range whole = {index, 0, team->open_jobs[index].blocks};
     if (whole.end && !deque_push(&team->slots[0].deque, pack(whole)))
-        run_range(team, 0, whole, false);
+        run_range(team, 0, whole, false, 0);
     team_keep_staffed(team);
     observe_end(record);
     return ticket;
@@ -167,7 +169,7 @@ void team_wait(Team *team, uint32_t ticket)
     if (open)
         join(team, open);
     else if (team->observer && ticket != JOB_NO_ID)
-        observe_end(observe_join(team, ticket)); // With other workers, the leader might have had to wait here.
+        observe_join(team, ticket); // With other workers, the leader might have had to wait here.
 }
 
 void ranges_finish_all(Team *team)

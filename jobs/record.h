@@ -41,8 +41,13 @@ typedef struct RecordBuffer {
     _Alignas(CACHE_LINE) Record *records;
     uint32_t count, capacity;
     uint64_t dropped;
-    uint32_t notes, noted_items; // of the piece that is running
+    uint32_t notes, noted_items;            // of the piece that is running
+    uint32_t largest_island, largest_items; // likewise; the second is 0 while it has noted none
 } RecordBuffer;
+
+// Records that are fetched before they are written. The leader has read them since, and a store that misses the cache
+// holds up the next hand-over.
+#define RECORDS_AHEAD 4
 
 // Null if the buffer is full.
 static inline Record *record_add(RecordBuffer *buffer, const Record *record)
@@ -51,6 +56,8 @@ static inline Record *record_add(RecordBuffer *buffer, const Record *record)
         buffer->dropped++;
         return NULL;
     }
+    if (buffer->capacity - buffer->count > RECORDS_AHEAD)
+        fetch_to_own(&buffer->records[buffer->count + RECORDS_AHEAD]);
     buffer->records[buffer->count] = *record;
     return &buffer->records[buffer->count++];
 }
@@ -59,6 +66,7 @@ static inline Record *record_add(RecordBuffer *buffer, const Record *record)
 typedef struct Observer {
     RecordBuffer *buffers; // one for each slot, or null
     bool samples_costs;    // cut jobs up even on one thread, to learn how their cost is spread over their items
+    bool is_brief;         // join pieces that follow on from each other, and name only one island for each
     uint64_t (*begin_zone)(void *context, const char *name); // or null
     void (*end_zone)(void *context, uint64_t token);
     void *zone_context;

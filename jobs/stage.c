@@ -56,33 +56,46 @@ static uint32_t slice_start(const Job *job, const Posting *posting, uint32_t sha
     return block_start(job, blocks * (share * posting->slices + slice) / (posting->shares * posting->slices));
 }
 
-// Does the slices that it has claimed, and goes on while the share has more. Returns how many it did.
-static uint32_t run_slices(Team *team, const Posting *posting, uint32_t share, uint32_t worker, Slices slices,
-                           bool was_last, uint64_t start)
+// One worker's part in a stage.
+typedef struct Hand {
+    Posting posting;
+    uint32_t worker;
+    uint64_t now; // ns at the end of its last piece, if that was observed
+} Hand;
+
+// Does the slices that it has claimed, and goes on while the share has more. Returns how many it did. An observer sees
+// slices that adjoin as one piece.
+static uint32_t run_slices(Team *team, Hand *hand, uint32_t share, Slices slices, bool was_last)
 {
+    const Posting *posting = &hand->posting;
     const Job *job = &team->board.job;
-    const bool stolen = share != worker;
-    const Span span = team->observer ? observe_piece_begin(team, worker, job, start) : (Span){0};
-    const uint32_t first = slice_start(job, posting, share, slices.begin);
-    uint32_t done = 0, end = first;
-    do {
-        const uint32_t begin = end;
-        end = slice_start(job, posting, share, slices.end);
-        job->run(job->context, begin, end, worker);
-        done += slices.end - slices.begin;
-    } while (!stolen && !was_last && claim(team, posting, share, false, &slices, &was_last));
-    if (team->observer)
-        observe_piece_end(team, worker, &span, job, team->board.ticket, first, end, stolen);
+    const bool stolen = share != hand->worker;
+    uint32_t done = 0;
+    for (bool has_more = true; has_more;) {
+        const Span span = team->observer ? observe_piece_begin(team, hand->worker, job, hand->now) : (Span){0};
+        Slices piece = slices;
+        do {
+            job->run(job->context, slice_start(job, posting, share, slices.begin),
+                     slice_start(job, posting, share, slices.end), hand->worker);
+            piece = stolen ? (Slices){slices.begin, piece.end} : (Slices){piece.begin, slices.end};
+            has_more = !was_last && claim(team, posting, share, stolen, &slices, &was_last);
+        } while (has_more && (!stolen || slices.end == piece.begin));
+        done += piece.end - piece.begin;
+        if (team->observer)
+            hand->now = observe_piece_end(team, hand->worker, &span, job, team->board.ticket,
+                                          slice_start(job, posting, share, piece.begin),
+                                          slice_start(job, posting, share, piece.end), stolen);
+    }
     return done;
 }
 
-static uint32_t work_on_share(Team *team, const Posting *posting, uint32_t share, uint32_t worker)
+static uint32_t work_on_share(Team *team, Hand *hand, uint32_t share)
 {
     Slices slices;
     bool was_last;
-    if (!claim(team, posting, share, share != worker, &slices, &was_last))
+    if (!claim(team, &hand->posting, share, share != hand->worker, &slices, &was_last))
         return 0;
-    return run_slices(team, posting, share, worker, slices, was_last, 0);
+    return run_slices(team, hand, share, slices, was_last);
 }
 
 bool stage_help(Team *team, uint32_t worker, uint64_t *last_posting)
@@ -92,10 +105,12 @@ bool stage_help(Team *team, uint32_t worker, uint64_t *last_posting)
         return false;
     *last_posting = word;
     const Posting posting = {word >> STAGE_NUMBER_SHIFT, ((uint32_t)(word >> 8) & 0xFF) + 1, (uint32_t)word & 0xFF};
+    Hand hand = {posting, worker, 0};
     // Its own share first, then those before it: their backs lie next to its own front.
     uint32_t share = worker % posting.shares;
     for (uint32_t tried = 0; tried < posting.shares && tried <= HELPER_VICTIMS; tried++) {
-        for (uint32_t done; (done = work_on_share(team, &posting, share, worker));)
+        const uint32_t done = work_on_share(team, &hand, share);
+        if (done)
             atomic_add_ordered(&team->stage_slices_helped, done);
         share = (share ? share : posting.shares) - 1;
     }
@@ -122,23 +137,23 @@ void team_stage(Team *team, const Job *job)
         team_run_alone(team, job, STYLE_STAGE);
         return;
     }
-    Record *record = team->observer ? observe_job(team, job, STYLE_STAGE) : NULL;
     const Posting posting = cut_stage(team, job);
     const Slices first = {0, (posting.slices + 1) / 2};
     // Nobody can claim before the posting is up, so the leader's first claim is a plain store, and it does not stall.
     atomic_store_64_relaxed(&team->slots[0].share, pack(posting.stage, first.end, posting.slices));
     team->board.job = *job;
-    team->board.ticket = team->next_ticket++;
+    team->board.ticket = team->next_ticket;
     atomic_store_64_release(&team->board.posting, pack(posting.stage, posting.shares - 1, posting.slices));
+    Record *record = team->observer ? observe_job(team, job, STYLE_STAGE) : NULL; // while the helpers fetch the posting
+    team->next_ticket++;
     team_keep_staffed(team);
 
-    uint32_t others = posting.shares * posting.slices -
-                      run_slices(team, &posting, 0, 0, first, posting.slices == 1, record ? record->start : 0);
+    Hand hand = {posting, 0, record ? record->start : 0};
+    uint32_t others = posting.shares * posting.slices - run_slices(team, &hand, 0, first, posting.slices == 1);
     for (uint32_t share = posting.shares - 1; share > 0 && !helpers_have_done(team, others); share--)
-        for (uint32_t done; (done = work_on_share(team, &posting, share, 0));)
-            others -= done;
-    for (Spin spin = {0}; !helpers_have_done(team, others);)
+        others -= work_on_share(team, &hand, share);
+    for (Spin spin = {0}; !helpers_have_done(team, others); hand.now = 0)
         spin_once(&spin);
     team->stage_slices_before += others;
-    observe_end(record);
+    observe_end_at(record, hand.now);
 }

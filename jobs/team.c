@@ -126,12 +126,14 @@ static uint32_t take_slot(Team *team)
 
 static void work_until_idle(Team *team, uint32_t worker)
 {
-    uint64_t last_posting = 0;
+    uint64_t last_posting = 0, now = 0;
     for (Spin spin = {0}; spin.waited < team->patience;) {
         const uint32_t workers = atomic_load_acquire(&team->open_slots);
         if (worker >= workers)
             return;
-        if (stage_help(team, worker, &last_posting) || ranges_work(team, worker, workers))
+        const bool staged = stage_help(team, worker, &last_posting);
+        now = staged ? 0 : now;
+        if (staged || ranges_work(team, worker, workers, &now))
             spin = (Spin){0};
         else if (spin.turns >= SPINS_PER_CLOCK_READ && atomic_load_relaxed(&team->inviting))
             return; // The host may be making this call on the leader's own thread, and then no more work can come.

@@ -42,5 +42,6 @@ void team_wait(Team *team, uint32_t ticket);
 // every time, so that its data stays in that worker's cache. Returns when all of it is done.
 void team_stage(Team *team, const Job *job);
 
-// For a job to say which island it is on and how many constraints that has, if a trace is being recorded.
-void team_note_island(Team *team, uint32_t worker, uint32_t island, uint32_t items);
+// For a job to say which island it is on, and how much of its work that is. Returns whether to go on with the other
+// islands of the same batch: a profile wants them all, and a trace only one.
+bool team_note_island(Team *team, uint32_t worker, uint32_t island, uint32_t items);

@@ -84,8 +84,9 @@ static inline void team_keep_staffed(Team *team)
         team_invite(team);
 }
 
-// ranges.c: does one range from the deques, if it finds any.
-bool ranges_work(Team *team, uint32_t worker, uint32_t workers);
+// ranges.c: does one range from the deques, if it finds any. `*now` is the time at which the worker's last piece ended,
+// if that was observed and it has done nothing since, or else 0.
+bool ranges_work(Team *team, uint32_t worker, uint32_t workers, uint64_t *now);
 void ranges_finish_all(Team *team);
 
 // stage.c: helps with the stage on the board, unless that is `*last_posting`.
@@ -104,9 +105,14 @@ Span observe_piece_begin(Team *team, uint32_t worker, const Job *job, uint64_t s
 uint64_t observe_piece_end(Team *team, uint32_t worker, const Span *span, const Job *job, uint32_t ticket,
                            uint32_t begin, uint32_t end, bool stolen);
 
-// Ends a record that one of the above began, if it did.
-static inline void observe_end(Record *record)
+// Ends a record that one of the above began, if it did. `end` is a time that has only just been read, or 0.
+static inline void observe_end_at(Record *record, uint64_t end)
 {
     if (record)
-        record->end = system_now();
+        record->end = end ? end : system_now();
+}
+
+static inline void observe_end(Record *record)
+{
+    observe_end_at(record, 0);
 }

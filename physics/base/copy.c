@@ -12,7 +12,6 @@
 #define BLOCK 256 // bytes that a stream copies in its turn
 #define STREAMS 4
 
-
 // A whole block, to the start of a line: part of a line would be far slower than with plain stores.
 ALWAYS_INLINE void copy_past_cache(char *to, const char *from)
 {

@@ -105,7 +105,7 @@ void copy_pages(const Transfer *transfer, PageKind kind, uint32_t first, uint32_
     copy_queue_open(&queue, transfer->to_checkpoint);
     list_columns(transfer, kind, &columns);
     queue_pages(&queue, &columns, first / PAGE_RECORDS, UINT64_MAX >> (WORD_BITS - divide_up(count, PAGE_RECORDS)),
- first + count);
+                first + count);
     copy_queue_finish(&queue);
 }
 
@@ -135,7 +135,8 @@ static void copy_range(void *context, uint32_t begin, uint32_t end, uint32_t wor
     CopyQueue queue;
     copy_queue_open(&queue, job->transfer->to_checkpoint);
     for (PageKind kind = 0; kind < PAGE_KINDS; kind++) {
-        const uint32_t start = job->starts[kind], from = max_u32(begin, start), to = min_u32(end, job->starts[kind + 1]);
+        const uint32_t start = job->starts[kind], from = max_u32(begin, start),
+                       to = min_u32(end, job->starts[kind + 1]);
         if (from >= to)
             continue;
         PageDiff diff = job->diffs[kind];
@@ -149,8 +150,8 @@ static void copy_range(void *context, uint32_t begin, uint32_t end, uint32_t wor
 static void lead_copy(void *context, Team *team)
 {
     const PageJob *job = context;
-    const uint32_t ticket = team_fork(
-        team, &(Job){"copy pages", copy_range, context, job->starts[PAGE_KINDS], PAGES_PER_BLOCK, JOB_NO_ID, JOB_NO_ID});
+    const uint32_t ticket = team_fork(team, &(Job){"copy pages", copy_range, context, job->starts[PAGE_KINDS],
+                                                   PAGES_PER_BLOCK, JOB_NO_ID, JOB_NO_ID});
     if (job->meanwhile.run)
         job->meanwhile.run(job->meanwhile.context);
     team_wait(team, ticket);

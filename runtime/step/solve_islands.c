@@ -46,8 +46,9 @@ void solve_alone(Step *step, const BatchPlan *plan, const Rules *rules, uint32_t
     const Island *islands = step->world->simulation.graph.islands.slots.items;
     for (uint32_t i = 0; i < plan->size.islands; i++) {
         const uint32_t id = step->plan.islands.items[plan->first_island + i];
-        if (island_constraints(&islands[id]))
-            team_note_island(step->team, worker, id, island_constraints(&islands[id]));
+        const uint32_t constraints = island_constraints(&islands[id]);
+        if (constraints && !team_note_island(step->team, worker, id, constraints))
+            break;
     }
     char *scratch = (char *)step->scratch.items + step->plan.shared_bytes + worker * step->plan.whole_bytes;
     solve_planned(step, plan, rules, short_step, false, scratch);

@@ -45,14 +45,16 @@ static void review_job(void *context, uint32_t begin, uint32_t end, uint32_t wor
     review_pairs(&jobs->narrowphase, jobs->step->active_words.items + begin, end - begin, log_of(jobs, worker));
 }
 
-static void note_islands(const PairJobs *jobs, const ListedPair *list, uint32_t count, uint32_t worker)
+static void note_islands(const PairJobs *jobs, uint32_t batch, uint32_t worker)
 {
+    const ListedPair *list = jobs->step->keys.items + jobs->batches.starts[batch];
+    const uint32_t count = jobs->batches.starts[batch + 1] - jobs->batches.starts[batch];
     for (uint32_t i = 0, cost = 0; i < count; i++) {
         cost += jobs->narrowphase.costs[listed_pair(list[i])];
         if (i + 1 < count && listed_island(list[i + 1]) == listed_island(list[i]))
             continue;
-        if (listed_island(list[i]) != NONE)
-            team_note_island(jobs->step->team, worker, listed_island(list[i]), cost);
+        if (listed_island(list[i]) != NONE && !team_note_island(jobs->step->team, worker, listed_island(list[i]), cost))
+            return;
         cost = 0;
     }
 }
@@ -63,8 +65,8 @@ static void collide_job(void *context, uint32_t begin, uint32_t end, uint32_t wo
     const ListedPair *list = jobs->step->keys.items + jobs->batches.starts[begin];
     const uint32_t count = jobs->batches.starts[end] - jobs->batches.starts[begin];
     collide_listed_pairs(&jobs->narrowphase, list, count, log_of(jobs, worker));
-    if (jobs->logs)
-        note_islands(jobs, list, count, worker);
+    for (uint32_t batch = begin; jobs->logs && batch < end; batch++)
+        note_islands(jobs, batch, worker);
 }
 
 static void slice_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)

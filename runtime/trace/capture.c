@@ -16,7 +16,7 @@ static uint32_t place_of(const Capture *capture, uint32_t index)
 // The oldest step's entry holds, as its `value`, how many entries that step has.
 static void forget_oldest_step(Capture *capture)
 {
-    const uint32_t count = (uint32_t)capture->entries[capture->oldest].event.value;
+    const uint32_t count = (uint32_t)capture->entries[capture->oldest].other.value;
     capture->oldest = place_of(capture, count);
     capture->info.events -= count;
     capture->info.steps--;
@@ -33,36 +33,36 @@ typedef struct Track {
     Entry spill; // takes what there is no room for
 } Track;
 
-static Entry *add_entry(Track *track, cairn_trace_kind kind, const char *name, uint64_t start, uint64_t end)
+// False if the event must be dropped.
+static bool make_room(Capture *capture)
+{
+    if (capture->def.keep_steps && capture->info.steps) {
+        forget_oldest_step(capture);
+        return true;
+    }
+    capture->full = !capture->def.keep_steps;
+    capture->info.dropped_events++;
+    return false;
+}
+
+ALWAYS_INLINE Entry *add_entry(Track *track, cairn_trace_kind kind, const char *name, uint64_t start, uint64_t end)
 {
     Capture *capture = track->capture;
-    if (capture->full || capture->info.events + capture->pending == capture->def.max_events) {
-        if (capture->def.keep_steps && capture->info.steps) {
-            forget_oldest_step(capture);
-        } else {
-            capture->full = !capture->def.keep_steps;
-            capture->info.dropped_events++;
-            return &track->spill;
-        }
-    }
+    if (UNLIKELY(capture->full || capture->info.events + capture->pending == capture->def.max_events) &&
+        !make_room(capture))
+        return &track->spill;
     const uint32_t place = place_of(capture, capture->info.events + capture->pending++);
     Entry *entry = &capture->entries[place];
     if (capture->def.max_events - place > ENTRIES_AHEAD) {
         prefetch_to_write(entry + ENTRIES_AHEAD);
         prefetch_to_write((const char *)(entry + ENTRIES_AHEAD) + CACHE_LINE);
     }
-    *entry = (Entry){.event = {.name = name,
-                               .phase = "",
-                               .step = track->log->number,
-                               .start_ns = start,
-                               .end_ns = end,
-                               .kind = kind,
-                               .worker = track->worker,
-                               .job = CAIRN_NONE,
-                               .after = CAIRN_NONE,
-                               .island = CAIRN_NONE,
-                               .color = CAIRN_NONE},
-                     .arrow_worker = CAIRN_NONE};
+    *entry = (Entry){.name = name,
+                     .step = track->log->number,
+                     .start = start,
+                     .end = end,
+                     .kind = kind & 15,
+                     .worker = track->worker & 255};
     return entry;
 }
 
@@ -93,9 +93,10 @@ static void add_arrow(Track *track, JobTally *job, Entry *entry)
         return;
     job->arrow_worker = track->worker;
     const JobTally *earlier = &track->log->jobs[job->after];
-    const uint64_t length = entry->event.start_ns - earlier->last_end;
+    const uint64_t length = entry->start - earlier->last_end;
     if (earlier->last_end && earlier->last_worker != track->worker && length <= UINT32_MAX) {
-        entry->arrow_worker = earlier->last_worker;
+        entry->has_arrow = true;
+        entry->arrow_worker = earlier->last_worker & 255;
         entry->arrow_length = (uint32_t)length;
     }
 }
@@ -104,18 +105,20 @@ static void add_piece(Track *track, const Record *piece)
 {
     wait_until(track, piece->start);
     Entry *entry = add_entry(track, CAIRN_TRACE_JOB, piece->name, piece->start, piece->end);
-    cairn_trace_event *event = &entry->event;
-    event->job = piece->job;
-    event->first_item = piece->first;
-    event->items = piece->count;
-    event->island = track->largest_island ? track->largest_island->island : piece->island;
-    event->color = piece->color;
-    event->stolen = piece->stolen;
+    entry->job.phase = "";
+    entry->job.number = piece->job;
+    entry->job.after = CAIRN_NONE;
+    entry->job.all_items = 0;
+    entry->job.first_item = piece->first;
+    entry->job.items = piece->count;
+    entry->job.island = track->largest_island ? track->largest_island->island : piece->island;
+    entry->color = (piece->color + 1) & 255;
+    entry->stolen = piece->stolen;
     if (piece->job < track->log->job_count) {
         JobTally *job = &track->log->jobs[piece->job];
-        event->phase = job->phase;
-        event->after = job->after;
-        event->job_items = job->posted->count;
+        entry->job.phase = job->phase;
+        entry->job.after = job->after;
+        entry->job.all_items = job->posted->count;
         add_arrow(track, job, entry);
     }
     track->done_until = piece->end;
@@ -157,12 +160,12 @@ static void add_dearest_pairs(Track *track)
     cairn_profile_pair pairs[CAIRN_PROFILE_PAIRS];
     const uint32_t count = dearest_pairs_of_step(track->log, pairs);
     for (const cairn_profile_pair *pair = pairs; pair < pairs + count; pair++) {
-        cairn_trace_event *event = &add_entry(track, CAIRN_TRACE_PAIR, "pair", end, end)->event;
-        event->value = (uint64_t)(pair->ms * 1e6 + 0.5);
-        event->items = (uint32_t)pair->triangles;
+        Entry *entry = add_entry(track, CAIRN_TRACE_PAIR, "pair", end, end);
+        entry->other.value = (uint64_t)(pair->ms * 1e6 + 0.5);
+        entry->other.triangles = (uint32_t)pair->triangles;
         for (int side = 0; side < 2; side++) {
-            event->user_data[side] = pair->user_data[side];
-            event->shapes[side] = pair->shapes[side];
+            entry->other.user_data[side] = pair->user_data[side];
+            entry->other.shapes[side] = (uint16_t)pair->shapes[side];
         }
     }
 }
@@ -182,7 +185,7 @@ static void add_track(Capture *capture, const StepLog *log, uint32_t worker)
         wait_until(&track, log->run->end);
     for (const Record *record = buffer->records; record < last && worker == 0; record++)
         if (record->kind == RECORD_COUNT)
-            add_entry(&track, CAIRN_TRACE_COUNTER, record->name, log->run->end, log->run->end)->event.value =
+            add_entry(&track, CAIRN_TRACE_COUNTER, record->name, log->run->end, log->run->end)->other.value =
                 record->end;
     if (worker == 0)
         add_dearest_pairs(&track);
@@ -211,10 +214,10 @@ void capture_add_step(Capture *capture, const StepLog *log)
     if (capture->full && info->steps) { // Part of a step would mislead, unless it is all that there is.
         info->dropped_events += capture->pending;
     } else {
-        capture->entries[place_of(capture, info->events)].event.value = capture->pending;
+        capture->entries[place_of(capture, info->events)].other.value = capture->pending;
         info->events += capture->pending;
         info->steps++;
-        info->first_step = capture->entries[capture->oldest].event.step;
+        info->first_step = capture->entries[capture->oldest].step;
         info->last_step = log->number;
     }
 
@@ -225,13 +228,49 @@ void capture_add_step(Capture *capture, const StepLog *log)
     }
 }
 
-Entry capture_read(const Capture *capture, uint32_t index)
+static void unpack_job(const Entry *entry, cairn_trace_event *event)
 {
-    const uint64_t origin = capture->entries[capture->oldest].event.start_ns;
-    Entry entry = capture->entries[place_of(capture, index)];
-    entry.event.start_ns -= origin;
-    entry.event.end_ns -= origin;
-    if (entry.event.kind == CAIRN_TRACE_STEP)
-        entry.event.value = 0;
-    return entry;
+    event->phase = entry->job.phase;
+    event->job = entry->job.number;
+    event->after = entry->job.after;
+    event->first_item = entry->job.first_item;
+    event->items = entry->job.items;
+    event->job_items = entry->job.all_items;
+    event->island = entry->job.island;
+    event->color = entry->color ? entry->color - 1U : CAIRN_NONE;
+    event->stolen = entry->stolen;
+}
+
+static void unpack_other(const Entry *entry, cairn_trace_event *event)
+{
+    event->value = entry->other.value;
+    event->items = entry->other.triangles;
+    for (int side = 0; side < 2; side++) {
+        event->user_data[side] = entry->other.user_data[side];
+        event->shapes[side] = (cairn_shape_kind)entry->other.shapes[side];
+    }
+}
+
+CapturedEvent capture_read(const Capture *capture, uint32_t index)
+{
+    const uint64_t origin = capture->entries[capture->oldest].start;
+    const Entry *entry = &capture->entries[place_of(capture, index)];
+    CapturedEvent read = {.event = {.name = entry->name,
+                                    .phase = "",
+                                    .step = entry->step,
+                                    .start_ns = entry->start - origin,
+                                    .end_ns = entry->end - origin,
+                                    .kind = (cairn_trace_kind)entry->kind,
+                                    .worker = entry->worker,
+                                    .job = CAIRN_NONE,
+                                    .after = CAIRN_NONE,
+                                    .island = CAIRN_NONE,
+                                    .color = CAIRN_NONE},
+                          .arrow_worker = entry->has_arrow ? entry->arrow_worker : CAIRN_NONE,
+                          .arrow_length = entry->arrow_length};
+    if (entry->kind == CAIRN_TRACE_JOB)
+        unpack_job(entry, &read.event);
+    else if (entry->kind == CAIRN_TRACE_COUNTER || entry->kind == CAIRN_TRACE_PAIR)
+        unpack_other(entry, &read.event);
+    return read;
 }

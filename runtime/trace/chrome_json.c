@@ -150,7 +150,7 @@ static void open_slice(Writer *out, const cairn_trace_event *event, Extent drawn
 }
 
 // Each end lies just inside its slice, which is how an importer finds that slice.
-static void put_arrow(Writer *out, const Entry *entry, Extent drawn, uint32_t id)
+static void put_arrow(Writer *out, const CapturedEvent *entry, Extent drawn, uint32_t id)
 {
     const uint64_t source_end = entry->event.start_ns - entry->arrow_length, inside = 5 * MARGIN;
     open_event(out, "s", "after", entry->arrow_worker);
@@ -195,7 +195,7 @@ bool capture_write_json(const Capture *capture, cairn_trace_detail detail,
     put_header(&out, capture);
     uint64_t step_start = 0, step_end = 0, phase_end = 0, phase_real_end = 0;
     for (uint32_t i = 0; i < capture->info.events && !out.failed; i++) {
-        const Entry entry = capture_read(capture, i);
+        const CapturedEvent entry = capture_read(capture, i);
         const cairn_trace_event *event = &entry.event;
         if (event->kind == CAIRN_TRACE_COUNTER)
             put_counter(&out, event, step_start);

@@ -23,6 +23,15 @@ static void spread_cost(Fork *fork, const Record *piece, uint32_t job_items)
     }
 }
 
+static void add_piece(Replay *replay, JobTally *job, const Record *piece)
+{
+    const float block = (float)duration_of(piece) / (float)blocks_of(piece->count, job->posted->grain);
+    if (block > job->costliest_block)
+        job->costliest_block = block;
+    if (job->fork != JOB_NO_ID)
+        spread_cost(&replay->forks[job->fork], piece, job->posted->count);
+}
+
 void replay_prepare(Replay *replay, const StepLog *log)
 {
     replay->log = log;
@@ -36,14 +45,11 @@ void replay_prepare(Replay *replay, const StepLog *log)
         const uint32_t blocks = blocks_in(job);
         replay->forks[job->fork] = (Fork){.pieces = blocks < REPLAY_FORK_PIECES ? blocks : REPLAY_FORK_PIECES};
     }
-    for (uint32_t worker = 0; worker < log->workers && replay->fork_count; worker++) {
+    for (uint32_t worker = 0; worker < log->workers; worker++) {
         const RecordBuffer *buffer = &log->buffers[worker];
-        for (const Record *piece = buffer->records; piece < buffer->records + buffer->count; piece++) {
-            const JobTally *job =
-                piece->kind == RECORD_PIECE && piece->job < log->job_count ? &log->jobs[piece->job] : NULL;
-            if (job && job->fork != JOB_NO_ID)
-                spread_cost(&replay->forks[job->fork], piece, job->posted->count);
-        }
+        for (const Record *piece = buffer->records; piece < buffer->records + buffer->count; piece++)
+            if (piece->kind == RECORD_PIECE && piece->job < log->job_count)
+                add_piece(replay, &log->jobs[piece->job], piece);
     }
 }
 

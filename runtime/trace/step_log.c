@@ -1,6 +1,10 @@
 // Matching a step's pieces to the jobs that they are part of.
 #include "runtime/trace/step_log.h"
 
+#include "physics/base/compiler.h"
+
+#define RECORDS_READ_AHEAD 16 // most are in another core's cache
+
 static void list_jobs(StepLog *log)
 {
     const RecordBuffer *leader = &log->buffers[0];
@@ -24,13 +28,8 @@ static void list_jobs(StepLog *log)
 static void add_piece(JobTally *job, const Record *piece, uint32_t worker)
 {
     job->work += duration_of(piece);
-    if (piece->end >= job->last_end) {
-        job->last_end = piece->end;
-        job->last_worker = worker;
-    }
-    const float block = (float)duration_of(piece) / (float)blocks_of(piece->count, job->posted->grain);
-    if (block > job->costliest_block)
-        job->costliest_block = block;
+    job->last_worker = piece->end >= job->last_end ? worker : job->last_worker;
+    job->last_end = piece->end >= job->last_end ? piece->end : job->last_end;
 }
 
 void step_log_tally(StepLog *log)
@@ -42,8 +41,11 @@ void step_log_tally(StepLog *log)
     for (uint32_t worker = 0; worker < log->workers; worker++) {
         const RecordBuffer *buffer = &log->buffers[worker];
         log->dropped += buffer->dropped;
-        for (const Record *record = buffer->records; record < buffer->records + buffer->count; record++)
+        for (uint32_t i = 0; i < buffer->count; i++) {
+            const Record *record = &buffer->records[i];
+            prefetch(&buffer->records[i + RECORDS_READ_AHEAD < buffer->count ? i + RECORDS_READ_AHEAD : i]);
             if (record->kind == RECORD_PIECE && record->job < log->job_count)
                 add_piece(&log->jobs[record->job], record, worker);
+        }
     }
 }

@@ -14,7 +14,7 @@ typedef struct JobTally {
     uint32_t last_worker;  // that did the piece which ended last
     uint64_t last_end;     // ns; 0 if it had no pieces
     uint64_t work;         // ns in all its pieces
-    float costliest_block; // ns
+    float costliest_block; // scratch for the replay: ns
     uint32_t arrow_worker; // scratch for the trace: the last worker that got an arrow to this job
     uint32_t fork;         // scratch for the replay: its place among the forks
 } JobTally;

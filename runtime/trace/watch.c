@@ -108,6 +108,7 @@ const Observer *watch_begin_step(Watch *watch)
     Observer *observer = &watch->observer;
     observer->buffers = watch->profiler || is_tracing(watch) ? watch->buffers : NULL;
     observer->samples_costs = watch->profiler && !watch->step_is_serial;
+    observer->is_brief = !watch->profiler;
     for (uint32_t slot = 0; observer->buffers && slot < watch->slots; slot++) {
         PairLog *log = &watch->pair_logs[slot];
         log->clock = system_now;

@@ -151,8 +151,10 @@ TEST(slices_nest_and_every_job_appears_once_after_those_that_it_follows)
 
         OK(cairn_world_set_zone_hooks(rig.world, NULL));
         zones.begun = 0;
-        rig_step(&rig, 1);
+        rig_step(&rig, 3); // Without zones, pieces that adjoin are joined.
         assert_int_equal(zones.begun, 0);
+        check_steps(&rig, check_nesting);
+        check_steps(&rig, check_jobs);
         rig_stop(&rig);
     }
 }

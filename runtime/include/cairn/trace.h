@@ -16,7 +16,7 @@ extern "C" {
 /* What to record. */
 typedef struct cairn_trace_def {
     uint64_t first_step, last_step; /* the steps to record, both included; default all */
-    uint32_t max_events;            /* room for so many in all, at 120 bytes each; default 500,000 */
+    uint32_t max_events;            /* room for so many in all, at 72 bytes each; default 500,000 */
     uint32_t max_worker_events;     /* room for so many on one worker in one step, at least 16; default 16,384 */
     /* 0, the default, records until the room is full. Any other number makes a flight recorder, which keeps only so
      * many of the latest steps, or as many as there is room for. */
