@@ -18,13 +18,15 @@ static Run run_scene(const char *spec, int steps)
     cairn_body *bodies = calloc(scene.body_count, sizeof *bodies);
     cairn_pose *poses = calloc(scene.body_count, sizeof *poses);
     OK(scene_add_to_world(&scene, world, 0, bodies));
-    double hanging = 0;
-    for (uint32_t i = 0; i < scene.body_count; i++)
+    double hanging = 0, start = 0;
+    for (uint32_t i = 0; i < scene.body_count; i++) {
+        start += energy_of(world, bodies[i], GRAVITY);
         hanging += scene.bodies[i].mass * GRAVITY * fabs(scene.bodies[i].pose.position.x);
+    }
     Run result = {0};
     for (int step = 0; step < steps; step++) {
         run(world, 1);
-        double energy = 0;
+        double energy = -start;
         for (uint32_t i = 0; i < scene.body_count; i++) {
             const cairn_body_state now = state_of(world, bodies[i]);
             poses[i] = (cairn_pose){now.position, now.rotation};
