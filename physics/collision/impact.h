@@ -15,6 +15,9 @@ typedef struct Sweep {
 // edges of a mesh is not stopped, nor one that passes close by, but none gets through. Filters as for collide().
 float time_of_impact(const Sweep *a, const Sweep *b, float depth, float limit);
 
-// The same, up to time 1, for the sensor pieces of `sensor` (all of them, if `whole`) and the solid ones of `visitor`.
+// Whether there is such a time before 1, which is found out sooner.
+bool has_impact(const Sweep *a, const Sweep *b, float depth);
+
+// The time of impact, up to 1, for the sensor pieces of `sensor` (all of them, if `whole`) and the solid ones of `visitor`.
 // Sets `part` to the sensor's that is met.
 float time_of_sensing(const Sweep *sensor, bool whole, const Sweep *visitor, float depth, uint32_t *part);

@@ -61,10 +61,16 @@ static float predicted_separation(const Narrowphase *narrowphase, const Pair *pa
     return least;
 }
 
+// A pair's last sweep for a near miss, which serves all of its patches that ask for the same depth.
+typedef struct Passing {
+    float depth; // m; 0 before the first
+    bool misses;
+} Passing;
+
 // A contact made ahead of time is a plane without end. A body that mostly moves along it may be about to pass the
 // obstacle by, and only a sweep can tell.
 static bool is_near_miss(const Narrowphase *narrowphase, const Pair *pair, const PairTest *test, const Patch *patch,
-                         float size)
+                         float size, Passing *last)
 {
     const BodyMotion *motions = narrowphase->bodies->motions;
     const Vec3 move = vec_scale(vec_sub(motions[pair->b].velocity, motions[pair->a].velocity), narrowphase->rules->dt);
@@ -73,7 +79,10 @@ static bool is_near_miss(const Narrowphase *narrowphase, const Pair *pair, const
         vec_length_squared(move) - square(closing) < square(NEAR_MISS_SLIDE * size))
         return false;
     const Sweep still = {.start = test->a}, moving = {.start = test->b, .move = move};
-    return time_of_impact(&still, &moving, min_float(0.01f * size, 0.5f * (closing - separation)), 1) >= 1;
+    const float depth = min_float(0.01f * size, 0.5f * (closing - separation));
+    if (depth != last->depth)
+        *last = (Passing){depth, !has_impact(&still, &moving, depth)};
+    return last->misses;
 }
 
 // Keeps the patches that touch or are about to, and notes how far off the others are.
@@ -84,11 +93,12 @@ static uint32_t keep_near_patches(const Narrowphase *narrowphase, Pair *pair, co
                 margin = contact_margin(pair_contact_size(narrowphase->bodies, pair));
     const float limit = pair->contact_count ? 2 * margin : margin;
     Clearance clearance = count ? (Clearance){vec_splat(0), test->margin} : test->clearance;
+    Passing passing = {0};
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const float separation = patch_separation(&patches[i]);
         const bool near = separation < limit || predicted_separation(narrowphase, pair, &patches[i]) < margin;
-        if (near && !is_near_miss(narrowphase, pair, test, &patches[i], size)) {
+        if (near && !is_near_miss(narrowphase, pair, test, &patches[i], size, &passing)) {
             if (kept != i)
                 patches[kept] = patches[i];
             kept++;

@@ -1,11 +1,13 @@
 // The time of impact against dense sampling of the signed distance, and on floors that must not hold a body back.
 #include "physics/collision/impact.h"
 #include "physics/collision/cast/pair.h"
+#include "physics/collision/cast/sieve.h"
 #include "physics/shapes/height_field.h"
 #include "physics/shapes/hull.h"
 #include "physics/shapes/mesh.h"
 #include "physics/shapes/plane.h"
 #include "physics/shapes/round.h"
+#include "physics/tuning.h"
 #include "tests/contact/reference.h"
 
 static Sweep sweep_of(const Geometry *geometry, Vec3 position, Quat rotation, Vec3 move, Vec3 turn)
@@ -80,6 +82,53 @@ TEST(impact_comes_when_the_overlap_first_reaches_the_depth)
         geometry_free(&heap, other);
     }
     assert_between(impacts, 500, 1500);
+}
+
+static float gap_to_triangle(const Convex *triangle, const Sweep *sweep, float time)
+{
+    const Convex piece = convex_at(sweep, time);
+    return convex_separation(triangle, &piece, vec_splat(0), HUGE_FLOAT).gap;
+}
+
+// Returns whether the sieve has dropped a random triangle near the piece.
+static bool check_sieve(const Sweep *sweep, float depth, uint64_t *seed)
+{
+    const Convex piece = convex_at(sweep, 0);
+    const Mat3 upright = quat_to_matrix(QUAT_IDENTITY);
+    Flight flight;
+    assert_true(flight_begin(&flight, (Mover){&piece, sweep}, sweep->move, depth, &upright, vec_splat(0)));
+    const Vec3 middle = random_vector(seed, -1.2f, 1.2f);
+    Convex triangle = {.kind = CONVEX_TRIANGLE};
+    Vec3 *c = triangle.corners;
+    for (int i = 0; i < 3; i++)
+        c[i] = vec_add(middle, random_vector(seed, -0.7f, 0.7f));
+    triangle.normal = triangle_normal(&(Triangle){.corners = {c[0], c[1], c[2]}});
+    PackedTriangle packed = {.a = c[0], .b = c[1], .c = c[2]};
+    if (sieve_triangles(&flight, &packed, 1, &packed))
+        return false;
+    const float sunk = gap_to_triangle(&triangle, sweep, 0) < depth ? GRAZE_DEPTHS * depth : 0;
+    for (int i = 0; i <= 20; i++)
+        assert_above(gap_to_triangle(&triangle, sweep, (float)i / 20), -sunk - depth);
+    return true;
+}
+
+TEST(the_sieve_drops_most_triangles_and_none_that_a_piece_runs_into)
+{
+    Heap heap = heap_of_c_library();
+    uint32_t dropped = 0;
+    for (uint32_t round = 0; round < 400; round++) {
+        uint64_t seed = round;
+        Geometry *geometry = random_geometry(&heap, round % SAMPLE_COUNT, 0.7f, &seed);
+        const Quat rotation = random_rotation(&seed);
+        const Vec3 move = random_vector(&seed, -0.4f, 0.4f), turn = random_vector(&seed, -0.8f, 0.8f);
+        Sweep sweep = sweep_of(geometry, vec_splat(0), rotation, move, turn);
+        if (round % 3 == 0) // as a part of a compound
+            sweep.center = random_vector(&seed, -0.5f, 0.5f);
+        for (int i = 0; i < 20; i++)
+            dropped += check_sieve(&sweep, 0.01f, &seed);
+        geometry_free(&heap, geometry);
+    }
+    assert_in_range(dropped, 3000, 7500);
 }
 
 TEST(closed_forms_agree_with_the_general_search)
@@ -203,6 +252,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(impact_comes_when_the_overlap_first_reaches_the_depth),
+        cmocka_unit_test(the_sieve_drops_most_triangles_and_none_that_a_piece_runs_into),
         cmocka_unit_test(closed_forms_agree_with_the_general_search),
         cmocka_unit_test(every_floor_stops_a_tumbling_fall_and_no_number_of_steps_gets_through),
         cmocka_unit_test(sliding_and_rolling_are_not_held_back_even_when_sunk_in),

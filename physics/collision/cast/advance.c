@@ -262,7 +262,7 @@ float convex_impact(Mover a, Mover b, float depth, float limit)
     const bool both_flat = a.start->kind == CONVEX_TRIANGLE && b.start->kind == CONVEX_TRIANGLE;
     const float deepest = thickness(a.start) + thickness(b.start); // beyond this overlap, one is through the other
     if (!both_flat)
-        depth = min_float(depth, 0.2f * deepest + 1e-3f * depth);
+        depth = allowed_depth(depth, deepest);
 
     float time = window.start;
     Vec3 axis = vec_splat(0);

@@ -8,6 +8,7 @@ typedef struct Race {
     const Piece *runner; // of `small`
     Probe path;          // of the runner, as `large` sees it at time 0
     float depth, time;
+    bool any_will_do; // the first impact that is found ends the race, with a negative time
     const Sweep *sensor; // either of the two, if it is its sensor pieces that count; else null
     bool whole;          // all its pieces are sensors
     uint32_t part;       // of the sensor, that is met at `time`
@@ -101,7 +102,7 @@ static void meet_obstacle(void *context, const Piece *obstacle)
                                      (Mover){&race->runner->convex, race->small}, race->depth, race->time);
     if (time < race->time)
         race->part = (race->sensor == race->large ? obstacle : race->runner)->feature.part;
-    race->time = time;
+    race->time = race->any_will_do && time < race->time ? -1 : time;
 }
 
 static void run_piece(void *context, const Piece *runner)
@@ -113,7 +114,7 @@ static void run_piece(void *context, const Piece *runner)
     race->path = path_of_box(convex_bounds(&runner->convex), race->small, race->large);
     const bool has_core = runner->convex.geometry && vec_is_zero(race->large->turn);
     const Traveller traveller = {race->path, has_core ? &runner->convex : NULL,
-                                 has_core ? swing_of_piece(&runner->convex, race->small) : 0};
+                                 has_core ? swing_of_piece(&runner->convex, race->small) : 0, race->small, race->depth};
     pieces_visit(&race->large->start, &traveller, &race->time, meet_obstacle, race);
 }
 
@@ -147,6 +148,11 @@ ALWAYS_INLINE float run_race(Race *race, const Sweep *a, const Sweep *b)
 float time_of_impact(const Sweep *a, const Sweep *b, float depth, float limit)
 {
     return run_race(&(Race){.depth = depth, .time = limit}, a, b);
+}
+
+bool has_impact(const Sweep *a, const Sweep *b, float depth)
+{
+    return run_race(&(Race){.depth = depth, .time = 1, .any_will_do = true}, a, b) < 1;
 }
 
 float time_of_sensing(const Sweep *sensor, bool whole, const Sweep *visitor, float depth, uint32_t *part)

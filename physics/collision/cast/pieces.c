@@ -2,6 +2,7 @@
 #include "physics/collision/cast/pieces.h"
 
 #include "physics/collision/cast/screen.h"
+#include "physics/collision/cast/sieve.h"
 #include "physics/shapes/compound.h"
 #include "physics/shapes/probe_walk.h"
 #include "physics/shapes/shape_type.h"
@@ -17,6 +18,8 @@ typedef struct Tour {
     Mat3 axes;
     Vec3 position, direction;
     CoreBox box;
+    enum { SIEVE_NONE, SIEVE_WANTED, SIEVE_READY } sieve; // most sweeps meet no triangle
+    Flight flight;
 } Tour;
 
 static Probe probe_seen_from(const Probe *probe, Mat3 axes, Vec3 position)
@@ -26,9 +29,17 @@ static Probe probe_seen_from(const Probe *probe, Mat3 axes, Vec3 position)
                    mat_apply_transposed(spread, probe->half), mat_apply_transposed(axes, probe->direction)};
 }
 
-static void visit_batch(void *context, const PackedTriangle *triangles, uint32_t count)
+static bool has_sieve(Tour *tour)
 {
-    Tour *tour = context;
+    const Traveller *traveller = tour->traveller;
+    if (tour->sieve == SIEVE_WANTED)
+        tour->sieve = flight_begin(&tour->flight, (Mover){traveller->core, traveller->sweep}, traveller->probe.direction,
+                                   traveller->depth, &tour->axes, tour->position) ? SIEVE_READY : SIEVE_NONE;
+    return tour->sieve == SIEVE_READY;
+}
+
+static void visit_nearest_first(Tour *tour, const PackedTriangle *triangles, uint32_t count)
+{
     Wide entries[PACKED_BATCH / 4];
     screen_triangles(&tour->box, tour->direction, *tour->reach, triangles, count, entries);
     for (Winner next; (next = take_least(entries, count)).score <= min_float(*tour->reach, 0.5f * HUGE_FLOAT);) {
@@ -39,6 +50,18 @@ static void visit_batch(void *context, const PackedTriangle *triangles, uint32_t
     }
 }
 
+static void visit_batch(void *context, const PackedTriangle *triangles, uint32_t count)
+{
+    Tour *tour = context;
+    PackedTriangle kept[PACKED_BATCH];
+    if (has_sieve(tour)) {
+        count = sieve_triangles(&tour->flight, triangles, count, kept);
+        triangles = kept;
+    }
+    if (count)
+        visit_nearest_first(tour, triangles, count);
+}
+
 static void tour_triangles(Tour *tour, const Geometry *geometry, Transform pose)
 {
     const Traveller *traveller = tour->traveller;
@@ -47,6 +70,7 @@ static void tour_triangles(Tour *tour, const Geometry *geometry, Transform pose)
     tour->axes = axes;
     tour->position = pose.position;
     tour->direction = local.direction;
+    tour->sieve = traveller->core && traveller->sweep ? SIEVE_WANTED : SIEVE_NONE;
     if (traveller->core) {
         tour->box = core_box_of(traveller->core, pose, 0);
         tour->box.rounding += traveller->slack;

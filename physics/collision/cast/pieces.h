@@ -1,8 +1,8 @@
 // Any geometry as the convex pieces that a probe reaches: itself, its parts or its triangles.
 #pragma once
 
-#include "physics/collision/collide.h"
 #include "physics/collision/contact/gjk.h"
+#include "physics/collision/impact.h"
 #include "physics/shapes/triangles.h"
 
 typedef struct Piece {
@@ -20,6 +20,10 @@ typedef struct Traveller {
     Probe probe;
     const Convex *core;
     float slack; // m
+
+    // If the core is on a sweep, triangles that cannot stop it at this depth (m) may be passed over too.
+    const Sweep *sweep;
+    float depth;
 } Traveller;
 
 // Visits at least the pieces within `*reach` of the traveller, in a fixed order. The
