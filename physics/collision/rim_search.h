@@ -241,8 +241,8 @@ ALWAYS_INLINE Mask may_lie_flush(const Spindle *spindle, Wide3 normal)
            (wide_positive(spindle->half_height) & wide_less(sine * sine, wide_splat(1 - square(MERGE_COSINE))));
 }
 
-// Returns the lanes whose axis is known, which are among `lanes`. A has caps. `guess` is unit, or zero.
-ALWAYS_INLINE Mask search_rims(const Spindle *a, const Spindle *b, Mask lanes, Wide size, Wide3 guess, Wide margin,
+// Returns the lanes whose axis is known. A has caps. `guess` is unit, or zero.
+ALWAYS_INLINE Mask search_rims(const Spindle *a, const Spindle *b, Wide size, Wide3 guess, Wide margin,
                                RimAxis *axis)
 {
     const Wide limit = margin + b->rounding, bias = 0.5f * AXIS_BIAS * size;
@@ -252,7 +252,7 @@ ALWAYS_INLINE Mask search_rims(const Spindle *a, const Spindle *b, Mask lanes, W
         replace_axis(&cap, b->has_caps & wide_less(cap.gap + 1e-4f * size, other.gap), &other);
     }
     Mask known = wide_less(limit, cap.gap) | (cap.has_point & wide_less(b->rounding - SHALLOW * size, cap.gap));
-    const Mask open = lanes & ~known, has_guess = wide_positive(wide3_dot(guess, guess));
+    const Mask open = ~known, has_guess = wide_positive(wide3_dot(guess, guess));
     const Wide middle = wide_keep(open, wide_splat(0.5f));
     Newton newton = {a, b, size, guess, {middle, middle}};
     if (mask_lanes(open & ~has_guess))
@@ -270,5 +270,5 @@ ALWAYS_INLINE Mask search_rims(const Spindle *a, const Spindle *b, Mask lanes, W
     }
     axis->gap -= b->rounding;
     axis->point = wide3_add_scaled(axis->point, axis->normal, -b->rounding);
-    return lanes & known & wide_less(-trusted_depth(&newton), axis->gap);
+    return known & wide_less(-trusted_depth(&newton), axis->gap);
 }

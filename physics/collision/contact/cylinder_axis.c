@@ -19,7 +19,7 @@ bool cylinder_round_axis(const Convex *cylinder, const Convex *round, Vec3 guess
 {
     const Spindle a = spindle_of(cylinder), b = spindle_of(round);
     RimAxis found;
-    const bool is_known = search_rims(&a, &b, -1, pair_size(cylinder, round), wide3_splat(guess), margin, &found);
+    const bool is_known = search_rims(&a, &b, pair_size(cylinder, round), wide3_splat(guess), margin, &found);
     *axis = (Axis){wide3_lane(&found.normal, 0), found.gap, NONE, NONE, wide3_lane(&found.point, 0), found.has_point};
     return is_known;
 }

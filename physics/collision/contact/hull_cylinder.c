@@ -80,7 +80,7 @@ static void search_edges(const HullCylinder *pair, uint32_t quad, Arc *arc, Mask
 }
 
 // Only an edge that comes within `reach` of the cylinder's box can hold the contact.
-static Axis best_edge(const HullCylinder *pair, float reach)
+static Axis best_edge(const HullCylinder *pair, float reach, bool *any_near)
 {
     const Wide3 half = wide3_splat(vec_add(pair->cylinder->core.upper, vec_splat(reach)));
     Axis best = axis_along(vec_splat(0), -HUGE_FLOAT);
@@ -95,6 +95,7 @@ static Axis best_edge(const HullCylinder *pair, float reach)
             wide3_sub(wide3_max(wide3_min(arc.tail, head), wide3_negate(wide3_max(arc.tail, head))), half);
         const Mask near =
             ~wide_positive(wide_max(wide_max(gaps.x, gaps.y), gaps.z)) & lanes_below(quad, pair->hull->edge_count);
+        *any_near |= mask_lanes(near) != 0;
         if (mask_lanes(near))
             search_edges(pair, quad, &arc, near, &best);
     }
@@ -149,12 +150,17 @@ static Axis flatten_axis(const HullCylinder *pair, Axis curved)
     return cap_gap >= least ? (Axis){cap, cap_gap, NONE, NONE, curved.point, curved.has_point} : curved;
 }
 
-static Axis best_axis(const HullCylinder *pair, float margin)
+// Sets `is_sure` if the axis is the best at any depth.
+static Axis best_axis(const HullCylinder *pair, float margin, bool *is_sure)
 {
     const Axis face = best_face(pair);
     if (face.gap > margin || (face.has_point && face.gap > -SHALLOW * pair->size))
         return face;
-    Axis curved = best_edge(pair, max_float(margin, -face.gap));
+    bool any_near = false;
+    Axis curved = best_edge(pair, max_float(margin, -face.gap), &any_near);
+    *is_sure = face.has_point && !any_near;
+    if (*is_sure)
+        return face;
     if (curved.gap <= margin && !(curved.has_point && curved.gap > 0)) {
         const Axis vertex = nearest_vertex(pair);
         curved = vertex.gap > curved.gap ? vertex : curved;
@@ -175,8 +181,9 @@ bool hull_cylinder_axis(const Convex *convex, const Convex *cylinder, float marg
         {wide3_splat(placement.axes.x), wide3_splat(placement.axes.y), wide3_splat(placement.axes.z)},
         convex_localize(convex, cylinder->position),
         pair_size(convex, cylinder)};
-    *axis = best_axis(&pair, margin);
+    bool is_sure = false;
+    *axis = best_axis(&pair, margin, &is_sure);
     axis->normal = mat_apply(cylinder->axes, axis->normal);
     axis->point = convex_place(cylinder, axis->point);
-    return axis->gap > margin || (axis->has_point && axis->gap > -SHALLOW * pair.size);
+    return is_sure || axis->gap > margin || (axis->has_point && axis->gap > -SHALLOW * pair.size);
 }

@@ -30,11 +30,6 @@ ALWAYS_INLINE Spindle spindle_select(Mask mask, const Spindle *yes, const Spindl
                      (mask & yes->has_caps) | (~mask & no->has_caps)};
 }
 
-ALWAYS_INLINE Mask is_along_cap(const Spindle *spindle, Wide3 direction)
-{
-    return spindle->has_caps & wide_less(wide_splat(MERGE_COSINE), wide_abs(wide3_dot(spindle->axis, direction)));
-}
-
 void PER_ISA(collide_cylinders)(PairTest *tests, Patch *patches, uint32_t count)
 {
     for (uint32_t first = 0; first < count; first += LANES) {
@@ -45,11 +40,8 @@ void PER_ISA(collide_cylinders)(PairTest *tests, Patch *patches, uint32_t count)
         const Spindle capped = spindle_select(a.has_caps, &a, &b), other = spindle_select(a.has_caps, &b, &a);
         const Wide margin = load_margin(&lanes);
         const Wide3 guess = unpack_direction(load_cache(&lanes));
-
-        // What stood on a cap likely still does, and then clipping along that shows it without any search.
-        const Mask on_cap = is_along_cap(&a, guess) | is_along_cap(&b, guess);
         RimAxis axis;
-        const Mask known = search_rims(&capped, &other, ~on_cap, size, guess, margin, &axis);
+        const Mask known = search_rims(&capped, &other, size, guess, margin, &axis);
         const WideInt cache = pack_direction(axis.normal);
         const RimAxis flipped = flipped_axis(&axis);
         replace_axis(&axis, ~a.has_caps, &flipped);
