@@ -28,8 +28,15 @@ static inline bool class_has_cache(PairClass test_class)
 // Like collide(), for any number of tests. Test i gives patches[i], whose count is 0 if there is no contact.
 typedef void CollideKernel(PairTest *tests, Patch *patches, uint32_t count);
 
+typedef struct PartPair PartPair;
+typedef void PartPairVisitor(void *context, const PartPair *pair);
+
+// Visits the solid parts that the filters allow, in a fixed order. Returns a distance (m) that all other pairs keep.
+typedef float PartPairKernel(const PairTest *test, PartPairVisitor *visit, void *context);
+
 struct CollideKernels {
     CollideKernel *collide[PAIR_WIDE_CLASSES];
+    PartPairKernel *visit_part_pairs;
     const struct TriangleKernels *triangles;
 };
 

@@ -18,6 +18,6 @@ float time_of_impact(const Sweep *a, const Sweep *b, float depth, float limit);
 // Whether there is such a time before 1, which is found out sooner.
 bool has_impact(const Sweep *a, const Sweep *b, float depth);
 
-// The time of impact, up to 1, for the sensor pieces of `sensor` (all of them, if `whole`) and the solid ones of `visitor`.
-// Sets `part` to the sensor's that is met.
+// The time of impact, up to 1, for the sensor pieces of `sensor` (all of them, if `whole`) and the solid ones of
+// `visitor`. Sets `part` to the sensor's that is met.
 float time_of_sensing(const Sweep *sensor, bool whole, const Sweep *visitor, float depth, uint32_t *part);

@@ -242,8 +242,7 @@ ALWAYS_INLINE Mask may_lie_flush(const Spindle *spindle, Wide3 normal)
 }
 
 // Returns the lanes whose axis is known. A has caps. `guess` is unit, or zero.
-ALWAYS_INLINE Mask search_rims(const Spindle *a, const Spindle *b, Wide size, Wide3 guess, Wide margin,
-                               RimAxis *axis)
+ALWAYS_INLINE Mask search_rims(const Spindle *a, const Spindle *b, Wide size, Wide3 guess, Wide margin, RimAxis *axis)
 {
     const Wide limit = margin + b->rounding, bias = 0.5f * AXIS_BIAS * size;
     RimAxis cap = cap_axis(a, b);

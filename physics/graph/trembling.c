@@ -1,7 +1,7 @@
 #include "physics/graph/trembling.h"
 
 #include "physics/bodies/margins.h"
-#include "physics/collision/contact/reach.h"
+#include "physics/collision/reach.h"
 
 // Each lasts TREMBLE_SLEEP_TIMES. They take turns because a body has room for one sum. Moves come last, since they show
 // best that a column has begun to topple.

@@ -3,7 +3,7 @@
 #include "physics/narrowphase/drift.h"
 
 #include "physics/bodies/margins.h"
-#include "physics/collision/contact/reach.h"
+#include "physics/collision/reach.h"
 #include "physics/narrowphase/patches.h"
 
 static Vec3 from_patch_axes(const Manifold *manifold, Vec3 v)

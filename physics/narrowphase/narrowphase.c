@@ -2,6 +2,7 @@
 
 #include "physics/bodies/margins.h"
 #include "physics/collision/impact.h"
+#include "physics/collision/part_lists.h"
 #include "physics/narrowphase/drift.h"
 #include "physics/narrowphase/pair_kernels.h"
 #include "physics/narrowphase/patches.h"
@@ -128,7 +129,10 @@ static void foresee_impact(const Narrowphase *narrowphase, const Pair *pair, con
     const bool caught = (body_flags(bodies, pair->a) & BODY_JOINED && b * LIGHTEST_BLOW < a) ||
                         (body_flags(bodies, pair->b) & BODY_JOINED && a * LIGHTEST_BLOW < b);
     const float jolt = caught ? max_float(ratio - 2, 1) * max_float(approach, 0) / STOPPING_TIME : 0;
-    const float strain = (1 + ratio) * vec_length(narrowphase->rules->gravity) + jolt;
+    // A heavy body that lies beneath a light one puts none of its weight on it.
+    const float gravity = vec_length(narrowphase->rules->gravity);
+    const float downward = vec_dot(patch->normal, narrowphase->rules->gravity) * (a > b ? 1.0f : -1.0f);
+    const float strain = (1 + (downward > SEED_LEVEL * gravity ? 1 : ratio)) * gravity + jolt;
     change->strain = max_float(change->strain, strain / judged_width(pair_size(bodies, pair)));
 }
 
@@ -192,11 +196,12 @@ void collide_heavy_slice(const Narrowphase *narrowphase, uint32_t index, const P
 }
 
 // The time of a heavy pair's slices counts as its own, so `start` is put back by that much.
-static uint32_t collide_pair(const HeavyPairs *heavy, uint32_t id, PairTest *test, Patch *patches, uint64_t *start)
+static uint32_t collide_pair(const HeavyPairs *heavy, uint32_t id, PairTest *test, const PartList *list, Patch *patches,
+                             uint64_t *start)
 {
     const uint32_t first = first_slice_of(heavy, id);
     if (first == NONE)
-        return collide(test, patches);
+        return collide_listed(test, list, patches);
     for (uint32_t i = 0; i < heavy->slices[first].of; i++)
         *start -= heavy->ns[first + i];
     return collide_from_slices(test, &heavy->slices[first], patches);
@@ -210,11 +215,12 @@ static void keep_cache(const Narrowphase *narrowphase, uint32_t id, uint32_t cac
         write_pair_node(pairs, id)->cache = cache;
 }
 
-static void test_general(Worklist *work, uint32_t id, PairTest *test)
+// `listing_ns` is its share of the time that its list took.
+static void test_general(Worklist *work, uint32_t id, PairTest *test, const PartList *list, uint32_t listing_ns)
 {
     const Narrowphase *narrowphase = work->narrowphase;
     const Pair *pair = &narrowphase->graph->pairs.slots.items[id];
-    uint64_t start = pair_log_now(work->log);
+    uint64_t start = pair_log_now(work->log) - listing_ns;
     PairChange change = {.pair = id};
     Patch patches[MAX_PATCHES];
     test->kernels = narrowphase->kernels;
@@ -223,7 +229,8 @@ static void test_general(Worklist *work, uint32_t id, PairTest *test)
     test->pieces_tested = test->triangles_tested = 0;
     if (pair->flags & PAIR_SENSOR)
         test_sensors(&narrowphase->graph->events, narrowphase->bodies, pair, &change);
-    const uint32_t count = pair->flags & PAIR_SOLID ? collide_pair(narrowphase->heavy, id, test, patches, &start) : 0;
+    const uint32_t count =
+        pair->flags & PAIR_SOLID ? collide_pair(narrowphase->heavy, id, test, list, patches, &start) : 0;
     take_result(work, change, test, patches, count);
     note_cost(work, id, test, start);
     keep_cache(narrowphase, id, test->cache);
@@ -284,10 +291,16 @@ static void test_one_by_one(Worklist *work)
     const uint32_t *queue = work->queues[PAIR_GENERAL], count = work->queued[PAIR_GENERAL];
     PairTest tests[QUEUE_SIZE];
     narrowphase->pair_kernels->set_up(narrowphase, queue, count, tests);
-    for (uint32_t i = 0; i < count; i++) {
-        prefetch_manifold(narrowphase, queue[i]);
-        prefetch_material(narrowphase, queue[i]);
-        test_general(work, queue[i], &tests[i]);
+    for (uint32_t first = 0, listed; first < count; first += listed) {
+        PartLists lists;
+        const uint64_t start = pair_log_now(work->log);
+        listed = list_part_pairs(narrowphase->kernels, tests + first, count - first, &lists);
+        const uint32_t ns = work->log ? pair_log_share(work->log, start, listed) : 0;
+        for (uint32_t i = first; i < first + listed; i++) {
+            prefetch_manifold(narrowphase, queue[i]);
+            prefetch_material(narrowphase, queue[i]);
+            test_general(work, queue[i], &tests[i], &lists.of_test[i - first], ns);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 // Compounds against compounds and convex shapes, against GJK on every pair of parts in turn.
 #include "physics/collision/contact/gjk.h"
+#include "physics/collision/part_lists.h"
 #include "physics/shapes/compound.h"
 #include "physics/shapes/hull.h"
 #include "physics/simulation/kernels.h"
@@ -93,6 +94,55 @@ TEST(compounds_touch_where_their_nearest_parts_do)
     }
 }
 
+// Returns how many of the tests had a list.
+static uint32_t check_lists(const PairTest *tests, uint32_t count)
+{
+    uint32_t with_lists = 0;
+    for (uint32_t first = 0, listed; first < count; first += listed) {
+        PartLists lists;
+        listed = list_part_pairs(kernels_fastest()->collide, tests + first, count - first, &lists);
+        for (uint32_t i = 0; i < listed; i++) {
+            PairTest alone = tests[first + i], together = alone;
+            Patch expected[MAX_PATCHES], patches[MAX_PATCHES];
+            const uint32_t found = collide(&alone, expected);
+            assert_int_equal(collide_listed(&together, &lists.of_test[i], patches), found);
+            assert_true(together.clearance.gap == alone.clearance.gap);
+            for (uint32_t k = 0; k < found; k++)
+                check_same_patch(&patches[k], &expected[k]);
+            with_lists += lists.of_test[i].pairs != NULL;
+        }
+    }
+    return with_lists;
+}
+
+// The compounds lie in each other, so that some lists overflow.
+TEST(parts_that_are_listed_ahead_give_the_same_patches)
+{
+    enum { SHAPES = 6, TESTS = 600 };
+    Heap heap = heap_of_c_library();
+    uint64_t seed = 3;
+    static const Sample samples[KINDS] = {BOX, BOX, BOX, SPHERE, CAPSULE, ROCK};
+    static const uint32_t counts[SHAPES] = {2, 3, 5, 16, 16, 17};
+    Geometry *kinds[KINDS], *shapes[SHAPES];
+    for (int i = 0; i < KINDS; i++)
+        kinds[i] = random_geometry(&heap, samples[i], 0.9f, &seed);
+    for (int i = 0; i < SHAPES; i++)
+        shapes[i] = random_compound(&heap, kinds, counts[i], &seed);
+    static PairTest tests[TESTS];
+    for (int i = 0; i < TESTS; i++) {
+        const Vec3 place = random_vector(&seed, -2, 2);
+        const Geometry *a = i % 7 ? shapes[i % SHAPES] : kinds[i % KINDS];
+        tests[i].a = collider_at(a, place, random_rotation(&seed));
+        tests[i].b = collider_at(shapes[i / SHAPES % SHAPES], vec_splat(0), random_rotation(&seed));
+        tests[i].margin = 0.05f;
+    }
+    assert_in_range(check_lists(tests, TESTS), TESTS / 3, TESTS - 1);
+    for (int i = 0; i < SHAPES; i++)
+        geometry_free(&heap, shapes[i]);
+    for (int i = 0; i < KINDS; i++)
+        geometry_free(&heap, kinds[i]);
+}
+
 // A beam of ten blocks hangs 0.2 m over a slab, and turns about its near end.
 TEST(only_the_parts_that_a_turn_brings_near_are_tested)
 {
@@ -120,6 +170,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(compounds_touch_where_their_nearest_parts_do),
+        cmocka_unit_test(parts_that_are_listed_ahead_give_the_same_patches),
         cmocka_unit_test(only_the_parts_that_a_turn_brings_near_are_tested),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

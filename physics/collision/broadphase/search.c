@@ -1,6 +1,6 @@
-// The trees' search for new pairs. Its items are the proxies that moved, in tree order; those of one leaf go through the
-// trees together. Where both of a pair moved, the one that is earlier in that order reports it, so an earlier subtree in which all
-// have moved is not searched at all.
+// The trees' search for new pairs. Its items are the proxies that moved, in tree order; those of one leaf go through
+// the trees together. Where both of a pair moved, the one that is earlier in that order reports it, so an earlier
+// subtree in which all have moved is not searched at all.
 #include "physics/collision/broadphase/forest.h"
 #include "physics/collision/broadphase/pair_buffer.h"
 

@@ -8,7 +8,7 @@ typedef struct Race {
     const Piece *runner; // of `small`
     Probe path;          // of the runner, as `large` sees it at time 0
     float depth, time;
-    bool any_will_do; // the first impact that is found ends the race, with a negative time
+    bool any_will_do;    // the first impact that is found ends the race, with a negative time
     const Sweep *sensor; // either of the two, if it is its sensor pieces that count; else null
     bool whole;          // all its pieces are sensors
     uint32_t part;       // of the sensor, that is met at `time`

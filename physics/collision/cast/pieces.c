@@ -33,8 +33,10 @@ static bool has_sieve(Tour *tour)
 {
     const Traveller *traveller = tour->traveller;
     if (tour->sieve == SIEVE_WANTED)
-        tour->sieve = flight_begin(&tour->flight, (Mover){traveller->core, traveller->sweep}, traveller->probe.direction,
-                                   traveller->depth, &tour->axes, tour->position) ? SIEVE_READY : SIEVE_NONE;
+        tour->sieve = flight_begin(&tour->flight, (Mover){traveller->core, traveller->sweep},
+                                   traveller->probe.direction, traveller->depth, &tour->axes, tour->position)
+                          ? SIEVE_READY
+                          : SIEVE_NONE;
     return tour->sieve == SIEVE_READY;
 }
 

@@ -100,7 +100,8 @@ void seek_along_sweep(const Collider *target, const Collider *shape, Vec3 direct
         inquiry.whole = convex_of_ball(vec_splat(0), 0);
     else if (geometry_is_convex(shape->geometry))
         inquiry.whole = convex_of(shape->geometry, shape->pose);
-    const Traveller traveller = {.probe = probe, .core = inquiry.whole.geometry ? &inquiry.whole : NULL, .slack = 2 * inquiry.tolerance};
+    const Traveller traveller = {
+        .probe = probe, .core = inquiry.whole.geometry ? &inquiry.whole : NULL, .slack = 2 * inquiry.tolerance};
     pieces_visit(target, &traveller, &seeker->reach, try_target_piece, &inquiry);
 }
 

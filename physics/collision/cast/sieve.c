@@ -1,5 +1,5 @@
-// The gap along a fixed axis is measured at the two ends of the sweep. Between them every point of the piece keeps close
-// to its chord, so the gap cannot dip far below the lesser of the two.
+// The gap along a fixed axis is measured at the two ends of the sweep. Between them every point of the piece keeps
+// close to its chord, so the gap cannot dip far below the lesser of the two.
 #include "physics/collision/cast/sieve.h"
 
 #include "physics/collision/cast/core_box.h"
@@ -59,7 +59,8 @@ ALWAYS_INLINE Wide lowest_level(const Flight *flight, int end, Wide3 axis)
 static Gaps gaps_along(const Flight *flight, const FourTriangles *four, const Wide3 *axis)
 {
     const Wide3 *c = four->corners;
-    const Wide top = wide_max(wide_max(wide3_dot(*axis, c[0]), wide3_dot(*axis, c[1])), wide3_dot(*axis, c[2])) + flight->rounding;
+    const Wide top =
+        wide_max(wide_max(wide3_dot(*axis, c[0]), wide3_dot(*axis, c[1])), wide3_dot(*axis, c[2])) + flight->rounding;
     const Wide first = lowest_level(flight, 0, *axis) - top;
     const Wide last = lowest_level(flight, 1, *axis) + wide3_dot(*axis, wide3_splat(flight->shift)) - top;
     return (Gaps){first, wide_min(first, last) - wide3_length(wide3_cross(*axis, wide3_splat(flight->bow)))};
@@ -73,7 +74,8 @@ ALWAYS_INLINE Mask slides_over(const Flight *flight, const FourTriangles *four)
     const Mask behind = wide3_dot(front, wide3_sub(center, four->corners[0])) < 0.0f;
     const Wide3 up = wide3_select(behind, wide3_negate(front), front);
     const Gaps gaps = gaps_along(flight, four, &up);
-    return (gaps.first > -GRAZE_DEPTHS * flight->depth) & (gaps.least > wide_min(gaps.first, wide_splat(0)) - flight->depth);
+    return (gaps.first > -GRAZE_DEPTHS * flight->depth) &
+           (gaps.least > wide_min(gaps.first, wide_splat(0)) - flight->depth);
 }
 
 // To a point from the nearest place on each triangle's edges.
@@ -100,7 +102,8 @@ ALWAYS_INLINE Mask passes_by(const Flight *flight, const FourTriangles *four)
 }
 
 // `kept` may be `triangles`.
-ALWAYS_INLINE uint32_t sieve(const Flight *flight, bool by_planes, const PackedTriangle *triangles, uint32_t count, PackedTriangle *kept)
+ALWAYS_INLINE uint32_t sieve(const Flight *flight, bool by_planes, const PackedTriangle *triangles, uint32_t count,
+                             PackedTriangle *kept)
 {
     uint32_t kept_count = 0;
     for (uint32_t first = 0; first < count; first += 4) {

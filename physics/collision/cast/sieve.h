@@ -8,10 +8,10 @@
 // A piece's way through a sweep, in the axes of a surface that does not turn.
 typedef struct Flight {
     const Geometry *convex;
-    Mat3 axes[2]; // at the start and at the end
-    Vec3 position, shift; // of its origin at the start, and from there to the end
-    Vec3 middle;  // its centre halfway, from `position`
-    Vec3 bow;     // m: crossed with a unit axis, the most that a point strays along that from its chord
+    Mat3 axes[2];          // at the start and at the end
+    Vec3 position, shift;  // of its origin at the start, and from there to the end
+    Vec3 middle;           // its centre halfway, from `position`
+    Vec3 bow;              // m: crossed with a unit axis, the most that a point strays along that from its chord
     float rounding, depth; // m; the second is the overlap that convex_impact() is sure to allow
 } Flight;
 

@@ -58,7 +58,7 @@ uint32_t collide(PairTest *test, Patch patches[MAX_PATCHES])
         geometry_is_one_piece(a) && geometry_is_one_piece(b) && (geometry_is_convex(a) || geometry_is_convex(b));
     test->pieces_tested = is_simple;
     test->triangles_tested = 0;
-    const uint32_t count = is_simple ? collide_convex(test, patches) : gather_patches(test, patches);
+    const uint32_t count = is_simple ? collide_convex(test, patches) : gather_patches(test, NULL, patches);
     clear_spare_marks(patches, count);
     return count;
 }

@@ -1,7 +1,6 @@
 // Sends each pair of members to the test that suits it.
 #include "physics/collision/contact/gather.h"
 
-#include "physics/collision/contact/part_pairs.h"
 #include "physics/collision/contact/surface_patches.h"
 #include "physics/collision/contact/surface_walk.h"
 #include "physics/collision/contact/turns.h"
@@ -81,98 +80,104 @@ static MemberVerdict visit_members(void *context, const Member *a, const Member 
 // Pairs of parts that have a kernel wait here, so that it tests them together.
 typedef struct Gather {
     PieceSearch search;
+    const PartList *list; // or null
+    uint32_t boxes_taken; // of its results
     PairClass waiting_class;
     uint32_t waiting;
-    PairTest tests[MAX_WAITING];
-    Reach reaches[MAX_WAITING];
-    uint32_t parts[MAX_WAITING][2];
+    PartPair pairs[MAX_WAITING];
     Touches touches;
 } Gather;
 
-static void test_waiting_parts(Gather *gather)
+static void take_part_results(Gather *gather, const PairTest *tests, const Patch *patches)
 {
     Touches *touches = &gather->touches;
-    if (!slice_takes_turn(touches->slice)) {
-        gather->waiting = 0;
-        return;
-    }
-    Patch patches[MAX_WAITING];
-    touches->kernels->collide[gather->waiting_class](gather->tests, patches, gather->waiting);
     touches->test->pieces_tested += gather->waiting;
     for (uint32_t i = 0; i < gather->waiting; i++) {
-        const PairTest *test = &gather->tests[i];
-        touches->clearance = min_float(touches->clearance, test->clearance.gap);
+        const PartPair *pair = &gather->pairs[i];
+        touches->clearance = min_float(touches->clearance, tests[i].clearance.gap);
         if (!patches[i].count)
             continue;
         Touch *touch = touches_next(touches);
-        touch->a = convex_of(test->a.geometry, test->a.pose);
-        touch->b = convex_of(test->b.geometry, test->b.pose);
-        touch->axis = axis_along(patches[i].normal, test->clearance.gap);
+        touch->a = convex_of(pair->a.geometry, pair->a.pose);
+        touch->b = convex_of(pair->b.geometry, pair->b.pose);
+        touch->axis = axis_along(patches[i].normal, tests[i].clearance.gap);
         touch->kind = TOUCH_TRUE;
-        touch->margin = reach_along(gather->reaches[i], patches[i].normal);
+        touch->margin = reach_along(pair->reach, patches[i].normal);
         touch->patch = patches[i];
-        touch->patch.feature_a.part = gather->parts[i][0];
-        touch->patch.feature_b.part = gather->parts[i][1];
+        touch->patch.feature_a.part = pair->a.index;
+        touch->patch.feature_b.part = pair->b.index;
         touches_commit(touches);
+    }
+}
+
+static void test_waiting_parts(Gather *gather)
+{
+    if (gather->list && gather->waiting_class == PAIR_BOXES) {
+        take_part_results(gather, gather->list->boxes + gather->boxes_taken,
+                          gather->list->box_patches + gather->boxes_taken);
+        gather->boxes_taken += gather->waiting;
+    } else if (slice_takes_turn(gather->touches.slice)) {
+        PairTest tests[MAX_WAITING];
+        Patch patches[MAX_WAITING];
+        for (uint32_t i = 0; i < gather->waiting; i++)
+            set_up_part_test(&gather->pairs[i], &tests[i]);
+        gather->touches.kernels->collide[gather->waiting_class](tests, patches, gather->waiting);
+        take_part_results(gather, tests, patches);
     }
     gather->waiting = 0;
 }
 
-static void visit_parts(void *context, const Member *a, const Member *b, Reach reach)
+static void test_parts_at_once(Gather *gather, const PartPair *pair)
+{
+    const Member a = member_of(pair->a.geometry, pair->a.pose, pair->a.index),
+                 b = member_of(pair->b.geometry, pair->b.pose, pair->b.index);
+    if (!geometry_is_convex(a.geometry) || !geometry_is_convex(b.geometry)) {
+        member_pieces_visit(&gather->search, &a, &b);
+    } else if (slice_takes_turn(gather->touches.slice)) {
+        const Piece of_a = whole_piece(&a), of_b = whole_piece(&b);
+        gather_pieces(&gather->touches, &of_a, &of_b, part_pair_margin(pair));
+    }
+}
+
+static void visit_parts(void *context, const PartPair *pair)
 {
     Gather *gather = context;
-    const float margin = reach.margin + vec_length(reach.move);
-    const PairClass test_class = pair_class(a->geometry, b->geometry);
+    const PairClass test_class = pair_class(pair->a.geometry, pair->b.geometry);
     if (class_has_cache(test_class)) { // parts have none, and without one lanes gain nothing
-        if (!geometry_is_convex(a->geometry) || !geometry_is_convex(b->geometry)) {
-            member_pieces_visit(&gather->search, a, b);
-        } else if (slice_takes_turn(gather->touches.slice)) {
-            const Piece of_a = whole_piece(a), of_b = whole_piece(b);
-            gather_pieces(&gather->touches, &of_a, &of_b, margin);
-        }
+        test_parts_at_once(gather, pair);
         return;
     }
     if (gather->waiting == MAX_WAITING || (gather->waiting && test_class != gather->waiting_class))
         test_waiting_parts(gather);
-    const uint32_t slot = gather->waiting++;
     gather->waiting_class = test_class;
-    gather->tests[slot].a = (Collider){a->geometry, NULL, a->pose};
-    gather->tests[slot].b = (Collider){b->geometry, NULL, b->pose};
-    gather->tests[slot].margin = margin;
-    gather->reaches[slot] = reach;
-    gather->parts[slot][0] = a->part;
-    gather->parts[slot][1] = b->part;
+    gather->pairs[gather->waiting++] = *pair;
 }
 
-// A surface's own tree serves better than its box, and a plane's box is too large to be turned.
-static bool has_useful_box(const Geometry *geometry)
-{
-    return !geometry_has_triangles(geometry) &&
-           !(geometry->only_static && vec_length(bounds_half(geometry->core)) > PLANE_REACH / 4);
-}
-
-static void find_touches(Gather *gather)
+static void find_touches(Gather *gather, const PartList *list)
 {
     Touches *touches = &gather->touches;
     PairTest *test = touches->test;
     gather->search = (PieceSearch){&test->a,     &test->b, SOLID_PARTS,  test->margin, &touches->clearance,
                                    visit_pieces, touches,  visit_members};
-    if (has_useful_box(test->a.geometry) && has_useful_box(test->b.geometry)) {
-        gather->waiting = 0;
-        const float others = part_pairs_visit(test, visit_parts, gather);
-        if (gather->waiting)
-            test_waiting_parts(gather);
-        touches->clearance = min_float(touches->clearance, others);
-    } else {
+    if (!has_useful_box(test->a.geometry) || !has_useful_box(test->b.geometry)) {
         piece_pairs_visit(&gather->search);
+        return;
     }
+    gather->list = list;
+    gather->waiting = gather->boxes_taken = 0;
+    for (uint32_t i = 0; list && i < list->count; i++)
+        visit_parts(gather, &list->pairs[i]);
+    const float others = list ? list->others : touches->kernels->visit_part_pairs(test, visit_parts, gather);
+    if (gather->waiting)
+        test_waiting_parts(gather);
+    touches->clearance = min_float(touches->clearance, others);
 }
 
-uint32_t gather_patches(PairTest *test, Patch patches[MAX_PATCHES])
+uint32_t gather_patches(PairTest *test, const PartList *list, Patch patches[MAX_PATCHES])
 {
     Gather gather;
     touches_begin(&gather.touches, test, patches);
-    find_touches(&gather);
+    find_touches(&gather, list);
     return touches_finish(&gather.touches);
 }
 
@@ -181,7 +186,7 @@ void gather_slice(PairTest *test, Slice *slice)
     Gather gather;
     touches_begin(&gather.touches, test, NULL);
     gather.touches.slice = slice;
-    find_touches(&gather);
+    find_touches(&gather, NULL);
     slice->clearance = gather.touches.clearance;
     slice->has_triangle_pairs = gather.touches.has_triangle_pairs;
 }

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "physics/collision/contact/touches.h"
+#include "physics/collision/part_lists.h"
 
-uint32_t gather_patches(PairTest *test, Patch patches[MAX_PATCHES]);
+// `list` may be null.
+uint32_t gather_patches(PairTest *test, const PartList *list, Patch patches[MAX_PATCHES]);
 void gather_slice(PairTest *test, Slice *slice);
 
 // Tests two pieces by themselves, and adds their touch if they have one.

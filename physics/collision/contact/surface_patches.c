@@ -6,8 +6,8 @@
 #include "physics/collision/contact/clusters.h"
 #include "physics/collision/contact/gather.h"
 #include "physics/collision/contact/manifold.h"
-#include "physics/collision/contact/reach.h"
 #include "physics/collision/contact/surface_walk.h"
+#include "physics/collision/reach.h"
 #include "physics/shapes/quad_vectors.h"
 
 _Static_assert(PACKED_BATCH <= MAX_NEAR, "a batch is culled at once");

@@ -7,6 +7,7 @@
 
 CollideKernel PER_ISA(collide_spheres), PER_ISA(collide_capsules), PER_ISA(collide_box_sphere), PER_ISA(collide_boxes),
     PER_ISA(collide_polytopes), PER_ISA(collide_cylinders);
+PartPairKernel PER_ISA(visit_part_pairs);
 
 typedef struct PairLanes {
     Records tests, patches;

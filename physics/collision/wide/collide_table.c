@@ -12,5 +12,6 @@ const CollideKernels PER_ISA(collide_kernels) = {
                 [PAIR_BOXES] = PER_ISA(collide_boxes),
                 [PAIR_POLYTOPES] = PER_ISA(collide_polytopes),
                 [PAIR_CYLINDERS] = PER_ISA(collide_cylinders)},
+    .visit_part_pairs = PER_ISA(visit_part_pairs),
     .triangles = &triangle_kernels,
 };

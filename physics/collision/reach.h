@@ -1,7 +1,7 @@
 // How far one part of a body can get in the coming step, which for a long body is far less than its fastest point does.
 #pragma once
 
-#include "physics/collision/contact/pieces.h"
+#include "physics/collision/collide.h"
 
 // Everything within `margin` of a part, at any time of its `move` against the other geometry.
 typedef struct Reach {

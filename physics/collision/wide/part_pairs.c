@@ -1,23 +1,22 @@
 // Every part's box is aligned with its compound's axes, so all pairs of boxes share the same 15 separating axes. Each
 // box is projected on them once, and a pair then costs a few subtractions.
-#include "physics/collision/contact/part_pairs.h"
-
+#include "physics/collision/part_pairs.h"
+#include "physics/collision/wide/collide_lanes.h"
 #include "physics/shapes/compound.h"
-#include "physics/shapes/quads.h"
 
-#define AXIS_QUADS 4 // one of A's axes with its three cross products, three times; and then B's axes
-#define CHUNK 16     // parts of B at a time. A compound with no more is not worth a walk through its tree.
+#define AXES 16 // one comes twice
+#define AXIS_GROUPS (AXES / LANES)
 
 // A box's extent along each axis.
 typedef struct Shadow {
-    Wide low[AXIS_QUADS], high[AXIS_QUADS];
+    Wide low[AXIS_GROUPS], high[AXIS_GROUPS];
 } Shadow;
 
 // A geometry's view of the axes.
 typedef struct Side {
     const Collider *collider;
-    Wide3 axes[AXIS_QUADS];
-    Wide origin[AXIS_QUADS];
+    Wide3 axes[AXIS_GROUPS];
+    Wide origin[AXIS_GROUPS];
 } Side;
 
 typedef struct Candidate {
@@ -38,24 +37,68 @@ typedef struct PartPairs {
     Shadow all_of_chunk; // with the margins
     float clearance, least_margin;
     uint32_t count;
-    Candidate chunk[CHUNK];
+    Candidate chunk[FEW_PARTS];
 } PartPairs;
+
+// Axis k is own[k] + crossed[k] x e + kept[k] * e, where e is the axis of B that `of_b` picks. A's own come first.
+static const struct {
+    float own[3][AXES], of_b[3][AXES], crossed[3][AXES], kept[AXES];
+} recipes = {
+    .own = {{1}, {0, 1}, {0, 0, 1}},
+    .of_b = {{0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1},
+             {0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0},
+             {0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0}},
+    .crossed = {{0, 0, 0, 1, 1, 1}, {0, 0, 0, 0, 0, 0, 1, 1, 1}, {0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1}},
+    .kept = {[12] = 1, 1, 1, 1},
+};
+
+ALWAYS_INLINE Wide group_of(const float numbers[AXES], int group)
+{
+    Wide lanes;
+    memcpy(&lanes, &numbers[group * LANES], sizeof lanes);
+    return lanes;
+}
+
+ALWAYS_INLINE Wide3 groups_of(const float numbers[3][AXES], int group)
+{
+    return (Wide3){group_of(numbers[0], group), group_of(numbers[1], group), group_of(numbers[2], group)};
+}
+
+ALWAYS_INLINE Vec3 along_axes_of_a(const Wide groups[AXIS_GROUPS])
+{
+    Vec3 numbers;
+    memcpy(&numbers, groups, sizeof numbers);
+    return numbers;
+}
+
+ALWAYS_INLINE float largest_lane(Wide x)
+{
+#if LANES == 16
+    x = wide_max(x, SHUFFLE(x, x, 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7));
+    x = wide_max(x, SHUFFLE(x, x, 4, 5, 6, 7, 0, 1, 2, 3, 12, 13, 14, 15, 8, 9, 10, 11));
+#elif LANES == 8
+    x = wide_max(x, SHUFFLE(x, x, 4, 5, 6, 7, 0, 1, 2, 3));
+#endif
+#if LANES > 1
+    x = wide_max(x, SHUFFLE(x, x, EACH_QUAD(2, 3, 0, 1)));
+    x = wide_max(x, SHUFFLE(x, x, EACH_QUAD(1, 0, 3, 2)));
+#endif
+    return LANE(x, 0);
+}
 
 static void find_axes(PartPairs *pairs, Transform b_in_a)
 {
     const Mat3 turn = quat_to_matrix(b_in_a.rotation);
-    const Wide3 of_b = quad_of_points(turn.x, turn.x, turn.y, turn.z);
-    const Wide zero = wide_splat(0), own = {1, 0, 0, 0}, crossed = {0, 1, 1, 1};
-    const Wide3 e = wide3_scale(of_b, crossed);
-    const Wide3 unscaled[3] = {{own, -e.z, e.y}, {e.z, own, -e.x}, {-e.y, e.x, own}};
     const WideMat3 axes = {wide3_splat(turn.x), wide3_splat(turn.y), wide3_splat(turn.z)};
-    UNROLLED for (int i = 0; i < AXIS_QUADS; i++)
-    {
-        Wide3 axis = of_b;
-        if (i < 3) // one across parallel edges comes out short, and so shows no more than the true gap
-            axis = wide3_scale(unscaled[i], 1.0f / wide_max(wide3_length(unscaled[i]), wide_splat(1e-3f)));
+    for (int i = 0; i < AXIS_GROUPS; i++) {
+        const Wide3 e = wide_mat_apply(&axes, groups_of(recipes.of_b, i));
+        const Wide3 unscaled =
+            wide3_add_scaled(wide3_add(groups_of(recipes.own, i), wide3_cross(groups_of(recipes.crossed, i), e)), e,
+                             group_of(recipes.kept, i));
+        // One across parallel edges comes out short, and so shows no more than the true gap.
+        const Wide3 axis = wide3_scale(unscaled, 1.0f / wide_max(wide3_length(unscaled), wide_splat(1e-3f)));
         pairs->a.axes[i] = axis;
-        pairs->a.origin[i] = zero;
+        pairs->a.origin[i] = wide_splat(0);
         pairs->b.axes[i] = wide_mat_apply_transposed(&axes, axis);
         pairs->b.origin[i] = wide3_dot(axis, wide3_splat(b_in_a.position));
     }
@@ -65,7 +108,7 @@ ALWAYS_INLINE Shadow shadow_of(const Side *side, Bounds box)
 {
     const Wide3 center = wide3_splat(bounds_center(box)), half = wide3_splat(bounds_half(box));
     Shadow shadow;
-    UNROLLED for (int i = 0; i < AXIS_QUADS; i++)
+    UNROLLED for (int i = 0; i < AXIS_GROUPS; i++)
     {
         const Wide middle = wide3_dot(side->axes[i], center) + side->origin[i],
                    radius = wide3_dot(wide3_abs(side->axes[i]), half);
@@ -79,9 +122,9 @@ ALWAYS_INLINE Shadow shadow_of(const Side *side, Bounds box)
 ALWAYS_INLINE bool keep_apart(PartPairs *pairs, const Shadow *a, const Shadow *b, float margin)
 {
     Wide gaps = wide_splat(-HUGE_FLOAT);
-    UNROLLED for (int i = 0; i < AXIS_QUADS; i++) gaps =
+    UNROLLED for (int i = 0; i < AXIS_GROUPS; i++) gaps =
         wide_max(wide_max(a->low[i] - b->high[i], b->low[i] - a->high[i]), gaps);
-    const float gap = largest_everywhere(gaps)[0];
+    const float gap = largest_lane(gaps);
     pairs->clearance = min_float(gap > margin ? gap : HUGE_FLOAT, pairs->clearance);
     return gap > margin;
 }
@@ -91,10 +134,10 @@ static Bounds whole_bounds(const Geometry *geometry)
     return bounds_grow(geometry->core, geometry->rounding);
 }
 
-static Member member_in(const Collider *collider, const Part *part, uint32_t index)
+ALWAYS_INLINE PosedPart place_part(const Collider *collider, const Part *part, uint32_t index)
 {
-    return part ? member_of(part->geometry, transform_mul(collider->pose, part->pose), index)
-                : member_of(collider->geometry, collider->pose, NONE);
+    return part ? (PosedPart){part->geometry, transform_mul(collider->pose, part->pose), index}
+                : (PosedPart){collider->geometry, collider->pose, NONE};
 }
 
 static const Filter *filter_in(const Collider *collider, const Part *part)
@@ -116,9 +159,10 @@ static bool visit_part_of_a(void *context, const Part *part, uint32_t index)
         if (keep_apart(pairs, &shadow, &other->shadow, other->reach.margin) ||
             (has_filters && !filters_collide(filter_in(a, part), filter_in(b, other->part))))
             continue;
-        const Member of_a = member_in(a, part, index), of_b = member_in(b, other->part, other->index);
-        pairs->visit(pairs->context, &of_a, &of_b,
-                     (Reach){mat_apply(pairs->axes_of_b, other->reach.move), other->reach.margin});
+        const PartPair pair = {place_part(a, part, index),
+                               place_part(b, other->part, other->index),
+                               {mat_apply(pairs->axes_of_b, other->reach.move), other->reach.margin}};
+        pairs->visit(pairs->context, &pair);
     }
     return true;
 }
@@ -129,7 +173,7 @@ static bool visit_every_part(const Geometry *geometry, PartVisitor *visit, PartP
     if (!geometry_has_parts(geometry))
         return visit(pairs, NULL, NONE);
     const Compound *compound = as_compound(geometry);
-    if (compound->present_count > CHUNK)
+    if (compound->present_count > FEW_PARTS)
         return false;
     if (geometry->traits & SHAPE_EDITED)
         return parts_visit_all(compound, visit, pairs);
@@ -146,7 +190,7 @@ static void join_shadows(PartPairs *pairs)
     Shadow all = pairs->chunk[0].shadow;
     for (const Candidate *part = pairs->chunk; part < pairs->chunk + pairs->count; part++) {
         const float extra = part->reach.margin - pairs->least_margin;
-        UNROLLED for (int i = 0; i < AXIS_QUADS; i++)
+        UNROLLED for (int i = 0; i < AXIS_GROUPS; i++)
         {
             all.low[i] = wide_min(part->shadow.low[i] - extra, all.low[i]);
             all.high[i] = wide_max(part->shadow.high[i] + extra, all.high[i]);
@@ -160,8 +204,7 @@ static void flush_chunk(PartPairs *pairs)
     const Geometry *a = pairs->a.collider->geometry;
     join_shadows(pairs);
     if (!visit_every_part(a, visit_part_of_a, pairs)) {
-        const Wide *low = pairs->all_of_chunk.low, *high = pairs->all_of_chunk.high;
-        const Bounds box = {{low[0][0], low[1][0], low[2][0]}, {high[0][0], high[1][0], high[2][0]}};
+        const Bounds box = {along_axes_of_a(pairs->all_of_chunk.low), along_axes_of_a(pairs->all_of_chunk.high)};
         parts_visit(as_compound(a), bounds_grow(box, pairs->least_margin), visit_part_of_a, pairs);
         pairs->clearance = min_float(pairs->least_margin, pairs->clearance);
     }
@@ -180,7 +223,7 @@ static bool visit_part_of_b(void *context, const Part *part, uint32_t index)
         return true;
     const Vec3 move = vec_add(pairs->move, vec_cross(pairs->turn, bounds_center(box)));
     candidate->reach = reach_within(pairs->test, move, swing_of_box(bounds_half(box), pairs->turn));
-    UNROLLED for (int i = 0; i < AXIS_QUADS; i++)
+    UNROLLED for (int i = 0; i < AXIS_GROUPS; i++)
     {
         const Wide shift = wide3_dot(pairs->b.axes[i], wide3_splat(candidate->reach.move));
         candidate->shadow.low[i] += wide_min(shift, wide_splat(0));
@@ -188,12 +231,12 @@ static bool visit_part_of_b(void *context, const Part *part, uint32_t index)
     }
     candidate->part = part;
     candidate->index = index;
-    if (++pairs->count == CHUNK)
+    if (++pairs->count == FEW_PARTS)
         flush_chunk(pairs);
     return true;
 }
 
-float part_pairs_visit(const PairTest *test, PartPairVisitor *visit, void *context)
+float PER_ISA(visit_part_pairs)(const PairTest *test, PartPairVisitor *visit, void *context)
 {
     PartPairs pairs;
     pairs.test = test;
