@@ -29,6 +29,8 @@ static const Field world_fields[] = {
     UNSAVED(cairn_world, settings.serial_below_moved),
     UNSAVED(cairn_world, settings.serial_below_pairs),
     UNSAVED(cairn_world, settings.serial_below_constraints),
+    CACHE(cairn_world, step.trust),
+    CACHE(cairn_world, step.is_second_try),
     CACHE(cairn_world, step.resume_at),
     CACHE(cairn_world, step.moves_spent),
     LASTING("most_substeps", cairn_world, step.plan.most_substeps),

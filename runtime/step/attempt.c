@@ -30,6 +30,7 @@ static void complete_step(Step *step)
 void attempt_step(Step *step)
 {
     Graph *graph = &step->world->simulation.graph;
+    const bool skips_search = step->resume_at != 0;
     begin_attempt(step);
     for (uint32_t phase = step->resume_at; phase < step_phase_count && step->status == CAIRN_OK; phase++) {
         step_phases[phase].run(step);
@@ -40,7 +41,9 @@ void attempt_step(Step *step)
         complete_step(step);
     else
         abandon_attempt(step);
-    graph->pairs.interrupted = step->status != CAIRN_OK;
+    step->is_second_try = step->status != CAIRN_OK;
+    // In a world that was loaded between two tries, the next search is the first, and meets the saved pairs again.
+    graph->pairs.interrupted = step->is_second_try || skips_search;
     graph->stepping = false;
 }
 

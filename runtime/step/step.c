@@ -46,13 +46,12 @@ void step_open(cairn_world *world, float dt)
     Step *step = &world->step;
     Simulation *simulation = &world->simulation;
     step->world = world;
-    const bool second_try = step->status != CAIRN_OK && simulation->graph.pairs.interrupted;
     step->status = CAIRN_OK;
     step->idle = dt == 0;
     step->plan.bodies.count = world->events.count = world->hits.count = 0;
     BreakEvents *broken = &world->breakage.published;
     broken->bonds.count = broken->pieces.count = broken->chunks.count = 0;
-    if (step->idle || (second_try && dt == simulation->rules.dt))
+    if (step->idle || (step->is_second_try && dt == simulation->rules.dt))
         return;
     if (dt != simulation->rules.dt)
         step->resume_at = 0;

@@ -118,11 +118,12 @@ static void form(const Parent *parent, uint32_t body, const Fragment *fragment)
 static void set_up_single(const Parent *parent, uint32_t chunk, BodySetup *setup)
 {
     const Part *part = &parent->fabric.parts[chunk];
-    setup->geometry = part->geometry;
     setup->position = placed_point(parent->placing, part->pose.position);
     setup->rotation = quat_normalize(quat_mul(parent->placing.rotation, part->pose.rotation));
     setup->mass = bounded_mass(chunk_mass(&parent->fabric, chunk));
     setup->info.shape = shape_of_leaf(parent->world, parent->fabric.structure->shape, chunk);
+    // The slot may hold an equal shape from another asset, and not the part's own.
+    setup->geometry = parent->world->shapes.slots.items[setup->info.shape].geometry;
     setup->info.filter = *part_filter(part, &setup->info.filter);
     setup->info.material = part->has_material ? part->material : setup->info.material;
     shape_table_retain(&parent->world->shapes, setup->info.shape);

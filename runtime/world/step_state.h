@@ -26,6 +26,7 @@ typedef struct Step {
     cairn_status status;
     bool idle;          // dt is zero
     float trust;        // see Substep.trust
+    bool is_second_try; // the last attempt failed, and has set the length of the step already
     uint32_t resume_at; // the phase at which the next try goes on; 0 after any change to the world
     bool moves_spent;   // the last step's moves have been taken off the pairs' clearances
     uint32_t bad_edit;  // atomic: a body whose contact the editor spoilt, plus one
