@@ -18,7 +18,7 @@ static cairn_status run_command(cairn_world *world, const Invocation *invocation
     call.item = NONE;
     if (!reserve_level_edits(world, command))
         return call_out_of_memory(&call);
-    Listener *listener = command->only_memory ? NULL : world->listener;
+    Listener *listener = command->is_unrecorded ? NULL : world->listener;
     if (listener)
         listener->before_prepare(listener, invocation);
     if (command->prepare)

@@ -19,8 +19,8 @@ typedef struct Command {
     // It changes nothing that a step reads, so a step that ran out of memory can still go on where it stopped.
     bool keeps_progress;
 
-    // It changes only how much memory the world has or may take, so it is not recorded.
-    bool only_memory;
+    // It has no bearing on any later result. For example, it only changes how much memory the world may take.
+    bool is_unrecorded;
 
     // It needs no room for more edits to level bodies.
     bool never_allocates;

@@ -129,7 +129,7 @@ static cairn_status make_room(const Call *call, cairn_world *world, void *argume
 cairn_status cairn_world_reserve(cairn_world *world, const cairn_capacity *capacity)
 {
     static const Command command = {
-        .check = check_reservation, .prepare = make_room, .keeps_progress = true, .only_memory = true};
+        .check = check_reservation, .prepare = make_room, .keeps_progress = true, .is_unrecorded = true};
     return submit(world, __func__, &command, &(Reservation){capacity});
 }
 
@@ -149,6 +149,6 @@ static void set_budget(cairn_world *world, void *bytes)
 
 cairn_status cairn_world_set_memory_budget(cairn_world *world, size_t bytes)
 {
-    static const Command command = {.apply = set_budget, .keeps_progress = true, .only_memory = true};
+    static const Command command = {.apply = set_budget, .keeps_progress = true, .is_unrecorded = true};
     return submit(world, __func__, &command, &bytes);
 }

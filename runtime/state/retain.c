@@ -36,7 +36,7 @@ static void retain(cairn_world *world, void *retention)
 
 cairn_status cairn_world_retain_checkpoint(cairn_world *world, const void *checkpoint, size_t size)
 {
-    static const Command command = {.prepare = make_room, .apply = retain, .keeps_progress = true, .only_memory = true};
+    static const Command command = {.prepare = make_room, .apply = retain, .keeps_progress = true, .is_unrecorded = true};
     return submit(world, __func__, &command, &(Retention){.bytes = checkpoint, .size = size});
 }
 
@@ -61,6 +61,6 @@ static void release(cairn_world *world, void *retention)
 cairn_status cairn_world_release_checkpoint(cairn_world *world, const void *checkpoint, size_t size)
 {
     static const Command command = {
-        .prepare = find_retained, .apply = release, .keeps_progress = true, .only_memory = true};
+        .prepare = find_retained, .apply = release, .keeps_progress = true, .is_unrecorded = true};
     return submit(world, __func__, &command, &(Retention){.bytes = checkpoint, .size = size});
 }

@@ -20,6 +20,7 @@
 
 #define ERROR_SLOTS 8
 #define ERROR_SIZE 200
+#define CATEGORY_BITS 64
 
 // Calls that only read the world may fail on several threads at once, so each message takes the next slot of a ring.
 typedef struct ErrorLog {
@@ -39,6 +40,7 @@ struct cairn_world {
     Workers *workers;
 
     ShapeTable shapes;
+    uint64_t category_names[CATEGORY_BITS]; // the hash of each bit's name, or 0; like shapes, outside checkpoints
     Edits edits;
     Simulation simulation;
     Structures structures;

@@ -51,6 +51,9 @@ TEST(calls_on_worlds_refuse_every_fault)
     TRIAL(cairn_world_get_memory, world(), NEEDED(&out.memory));
     TRIAL(cairn_world_set_memory_budget, world(), SIZE_MAX);
     TRIAL(cairn_world_reserve, world(), capacity());
+    const char *const name = "debris";
+    TRIAL(cairn_world_name_categories, world(), 2, NEEDED(name));
+    TRIAL(cairn_world_get_categories, world(), NEEDED(name), NEEDED(&out.hash));
 }
 
 static cairn_world *stepping_world(void)

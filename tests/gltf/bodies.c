@@ -194,6 +194,35 @@ TEST(a_collider_with_no_filter_is_in_every_system)
     stage_close(&stage);
 }
 
+static void reload(cairn_world *world)
+{
+    static char file[1 << 15];
+    size_t size;
+    assert_int_equal(cairn_world_save(world, file, sizeof file, &size), CAIRN_OK);
+    assert_int_equal(cairn_world_name_categories(world, UINT64_MAX, ""), CAIRN_OK);
+    assert_int_equal(cairn_world_load(world, file, size), CAIRN_OK);
+}
+
+#define FILTERED_CUBE(filter) "'collider':{'geometry':{'shape':0},'collisionFilter':" #filter "}"
+
+TEST(a_collision_system_means_the_same_in_every_file_of_a_world)
+{
+    Stage stage = load_text((Text){.shapes = CUBE,
+                                   .physics = "'collisionFilters':[{'collisionSystems':['floor']}]",
+                                   .nodes = "{'scale':[9,1,9]," PHYSICS(FILTERED_CUBE(0)) "}"});
+    reload(stage.world);
+    try_text(&stage,
+             (Text){.shapes = CUBE,
+                    .physics = "'collisionFilters':[{'collideWithSystems':['glass']},{'collideWithSystems':['floor']}]",
+                    .nodes = "{'translation':[-2,1,0]," PHYSICS(MOVING "," FILTERED_CUBE(0)) "},"
+                             "{'translation':[2,1,0]," PHYSICS(MOVING "," FILTERED_CUBE(1)) "}"},
+             NULL);
+    run_steps(&stage, 60);
+    assert_below(state_of(&stage, 0).position.y, -3);
+    assert_near(state_of(&stage, 1).position.y, 1, 0.005);
+    stage_close(&stage);
+}
+
 #define TRIGGER "'trigger':{'geometry':{'shape':0}}"
 
 TEST(a_compound_trigger_is_entered_and_left_once)
@@ -262,6 +291,7 @@ int main(void)
         cmocka_unit_test(stated_mass_properties_replace_only_themselves),
         cmocka_unit_test(multiplied_friction_gives_the_coulomb_distance),
         cmocka_unit_test(a_collider_with_no_filter_is_in_every_system),
+        cmocka_unit_test(a_collision_system_means_the_same_in_every_file_of_a_world),
         cmocka_unit_test(a_compound_trigger_is_entered_and_left_once),
         cmocka_unit_test(a_trigger_on_a_body_adds_no_mass_and_no_support),
         cmocka_unit_test(only_the_default_scene_is_loaded_and_its_animations_are_counted),

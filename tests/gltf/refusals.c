@@ -112,6 +112,18 @@ TEST(a_world_that_runs_out_of_memory_keeps_none_of_the_scene)
     free(nodes);
 }
 
+TEST(a_refused_file_leaves_its_collision_systems_no_bits)
+{
+    Stage stage = stage_open();
+    const char *physics = "'collisionFilters':[{'collisionSystems':['a',7]}]";
+    try_text(&stage, (Text){.shapes = CUBE, .physics = physics, .nodes = WITH("collisionFilter")}, NULL);
+    assert_refused(&stage, BAD, "/collisionSystems: ", "strings");
+    uint64_t unnamed;
+    assert_int_equal(cairn_world_get_categories(stage.world, "", &unnamed), CAIRN_OK);
+    assert_true(unnamed == UINT64_MAX);
+    stage_close(&stage);
+}
+
 TEST(sixty_four_collision_systems_fit_and_no_more)
 {
     Stage stage = stage_open();
@@ -203,6 +215,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_refusal_names_its_place_and_leaves_the_world_as_it_was),
         cmocka_unit_test(a_world_that_runs_out_of_memory_keeps_none_of_the_scene),
+        cmocka_unit_test(a_refused_file_leaves_its_collision_systems_no_bits),
         cmocka_unit_test(sixty_four_collision_systems_fit_and_no_more),
         cmocka_unit_test(each_limit_admits_its_value_and_refuses_one_more),
         cmocka_unit_test(bytes_that_are_no_gltf_say_what_they_are),

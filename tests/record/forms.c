@@ -15,6 +15,7 @@ static const char *const by_other_calls[] = {"cairn_gltf_load", "cairn_replay_op
 static const char *const no_change[] = {"cairn_world_destroy",
                                         "cairn_world_reserve",
                                         "cairn_world_set_memory_budget",
+                                        "cairn_world_name_categories",
                                         "cairn_world_query_batch",
                                         "cairn_bonds_find",
                                         "cairn_world_checkpoint",

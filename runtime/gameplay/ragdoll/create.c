@@ -140,7 +140,7 @@ static void make_ragdoll(cairn_world *world, const Skeleton *skeleton)
 
 cairn_status cairn_ragdoll_create(cairn_world *world, const cairn_bone *bones, uint32_t count, cairn_limb *limbs)
 {
-    static const Command command = {.check = check_skeleton, .prepare = reserve_ragdoll, .only_memory = true};
+    static const Command command = {.check = check_skeleton, .prepare = reserve_ragdoll, .is_unrecorded = true};
     BEGIN_CALL(world);
     Skeleton skeleton = {bones, count, limbs};
     TRY(submit(world, __func__, &command, &skeleton));

@@ -116,8 +116,8 @@ CAIRN_API cairn_status cairn_body_set_target(cairn_world *world, cairn_body body
 CAIRN_API cairn_status cairn_body_set_velocity(cairn_world *world, cairn_body body, cairn_vec3 velocity,
                                                cairn_vec3 angular_velocity);
 
-/* The body keeps its mass properties through any change of type or shape. Made static, it stops. For the mass of a new
- * shape, multiply the `mass` and `inertia` of its cairn_shape_info.unit_mass by the density, and set that. */
+/* The body keeps its mass properties through any change of type or shape. Made static, it stops. To give it the
+ * mass of a new shape, call cairn_body_set_mass_from_shape(). */
 CAIRN_API cairn_status cairn_body_set_type(cairn_world *world, cairn_body body, cairn_body_type type);
 CAIRN_API cairn_status cairn_body_set_shape(cairn_world *world, cairn_body body, cairn_shape shape);
 

@@ -43,6 +43,12 @@ typedef struct cairn_filter {
 CAIRN_API cairn_material cairn_material_defaults(void);
 CAIRN_API cairn_filter cairn_filter_defaults(void);
 
+/* A world can name the bits of categories and masks, so that all who load things into it agree on them: the glTF loader
+ * names the bit that it gives to each collision system. A bit has one name, which is "" until it is given another.
+ * Saved worlds hold the names, and a restore leaves them alone. The second call finds the bits that have a name. */
+CAIRN_API cairn_status cairn_world_name_categories(cairn_world *world, uint64_t mask, const char *name);
+CAIRN_API cairn_status cairn_world_get_categories(const cairn_world *world, const char *name, uint64_t *mask);
+
 /* Each call that makes a shape sets `*shape`, which lasts until it or the world is destroyed. */
 CAIRN_API cairn_status cairn_shape_sphere(cairn_world *world, float radius, cairn_shape *shape);
 CAIRN_API cairn_status cairn_shape_box(cairn_world *world, cairn_vec3 half_extents, cairn_shape *shape);

@@ -43,6 +43,12 @@ static const Field open_event_fields[] = {
 };
 const Layout open_event_layout = LAYOUT(open_event_fields, OpenEvent);
 
+static const Field category_fields[] = {
+    LASTING("name_hash", SavedCategory, name_hash),
+    LASTING("bit", SavedCategory, bit),
+};
+const Layout saved_category_layout = LAYOUT(category_fields, SavedCategory);
+
 static const Field level_fields[] = {
     LASTING("first_index", SavedLevel, first_index),
     LASTING("left_out", SavedLevel, is_left_out),

@@ -39,6 +39,14 @@ typedef struct OpenEvent {
     uint32_t a, b;
 } OpenEvent;
 
+// A row of "category names", for each bit that has one.
+typedef struct SavedCategory {
+    uint64_t name_hash;
+    uint32_t bit;
+} SavedCategory;
+
+extern const Layout saved_category_layout;
+
 // The one row of "level", which a world that has never had one lacks.
 typedef struct SavedLevel {
     uint32_t first_index;

@@ -165,6 +165,7 @@ static void adopt_draft(cairn_world *world, void *arguments)
     world->steps = draft->steps;
     world->settings = draft->settings;
     world->shapes = draft->shapes;
+    memcpy(world->category_names, draft->category_names, sizeof world->category_names);
     world->edits = draft->edits;
     world->simulation = draft->simulation;
     world->structures = draft->structures;

@@ -143,6 +143,19 @@ static cairn_status attach_edits(const Call *call, cairn_world *draft)
     return CAIRN_OK;
 }
 
+static cairn_status read_category_names(const Call *call, const SavedTables *tables, uint64_t *names)
+{
+    RowReader rows;
+    TRY(open_table(call, tables, "category names", &saved_category_layout, &rows));
+    for (uint32_t row = 0; row < rows.table.count; row++) {
+        SavedCategory saved = {.bit = NONE};
+        TRY(read_row(call, &rows, row, &saved));
+        REQUIRE_OF_ROW(saved.bit < CATEGORY_BITS, "category names", row, "a category has no such bit");
+        names[saved.bit] = saved.name_hash;
+    }
+    return CAIRN_OK;
+}
+
 cairn_status read_lasting_tables(const Call *call, const SavedTables *tables, cairn_world *draft)
 {
     const Table *const end = state_tables + state_table_count;
@@ -157,6 +170,7 @@ cairn_status read_lasting_tables(const Call *call, const SavedTables *tables, ca
         if (table->saved_in)
             TRY(read_rows(call, tables, draft, table));
     TRY(read_joint_types(call, tables, &draft->simulation.graph.joints));
+    TRY(read_category_names(call, tables, draft->category_names));
     TRY(attach_shapes(call, &draft->shapes, &draft->simulation.bodies));
     TRY(attach_structure_shapes(call, draft));
     return attach_edits(call, draft);

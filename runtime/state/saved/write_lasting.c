@@ -182,6 +182,15 @@ static void write_contacts(Saver *saver, const Graph *graph, const Manifolds *ma
     end_table(saver);
 }
 
+static void write_category_names(Saver *saver, const uint64_t *names)
+{
+    begin_simple_table(saver, "category names", &saved_category_layout);
+    for (uint32_t bit = 0; bit < CATEGORY_BITS; bit++)
+        if (names[bit])
+            add_row(saver, &saved_category_layout, &(SavedCategory){names[bit], bit});
+    end_table(saver);
+}
+
 static void begin_level_table(Saver *saver, const char *name)
 {
     const Layout *layouts[ROW_PARTS + 1] = {&saved_level_body_layout};
@@ -246,6 +255,7 @@ void write_lasting_tables(Writer *writer, const cairn_world *world, bool without
     write_ignored_pairs(&saver, &graph->pairs.ignored);
     write_open_events(&saver, &graph->pairs);
     write_contacts(&saver, graph, &world->simulation.manifolds);
+    write_category_names(&saver, world->category_names);
     if (world->simulation.bodies.level.end || without_level)
         write_level(&saver, &world->simulation.bodies, without_level);
     write_u32(&table_total, saver.tables);

@@ -75,8 +75,12 @@ static bool keep_names(Load *load)
 }
 
 // In reverse, so that compounds go before their parts.
-static void take_out(cairn_world *world, const cairn_gltf *result)
+static void take_out(const Load *load)
 {
+    cairn_world *world = load->world;
+    const cairn_gltf *result = load->result;
+    if (load->new_categories)
+        cairn_world_name_categories(world, load->new_categories, "");
     for (uint32_t i = result->joint_count; i-- > 0;)
         cairn_joint_destroy(world, result->joints[i].joint);
     for (uint32_t i = result->body_count; i-- > 0;)
@@ -107,7 +111,7 @@ static cairn_gltf *load_bytes(cairn_world *world, Document *document, Bytes file
         return NULL;
     const HostLocale locale = plain_locale_enter();
     if (!plan(&load, file) || !create(&load))
-        take_out(world, load.result);
+        take_out(&load);
     plain_locale_leave(locale);
     free(load.roles);
     free(load.pieces);
@@ -115,7 +119,6 @@ static cairn_gltf *load_bytes(cairn_world *world, Document *document, Bytes file
     free(load.geometry_table);
     free(load.khr.known_filters);
     free(load.omi.known_filters);
-    json_decref(load.system_bits);
     return load.result;
 }
 

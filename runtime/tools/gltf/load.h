@@ -84,7 +84,7 @@ typedef struct Load {
     uint32_t piece_count, geometry_count;
     uint32_t *geometry_table; // open addressing; a geometry's index plus one
     uint32_t table_mask;
-    json_t *system_bits; // collision system name to bit
+    uint64_t new_categories; // the filter bits that this load has named
 } Load;
 
 static inline Matrix gltf_key_stretch(const GeometryKey *key)

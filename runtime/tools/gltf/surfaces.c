@@ -1,8 +1,6 @@
 // Physics materials and collision filters.
 #include "runtime/tools/gltf/load.h"
 
-enum { MAX_SYSTEMS = 64 };
-
 typedef struct KnownFilter {
     cairn_filter filter;
     bool known;
@@ -35,18 +33,30 @@ cairn_material gltf_read_material(Load *load, const Family *family, const json_t
     return material;
 }
 
-// A system gets its bit when a filter in use first names it.
-static uint64_t system_bit(Load *load, const json_t *name)
+// To the world, the empty name is that of the bits that have none.
+static const char *system_name(const json_t *name)
 {
-    const char *text = json_string_value(name);
-    const json_t *known = json_object_get(load->system_bits, text);
-    const json_int_t bit = known ? json_integer_value(known) : (json_int_t)json_object_size(load->system_bits);
-    if (bit == MAX_SYSTEMS)
+    return json_string_length(name) ? json_string_value(name) : "(no name)";
+}
+
+// A system keeps the bits that the world has for its name. A new one takes the lowest bit that has no name.
+static uint64_t system_bits(Load *load, const json_t *name)
+{
+    const char *text = system_name(name);
+    uint64_t named = 0, unnamed = 0;
+    const cairn_status status = cairn_world_get_categories(load->world, text, &named);
+    if (status != CAIRN_OK)
+        return gltf_fail(load->reader, status, name, NULL, "%s", cairn_world_error(load->world));
+    if (named)
+        return named;
+    cairn_world_get_categories(load->world, "", &unnamed);
+    if (!unnamed)
         return gltf_fail(load->reader, CAIRN_ERROR_OUT_OF_RANGE, name, NULL,
-                         "\"%.64s\" is one more collision system than the %d that a mask holds", text, MAX_SYSTEMS);
-    if (!known && json_object_set_new(load->system_bits, text, json_integer(bit)) != 0)
-        return gltf_out_of_memory(load->reader);
-    return UINT64_C(1) << bit;
+                         "\"%.64s\" is one more collision system than the 64 that a world can tell apart", text);
+    const uint64_t bit = unnamed & (0 - unnamed);
+    cairn_world_name_categories(load->world, bit, text);
+    load->new_categories |= bit;
+    return bit;
 }
 
 static uint64_t system_mask(Load *load, const json_t *names)
@@ -56,7 +66,7 @@ static uint64_t system_mask(Load *load, const json_t *names)
         const json_t *name = json_array_get(names, i);
         if (!json_is_string(name))
             return gltf_invalid(load->reader, names, NULL, "must be an array of strings");
-        mask |= system_bit(load, name);
+        mask |= system_bits(load, name);
     }
     return mask;
 }
@@ -91,8 +101,6 @@ cairn_filter gltf_read_filter(Load *load, Family *family, const json_t *collider
         family->known_filters = gltf_allocate(reader, json_array_size(family->filters), sizeof *family->known_filters);
     if (index == NONE || !family->known_filters)
         return parse_filter(load, family, NULL);
-    if (!load->system_bits)
-        load->system_bits = json_object();
     KnownFilter *entry = &family->known_filters[index];
     if (!entry->known)
         *entry = (KnownFilter){parse_filter(load, family, gltf_object_at(reader, family->filters, index)), true};
