@@ -11,12 +11,6 @@ static inline const Geometry *base_geometry(const cairn_world *world, uint32_t b
     return world->shapes.slots.items[world->simulation.bodies.infos[body].shape].geometry;
 }
 
-static inline bool body_is_edited(const cairn_world *world, uint32_t body)
-{
-    const Geometry *geometry = world->simulation.bodies.poses[body].geometry;
-    return geometry && geometry->traits & SHAPE_EDITED;
-}
-
 static inline uint32_t patches_per_row(const HeightField *field)
 {
     return divide_up(field->count_x, PATCH_SIDE);

@@ -24,12 +24,6 @@ bool pieces_plan_piece(cairn_world *world, uint32_t part_count)
            edits_promise_block(edits, &world->heap, compound_copy_bytes(part_count, false));
 }
 
-void body_own_shape(cairn_world *world, uint32_t body)
-{
-    const EditHead head = head_of_body(world, body);
-    body_open_copy(world, body, &head);
-}
-
 static uint64_t signature_of(const uint32_t *ids, uint32_t count)
 {
     uint64_t sum = 0;

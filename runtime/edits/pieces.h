@@ -12,9 +12,6 @@ void pieces_begin_plan(cairn_world *world);
 bool pieces_plan_source(cairn_world *world, uint32_t body);
 bool pieces_plan_piece(cairn_world *world, uint32_t part_count);
 
-// Gives a source its copy now, so that its first split need not.
-void body_own_shape(cairn_world *world, uint32_t body);
-
 // Takes parts from one body, and gives them to another that has no shape yet, or to none if that is NONE. Neither's
 // mass changes.
 void piece_split_off(cairn_world *world, uint32_t from, uint32_t to, const uint32_t *ids, uint32_t count);

@@ -34,13 +34,6 @@ cairn_status read_shape(const Call *call, cairn_shape shape, cairn_shape_info *i
     return cairn_shape_get_info(call->world, shape, info);
 }
 
-uint32_t nearest_hits(const cairn_world *world, const cairn_query *query, cairn_hit *hits, uint32_t capacity)
-{
-    uint32_t count = 0;
-    cairn_world_query(world, query, hits, capacity, &count);
-    return min_u32(count, capacity);
-}
-
 Vec3 gravity_of(const cairn_world *world)
 {
     return vec_from_api(world->settings.gravity);

@@ -25,8 +25,6 @@ cairn_status read_shape(const Call *call, cairn_shape shape, cairn_shape_info *i
 
 Vec3 gravity_of(const cairn_world *world);
 
-// The count of the nearest hits that there is room for.
-uint32_t nearest_hits(const cairn_world *world, const cairn_query *query, cairn_hit *hits, uint32_t capacity);
 
 // `arm` runs from the centre of mass.
 ALWAYS_INLINE Vec3 rigid_velocity_at(const Rigid *rigid, Vec3 arm)

@@ -74,7 +74,7 @@ void recorder_write_name(Recorder *recorder, cairn_body body, const char *text);
 // Those that the game has run since the last call.
 void recorder_write_queries(Recorder *recorder);
 
-// Stores the shape in a slot under a new id.
+// Whether the shape that is in the slot now has been stored. The second call stores it, under a new id.
 bool recorder_has_shape(const Recorder *recorder, uint32_t slot);
 void recorder_store_shape(Recorder *recorder, uint32_t slot);
 

@@ -285,6 +285,39 @@ TEST(bad_arguments_are_refused_by_name)
     cairn_world_destroy(world);
 }
 
+static double drawn_length(cairn_debug_drawing drawing)
+{
+    double length = 0;
+    for (uint32_t i = 0; i < drawing.line_count; i++)
+        length += miss(lines[i].from, lines[i].to.x, lines[i].to.y, lines[i].to.z);
+    return length;
+}
+
+// Each is drawn at two sizes, so that the axes of its frames cancel.
+TEST(ropes_and_paths_are_drawn_at_their_whole_length)
+{
+    double ropes[2], paths[2];
+    for (int i = 0; i < 2; i++) {
+        cairn_world *world = world_of(weightless_def());
+        const cairn_body load = add(world, cairn_body_defaults(ball_shape(world, 0.5f))), none = {0, 0};
+        const float size = 1 + (float)i;
+        cairn_coupling_def pulley;
+        cairn_joint rope;
+        OK(cairn_coupling_def_pulley(world, none, load, (cairn_position){3, 0, 0}, (cairn_position){0, 0, 0},
+                                     (cairn_position){3, size, 0}, (cairn_position){0, size, 0}, 1, &pulley));
+        OK(cairn_coupling_create(world, &pulley, &rope));
+        ropes[i] = drawn_length(draw_layers(world, CAIRN_DEBUG_JOINTS));
+        OK(cairn_joint_destroy(world, rope));
+        const cairn_vec3 knots[] = {{0, 0, 0}, {size, 0, 0}, {3 * size, 0, 0}};
+        const cairn_path_joint_def path = cairn_path_joint_defaults(none, load);
+        OK(cairn_path_joint_create(world, &path, &(cairn_spline){.points = knots, .point_count = 3}, NULL));
+        paths[i] = drawn_length(draw_layers(world, CAIRN_DEBUG_JOINTS));
+        cairn_world_destroy(world);
+    }
+    assert_near(ropes[1] - ropes[0], 2, 1e-4);
+    assert_near(paths[1] - paths[0], 3, 1e-4);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -299,6 +332,7 @@ int main(void)
         cmocka_unit_test(a_trace_gives_every_moved_body_a_worker),
         cmocka_unit_test(short_arrays_get_the_start_of_the_drawing_and_the_whole_counts),
         cmocka_unit_test(bad_arguments_are_refused_by_name),
+        cmocka_unit_test(ropes_and_paths_are_drawn_at_their_whole_length),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -106,6 +106,32 @@ TEST(boards_of_any_density_and_thickness_settle_and_sleep_at_any_step)
 }
 
 // A rod turns about its length thousands of times more easily than across it.
+// It has too many triangles to be cut by the surface one by one.
+TEST(finely_meshed_disc_floats_at_the_depth_that_displaces_its_weight)
+{
+    enum { SIDES = 200, BOTTOM = 2 * SIDES, TOP };
+    cairn_vec3 vertices[2 * SIDES + 2] = {[BOTTOM] = {0, -0.2f, 0}, [TOP] = {0, 0.2f, 0}};
+    uint32_t indices[SIDES][12];
+    for (uint32_t i = 0; i < SIDES; i++) {
+        const float angle = 6.2831853f * (float)i / SIDES;
+        const uint32_t low = 2 * i, next = 2 * ((i + 1) % SIDES);
+        vertices[low] = (cairn_vec3){2 * cosf(angle), -0.2f, 2 * sinf(angle)};
+        vertices[low + 1] = (cairn_vec3){vertices[low].x, 0.2f, vertices[low].z};
+        const uint32_t wedge[12] = {BOTTOM, low, next, TOP, next + 1, low + 1, low, low + 1, next, next, low + 1, next + 1};
+        for (int k = 0; k < 12; k++)
+            indices[i][k] = wedge[k];
+    }
+    cairn_world *world = world_of(cairn_world_defaults());
+    const cairn_mesh_def mesh = cairn_mesh_defaults(vertices, 2 * SIDES + 2, (const uint32_t *)indices, 4 * SIDES);
+    cairn_shape shape;
+    OK(cairn_shape_mesh(world, &mesh, &shape));
+    const cairn_body disc = add_with_density(world, shape, 0, 250, 0);
+    const cairn_water water = cairn_water_defaults((cairn_shape){0, 0}, origin);
+    float_at_rate(world, &water, disc, 10, 60);
+    assert_near(state_of(world, disc).position.y, 0.1, 2e-3);
+    cairn_world_destroy(world);
+}
+
 TEST(rods_that_dive_in_at_any_angle_come_to_lie_level_without_spinning_up)
 {
     uint64_t seed = 2;
@@ -230,6 +256,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bodies_float_at_the_depth_that_displaces_their_weight),
+        cmocka_unit_test(finely_meshed_disc_floats_at_the_depth_that_displaces_its_weight),
         cmocka_unit_test(current_carries_a_body_in_water_without_bounds),
         cmocka_unit_test(boards_of_any_density_and_thickness_settle_and_sleep_at_any_step),
         cmocka_unit_test(rods_that_dive_in_at_any_angle_come_to_lie_level_without_spinning_up),

@@ -79,6 +79,30 @@ TEST(any_flipped_bit_is_refused)
     free(tape.bytes);
 }
 
+TEST(an_entry_that_is_too_short_for_its_kind_is_refused_by_name)
+{
+    static const char *const names[] = {[ENTRY_FORM] = "a form",          [ENTRY_SHAPE] = "a shape",
+                                        [ENTRY_KEYFRAME] = "the keyframe", [ENTRY_CALL] = "a call",
+                                        [ENTRY_NEW_SHAPE] = "a new shape", [ENTRY_STEP] = "the step",
+                                        [ENTRY_ANSWERS] = "answers",       [ENTRY_MARKER] = "a marker",
+                                        [ENTRY_NAME] = "a name",           [ENTRY_QUERIES] = "queries"};
+    Tape tape = {0};
+    cairn_world *world = new_world(tagged_defaults());
+    const cairn_record_def def = record_to(&tape, 100);
+    assert_ok(world, cairn_record_start(world, &def));
+    cairn_world_destroy(world);
+    const size_t start = tape.size;
+    for (unsigned char kind = 0; kind <= ENTRY_QUERIES; kind++) {
+        unsigned char block[] = {[BLOCK_HEAD_BYTES] = kind, 1, 0, 0, 0, 0xFF};
+        seal_block(block, sizeof block);
+        tape.size = start;
+        tape_write(&tape, block, sizeof block);
+        if (names[kind])
+            assert_refused(&tape, CAIRN_ERROR_BAD_DATA, names[kind]);
+    }
+    free(tape.bytes);
+}
+
 TEST(other_files_and_later_recordings_are_refused_by_name)
 {
     const Tape tape = record_game(4, 2, 20, 100);
@@ -242,6 +266,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cut_recording_plays_up_to_its_last_whole_step),
         cmocka_unit_test(any_flipped_bit_is_refused),
+        cmocka_unit_test(an_entry_that_is_too_short_for_its_kind_is_refused_by_name),
         cmocka_unit_test(other_files_and_later_recordings_are_refused_by_name),
         cmocka_unit_test(a_field_that_a_recording_lacks_gets_its_default),
         cmocka_unit_test(a_recording_of_another_simulation_says_so_and_follows_its_keyframes),

@@ -128,5 +128,5 @@ void stand_in_set_shape(cairn_world *world, const cairn_character *character, ca
         return;
     shape_table_retain(&world->shapes, shape.index);
     body_set_geometry(&world->simulation, character->body.index, geometry_of_shape(world, shape), shape.index);
-    shape_table_release(&world->shapes, character->shape.index);
+    shape_table_let_go(&world->shapes, &world->heap, character->shape.index);
 }

@@ -40,7 +40,7 @@ typedef struct SavedTables {
     uint32_t count;
 } SavedTables;
 
-// These two are false for what is cut off or malformed. The second reads a table as far as its count.
+// These are false for what is cut off or malformed. A table's head ends with its count of rows.
 bool read_field_list(Reader *reader, FieldList *list);
 bool read_table_head(Reader *reader, SavedTable *table);
 bool read_table(Reader *reader, SavedTable *table);

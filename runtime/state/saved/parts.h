@@ -12,7 +12,7 @@ void write_lasting_tables(Writer *writer, const cairn_world *world, bool without
 // between, since their handles need the world's tag.
 cairn_status read_world_table(const Call *call, const SavedTables *tables, cairn_world *draft);
 cairn_status read_lasting_tables(const Call *call, const SavedTables *tables, cairn_world *draft);
-cairn_status attach_structure_shapes(const Call *call, cairn_world *draft); // a part of the second
+cairn_status attach_structure_shapes(const Call *call, cairn_world *draft); // called by read_lasting_tables()
 
 // The caches have no names: only a library of the same revision can read them.
 void write_caches(Writer *writer, const cairn_world *world);
