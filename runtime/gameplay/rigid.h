@@ -25,7 +25,6 @@ cairn_status read_shape(const Call *call, cairn_shape shape, cairn_shape_info *i
 
 Vec3 gravity_of(const cairn_world *world);
 
-
 // `arm` runs from the centre of mass.
 ALWAYS_INLINE Vec3 rigid_velocity_at(const Rigid *rigid, Vec3 arm)
 {

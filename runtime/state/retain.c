@@ -36,7 +36,8 @@ static void retain(cairn_world *world, void *retention)
 
 cairn_status cairn_world_retain_checkpoint(cairn_world *world, const void *checkpoint, size_t size)
 {
-    static const Command command = {.prepare = make_room, .apply = retain, .keeps_progress = true, .is_unrecorded = true};
+    static const Command command = {
+        .prepare = make_room, .apply = retain, .keeps_progress = true, .is_unrecorded = true};
     return submit(world, __func__, &command, &(Retention){.bytes = checkpoint, .size = size});
 }
 

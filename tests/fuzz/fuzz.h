@@ -1,7 +1,7 @@
 // A fuzz target is NAME.c, which defines the function below, with a cairn_fuzz() line in CMakeLists.txt, its seeds and
 // regression inputs in inputs/NAME, and optionally a dictionary NAME.dict. `./dev fuzz NAME SECONDS` runs it under
-// libFuzzer, and the test fuzz_NAME replays its inputs in every build. In the fuzz build only the
-// scalar kernels are instrumented, so a target that steps should choose CAIRN_SIMD_SCALAR.
+// libFuzzer, and the test fuzz_NAME replays its inputs in every build. write_seeds.c adds fresh seeds to each run.
+// In the fuzz build only the scalar kernels are instrumented, so a target that steps should choose CAIRN_SIMD_SCALAR.
 #pragma once
 
 #include <stddef.h>

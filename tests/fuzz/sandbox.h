@@ -51,3 +51,8 @@ void sandbox_play(Sandbox *sandbox);
 // What sandbox_play() chooses from: calls that change the contents, and calls on the state as a whole.
 cairn_status sandbox_change(Sandbox *sandbox);
 cairn_status sandbox_use_state(Sandbox *sandbox);
+
+// The beam as a structure, anchored at one end.
+cairn_structure_def sandbox_beam(const Sandbox *sandbox);
+
+Bytes save_without_level(cairn_world *world);

@@ -180,15 +180,21 @@ static cairn_status edit_parts(Sandbox *sandbox)
                        : cairn_body_move_part(sandbox->world, body, id, part.position, choose_rotation(script));
 }
 
-static cairn_status create_structure(Sandbox *sandbox)
+cairn_structure_def sandbox_beam(const Sandbox *sandbox)
 {
     static const cairn_bond bonds[] = {{0, 1, {0.5f, 0, 0}, {1, 0, 0}, 1, 0, {0, 0, 0}},
                                        {1, 2, {1.5f, 0, 0}, {1, 0, 0}, 1, 0, {0, 0, 0}},
                                        {0, CAIRN_NONE, {0, -0.5f, 0}, {0, -1, 0}, 1, 0, {0, 0, 0}}};
+    return cairn_structure_defaults(sandbox->shapes[ASSET_BEAM], bonds, 3);
+}
+
+static cairn_status create_structure(Sandbox *sandbox)
+{
     Script *script = &sandbox->script;
     const float strength = choose(script, 2) ? 1e5f : 1e7f;
     const cairn_bond_material material = {strength, strength, strength, 1e9f};
-    cairn_structure_def def = cairn_structure_defaults(sandbox->shapes[ASSET_BEAM], bonds, 3 - choose(script, 3));
+    cairn_structure_def def = sandbox_beam(sandbox);
+    def.bond_count -= choose(script, 3);
     def.materials = &material;
     def.material_count = 1;
     def.position = any_place(sandbox);
@@ -257,8 +263,8 @@ static cairn_status float_bodies(Sandbox *sandbox)
 cairn_status sandbox_change(Sandbox *sandbox)
 {
     static cairn_status (*const changes[])(Sandbox *) = {
-        step,   step,         step,       create_body,      create_body, change_body,    move_body, join_bodies,
-        stream, edit_terrain, edit_parts, create_structure, damage,      move_character, drive,     float_bodies,
-        replace_shape};
+        step,      step,           step,   create_body,  create_body,  change_body,
+        move_body, join_bodies,    stream, edit_terrain, edit_parts,   create_structure,
+        damage,    move_character, drive,  float_bodies, replace_shape};
     return changes[choose(&sandbox->script, sizeof changes / sizeof *changes)](sandbox);
 }

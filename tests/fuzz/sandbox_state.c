@@ -56,7 +56,7 @@ static void step_beside_a_copy(Sandbox *sandbox)
     cairn_world_destroy(copy);
 }
 
-static Bytes save_without_level(cairn_world *world)
+Bytes save_without_level(cairn_world *world)
 {
     Bytes file;
     fuzz_check(cairn_world_save_without_level(world, NULL, 0, &file.size) == CAIRN_ERROR_TOO_SMALL);

@@ -2,16 +2,22 @@
 // and the checksum are put right first, so that damage reaches what lies behind them.
 #include "runtime/state/saved/file.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/sandbox.h"
 
+#define BUDGET (64U << 20)
 #define TAG_BYTES 12 // the revision and the lasting part's checksum, with which the caches start
 
-// Caches whose revision is all zeros are made to apply, so that inputs outlast a change of the simulation.
+// Caches of this revision are made to apply. So are those whose revision is all zeros, so that kept inputs outlast a
+// change of the simulation.
 static void mend_caches(Writer file)
 {
     const unsigned char *bytes = file.bytes;
     Reader reader = {bytes + PREAMBLE_BYTES, file.capacity - PREAMBLE_BYTES - CHECKSUM_BYTES, false};
     const Reader lasting = read_slice(&reader, read_u64(&reader));
-    if (bytes[MAGIC_BYTES] == 1 || reader.overrun || reader.left < TAG_BYTES || read_u64(&reader))
+    if (bytes[MAGIC_BYTES] == 1 || reader.overrun || reader.left < TAG_BYTES)
+        return;
+    const uint64_t revision = read_u64(&reader);
+    if (revision && revision != simulation_revision())
         return;
     file.size = HEADER_BYTES + lasting.left;
     write_u64(&file, simulation_revision());
@@ -27,36 +33,51 @@ static void mend(unsigned char *bytes, size_t size)
     write_u32(&(Writer){bytes, size, size - CHECKSUM_BYTES}, checksum(bytes, size - CHECKSUM_BYTES));
 }
 
-// Whatever loads must also bear being stepped and taken apart. A file may ask for any number of substeps.
-static void exercise(cairn_world *world)
+// A structure may break into more pieces than there is room for.
+static void step(cairn_world *world)
+{
+    const cairn_status status = cairn_world_step(world, DT);
+    fuzz_check(status == CAIRN_OK || status == CAIRN_ERROR_OUT_OF_MEMORY || status == CAIRN_ERROR_OUT_OF_RANGE);
+}
+
+// Whatever loads must also bear being stepped, streamed and taken apart. A file may ask for any amount of work.
+static void exercise(cairn_world *world, const cairn_tile *tile)
 {
     cairn_settings settings;
     cairn_world_get_settings(world, &settings);
     settings.min_substeps = 1;
     settings.max_substeps = 4;
+    settings.stress_budget = 200;
     fuzz_check(cairn_world_set_settings(world, &settings) == CAIRN_OK);
-    for (int step = 0; step < 2; step++)
-        fuzz_check(cairn_world_step(world, 1.0f / 60) == CAIRN_OK);
+    step(world);
+    step(world);
+    cairn_world_remove_tile(world, SANDBOX_LEVEL, 3);
+    cairn_world_add_tile(world, tile, SANDBOX_LEVEL, NULL);
     for (uint32_t body = 0; body < world->simulation.bodies.slots; body++)
         cairn_body_destroy(world, body_handle(world, body));
-    fuzz_check(cairn_world_step(world, 1.0f / 60) == CAIRN_OK);
-    fuzz_check(cairn_world_validate(world) == CAIRN_OK);
+    step(world);
+    assert_ok(world, cairn_world_validate(world));
 }
 
+// The sandbox has a level, for the files that leave theirs out.
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    cairn_world_def def = cairn_world_defaults();
-    def.settings.simd = CAIRN_SIMD_SCALAR;
-    cairn_world *world = NULL;
+    Sandbox sandbox;
+    sandbox_open(&sandbox, (Script){0});
+    cairn_world *world = sandbox.world;
     unsigned char *file = malloc(size ? size : 1);
-    fuzz_check(file && cairn_world_create(&def, &world) == CAIRN_OK);
+    fuzz_check(file && cairn_world_set_memory_budget(world, BUDGET) == CAIRN_OK);
     memcpy(file, bytes, size);
     mend(file, size);
     const cairn_status status = cairn_world_load(world, file, size);
-    fuzz_check(status == CAIRN_OK || status == CAIRN_ERROR_BAD_DATA || status == CAIRN_ERROR_UNSUPPORTED);
-    if (status == CAIRN_OK)
-        exercise(world);
-    cairn_world_destroy(world);
     free(file);
+    fuzz_check(status == CAIRN_OK || status == CAIRN_ERROR_BAD_DATA || status == CAIRN_ERROR_UNSUPPORTED ||
+               status == CAIRN_ERROR_MISSING || status == CAIRN_ERROR_OUT_OF_MEMORY ||
+               status == CAIRN_ERROR_OUT_OF_RANGE);
+    if (status == CAIRN_OK)
+        exercise(world, sandbox.tiles[0]);
+    else
+        assert_ok(world, cairn_world_validate(world));
+    sandbox_close(&sandbox);
     return 0;
 }

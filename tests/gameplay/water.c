@@ -117,7 +117,8 @@ TEST(finely_meshed_disc_floats_at_the_depth_that_displaces_its_weight)
         const uint32_t low = 2 * i, next = 2 * ((i + 1) % SIDES);
         vertices[low] = (cairn_vec3){2 * cosf(angle), -0.2f, 2 * sinf(angle)};
         vertices[low + 1] = (cairn_vec3){vertices[low].x, 0.2f, vertices[low].z};
-        const uint32_t wedge[12] = {BOTTOM, low, next, TOP, next + 1, low + 1, low, low + 1, next, next, low + 1, next + 1};
+        const uint32_t wedge[12] = {BOTTOM, low,     next, TOP,  next + 1, low + 1,
+                                    low,    low + 1, next, next, low + 1,  next + 1};
         for (int k = 0; k < 12; k++)
             indices[i][k] = wedge[k];
     }

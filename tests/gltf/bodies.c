@@ -214,8 +214,9 @@ TEST(a_collision_system_means_the_same_in_every_file_of_a_world)
     try_text(&stage,
              (Text){.shapes = CUBE,
                     .physics = "'collisionFilters':[{'collideWithSystems':['glass']},{'collideWithSystems':['floor']}]",
-                    .nodes = "{'translation':[-2,1,0]," PHYSICS(MOVING "," FILTERED_CUBE(0)) "},"
-                             "{'translation':[2,1,0]," PHYSICS(MOVING "," FILTERED_CUBE(1)) "}"},
+                    .nodes = "{'translation':[-2,1,0]," PHYSICS(MOVING "," FILTERED_CUBE(
+                        0)) "},"
+                            "{'translation':[2,1,0]," PHYSICS(MOVING "," FILTERED_CUBE(1)) "}"},
              NULL);
     run_steps(&stage, 60);
     assert_below(state_of(&stage, 0).position.y, -3);

@@ -81,11 +81,11 @@ TEST(any_flipped_bit_is_refused)
 
 TEST(an_entry_that_is_too_short_for_its_kind_is_refused_by_name)
 {
-    static const char *const names[] = {[ENTRY_FORM] = "a form",          [ENTRY_SHAPE] = "a shape",
-                                        [ENTRY_KEYFRAME] = "the keyframe", [ENTRY_CALL] = "a call",
-                                        [ENTRY_NEW_SHAPE] = "a new shape", [ENTRY_STEP] = "the step",
-                                        [ENTRY_ANSWERS] = "answers",       [ENTRY_MARKER] = "a marker",
-                                        [ENTRY_NAME] = "a name",           [ENTRY_QUERIES] = "queries"};
+    static const char *const names[] = {
+        [ENTRY_FORM] = "a form",     [ENTRY_SHAPE] = "a shape",         [ENTRY_KEYFRAME] = "the keyframe",
+        [ENTRY_CALL] = "a call",     [ENTRY_NEW_SHAPE] = "a new shape", [ENTRY_STEP] = "the step",
+        [ENTRY_ANSWERS] = "answers", [ENTRY_MARKER] = "a marker",       [ENTRY_NAME] = "a name",
+        [ENTRY_QUERIES] = "queries"};
     Tape tape = {0};
     cairn_world *world = new_world(tagged_defaults());
     const cairn_record_def def = record_to(&tape, 100);
