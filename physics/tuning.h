@@ -401,6 +401,21 @@
 #define MOST_IMPACT_WORK 80000U // as the budget counts it; no round starts beyond this
 #define IMPACT_ITERATIONS 24U
 
+// A projectile's path is cleared at once if it would be through in this many s. More breaks chunks long before they are
+// reached, and less leaves slow bodies to grind through thick walls, a layer in each step.
+#define PUNCH_TIME 0.25f
+#define PUNCH_LEAD 0.033f // s of its travel beyond the far side that count as path, for the chunks that its flanks meet
+#define MOST_PUNCHES 6    // impact solves for one path
+#define RAMMING_COSINE 0.05f   // between a kinematic body's motion and a face's normal. With less it only slides along.
+#define EJECTION_TIME 0.25f    // s for which ejecta pass through the rim of their hole. More lets them sink into it.
+#define SLOWEST_EJECTION 0.01f // m/s along their way out at which that time does not run
+#define STEEPEST_RAMP 0.1f // sine of the slope of a floor that they still ride up. More wedges them under the striker.
+
+#define SEAT_STIFFNESS                                                                                                 \
+    8.0 // times a chunk's own, of the ground under it. Less leaves more of the rigid share of the load.
+#define SEAT_TOLERANCE 0.01f // of a piece's load, that may be on feet that should lift or come down
+#define MOST_SEATINGS 6      // solves of one piece in one step, to find those that lift
+
 #define CLUMP_SIZE 4U     // nodes that become one. More makes an iteration cheaper, and takes more of them.
 #define WEAK_SPRING 0.25f // of the firmest beside it: no clump spans a weaker one
 

@@ -42,11 +42,15 @@ enum {
     BODY_IGNORES = 1 << 20,         // is in the list of ignored pairs
     BODY_DRIVEN = 1 << 21,          // is kinematic
     BODY_SPECIAL_SURFACE = 1 << 22, // its contacts may need more than plain friction
+    BODY_EJECTED = 1 << 23,         // is a piece on its way out of a hole: see physics/structures/ejecta.h
+    BODY_EDITED = BODY_EDIT_CONTACTS | BODY_EJECTED, // its contacts go through the ContactEditor
 
     // A character's body: see runtime/gameplay/character/stand_in.h.
     BODY_YIELDS = 1 << 24, // is dynamic, weightless and upright, but kinematic to the caller
     BODY_BRACED = 1 << 25  // yields, and also meets what is not dynamic
 };
+
+#define BODY_STANDS_IN (1U << 31) // is a character's body, yielding or not. An enumerator cannot have this bit.
 
 // Five more bits of the flags count its joints, up to this many.
 enum { BODY_JOINTS_SHIFT = 26, BODY_MOST_JOINTS = 31, BODY_JOINED = BODY_MOST_JOINTS << BODY_JOINTS_SHIFT };

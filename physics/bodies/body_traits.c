@@ -42,7 +42,7 @@ static bool has_special_surface(const Bodies *bodies, uint32_t body)
     const Material *material = &bodies->infos[body].material;
     return material->static_friction > material->friction || material->restitution > 0 ||
            material->rolling_resistance > 0 || !vec_is_zero(material->surface_velocity) ||
-           body_flags(bodies, body) & (BODY_EDIT_CONTACTS | BODY_LOCKS_MOVE);
+           body_flags(bodies, body) & (BODY_EDITED | BODY_LOCKS_MOVE);
 }
 
 void body_derive_dynamics(Bodies *bodies, uint32_t body)

@@ -130,25 +130,44 @@ static void untie_if_last(const KeyArray *ignored, Bodies *bodies, uint32_t body
     level_stop_ignoring(bodies, body);
 }
 
+static void insert_ignored(Pairs *pairs, Bodies *bodies, uint32_t a, uint32_t b)
+{
+    const uint32_t at = find_ignored(pairs, pair_key(a, b));
+    uint64_t *keys = pairs->ignored.items;
+    ASSERT(pairs->ignored.count < pairs->ignored.capacity);
+    memmove(keys + at + 1, keys + at, (pairs->ignored.count++ - at) * sizeof *keys);
+    keys[at] = pair_key(a, b);
+    write_dynamics(bodies, a)->flags |= BODY_IGNORES;
+    write_dynamics(bodies, b)->flags |= BODY_IGNORES;
+}
+
 void bodies_set_ignored(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b, bool ignore)
 {
     KeyArray *ignored = &graph->pairs.ignored;
     if (pair_is_ignored(&graph->pairs, bodies, a, b) == ignore)
         return;
-    const uint32_t at = find_ignored(&graph->pairs, pair_key(a, b));
-    uint64_t *keys = ignored->items;
     if (ignore) {
-        ASSERT(ignored->count < ignored->capacity);
-        memmove(keys + at + 1, keys + at, (ignored->count++ - at) * sizeof *keys);
-        keys[at] = pair_key(a, b);
-        write_dynamics(bodies, a)->flags |= BODY_IGNORES;
-        write_dynamics(bodies, b)->flags |= BODY_IGNORES;
+        insert_ignored(&graph->pairs, bodies, a, b);
     } else {
+        const uint32_t at = find_ignored(&graph->pairs, pair_key(a, b));
+        uint64_t *keys = ignored->items;
         memmove(keys + at, keys + at + 1, (--ignored->count - at) * sizeof *keys);
         untie_if_last(ignored, bodies, a, pair_key(a, b));
         untie_if_last(ignored, bodies, b, pair_key(a, b));
     }
     body_refilter_pairs(graph, bodies, pair_between(bodies, a, b).b);
+}
+
+// A new key may shift the one at hand to the next place, where it is met again.
+void body_inherit_ignored(Graph *graph, Bodies *bodies, uint32_t body, uint32_t parent)
+{
+    Pairs *pairs = &graph->pairs;
+    for (uint32_t i = 0; body_flags(bodies, parent) & BODY_IGNORES && i < pairs->ignored.count; i++) {
+        const uint64_t key = pairs->ignored.items[i];
+        const uint32_t other = (uint32_t)(key >> 32) ^ (uint32_t)key ^ parent;
+        if (key_names(key, parent) && !pair_is_ignored(pairs, bodies, body, other))
+            insert_ignored(pairs, bodies, body, other);
+    }
 }
 
 void body_forget_ignored(Pairs *pairs, Bodies *bodies, uint32_t body)

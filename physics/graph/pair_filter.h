@@ -25,4 +25,8 @@ void bodies_refilter_pair(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b);
 
 // To ignore a pair, Pairs.ignored must have room for one more.
 void bodies_set_ignored(Graph *graph, Bodies *bodies, uint32_t a, uint32_t b, bool ignore);
+
+// A new body, which has no pairs yet, ignores all that `parent` does. There must be room likewise.
+void body_inherit_ignored(Graph *graph, Bodies *bodies, uint32_t body, uint32_t parent);
+
 void body_forget_ignored(Pairs *pairs, Bodies *bodies, uint32_t body);

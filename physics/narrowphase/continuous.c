@@ -31,7 +31,7 @@ Sweep sweep_from(const Bodies *bodies, uint32_t body, float time, Position origi
 static bool is_vetoed(const Sweeping *sweeping, uint32_t body, uint32_t other, float time)
 {
     const Bodies *bodies = sweeping->bodies;
-    if (!sweeping->edit || !((body_flags(bodies, body) | body_flags(bodies, other)) & BODY_EDIT_CONTACTS))
+    if (!sweeping->edit || !((body_flags(bodies, body) | body_flags(bodies, other)) & BODY_EDITED))
         return false;
     const Pair pair = pair_between(bodies, body, other);
     const BodyPose a = pose_at(bodies, pair.a, time), b = pose_at(bodies, pair.b, time);

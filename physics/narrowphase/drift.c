@@ -28,8 +28,7 @@ bool pair_keeps_manifolds(const Narrowphase *narrowphase, const Pair *pair)
         (bodies->marks[pair->a] | bodies->marks[pair->b]) & MARK_JUMPED)
         return false;
     const float size = pair_contact_size(bodies, pair), accuracy = narrowphase->rules->accuracy;
-    if (size == pair_size(bodies, pair) ||
-        (body_flags(bodies, pair->a) | body_flags(bodies, pair->b)) & BODY_EDIT_CONTACTS)
+    if (size == pair_size(bodies, pair) || (body_flags(bodies, pair->a) | body_flags(bodies, pair->b)) & BODY_EDITED)
         return false;
     for (uint32_t id = pair->first_contact; id != NONE; id = contact_at(narrowphase->graph, id)->next_in_pair) {
         const Constraint *contact = contact_at(narrowphase->graph, id);

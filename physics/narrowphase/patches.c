@@ -102,7 +102,7 @@ static void set_contact(const Narrowphase *narrowphase, const Pair *pair, uint32
     const uint32_t flags = pair->flags & PAIR_SPECIAL
                                ? body_flags(narrowphase->bodies, pair->a) | body_flags(narrowphase->bodies, pair->b)
                                : 0;
-    if (flags & BODY_EDIT_CONTACTS) { // never recycled, since an editor may be set at any time
+    if (flags & BODY_EDITED) { // never recycled, since an editor may be set at any time
         const bool enabled = !narrowphase->edit || narrowphase->edit(narrowphase->edit_context, pair, patch, &surface);
         contact->state |= enabled ? CONTACT_STALE : CONTACT_STALE | CONTACT_MUTED;
         carry &= enabled;

@@ -97,7 +97,7 @@ static void change_type(Simulation *simulation, uint32_t body, BodyType type, ui
         return;
     body_step_aside(simulation, body);
     BodyDynamics *dynamics = write_dynamics(bodies, body);
-    dynamics->flags = (dynamics->flags & ~(uint32_t)(BODY_YIELDS | BODY_BRACED)) | yields;
+    dynamics->flags = (dynamics->flags & ~(BODY_YIELDS | BODY_BRACED | BODY_STANDS_IN)) | yields;
     write_node(bodies, body)->type = type;
     body_derive_dynamics(bodies, body);
     body_store_velocity(bodies, body, bodies->motions[body].velocity, bodies->motions[body].spin);

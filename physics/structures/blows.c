@@ -183,14 +183,20 @@ static void change_motion(Simulation *simulation, uint32_t body, Jolt change, fl
                           vec_limit(vec_add_scaled(motion->spin, change.spin, scale), MAX_SPEED));
 }
 
+void push_body(Simulation *simulation, uint32_t body, Vec3 impulse, Position point)
+{
+    const Bodies *bodies = &simulation->bodies;
+    const Vec3 arm = position_sub(point, bodies->poses[body].center);
+    const Jolt change = {vec_scale(impulse, bodies->dynamics[body].inverse_mass),
+                         body_apply_inverse_inertia(bodies, body, vec_cross(arm, impulse))};
+    change_motion(simulation, body, change, 1);
+}
+
 // By an impulse on B at a contact, or its opposite on A.
 static void push_at(Simulation *simulation, const Pair *pair, uint32_t body, const Manifold *manifold, Vec3 impulse)
 {
-    const Bodies *bodies = &simulation->bodies;
-    const Vec3 arm = vec_add(position_sub(bodies->poses[pair->b].center, bodies->poses[body].center), manifold->arm_b);
-    const Jolt change = {vec_scale(impulse, bodies->dynamics[body].inverse_mass),
-                         body_apply_inverse_inertia(bodies, body, vec_cross(arm, impulse))};
-    change_motion(simulation, body, change, body == pair->b ? 1 : -1);
+    push_body(simulation, body, body == pair->b ? impulse : vec_negate(impulse),
+              position_add(simulation->bodies.poses[pair->b].center, manifold->arm_b));
 }
 
 // Goes through the blows of one piece.
@@ -240,28 +246,53 @@ typedef struct Driver {
     float jolt; // N s; 0 if there is none
 } Driver;
 
-static Driver driver_of(const Refund *refund, PairBlow blow)
+static Driver driver_of(const Simulation *simulation, const Approaches *approaches, PairBlow blow, uint32_t struck)
 {
-    const Backing backing = backing_of(refund->simulation, blow, refund->body);
+    const Backing backing = backing_of(simulation, blow, struck);
     Driver driver = {NONE, 0};
     for (uint32_t i = 0; i < backing.count; i++) {
-        const float jolt = jolt_impulse(refund->simulation, refund->approaches, backing.bodies[i]);
+        const float jolt = jolt_impulse(simulation, approaches, backing.bodies[i]);
         if (jolt > driver.jolt)
             driver = (Driver){backing.bodies[i], jolt};
     }
     return driver;
 }
 
+static Position hardest_hit(const Simulation *simulation, const Pair *pair)
+{
+    uint32_t hardest = pair->first_contact;
+    for (uint32_t id = hardest; id != NONE; id = contact_at(&simulation->graph, id)->next_in_pair)
+        hardest = impulse_of(simulation, id) > impulse_of(simulation, hardest) ? id : hardest;
+    return position_add(simulation->bodies.poses[pair->b].center, simulation->manifolds.items[hardest].arm_b);
+}
+
+Strikers find_strikers(const Simulation *simulation, const Approaches *approaches, uint32_t body)
+{
+    const Pairs *pairs = &simulation->graph.pairs;
+    Strikers strikers = {.count = 0};
+    for (uint32_t entry = simulation->bodies.nodes[body].first_pair; entry != NONE && strikers.count < MOST_STRIKERS;
+         entry = next_pair_entry(pairs, entry)) {
+        const PairBlow blow = pair_blow(simulation, approaches, &pairs->slots.items[entry / 2], body);
+        uint32_t driver = blow.share > 0 ? driver_of(simulation, approaches, blow, body).body : NONE;
+        for (uint32_t i = 0; i < strikers.count; i++)
+            driver = strikers.items[i].body == driver ? NONE : driver;
+        if (driver != NONE)
+            strikers.items[strikers.count++] = (Striker){driver, hardest_hit(simulation, blow.pair)};
+    }
+    return strikers;
+}
+
 static void weigh_driver(Refund *refund, PairBlow blow)
 {
-    refund->hardest = max_float(refund->hardest, driver_of(refund, blow).jolt);
+    refund->hardest =
+        max_float(refund->hardest, driver_of(refund->simulation, refund->approaches, blow, refund->body).jolt);
 }
 
 // No more than it has lost, since a light body may only have passed the blow on.
 static void repay_driver(Refund *refund, PairBlow blow)
 {
     Simulation *simulation = refund->simulation;
-    const Driver driver = driver_of(refund, blow);
+    const Driver driver = driver_of(refund->simulation, refund->approaches, blow, refund->body);
     if (driver.body == NONE)
         return;
     const float sign = (driver.body == blow.pair->b) == (refund->body == blow.pair->a) ? 1.0f : -1.0f;

@@ -5,6 +5,8 @@
 #include "physics/simulation/simulation.h"
 #include "physics/structures/worklists.h"
 
+#define MOST_STRIKERS 16 // on one piece in one step; any more find their paths when they strike again
+
 // Before the solve: notes how the awake bodies move, and clears the impulses of the contacts of pieces.
 bool note_approaches(Simulation *simulation, Heap *heap, Approaches *approaches);
 
@@ -24,6 +26,23 @@ typedef struct Strike {
 } Strike;
 
 Strike contact_strike(const Simulation *simulation, const Approaches *approaches, PairBlow blow, uint32_t contact);
+
+// A body whose momentum is behind a blow.
+typedef struct Striker {
+    uint32_t body;
+    Position point; // where the piece is struck
+} Striker;
+
+typedef struct Strikers {
+    Striker items[MOST_STRIKERS];
+    uint32_t count;
+} Strikers;
+
+// Before the blows are given back.
+Strikers find_strikers(const Simulation *simulation, const Approaches *approaches, uint32_t body);
+
+// Applies an impulse, in world axes, if the body is dynamic.
+void push_body(Simulation *simulation, uint32_t body, Vec3 impulse, Position point);
 
 // Leaves of a body's blows just this share of their whole.
 void return_blows(Simulation *simulation, Approaches *approaches, uint32_t body, float borne);

@@ -35,7 +35,7 @@ static void note_load(Worst *worst, float load, Vec3 outward)
 // An overload, or any load of a free piece, may be left from the last blow.
 static float standing_load(const Site *site, const Bond *bond)
 {
-    return site->network.is_free || bond->load >= 1 ? 0 : bond->load;
+    return site->is_loose || bond->load >= 1 ? 0 : bond->load;
 }
 
 static Survey survey_bonds(Site *site, Convergence convergence)
@@ -45,6 +45,9 @@ static Survey survey_bonds(Site *site, Convergence convergence)
     survey.shares = TAKE(&site->arena, float, site->network.springs);
     CLEAR(survey.worst, site->count + 1);
     FOR_EACH_SPRING(node, spring, site) {
+        survey.shares[spring] = HUGE_FLOAT;
+        if (site->entries[spring] == NONE)
+            continue;
         Bond *bond = write_bond(&site->bearer->fabric, site->entries[spring] / 2);
         const BondWrench wrench = site_bond_wrench(site, node, spring);
         const Stress stress = bond_stress(bond, wrench);
@@ -100,8 +103,7 @@ static float latest_share_of_blow(const Site *site, const Survey *survey, float 
 {
     const uint32_t springs = site->network.springs;
     float latest = max_float(earliest, 1e-6f) * BREAKING_SPREAD;
-    while (site->network.is_free && latest < 1 &&
-           count_up_to(survey->shares, springs, latest) < springs / BONDS_PER_BREAK)
+    while (site->is_loose && latest < 1 && count_up_to(survey->shares, springs, latest) < springs / BONDS_PER_BREAK)
         latest *= BREAKING_SPREAD;
     return latest;
 }

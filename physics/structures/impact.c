@@ -55,6 +55,7 @@ typedef struct Impact {
     Site *site;
     uint32_t struck; // the first so many nodes
     bool is_held;    // by an anchor, or by the rest of the piece
+    bool trims;      // all the chunks that are not struck count as holding it
     Front *fronts;
     uint32_t front_count; // one for each struck chunk, or one for all
     uint32_t *front_of;   // by node
@@ -78,9 +79,9 @@ static bool is_wedged(const Site *site, uint32_t struck)
 }
 
 // Nodes are numbered outward from the struck ones, so each takes the front of its earliest neighbour.
-static Impact open_impact(Site *site, uint32_t struck)
+static Impact open_impact(Site *site, uint32_t struck, bool trims)
 {
-    Impact impact = {.site = site, .struck = struck};
+    Impact impact = {.site = site, .struck = struck, .trims = trims, .is_held = trims};
     impact.fronts = TAKE(&site->arena, Front, struck);
     impact.front_of = TAKE(&site->arena, uint32_t, site->count);
     impact.shares = TAKE(&site->arena, float, site->network.springs);
@@ -147,11 +148,12 @@ static uint32_t root_of(uint32_t *parents, uint32_t node)
     return node;
 }
 
-static uint32_t *join_intact(const Site *site, Arena *arena)
+static uint32_t *join_intact(const Impact *impact, Arena *arena)
 {
+    const Site *site = impact->site;
     uint32_t *parents = BORROW(arena, uint32_t, site->count + 1);
     for (uint32_t node = 0; node <= site->count; node++)
-        parents[node] = node;
+        parents[node] = impact->trims && node >= impact->struck ? site->count : node;
     FOR_EACH_SPRING(node, spring, site)
         if (is_intact_bond(site, spring)) {
             const uint32_t root = root_of(parents, site->network.other[spring]);
@@ -166,7 +168,7 @@ static bool find_loose_fronts(const Impact *impact)
 {
     const Site *site = impact->site;
     Arena arena = site->arena;
-    uint32_t *parents = join_intact(site, &arena);
+    uint32_t *parents = join_intact(impact, &arena);
     float *most_borne = BORROW(&arena, float, site->count + 1); // by root
     CLEAR(most_borne, site->count + 1);
     for (uint32_t node = 0; node < site->count; node++) {
@@ -192,34 +194,45 @@ static float borne_by(const Front *front)
     return front->is_loose || front->earliest <= 1 ? front->borne : 1;
 }
 
-static float share_borne(const Impact *impact)
+static float borne_if_loose(const Front *front)
+{
+    return front->is_loose ? front->borne : 0;
+}
+
+static float share_borne(const Impact *impact, float (*share_of)(const Front *front))
 {
     float all = 0, borne = 0;
     for (const Front *front = impact->fronts; front < impact->fronts + impact->front_count; front++) {
         all += front->force;
-        borne += front->force * borne_by(front);
+        borne += front->force * share_of(front);
     }
     return all > 0 && all < HUGE_FLOAT ? borne / all : 1;
 }
 
-static Verdict break_through(Site *site, uint32_t struck)
+// The site has the struck chunks and their loads.
+static Impact surround(Site *site, bool trims)
 {
-    const Impact impact = open_impact(site, struck);
+    const uint32_t struck = site->count;
+    site_grow(site, min_u32(SMALLEST_WINDOW + WINDOW_PER_CHUNK * struck, LARGEST_WINDOW));
+    site_connect(site, 1 / site->bearer->fabric.structure->impact_time);
+    return open_impact(site, struck, trims);
+}
+
+static Verdict break_through(const Impact *impact)
+{
+    const Site *site = impact->site;
     Verdict verdict = {.broke = false};
     for (uint32_t round = 0; round < MOST_IMPACT_ROUNDS && verdict.work < MOST_IMPACT_WORK; round++) {
         const Convergence convergence =
             network_solve(&site->network, site->arena, site->loads, site->twists, IMPACT_TOLERANCE, IMPACT_ITERATIONS);
         verdict.work += convergence.work;
-        if (!find_breaking_shares(&impact, convergence))
+        if (!find_breaking_shares(impact, convergence))
             break;
         verdict.broke = true;
-        break_bonds(&impact);
-        if (find_loose_fronts(&impact))
+        break_bonds(impact);
+        if (find_loose_fronts(impact))
             break;
     }
-    verdict.borne = share_borne(&impact);
-    for (uint32_t node = 0; node < struck; node++)
-        return_knock(&site->bearer->fabric, site->chunks[node], borne_by(front_at(&impact, node)));
     return verdict;
 }
 
@@ -228,12 +241,32 @@ Verdict solve_impact(const Bearer *bearer, Arena arena)
 {
     Site site = site_open(bearer, arena);
     visit_loads(bearer, add_blow, &site);
-    const uint32_t struck = site.count;
     Verdict verdict = {.borne = 1};
-    if (struck && struck <= LARGEST_WINDOW / 2) {
-        site_grow(&site, min_u32(SMALLEST_WINDOW + WINDOW_PER_CHUNK * struck, LARGEST_WINDOW));
-        site_connect(&site, 1 / bearer->fabric.structure->impact_time);
-        verdict = break_through(&site, struck);
+    if (site.count && site.count <= LARGEST_WINDOW / 2) {
+        const Impact impact = surround(&site, false);
+        verdict = break_through(&impact);
+        verdict.borne = share_borne(&impact, borne_by);
+        for (uint32_t node = 0; node < impact.struck; node++)
+            return_knock(&bearer->fabric, site.chunks[node], borne_by(front_at(&impact, node)));
+    }
+    site_close(&site);
+    return verdict;
+}
+
+Verdict solve_punch(const Bearer *bearer, Arena arena, const uint32_t *chunks, uint32_t count, Vec3 impulse, bool trims)
+{
+    Site site = site_open(bearer, arena);
+    for (const uint32_t *chunk = chunks; chunk < chunks + count; chunk++)
+        add_blow(&site, &(Load){.point = bearer->fabric.chunks[*chunk].center,
+                                .blow = vec_scale(impulse, 1 / (float)count),
+                                .source = NONE,
+                                .contact = NONE,
+                                .chunk = *chunk});
+    Verdict verdict = {.borne = 0};
+    if (site.count) {
+        const Impact impact = surround(&site, trims);
+        verdict = break_through(&impact);
+        verdict.borne = share_borne(&impact, borne_if_loose);
     }
     site_close(&site);
     return verdict;

@@ -146,6 +146,13 @@ void visit_loads(const Bearer *bearer, LoadVisitor *visit, void *context)
         }
 }
 
+bool is_projectile(const Bearer *bearer, uint32_t body)
+{
+    const Structures *structures = bearer->fabric.store;
+    return body_is_dynamic(&bearer->simulation->bodies, body) &&
+           (!body_is_piece(structures, body) || structures->pieces.items[body].structure != bearer->piece->structure);
+}
+
 Vec3 gravity_on(const Bearer *bearer)
 {
     const Simulation *simulation = bearer->simulation;
@@ -160,8 +167,10 @@ Vec3 spin_of(const Bearer *bearer)
 }
 
 typedef struct Printer {
+    const Bearer *bearer;
     LoadPrint print;
     float blows;
+    bool is_shot;
     uint32_t count;
     Vec3 center;
     float faint; // N: smaller loads fade out of the print
@@ -191,6 +200,7 @@ static void print_load(void *context, const Load *load)
     printer->print.at[9] += weight * rough_logarithm(1 + size / printer->faint);
     printer->print.burden += size;
     printer->count++;
+    printer->is_shot |= !vec_is_zero(load->blow) && is_projectile(printer->bearer, load->source);
     printer->blows += vec_length(load->blow) + vec_length(load->blow_torque) / printer->size;
 }
 
@@ -199,7 +209,8 @@ LoadSummary sum_up_loads(const Bearer *bearer)
     const Bodies *bodies = &bearer->simulation->bodies;
     const RigidPiece *piece = bearer->piece;
     const float mass = bodies->infos[bearer->body].mass, chunk_mass = mass / (float)piece->chunk_count;
-    Printer printer = {.center = point_in_placing(bearer->placing, bodies->poses[bearer->body].center),
+    Printer printer = {.bearer = bearer,
+                       .center = point_in_placing(bearer->placing, bodies->poses[bearer->body].center),
                        .faint = FAINT_LOAD * chunk_mass,
                        .size = bearer->fabric.parts[piece->first_chunk].geometry->outer_radius};
     const Vec3 spin = spin_of(bearer), pull = vec_scale(gravity_on(bearer), chunk_mass);
@@ -207,7 +218,7 @@ LoadSummary sum_up_loads(const Bearer *bearer)
     print_load(&printer, &(Load){.point = printer.center, .force = vec_add(pull, whirl), .source = bearer->body});
     printer.print.burden = min_float(vec_length(whirl) * (float)piece->chunk_count, 1e18f);
     visit_loads(bearer, print_load, &printer);
-    return (LoadSummary){printer.print, printer.blows, printer.count};
+    return (LoadSummary){printer.print, printer.blows, printer.count, printer.is_shot};
 }
 
 float load_change(const LoadPrint *a, const LoadPrint *b)

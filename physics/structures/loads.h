@@ -37,6 +37,9 @@ static inline float drawn_out_time(const Structure *structure)
 // A contact's point, which is given from B's centre of mass.
 Vec3 contact_point_on(const Bearer *bearer, uint32_t contact, Vec3 point);
 
+// A dynamic body that is no piece of the same structure. It takes NONE.
+bool is_projectile(const Bearer *bearer, uint32_t body);
+
 Vec3 gravity_on(const Bearer *bearer); // zero for a piece that is free to fall
 Vec3 spin_of(const Bearer *bearer);
 
@@ -44,6 +47,7 @@ typedef struct LoadSummary {
     LoadPrint print; // each load counts against its own size, so that a crate is noticed beside a tower's weight
     float blows;     // N s: the sum of their sizes
     uint32_t count;
+    bool is_shot; // a blow comes from a projectile
 } LoadSummary;
 
 LoadSummary sum_up_loads(const Bearer *bearer);

@@ -1,5 +1,7 @@
 #include "physics/structures/schedule.h"
 
+#include "physics/structures/ejecta.h"
+
 static void queue_if_bearing(Structures *structures, const Bodies *bodies, uint32_t body)
 {
     if (body != NONE && body_flags(bodies, body) & BODY_BEARS && !(structures->pieces.items[body].flags & PIECE_QUEUED))
@@ -77,7 +79,7 @@ StressTask review_piece(const Bearer *bearer, uint32_t step)
     const Structure *structure = bearer->fabric.structure;
     const LoadSummary loads = sum_up_loads(bearer);
     const float blows = loads.blows;
-    StressTask task = {.body = bearer->body, .print = loads.print, .loads = loads.count};
+    StressTask task = {.body = bearer->body, .print = loads.print, .loads = loads.count, .is_shot = loads.is_shot};
     const float change = load_change(&task.print, &piece->print);
     const bool was_unsettled = piece->flags & PIECE_UNSETTLED, is_unsettled = !piece->solved_at || change > LOAD_CHANGE;
     if (is_unsettled != was_unsettled)
@@ -111,7 +113,7 @@ static uint64_t usual_impact_work(const RigidPiece *piece, const StressTask *tas
     return USUAL_IMPACT_ROUNDS * least_work(piece) * window / piece->chunk_count + work_of_loads(task);
 }
 
-// What stands goes before rubble, so that a collapse nearby does not make a wall proof against shot.
+// What stands or is shot goes before rubble, so that a collapse nearby makes nothing proof against shot.
 void grant_impacts(const Structures *structures, StressTasks *tasks, uint64_t budget)
 {
     for (int rubble = 0; rubble < 2; rubble++) {
@@ -119,7 +121,8 @@ void grant_impacts(const Structures *structures, StressTasks *tasks, uint64_t bu
         uint64_t spent = 0;
         for (StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
             const RigidPiece *piece = &structures->pieces.items[task->body];
-            if (!task->wants_impact || rubble != (is_small(piece) && !(piece->flags & PIECE_ANCHORED)))
+            if (!task->wants_impact ||
+                rubble != (is_small(piece) && !(piece->flags & PIECE_ANCHORED) && !task->is_shot))
                 continue;
             if (spent > allowance)
                 break;
@@ -129,10 +132,10 @@ void grant_impacts(const Structures *structures, StressTasks *tasks, uint64_t bu
     }
 }
 
-// What stands is never proof against shot. Rubble is: it would hang in the air while its landings waited.
+// The landings of rubble do not wait, or it would hang in the air meanwhile.
 bool postpone_impact(const Structures *structures, StressTask *task)
 {
-    task->is_postponed = structures->pieces.items[task->body].flags & (PIECE_ANCHORED | PIECE_KNOCKED);
+    task->is_postponed = task->is_shot || structures->pieces.items[task->body].flags & (PIECE_ANCHORED | PIECE_KNOCKED);
     task->wants_statics &= !task->is_postponed;
     return task->is_postponed;
 }
@@ -183,6 +186,7 @@ void conclude_statics(Structures *structures, StressTask *task, uint32_t step)
 // A disabled piece waits outside the queue, and is noted when it is enabled.
 void requeue_pieces(Structures *structures, const Bodies *bodies, const StressTasks *tasks)
 {
+    const uint32_t all = structures->queue.count; // with those that have joined since the tasks were made
     structures->queue.count = 0;
     for (int turn = 0; turn < 3; turn++)
         for (const StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
@@ -190,9 +194,12 @@ void requeue_pieces(Structures *structures, const Bodies *bodies, const StressTa
                 continue;
             const uint32_t flags = structures->pieces.items[task->body].flags;
             if (task->is_postponed || flags & (PIECE_CRACKED | PIECE_PUSHED | PIECE_KNOCKED) ||
+                piece_is_ejected(structures, task->body) ||
                 (flags & PIECE_UNSETTLED && !body_is_disabled(bodies, task->body)))
                 ARRAY_PUSH(structures->queue, task->body);
             else
                 write_piece(structures, task->body)->flags &= ~(uint32_t)PIECE_QUEUED;
         }
+    for (uint32_t i = tasks->count; i < all; i++)
+        structures->queue.items[structures->queue.count++] = structures->queue.items[i];
 }

@@ -1,13 +1,15 @@
 #include "physics/structures/site.h"
 
+#include "physics/structures/seating.h"
+
 #define FRONT_BYTES 16 // that an impact keeps for each struck chunk
 
 uint64_t site_bytes(uint32_t chunks, uint32_t bonds)
 {
-    const uint64_t springs = (uint64_t)bonds + min_u32(chunks, LARGEST_WINDOW);
-    const uint64_t bytes = (chunks + 1ULL) * (2 * sizeof(uint32_t) + 2 * sizeof(Screw)) +
+    const uint64_t springs = (uint64_t)bonds + chunks, crossing = (uint64_t)bonds + min_u32(chunks, LARGEST_WINDOW);
+    const uint64_t bytes = (chunks + 1ULL) * (2 * sizeof(uint32_t) + 2 * sizeof(Screw) + sizeof(Seat)) +
                            springs * 2 * sizeof(uint32_t) + FRONT_BYTES * min_u32(chunks, LARGEST_WINDOW) +
-                           10 * ARENA_ALIGNMENT + network_bytes(chunks, springs) + multigrid_bytes(chunks, springs);
+                           11 * ARENA_ALIGNMENT + network_bytes(chunks, springs) + multigrid_bytes(chunks, crossing);
     return (bytes + HEAP_ALIGNMENT - 1) / HEAP_ALIGNMENT * HEAP_ALIGNMENT;
 }
 
@@ -106,13 +108,13 @@ static uint32_t connect_node(Site *site, uint32_t node, uint32_t spring, float i
         const uint32_t other = node_across(site, entry);
         if (other > node && other != site->count)
             continue;
-        network->is_free &= other != site->count;
+        site->is_loose &= other != site->count;
         network->other[spring] = other;
         network->weights[spring] =
             bond_stiffness(fabric, &fabric->bonds[entry / 2], site->origin, &network->stiffness[spring]);
         site->entries[spring++] = entry;
     }
-    if (inertia_rate == 0)
+    if (inertia_rate == 0 && !(site->seats && site->seats[node].area > 0))
         return spring;
     network->other[spring] = site->count;
     network->weights[spring] = 1;
@@ -124,10 +126,10 @@ static uint32_t connect_node(Site *site, uint32_t node, uint32_t spring, float i
 
 void site_connect(Site *site, float inertia_rate)
 {
-    const uint32_t most = site->bearer->piece->bond_count + (inertia_rate > 0 ? site->count : 0);
+    const uint32_t most = site->bearer->piece->bond_count + (inertia_rate > 0 || site->seats ? site->count : 0);
     Network *network = &site->network;
     *network = network_take(&site->arena, site->count, most);
-    network->is_free = inertia_rate == 0;
+    site->is_loose = true;
     site->entries = TAKE(&site->arena, uint32_t, most);
     site->twists = TAKE(&site->arena, Screw, site->count + 1);
     CLEAR(site->twists, site->count + 1);
@@ -135,6 +137,7 @@ void site_connect(Site *site, float inertia_rate)
     for (uint32_t node = 0; node < site->count; node++)
         network->first_spring[node + 1] = connect_node(site, node, network->first_spring[node], inertia_rate);
     network->springs = network->first_spring[site->count];
+    network->is_free = site->is_loose && inertia_rate == 0 && !site->seats;
 }
 
 BondWrench site_bond_wrench(const Site *site, uint32_t node, uint32_t spring)

@@ -6,6 +6,8 @@
 #include "physics/structures/loads.h"
 #include "physics/structures/multigrid.h"
 
+typedef struct Seat Seat;
+
 typedef struct Site {
     const Bearer *bearer;
     Arena arena;
@@ -16,7 +18,13 @@ typedef struct Site {
     Screw *loads;     // by node
     Screw *twists;    // by node, and the ground's
     Network network;
-    uint32_t *entries; // by spring: its bond's entry with the node that lists it; NONE for a chunk's inertia
+    uint32_t *entries; // by spring: its bond's entry with the node that lists it; NONE for a chunk's inertia or seat
+    bool is_loose;     // no bond holds it to the ground
+
+    // See seating.h.
+    Seat *seats;      // by node, or null
+    uint32_t support; // the body that they are on
+    double bedding;   // N/m^3: their stiffness by area
 } Site;
 
 // The scratch that a site takes, with its solve, at most.
@@ -35,7 +43,8 @@ void site_grow(Site *site, uint32_t most);
 bool site_take_bulk(Site *site);
 
 // Makes the network, with twists of zero. Bonds to chunks outside hold like anchors. With an `inertia_rate`, in 1/s,
-// each chunk's mass resists its moving that suddenly.
+// each chunk's mass resists its moving that suddenly. The spring of a seat is its node's last, and fit_seats() fills
+// it.
 void site_connect(Site *site, float inertia_rate);
 
 // What the spring's bond bears at the present twists.

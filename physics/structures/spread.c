@@ -1,6 +1,7 @@
 #include "physics/structures/spread.h"
 
 #include "physics/bodies/margins.h"
+#include "physics/structures/seating.h"
 
 #define MOST_REFITS 8
 
@@ -55,7 +56,8 @@ static void load_chunk(Site *site, uint32_t chunk, Vec3 point, Vec3 force, Vec3 
 typedef struct Foot {
     uint32_t chunk;
     Vec3 center; // from the centre of pressure
-    float area;  // m^2; 0 once it has lifted
+    float area;  // m^2
+    bool is_lifted;
     float share; // of the force
 } Foot;
 
@@ -101,7 +103,7 @@ static bool fit_pressure(const Footing *footing)
     const Vec3 u = vec_perpendicular(footing->normal), v = vec_cross(footing->normal, u);
     double area = 0, su = 0, sv = 0, suu = 0, suv = 0, svv = 0;
     for (const Foot *foot = footing->feet; foot < footing->feet + footing->count; foot++) {
-        const double a = foot->area, x = vec_dot(foot->center, u), y = vec_dot(foot->center, v);
+        const double a = foot->is_lifted ? 0 : foot->area, x = vec_dot(foot->center, u), y = vec_dot(foot->center, v);
         area += a;
         su += a * x;
         sv += a * y;
@@ -117,9 +119,9 @@ static bool fit_pressure(const Footing *footing)
     for (Foot *foot = footing->feet; foot < footing->feet + footing->count; foot++) {
         const double x = vec_dot(foot->center, u), y = vec_dot(foot->center, v);
         const double pressure = max_double(1 + slope_u * (x - mu) + slope_v * (y - mv), 0);
-        foot->share = (float)(pressure * (double)foot->area / area);
-        lifted |= pressure == 0 && foot->area > 0;
-        foot->area = pressure == 0 ? 0 : foot->area;
+        foot->share = foot->is_lifted ? 0 : (float)(pressure * (double)foot->area / area);
+        lifted |= pressure == 0 && !foot->is_lifted;
+        foot->is_lifted |= pressure == 0;
     }
     return lifted;
 }
@@ -137,10 +139,13 @@ static void load_feet(Site *site, const Footing *footing, const Load *load)
     }
     const float scale = inverse_or_zero(sum);
     const Vec3 torque = vec_sub(load->torque, vec_cross(vec_scale(offset, scale), load->force));
-    for (const Foot *foot = footing->feet; foot < footing->feet + footing->count; foot++)
+    for (const Foot *foot = footing->feet; foot < footing->feet + footing->count; foot++) {
+        const Vec3 point = vec_add(load->point, foot->center), force = vec_scale(load->force, foot->share * scale);
         if (foot->share > 0)
-            load_chunk(site, foot->chunk, vec_add(load->point, foot->center),
-                       vec_scale(load->force, foot->share * scale), vec_scale(torque, foot->share * scale));
+            load_chunk(site, foot->chunk, point, force, vec_scale(torque, foot->share * scale));
+        add_seat(site, load->source, foot->chunk,
+                 (Seat){point, footing->normal, foot->area, vec_dot(force, footing->normal), false});
+    }
 }
 
 static Collider collider_in(const Bearer *bearer, uint32_t body)
@@ -150,6 +155,13 @@ static Collider collider_in(const Bearer *bearer, uint32_t body)
     const Transform transform = {point_in_placing(bearer->placing, body_origin(pose)),
                                  quat_mul(quat_conjugate(bearer->placing.rotation), pose->rotation)};
     return (Collider){pose->geometry, &bodies->infos[body].filter, transform};
+}
+
+static Vec3 inward_normal(const Bearer *bearer, uint32_t contact)
+{
+    const bool is_b = contact_at(&bearer->simulation->graph, contact)->b == bearer->body;
+    const Vec3 normal = bearer->simulation->manifolds.items[contact].normal;
+    return quat_unrotate(bearer->placing.rotation, is_b ? normal : vec_negate(normal));
 }
 
 // False if the contact lies on the one chunk, or its bodies have parted since.
@@ -165,13 +177,11 @@ static bool spread_contact(Site *site, const Load *load, const Part *deepest)
     }
     if (bounds_contain(bounds_grow(deepest->bounds, margin + fabsf(gap)), box))
         return false;
-    const bool is_b = contact_at(&bearer->simulation->graph, load->contact)->b == bearer->body;
     Arena arena = site->arena;
     Footing footing = {.test = {.a = collider_in(bearer, load->source),
                                 .b = collider_in(bearer, bearer->body),
                                 .margin = margin + max_float(gap, 0)},
-                       .normal =
-                           quat_unrotate(bearer->placing.rotation, vec_scale(manifold->normal, is_b ? 1.0f : -1.0f)),
+                       .normal = inward_normal(bearer, load->contact),
                        .center = load->point,
                        .feet = BORROW(&arena, Foot, bearer->piece->chunk_count)};
     parts_visit(as_compound(footing.test.b.geometry), bounds_grow(box, margin + fabsf(gap)), try_foot, &footing);
@@ -196,6 +206,16 @@ static uint32_t loaded_chunk(const Bearer *bearer, const Load *load)
 }
 
 // A body that has bounced has carried its contact's point away with it.
+static void load_one_foot(Site *site, const Load *load, uint32_t chunk)
+{
+    const Part *part = &site->bearer->fabric.parts[chunk];
+    const Vec3 point = nearest_in(part->bounds, load->point), normal = inward_normal(site->bearer, load->contact);
+    const float radius = site->bearer->simulation->manifolds.items[load->contact].radius;
+    const float area = 2 * square(radius) + square(contact_margin(geometry_scale(part->geometry)));
+    load_chunk(site, chunk, point, load->force, load->torque);
+    add_seat(site, load->source, chunk, (Seat){point, normal, area, vec_dot(load->force, normal), false});
+}
+
 void site_add_load(Site *site, const Load *load)
 {
     const Bearer *bearer = site->bearer;
@@ -204,5 +224,5 @@ void site_add_load(Site *site, const Load *load)
     if (load->contact == NONE)
         load_chunk(site, chunk, load->point, load->force, load->torque);
     else if (bearer->piece->flags & PIECE_SINGLE || !spread_contact(site, load, part))
-        load_chunk(site, chunk, nearest_in(part->bounds, load->point), load->force, load->torque);
+        load_one_foot(site, load, chunk);
 }

@@ -1,5 +1,6 @@
 // The stresses of a whole piece. One that is free bears only what keeps its chunks moving as one body.
 #include "physics/structures/failure.h"
+#include "physics/structures/seating.h"
 #include "physics/structures/spread.h"
 #include "physics/structures/stress.h"
 
@@ -84,6 +85,24 @@ static void keep_twists(const Site *site)
     }
 }
 
+// Solves again while feet lift or come down, and iterations are left. A piece that is solved exactly takes one.
+static Convergence solve_seated(Site *site, double tolerance, uint32_t iterations, Misfit *misfit)
+{
+    const uint64_t size = (uint64_t)site->count + site->network.springs;
+    uint64_t work = 0;
+    for (int round = 1;; round++) {
+        Convergence convergence =
+            network_solve(&site->network, site->arena, site->loads, site->twists, tolerance, iterations);
+        iterations -= (uint32_t)(convergence.work / size) - SETUP_ITERATIONS;
+        convergence.work = work += convergence.work;
+        *misfit = fit_seats(site);
+        if (round == MOST_SEATINGS)
+            *misfit = (Misfit){0, 0};
+        if (misfit->pull + misfit->press <= SEAT_TOLERANCE || !iterations)
+            return convergence;
+    }
+}
+
 // A blow that seems too much, to a solve that is not yet sure, is given back as well, and so is tried again.
 Verdict solve_statics(const Bearer *bearer, Arena arena, uint32_t iterations, bool struck)
 {
@@ -91,22 +110,28 @@ Verdict solve_statics(const Bearer *bearer, Arena arena, uint32_t iterations, bo
     if (!site_take_bulk(&site))
         return (Verdict){.borne = 1};
     add_body_forces(&site);
+    open_seats(&site);
     visit_loads(bearer, add_load, &site);
+    close_seats(&site);
     site_connect(&site, 0);
-    if (site.network.is_free)
+    if (site.is_loose)
         relieve_by_inertia(&site);
-    recall_twists(&site);
     RigidPiece *piece = write_piece(bearer->fabric.store, bearer->body);
+    if (!site.seats || piece->flags & PIECE_SEATED) // other twists would lift the wrong feet
+        recall_twists(&site);
+    Misfit misfit = fit_seats(&site);
     const double tolerance = piece->flags & PIECE_IN_DOUBT ? CLOSE_TOLERANCE : STRESS_TOLERANCE;
-    const Convergence convergence =
-        network_solve(&site.network, site.arena, site.loads, site.twists, tolerance, iterations);
+    Convergence convergence = solve_seated(&site, tolerance, iterations, &misfit);
+    if (misfit.press > SEAT_TOLERANCE && !struck) // it lacks support that it has, so nothing is sure
+        convergence.error = HUGE_FLOAT;
     keep_twists(&site);
     const Failure failure = break_overloaded_bonds(&site, convergence, struck);
     site_close(&site);
 
-    const bool converged = is_within(convergence, STRESS_TOLERANCE);
+    const bool converged = is_within(convergence, STRESS_TOLERANCE) && misfit.pull + misfit.press <= SEAT_TOLERANCE;
     piece->peak_load = failure.peak;
-    piece->flags &= ~(uint32_t)PIECE_IN_DOUBT;
+    piece->flags &= ~(uint32_t)(PIECE_IN_DOUBT | PIECE_SEATED);
+    piece->flags |= site.seats ? PIECE_SEATED : 0;
     piece->flags |= converged && failure.peak > 1 && !failure.bonds ? PIECE_IN_DOUBT : 0;
     const bool gives_back = struck && (failure.bonds || !converged);
     return (Verdict){failure.bonds > 0, converged && failure.peak <= 1, gives_back ? failure.share : 1,

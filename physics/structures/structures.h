@@ -32,6 +32,8 @@ typedef struct Chunk {
     Vec3 push, push_torque;   // N and N m about the centre, for the next step: see pushes.h
     Vec3 knock, knock_torque; // N s and N m s about the centre: see knocks.h
     float unborne;            // the share of them that this step has left over; 0 between steps
+    Vec3 way_out;             // m in world axes, and
+    float ejection;           // s for which it may yet pass through the rim of its hole: see ejecta.h
 } Chunk;
 
 // Each chunk keeps a list of its bonds, broken ones too. An entry is the bond's index times two, plus one for B.
@@ -55,7 +57,8 @@ enum {
     PIECE_IN_DOUBT = 16, // a bond is so near its strength that the usual tolerance cannot tell if it holds
     PIECE_PUSHED = 32,   // some of its chunks have a push
     PIECE_KNOCKED = 64,  // or a knock
-    PIECE_QUEUED = 128   // its slot is in Structures.queue; this outlasts the body
+    PIECE_SEATED = 128,  // the twists of its chunks tell which feet have lifted: see seating.h
+    PIECE_QUEUED = 256   // its slot is in Structures.queue; this outlasts the body
 };
 
 // A few numbers that move when any load of a piece does: see loads.h.

@@ -32,7 +32,9 @@ typedef struct StressTask {
     bool wants_impact;   // its blows might break something
     bool wants_statics;  // its loads have changed, and cannot wait
     bool struck;         // most of its loads last only until something gives
+    bool is_shot;        // a projectile has struck it
     bool is_postponed;   // its blows were given back untried, and come again in the next step
+    bool is_paid;        // no more of its blows is given back
     bool was_solved;     // by statics, in this step
     uint32_t iterations; // of the solve that is about to run; 0 if it has none
     Verdict verdict;

@@ -34,6 +34,8 @@ static const Field chunk_fields[] = {
     CACHE(Chunk, knock),
     CACHE(Chunk, knock_torque),
     CACHE(Chunk, unborne),
+    CACHE(Chunk, way_out),
+    CACHE(Chunk, ejection),
 };
 const Layout chunk_layout = LAYOUT(chunk_fields, Chunk);
 

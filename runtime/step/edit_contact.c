@@ -1,6 +1,7 @@
 #include "runtime/step/edit_contact.h"
 
 #include "jobs/atomic.h"
+#include "physics/structures/ejecta.h"
 #include "runtime/world/convert.h"
 #include "runtime/world/surfaces.h"
 
@@ -51,6 +52,11 @@ static bool is_sound(const cairn_contact_edit *edit)
 bool edit_contact(void *context, const Pair *pair, const Patch *patch, Surface *surface)
 {
     cairn_world *world = context;
+    const Bodies *bodies = &world->simulation.bodies;
+    if (is_crushed_rim(&world->structures, &world->simulation, pair, patch))
+        return false;
+    if (!world->editor || !((body_flags(bodies, pair->a) | body_flags(bodies, pair->b)) & BODY_EDIT_CONTACTS))
+        return true;
     cairn_contact_edit edit = describe(world, pair, patch, surface);
     world_ask_editor(world, &edit);
     if (!is_sound(&edit)) {

@@ -1,6 +1,9 @@
 // After the solve: finds the stresses of the pieces whose loads have changed, and breaks the bonds that they overload.
+#include "physics/structures/ejecta.h"
 #include "physics/structures/knocks.h"
+#include "physics/structures/punch.h"
 #include "physics/structures/pushes.h"
+#include "physics/structures/rams.h"
 #include "physics/structures/schedule.h"
 #include "physics/structures/site.h"
 #include "runtime/step/phases.h"
@@ -74,6 +77,12 @@ static Bearer bearer_in(cairn_world *world, uint32_t body)
     return bearer_of(&world->simulation, &world->structures, &world->breakage.approaches, body);
 }
 
+// What a solve finds depends on its room, so that must not depend on where it runs.
+static Arena arena_for(const Bearer *bearer, char *scratch)
+{
+    return (Arena){scratch, scratch + site_bytes(bearer->piece->chunk_count, bearer->piece->bond_count)};
+}
+
 static void review_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
@@ -106,8 +115,7 @@ static void solve_job(void *context, uint32_t begin, uint32_t end, uint32_t work
             if (!task->iterations)
                 continue;
             const Bearer bearer = bearer_in(solving->world, task->body);
-            // What a solve finds depends on its room, so that must not depend on its batch.
-            const Arena own = {scratch, scratch + site_bytes(bearer.piece->chunk_count, bearer.piece->bond_count)};
+            const Arena own = arena_for(&bearer, scratch);
             task->verdict = solving->impacts ? solve_impact(&bearer, own)
                                              : solve_statics(&bearer, own, task->iterations, task->struck);
         }
@@ -152,15 +160,46 @@ static void solve_granted(Step *step, bool impacts)
     }
 }
 
-static void crack_piece(cairn_world *world, const StressTask *task)
+static void crack_piece(cairn_world *world, uint32_t body)
 {
-    const RigidPiece *piece = &world->structures.pieces.items[task->body];
+    const RigidPiece *piece = &world->structures.pieces.items[body];
     const Fabric fabric = fabric_of(&world->structures, piece->structure);
     FOR_EACH_CHUNK(chunk, &fabric, piece)
         for (uint32_t entry = fabric.chunks[chunk].first_bond; entry != NONE; entry = next_bond_entry(&fabric, entry))
             if (fabric.bonds[entry / 2].health == 0 && fabric.bonds[entry / 2].load > 0)
                 report_broken_bond(world, piece->structure, entry / 2);
-    piece_enqueue(&world->structures, task->body, PIECE_CRACKED);
+    piece_enqueue(&world->structures, body, PIECE_CRACKED);
+}
+
+// Ejecta that are lighter than what drives them go on cracking for some steps. To give their blows back would let it
+// through them for that long, which is farther at a longer step.
+static bool is_swept_along(const Bodies *bodies, uint32_t body, const Strikers *strikers)
+{
+    for (uint32_t i = 0; i < strikers->count; i++)
+        if (bodies->infos[strikers->items[i].body].mass > bodies->infos[body].mass)
+            return true;
+    return !strikers->count;
+}
+
+// Gives back what the piece has not borne. A structure's own rubble punches nothing: it is meant to jam and pile up.
+static void give_way(cairn_world *world, StressTask *task, bool impacts)
+{
+    Simulation *simulation = &world->simulation;
+    Approaches *approaches = &world->breakage.approaches;
+    const bool is_ejected = body_flags(&simulation->bodies, task->body) & BODY_EJECTED;
+    const Strikers strikers = impacts || is_ejected ? find_strikers(simulation, approaches, task->body) : (Strikers){0};
+    if (!impacts)
+        return_knocks(&world->structures, task->body, task->verdict.borne);
+    if (task->is_paid || (is_ejected && is_swept_along(&simulation->bodies, task->body, &strikers)))
+        return;
+    return_blows(simulation, approaches, task->body, task->verdict.borne);
+    const Bearer bearer = bearer_in(world, task->body);
+    for (const Striker *striker = strikers.items; !is_ejected && striker < strikers.items + strikers.count; striker++)
+        if (is_projectile(&bearer, striker->body)) {
+            task->verdict.work +=
+                punch_through(simulation, &bearer, arena_for(&bearer, world->breakage.scratch), *striker);
+            task->is_paid = true;
+        }
 }
 
 static void pass_verdicts(cairn_world *world, bool impacts)
@@ -169,12 +208,10 @@ static void pass_verdicts(cairn_world *world, bool impacts)
     for (StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
         if (task->iterations && !impacts)
             conclude_statics(&world->structures, task, step_number(world));
-        if (task->iterations && task->verdict.broke)
-            crack_piece(world, task);
         if (task->iterations && task->verdict.borne < 1)
-            return_blows(&world->simulation, &world->breakage.approaches, task->body, task->verdict.borne);
-        if (task->iterations && task->verdict.borne < 1 && !impacts)
-            return_knocks(&world->structures, task->body, task->verdict.borne);
+            give_way(world, task, impacts);
+        if (task->iterations && task->verdict.broke)
+            crack_piece(world, task->body);
     }
 }
 
@@ -185,19 +222,16 @@ static void postpone_impacts(cairn_world *world)
         if (!task->wants_impact || task->iterations || !postpone_impact(&world->structures, task))
             continue;
         return_knocks(&world->structures, task->body, 0);
-        if (world->structures.pieces.items[task->body].flags & PIECE_ANCHORED)
+        if (task->is_shot || world->structures.pieces.items[task->body].flags & PIECE_ANCHORED)
             return_blows(&world->simulation, &world->breakage.approaches, task->body, 0);
     }
 }
 
-void load_structures(Step *step)
+static void load_pieces(Step *step)
 {
     cairn_world *world = step->world;
     Structures *structures = &world->structures;
     StressTasks *tasks = &world->breakage.tasks;
-    if (!world->breakage.is_due)
-        return;
-    team_phase(step->team, "structures");
     queue_loaded_pieces(structures, &world->simulation, &step->plan.bodies);
     tasks->count = structures->queue.count;
     if (!tasks->count)
@@ -214,6 +248,35 @@ void load_structures(Step *step)
     solve_granted(step, false);
     pass_verdicts(world, false);
     requeue_pieces(structures, &world->simulation.bodies, tasks);
+}
+
+static void ram_pieces(cairn_world *world, uint32_t ram)
+{
+    Simulation *simulation = &world->simulation;
+    for (uint32_t body = next_rammed_piece(&world->structures, simulation, ram, 0); body != NONE;
+         body = next_rammed_piece(&world->structures, simulation, ram, body + 1)) {
+        const Bearer bearer = bearer_in(world, body);
+        if (ram_through(simulation, &bearer, arena_for(&bearer, world->breakage.scratch), ram))
+            crack_piece(world, body);
+    }
+}
+
+// A kinematic body has no contacts with an anchored piece, since that is static.
+static void follow_kinematic_bodies(cairn_world *world)
+{
+    const Islands *islands = &world->simulation.graph.islands;
+    for (uint32_t i = 0; world->simulation.bodies.kinematic && i < islands->awake.count; i++)
+        if (islands->slots.items[islands->awake.items[i]].flags & ISLAND_KINEMATIC)
+            ram_pieces(world, islands->slots.items[islands->awake.items[i]].first_body);
+}
+
+void load_structures(Step *step)
+{
+    if (!step->world->breakage.is_due)
+        return;
+    team_phase(step->team, "structures");
+    load_pieces(step);
+    follow_kinematic_bodies(step->world);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a member.
@@ -234,6 +297,7 @@ void publish_breaking(Step *step)
     PUBLISH(breakage, chunks);
     clear_pushes(&step->world->structures);
     spend_knocks(&step->world->structures);
+    age_ejecta(&step->world->structures, &step->world->simulation);
     if (step->world->structures.live)
         queue_noted_pieces(&step->world->structures, &step->world->simulation.bodies);
 }

@@ -99,7 +99,7 @@ void sweep_fast_bodies(Step *step)
         return;
     team_phase(step->team, "continuous");
     SweepWork work = {step,
-                      {&simulation->graph, &simulation->bodies, world->editor ? edit_contact : NULL, world},
+                      {&simulation->graph, &simulation->bodies, contact_editor_of(world), world},
                       sort_bullet_paths(&simulation->bodies, fast, step->paths.items, step->keys.items),
                       step->keys.items};
     for (uint32_t i = 0; i < fast->count; i++)

@@ -29,7 +29,7 @@ Narrowphase narrowphase_of(Step *step)
                          .waiting = &step->keys,
                          .costs = step->pair_costs.items,
                          .claim = atomic_add_relaxed,
-                         .edit = world->editor ? edit_contact : NULL,
+                         .edit = contact_editor_of(world),
                          .edit_context = world,
                          .repeat = step->moves_spent};
 }

@@ -2,9 +2,11 @@
 
 #include "physics/bodies/body_traits.h"
 #include "physics/constraints/joint_frames.h"
+#include "physics/graph/pair_filter.h"
 #include "physics/simulation/body_edits.h"
 #include "physics/simulation/body_life.h"
 #include "physics/simulation/joint_life.h"
+#include "physics/structures/ejecta.h"
 #include "physics/structures/knocks.h"
 #include "physics/structures/spread.h"
 #include "runtime/edits/pieces.h"
@@ -32,6 +34,24 @@ bool splits_plan_piece(cairn_world *world, uint32_t body)
     return true;
 }
 
+// Once each new piece has its parent's. Where both of a pair split, each piece of one ignores each of the other.
+static size_t count_ignored_pairs(const cairn_world *world)
+{
+    const KeyArray *ignored = &world->simulation.graph.pairs.ignored;
+    const Fragments *fragments = &world->breakage.fragments;
+    const Structures *structures = &world->structures;
+    uint64_t count = 0;
+    for (const uint64_t *key = ignored->items; key < ignored->items + ignored->count; key++) {
+        const uint32_t bodies[2] = {(uint32_t)(*key >> 32), (uint32_t)*key};
+        uint64_t pieces[2] = {0, 0};
+        for (int side = 0; side < 2; side++)
+            for (uint32_t i = 0; body_is_piece(structures, bodies[side]) && i < fragments->list.count; i++)
+                pieces[side] += fragments->list.items[i].parent == bodies[side];
+        count += (pieces[0] + !pieces[0]) * (pieces[1] + !pieces[1]);
+    }
+    return count < SIZE_MAX ? (size_t)count : SIZE_MAX;
+}
+
 bool splits_reserve(cairn_world *world)
 {
     const Fragments *fragments = &world->breakage.fragments;
@@ -41,6 +61,7 @@ bool splits_reserve(cairn_world *world)
     const size_t most = max_u32(bodies->live + fragments->list.count, bodies->slots);
     return most <= bodies_most(bodies) && simulation_reserve_bodies(&world->simulation, heap, most) &&
            structures_reserve_pieces(&world->structures, heap, most) &&
+           ARRAY_RESERVE(heap, world->simulation.graph.pairs.ignored, count_ignored_pairs(world)) &&
            ARRAY_RESERVE(heap, events->pieces, (size_t)events->pieces.count + fragments->list.count) &&
            ARRAY_RESERVE(heap, events->chunks, (size_t)events->chunks.count + fragments->chunks.count);
 }
@@ -155,6 +176,7 @@ static void make_body(const Parent *parent, const Fragment *fragment)
         vec_limit(vec_add(parent->velocity, vec_cross(parent->spin, position_sub(center, parent->center))), MAX_SPEED);
     setup.motion.spin = parent->spin;
     const uint32_t body = body_create(simulation, &setup);
+    body_inherit_ignored(&simulation->graph, &simulation->bodies, body, parent->body);
     form(parent, body, fragment);
     raise_piece_event(parent, body, fragment);
 }
@@ -268,6 +290,9 @@ static void split_piece(cairn_world *world, const Fragment *list, uint32_t count
         raise_piece_event(&parent, parent.body, list);
     for (uint32_t i = 0; (count > 1 || becomes_single) && i < count; i++)
         share_applied_load(&parent, parent.fabric.chunks[*chunks_of(&parent, &list[i])].body);
+    for (uint32_t i = 0; i < count; i++)
+        update_ejection(&world->structures, &world->simulation,
+                        parent.fabric.chunks[*chunks_of(&parent, &list[i])].body);
     for (uint32_t i = 0; is_knocked && i < count; i++)
         take_own_knocks(&world->structures, &world->simulation,
                         parent.fabric.chunks[*chunks_of(&parent, &list[i])].body, recoil);

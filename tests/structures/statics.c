@@ -200,6 +200,62 @@ TEST(a_loose_plank_on_two_trestles_sags)
     cairn_world_destroy(world);
 }
 
+// 10 m long, on three small feet that are not anchored. Their bonds are the last three.
+static cairn_structure bench_in(cairn_world *world, float density, float load_density)
+{
+    Model model = model_of(world);
+    model.def.density = density;
+    model_block(&model, (cairn_vec3){0, 0.05f, 0}, (cairn_vec3){10 / 41.0f, 0.2f, 0.5f}, 41, 1, 1);
+    model.parts[10].density = load_density;
+    for (uint32_t k = 0; k < 3; k++) {
+        const cairn_vec3 center = {0.025f + 4.975f * (float)k, 0.025f, 0.25f};
+        model_bond(&model, 20 * k, model_box(&model, center, (cairn_vec3){0.05f, 0.05f, 0.5f}));
+    }
+    return model_build(&model);
+}
+
+TEST(a_loose_beam_on_three_feet_loads_them_three_ten_three)
+{
+    cairn_world *world = floored(cairn_world_defaults());
+    const cairn_structure bench = bench_in(world, CONCRETE, CONCRETE);
+    run(world, 90);
+    settle(world, bench);
+    for (uint32_t k = 0; k < 3; k++)
+        assert_within(bond_of(world, bench, 40 + k).force.y, CONCRETE * G * (k == 1 ? 10 : 3) / 16, 0.02);
+    cairn_world_destroy(world);
+}
+
+// The far foot would have to pull with 3/32 of the load, which is more than the beam's weight puts on it.
+TEST(a_foot_that_would_have_to_pull_on_the_ground_lifts)
+{
+    cairn_world *world = floored(cairn_world_defaults());
+    const cairn_structure bench = bench_in(world, 100, 20100);
+    run(world, 90);
+    settle(world, bench);
+    const double load = 20000 * G / 41, share = (10.5 * 10 / 41 - 0.025) / 4.975;
+    assert_near(bond_of(world, bench, 40).force.y, load * (1 - share), 0.01 * load);
+    assert_near(bond_of(world, bench, 42).force.y, 0, 0.01 * load);
+    cairn_world_destroy(world);
+}
+
+TEST(a_loose_frame_loads_its_columns_as_an_anchored_one_does)
+{
+    double forces[2][16];
+    for (int anchored = 0; anchored < 2; anchored++) {
+        cairn_world *world = floored(cairn_world_defaults());
+        Model model = model_of(world);
+        model_building(&model, 3, 4, anchored);
+        const cairn_structure building = model_build(&model);
+        run(world, 60);
+        settle(world, building);
+        for (uint32_t column = 0; column < 16; column++)
+            forces[anchored][column] = bond_of(world, building, (2 + (uint32_t)anchored) * column).force.y;
+        cairn_world_destroy(world);
+    }
+    for (int column = 0; column < 16; column++)
+        assert_within(forces[0][column], forces[1][column], 0.02);
+}
+
 static double root_moment(cairn_world *world, cairn_structure beam)
 {
     run(world, 120);
@@ -404,6 +460,9 @@ int main(void)
         cmocka_unit_test(a_falling_piece_bears_nothing),
         cmocka_unit_test(a_loose_wall_presses_evenly_on_the_ground),
         cmocka_unit_test(a_loose_plank_on_two_trestles_sags),
+        cmocka_unit_test(a_loose_beam_on_three_feet_loads_them_three_ten_three),
+        cmocka_unit_test(a_foot_that_would_have_to_pull_on_the_ground_lifts),
+        cmocka_unit_test(a_loose_frame_loads_its_columns_as_an_anchored_one_does),
         cmocka_unit_test(what_lies_or_hangs_on_a_beam_weighs_on_it_asleep_too_until_it_goes),
         cmocka_unit_test(a_solve_that_is_starved_of_work_takes_longer_and_breaks_the_same),
         cmocka_unit_test(a_starved_solve_of_an_uneven_structure_breaks_nothing_that_holds),

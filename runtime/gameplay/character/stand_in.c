@@ -74,6 +74,8 @@ static void take_mass(Simulation *simulation, uint32_t body, const cairn_charact
             &(MassData){mass, bodies->poses[body].local_center, inertia, bodies->dynamics[body].inertia_axes});
     }
     body_set_yielding(simulation, body, yields);
+    if (!(body_flags(bodies, body) & BODY_STANDS_IN))
+        write_dynamics(&simulation->bodies, body)->flags |= BODY_STANDS_IN;
 }
 
 // Contacts with the level cost more than the move does, and matter only while something may hit it, or has.

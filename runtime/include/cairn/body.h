@@ -12,7 +12,7 @@ extern "C" {
 /* What moves a body. */
 typedef enum cairn_body_type {
     CAIRN_BODY_STATIC,    /* never moves */
-    CAIRN_BODY_KINEMATIC, /* moves as it is told, and pushes dynamic bodies */
+    CAIRN_BODY_KINEMATIC, /* moves as it is told, pushes dynamic bodies, and breaks structures */
     CAIRN_BODY_DYNAMIC    /* moved by forces, contacts and joints */
 } cairn_body_type;
 

@@ -11,6 +11,7 @@ static const Field body_fields[] = {
     LASTING("waking", SavedBody, waking),
     LASTING("yields", SavedBody, yields),
     LASTING("braced", SavedBody, braced),
+    LASTING("stands_in", SavedBody, stands_in),
 };
 const Layout saved_body_layout = LAYOUT(body_fields, SavedBody);
 

@@ -8,12 +8,12 @@
 
 // More fields of the table "bodies".
 typedef struct SavedBody {
-    uint32_t flags;       // the caller's
-    uint32_t island;      // a row of "islands", or NONE
-    bool is_new;          // it has not been through a step
-    bool reported_asleep; // as the events have told it
-    bool waking;          // a step that failed has woken its island, and it still seems to sleep
-    bool yields, braced;  // it is a character's
+    uint32_t flags;                 // the caller's
+    uint32_t island;                // a row of "islands", or NONE
+    bool is_new;                    // it has not been through a step
+    bool reported_asleep;           // as the events have told it
+    bool waking;                    // a step that failed has woken its island, and it still seems to sleep
+    bool yields, braced, stands_in; // it is a character's
 } SavedBody;
 
 // More fields of the table "joints", as in cairn_joint_state.

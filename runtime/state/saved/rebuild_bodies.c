@@ -13,6 +13,7 @@ static void derive_body(Simulation *simulation, uint32_t body, const SavedBody *
     write_dynamics(bodies, body)->flags = saved->flags | (saved->is_new ? BODY_FRESH : 0) |
                                           (saved->reported_asleep ? BODY_REPORTED_ASLEEP : 0) |
                                           (saved->yields ? BODY_YIELDS : 0) | (saved->braced ? BODY_BRACED : 0) |
+                                          (saved->stands_in ? BODY_STANDS_IN : 0) |
                                           (vec_is_zero(load->force) && vec_is_zero(load->torque) ? 0 : BODY_LOADED);
     body_derive_extents(bodies, body);
     body_derive_dynamics(bodies, body);

@@ -54,7 +54,8 @@ static SavedBody describe_body(const Bodies *bodies, uint32_t body)
                        .reported_asleep = (flags & BODY_REPORTED_ASLEEP) != 0,
                        .waking = (bodies->marks[body] & MARK_ROUSED) != 0,
                        .yields = (flags & BODY_YIELDS) != 0,
-                       .braced = (flags & BODY_BRACED) != 0};
+                       .braced = (flags & BODY_BRACED) != 0,
+                       .stands_in = (flags & BODY_STANDS_IN) != 0};
 }
 
 static SavedJointLoad describe_joint(const Simulation *simulation, uint32_t id)
