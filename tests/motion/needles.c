@@ -55,17 +55,20 @@ TEST(needle_with_its_tip_in_a_wall_does_not_swing_through)
     }
 }
 
-TEST(needle_under_a_heavy_load_stays_above_the_floor)
+// Its contact sees the blow coming, so it is not swept, and that contact gives by more than the needle is thick.
+TEST(needle_that_topples_stays_above_the_floor)
 {
-    for (int i = 1; i <= 12; i++) {
-        cairn_world *world = mesh_room(restless_def(), 2);
-        const cairn_body needle = add(world, lying_def(box_shape(world, 0.001f, 0.2f, 0.001f), 0.3, 5e-4));
-        cairn_body_def load = def_at(box_shape(world, 0.1f, 0.1f, 0.1f), 0.3, 0.2, 0.03);
-        load.mass = 20.0f * (float)i;
-        cairn_joint_def weld;
-        OK(cairn_joint_def_fixed(world, needle, add(world, load), load.position, &weld));
-        OK(cairn_joint_create(world, &weld, NULL));
-        assert_above(least_inset(world, needle, 2, 40), 0);
+    uint64_t seed = 3;
+    for (int i = 0; i < 100; i++) {
+        cairn_world *world = mesh_room(restless_def(), 4);
+        const float half = random_between(&seed, 0.05f, 0.2f), lean = random_between(&seed, 0.2f, 1);
+        cairn_body_def def = def_at((cairn_shape){0, 0}, 0.5, half * cosf(lean) + 0.001, 0);
+        OK(cairn_shape_cylinder(world, half, 0, random_between(&seed, 5e-4f, 2e-3f), &def.shape));
+        def.rotation = turn_about((cairn_vec3){1, 0, 0}, lean);
+        const cairn_body needle = add(world, def);
+        for (int step = 0; step < 120; step++)
+            OK(cairn_world_step(world, DT / 2));
+        assert_above(least_inset(world, needle, 4, 1), 0);
     }
 }
 
@@ -104,7 +107,7 @@ TEST(twisted_needle_falls_asleep)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(needle_with_its_tip_in_a_wall_does_not_swing_through),
-                                       cmocka_unit_test(needle_under_a_heavy_load_stays_above_the_floor),
+                                       cmocka_unit_test(needle_that_topples_stays_above_the_floor),
                                        cmocka_unit_test(slow_press_leaves_a_needle_on_the_floor),
                                        cmocka_unit_test(twisted_needle_falls_asleep)};
     return cmocka_run_group_tests(tests, NULL, NULL);
