@@ -204,6 +204,52 @@ TEST(a_tower_that_is_made_with_overlaps_stays_upright)
     cairn_world_destroy(world);
 }
 
+// Two boxes with their tops at y = 0, `gap` apart around x = 0.
+static void add_tiles(cairn_world *world, float gap, bool as_one)
+{
+    const cairn_shape tile = box_shape(world, 2, 1, 4);
+    cairn_part parts[2] = {cairn_part_defaults(tile), cairn_part_defaults(tile)};
+    parts[1].position.x = 2 + gap;
+    cairn_body_def def = def_at(tile, -1 - gap / 2, -0.5, 0);
+    def.type = CAIRN_BODY_STATIC;
+    if (as_one)
+        OK(cairn_shape_compound(world, parts, 2, &def.shape));
+    add(world, def);
+    def.position.x = 1 + gap / 2;
+    if (!as_one)
+        add(world, def);
+}
+
+// Throws a flat cone of radius 0.3 m, rim first, at the seam. Returns the height of its lowest point at the end.
+static double throw_cone_at_seam(uint64_t *seed, float gap, bool as_one)
+{
+    cairn_world *world = world_of(cairn_world_defaults());
+    add_tiles(world, gap, as_one);
+    const float half = random_scale(seed, 0.02f, 0.1f);
+    const cairn_quat rotation = turn_about((cairn_vec3){0, 0, 1}, atanf(half / 0.15f) / 2 - acos(0));
+    const cairn_vec3 rim = rotated(rotation, (cairn_vec3){0.3f, -half, 0});
+    cairn_body_def def = def_at((cairn_shape){0, 0}, -rim.x, random_between(seed, -0.01f, 0.02f) - rim.y, 0);
+    OK(cairn_shape_cylinder(world, half, 0.3f, 0, &def.shape));
+    def.rotation = rotation;
+    def.velocity.y = random_between(seed, -8, -2);
+    const cairn_body cone = add(world, def);
+    run(world, 120);
+    const cairn_body_state end = state_of(world, cone);
+    const double up = rotated(end.rotation, (cairn_vec3){0, 1, 0}).y;
+    OK(cairn_world_validate(world));
+    cairn_world_destroy(world);
+    return end.position.y + fmin(half * up, -half * up - 0.3 * sqrt(fmax(1 - up * up, 0)));
+}
+
+TEST(sharp_rim_goes_into_a_slot_but_not_between_flush_tiles)
+{
+    uint64_t seed = 5;
+    for (int i = 0; i < 40; i++)
+        assert_above(throw_cone_at_seam(&seed, 0, i % 2), -0.002);
+    for (int i = 0; i < 4; i++)
+        assert_below(throw_cone_at_seam(&seed, 0.04f, i % 2), -0.02);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -215,6 +261,7 @@ int main(void)
         cmocka_unit_test(a_blow_through_other_bodies_is_not_thrown_back),
         cmocka_unit_test(two_bodies_alone_stop_each_other_with_few_substeps),
         cmocka_unit_test(a_tower_that_is_made_with_overlaps_stays_upright),
+        cmocka_unit_test(sharp_rim_goes_into_a_slot_but_not_between_flush_tiles),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

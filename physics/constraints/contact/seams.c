@@ -2,6 +2,7 @@
 
 #include "physics/bodies/margins.h"
 #include "physics/constraints/contact/manifold.h"
+#include "physics/constraints/contact/wedges.h"
 #include "physics/shapes/block.h"
 #include "physics/shapes/compound.h"
 #include "physics/shapes/triangles.h"
@@ -84,6 +85,8 @@ void mute_seams(const Batch *batch, uint32_t body)
             const Constraint *other = contact_at(batch->graph, floor);
             if (is_ground(other) && other->a != contact->a && lies_beneath(batch, id, floor))
                 contact->state |= CONTACT_MUTED | CONTACT_STALE;
+            else if (is_ground(other) && id < floor)
+                release_wedge(batch, id, floor);
         }
     }
 }

@@ -4,5 +4,6 @@
 
 #include "physics/solver/batch.h"
 
-// Mutes those of the body's contacts whose obstacle lies wholly beneath the surface that another of them rests on.
+// Mutes those of the body's contacts whose obstacle lies wholly beneath the surface that another of them rests on,
+// and frees it from a seam that grips it.
 GroundReview mute_seams;
