@@ -34,9 +34,17 @@ static Lifting lifting_of(Simulation *simulation, Riders *riders, uint32_t groun
                      ground, 0};
 }
 
+// `up`, or as much of it as the body's locks allow.
+static Vec3 way_up(const Lifting *lifting, uint32_t body)
+{
+    return without_locked(lifting->up, body_flags(&lifting->simulation->bodies, body), BODY_LOCK_X);
+}
+
 // The scratch has each rider's place in the list, and anything for other bodies.
 static void ask_to_rise(const Lifting *lifting, uint32_t body, float lift)
 {
+    if (vec_length_squared(way_up(lifting, body)) < 0.99f)
+        return;
     Riders *riders = lifting->riders;
     uint32_t *place = &lifting->simulation->body_scratch.items[body];
     if (*place >= riders->list.count || riders->list.items[*place].body != body) {
@@ -168,7 +176,7 @@ static void move_riders(const Lifting *lifting)
     for (uint32_t i = 0; i < riders->order.count; i++) {
         const Rider *rider = &riders->list.items[(uint32_t)riders->order.items[i]];
         BodyPose *pose = write_pose(&lifting->simulation->bodies, rider->body);
-        pose->center = position_add(pose->center, vec_scale(lifting->up, rider->lift));
+        pose->center = position_add(pose->center, vec_scale(way_up(lifting, rider->body), rider->lift));
         body_has_jumped(lifting->simulation, rider->body);
     }
 }

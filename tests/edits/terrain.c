@@ -251,6 +251,19 @@ TEST(a_checkpoint_holds_the_edits_and_not_the_field)
     cairn_world_destroy(world);
 }
 
+TEST(ground_that_rises_leaves_a_body_that_is_locked_in_height)
+{
+    const Yard yard = make_yard();
+    OK(cairn_body_set_flags(yard.world, yard.crates[0], CAIRN_BODY_LOCK_Y, true));
+    OK(cairn_body_set_flags(yard.world, yard.crates[1], CAIRN_BODY_LOCK_X | CAIRN_BODY_LOCK_Z, true));
+    const double height = state_of(yard.world, yard.crates[0]).position.y;
+    OK(cairn_body_set_shape(yard.world, yard.ground, field_at(yard.world, SIDE, 3, 3)));
+    run(yard.world, 10);
+    assert_near(state_of(yard.world, yard.crates[0]).position.y, height, 1e-6);
+    assert_near(state_of(yard.world, yard.crates[1]).position.y, 3.5, 0.01);
+    cairn_world_destroy(yard.world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -263,6 +276,7 @@ int main(void)
         cmocka_unit_test(rough_ground_that_heaves_in_every_frame_loses_nothing_and_fires_nothing),
         cmocka_unit_test(a_ball_in_flight_meets_a_ridge_that_rose_after_it_was_thrown),
         cmocka_unit_test(a_checkpoint_holds_the_edits_and_not_the_field),
+        cmocka_unit_test(ground_that_rises_leaves_a_body_that_is_locked_in_height),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
