@@ -304,6 +304,54 @@ TEST(bad_input_is_named_and_pushes_nothing)
     cairn_world_destroy(world);
 }
 
+static cairn_character add_bystander(cairn_world *world, double x)
+{
+    cairn_shape capsule;
+    OK(cairn_shape_capsule(world, 0.6f, 0.3f, 0.3f, &capsule));
+    cairn_body_def def = def_at(capsule, x, 0.91, 0);
+    def.type = CAIRN_BODY_KINEMATIC;
+    cairn_character person = cairn_character_defaults(capsule, def.position);
+    person.body = add(world, def);
+    return person;
+}
+
+TEST(parked_car_sleeps_beside_a_character_and_under_cargo_until_it_is_driven)
+{
+    for (int loaded = 0; loaded < 2; loaded++) {
+        cairn_world *world = floored(cairn_world_defaults());
+        cairn_vehicle car = add_car(world, no_turn, false);
+        cairn_character person = add_bystander(world, 1.21);
+        cairn_body_def cargo = def_at(box_shape(world, 1, 1, 1), loaded ? 0 : 9, 1.36, 0.5);
+        cargo.mass = 100;
+        add(world, cargo);
+        for (int step = 0; step < 360; step++) {
+            drive(world, &car, 0, 500, 1);
+            OK(cairn_character_move(world, &person, no_vector, 0, DT));
+            assert_true(step < 300 || state_of(world, car.body).asleep);
+        }
+        drive(world, &car, 200, 0, 60);
+        assert_above(forward_speed(world, &car), 1.5);
+        cairn_world_destroy(world);
+    }
+}
+
+TEST(default_car_does_not_spin_as_it_brakes_from_any_speed)
+{
+    static const float pedals[] = {0.3f, 0.6f, 1};
+    for (int i = 0; i < 12; i++) {
+        cairn_world *world = endless_floor(restless_def());
+        const float speed = 15 + 10 * (float)(i % 4);
+        cairn_vehicle car = rolling_car(world, speed);
+        car.brake = pedals[i / 4];
+        car.wheels[0].steer = car.wheels[1].steer = (float)(0.3 * G * WHEELBASE) / (speed * speed); // a bend of 0.3 g
+        for (int step = 0; step < 240 && forward_speed(world, &car) > 4; step++) {
+            play(world, &car, DT, 60);
+            assert_above(forward_speed(world, &car), cos(0.1) * length_of(state_of(world, car.body).velocity));
+        }
+        cairn_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -322,6 +370,8 @@ int main(void)
         cmocka_unit_test(braked_car_rides_a_moving_deck_and_weighs_on_a_dynamic_one),
         cmocka_unit_test(rolls_back_with_the_world),
         cmocka_unit_test(bad_input_is_named_and_pushes_nothing),
+        cmocka_unit_test(parked_car_sleeps_beside_a_character_and_under_cargo_until_it_is_driven),
+        cmocka_unit_test(default_car_does_not_spin_as_it_brakes_from_any_speed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

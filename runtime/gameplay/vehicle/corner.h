@@ -41,6 +41,7 @@ typedef struct Corner {
     const struct Corner *partner; // at the other end of its anti-roll bar
 
     float friction; // the tyre's coefficient at its present slip
+    float cornering; // its stiffness across, per unit of its present load: see balance.h
     float rolling;  // m/s over the ground where the step starts
     bool skidding;
     float momentum;     // N m s of the wheel, with the caller's drive torque

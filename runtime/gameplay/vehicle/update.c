@@ -4,6 +4,7 @@
 
 #include "physics/graph/sleep.h"
 #include "runtime/api/body_motion.h"
+#include "runtime/gameplay/vehicle/balance.h"
 #include "runtime/gameplay/vehicle/checks.h"
 #include "runtime/gameplay/vehicle/drivetrain.h"
 #include "runtime/gameplay/vehicle/ground.h"
@@ -87,6 +88,7 @@ static void set_up(Solver *solver)
     const Heading heading = heading_of(vehicle);
     for (uint32_t i = 0; i < vehicle->wheel_count; i++)
         set_up_corner(solver, &heading, i);
+    balance_corners(vehicle, solver->corners, &solver->chassis, solver->dt);
     for (const cairn_anti_roll_bar *bar = vehicle->anti_roll_bars;
          bar < vehicle->anti_roll_bars + vehicle->anti_roll_bar_count; bar++)
         join_by_bar(&solver->corners[bar->wheels[0]], &solver->corners[bar->wheels[1]], bar->stiffness, solver->dt);
@@ -148,7 +150,7 @@ static bool stands_still(const Solver *solver)
     const Motion *chassis = &solver->chassis;
     const float slow = STIR_SPEED * min_float(solver->dt / STIR_TIME, 1);
     bool still = solver->touching > 0 && solver->grounds.count == 0 && is_slower(chassis->start, STIR_SPEED) &&
-                 is_slower(chassis->velocity, slow) && is_slower(solver->unforeseen, slow) &&
+                 is_slower(chassis->velocity, slow) &&
                  vec_is_zero(chassis->load.linear) && vec_is_zero(chassis->load.angular);
     for (const Corner *corner = solver->corners; corner < solver->corners + solver->vehicle->wheel_count; corner++)
         still &= fabsf(corner->wheel->drive_torque) * solver->dt <= corner->brake;
@@ -182,34 +184,21 @@ void solve_vehicle(const cairn_world *world, cairn_vehicle *vehicle, float dt)
     vehicle->rest_time = stands_still(&solver) ? min_float(vehicle->rest_time + dt, MAX_REST_TIME) : 0;
 }
 
-// Any force keeps a body awake, so the vehicle has to put itself to sleep. It does so only alone in its island.
-static bool may_sleep(const cairn_world *world, const cairn_vehicle *vehicle)
-{
-    const Bodies *bodies = &world->simulation.bodies;
-    const uint32_t body = vehicle->body.index;
-    cairn_island island;
-    if (vehicle->rest_time == 0 || body_is_asleep(bodies, body))
-        return vehicle->rest_time > 0;
-    return world->settings.sleep && vehicle->rest_time > world->settings.sleep_time &&
-           !(body_flags(bodies, body) & BODY_NEVER_SLEEPS) &&
-           cairn_body_get_island(world, vehicle->body, &island) == CAIRN_OK && island.bodies == 1;
-}
-
-// Forces, not impulses: like gravity they act in the step, so a vehicle at rest stays exactly there.
+// Forces, not impulses: like gravity they act in the step, so a vehicle at rest stays exactly there. Those that only
+// hold it still leave it to sleep, along with whatever touches it.
 void apply_vehicle(cairn_world *world, const cairn_vehicle *vehicle)
 {
     Simulation *simulation = &world->simulation;
     for (const cairn_wheel *wheel = vehicle->wheels; wheel < vehicle->wheels + vehicle->wheel_count; wheel++)
         push_on_bonds(world, wheel->ground, vec_scale(vec_from_api(wheel->normal), -wheel->load),
                       position_from_api(wheel->point));
-    if (may_sleep(world, vehicle)) {
-        body_put_to_sleep(&simulation->graph, &simulation->bodies, vehicle->body.index);
-        return;
-    }
     // Also with no force, since its ground may have gone.
-    body_wake(&simulation->graph, &simulation->bodies, vehicle->body.index);
+    if (vehicle->rest_time == 0)
+        body_wake(&simulation->graph, &simulation->bodies, vehicle->body.index);
+    if (body_is_asleep(&simulation->bodies, vehicle->body.index))
+        return;
     const Spatial load = vehicle_memory(vehicle).load;
-    push_with_force(world, vehicle->body, load.linear, load.angular);
+    push_without_waking(world, vehicle->body, load.linear, load.angular);
     for (const cairn_wheel *wheel = vehicle->wheels; wheel < vehicle->wheels + vehicle->wheel_count; wheel++) {
         if (is_null_body(wheel->ground) || !is_dynamic_body(world, wheel->ground))
             continue;
