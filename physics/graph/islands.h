@@ -11,7 +11,9 @@ enum {
     ISLAND_TORN = 16,    // a teleport or a jolt may have opened its joints
     ISLAND_HIT = 32,     // a contact of it was made at speed in this step
     ISLAND_PINNED = 64,  // a kinematic body presses it against something immovable
-    ISLAND_LOOSE = 128   // most of its bodies are in trees of joints that are left to the iterations
+    ISLAND_LOOSE = 128,  // most of its bodies are in trees of joints that are left to the iterations
+    ISLAND_WET = 256,    // water has been applied to it since the last step
+    ISLAND_WAS_WET = 512 // and before that step
 };
 
 // How hard an island's most loaded constraints are pressed, in 1/s^2; see physics/solver/substeps.h.

@@ -253,6 +253,35 @@ TEST(sleeper_follows_water_that_rises_falls_tilts_or_flows)
     cairn_world_destroy(world);
 }
 
+static void reload(cairn_world *world)
+{
+    static unsigned char bytes[1 << 16];
+    size_t size;
+    OK(cairn_world_save(world, bytes, sizeof bytes, &size));
+    OK(cairn_world_load(world, bytes, size));
+}
+
+TEST(sleeper_falls_when_its_water_is_drained_or_removed)
+{
+    for (int i = 0; i < 4; i++) {
+        cairn_world *world = world_of(cairn_world_defaults());
+        cairn_water water = cairn_water_defaults(box_shape(world, 40, 10, 40), (cairn_position){0, -5, 0});
+        const cairn_body raft = add_with_density(world, box_shape(world, 2, 0.3f, 2), 0, 500, 0);
+        soak(world, &water, 120);
+        assert_true(state_of(world, raft).asleep);
+        if (i & 1)
+            reload(world);
+        water.position.y -= 50;
+        if (i & 2)
+            soak(world, &water, 61);
+        else
+            run(world, 61);
+        assert_near(state_of(world, raft).velocity.y, -G, 0.01);
+        OK(cairn_world_validate(world));
+        cairn_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -266,6 +295,7 @@ int main(void)
         cmocka_unit_test(light_raft_sinks_by_the_weight_of_its_cargo_and_sleeps_with_it),
         cmocka_unit_test(moored_buoy_pulls_with_its_whole_lift_and_a_stone_sleeps_on_the_bottom),
         cmocka_unit_test(sleeper_follows_water_that_rises_falls_tilts_or_flows),
+        cmocka_unit_test(sleeper_falls_when_its_water_is_drained_or_removed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,9 +40,9 @@ typedef struct Corner {
     Strut strut;
     const struct Corner *partner; // at the other end of its anti-roll bar
 
-    float friction; // the tyre's coefficient at its present slip
+    float friction;  // the tyre's coefficient at its present slip
     float cornering; // its stiffness across, per unit of its present load: see balance.h
-    float rolling;  // m/s over the ground where the step starts
+    float rolling;   // m/s over the ground where the step starts
     bool skidding;
     float momentum;     // N m s of the wheel, with the caller's drive torque
     float brake, shaft; // N m s: the most that the brakes take, and what the drivetrain gives

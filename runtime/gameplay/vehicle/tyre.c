@@ -109,8 +109,7 @@ float solve_tyre(Corner *corner)
     if (limit > LEAST_GRIP) {
         const Tread tread = gripping_tread(corner, 1);
         const float drift = axis_free_speed(corner, AXIS_ACROSS);
-        const float sideways =
-            corner->axes[AXIS_ACROSS].mobility + corner->rolling / (load * corner->cornering);
+        const float sideways = corner->axes[AXIS_ACROSS].mobility + corner->rolling / (load * corner->cornering);
         float sliding = 0;
         for (int i = 0; i < CIRCLE_ITERATIONS; i++) {
             const Traction traction = traction_of(&tread, corner->shaft, tread.mobility + sliding);

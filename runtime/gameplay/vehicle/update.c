@@ -150,8 +150,8 @@ static bool stands_still(const Solver *solver)
     const Motion *chassis = &solver->chassis;
     const float slow = STIR_SPEED * min_float(solver->dt / STIR_TIME, 1);
     bool still = solver->touching > 0 && solver->grounds.count == 0 && is_slower(chassis->start, STIR_SPEED) &&
-                 is_slower(chassis->velocity, slow) &&
-                 vec_is_zero(chassis->load.linear) && vec_is_zero(chassis->load.angular);
+                 is_slower(chassis->velocity, slow) && vec_is_zero(chassis->load.linear) &&
+                 vec_is_zero(chassis->load.angular);
     for (const Corner *corner = solver->corners; corner < solver->corners + solver->vehicle->wheel_count; corner++)
         still &= fabsf(corner->wheel->drive_torque) * solver->dt <= corner->brake;
     return still && (solver->vehicle->throttle == 0 || solver->drivetrain.clutch == 0);

@@ -49,7 +49,7 @@ CAIRN_API cairn_water cairn_water_defaults(cairn_shape shape, cairn_position pos
 /* Call either once before each step, with the same `dt` (0, or 1e-6 to 1 s). They apply buoyancy and drag for what lies
  * under the surface: the first to every dynamic body that overlaps the water's shape, the second to one dynamic body
  * wherever it is. `volume` is optional, and gets the m^3 displaced. Bodies that settle in still water fall
- * asleep, and these calls wake them when it changes. */
+ * asleep, and wake when it changes or is no longer applied. */
 CAIRN_API cairn_status cairn_world_apply_buoyancy(cairn_world *world, const cairn_water *water, float dt,
                                                   cairn_hit *hits, uint32_t capacity, uint32_t *count);
 CAIRN_API cairn_status cairn_body_apply_buoyancy(cairn_world *world, cairn_body body, const cairn_water *water,

@@ -54,7 +54,8 @@ typedef struct cairn_wheel {
     /* More settings. */
     float sliding_grip; /* 0 to 1: the share of the peak grip that is left in a full slide. Default 1; try 0.8. */
     float sliding_slip; /* how much more slip than the peak's makes a full slide; above 0. Default 0.4. */
-    float pedal_torque; /* N m of braking from the vehicle's `brake` at 1, short of locking a rear wheel. Default 900. */
+    float
+        pedal_torque; /* N m of braking from the vehicle's `brake` at 1, short of locking a rear wheel. Default 900. */
 
     float memory[32]; /* the library's own; it starts as zeros */
 } cairn_wheel;
