@@ -25,6 +25,10 @@
 // Makes the compiler store the variable, and load it again where it is used.
 #define KEEP_IN_MEMORY(variable) __asm__("" : "+m"(variable))
 
+// Makes the compiler forget where a pointer points. It then reads through it again, and does not keep earlier reads, or
+// their addresses, in registers that the code in between has better use for.
+#define FORGET(pointer) __asm__ volatile("" : "+r"(pointer))
+
 // Fails to compile unless the condition holds; otherwise it is the constant 0.
 #define STATIC_CHECK(condition, message)                                                                               \
     (0 * sizeof(struct {                                                                                               \

@@ -18,6 +18,17 @@ ALWAYS_INLINE Quad quad_from_ints(QuadMask numbers)
     return __builtin_convertvector(numbers, Quad);
 }
 
+// As max_float().
+ALWAYS_INLINE Quad quad_max(Quad a, Quad b)
+{
+#ifdef __SSE__
+    return __builtin_ia32_maxps(a, b);
+#else
+    const QuadMask greater = a > b;
+    return (Quad)((greater & (QuadMask)a) | (~greater & (QuadMask)b));
+#endif
+}
+
 // Rounds toward zero.
 ALWAYS_INLINE QuadMask quad_to_ints(Quad numbers)
 {

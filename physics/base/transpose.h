@@ -36,6 +36,11 @@ ALWAYS_INLINE void wide_store(const Records *records, size_t offset, Wide4 row)
     memcpy(records->at[0] + offset, &row, sizeof row);
 }
 
+ALWAYS_INLINE void wide_store_two(const Records *records, size_t offset, Wide x, Wide y)
+{
+    memcpy(records->at[0] + offset, (const Wide[]){x, y}, 2 * sizeof x);
+}
+
 #else
 
 // The pattern (a, b | c, d) takes a and b from the first vector and c and d from the second, within every quad.
@@ -85,16 +90,29 @@ ALWAYS_INLINE Wide load_quads(const Records *records, int first, size_t offset)
 #endif
 }
 
+// `index` is a constant. The intrinsic extracts straight to memory, where GCC's shuffle would permute first.
+ALWAYS_INLINE Quad nth_quad(Wide quads, int index)
+{
+#if LANES == 4
+    (void)index;
+    return quads;
+#elif defined(LANES_AVX2)
+    return index ? _mm256_extractf128_ps(quads, 1) : _mm256_castps256_ps128(quads);
+#elif LANES == 8
+    return index ? SHUFFLE(quads, quads, 4, 5, 6, 7) : SHUFFLE(quads, quads, 0, 1, 2, 3);
+#else
+    return index == 0   ? SHUFFLE(quads, quads, 0, 1, 2, 3)
+           : index == 1 ? SHUFFLE(quads, quads, 4, 5, 6, 7)
+           : index == 2 ? SHUFFLE(quads, quads, 8, 9, 10, 11)
+                        : SHUFFLE(quads, quads, 12, 13, 14, 15);
+#endif
+}
+
 ALWAYS_INLINE void store_quads(const Records *records, int first, size_t offset, Wide quads)
 {
-    *quad_of(records, first, offset) = SHUFFLE(quads, quads, 0, 1, 2, 3);
-#if LANES >= 8
-    *quad_of(records, first + 4, offset) = SHUFFLE(quads, quads, 4, 5, 6, 7);
-#endif
-#if LANES == 16
-    *quad_of(records, first + 8, offset) = SHUFFLE(quads, quads, 8, 9, 10, 11);
-    *quad_of(records, first + 12, offset) = SHUFFLE(quads, quads, 12, 13, 14, 15);
-#endif
+    UNROLLED
+    for (int i = 0; i < LANES / 4; i++)
+        *quad_of(records, first + 4 * i, offset) = nth_quad(quads, i);
 }
 
 ALWAYS_INLINE Wide4 wide_load(const Records *records, size_t offset)
@@ -112,4 +130,48 @@ ALWAYS_INLINE void wide_store(const Records *records, size_t offset, Wide4 row)
     store_quads(records, 3, offset, quads.w);
 }
 
+// Lanes `first` and `first + 1` of every quad of x and y, in turns.
+#define QUAD_ZIP(quad, first)                                                                                          \
+    (quad) + (first), LANES + (quad) + (first), (quad) + (first) + 1, LANES + (quad) + (first) + 1
+#if LANES == 4
+#define ZIP(first) QUAD_ZIP(0, first)
+#elif LANES == 8
+#define ZIP(first) QUAD_ZIP(0, first), QUAD_ZIP(4, first)
+#else
+#define ZIP(first) QUAD_ZIP(0, first), QUAD_ZIP(4, first), QUAD_ZIP(8, first), QUAD_ZIP(12, first)
 #endif
+
+// A double only carries the bits of two floats: half a register can be stored as one, without a shuffle.
+ALWAYS_INLINE void store_halves(const Records *records, int first, size_t offset, Quad quad)
+{
+    typedef double Halves __attribute__((vector_size(16)));
+    typedef double Half __attribute__((may_alias, aligned(4)));
+    *(Half *)(void *)(records->at[first] + offset) = ((Halves)quad)[0];
+    *(Half *)(void *)(records->at[first + 1] + offset) = ((Halves)quad)[1];
+}
+
+ALWAYS_INLINE void store_zipped(const Records *records, int first, size_t offset, Wide zipped)
+{
+    UNROLLED
+    for (int i = 0; i < LANES / 4; i++)
+        store_halves(records, first + 4 * i, offset, nth_quad(zipped, i));
+}
+
+// Stores two numbers, and leaves the rest of the quad alone.
+ALWAYS_INLINE void wide_store_two(const Records *records, size_t offset, Wide x, Wide y)
+{
+    store_zipped(records, 0, offset, SHUFFLE(x, y, ZIP(0)));
+    store_zipped(records, 2, offset, SHUFFLE(x, y, ZIP(2)));
+}
+
+#endif
+
+// Gives each lane a quad of its four numbers.
+ALWAYS_INLINE void wide_store_quads(Quad quads[LANES], Wide4 row)
+{
+    Records records;
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
+        records.at[lane] = (char *)&quads[lane];
+    wide_store(&records, 0, row);
+}

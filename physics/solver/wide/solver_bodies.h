@@ -49,10 +49,44 @@ ALWAYS_INLINE WideBody load_body(const SolverBody *bodies, const uint32_t *offse
                       {wide3_of(travel), {travel.w, mixed.z, mixed.w}}};
 }
 
+ALWAYS_INLINE WideBody load_side(const BundleRange *range, const uint32_t *side, uint32_t bundle)
+{
+    const uint32_t *offsets = lanes_of(side, bundle);
+    FORGET(offsets);
+    return load_body(range->batch->solver_bodies, offsets);
+}
+
 ALWAYS_INLINE BodyPair load_bodies(const BundleRange *range, uint32_t bundle)
 {
     return (BodyPair){load_body(range->batch->solver_bodies, lanes_of(range->bucket->offsets_a, bundle)),
                       load_body(range->batch->solver_bodies, lanes_of(range->bucket->offsets_b, bundle))};
+}
+
+// As load_bodies(), for a kernel that has too few registers for both. Stored as they come, they are read back by the
+// very instructions that use them; left to the compiler, they are spilled and loaded several times over.
+ALWAYS_INLINE void gather_bodies(const BundleRange *range, uint32_t bundle, BodyPair *pair)
+{
+    pair->a = load_side(range, range->bucket->offsets_a, bundle);
+    KEEP_IN_MEMORY(*pair);
+    pair->b = load_side(range, range->bucket->offsets_b, bundle);
+    KEEP_IN_MEMORY(*pair);
+}
+
+// The same for only their velocities, or only their travels.
+ALWAYS_INLINE void gather_velocities(const BundleRange *range, uint32_t bundle, BodyPair *pair)
+{
+    pair->a.velocity = load_side(range, range->bucket->offsets_a, bundle).velocity;
+    KEEP_IN_MEMORY(pair->a.velocity);
+    pair->b.velocity = load_side(range, range->bucket->offsets_b, bundle).velocity;
+    KEEP_IN_MEMORY(pair->b.velocity);
+}
+
+ALWAYS_INLINE void gather_travels(const BundleRange *range, uint32_t bundle, Twist travels[2])
+{
+    travels[0] = load_side(range, range->bucket->offsets_a, bundle).travel;
+    KEEP_IN_MEMORY(travels[0]);
+    travels[1] = load_side(range, range->bucket->offsets_b, bundle).travel;
+    KEEP_IN_MEMORY(travels[1]);
 }
 
 typedef enum BodyPart { PART_VELOCITY, PART_TRAVEL } BodyPart;
@@ -61,11 +95,13 @@ ALWAYS_INLINE void store_body(SolverBody *bodies, const uint32_t *offsets, const
 {
     const Records records = records_at(bodies, 1, offsets);
     const Wide3 spin = body->velocity.angular, turn = body->travel.angular;
-    if (part == PART_VELOCITY)
+    if (part == PART_VELOCITY) {
         wide_store(&records, offsetof(SolverBody, velocity), wide4_of(body->velocity.linear, spin.x));
-    else
+        wide_store_two(&records, offsetof(SolverBody, mixed), spin.y, spin.z);
+    } else {
         wide_store(&records, offsetof(SolverBody, travel), wide4_of(body->travel.linear, turn.x));
-    wide_store(&records, offsetof(SolverBody, mixed), (Wide4){spin.y, spin.z, turn.y, turn.z});
+        wide_store_two(&records, offsetof(SolverBody, mixed) + 2 * sizeof(float), turn.y, turn.z);
+    }
 }
 
 // The static solver body is shared and must never be written. Those lanes write A to B's place, and B then overwrites
@@ -73,16 +109,20 @@ ALWAYS_INLINE void store_body(SolverBody *bodies, const uint32_t *offsets, const
 ALWAYS_INLINE void store_bodies(const BundleRange *range, uint32_t bundle, const BodyPair *pair, BodyPart part)
 {
     const uint32_t *offsets_b = lanes_of(range->bucket->offsets_b, bundle);
+    union {
+        WideInt wide;
+        uint32_t lanes[LANES];
+    } written;
     WideInt a, b;
     memcpy(&a, lanes_of(range->bucket->offsets_a, bundle), sizeof a);
     memcpy(&b, offsets_b, sizeof b);
-    a |= b & AS_MASK(a == 0);
-    uint32_t offsets_a[LANES];
-    memcpy(offsets_a, &a, sizeof a);
-    // Keeps the offsets in memory: loading one is cheaper than extracting it from a register.
-    KEEP_IN_MEMORY(offsets_a);
+    written.wide = a | (b & AS_MASK(a == 0));
+    KEEP_IN_MEMORY(written); // loading an offset is cheaper than extracting it from a register
+    const uint32_t *offsets_a = written.lanes;
+    FORGET(offsets_a);
     SolverBody *const bodies = range->batch->solver_bodies;
     store_body(bodies, offsets_a, &pair->a, part);
+    FORGET(offsets_b);
     store_body(bodies, offsets_b, &pair->b, part);
 }
 
@@ -147,10 +187,13 @@ ALWAYS_INLINE Wide3 twist_at(const Twist *twist, Wide3 arm)
     return wide3_add(twist->linear, wide3_cross(twist->angular, arm));
 }
 
+#define NEGLIGIBLE 1e-14f
+#define UNBEARABLE 1e30f
+
 // Denormals are slow on some CPUs, so what decays without end is cut off well above them.
 ALWAYS_INLINE Wide without_denormals(Wide x)
 {
-    return wide_keep(wide_less(wide_splat(1e-14f), wide_abs(x)), x);
+    return wide_keep(wide_less(wide_splat(NEGLIGIBLE), wide_abs(x)), x);
 }
 
 ALWAYS_INLINE Wide3 wide3_without_denormals(Wide3 v)
@@ -167,12 +210,14 @@ ALWAYS_INLINE void select_twist(Mask mask, Twist *twist, const Twist *changed)
 // What a lost body leaves in a constraint must not outlive the step.
 ALWAYS_INLINE Wide bearable(Wide x)
 {
-    return wide_keep(wide_less(wide_abs(x), wide_splat(1e30f)), x);
+    return wide_keep(wide_less(wide_abs(x), wide_splat(UNBEARABLE)), x);
 }
 
+// Both bearable and without denormals.
 ALWAYS_INLINE Wide as_force(Wide impulse, const Substep *substep)
 {
-    return bearable(without_denormals(impulse * substep->inverse_h));
+    const Wide force = impulse * substep->inverse_h, size = wide_abs(force);
+    return wide_keep(wide_less(wide_splat(NEGLIGIBLE), size) & wide_less(size, wide_splat(UNBEARABLE)), force);
 }
 
 ALWAYS_INLINE Wide3 wide3_as_force(Wide3 impulse, const Substep *substep)
@@ -195,4 +240,32 @@ ALWAYS_INLINE void prefetch_bytes(const void *start, size_t bytes)
     UNROLLED_UP_TO(96)
     for (size_t at = 0; at < bytes; at += 64)
         prefetch((const char *)start + at);
+}
+
+// Fetches the part of a bundle from `from` to `to` percent. A burst of fetches would stall, so a kernel spreads them
+// over its work. A batch of small islands is in the cache anyway.
+ALWAYS_INLINE void prefetch_bundle(const BundleRange *range, const void *bundle, size_t bytes, size_t from, size_t to)
+{
+    const size_t lines = (bytes + 63) / 64, first = lines * from / 100;
+    if (range->batch->shared)
+        prefetch_bytes((const char *)bundle + 64 * first, 64 * (lines * to / 100 - first));
+}
+
+ALWAYS_INLINE void prefetch_lanes(const void *records, const uint32_t *offsets)
+{
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
+        prefetch((const char *)records + offsets[lane]);
+}
+
+// Fetches the solver bodies and the masses of a bundle that is about to be built, if the range has it.
+ALWAYS_INLINE void prefetch_bodies(const BundleRange *range, uint32_t bundle)
+{
+    const Batch *batch = range->batch;
+    if (!batch->shared || bundle >= range->end)
+        return;
+    prefetch_lanes(batch->masses, lanes_of(range->bucket->offsets_a, bundle));
+    prefetch_lanes(batch->masses, lanes_of(range->bucket->offsets_b, bundle));
+    prefetch_lanes(batch->solver_bodies, lanes_of(range->bucket->offsets_a, bundle));
+    prefetch_lanes(batch->solver_bodies, lanes_of(range->bucket->offsets_b, bundle));
 }

@@ -7,7 +7,7 @@
 #include "physics/constraints/contact/carrier.h"
 #include "physics/constraints/contact/manifold.h"
 #include "physics/constraints/contact/sinking.h"
-#include "physics/solver/wide/solver_bodies.h"
+#include "physics/solver/wide/tally_lanes.h"
 
 extern const ConstraintKernel PER_ISA(point_kernel), PER_ISA(patch_kernel), PER_ISA(rich_kernel);
 
@@ -26,16 +26,15 @@ typedef struct PatchTwist {
     Wide3 linear, angular;
 } PatchTwist;
 
-// How one unit of impulse along a direction turns the two bodies.
-typedef struct Lever {
-    Wide3 arm_a, arm_b;   // the torques
-    Wide3 spin_a, spin_b; // the spins that they give
-} Lever;
-
 ALWAYS_INLINE Records manifold_records(const BundleRange *range, uint32_t bundle)
 {
-    return records_at(manifolds_in_play(range->batch->manifolds), sizeof(Manifold),
-                      lanes_of(range->bucket->ids, bundle));
+    const uint32_t *ids = lanes_of(range->bucket->ids, bundle);
+    FORGET(ids);
+    Records records = records_at(manifolds_in_play(range->batch->manifolds), sizeof(Manifold), ids);
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
+        FORGET(records.at[lane]); // or each field's address would get a register of its own
+    return records;
 }
 
 // A manifold's cache lines.
@@ -76,19 +75,6 @@ ALWAYS_INLINE PatchTwist relative_twist(const ContactFrame *frame, Wide3 second,
 {
     return (PatchTwist){to_patch_axes(frame, second, wide3_sub(twist_at(b, frame->arm_b), twist_at(a, frame->arm_a))),
                         to_patch_axes(frame, second, wide3_sub(b->angular, a->angular))};
-}
-
-ALWAYS_INLINE Lever lever_along(const ContactFrame *frame, Wide3 direction)
-{
-    const Wide3 arm_a = wide3_cross(frame->arm_a, direction), arm_b = wide3_cross(frame->arm_b, direction);
-    return (Lever){arm_a, arm_b, wide_sym_apply(&frame->a.inverse_inertia, arm_a),
-                   wide_sym_apply(&frame->b.inverse_inertia, arm_b)};
-}
-
-// The speed along one lever's direction that a unit impulse along the other's gives through turning.
-ALWAYS_INLINE Wide lever_coupling(const Lever *first, const Lever *second)
-{
-    return wide3_dot(first->arm_a, second->spin_a) + wide3_dot(first->arm_b, second->spin_b);
 }
 
 // Locks can make the matrix singular; it is then inverted along the one direction that is left.
@@ -160,15 +146,36 @@ typedef struct Soak {
     Wide gentle; // a rise of the impulse in one substep that is no blow
 } Soak;
 
-ALWAYS_INLINE Soak load_soak(const Records *manifolds, Wide mass)
+// Reads the manifolds' first cache line, and returns their radii. The damping is taken out of them, so that only a
+// contact that still has some must come back to that line.
+ALWAYS_INLINE Wide load_frame(const Records *manifolds, ContactFrame *frame, Wide *friction, Soak *soak, Wide *size)
 {
-    return (Soak){LOAD_FLOAT(manifolds, Manifold, damping), GENTLE_SPEED * mass};
+    Wide4 quad = wide_load(manifolds, QUAD_OF(Manifold, normal, friction));
+    frame->normal = wide3_of(quad);
+    *friction = quad.w;
+    quad = wide_load(manifolds, QUAD_OF(Manifold, arm_b, size));
+    frame->arm_b = wide3_of(quad);
+    *size = quad.w;
+    quad = wide_load(manifolds, QUAD_OF(Manifold, arm_a, damping));
+    frame->arm_a = wide3_of(quad);
+    soak->damping = quad.w;
+    if (mask_lanes(wide_positive(quad.w)))
+        STORE_VEC3_AND(manifolds, Manifold, arm_a, frame->arm_a, damping, wide_splat(0));
+    quad = wide_load(manifolds, QUAD_OF(Manifold, tangent, radius));
+    frame->tangent = wide3_of(quad);
+    return quad.w;
 }
 
-ALWAYS_INLINE void store_soak(const Records *manifolds, const Soak *soak, Wide3 arm_a)
+ALWAYS_INLINE void load_masses(const BundleRange *range, uint32_t bundle, ContactFrame *frame)
 {
-    if (mask_lanes(wide_positive(soak->damping + LOAD_FLOAT(manifolds, Manifold, damping))))
-        STORE_VEC3_AND(manifolds, Manifold, arm_a, arm_a, damping, soak->damping);
+    frame->a = load_mass(range->batch, lanes_of(range->bucket->offsets_a, bundle));
+    frame->b = load_mass(range->batch, lanes_of(range->bucket->offsets_b, bundle));
+}
+
+ALWAYS_INLINE void store_soak(const Records *manifolds, const Soak *soak, const ContactFrame *frame)
+{
+    if (mask_lanes(wide_positive(soak->damping)))
+        STORE_VEC3_AND(manifolds, Manifold, arm_a, frame->arm_a, damping, soak->damping);
 }
 
 // From a contact's impulse before and after a solve, the share of the latter that it loses; false if that is 0 in every
@@ -220,19 +227,13 @@ ALWAYS_INLINE void tally_contacts(const BundleRange *range, uint32_t bundle, Wid
     const Batch *batch = range->batch;
     const Wide sag = acceleration / judged_width(size), buckle = acceleration / (2.0f * size);
     const uint32_t *offsets = lanes_of(range->bucket->offsets_b, bundle), *ids = lanes_of(range->bucket->ids, bundle);
-    const int count = live_lanes(range->bucket, bundle);
-    for (int lane = 0; lane < count; lane++) {
-        Tally *tally = batch_tally(batch, offsets[lane] / sizeof(SolverBody), range->worker);
-        tally->strain.sag = max_float(LANE(sag, lane), tally->strain.sag);
-        tally->strain.buckle = max_float(LANE(buckle, lane), tally->strain.buckle);
-        tally->deepest = max_float(-LANE(separation, lane), tally->deepest);
-        tally->corner_contacts += (uint32_t)(1 + LANE(flush, lane));
-    }
-    for (uint32_t left = mask_lanes(stale) & ((1U << count) - 1); left; left &= left - 1) {
-        const int lane = (int)lowest_bit(left);
-        contact_in_play(batch->graph, ids[lane])->state |= CONTACT_STALE;
-        batch_tally(batch, offsets[lane] / sizeof(SolverBody), range->worker)->stale_contacts++;
-    }
+    const uint32_t live = (1U << live_lanes(range->bucket, bundle)) - 1, stale_lanes = mask_lanes(stale) & live;
+    tally_maxima(batch, offsets, range->worker, TALLY_FOUR(strain.sag, deepest),
+                 (Wide4){sag, buckle, wide_splat(0), -separation});
+    tally_count(batch, offsets, range->worker, offsetof(Tally, corner_contacts), ~mask_lanes(flush) & live);
+    tally_count(batch, offsets, range->worker, offsetof(Tally, stale_contacts), stale_lanes);
+    for (uint32_t left = stale_lanes; left; left &= left - 1)
+        contact_in_play(batch->graph, ids[lowest_bit(left)])->state |= CONTACT_STALE;
 }
 
 // Stores four forces for the next step to start from; or, without `all_four`, three and something else.

@@ -23,56 +23,73 @@ ALWAYS_INLINE void apply(const ContactFrame *frame, Twist *a, Twist *b, Wide3 im
     turn_both(frame, a, b, wide3_cross(frame->arm_a, impulse), wide3_cross(frame->arm_b, impulse));
 }
 
-ALWAYS_INLINE void prepare(const BundleRange *range, uint32_t index)
+// The speed at the point that an impulse there gives one body by turning it, in the patch's axes.
+ALWAYS_INLINE WideSym3 turning_compliance(const ContactFrame *frame, Wide3 second, const WideMass *mass,
+                                          const Wide3 *arm)
 {
-    const Batch *batch = range->batch;
-    PointBundle *bundle = bundle_at(range, index);
+    const Wide3 x = wide3_cross(*arm, frame->tangent), y = wide3_cross(*arm, second),
+                z = wide3_cross(*arm, frame->normal);
+    const Wide3 spin_x = wide_sym_apply(&mass->inverse_inertia, x), spin_y = wide_sym_apply(&mass->inverse_inertia, y);
+    WideSym3 result = {
+        wide3_dot(spin_x, x), wide3_dot(spin_y, y), wide3_dot(wide_sym_apply(&mass->inverse_inertia, z), z),
+        wide3_dot(spin_x, y), wide3_dot(spin_x, z), wide3_dot(spin_y, z)};
+    KEEP_IN_MEMORY(result);
+    return result;
+}
+
+// Copies from the manifolds, and returns their separations.
+ALWAYS_INLINE Wide load_point(const BundleRange *range, uint32_t index, PointBundle *bundle)
+{
     const Records manifolds = manifold_records(range, index);
-    const Wide size = LOAD_FLOAT(&manifolds, Manifold, size), friction = LOAD_FLOAT(&manifolds, Manifold, friction);
-    ContactFrame *frame = &bundle->frame;
-    const Wide3 normal = LOAD_VEC3(&manifolds, Manifold, normal), arm_b = LOAD_VEC3(&manifolds, Manifold, arm_b);
-    frame->normal = normal;
-    frame->tangent = LOAD_VEC3(&manifolds, Manifold, tangent);
-    frame->arm_a = LOAD_VEC3(&manifolds, Manifold, arm_a);
-    frame->arm_b = arm_b;
-    frame->a = load_mass(batch, lanes_of(range->bucket->offsets_a, index));
-    frame->b = load_mass(batch, lanes_of(range->bucket->offsets_b, index));
-
-    const Wide linear = frame->a.inverse_mass + frame->b.inverse_mass;
-    const Lever push = lever_along(frame, frame->normal), x = lever_along(frame, frame->tangent),
-                y = lever_along(frame, second_tangent(frame));
-    const Wide inverse_mass = linear + lever_coupling(&push, &push);
-    bundle->mass = wide_inverse_or_zero(inverse_mass);
-    bundle->friction = friction;
-    bundle->slip_per_push[0] = lever_coupling(&x, &push);
-    bundle->slip_per_push[1] = lever_coupling(&y, &push);
-    bundle->tangent_mass =
-        invert_tangent_block(linear + lever_coupling(&x, &x), lever_coupling(&x, &y), linear + lever_coupling(&y, &y));
-
-    const float h = batch->substep.h;
-    const Wide3 force = LOAD_VEC3(&manifolds, Manifold, friction_force),
-                mean = LOAD_VEC3(&manifolds, Manifold, mean_friction);
-    bundle->impulse = LOAD_FLOAT(&manifolds, Manifold, forces[0]) * h;
+    const float h = range->batch->substep.h;
+    load_frame(&manifolds, &bundle->frame, &bundle->friction, &bundle->soak, &bundle->size);
+    const Wide3 force = LOAD_VEC3(&manifolds, Manifold, friction_force);
     bundle->friction_impulse[0] = force.x * h;
     bundle->friction_impulse[1] = force.y * h;
+    const Wide3 mean = LOAD_VEC3(&manifolds, Manifold, mean_friction);
     bundle->mean_friction[0] = mean.x * h;
     bundle->mean_friction[1] = mean.y * h;
-
-    const Wide separation = LOAD_FLOAT(&manifolds, Manifold, separations[0]);
-    bundle->separation = visible_separation(separation, bundle->impulse, inverse_mass, size, batch);
-    bundle->size = size;
-    bundle->soak = load_soak(&manifolds, bundle->mass);
+    bundle->impulse = LOAD_FLOAT(&manifolds, Manifold, forces[0]) * h;
     bundle->total = wide_splat(0);
-    bundle->correction = correction_distance(separation, bundle->separation, size, batch);
+    return LOAD_FLOAT(&manifolds, Manifold, separations[0]);
+}
+
+ALWAYS_INLINE void prepare(const BundleRange *range, uint32_t index)
+{
+    PointBundle *bundle = bundle_at(range, index);
+    Wide separation = load_point(range, index, bundle);
+    KEEP_IN_MEMORY(separation);
+    load_masses(range, index, &bundle->frame);
+    FORGET(bundle);
+
+    const ContactFrame *frame = &bundle->frame;
+    const Wide3 second = second_tangent(frame);
+    const WideSym3 of_a = turning_compliance(frame, second, &frame->a, &frame->arm_a);
+    FORGET(frame);
+    const WideSym3 of_b = turning_compliance(frame, second, &frame->b, &frame->arm_b);
+    const Wide linear = frame->a.inverse_mass + frame->b.inverse_mass;
+    WideSym3 inverse = wide_sym_add(&of_a, &of_b);
+    inverse.xx += linear;
+    inverse.yy += linear;
+    inverse.zz += linear;
+    bundle->mass = wide_inverse_or_zero(inverse.zz);
+    bundle->slip_per_push[0] = inverse.xz;
+    bundle->slip_per_push[1] = inverse.yz;
+    bundle->tangent_mass = invert_tangent_block(inverse.xx, inverse.xy, inverse.yy);
+    bundle->soak.gentle = GENTLE_SPEED * bundle->mass;
+
+    bundle->separation = visible_separation(separation, bundle->impulse, inverse.zz, bundle->size, range->batch);
+    bundle->correction = correction_distance(separation, bundle->separation, bundle->size, range->batch);
     if (mask_lanes(wide_positive(bundle->correction)))
-        note_overlaps(range, wide_positive(bundle->correction), is_buried(frame, separation, size));
+        note_overlaps(range, wide_positive(bundle->correction), is_buried(frame, separation, bundle->size));
 }
 
 static void warm_bundle(const BundleRange *range, uint32_t index)
 {
     const PointBundle *bundle = bundle_at(range, index);
     const ContactFrame *frame = &bundle->frame;
-    BodyPair bodies = load_bodies(range, index);
+    BodyPair bodies;
+    gather_velocities(range, index, &bodies);
     apply(frame, &bodies.a.velocity, &bodies.b.velocity,
           from_patch_axes(frame, second_tangent(frame),
                           (Wide3){bundle->friction_impulse[0], bundle->friction_impulse[1], bundle->impulse}));
@@ -84,7 +101,9 @@ static void start(const BundleRange *range)
     for (uint32_t index = range->begin; index < range->end; index++) {
         prefetch_manifolds(range, index, LINE_FRAME | LINE_FORCES);
         prepare(range, index);
+        prefetch_bundle(range, bundle_at(range, index + 2), sizeof(PointBundle), 0, 100);
         warm_bundle(range, index);
+        prefetch_bodies(range, index + 2);
     }
 }
 
@@ -106,15 +125,14 @@ ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, Visit *visi
 {
     const PointBundle *bundle = bundle_at(range, index);
     const ContactFrame *frame = &bundle->frame;
-    const BodyPair bodies = load_bodies(range, index);
-    visit->bodies.a.velocity = bodies.a.velocity;
-    visit->bodies.b.velocity = bodies.b.velocity;
-    visit->bodies.a.travel.angular = bodies.a.travel.angular;
-    visit->bodies.b.travel.angular = bodies.b.travel.angular;
-    visit->second = second_tangent(frame);
+    const BodyPair *bodies = &visit->bodies;
+    gather_bodies(range, index, &visit->bodies);
+    const Wide3 second = second_tangent(frame);
+    visit->second = second;
+    visit->speed = relative_twist(frame, second, &bodies->a.velocity, &bodies->b.velocity).linear;
+    FORGET(frame);
     visit->separation =
-        bundle->separation + relative_twist(frame, visit->second, &bodies.a.travel, &bodies.b.travel).linear.z;
-    visit->speed = relative_twist(frame, visit->second, &bodies.a.velocity, &bodies.b.velocity).linear;
+        bundle->separation + relative_twist(frame, second, &bodies->a.travel, &bodies->b.travel).linear.z;
 }
 
 ALWAYS_INLINE void resolve(PointBundle *bundle, Visit *visit, const Substep *substep)
@@ -142,8 +160,7 @@ ALWAYS_INLINE void resolve(PointBundle *bundle, Visit *visit, const Substep *sub
 ALWAYS_INLINE void respond(const BundleRange *range, uint32_t index, const Visit *visit)
 {
     const ContactFrame *frame = &bundle_at(range, index)->frame;
-    BodyPair bodies = {{visit->bodies.a.velocity, {.angular = visit->bodies.a.travel.angular}},
-                       {visit->bodies.b.velocity, {.angular = visit->bodies.b.travel.angular}}};
+    BodyPair bodies = visit->bodies;
     apply(frame, &bodies.a.velocity, &bodies.b.velocity, from_patch_axes(frame, visit->second, visit->speed));
     store_bodies(range, index, &bodies, PART_VELOCITY);
 }
@@ -156,11 +173,13 @@ static void iterate(const BundleRange *shared_range)
         const uint32_t count = min_u32(range.end - first, BUNDLE_GROUP);
         Visit visits[BUNDLE_GROUP];
         for (uint32_t i = 0; i < count; i++) {
-            prefetch_bytes(bundle_at(&range, first + i + BUNDLE_GROUP), sizeof(PointBundle));
+            prefetch_bundle(&range, bundle_at(&range, first + i + BUNDLE_GROUP), sizeof(PointBundle), 0, 50);
             measure(&range, first + i, &visits[i]);
         }
-        for (uint32_t i = 0; i < count; i++)
+        for (uint32_t i = 0; i < count; i++) {
+            prefetch_bundle(&range, bundle_at(&range, first + i + BUNDLE_GROUP), sizeof(PointBundle), 50, 100);
             resolve(bundle_at(&range, first + i), &visits[i], &substep);
+        }
         for (uint32_t i = 0; i < count; i++)
             respond(&range, first + i, &visits[i]);
     }
@@ -197,12 +216,13 @@ static void finish(const BundleRange *range)
     for (uint32_t index = range->begin; index < range->end; index++) {
         prefetch_manifolds(range, index, LINE_FORCES);
         const PointBundle *bundle = bundle_at(range, index);
-        const Records manifolds = manifold_records(range, index);
-        const BodyPair bodies = load_bodies(range, index);
+        Twist travels[2];
+        gather_travels(range, index, travels);
         const Wide3 shift =
-            wide3_sub(twist_at(&bodies.b.travel, bundle->frame.arm_b), twist_at(&bodies.a.travel, bundle->frame.arm_a));
-        const Wide turn = wide_sqrt(wide_max(wide3_dot(bodies.a.travel.angular, bodies.a.travel.angular),
-                                             wide3_dot(bodies.b.travel.angular, bodies.b.travel.angular)));
+            wide3_sub(twist_at(&travels[1], bundle->frame.arm_b), twist_at(&travels[0], bundle->frame.arm_a));
+        const Wide turn = wide_sqrt(wide_max(wide3_dot(travels[0].angular, travels[0].angular),
+                                             wide3_dot(travels[1].angular, travels[1].angular)));
+        const Records manifolds = manifold_records(range, index);
         const Wide size = bundle->size;
         const Wide drift = LOAD_FLOAT(&manifolds, Manifold, drift_or_roll) + wide3_length(shift) +
                            turn * wide3_length(bundle->frame.arm_b) * 2.0f;
@@ -211,7 +231,7 @@ static void finish(const BundleRange *range)
         const Wide total = LOAD_FLOAT(&manifolds, Manifold, second_roll) + bearable(bundle->total);
         const Wide force = as_force(bundle->impulse, substep);
 
-        store_soak(&manifolds, &bundle->soak, bundle->frame.arm_a);
+        store_soak(&manifolds, &bundle->soak, &bundle->frame);
         STORE_FOUR(&manifolds, Manifold, separations, (Wide4){separation, absent, absent, absent});
         store_forces(&manifolds, QUAD_START(Manifold, forces, 4), (Wide4){force, zero, zero, zero}, true, substep);
         store_forces(&manifolds, QUAD_OF(Manifold, friction_force, drift_or_roll),

@@ -1,5 +1,7 @@
 // Patches with all the rest: restitution, static friction, rolling resistance, belts, locked axes and hard landings.
-#include "physics/constraints/contact/wide/patch.h"
+#include "physics/constraints/contact/wide/patch_finish.h"
+#include "physics/constraints/contact/wide/patch_iteration.h"
+#include "physics/constraints/contact/wide/patch_start.h"
 
 typedef struct RichBundle {
     PatchBundle patch;
@@ -109,7 +111,8 @@ static void warm_bundle(const BundleRange *range, uint32_t index)
     PatchTwist impulse = patch_impulse(moments_of(&rich->patch, rich->patch.impulse), rich->patch.friction_impulse);
     impulse.angular.x += rich->roll[0];
     impulse.angular.y += rich->roll[1];
-    BodyPair bodies = load_bodies(range, index);
+    BodyPair bodies;
+    gather_velocities(range, index, &bodies);
     apply(rich, &bodies.a.velocity, &bodies.b.velocity, &impulse);
     store_bodies(range, index, &bodies, PART_VELOCITY);
 }
@@ -119,7 +122,9 @@ static void start(const BundleRange *range)
     for (uint32_t index = range->begin; index < range->end; index++) {
         prefetch_manifolds(range, index, LINE_FRAME | LINE_FORCES | LINE_POINTS);
         prepare(range, index);
+        prefetch_bundle(range, bundle_at(range, index + 2), sizeof(RichBundle), 0, 100);
         warm_bundle(range, index);
+        prefetch_bodies(range, index + 2);
     }
 }
 
@@ -160,43 +165,35 @@ ALWAYS_INLINE void go_round(const PatchBundle *patch, const Wide asked[4], Wide 
     }
 }
 
-// As solve_normals(); but where a face is `landing`, with rounds enough for any points to share the blow exactly. They
-// are not springs meanwhile, which would turn the face unless its centre of mass happened to lie at their middle.
-ALWAYS_INLINE Wide3 solve_landing_normals(PatchBundle *patch, const PatchTwist *speed, const PatchTwist *travel,
-                                          Mask landing, const Substep *substep)
+// As share_load(); but where a face is landing, with rounds enough for any points to share the blow exactly.
+ALWAYS_INLINE void share_landing(const RichBundle *rich, const Wide asked[4], Wide changes[4])
 {
-    Wide asked[4], changes[4] = {0};
+    share_load(&rich->patch, asked, changes);
+    if (!mask_lanes(rich->landing))
+        return;
+    Wide exact[4] = {changes[0], changes[1], changes[2], changes[3]};
+    for (int round = 1; round < LANDING_ROUNDS; round++)
+        go_round(&rich->patch, asked, exact);
     EACH_POINT(i)
     {
-        asked[i] = normal_change(wide_keep(~landing, patch->impulse[i]), patch->mass[i], opening_at(patch, i, speed),
-                                 patch->separation[i] + opening_at(patch, i, travel), substep);
+        changes[i] = wide_select(rich->landing, exact[i], changes[i]);
     }
-    go_round(patch, asked, changes);
-    if (mask_lanes(landing)) {
-        Wide exact[4] = {changes[0], changes[1], changes[2], changes[3]};
-        for (int round = 1; round < LANDING_ROUNDS; round++)
-            go_round(patch, asked, exact);
-        EACH_POINT(i)
-        {
-            changes[i] = wide_select(landing, exact[i], changes[i]);
-        }
-    }
-    return change_impulses(patch, changes, substep);
 }
 
-ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, PatchVisit *visit)
+// The points of a landing face are not springs, which would turn it unless its centre of mass lay at their middle.
+ALWAYS_INLINE void measure(const BundleRange *range, uint32_t index, PatchVisit *visit, const Substep *substep)
 {
     RichBundle *rich = bundle_at(range, index);
-    BodyPair bodies = load_bodies(range, index);
-    resist_rolling(rich, &bodies.a.velocity, &bodies.b.velocity);
-    measure_patch(&rich->patch, &bodies, visit);
-    visit->speed.linear.x -= rich->belt[0];
-    visit->speed.linear.y -= rich->belt[1];
+    gather_bodies(range, index, &visit->bodies);
+    resist_rolling(rich, &visit->bodies.a.velocity, &visit->bodies.b.velocity);
+    measure_patch(&rich->patch, visit, rich->landing, substep);
+    visit->slip.x -= rich->belt[0];
+    visit->slip.y -= rich->belt[1];
 }
 
 ALWAYS_INLINE void push_apart(RichBundle *rich, PatchVisit *visit, const Substep *substep)
 {
-    visit->moments = solve_landing_normals(&rich->patch, &visit->speed, &visit->travel, rich->landing, substep);
+    visit->moments = change_impulses(&rich->patch, visit->changes, substep);
     EACH_POINT(i)
     {
         rich->total[i] += rich->patch.impulse[i];
@@ -207,23 +204,30 @@ static void iterate(const BundleRange *shared_range)
 {
     const BundleRange range = *shared_range;
     const Substep substep = range.batch->substep;
-    const size_t half = sizeof(RichBundle) / 128 * 64;
     for (uint32_t first = range.begin; first < range.end; first += BUNDLE_GROUP) {
         const uint32_t count = min_u32(range.end - first, BUNDLE_GROUP);
         RichBundle *group = bundle_at(&range, first);
         PatchVisit visits[BUNDLE_GROUP];
-        for (uint32_t i = 0; i < count; i++)
-            measure(&range, first + i, &visits[i]);
-        for (uint32_t i = 0; i < count; i++) {
-            prefetch_bytes(&group[i + BUNDLE_GROUP], half);
+        for (size_t i = 0; i < count; i++) {
+            prefetch_bundle(&range, &group[i + BUNDLE_GROUP], sizeof *group, 0, 35);
+            measure(&range, first + (uint32_t)i, &visits[i], &substep);
+        }
+        for (size_t i = 0; i < count; i++) {
+            prefetch_bundle(&range, &group[i + BUNDLE_GROUP], sizeof *group, 35, 50);
+            share_landing(&group[i], visits[i].asked, visits[i].changes);
+        }
+        for (size_t i = 0; i < count; i++) {
+            prefetch_bundle(&range, &group[i + BUNDLE_GROUP], sizeof *group, 50, 62);
             push_apart(&group[i], &visits[i], &substep);
         }
-        for (uint32_t i = 0; i < count; i++) {
-            prefetch_bytes((const char *)&group[i + BUNDLE_GROUP] + half, sizeof(RichBundle) - half);
-            visits[i].friction_impulse = solve_friction(&group[i].patch, &visits[i].speed, visits[i].moments, &substep);
+        for (size_t i = 0; i < count; i++) {
+            prefetch_bundle(&range, &group[i + BUNDLE_GROUP], sizeof *group, 62, 78);
+            visits[i].friction_impulse = solve_friction(&group[i].patch, visits[i].slip, visits[i].moments, &substep);
         }
-        for (uint32_t i = 0; i < count; i++)
-            respond_to_patch(&range, first + i, &group[i].patch, &group[i].axes, &visits[i]);
+        for (size_t i = 0; i < count; i++) {
+            prefetch_bundle(&range, &group[i + BUNDLE_GROUP], sizeof *group, 78, 100);
+            respond_to_patch(&range, first + (uint32_t)i, &group[i].patch, &group[i].axes, &visits[i]);
+        }
     }
 }
 
@@ -301,7 +305,7 @@ static void finish(const BundleRange *range)
         prefetch_manifolds(range, index, LINE_FORCES | LINE_DRIFT);
         const RichBundle *rich = bundle_at(range, index);
         const Wide roll[2] = {as_force(rich->roll[0], substep), as_force(rich->roll[1], substep)};
-        finish_patch(range, index, &rich->patch, roll);
+        finish_patch(range, index, &rich->patch, roll, substep);
         keep_loads_awake(range, index, rich);
     }
 }
