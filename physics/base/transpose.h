@@ -22,6 +22,13 @@ ALWAYS_INLINE Records records_at(const void *array, size_t stride, const uint32_
     return records;
 }
 
+// The same, but with no work shared with an earlier call. That would hold a register for each lane in between.
+ALWAYS_INLINE Records fresh_records_at(const void *array, size_t stride, const uint32_t *indices)
+{
+    FORGET(indices);
+    return records_at(array, stride, indices);
+}
+
 #if LANES == 1
 
 ALWAYS_INLINE Wide4 wide_load(const Records *records, size_t offset)
@@ -166,12 +173,24 @@ ALWAYS_INLINE void wide_store_two(const Records *records, size_t offset, Wide x,
 
 #endif
 
-// Gives each lane a quad of its four numbers.
-ALWAYS_INLINE void wide_store_quads(Quad quads[LANES], Wide4 row)
+ALWAYS_INLINE Records quads_as_records(const void *quads)
 {
     Records records;
     UNROLLED
     for (int lane = 0; lane < LANES; lane++)
-        records.at[lane] = (char *)&quads[lane];
+        records.at[lane] = (char *)quads + lane * sizeof(Quad);
+    return records;
+}
+
+// Gives each lane a quad of its four numbers, and back.
+ALWAYS_INLINE void wide_store_quads(Quad quads[LANES], Wide4 row)
+{
+    const Records records = quads_as_records(quads);
     wide_store(&records, 0, row);
+}
+
+ALWAYS_INLINE Wide4 wide_load_quads(const Quad quads[LANES])
+{
+    const Records records = quads_as_records(quads);
+    return wide_load(&records, 0);
 }

@@ -181,34 +181,57 @@ static const SolverKernels *kernels_of_color(const Batch *batch, uint32_t color)
     return color == OVERFLOW_COLOR ? batch->kernels->scalar : batch->kernels;
 }
 
-static void place_bucket(Batch *batch, uint32_t color, uint32_t kernel)
+// Returns where the next bucket starts. It leaves room to fill the last bundle.
+static uint32_t place_bucket(Batch *batch, uint32_t color, uint32_t kernel, uint32_t first)
 {
     const SolverKernels *kernels = kernels_of_color(batch, color);
     Bucket *bucket = &batch->buckets[color][kernel];
     bucket->kernel = constraint_kernel(kernels, kernel);
     bucket->has_ties = false;
-    bucket->count = accumulate(batch, color * CONSTRAINT_KERNELS + kernel, 0);
-    const size_t index_bytes = (size_t)(bucket->count + kernels->lanes - 1) * sizeof(uint32_t);
-    bucket->ids = batch_carve(batch, index_bytes);
-    bucket->offsets_a = batch_carve(batch, index_bytes);
-    bucket->offsets_b = batch_carve(batch, index_bytes);
+    bucket->count = accumulate(batch, color * CONSTRAINT_KERNELS + kernel, first) - first;
 
     if (!(batch->colors >> color & 1))
         batch->color_kernels[color] = 0;
     batch->colors |= 1U << color;
     batch->color_kernels[color] |= 1U << kernel;
+    return first + ((bucket->count + kernels->lanes - 1) & ~(kernels->lanes - 1));
+}
+
+static void carve_indices(Batch *batch, uint32_t total)
+{
+    batch->ids = batch_carve(batch, total * sizeof(uint32_t));
+    batch->offsets_a = batch_carve(batch, total * sizeof(uint32_t));
+    batch->offsets_b = batch_carve(batch, total * sizeof(uint32_t));
+    for (uint32_t colors = batch->colors; colors; colors &= colors - 1) {
+        const uint32_t color = lowest_bit(colors);
+        for (uint32_t left = batch->color_kernels[color]; left; left &= left - 1) {
+            Bucket *bucket = &batch->buckets[color][lowest_bit(left)];
+            const uint32_t first = batch->cursors[0][color * CONSTRAINT_KERNELS + lowest_bit(left)];
+            bucket->ids = batch->ids + first;
+            bucket->offsets_a = batch->offsets_a + first;
+            bucket->offsets_b = batch->offsets_b + first;
+        }
+    }
 }
 
 void batch_place_buckets(Batch *batch)
 {
-    uint32_t used[BUCKETS] = {0};
-    for (uint32_t chunk = 0; chunk < batch->chunks; chunk++)
+    uint32_t used[BUCKETS], total = 0;
+    memcpy(used, batch->cursors[0], sizeof used);
+    for (uint32_t chunk = 1; chunk < batch->chunks; chunk++)
         for (uint32_t index = 0; index < BUCKETS; index++)
             used[index] |= batch->cursors[chunk][index];
     batch->colors = 0;
-    for (uint32_t index = 0; index < BUCKETS; index++)
-        if (used[index])
-            place_bucket(batch, index / CONSTRAINT_KERNELS, index % CONSTRAINT_KERNELS);
+    for (uint32_t color = 0; color < COLORS; color++) {
+        const uint32_t *counts = &used[color * CONSTRAINT_KERNELS];
+        uint32_t any = 0;
+        UNROLLED
+        for (uint32_t kernel = 0; kernel < CONSTRAINT_KERNELS; kernel++)
+            any |= counts[kernel];
+        for (uint32_t kernel = 0; any && kernel < CONSTRAINT_KERNELS; kernel++)
+            total = counts[kernel] ? place_bucket(batch, color, kernel, total) : total;
+    }
+    carve_indices(batch, total);
     batch->solver_body_count = accumulate(batch, BUCKETS, FIRST_SOLVER_BODY + batch->body_count);
 }
 
@@ -228,40 +251,40 @@ static uint32_t add_kinematic_body(Batch *batch, const Constraint *constraint, u
     return solver_body * (uint32_t)sizeof(SolverBody);
 }
 
-ALWAYS_INLINE void fill_owned(Batch *batch, ConstraintFamily family, uint32_t index, uint32_t *cursors, uint32_t worker)
+ALWAYS_INLINE void fill_owned(Batch *batch, const Constraint *constraints, uint32_t first, uint32_t solver_body,
+                              uint32_t *cursors, uint32_t worker)
 {
-    const Bodies *bodies = batch->bodies;
-    const Constraint *constraints = batch->graph->constraints[family].slots.items;
-    const uint32_t solver_body = FIRST_SOLVER_BODY + index;
-    for (uint32_t id = bodies->nodes[batch->body_ids[index]].first_constraint[family]; id != NONE;
-         id = constraints[id].next_owned) {
-        const Constraint *constraint = &constraints[id];
+    for (uint32_t id = first; id != NONE; id = constraints[id].next_owned) {
+        const Constraint constraint = constraints[id];
         // What a moving body carries, or may come to, must not sleep, however slowly it goes.
-        if (constraint_is_driven(bodies, constraint))
+        if (UNLIKELY(constraint_is_driven(batch->bodies, &constraint)))
             batch_tally(batch, solver_body, worker)->speed = HUGE_FLOAT;
-        if (constraint->state & CONTACT_UNSOLVED)
+        if (constraint.state & CONTACT_UNSOLVED)
             continue;
-        const Bucket *bucket = &batch->buckets[constraint->color][constraint->kernel];
-        const uint32_t at = cursors[constraint->color * CONSTRAINT_KERNELS + constraint->kernel]++;
-        bucket->ids[at] = id;
-        bucket->offsets_b[at] = solver_body * (uint32_t)sizeof(SolverBody);
-        if (constraint->a_type == BODY_KINEMATIC)
-            bucket->offsets_a[at] = add_kinematic_body(batch, constraint, id, cursors[BUCKETS]++);
-        else
-            bucket->offsets_a[at] = constraint->a_type == BODY_STATIC ? 0 : batch->offsets[constraint->a];
+        const uint32_t at = cursors[constraint.color * CONSTRAINT_KERNELS + constraint.kernel]++;
+        batch->ids[at] = id;
+        batch->offsets_b[at] = solver_body * (uint32_t)sizeof(SolverBody);
+        // A static body has no offset. Reading the owner's, to no end, saves a branch that is hard to predict.
+        const uint32_t dynamic = 0U - (constraint.a_type == BODY_DYNAMIC);
+        batch->offsets_a[at] = batch->offsets[dynamic ? constraint.a : constraint.b] & dynamic;
+        if (UNLIKELY(constraint.a_type == BODY_KINEMATIC))
+            batch->offsets_a[at] = add_kinematic_body(batch, &constraints[id], id, cursors[BUCKETS]++);
     }
 }
 
 void batch_fill_buckets(Batch *batch, uint32_t begin, uint32_t end, uint32_t worker)
 {
+    const Constraint *contacts = batch->graph->constraints[FAMILY_CONTACT].slots.items,
+                     *joints = batch->graph->constraints[FAMILY_JOINT].slots.items;
     // A chunk's cursors end where the next one's begin, so a run of chunks needs only the first's.
     uint32_t cursors[BUCKETS + 1];
     memcpy(cursors, batch->cursors[begin], sizeof cursors);
     const uint32_t last = chunk_start(batch, end);
     for (uint32_t i = chunk_start(batch, begin); i < last; i++) {
+        const BodyNode *node = &batch->bodies->nodes[batch->body_ids[i]];
         prefetch_owned_contacts(batch, i, last);
-        fill_owned(batch, FAMILY_CONTACT, i, cursors, worker);
-        fill_owned(batch, FAMILY_JOINT, i, cursors, worker);
+        fill_owned(batch, contacts, node->first_constraint[FAMILY_CONTACT], FIRST_SOLVER_BODY + i, cursors, worker);
+        fill_owned(batch, joints, node->first_constraint[FAMILY_JOINT], FIRST_SOLVER_BODY + i, cursors, worker);
     }
 }
 

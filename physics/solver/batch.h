@@ -127,7 +127,8 @@ struct Batch {
     Tally *tallies;
     WorkerNotes *notes;
     uint32_t note_count;
-    uint32_t (*cursors)[BUCKETS + 1]; // by chunk; the last counts constraints to kinematic bodies
+    uint32_t (*cursors)[BUCKETS + 1];      // by chunk; the last counts constraints to kinematic bodies
+    uint32_t *ids, *offsets_a, *offsets_b; // of all buckets, one after another; the cursors count in these
     char *free_scratch;
 
     uint32_t colors;                // a bit for each that has constraints

@@ -91,20 +91,22 @@ ALWAYS_INLINE void write_solver_bodies(const Batch *batch, const BodyLanes *lane
                                        const Twist *kick, Precession precession)
 {
     const Wide zero = wide_splat(0);
-    const Records bodies = records_at(batch->solver_bodies, 1, lanes->offsets),
-                  masses = records_at(batch->masses, 1, lanes->offsets);
-    wide_store(&bodies, offsetof(SolverBody, earlier), wide4_of(velocity->linear, velocity->angular.x));
-    wide_store(&bodies, offsetof(SolverBody, mixed), (Wide4){velocity->angular.y, velocity->angular.z, zero, zero});
+    const Records masses = SOLVER_RECORDS(batch->masses, lanes);
     wide_store(&masses, offsetof(SolverMass, kick), wide4_of(kick->linear, kick->angular.x));
     wide_store(&masses, offsetof(SolverMass, kick_mixed),
                (Wide4){kick->angular.y, kick->angular.z, precession.half_step, precession.lent});
-    for (int lane = 0; lane < lanes->count; lane++) {
-        const uint32_t index = lanes->offsets[lane] / sizeof(SolverBody);
-        SolverBody *body = &batch->solver_bodies[index];
-        batch->earlier_mixed[index] = body->mixed;
-        body->velocity = body->earlier + batch->masses[index].kick;
-        body->mixed += SHUFFLE(batch->masses[index].kick_mixed, (Quad){0}, 0, 1, 4, 5);
-        body->travel = (Quad){0};
+    Quad linear[LANES], mixed[LANES];
+    wide_store_quads(linear, wide4_of(velocity->linear, velocity->angular.x));
+    wide_store_quads(mixed, (Wide4){velocity->angular.y, velocity->angular.z, zero, zero});
+    const uint32_t first = lanes->offsets[0] / sizeof(SolverBody);
+    SolverBody *bodies = &batch->solver_bodies[first];
+    const SolverMass *kicks = &batch->masses[first];
+    Quad *earlier_mixed = &batch->earlier_mixed[first];
+    for (int lane = 0, count = lanes->count; lane < count; lane++) {
+        earlier_mixed[lane] = mixed[lane];
+        bodies[lane] = (SolverBody){.velocity = linear[lane] + kicks[lane].kick,
+                                    .mixed = mixed[lane] + SHUFFLE(kicks[lane].kick_mixed, (Quad){0}, 0, 1, 4, 5),
+                                    .earlier = linear[lane]};
     }
 }
 
@@ -119,23 +121,24 @@ ALWAYS_INLINE void note_energies(const Batch *batch, const BodyLanes *lanes, con
 
 ALWAYS_INLINE void begin_lanes(const Batch *batch, const BodyLanes *lanes)
 {
-    const Records poses = BODY_RECORDS(batch->bodies->poses, lanes),
-                  motions = BODY_RECORDS(batch->bodies->motions, lanes);
+    const Records poses = BODY_RECORDS(batch->bodies->poses, lanes);
+    const WideQuat rotation = LOAD_QUAT(&poses, BodyPose, rotation);
     const Records dynamics = BODY_RECORDS(batch->bodies->dynamics, lanes);
     const Wide3 moments = LOAD_VEC3(&dynamics, BodyDynamics, inverse_inertia);
     const Wide inverse_mass = LOAD_FLOAT(&dynamics, BodyDynamics, inverse_mass);
     const WideDrag drag = load_drag(&dynamics);
     const WideInt flags = drag.flags;
-    const WideMat3 axes = principal_axes(LOAD_QUAT(&poses, BodyPose, rotation), &dynamics);
+    const WideMat3 axes = principal_axes(rotation, &dynamics);
 
     WideMass mass = {inverse_mass, world_inverse_inertia(&axes, moments)};
     if (mask_lanes(wide_has_bits(flags, BODY_LOCKS_TURN)))
         mass.inverse_inertia = lock_turns(mass.inverse_inertia, flags);
     const WideSym3 *m = &mass.inverse_inertia;
-    const Records masses = records_at(batch->masses, 1, lanes->offsets);
+    const Records masses = SOLVER_RECORDS(batch->masses, lanes);
     STORE_VEC3_AND(&masses, SolverMass, diagonal, ((Wide3){m->xx, m->yy, m->zz}), inverse_mass, inverse_mass);
     STORE_VEC3_AND(&masses, SolverMass, off_diagonal, ((Wide3){m->xy, m->xz, m->yz}), flags, wide_from_bits(flags));
 
+    const Records motions = BODY_RECORDS(batch->bodies->motions, lanes);
     Twist velocity = {LOAD_VEC3(&motions, BodyMotion, velocity), LOAD_VEC3(&motions, BodyMotion, spin)};
     if (batch->energies)
         note_energies(batch, lanes, &velocity, inverse_mass, &axes, moments);
@@ -156,7 +159,8 @@ void PER_ISA(begin_bodies)(const Batch *batch, uint32_t begin, uint32_t end, uin
             prefetch(&bodies->motions[batch->body_ids[i]]);
             prefetch(&bodies->dynamics[batch->body_ids[i]].inertia_axes);
         }
-        const BodyLanes lanes = body_lanes(batch, first, end);
+        BodyLanes lanes;
+        open_body_lanes(&lanes, batch, first, end);
         begin_lanes(batch, &lanes);
     }
 }

@@ -1,7 +1,9 @@
 // Writes the solver bodies back to the store, renews fat boxes, and finds the bodies that need a sweep or freezing.
+#include "physics/base/duo.h"
 #include "physics/bodies/fat_box.h"
 #include "physics/solver/wide/fat_lanes.h"
 #include "physics/solver/wide/gyroscope.h"
+#include "physics/solver/wide/tally_lanes.h"
 
 #define ENERGY_ROUNDING 2e-6f // a share of a spin's energy that rounding can explain
 
@@ -17,7 +19,7 @@ typedef struct Outcome {
     WideBody body;
     WideQuat rotation;
     Wide3 place; // the centre, rounded to float
-    Wide size, radius, lever;
+    Wide size, radius, lever, thickness;
     WideInt flags;
     Mask sound, slender;
     Wide3 extents; // of a slender body's core from its centre, in its own axes
@@ -29,38 +31,42 @@ ALWAYS_INLINE Wide sum_of_sizes(const Twist *twist)
     return sizes.x + sizes.y + sizes.z;
 }
 
+// As position_add(), with x and y in one register. Returns the result rounded to float.
+ALWAYS_INLINE Quad position_move(Position *moved, const Position *from, Quad move)
+{
+    Duo xy;
+    memcpy(&xy, from, sizeof xy);
+    xy += duo_of_floats(move);
+    memcpy(moved, &xy, sizeof xy);
+    moved->z = from->z + (double)move[2];
+    return quad_of_duos(xy, (Duo){moved->z, 0});
+}
+
 ALWAYS_INLINE void move_centers(BodyPose *poses, const BodyLanes *lanes, Outcome *outcome)
 {
-    for (int lane = 0; lane < lanes->count; lane++) {
-        Position *center = &poses[lanes->ids[lane]].center;
-        const Position moved = position_add(*center, wide3_lane(&outcome->body.travel.linear, lane));
-        const Vec3 place = position_round(moved);
-        const bool in_range =
-            max_float(fabsf(place.x), max_float(fabsf(place.y), fabsf(place.z))) < 1.5f * (float)MAX_POSITION;
-        if (in_range && LANE(outcome->sound, lane))
-            *center = moved;
-        else
-            LANE(outcome->sound, lane) = 0;
-        LANE(outcome->place.x, lane) = place.x;
-        LANE(outcome->place.y, lane) = place.y;
-        LANE(outcome->place.z, lane) = place.z;
-    }
-    // Padding lanes write to the last body too, so they must agree with it.
-    for (int lane = lanes->count; lane < LANES; lane++)
-        LANE(outcome->sound, lane) = LANE(outcome->sound, lanes->count - 1);
+    Quad moves[LANES], places[LANES];
+    Position moved[LANES];
+    wide_store_quads(moves, wide4_of(outcome->body.travel.linear, wide_splat(0)));
+    KEEP_IN_MEMORY(moves);
+    for (int lane = 0; lane < LANES; lane++)
+        places[lane] = position_move(&moved[lane], &poses[lanes->ids[lane]].center, moves[lane]);
+    outcome->place = wide3_of(wide_load_quads(places));
+    outcome->sound &= wide_less(largest_of(wide3_abs(outcome->place)), wide_splat(1.5f * (float)MAX_POSITION));
+    for (uint32_t left = mask_lanes(outcome->sound); left; left &= left - 1)
+        poses[lanes->ids[lowest_bit(left)]].center = moved[lowest_bit(left)];
 }
 
 // The solver saw the inertia as it was when the step began. Unless the body turned about its final spin, that spin now
 // lies otherwise in it, and a rod's fast roll would count as a tumble. So it is cut to the energy that the solver left.
-ALWAYS_INLINE void finish_precession(const Batch *batch, const BodyLanes *lanes, const Records *dynamics, WideQuat old,
-                                     Outcome *outcome)
+ALWAYS_INLINE void finish_precession(const Batch *batch, const BodyLanes *lanes, WideQuat old, Outcome *outcome)
 {
     const Mask gyroscopic = wide_has_bits(outcome->flags, BODY_GYROSCOPIC);
     if (!mask_lanes(gyroscopic))
         return;
     const Precession precession = load_precession(batch, lanes->offsets);
-    const WideMat3 old_axes = principal_axes(old, dynamics), axes = principal_axes(outcome->rotation, dynamics);
-    const Wide3 inverse = LOAD_VEC3(dynamics, BodyDynamics, inverse_inertia), moments = moments_from(inverse);
+    const Records dynamics = BODY_RECORDS(batch->bodies->dynamics, lanes);
+    const WideMat3 old_axes = principal_axes(old, &dynamics), axes = principal_axes(outcome->rotation, &dynamics);
+    const Wide3 inverse = LOAD_VEC3(&dynamics, BodyDynamics, inverse_inertia), moments = moments_from(inverse);
     const Wide3 spin = outcome->body.velocity.angular, local = wide_mat_apply_transposed(&axes, spin);
     const Wide3 ended = explicit_half_step(euler_coefficients(moments, inverse), local, precession.half_step);
     const Wide allowed = spin_energy(moments, wide_mat_apply_transposed(&old_axes, spin)) + precession.lent;
@@ -124,16 +130,14 @@ ALWAYS_INLINE void tally_bodies(const Finisher *finisher, const BodyLanes *lanes
                             wide_less(wide_splat(0.5f * finisher->batch->rules->bounce_speed), speed);
     const Wide pace = wide_select(may_bounce, wide_splat(HUGE_FLOAT), speed / outcome->size);
     const Wide turning = wide_keep(wide_positive(outcome->lever), spin);
-    for (int lane = 0; lane < lanes->count; lane++) {
-        Tally *tally = batch_tally(finisher->batch, lanes->offsets[lane] / sizeof(SolverBody), finisher->worker);
-        tally->speed = max_float(LANE(share, lane), tally->speed);
-        tally->pace = max_float(LANE(pace, lane), tally->pace);
-        tally->spin = max_float(LANE(turning, lane), tally->spin);
-        tally->top = max_float(LANE(height, lane), tally->top);
-        tally->bottom = max_float(-LANE(height, lane), tally->bottom);
-        tally->smallness = max_float(LANE(smallness, lane), tally->smallness);
+    const Wide zero = wide_splat(0);
+    tally_maxima(finisher->batch, lanes->offsets, finisher->worker, TALLY_FOUR(strain.stretch, pace),
+                 (Wide4){zero, zero, share, pace});
+    tally_maxima(finisher->batch, lanes->offsets, finisher->worker, TALLY_FOUR(spin, smallness),
+                 (Wide4){turning, height, -height, smallness});
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
         marks[lanes->ids[lane]] &= (uint8_t) ~(MARK_BOX_MOVED | MARK_JUMPED);
-    }
 }
 
 // m that a turn can bring the surface nearer to anything. A log that rolls moves no point far, however long it is.
@@ -147,9 +151,10 @@ ALWAYS_INLINE Wide swing_of(const Outcome *outcome, Wide3 turn)
     return wide_select(outcome->slender, wide_min(by_box, by_lever), by_lever);
 }
 
-ALWAYS_INLINE void find_slender(const Bodies *bodies, const BodyLanes *lanes, Outcome *outcome, Wide thickness)
+ALWAYS_INLINE void find_slender(const Bodies *bodies, const BodyLanes *lanes, Outcome *outcome)
 {
-    outcome->slender = wide_less(SLENDER * thickness, outcome->lever);
+    outcome->slender = wide_less(SLENDER * outcome->thickness, outcome->lever);
+    outcome->extents = wide3_all(wide_splat(0));
     if (!mask_lanes(outcome->slender))
         return;
     const Records boxes = BODY_RECORDS(bodies->boxes, lanes);
@@ -208,7 +213,7 @@ ALWAYS_INLINE Wide straying(const Outcome *outcome, Wide3 move, Wide3 turn)
 // Whether a body did little that its contacts were not ready for. They are made for the velocity that a step starts
 // with, are kept on the strength of the last step's move, and take a turning point to go straight. `motions` still
 // holds that velocity and that move.
-ALWAYS_INLINE Mask was_foreseen(const Records *motions, const Outcome *outcome, Wide thickness, float dt)
+ALWAYS_INLINE Mask was_foreseen(const Records *motions, const Outcome *outcome, float dt)
 {
     const Twist *travel = &outcome->body.travel;
     const Wide angle = wide3_length(travel->angular), swing = swing_of(outcome, travel->angular);
@@ -218,7 +223,7 @@ ALWAYS_INLINE Mask was_foreseen(const Records *motions, const Outcome *outcome, 
                                         wide3_scale(LOAD_VEC3(motions, BodyMotion, spin), wide_splat(dt)));
     return wide_less(angle, wide_splat(TURN_AHEAD)) &
            wide_less(wide3_length(travel->linear) + swing, LOOK_AHEAD * outcome->size) &
-           wide_less(wide_max(from_move, from_velocity) + 0.5f * swing * angle, FAST_TRAVEL * thickness);
+           wide_less(wide_max(from_move, from_velocity) + 0.5f * swing * angle, FAST_TRAVEL * outcome->thickness);
 }
 
 static void follow_up(Finisher *finisher, uint32_t body, bool new_box, bool fast, bool foreseen, bool lost)
@@ -243,42 +248,58 @@ static void follow_up(Finisher *finisher, uint32_t body, bool new_box, bool fast
     index_buffer_add(&finisher->moved, body);
 }
 
+ALWAYS_INLINE void load_outcome(const Batch *batch, const BodyLanes *lanes, Outcome *outcome)
+{
+    outcome->body = load_body(batch->solver_bodies, lanes->offsets);
+    outcome->sound =
+        wide_less(sum_of_sizes(&outcome->body.velocity) + sum_of_sizes(&outcome->body.travel), wide_splat(1e18f));
+    KEEP_IN_MEMORY(*outcome);
+    const Records dynamics = BODY_RECORDS(batch->bodies->dynamics, lanes);
+    outcome->flags = LOAD_BITS(&dynamics, BodyDynamics, flags);
+    const Records motions = BODY_RECORDS(batch->bodies->motions, lanes);
+    outcome->radius = LOAD_FLOAT(&motions, BodyMotion, radius);
+    outcome->lever = LOAD_FLOAT(&motions, BodyMotion, lever);
+    outcome->thickness = LOAD_FLOAT(&motions, BodyMotion, thickness);
+    find_slender(batch->bodies, lanes, outcome);
+    KEEP_IN_MEMORY(*outcome);
+}
+
+ALWAYS_INLINE void move_bodies(const Batch *batch, const BodyLanes *lanes, Outcome *outcome)
+{
+    BodyPose *all = bodies_in_play(batch->bodies).poses;
+    move_centers(all, lanes, outcome);
+    outcome->body.travel = sound_twist(&outcome->body.travel, outcome->sound, 1e9f);
+    const Records poses = BODY_RECORDS(all, lanes);
+    const WideQuat old = LOAD_QUAT(&poses, BodyPose, rotation);
+    outcome->size = LOAD_FLOAT(&poses, BodyPose, size);
+    turn_bodies(&poses, old, outcome);
+    finish_precession(batch, lanes, old, outcome);
+    outcome->body.velocity = sound_twist(&outcome->body.velocity, outcome->sound, MAX_SPEED);
+    KEEP_IN_MEMORY(*outcome);
+}
+
 ALWAYS_INLINE void finish_lanes(Finisher *finisher, const BodyLanes *lanes)
 {
     const Batch *batch = finisher->batch;
     const BodiesInPlay in_play = bodies_in_play(batch->bodies);
-    const Records poses = BODY_RECORDS(in_play.poses, lanes), motions = BODY_RECORDS(in_play.motions, lanes);
-    const Records dynamics = BODY_RECORDS(batch->bodies->dynamics, lanes);
-    Outcome outcome = {.body = load_body(batch->solver_bodies, lanes->offsets)};
-    outcome.flags = LOAD_BITS(&dynamics, BodyDynamics, flags);
-    outcome.size = LOAD_FLOAT(&poses, BodyPose, size);
-    outcome.radius = LOAD_FLOAT(&motions, BodyMotion, radius);
-    outcome.lever = LOAD_FLOAT(&motions, BodyMotion, lever);
-    outcome.sound =
-        wide_less(sum_of_sizes(&outcome.body.velocity) + sum_of_sizes(&outcome.body.travel), wide_splat(1e18f));
-    const Wide thickness = LOAD_FLOAT(&motions, BodyMotion, thickness);
-    find_slender(batch->bodies, lanes, &outcome, thickness);
+    Outcome outcome;
+    load_outcome(batch, lanes, &outcome);
     const uint32_t held = hold_up_slender(batch, lanes, &outcome);
-    move_centers(in_play.poses, lanes, &outcome);
+    move_bodies(batch, lanes, &outcome);
 
-    Twist *velocity = &outcome.body.velocity, *travel = &outcome.body.travel;
-    *travel = sound_twist(travel, outcome.sound, 1e9f);
-    const WideQuat old = LOAD_QUAT(&poses, BodyPose, rotation);
-    turn_bodies(&poses, old, &outcome);
-    finish_precession(batch, lanes, &dynamics, old, &outcome);
-    *velocity = sound_twist(velocity, outcome.sound, MAX_SPEED);
-
+    const Twist *velocity = &outcome.body.velocity, *travel = &outcome.body.travel;
     const Wide angle = wide3_length(travel->angular), distance = wide3_length(travel->linear);
     const Wide swing = swing_of(&outcome, travel->angular);
     const uint32_t in_use = (1U << lanes->count) - 1;
-    const uint32_t fast =
-        batch->rules->continuous ? in_use & mask_lanes(wide_less(FAST_TRAVEL * thickness, distance + swing)) : 0;
-    const uint32_t foreseen =
-        fast ? fast & mask_lanes(was_foreseen(&motions, &outcome, thickness, batch->rules->dt)) : 0;
+    const uint32_t fast = batch->rules->continuous
+                              ? in_use & mask_lanes(wide_less(FAST_TRAVEL * outcome.thickness, distance + swing))
+                              : 0;
+    const Records motions = BODY_RECORDS(in_play.motions, lanes);
+    const uint32_t foreseen = fast ? fast & mask_lanes(was_foreseen(&motions, &outcome, batch->rules->dt)) : 0;
     STORE_VEC3_AND(&motions, BodyMotion, velocity, velocity->linear, radius, outcome.radius);
     STORE_VEC3_AND(&motions, BodyMotion, spin, velocity->angular, lever, outcome.lever);
     STORE_VEC3_AND(&motions, BodyMotion, move, travel->linear, swing, swing);
-    STORE_VEC3_AND(&motions, BodyMotion, turn, travel->angular, thickness, thickness);
+    STORE_VEC3_AND(&motions, BodyMotion, turn, travel->angular, thickness, outcome.thickness);
 
     const Wide spin = wide3_length(velocity->angular);
     const Wide speed = wide_max(wide3_length(velocity->linear) + spin * outcome.radius,
@@ -322,7 +343,8 @@ void PER_ISA(finish_bodies)(const Batch *batch, uint32_t begin, uint32_t end, ui
             prefetch(&bodies->dynamics[batch->body_ids[i]].flags);
             prefetch(&bodies->boxes[batch->body_ids[i]]);
         }
-        const BodyLanes lanes = body_lanes(batch, first, end);
+        BodyLanes lanes;
+        open_body_lanes(&lanes, batch, first, end);
         finish_lanes(&finisher, &lanes);
     }
     index_buffer_flush(&finisher.moved);

@@ -12,19 +12,23 @@ typedef struct BodyLanes {
     int count;
 } BodyLanes;
 
-ALWAYS_INLINE BodyLanes body_lanes(const Batch *batch, uint32_t first, uint32_t end)
+ALWAYS_INLINE void open_body_lanes(BodyLanes *lanes, const Batch *batch, uint32_t first, uint32_t end)
 {
-    BodyLanes lanes;
-    lanes.count = (int)min_u32(end - first, LANES);
-    for (uint32_t lane = 0; lane < LANES; lane++) {
-        const uint32_t index = min_u32(first + lane, end - 1);
-        lanes.ids[lane] = batch->body_ids[index];
-        lanes.offsets[lane] = (FIRST_SOLVER_BODY + index) * (uint32_t)sizeof(SolverBody);
+    lanes->count = (int)min_u32(end - first, LANES);
+    if (lanes->count == LANES) {
+        memcpy(lanes->ids, &batch->body_ids[first], sizeof lanes->ids);
+    } else {
+        for (uint32_t lane = 0; lane < LANES; lane++)
+            lanes->ids[lane] = batch->body_ids[min_u32(first + lane, end - 1)];
     }
-    return lanes;
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        lanes->offsets[lane] = (FIRST_SOLVER_BODY + min_u32(first + lane, end - 1)) * (uint32_t)sizeof(SolverBody);
+    KEEP_IN_MEMORY(*lanes);
 }
 
-#define BODY_RECORDS(column, lanes) records_at((column), sizeof *(column), (lanes)->ids)
+// There are too few registers to keep the records of several columns, so each is found afresh where it is used.
+#define BODY_RECORDS(column, lanes) fresh_records_at((column), sizeof *(column), (lanes)->ids)
+#define SOLVER_RECORDS(array, lanes) fresh_records_at((array), 1, (lanes)->offsets)
 
 ALWAYS_INLINE WideMat3 principal_axes(WideQuat rotation, const Records *dynamics)
 {

@@ -259,7 +259,7 @@ ALWAYS_INLINE void prefetch_lanes(const void *records, const uint32_t *offsets)
 }
 
 // Fetches the solver bodies and the masses of a bundle that is about to be built, if the range has it.
-ALWAYS_INLINE void prefetch_bodies(const BundleRange *range, uint32_t bundle)
+ALWAYS_INLINE void prefetch_solver_bodies(const BundleRange *range, uint32_t bundle)
 {
     const Batch *batch = range->batch;
     if (!batch->shared || bundle >= range->end)

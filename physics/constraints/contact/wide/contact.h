@@ -29,8 +29,7 @@ typedef struct PatchTwist {
 ALWAYS_INLINE Records manifold_records(const BundleRange *range, uint32_t bundle)
 {
     const uint32_t *ids = lanes_of(range->bucket->ids, bundle);
-    FORGET(ids);
-    Records records = records_at(manifolds_in_play(range->batch->manifolds), sizeof(Manifold), ids);
+    Records records = fresh_records_at(manifolds_in_play(range->batch->manifolds), sizeof(Manifold), ids);
     UNROLLED
     for (int lane = 0; lane < LANES; lane++)
         FORGET(records.at[lane]); // or each field's address would get a register of its own

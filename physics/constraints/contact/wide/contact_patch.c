@@ -26,7 +26,7 @@ static void start(const BundleRange *range)
         prepare_patch(range, index, bundle_at(range, index), NULL);
         prefetch_bundle(range, bundle_at(range, index + 2), sizeof(PatchBundle), 0, 100);
         warm_bundle(range, index);
-        prefetch_bodies(range, index + 2);
+        prefetch_solver_bodies(range, index + 2);
     }
 }
 

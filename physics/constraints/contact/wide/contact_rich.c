@@ -124,7 +124,7 @@ static void start(const BundleRange *range)
         prepare(range, index);
         prefetch_bundle(range, bundle_at(range, index + 2), sizeof(RichBundle), 0, 100);
         warm_bundle(range, index);
-        prefetch_bodies(range, index + 2);
+        prefetch_solver_bodies(range, index + 2);
     }
 }
 
