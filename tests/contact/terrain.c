@@ -165,6 +165,22 @@ static float steepest_near(const Hills *hills, cairn_position at, float reach)
     return atanf(steepest / hills->cell);
 }
 
+// A patch has the normal of the nearest triangle under it, which for a plank may lie between the points that it keeps.
+static float steepest_under(const Hills *hills, const cairn_contact *contact, float reach)
+{
+    float steepest = 0;
+    for (uint32_t i = 0; i < contact->point_count; i++) {
+        const cairn_position from = contact->points[i], to = contact->points[(i + 1) % contact->point_count];
+        const int places = 1 + (int)(hypot(to.x - from.x, to.z - from.z) / (2 * hills->cell));
+        for (int place = 0; place < places; place++) {
+            const double share = (double)place / places;
+            const cairn_position at = {from.x + (to.x - from.x) * share, 0, from.z + (to.z - from.z) * share};
+            steepest = fmaxf(steepest, steepest_near(hills, at, reach));
+        }
+    }
+    return steepest;
+}
+
 // Returns how many contacts bore a load. A contact may be made a step's travel ahead of where it bears it.
 static uint32_t check_normals(const cairn_world *world, const Hills *hills, cairn_body body, float speed)
 {
@@ -172,11 +188,8 @@ static uint32_t check_normals(const cairn_world *world, const Hills *hills, cair
     uint32_t count, loaded = 0;
     OK(cairn_body_get_contacts(world, body, contacts, 32, &count));
     for (const cairn_contact *contact = contacts; contact < contacts + count; contact++) {
-        float steepest = 0;
-        for (uint32_t i = 0; i < contact->point_count && contact->impulse > 0; i++)
-            steepest = fmaxf(steepest, steepest_near(hills, contact->points[i], speed * STEP));
         if (contact->impulse > 0)
-            assert_below(acosf(fminf(-contact->normal.y, 1)), steepest + 0.01f);
+            assert_below(acosf(fminf(-contact->normal.y, 1)), steepest_under(hills, contact, speed * STEP) + 0.01f);
         loaded += contact->impulse > 0;
     }
     return loaded;
