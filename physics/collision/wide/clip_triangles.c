@@ -105,6 +105,8 @@ static float sunk_length(const SurfaceTest *test, const NearTriangles *near, Vec
     for (uint32_t first = 0; first < near->count; first += LANES) {
         const Ground ground = load_ground(near, first);
         const Wide depth = -height_over(&ground, wide3_splat(foot));
+        if (!mask_lanes(wide_positive(depth)))
+            continue;
         const Wide sunk = depth * wide_inverse_or_zero(depth + height_over(&ground, wide3_splat(center)));
         const Mask through =
             wide_positive(depth) & is_over(&ground, wide3_add_scaled(wide3_splat(foot), wide3_splat(down), -sunk));

@@ -1,5 +1,7 @@
-// Rejects triangles by the piece's own box and by their planes, which is cheap and leaves few.
+// Rejects triangles by the piece's own box, by their planes and along the way from each to the piece.
 #include "physics/collision/wide/triangle_lanes.h"
+
+#define FEW_TRIANGLES 8 // fill one register on most CPUs, so to reject more of them would gain nothing
 
 ALWAYS_INLINE Wide largest(Wide3 a)
 {
@@ -10,6 +12,17 @@ ALWAYS_INLINE Wide largest(Wide3 a)
 ALWAYS_INLINE Wide gap_to_box(Wide3 low, Wide3 high, Bounds box)
 {
     return largest(wide3_max(wide3_sub(low, wide3_splat(box.upper)), wide3_sub(wide3_splat(box.lower), high)));
+}
+
+// Unit, toward the piece's spine: its box, shrunk until it is flat. On level ground that parts a triangle from a piece
+// that bulges over it.
+ALWAYS_INLINE Wide3 way_to_spine(const Geometry *convex, const WideTriangle *triangle)
+{
+    const Vec3 half = bounds_half(convex->core);
+    const Wide3 spine = wide3_splat(vec_sub(half, vec_splat(min_float(half.x, min_float(half.y, half.z)))));
+    const Wide3 *c = triangle->corners;
+    const Wide3 way = wide3_add_scaled(wide3_splat(bounds_center(convex->core)), wide3_add(wide3_add(c[0], c[1]), c[2]), wide_splat(-1.0f / 3));
+    return wide3_normalize_or(wide3_sub(way, wide3_min(wide3_max(way, wide3_negate(spine)), spine)), triangle->normal);
 }
 
 TriangleBits PER_ISA(cull_triangles)(SurfaceTest *test, const PackedTriangle *triangles, uint32_t count)
@@ -23,10 +36,18 @@ TriangleBits PER_ISA(cull_triangles)(SurfaceTest *test, const PackedTriangle *tr
         const Wide3 *c = triangle.corners, up = triangle.normal;
         const Wide3 low = wide3_min(wide3_min(c[0], c[1]), c[2]), high = wide3_max(wide3_max(c[0], c[1]), c[2]);
         const Wide height = lowest_point(convex, up).level - wide3_dot(up, c[0]) - test->rounding;
-        const Mask culled = wide_less(wide_splat(test->margin), gap_to_box(low, high, path)) |
+        Mask culled = wide_less(wide_splat(test->margin), gap_to_box(low, high, path)) |
                             stays_apart(test, up, height) | wide_equal(wide3_dot(up, up), wide_splat(0)) |
                             (triangle.behind & wide_splat_int(-test->one_sided));
-        clearance = wide_min(wide_select(culled, wide_max(gap_to_box(low, high, box), height), clearance), clearance);
+        Wide distance = wide_max(gap_to_box(low, high, box), height);
+        if (count > FEW_TRIANGLES && mask_lanes(~culled)) {
+            const Wide3 axis = way_to_spine(convex, &triangle);
+            const Wide top = largest((Wide3){wide3_dot(axis, c[0]), wide3_dot(axis, c[1]), wide3_dot(axis, c[2])});
+            const Wide gap = lowest_point(convex, axis).level - top - test->rounding;
+            distance = wide_select(culled, distance, wide_max(gap, distance));
+            culled |= stays_apart(test, axis, gap);
+        }
+        clearance = wide_min(wide_select(culled, distance, clearance), clearance);
         kept |= bits_of(~culled, first);
     }
     lower_clearance(test, clearance);
