@@ -303,6 +303,11 @@
 #define STOPPING_TIME 0.015f   // s in which it should be over
 #define LIGHTEST_BLOW 0.25f    // of a jointed body's mass: what is lighter barely stretches its joints
 
+// Above the first count, an island of up to so many fast bodies takes a power of two. Less fills more lanes, and wastes
+// more substeps where they were full.
+#define CRASH_SUBSTEPS 32U
+#define CRASH_BODIES 4U
+
 // A face that lands flat is solved exactly; one iteration would leave it rocking, unless it has four even corners.
 #define LANDING_SPEED 0.5f // m/s from which it is worth the cost
 #define LANDING_ROUNDS 6   // over its points

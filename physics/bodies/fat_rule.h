@@ -17,6 +17,7 @@ typedef struct Outlook {
     Wide3 move;
     Wide swing; // m that turning may add
     Wide size, margin;
+    Mask outruns; // it moves so much farther that it would leave a roomier box too within the step
 } Outlook;
 
 // `move` and `angle` are those of a step at the present speeds. No sweep could stop a kinematic body, so its contacts
@@ -26,8 +27,11 @@ ALWAYS_INLINE Outlook look_ahead(WideInt flags, Wide size, Wide lever, Wide3 mov
     const Mask driven = wide_has_bits(flags, BODY_DRIVEN);
     const Wide ahead = wide_select(wide_has_bits(flags, BODY_BULLET) & ~wide_has_bits(flags, BODY_JOINED),
                                    wide_splat(LOOK_AHEAD), wide_splat(LOOK_AHEAD_DYNAMIC));
+    const Wide farthest = wide_select(driven, wide_splat(HUGE_FLOAT), ahead * size);
+    const Wide3 span = wide3_abs(move);
     return (Outlook){
-        .move = wide3_limit(move, wide_select(driven, wide_splat(HUGE_FLOAT), ahead * size)),
+        .move = wide3_limit(move, farthest),
+        .outruns = wide_less(farthest + size, wide_max(span.x, wide_max(span.y, span.z))),
         .swing = lever * wide_min(angle, wide_select(driven, wide_splat(DRIVEN_TURN_AHEAD), wide_splat(TURN_AHEAD))),
         .size = size,
         .margin = 0.5f * contact_margin(wide_min(size, wide_splat(FAT_SIZE_LIMIT))),
@@ -44,5 +48,6 @@ ALWAYS_INLINE FatRoom given_room(const Outlook *outlook)
 {
     const Wide spare = (FAT_MARGIN - 0.5f * CONTACT_MARGIN) * wide_min(outlook->size, wide_splat(FAT_SIZE_LIMIT));
     const Wide3 beyond = wide3_limit(wide3_scale(outlook->move, wide_splat(FAT_STEPS - 1)), outlook->size);
-    return (FatRoom){outlook->margin + spare + 2.0f * outlook->swing, wide3_add(outlook->move, beyond)};
+    return (FatRoom){outlook->margin + spare + outlook->swing + wide_keep(~outlook->outruns, outlook->swing),
+                     wide3_add(outlook->move, wide3_keep(~outlook->outruns, beyond))};
 }

@@ -106,8 +106,12 @@ static float wish_of_body(const Review *review, uint32_t body, bool is_free)
     // Whatever may swing round into a body in free flight asks for itself, and takes that body along.
     if (is_free && wish_for_turn(&review->bodies->motions[body], review->rules->dt) <= 1)
         return wish;
-    for (uint32_t entry = review->bodies->nodes[body].first_pair; entry != NONE; entry = next_pair_entry(pairs, entry))
-        wish = max_float(wish, wish_of_pair(review, &pairs->slots.items[entry / 2]));
+    const BodyNode *node = &review->bodies->nodes[body];
+    for (uint32_t entry = node->first_pair; entry != NONE; entry = next_pair_entry(pairs, entry)) {
+        const Pair *pair = &pairs->slots.items[entry / 2];
+        if (pair->b == body || !pair->contact_count || node->type != BODY_DYNAMIC) // or else B asks for it
+            wish = max_float(wish, wish_of_pair(review, pair));
+    }
     return wish;
 }
 
@@ -157,7 +161,8 @@ void ask_for_short_steps(Graph *graph, const Bodies *bodies, const Manifolds *ma
         island->flags &= ~(uint32_t)ISLAND_TOO_FAST;
         if (island->pace * rules->dt < BRISK_TRAVEL)
             continue;
-        prefetch_first_body(&graph->islands, bodies, min_u32(i + 4, end - 1));
+        prefetch(&graph->islands.slots.items[graph->islands.awake.items[min_u32(i + 16, end - 1)]]);
+        prefetch_first_body(&graph->islands, bodies, min_u32(i + 8, end - 1));
         const uint32_t most = most_short_steps(rules, weight_of(island));
         const float wish = most > 1 ? wish_of_island(&review, island) : island->spin * rules->dt / FREE_FLIGHT_TURN;
         give_short_steps(island, wish, most);

@@ -100,6 +100,15 @@ static void flag_saturation(const Rules *rules, Island *island, float for_sag)
     island->flags = saturated ? island->flags | ISLAND_SATURATED : island->flags & ~(uint32_t)ISLAND_SATURATED;
 }
 
+// A few bodies that crash need very many substeps, for a step or two. Each count would be a batch of its own, with
+// nearly all lanes empty, so they share a few counts.
+static uint32_t shared_count(const Rules *rules, const Island *island, uint32_t substeps)
+{
+    const bool crashes = substeps > CRASH_SUBSTEPS && island->bodies <= CRASH_BODIES &&
+                         !island->constraints[FAMILY_JOINT] && island->pace * rules->dt > BRISK_TRAVEL;
+    return crashes ? min_u32(2U << highest_bit(substeps - 1), rules->max_substeps) : substeps;
+}
+
 // A count rises at once, and falls slowly: each change disturbs a resting stack a little.
 static void choose_for_island(const Rules *rules, Island *island, uint32_t least)
 {
@@ -116,7 +125,7 @@ static void choose_for_island(const Rules *rules, Island *island, uint32_t least
         substeps = lower;
         island->calm_steps = 0;
     }
-    island->substeps = substeps;
+    island->substeps = shared_count(rules, island, substeps);
     flag_saturation(rules, island, for_sag);
 }
 

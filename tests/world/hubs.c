@@ -51,6 +51,17 @@ TEST(cargo_rests_on_a_deck_of_any_mass_within_the_sag_of_one_contact)
     }
 }
 
+// Each cube bears only itself, and sags half a millimetre at the fewest substeps.
+TEST(a_heavy_deck_under_its_cargo_asks_for_no_substeps)
+{
+    const Barge barge = barge_of(floored(restless_def()), 5000, 0, no_vector);
+    run(barge.world, 2);
+    cairn_island island;
+    OK(cairn_body_get_island(barge.world, barge.deck, &island));
+    assert_int_equal(island.substeps, 4);
+    cairn_world_destroy(barge.world);
+}
+
 TEST(cargo_that_drifts_onto_a_free_deck_shares_its_momentum_and_gains_no_energy)
 {
     const cairn_vec3 start = {0.02f, -0.15f, 0};
@@ -187,6 +198,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cargo_rests_on_a_deck_of_any_mass_within_the_sag_of_one_contact),
+        cmocka_unit_test(a_heavy_deck_under_its_cargo_asks_for_no_substeps),
         cmocka_unit_test(cargo_that_drifts_onto_a_free_deck_shares_its_momentum_and_gains_no_energy),
         cmocka_unit_test(cargo_that_is_dropped_on_a_heavy_deck_lands_dead),
         cmocka_unit_test(four_blocks_carry_a_laden_deck_as_stiffly_as_they_would_its_weight_alone),

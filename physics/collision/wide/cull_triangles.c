@@ -21,7 +21,8 @@ ALWAYS_INLINE Wide3 way_to_spine(const Geometry *convex, const WideTriangle *tri
     const Vec3 half = bounds_half(convex->core);
     const Wide3 spine = wide3_splat(vec_sub(half, vec_splat(min_float(half.x, min_float(half.y, half.z)))));
     const Wide3 *c = triangle->corners;
-    const Wide3 way = wide3_add_scaled(wide3_splat(bounds_center(convex->core)), wide3_add(wide3_add(c[0], c[1]), c[2]), wide_splat(-1.0f / 3));
+    const Wide3 way = wide3_add_scaled(wide3_splat(bounds_center(convex->core)), wide3_add(wide3_add(c[0], c[1]), c[2]),
+                                       wide_splat(-1.0f / 3));
     return wide3_normalize_or(wide3_sub(way, wide3_min(wide3_max(way, wide3_negate(spine)), spine)), triangle->normal);
 }
 
@@ -36,9 +37,9 @@ TriangleBits PER_ISA(cull_triangles)(SurfaceTest *test, const PackedTriangle *tr
         const Wide3 *c = triangle.corners, up = triangle.normal;
         const Wide3 low = wide3_min(wide3_min(c[0], c[1]), c[2]), high = wide3_max(wide3_max(c[0], c[1]), c[2]);
         const Wide height = lowest_point(convex, up).level - wide3_dot(up, c[0]) - test->rounding;
-        Mask culled = wide_less(wide_splat(test->margin), gap_to_box(low, high, path)) |
-                            stays_apart(test, up, height) | wide_equal(wide3_dot(up, up), wide_splat(0)) |
-                            (triangle.behind & wide_splat_int(-test->one_sided));
+        Mask culled = wide_less(wide_splat(test->margin), gap_to_box(low, high, path)) | stays_apart(test, up, height) |
+                      wide_equal(wide3_dot(up, up), wide_splat(0)) |
+                      (triangle.behind & wide_splat_int(-test->one_sided));
         Wide distance = wide_max(gap_to_box(low, high, box), height);
         if (count > FEW_TRIANGLES && mask_lanes(~culled)) {
             const Wide3 axis = way_to_spine(convex, &triangle);
