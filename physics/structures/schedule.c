@@ -146,6 +146,17 @@ static bool is_ready_for_statics(const RigidPiece *piece, const StressTask *task
     return task->wants_statics && (!(piece->flags & PIECE_CRACKED) || !is_small(piece));
 }
 
+// Of the piece that has waited longest among those that are not struck.
+static uint64_t work_owed(const Structures *structures, const StressTasks *tasks)
+{
+    for (const StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
+        const RigidPiece *piece = &structures->pieces.items[task->body];
+        if (!task->struck && is_ready_for_statics(piece, task))
+            return least_work(piece) + work_of_loads(task);
+    }
+    return 0;
+}
+
 void grant_statics(const Structures *structures, StressTasks *tasks, uint64_t budget)
 {
     uint64_t spent = 0, large_size = 0;
@@ -154,14 +165,15 @@ void grant_statics(const Structures *structures, StressTasks *tasks, uint64_t bu
         budget -= work < budget ? work : budget;
         task->iterations = 0;
     }
-    // A blow is gone by the next step, so the struck go first. The first of either kind is served at any cost.
+    // A blow is gone by the next step, so the struck go first. The first of either kind is served at any cost, so
+    // the struck leave room for the other, which may be a whole building.
     for (int struck = 1; struck >= 0; struck--) {
-        const uint64_t before = spent;
+        const uint64_t before = spent, owed = struck ? work_owed(structures, tasks) : 0;
         for (StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
             const RigidPiece *piece = &structures->pieces.items[task->body];
             const uint64_t work = least_work(piece) + work_of_loads(task);
             if (task->struck != struck || !is_ready_for_statics(piece, task) ||
-                (spent > before && spent + work > budget))
+                (spent > before && spent + work + owed > budget))
                 continue;
             task->iterations = LEAST_ITERATIONS;
             spent += work;
