@@ -102,6 +102,12 @@ static uint64_t work_of_loads(const StressTask *task)
     return (uint64_t)task->loads * WORK_PER_LOAD;
 }
 
+// Statics spread each contact over all the chunks that it touches, and seat the piece on them.
+static uint64_t work_of_statics_loads(const StressTask *task)
+{
+    return 2 * work_of_loads(task);
+}
+
 static uint64_t least_work(const RigidPiece *piece)
 {
     return (uint64_t)size_of(piece) * (SETUP_ITERATIONS + (is_small(piece) ? 0 : LEAST_ITERATIONS));
@@ -152,7 +158,7 @@ static uint64_t work_owed(const Structures *structures, const StressTasks *tasks
     for (const StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
         const RigidPiece *piece = &structures->pieces.items[task->body];
         if (!task->struck && is_ready_for_statics(piece, task))
-            return least_work(piece) + work_of_loads(task);
+            return least_work(piece) + work_of_statics_loads(task);
     }
     return 0;
 }
@@ -161,7 +167,8 @@ void grant_statics(const Structures *structures, StressTasks *tasks, uint64_t bu
 {
     uint64_t spent = 0, large_size = 0;
     for (StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
-        const uint64_t work = task->iterations ? task->verdict.work + work_of_loads(task) : 0;
+        const uint64_t review = work_of_loads(task) / 2;
+        const uint64_t work = review + (task->iterations ? task->verdict.work + work_of_loads(task) : 0);
         budget -= work < budget ? work : budget;
         task->iterations = 0;
     }
@@ -171,7 +178,7 @@ void grant_statics(const Structures *structures, StressTasks *tasks, uint64_t bu
         const uint64_t before = spent, owed = struck ? work_owed(structures, tasks) : 0;
         for (StressTask *task = tasks->items; task < tasks->items + tasks->count; task++) {
             const RigidPiece *piece = &structures->pieces.items[task->body];
-            const uint64_t work = least_work(piece) + work_of_loads(task);
+            const uint64_t work = least_work(piece) + work_of_statics_loads(task);
             if (task->struck != struck || !is_ready_for_statics(piece, task) ||
                 (spent > before && spent + work + owed > budget))
                 continue;

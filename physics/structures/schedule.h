@@ -10,8 +10,8 @@ void queue_noted_pieces(Structures *structures, const Bodies *bodies);
 // `step` counts from 1. Pieces may be reviewed at once.
 StressTask review_piece(const Bearer *bearer, uint32_t step);
 
-// Each sets the tasks' iterations. Statics have what the impacts have left of the budget. Both serve the pieces that
-// have waited longest whatever it is, so that none waits for ever.
+// Each sets the tasks' iterations. Statics have what the reviews and the impacts have left of the budget. Both serve
+// the pieces that have waited longest whatever it is, so that none waits for ever.
 void grant_impacts(const Structures *structures, StressTasks *tasks, uint64_t budget);
 void grant_statics(const Structures *structures, StressTasks *tasks, uint64_t budget);
 
