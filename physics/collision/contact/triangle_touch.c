@@ -120,6 +120,14 @@ ALWAYS_INLINE Stance stance_of(const Piece *piece, const Convex *convex)
                     min_float(convex_size(convex), surface_radius)};
 }
 
+static bool has_exposed_edge(const Stance *stance)
+{
+    for (int edge = 0; edge < 3; edge++)
+        if (is_exposed(triangle_edge_kind(stance->piece->triangle, edge), stance->front))
+            return true;
+    return false;
+}
+
 static TouchKind searched_touch(const Stance *stance, float margin, Axis *axis, float *clearance)
 {
     uint32_t cache = 0;
@@ -130,6 +138,9 @@ static TouchKind searched_touch(const Stance *stance, float margin, Axis *axis, 
     if (surface_faces(stance->piece, best.normal) ||
         (stance->is_ground && is_along_face(stance->convex, best.face_b, vec_negate(best.normal)))) {
         *axis = best;
+        // A search may end just beside the normal, and would tilt the patch of a level floor.
+        if (!stance->is_ground && vec_dot(best.normal, stance->normal) >= FACE_COSINE && !has_exposed_edge(stance))
+            axis->normal = stance->normal;
         return TOUCH_TRUE;
     }
     if (!stance->front && triangles_one_sided(stance->piece->member->geometry))
@@ -177,8 +188,5 @@ TouchKind triangle_touch(const Piece *piece, const Convex *convex, float margin,
         axis->has_point = true;
         return TOUCH_TRUE;
     }
-    for (int edge = 0; edge < 3; edge++)
-        if (is_exposed(triangle_edge_kind(piece->triangle, edge), stance.front))
-            return searched_touch(&stance, margin, axis, clearance);
-    return TOUCH_INNER;
+    return has_exposed_edge(&stance) ? searched_touch(&stance, margin, axis, clearance) : TOUCH_INNER;
 }
