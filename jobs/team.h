@@ -38,8 +38,8 @@ void team_run(Team *team, const Job *job);
 uint32_t team_fork(Team *team, const Job *job);
 void team_wait(Team *team, uint32_t ticket);
 
-// One of many short jobs in a row, such as a colour of the solver. Each worker starts on the same share of the range
-// every time, so that its data stays in that worker's cache. Returns when all of it is done.
+// A short job whose items cost much the same, such as a colour of the solver. Each worker starts on the same share of
+// the range every time, so that its data stays in that worker's cache. Returns when all of it is done.
 void team_stage(Team *team, const Job *job);
 
 // For a job to say which island it is on, and how much of its work that is. Returns whether to go on with the other

@@ -468,11 +468,12 @@
 #define HASTY_BATCH 48          // for islands that take short steps, whose jobs test their pairs too
 #define JOINTED_HASTY_BATCH 256 // the same with joints: one island's fill few lanes
 
-#define SMALLEST_GROVE 2      // trees of one shape; fewer are solved without lanes
-#define ISLANDS_PER_SHARE 48  // for choosing their substeps
-#define BODIES_PER_REVIEW 256 // and about so many bodies in them, at most, for reviewing them
-#define PIECES_PER_SHARE 16   // for reviewing their loads
-#define CHUNKS_PER_BATCH 64   // of the pieces that one job solves
+#define SMALLEST_GROVE 2           // trees of one shape; fewer are solved without lanes
+#define ISLANDS_PER_SHARE 48       // for choosing their substeps
+#define BODIES_PER_REVIEW 256      // and about so many bodies in them, at most, for reviewing them
+#define BODIES_PER_SPLIT_SHARE 128 // in islands that are split
+#define PIECES_PER_SHARE 16        // for reviewing their loads
+#define CHUNKS_PER_BATCH 64        // of the pieces that one job solves
 #define SHARED_STRESS_SCRATCH                                                                                          \
     (16U << 20)             // bytes, at most, beyond the largest structure's, so that more solves run at once
 #define PREDICTED_WORKERS 8 // at least, that a profiled step cuts its work for

@@ -22,6 +22,22 @@ ALWAYS_INLINE bool shared_replace(uint64_t *word, uint64_t *seen, uint64_t wante
     return __atomic_compare_exchange_n(word, seen, wanted, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 }
 
+// The same three for an index.
+ALWAYS_INLINE uint32_t shared_load_index(const uint32_t *index)
+{
+    return __atomic_load_n(index, __ATOMIC_RELAXED);
+}
+
+ALWAYS_INLINE void shared_store_index(uint32_t *index, uint32_t value)
+{
+    __atomic_store_n(index, value, __ATOMIC_RELAXED);
+}
+
+ALWAYS_INLINE bool shared_replace_index(uint32_t *index, uint32_t seen, uint32_t wanted)
+{
+    return __atomic_compare_exchange_n(index, &seen, wanted, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+}
+
 // Moves a number out to `value`, where `outward` is 1 or -1. Returns whether it had to.
 ALWAYS_INLINE bool shared_stretch(float *number, float value, float outward)
 {

@@ -55,8 +55,7 @@ Constraint *constraint_attach(Graph *graph, Bodies *bodies, ConstraintFamily fam
     constraint->a = a;
     constraint->b = b;
     constraint->a_type = (uint8_t)(a == NONE ? BODY_STATIC : bodies->nodes[a].type);
-    const uint32_t taken = owner->colors | (constraint->a_type == BODY_DYNAMIC ? bodies->nodes[a].colors : 0);
-    constraint->color = (uint8_t)lowest_bit(~taken);
+    constraint->color = (uint8_t)free_color(bodies, constraint);
     toggle_color(bodies, owner, constraint);
 
     constraint->next_owned = owner->first_constraint[family];
@@ -65,6 +64,16 @@ Constraint *constraint_attach(Graph *graph, Bodies *bodies, ConstraintFamily fam
         islands_merge(graph, bodies, a, b);
     write_island(&graph->islands, owner->island)->constraints[family]++;
     return constraint;
+}
+
+void constraint_lower_color(Constraints *constraints, Bodies *bodies, uint32_t id)
+{
+    Constraint *constraint = write_constraint(constraints, id);
+    BodyNode *owner = write_node(bodies, constraint->b);
+    ASSERT(free_color(bodies, constraint) < constraint->color);
+    toggle_color(bodies, owner, constraint);
+    constraint->color = (uint8_t)free_color(bodies, constraint);
+    toggle_color(bodies, owner, constraint);
 }
 
 static void leave_owner(Constraints *constraints, uint32_t *first, uint32_t id)

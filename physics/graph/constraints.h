@@ -1,5 +1,5 @@
 // The edges of the graph, and their colours. No two constraints of one colour share a dynamic body, so a colour can be
-// solved in any order, on any number of lanes or threads, with the same result. A constraint keeps its colour for life.
+// solved in any order, on any number of lanes or threads, with the same result.
 #pragma once
 
 #include "physics/base/bit_set.h"
@@ -58,6 +58,16 @@ void constraints_free_slot(Constraints *constraints, uint32_t id);
 // Colours the constraint, and joins the islands of its bodies. b is dynamic; a may be NONE, for the world.
 Constraint *constraint_attach(Graph *graph, Bodies *bodies, ConstraintFamily family, uint32_t id, uint32_t a,
                               uint32_t b);
+
+// The lowest colour that neither of its bodies has.
+static inline uint32_t free_color(const Bodies *bodies, const Constraint *constraint)
+{
+    const uint32_t of_a = constraint->a_type == BODY_DYNAMIC ? bodies->nodes[constraint->a].colors : 0;
+    return lowest_bit(~(bodies->nodes[constraint->b].colors | of_a));
+}
+
+// Gives it free_color(), which must be lower than its own.
+void constraint_lower_color(Constraints *constraints, Bodies *bodies, uint32_t id);
 
 // Wakes what the constraint held.
 void constraint_detach(Graph *graph, Bodies *bodies, ConstraintFamily family, uint32_t id);

@@ -66,6 +66,16 @@ Pair pair_between(const Bodies *bodies, uint32_t body, uint32_t other)
     return (Pair){.a = a, .b = low ^ high ^ a, .first_contact = NONE, .test_class = PAIR_GENERAL};
 }
 
+// Moves some indices of one word, at least one, from the free set to the active.
+static void activate_free_slots(Pairs *pairs, uint32_t word, uint64_t slots)
+{
+    const uint32_t lowest = word * WORD_BITS + lowest_bit_64(slots);
+    pairs->free.words.items[word] &= ~slots;
+    pairs->active.words.items[word] |= slots;
+    bit_set_remove(&pairs->free, lowest); // These two see to the summaries.
+    bit_set_add(&pairs->active, lowest);
+}
+
 void pairs_take_slots(Pairs *pairs, const uint64_t *keys, uint32_t count, PairListings *listings)
 {
     ASSERT(pairs->live + count <= pairs->slots.capacity && count <= listings->capacity);
@@ -77,10 +87,18 @@ void pairs_take_slots(Pairs *pairs, const uint64_t *keys, uint32_t count, PairLi
     bit_set_extend(&pairs->active, pairs->slots.count);
 
     const uint32_t reused = count - (pairs->slots.count - fresh);
-    for (uint32_t i = 0, id = 0; i < count; i++) {
-        id = i < reused ? bit_set_next(&pairs->free, id) : fresh++;
-        bit_set_remove(&pairs->free, id);
-        bit_set_add(&pairs->active, id);
+    for (uint32_t i = 0, word = 0; i < reused; word++) {
+        word = bit_set_next_word(&pairs->free, word);
+        uint64_t left = pairs->free.words.items[word];
+        const uint64_t vacant = left;
+        while (left && i < reused)
+            listings->items[i++].pair = word * WORD_BITS + take_bit(&left);
+        activate_free_slots(pairs, word, vacant ^ left);
+    }
+    if (count > reused)
+        bit_set_assign_run(&pairs->active, fresh, count - reused, true);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t id = i < reused ? listings->items[i].pair : fresh++;
         listings->items[i] = (PairListing){id, {(uint32_t)(keys[i] >> 32), (uint32_t)keys[i]}};
     }
     listings->count = count;

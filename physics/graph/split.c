@@ -4,32 +4,87 @@
 #include "physics/tuning.h"
 
 #define CELL_BITS 6
+#define MAY_LOWER_COLORS ((uint64_t)1 << 32) // beside a listed body: of the contacts that it owns
 
 bool island_is_due_to_split(Island *island)
 {
     return island->unsplit_steps && island->unsplit_steps++ > min_u32(1 + island->bodies / SPLIT_DELAY, SPLIT_DELAY);
 }
 
-static uint32_t find_root(uint32_t *parents, uint32_t body)
+// From both ends at once, since each link is a cache miss.
+void island_list_bodies(const Graph *graph, const Bodies *bodies, uint32_t id, uint64_t *keys, uint32_t *parents)
 {
-    while (parents[body] != body)
-        body = parents[body] = parents[parents[body]];
-    return body;
+    const Island *island = &graph->islands.slots.items[id];
+    uint32_t front = island->first_body, back = island->last_body;
+    for (uint32_t i = 0; i < divide_up(island->bodies, 2); i++) {
+        keys[i] = parents[front] = front;
+        keys[island->bodies - 1 - i] = parents[back] = back;
+        front = bodies->nodes[front].next;
+        back = bodies->nodes[back].previous;
+    }
 }
 
-static void unite_neighbors(const Graph *graph, const Bodies *bodies, uint32_t *parents, uint32_t body)
+// Any body above another in its tree will do as its parent, so jobs that shorten one path at once do no harm.
+static uint32_t find_root(uint32_t *parents, uint32_t body)
 {
-    uint32_t root = find_root(parents, body);
+    for (;;) {
+        const uint32_t parent = shared_load_index(&parents[body]), above = shared_load_index(&parents[parent]);
+        if (above == parent)
+            return parent;
+        shared_store_index(&parents[body], above);
+        body = above;
+    }
+}
+
+// Returns the root of both. The lower root always wins, so in the end it is the piece's lowest body, in whatever order
+// the jobs came.
+static uint32_t unite(uint32_t *parents, uint32_t a, uint32_t b)
+{
+    do {
+        a = find_root(parents, a);
+        b = find_root(parents, b);
+    } while (a != b && !shared_replace_index(&parents[max_u32(a, b)], max_u32(a, b), min_u32(a, b)));
+    return min_u32(a, b);
+}
+
+// The overflow colour is left alone, since the solver makes fans of it.
+static bool can_be_lowered(const Bodies *bodies, const Constraint *contact)
+{
+    return contact->color != OVERFLOW_COLOR && free_color(bodies, contact) < contact->color;
+}
+
+// Returns whether a contact that it owns can have a lower colour.
+static bool connect_body(const Graph *graph, const Bodies *bodies, uint32_t *parents, uint32_t body)
+{
+    bool may_lower = false;
+    uint32_t root = body;
     for (int family = 0; family < FAMILIES; family++) {
         const Constraint *slots = graph->constraints[family].slots.items;
         for (uint32_t id = bodies->nodes[body].first_constraint[family]; id != NONE; id = slots[id].next_owned) {
-            if (slots[id].a_type != BODY_DYNAMIC)
-                continue;
-            const uint32_t other = find_root(parents, slots[id].a);
-            parents[max_u32(root, other)] = min_u32(root, other);
-            root = min_u32(root, other);
+            root = slots[id].a_type == BODY_DYNAMIC ? unite(parents, root, slots[id].a) : root;
+            may_lower |= family == FAMILY_CONTACT && can_be_lowered(bodies, &slots[id]);
         }
     }
+    return may_lower;
+}
+
+void connect_bodies(const Graph *graph, const Bodies *bodies, uint64_t *keys, uint32_t count, uint32_t *parents)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t ahead =
+            bodies->nodes[(uint32_t)keys[min_u32(i + 6, count - 1)]].first_constraint[FAMILY_CONTACT];
+        if (ahead != NONE)
+            prefetch(contact_at(graph, ahead));
+        keys[i] |= connect_body(graph, bodies, parents, (uint32_t)keys[i]) ? MAY_LOWER_COLORS : 0;
+    }
+}
+
+static void lower_colors(Graph *graph, Bodies *bodies, uint32_t body)
+{
+    for (uint32_t id = bodies->nodes[body].first_constraint[FAMILY_CONTACT]; id != NONE;
+         id = contact_at(graph, id)->next_owned)
+        if (can_be_lowered(bodies, contact_at(graph, id)))
+            constraint_lower_color(&graph->constraints[FAMILY_CONTACT], bodies, id);
 }
 
 // The root of the longest run among keys of (root, body).
@@ -79,24 +134,22 @@ static void sort_by_place(const Bodies *bodies, uint64_t *keys, uint64_t *scratc
     sort_keys_by_high_half(keys, scratch, count);
 }
 
-void island_split(Graph *graph, Bodies *bodies, uint32_t id, uint64_t *keys, uint32_t *parents)
+void island_split(Graph *graph, Bodies *bodies, uint32_t id, uint64_t *keys, uint64_t *scratch, uint32_t *parents)
 {
     Island *island = island_in_play(&graph->islands, id);
-    uint32_t count = 0;
-    for (uint32_t body = island->first_body; body != NONE; body = bodies->nodes[body].next) {
-        parents[body] = body;
-        keys[count++] = body;
+    const uint32_t count = island->bodies;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t body = (uint32_t)keys[i];
+        if (keys[i] & MAY_LOWER_COLORS && count >= SORT_BY_PLACE_FROM)
+            lower_colors(graph, bodies, body);
+        keys[i] = (uint64_t)find_root(parents, body) << 32 | body;
     }
-    for (uint32_t i = 0; i < count; i++)
-        unite_neighbors(graph, bodies, parents, (uint32_t)keys[i]);
-    for (uint32_t i = 0; i < count; i++)
-        keys[i] |= (uint64_t)find_root(parents, (uint32_t)keys[i]) << 32;
-    sort_keys(keys, keys + count, count);
+    sort_keys(keys, scratch, count);
 
     uint32_t size;
     const uint32_t first = largest_piece(keys, count, &size);
     if (size >= SORT_BY_PLACE_FROM)
-        sort_by_place(bodies, keys + first, keys + count, size);
+        sort_by_place(bodies, keys + first, scratch, size);
     island->first_body = island->last_body = NONE;
     island->bodies = island->unsplit_steps = 0;
     for (uint32_t i = first; i < first + size; i++)

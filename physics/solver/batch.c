@@ -74,6 +74,27 @@ static void list_bodies(Batch *batch, uint32_t total)
     batch->body_count = count;
 }
 
+// Every worker waits for this, so the island's list is followed from both ends at once. The last step's order is
+// read far ahead, since it shifts by as many bodies as the islands before this one have gained or lost.
+static void list_shared_bodies(Batch *batch, uint32_t total)
+{
+    const BodyNode *nodes = batch->bodies->nodes;
+    const Island *island = &batch->graph->islands.slots.items[batch->islands[0]];
+    const uint32_t half = divide_up(total, 2);
+    uint32_t *ids = batch->body_ids, front = island->first_body, back = island->last_body;
+    for (uint32_t i = 0, fetched = 0; i < half; i++, front = nodes[front].next, back = nodes[back].previous) {
+        for (; fetched < min_u32(i + 256, half); fetched++) {
+            prefetch(&nodes[ids[fetched]]);
+            prefetch(&nodes[ids[total - 1 - fetched]]);
+        }
+        ids[i] = front;
+        ids[total - 1 - i] = back;
+    }
+    memset(batch->body_islands + FIRST_SOLVER_BODY, 0, total * sizeof(uint32_t));
+    batch->tallies[0] = TALLY_EMPTY;
+    batch->body_count = total;
+}
+
 void batch_open(Batch *batch, BatchSize size, char *scratch, uint32_t workers)
 {
     batch->first_copy = most_solver_bodies(size, batch->bodies);
@@ -93,7 +114,10 @@ void batch_open(Batch *batch, BatchSize size, char *scratch, uint32_t workers)
     batch->solver_bodies[0] = (SolverBody){0};
     batch->masses[0] = (SolverMass){0};
     batch->earlier_mixed[0] = (Quad){0};
-    list_bodies(batch, size.bodies);
+    if (batch->shared)
+        list_shared_bodies(batch, size.bodies);
+    else
+        list_bodies(batch, size.bodies);
 }
 
 static uint32_t chunk_start(const Batch *batch, uint32_t chunk)

@@ -117,6 +117,7 @@ struct Batch {
     uint32_t body_count, solver_body_count;
     uint32_t first_copy; // the solver body, beyond those, from which fans keep the copies of their hubs
     uint32_t chunks;     // the bodies are listed in this many independent ranges
+    uint32_t sharers;    // the workers that its stages are cut for
     bool shared;         // several workers solve it at once; it is one island
 
     SolverBody *solver_bodies;

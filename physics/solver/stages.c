@@ -207,6 +207,13 @@ ALWAYS_INLINE void run_job(Solve *solve, StageJob job)
         job.run(solve, 0, job.count, 0);
 }
 
+// `least` items are worth a worker. Many workers get only a few times that each, and the whole stage would wait for
+// those that got one more, so their shares are cut more finely.
+static uint32_t grain_for(const Batch *batch, uint32_t count, uint32_t least)
+{
+    return batch->sharers > 4 && count >= least * batch->sharers ? divide_up(least, 4) : least;
+}
+
 static void run_strands(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     const Solve *solve = context;
@@ -234,8 +241,9 @@ static void run_colors(Solve *solve, const Stage *stage)
         const uint32_t color = solve->color = lowest_bit(colors);
         if (color == OVERFLOW_COLOR)
             run_fans(solve, stage);
-        const uint32_t grain = color == OVERFLOW_COLOR ? 0 : CONSTRAINTS_PER_SHARE / batch->kernels->lanes;
-        run_job(solve, (StageJob){stage->name, run_color, solve, batch->color_bundles[color], grain, color});
+        const uint32_t least = color == OVERFLOW_COLOR ? 0 : CONSTRAINTS_PER_SHARE / batch->kernels->lanes;
+        const uint32_t bundles = batch->color_bundles[color];
+        run_job(solve, (StageJob){stage->name, run_color, solve, bundles, grain_for(batch, bundles, least), color});
     }
 }
 
@@ -258,7 +266,7 @@ static void run_stages(Solve *solve, const Stage *stage)
             break;
         case OVER_SOLVER_BODIES:
             run_job(solve, (StageJob){stage->name, stage->run, solve, batch->solver_body_count - FIRST_SOLVER_BODY,
-                                      BODIES_PER_ADVANCE, NONE});
+                                      grain_for(batch, batch->body_count, BODIES_PER_ADVANCE), NONE});
             break;
         case OVER_COLORS:
             run_colors(solve, stage);

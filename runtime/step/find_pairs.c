@@ -49,7 +49,7 @@ static bool search(Step *step, uint32_t *found)
 {
     cairn_world *world = step->world;
     const Job job = step_job("find pairs", search_job, step, broadphase_search_size(world->simulation.graph.broadphase),
-                             32, world->settings.serial_below_moved);
+                             8, world->settings.serial_below_moved);
     for (;;) {
         step->keys.count = 0;
         team_run(step->team, &job);
@@ -79,8 +79,8 @@ static void create_pairs(Step *step, uint32_t count)
     Bodies *bodies = &step->world->simulation.bodies;
     level_note_pairs(bodies, step->keys.items, count);
     pairs_take_slots(&step->world->simulation.graph.pairs, step->keys.items, count, &step->new_pairs);
-    const Job fill = step_job("create pairs", fill_job, step, count, 128, step->world->settings.serial_below_pairs);
-    team_run(step->team, &fill);
+    const Job fill = step_job("create pairs", fill_job, step, count, 32, step->world->settings.serial_below_pairs);
+    team_stage(step->team, &fill);
 }
 
 void find_pairs(Step *step)

@@ -22,7 +22,7 @@ static void propose_in_parallel(Step *step)
     Simulation *simulation = &step->world->simulation;
     const Job job = step_job("choose substeps", propose_job, simulation, simulation->graph.islands.awake.count,
                              ISLANDS_PER_SHARE, 4 * ISLANDS_PER_SHARE);
-    team_run(step->team, &job);
+    team_stage(step->team, &job);
 }
 
 static void ask_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
@@ -45,7 +45,7 @@ static bool reserve_spare_contacts(Step *step)
     const uint32_t islands = graph->islands.awake.count;
     const uint32_t grain =
         min_u32(islands / (1 + graph->islands.awake_bodies / BODIES_PER_REVIEW) + 1, ISLANDS_PER_SHARE);
-    const Job ask = step_job("review islands", ask_job, simulation, islands, grain, 4 * grain);
+    const Job ask = step_job("review islands", ask_job, simulation, islands, divide_up(grain, 4), 4 * grain);
     team_run(step->team, &ask);
     if (!ARRAY_RESERVE(&step->world->heap, step->hasty_bodies, simulation->bodies.movable))
         return false;

@@ -29,39 +29,72 @@ static void put_islands_to_sleep(Step *step)
         island_sleep(&simulation->graph, &simulation->bodies, sleepy->items[i]);
 }
 
-static uint64_t *keys_of(const Step *step, uint32_t index, uint32_t *count)
+// Step.keys lists the bodies of the islands to split, one island after another, and has as much scratch after that.
+typedef struct Splits {
+    Step *step;
+    Simulation *simulation;
+    const uint32_t *islands, *ends;
+    uint32_t bodies;
+} Splits;
+
+static uint64_t *keys_of(const Splits *splits, uint32_t index)
 {
-    const uint32_t *ends = step->key_ends.items, start = index ? ends[index - 1] : 0;
-    *count = ends[index] - start;
-    return step->keys.items + 2 * (size_t)start;
+    return splits->step->keys.items + (index ? splits->ends[index - 1] : 0);
+}
+
+static void list_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const Splits *splits = context;
+    const Simulation *simulation = splits->simulation;
+    for (uint32_t i = begin; i < end; i++)
+        island_list_bodies(&simulation->graph, &simulation->bodies, splits->islands[i], keys_of(splits, i),
+                           simulation->body_scratch.items);
+}
+
+static void connect_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const Splits *splits = context;
+    const Simulation *simulation = splits->simulation;
+    connect_bodies(&simulation->graph, &simulation->bodies, keys_of(splits, 0) + begin, end - begin,
+                   simulation->body_scratch.items);
 }
 
 static void split_job(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
-    const Step *step = context;
-    Simulation *simulation = &step->world->simulation;
-    uint32_t count;
+    const Splits *splits = context;
+    Simulation *simulation = splits->simulation;
     for (uint32_t i = begin; i < end; i++)
-        island_split(&simulation->graph, &simulation->bodies, step->follow_ups.split.items[i], keys_of(step, i, &count),
-                     simulation->body_scratch.items);
+        island_split(&simulation->graph, &simulation->bodies, splits->islands[i], keys_of(splits, i),
+                     keys_of(splits, i) + splits->bodies, simulation->body_scratch.items);
+}
+
+static void run_splits(Step *step, Splits *splits, uint32_t count)
+{
+    const bool is_shared = splits->bodies >= 4 * BODIES_PER_SPLIT_SHARE;
+    const uint32_t grain = is_shared ? max_u32(1, BODIES_PER_SPLIT_SHARE * count / splits->bodies) : 0;
+    const Job jobs[] = {step_job("list islands", list_job, splits, count, grain, 2),
+                        step_job("connect bodies", connect_job, splits, splits->bodies, BODIES_PER_SPLIT_SHARE,
+                                 4 * BODIES_PER_SPLIT_SHARE),
+                        step_job("split islands", split_job, splits, count, grain, 2)};
+    for (size_t i = 0; i < sizeof jobs / sizeof *jobs; i++)
+        team_run(step->team, &jobs[i]);
 }
 
 static void split_islands(Step *step)
 {
     Simulation *simulation = &step->world->simulation;
     const IndexArray *split = sorted(step, &step->follow_ups.split);
-    uint32_t bodies = 0;
+    Splits splits = {step, simulation, split->items, step->key_ends.items, 0};
     for (uint32_t i = 0; i < split->count; i++)
-        step->key_ends.items[i] = bodies += simulation->graph.islands.slots.items[split->items[i]].bodies;
-    const uint32_t grain = bodies < 512 ? 0 : max_u32(1, 128 * split->count / bodies);
-    const Job job = step_job("split islands", split_job, step, split->count, grain, 2);
-    team_run(step->team, &job);
-    for (uint32_t i = 0; i < split->count; i++) {
-        uint32_t count;
-        const uint64_t *keys = keys_of(step, i, &count);
-        island_adopt_pieces(&simulation->graph, &simulation->bodies, split->items[i], keys, count);
-    }
+        step->key_ends.items[i] = splits.bodies += simulation->graph.islands.slots.items[split->items[i]].bodies;
+    if (split->count)
+        run_splits(step, &splits, split->count);
+    for (uint32_t i = 0; i < split->count; i++)
+        island_adopt_pieces(&simulation->graph, &simulation->bodies, split->items[i], keys_of(&splits, i),
+                            (uint32_t)(keys_of(&splits, i + 1) - keys_of(&splits, i)));
 }
 
 static void break_joints(Step *step)

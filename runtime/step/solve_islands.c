@@ -36,6 +36,7 @@ static void solve_planned(Step *step, const BatchPlan *plan, const Rules *rules,
     batch.island_count = plan->size.islands;
     batch.body_ids = step->plan.bodies.items + plan->first_body;
     batch.shared = shared;
+    batch.sharers = shared ? step->planned_workers : 1;
     batch.chunks = shared ? shared_chunks(step->workers) : 1;
     batch_open(&batch, plan->size, scratch, shared ? step->workers : 1);
     solve_batch(&batch, share_stage, &(SharedIsland){step->team, batch.islands[0]});

@@ -77,6 +77,18 @@ static void press(const Seeder *seeder, uint32_t id, float force)
     strain_island(seeder->graph, seeder->bodies, id, manifold->size, force);
 }
 
+// The supports come by height, which is no order in memory.
+ALWAYS_INLINE void prefetch_support(const Seeder *seeder, const uint64_t *keys, uint32_t at, uint32_t last)
+{
+    const uint32_t far = (uint32_t)keys[min_u32(at + 12, last)] >> 1;
+    const Constraint *near = contact_at(seeder->graph, (uint32_t)keys[min_u32(at + 6, last)] >> 1);
+    prefetch(contact_at(seeder->graph, far));
+    prefetch(&seeder->manifolds->items[far].size);
+    prefetch_to_write(seeder->manifolds->items[far].forces);
+    prefetch(&seeder->bodies->dynamics[near->a]);
+    prefetch(&seeder->bodies->dynamics[near->b]);
+}
+
 bool seed_fresh_stacks(const Seeder *seeder, Heap *heap, KeyArray *keys)
 {
     Bodies *bodies = seeder->bodies;
@@ -96,6 +108,7 @@ bool seed_fresh_stacks(const Seeder *seeder, Heap *heap, KeyArray *keys)
 
     const uint32_t count = list_supports(seeder, keys->items);
     for (uint32_t i = 0; i < count; i++) {
+        prefetch_support(seeder, keys->items, i, count - 1);
         const uint32_t id = (uint32_t)keys->items[i] >> 1;
         const Constraint *contact = contact_at(seeder->graph, id);
         const uint32_t upper = keys->items[i] & 1 ? contact->b : contact->a, lower = contact->a ^ contact->b ^ upper;
