@@ -3,6 +3,7 @@
 #include "physics/structures/knocks.h"
 #include "physics/tuning.h"
 #include "runtime/api/body_motion.h"
+#include "runtime/query/query.h"
 #include "runtime/world/convert.h"
 #include "runtime/world/surfaces.h"
 
@@ -18,7 +19,7 @@ bool line_is_shielded(const cairn_world *world, const cairn_explosion *explosion
     sight.ignored = &target;
     sight.ignored_count = 1;
     uint32_t count = 0;
-    cairn_world_query(world, &sight, NULL, 0, &count);
+    run_query(&(Call){.world = world, .name = "cairn_world_explode", .item = NONE}, &sight, NULL, 0, &count);
     return count > 0;
 }
 

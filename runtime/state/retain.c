@@ -11,14 +11,9 @@ typedef struct Retention {
 
 static cairn_status read_clock(const Call *call, Retention *retention)
 {
-    CheckpointHeader header;
-    TRY(check_pointer(call, "checkpoint", retention->bytes));
-    if (!checkpoint_read_header(retention->bytes, retention->size, &header))
-        return call_fail(call, CAIRN_ERROR_BAD_DATA, "the buffer does not start with a checkpoint");
-    if (header.lineage != call->world->history.lineage)
-        return call_fail(call, CAIRN_ERROR_INVALID,
-                         "the checkpoint is of another world, or from before cairn_world_load");
-    retention->clock = header.shape_clock;
+    OpenCheckpoint checkpoint = {.bytes = retention->bytes};
+    TRY(checkpoint_open(call, &checkpoint, retention->size));
+    retention->clock = checkpoint.header.shape_clock;
     return CAIRN_OK;
 }
 

@@ -1,6 +1,7 @@
 cairn_test(contact_pairs SOURCES pairs.c reference.c LIBRARIES cairn_core)
 cairn_test(contact_surfaces SOURCES surfaces.c reference.c LIBRARIES cairn_core)
 cairn_test(contact_lanes SOURCES lanes.c reference.c LIBRARIES cairn_core)
+cairn_test(contact_many_corners SOURCES many_corners.c LIBRARIES cairn::cairn)
 cairn_test(contact_world SOURCES world.c LIBRARIES cairn_scenes cairn_core)
 cairn_test(contact_triangles SOURCES triangles.c reference.c LIBRARIES cairn_core)
 cairn_test(contact_parts SOURCES parts.c reference.c LIBRARIES cairn_core)

@@ -67,13 +67,14 @@ TEST(queries_are_kept_by_step_with_their_nearest_hits)
     start(&studio, 8, 0);
     cairn_world *world = studio.world;
     const cairn_query batch[2] = {ray_down_at(5), ray_down_at(10)};
-    const cairn_explosion blast = cairn_explosion_defaults((cairn_position){0, 50, 0}, 1, 1);
+    cairn_explosion blast = cairn_explosion_defaults((cairn_position){0, 3, 0}, 3, 0);
+    blast.shielded = true;
     cairn_hit hits[2];
     uint32_t counts[2], count;
     assert_ok(world, cairn_world_step(world, DT));
     ask(world, 0);
     assert_ok(world, cairn_world_query_batch(world, batch, 2, hits, 1, counts));
-    assert_ok(world, cairn_world_explode(world, &blast, hits, 2, &count)); // its query is not the game's
+    assert_ok(world, cairn_world_explode(world, &blast, hits, 2, &count)); // its queries are not the game's
     assert_ok(world, cairn_world_step(world, DT));
     ask(world, 10);
 

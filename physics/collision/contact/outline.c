@@ -1,7 +1,9 @@
 // Outlines of each kind of convex piece.
 #include "physics/collision/contact/outline.h"
 
-#include "physics/shapes/shape_type.h"
+#include "physics/shapes/hull/faces.h"
+
+_Static_assert(MAX_OUTLINE == MAX_FACE_CORNERS, "an outline holds a face");
 
 #define LEVEL_SINE 1e-3f // a cylinder that is tilted less leans no way in particular
 
@@ -12,20 +14,6 @@
 #define STEEP_SINE 0.5f
 #define COARSE_BULGE 0.0193f // of the radius: how far the rim stands out between two of 16 corners
 #define FINE_BULGE 0.0049f   // and of 32
-
-// Keeps the farthest corner and its two neighbours, and spreads the rest evenly.
-static void thin_out_face(const Hull *hull, const HullFace *face, Vec3 direction, uint8_t kept[MAX_OUTLINE])
-{
-    const uint8_t *corners = &hull_corners(hull)[face->first];
-    uint32_t farthest = 0;
-    for (uint32_t i = 1; i < face->count; i++)
-        if (vec_dot(vec_sub(hull_vertices(hull)[corners[i]], hull_vertices(hull)[corners[farthest]]), direction) > 0)
-            farthest = i;
-    for (uint32_t i = 0; i < MAX_OUTLINE; i++) {
-        const uint32_t step = i < 2 ? i : 2 + (i - 2) * (face->count - 2U) / (MAX_OUTLINE - 2);
-        kept[i] = corners[(farthest + face->count - 1 + step) % face->count];
-    }
-}
 
 static void hull_outline(const Convex *convex, Vec3 direction, uint32_t index, Outline *outline)
 {

@@ -1,4 +1,5 @@
 // Instances of polyhedra.
+#include "physics/shapes/hull/faces.h"
 #include "physics/shapes/instance/mapping.h"
 #include "physics/shapes/quads.h"
 
@@ -32,37 +33,20 @@ static const HullFace *face_along(const Instance *instance, Vec3 direction)
     return &hull_faces(hull)[leader_winner(leader).index];
 }
 
-// A face with too many corners gives the farthest, its two neighbours, and an even choice of the rest.
-static uint32_t choose_corners(const Instance *instance, const HullFace *face, Vec3 direction,
-                               uint8_t chosen[MAX_FACE_CORNERS])
-{
-    const Hull *hull = as_hull(instance->source);
-    const uint8_t *corners = &hull_corners(hull)[face->first];
-    if (face->count <= MAX_FACE_CORNERS) {
-        memcpy(chosen, corners, face->count);
-        return face->count;
-    }
-    const Vec3 along = mat_apply_transposed(instance->map, direction), *vertices = hull_vertices(hull);
-    uint32_t farthest = 0;
-    for (uint32_t i = 1; i < face->count; i++)
-        if (vec_dot(vec_sub(vertices[corners[i]], vertices[corners[farthest]]), along) > 0)
-            farthest = i;
-    for (uint32_t i = 0; i < MAX_FACE_CORNERS; i++) {
-        const uint32_t step = i < 2 ? i : 2 + (i - 2) * (face->count - 2U) / (MAX_FACE_CORNERS - 2);
-        chosen[i] = corners[(farthest + face->count - 1 + step) % face->count];
-    }
-    return MAX_FACE_CORNERS;
-}
-
 uint32_t instance_face(const Geometry *geometry, Vec3 direction, Vec3 *normal, Vec3 corners[MAX_FACE_CORNERS])
 {
     const Instance *instance = as_instance(geometry);
     const HullFace *face = face_along(instance, direction);
-    uint8_t chosen[MAX_FACE_CORNERS];
-    const uint32_t count = choose_corners(instance, face, direction, chosen);
+    const Hull *hull = as_hull(instance->source);
+    const uint32_t count = min_u32(face->count, MAX_FACE_CORNERS);
+    const uint8_t *chosen = &hull_corners(hull)[face->first];
+    uint8_t kept[MAX_FACE_CORNERS];
+    if (face->count > count) {
+        thin_out_face(hull, face, mat_apply_transposed(instance->map, direction), kept);
+        chosen = kept;
+    }
     for (uint32_t i = 0; i < count; i++)
-        corners[instance->mirrored ? count - 1 - i : i] =
-            mat_apply(instance->map, hull_vertices(as_hull(instance->source))[chosen[i]]);
+        corners[instance->mirrored ? count - 1 - i : i] = mat_apply(instance->map, hull_vertices(hull)[chosen[i]]);
     *normal = instance_normal(instance, face->normal);
     return count;
 }

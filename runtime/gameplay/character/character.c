@@ -134,7 +134,7 @@ static cairn_status check_moves(Call *call, const void *arguments)
     return CAIRN_OK;
 }
 
-// Each character signs its body, so one whose signature is gone shares it.
+// Each character writes its number in its body's slot. One that then finds another number there shares the body.
 static cairn_status check_bodies_differ(const Call *call, cairn_world *world, void *arguments)
 {
     const Moves *moves = arguments;

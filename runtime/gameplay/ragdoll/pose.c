@@ -7,8 +7,8 @@
 #include "physics/simulation/targets.h"
 #include "runtime/gameplay/ragdoll/limbs.h"
 
-#define FULL_FREQUENCY                                                                                                 \
-    100.0f              // rad/s of a joint at full strength, critically damped. More follows closer, in more substeps.
+// rad/s of a critically damped joint at full strength. A higher one follows more closely, and takes more substeps.
+#define FULL_FREQUENCY 100.0f
 #define CUT_SPEED 40.0f // rad/s: a target that turns faster has jumped, and gives the motor no speed to match
 
 typedef struct Posing {
