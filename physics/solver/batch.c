@@ -99,6 +99,7 @@ void batch_open(Batch *batch, BatchSize size, char *scratch, uint32_t workers)
 {
     batch->first_copy = most_solver_bodies(size, batch->bodies);
     const size_t count = batch->first_copy + fan_solver_bodies(size.constraints[FAMILY_CONTACT]);
+    batch->outgrows_cache = size.constraints[FAMILY_CONTACT] + size.constraints[FAMILY_JOINT] > LARGEST_BATCH;
     batch->free_scratch = scratch;
     batch->solver_bodies = batch_carve(batch, count * sizeof(SolverBody));
     batch->masses = batch_carve(batch, count * sizeof(SolverMass));
@@ -145,7 +146,7 @@ ALWAYS_INLINE uint32_t count_owned(const Constraint *constraints, uint32_t first
 ALWAYS_INLINE void prefetch_owned_contacts(const Batch *batch, uint32_t index, uint32_t end)
 {
     const Constraints *store = &batch->graph->constraints[FAMILY_CONTACT];
-    if (!batch->shared || !store->slots.count) // a batch of small islands is in the cache anyway
+    if (!batch->outgrows_cache || !store->slots.count) // a batch of small islands is in the cache anyway
         return;
     UNROLLED for (uint32_t links = 0; links < 3; links++)
     {

@@ -119,6 +119,7 @@ struct Batch {
     uint32_t chunks;     // the bodies are listed in this many independent ranges
     uint32_t sharers;    // the workers that its stages are cut for
     bool shared;         // several workers solve it at once; it is one island
+    bool outgrows_cache; // of one core, so the kernels prefetch; it is one island too
 
     SolverBody *solver_bodies;
     SolverMass *masses;     // by solver body, as the next three are

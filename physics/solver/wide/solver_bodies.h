@@ -247,7 +247,7 @@ ALWAYS_INLINE void prefetch_bytes(const void *start, size_t bytes)
 ALWAYS_INLINE void prefetch_bundle(const BundleRange *range, const void *bundle, size_t bytes, size_t from, size_t to)
 {
     const size_t lines = (bytes + 63) / 64, first = lines * from / 100;
-    if (range->batch->shared)
+    if (range->batch->outgrows_cache)
         prefetch_bytes((const char *)bundle + 64 * first, 64 * (lines * to / 100 - first));
 }
 
@@ -262,7 +262,7 @@ ALWAYS_INLINE void prefetch_lanes(const void *records, const uint32_t *offsets)
 ALWAYS_INLINE void prefetch_solver_bodies(const BundleRange *range, uint32_t bundle)
 {
     const Batch *batch = range->batch;
-    if (!batch->shared || bundle >= range->end)
+    if (!batch->outgrows_cache || bundle >= range->end)
         return;
     prefetch_lanes(batch->masses, lanes_of(range->bucket->offsets_a, bundle));
     prefetch_lanes(batch->masses, lanes_of(range->bucket->offsets_b, bundle));

@@ -38,7 +38,7 @@ static void start(const BundleRange *range)
 {
     for (uint32_t index = range->begin; index < range->end; index++) {
         JointEnds *ends = bundle_at(range, index);
-        if (range->batch->shared)
+        if (range->batch->outgrows_cache)
             prefetch_bytes(ends + 1, sizeof *ends);
         PER_ISA(open_joint_ends)(range, index, ends);
         PER_ISA(ease_crowding)(range, index, ends, wide_splat_int(0));

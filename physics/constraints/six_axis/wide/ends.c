@@ -17,7 +17,7 @@ ALWAYS_INLINE void prefetch_cores(const BundleRange *range, uint32_t bundle)
 // For the next bundle, whose cores have arrived by now. A batch of small islands has its bodies in the cache.
 ALWAYS_INLINE void prefetch_bodies(const BundleRange *range, uint32_t bundle)
 {
-    if (LANES < 8 || bundle + 1 >= range->bucket->bundle_count || !range->batch->shared)
+    if (LANES < 8 || bundle + 1 >= range->bucket->bundle_count || !range->batch->outgrows_cache)
         return;
     const Batch *batch = range->batch;
     const Records cores = core_records(range, bundle + 1),
