@@ -12,7 +12,8 @@ typedef struct Sweep {
 
 // The first time before `limit` at which solid pieces come to overlap by about `depth` (m, small and positive) more
 // than they did at time 0, or else `limit`. So a body that slides or rolls along a surface, a flush seam or the inner
-// edges of a mesh is not stopped, nor one that passes close by, but none gets through. Filters as for collide().
+// edges of a mesh is not stopped, nor one that passes close by, but none gets through. An overlap with a triangle
+// may double. Filters as for collide().
 float time_of_impact(const Sweep *a, const Sweep *b, float depth, float limit);
 
 // Whether there is such a time before 1, which is found out sooner.

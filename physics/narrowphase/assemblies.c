@@ -84,10 +84,26 @@ static Vec3 bulge_of(const Bodies *bodies, const Joint *joint, uint32_t side, fl
     return vec_sub(turned_by(turn, time - 1, end), vec_add_scaled(start, vec_sub(end, start), time));
 }
 
+// Shifts add up from step to step, so none may lead into something static that the body overlaps.
+static Vec3 safe_shift(const Graph *graph, const Bodies *bodies, const Manifolds *manifolds, uint32_t body, Vec3 shift)
+{
+    const float most = SWEPT_ROOM * bodies->motions[body].thickness;
+    shift = vec_scale(shift, min_float(most * inverse_or_zero(vec_length(shift)), 1));
+    for (uint32_t id = bodies->nodes[body].first_constraint[FAMILY_CONTACT]; id != NONE;
+         id = contact_at(graph, id)->next_owned) {
+        const Manifold *manifold = &manifolds->items[id];
+        if (contact_at(graph, id)->a_type == BODY_STATIC && manifold_separation(manifold) < 0)
+            shift = vec_add_scaled(shift, manifold->normal, max_float(-vec_dot(shift, manifold->normal), 0));
+    }
+    return shift;
+}
+
 // Bodies go back in straight lines and their anchors in arcs, so each is shifted to stay with its parent, as far as is
 // safe without a sweep.
-static void share_within(ImpactList *list, const Joints *joints, const Bodies *bodies, Impact first)
+static void share_within(ImpactList *list, const Graph *graph, const Bodies *bodies, const Manifolds *manifolds,
+                         Impact first)
 {
+    const Joints *joints = &graph->joints;
     Assembly assembly;
     find_assembly(joints, bodies, first.body, &assembly);
     for (const Member *member = assembly.members + 1; member < assembly.members + assembly.count; member++) {
@@ -95,16 +111,16 @@ static void share_within(ImpactList *list, const Joints *joints, const Bodies *b
         const Vec3 parting = vec_sub(bulge_of(bodies, joint, member->entry % 2, first.time),
                                      bulge_of(bodies, joint, 1 - member->entry % 2, first.time));
         const Vec3 shift = vec_add(impact_on(list, assembly.members[member->parent].body)->carry, parting);
-        const float safe = SWEPT_ROOM * bodies->motions[member->body].thickness;
         if (!impact_on(list, member->body))
             list->places[member->body] = list->count++;
-        list->items[list->places[member->body]] = (Impact){
-            member->body, first.time, vec_scale(shift, min_float(safe * inverse_or_zero(vec_length(shift)), 1))};
+        list->items[list->places[member->body]] =
+            (Impact){member->body, first.time, safe_shift(graph, bodies, manifolds, member->body, shift)};
     }
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the list writes through both
-uint32_t share_impacts(const Graph *graph, const Bodies *bodies, Impact *impacts, uint32_t count, uint32_t *places)
+// NOLINTBEGIN(readability-non-const-parameter): the list writes through both
+uint32_t share_impacts(const Graph *graph, const Bodies *bodies, const Manifolds *manifolds, Impact *impacts,
+                       uint32_t count, uint32_t *places)
 {
     ImpactList list = {impacts, count, places};
     for (uint32_t i = 0; i < count; i++)
@@ -114,7 +130,8 @@ uint32_t share_impacts(const Graph *graph, const Bodies *bodies, Impact *impacts
         find_assembly(&graph->joints, bodies, impacts[i].body, &assembly);
         const Impact *first = first_impact(&list, &assembly);
         if (first && first == &impacts[i])
-            share_within(&list, &graph->joints, bodies, *first);
+            share_within(&list, graph, bodies, manifolds, *first);
     }
     return list.count;
 }
+// NOLINTEND(readability-non-const-parameter)

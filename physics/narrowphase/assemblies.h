@@ -6,4 +6,5 @@
 
 // Gives every body of an assembly the first of its impacts, and returns the new count. There is room for all bodies.
 // `places` is scratch, by body.
-uint32_t share_impacts(const Graph *graph, const Bodies *bodies, Impact *impacts, uint32_t count, uint32_t *places);
+uint32_t share_impacts(const Graph *graph, const Bodies *bodies, const Manifolds *manifolds, Impact *impacts,
+                       uint32_t count, uint32_t *places);

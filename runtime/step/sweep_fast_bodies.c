@@ -112,8 +112,8 @@ void sweep_fast_bodies(Step *step)
     clear_marks(&simulation->bodies, fast);
     if (!hit)
         return;
-    const uint32_t stopped = share_impacts(&simulation->graph, &simulation->bodies, step->impacts.items, hit,
-                                           simulation->body_scratch.items);
+    const uint32_t stopped = share_impacts(&simulation->graph, &simulation->bodies, &simulation->manifolds,
+                                           step->impacts.items, hit, simulation->body_scratch.items);
     run_job(&work, "put bodies back", rewind_job, stopped);
     uint32_t moved = 0; // a body that goes back with its joints may have no shape
     for (uint32_t i = 0; i < stopped; i++)

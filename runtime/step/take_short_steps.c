@@ -78,7 +78,8 @@ static void sweep_batch(const Pace *pace, const BatchPlan *plan)
         impacts[count] = sweep_body(pace, pace->step->departures.items[i].body);
         count += impacts[count].time < 1;
     }
-    count = share_impacts(&simulation->graph, &simulation->bodies, impacts, count, simulation->body_scratch.items);
+    count = share_impacts(&simulation->graph, &simulation->bodies, &simulation->manifolds, impacts, count,
+                          simulation->body_scratch.items);
     for (uint32_t i = 0; i < count; i++)
         rewind_to_impact(&simulation->bodies, &pace->rules, &impacts[i]);
 }

@@ -73,8 +73,8 @@ TEST(random_scenes_keep_the_laws_of_motion)
 // solve diverges, and needles that are thrown, struck, pushed or pulled into the walls of a mesh room.
 TEST(so_do_the_rare_scenes_that_long_runs_turn_up)
 {
-    static const uint64_t seeds[] = {1446,   3482,   6084,   6122,   2038,   4575,   9710,   9263,
-                                     103671, 208620, 219373, 209994, 218791, 208750, 212689, 214955};
+    static const uint64_t seeds[] = {1446,   3482,   6084,   6122,   2038,   4575,   9710,   9263,   103671,
+                                     208620, 219373, 209994, 218791, 208750, 212689, 214955, 303071, 304740};
     char story[160];
     for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) {
         const RandomScene scene = random_scene(seeds[i]);

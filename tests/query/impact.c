@@ -248,6 +248,18 @@ TEST(flat_mesh_stops_on_a_flat_mesh_and_slides_over_it)
     geometry_free(&heap, terrain);
 }
 
+// A body that a blow sends toward a solid may have no contact with it for many short steps.
+TEST(body_that_is_deep_in_a_solid_sinks_no_faster_for_that)
+{
+    Heap heap = heap_of_c_library();
+    Geometry *slab = box_create(&heap, (Vec3){5, 1, 5}), *cube = box_create(&heap, vec_splat(0.1f));
+    const Sweep ground = still(slab, (Vec3){0, -1, 0});
+    const Sweep fall = sweep_of(cube, (Vec3){0, 0.02f, 0}, QUAT_IDENTITY, (Vec3){0, -1, 0}, vec_splat(0));
+    assert_near(time_of_impact(&ground, &fall, 0.01f, 1), 0.01, 0.003);
+    geometry_free(&heap, slab);
+    geometry_free(&heap, cube);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -257,6 +269,7 @@ int main(void)
         cmocka_unit_test(every_floor_stops_a_tumbling_fall_and_no_number_of_steps_gets_through),
         cmocka_unit_test(sliding_and_rolling_are_not_held_back_even_when_sunk_in),
         cmocka_unit_test(flat_mesh_stops_on_a_flat_mesh_and_slides_over_it),
+        cmocka_unit_test(body_that_is_deep_in_a_solid_sinks_no_faster_for_that),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -239,17 +239,17 @@ static float time_of_center(Mover wall, Mover piece, float deepest, float limit)
     return time < limit && room < noise ? 0 : time;
 }
 
-// Pieces that overlap at the start have a contact, whose normal need not be their own: on a surface it is that of the
-// ground as a whole. So the deeper they are, the more they are left to it, or they would be put back for ever.
+// A piece that overlaps a triangle at the start has a contact, whose normal is not the triangle's own but that of the
+// ground as a whole. So the deeper it is, the more it is left to that contact, or it would be put back for ever.
 static float advance_from_overlap(Encounter *encounter, Vec3 axis, float depth, float deepest)
 {
     const Separation apart = separation_at(encounter, 0, axis);
-    const float sunk = max_float(-apart.gap, 0), allowed = max_float(depth, sunk);
+    const float sunk = max_float(-apart.gap, 0);
+    const float allowed = encounter->now_a.kind == CONVEX_TRIANGLE ? max_float(depth, sunk) : depth;
     const float time = advance(encounter, 0, apart, -sunk - allowed, SWEEP_TOLERANCE * allowed);
     if (sunk + allowed <= (1 - SWEPT_ROOM) * deepest)
         return time;
-    const Mover a = encounter->a.mover, b = encounter->b.mover;
-    return b.start->kind == CONVEX_TRIANGLE ? time_of_center(b, a, deepest, time) : time_of_center(a, b, deepest, time);
+    return time_of_center(encounter->a.mover, encounter->b.mover, deepest, time);
 }
 
 float convex_impact(Mover a, Mover b, float depth, float limit)
