@@ -78,26 +78,10 @@ ALWAYS_INLINE Mask slides_over(const Flight *flight, const FourTriangles *four)
            (gaps.least > wide_min(gaps.first, wide_splat(0)) - flight->depth);
 }
 
-// To a point from the nearest place on each triangle's edges.
-ALWAYS_INLINE Wide3 from_edges(const FourTriangles *four, Wide3 point)
-{
-    Wide3 best = point;
-    Wide least = wide_splat(HUGE_FLOAT);
-    UNROLLED for (int edge = 0; edge < 3; edge++)
-    {
-        const Wide3 tail = four->corners[edge], along = wide3_sub(four->corners[(edge + 1) % 3], tail);
-        const Wide3 offset = wide3_sub(point, tail);
-        const Wide share = wide_clamp(wide3_dot(offset, along) / wide3_dot(along, along), wide_splat(0), wide_splat(1));
-        const Wide3 way = wide3_add_scaled(offset, along, -share);
-        best = wide3_select(wide3_dot(way, way) < least, way, best);
-        least = wide_min(wide3_dot(way, way), least);
-    }
-    return best;
-}
-
 ALWAYS_INLINE Mask passes_by(const Flight *flight, const FourTriangles *four)
 {
-    const Wide3 axis = wide3_normalize_or(from_edges(four, wide3_splat(flight->middle)), wide3_splat((Vec3){0, 1, 0}));
+    const Wide3 axis =
+        wide3_normalize_or(way_from_edges(four->corners, wide3_splat(flight->middle)), wide3_splat((Vec3){0, 1, 0}));
     return gaps_along(flight, four, &axis).least > -flight->depth;
 }
 

@@ -69,6 +69,22 @@ ALWAYS_INLINE Lowest lowest_point(const Geometry *convex, Wide3 up)
     return lowest_of_ends(as_round(convex), round_least_radius(as_round(convex)), up, wide3_negate(up));
 }
 
+// To a point, from the nearest place on a triangle's edges.
+ALWAYS_INLINE Wide3 way_from_edges(const Wide3 corners[3], Wide3 point)
+{
+    Wide3 best = point;
+    Wide least = wide_splat(HUGE_FLOAT);
+    UNROLLED for (int edge = 0; edge < 3; edge++)
+    {
+        const Wide3 along = wide3_sub(corners[(edge + 1) % 3], corners[edge]), offset = wide3_sub(point, corners[edge]);
+        const Wide share = wide_clamp(wide3_dot(offset, along) / wide3_dot(along, along), wide_splat(0), wide_splat(1));
+        const Wide3 way = wide3_add_scaled(offset, along, -share);
+        best = wide3_select(wide_less(wide3_dot(way, way), least), way, best);
+        least = wide_min(wide3_dot(way, way), least);
+    }
+    return best;
+}
+
 // The shortest way from a point to a piece's surface.
 typedef struct Approach {
     Wide3 direction; // unit, against the surface's normal; zero if there is none

@@ -15,14 +15,12 @@ ALWAYS_INLINE Wide gap_to_box(Wide3 low, Wide3 high, Bounds box)
 }
 
 // Unit, toward the piece's spine: its box, shrunk until it is flat. On level ground that parts a triangle from a piece
-// that bulges over it.
+// that bulges over it, and a long triangle from one that lies beside it.
 ALWAYS_INLINE Wide3 way_to_spine(const Geometry *convex, const WideTriangle *triangle)
 {
     const Vec3 half = bounds_half(convex->core);
     const Wide3 spine = wide3_splat(vec_sub(half, vec_splat(min_float(half.x, min_float(half.y, half.z)))));
-    const Wide3 *c = triangle->corners;
-    const Wide3 way = wide3_add_scaled(wide3_splat(bounds_center(convex->core)), wide3_add(wide3_add(c[0], c[1]), c[2]),
-                                       wide_splat(-1.0f / 3));
+    const Wide3 way = way_from_edges(triangle->corners, wide3_splat(bounds_center(convex->core)));
     return wide3_normalize_or(wide3_sub(way, wide3_min(wide3_max(way, wide3_negate(spine)), spine)), triangle->normal);
 }
 
