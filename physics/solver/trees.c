@@ -1,14 +1,29 @@
 #include "physics/solver/trees.h"
 
+#include "physics/graph/island_walk.h"
+
 #define OPEN_GROVES 64 // that are remembered, by the hash of their shape
 
-// A joint that may be in a tree.
-typedef struct Edge {
-    uint32_t ends[2]; // solver bodies: a and b
-    uint32_t next[2]; // at each: an edge's index times two, plus one if the body is its b
+// Twins are looked for in islands of up to so many joints, since a large net should not pay the time and the memory,
+// and among so many joints of a body.
+#define LARGEST_TWINNED_ISLAND 2048
+#define TWIN_CANDIDATES 16
+
+#define LEAST_TWIN_SPAN (5 * JOINT_GAP) // m between their pins
+
+// A joint's place in the batch.
+typedef struct Listing {
     Bucket *bucket;
     uint32_t tie;
+} Listing;
+
+// A joint, or two that are twins, that may be in a tree.
+typedef struct Edge {
+    uint32_t ends[2];    // solver bodies: a and b
+    uint32_t next[2];    // at each: an edge's index times two, plus one if the body is its b
+    Listing joint, twin; // the twin has no bucket if there is none
     Hold hold;
+    bool twin_is_reversed;
 } Edge;
 
 typedef struct Vertex {
@@ -19,6 +34,7 @@ typedef struct Vertex {
 typedef struct Planter {
     Batch *batch;
     Forest *forest;
+    bool *planted; // by island: whether it may have trees
     Edge *edges;
     Vertex *vertices; // by solver body, for the batch's own bodies
     uint32_t edge_count, node_count, large_nodes, searches;
@@ -38,6 +54,12 @@ static bool has_few_loops(uint32_t bodies, uint32_t joints)
     return joints <= bodies + 1 + bodies / BODIES_PER_LOOP;
 }
 
+// The same, should they all be twins.
+static bool may_have_few_loops(uint32_t bodies, uint32_t joints)
+{
+    return has_few_loops(bodies, joints <= LARGEST_TWINNED_ISLAND ? joints / 2 : joints);
+}
+
 static uint32_t most_nodes(uint32_t joints)
 {
     return 2 * joints;
@@ -52,13 +74,14 @@ size_t forest_scratch_bytes(const Graph *graph, const SolverKernels *kernels, Ba
 {
     const uint32_t joints = size.constraints[FAMILY_JOINT];
     const bool to_come = joints > graph->constraints[FAMILY_JOINT].live;
-    if (!joints || (size.islands == 1 && !to_come && !has_few_loops(size.bodies, joints)))
+    if (!joints || (size.islands == 1 && !to_come && !may_have_few_loops(size.bodies, joints)))
         return 0;
     const size_t large_nodes = joints < SMALL_TREE ? 0 : min_u32(joints, size.bodies) + joints / SMALL_TREE;
     return sizeof(Forest) + joints * (sizeof(Tie) + sizeof(Edge) + sizeof(Grove)) +
-           (FIRST_SOLVER_BODY + size.bodies) * sizeof(Vertex) +
+           joints / 2 * (sizeof(Tie) + sizeof(Twins)) + (FIRST_SOLVER_BODY + size.bodies) * sizeof(Vertex) +
            most_nodes(joints) * (sizeof(TreeNode) + sizeof(NodeShape) + 2 * sizeof(Quad)) +
-           workers * small_workspace_bytes(kernels, joints) + large_nodes * TREE_NODE_BYTES + 12 * HEAP_ALIGNMENT;
+           workers * small_workspace_bytes(kernels, joints) + large_nodes * TREE_NODE_BYTES +
+           size.islands * sizeof(bool) + 14 * HEAP_ALIGNMENT;
 }
 
 static bool is_ground(const Batch *batch, uint32_t solver_body)
@@ -76,14 +99,63 @@ static bool locks_suit_tree(const Batch *batch, uint32_t a, uint32_t b)
     return (!locks || flat) && (is_ground(batch, a) || (batch->masses[a].flags & all) == locks);
 }
 
-static bool may_be_in_tree(const Batch *batch, uint32_t a, uint32_t b)
+static bool may_be_in_tree(const Planter *planter, uint32_t a, uint32_t b)
 {
-    const Island *island = &batch->graph->islands.slots.items[batch->islands[batch->body_islands[b]]];
-    return locks_suit_tree(batch, a, b) && has_few_loops(island->bodies, island->constraints[FAMILY_JOINT]);
+    const Batch *batch = planter->batch;
+    return planter->planted[batch->body_islands[b]] && locks_suit_tree(batch, a, b);
+}
+
+static uint32_t id_of(Listing listing)
+{
+    return listing.bucket->ids[listing.tie - listing.bucket->first_tie];
+}
+
+static Position anchor_on(const Graph *graph, uint32_t id, uint32_t body)
+{
+    const Joint *joint = &graph->joints.slots.items[id];
+    return joint->spec.frames[joint->bodies[1] == body].position;
+}
+
+static bool join_same_bodies(const Constraint *one, const Constraint *other)
+{
+    const bool same_a = one->a == other->a || (one->a_type == BODY_STATIC && other->a_type == BODY_STATIC);
+    return (one->b == other->b && same_a) || (one->a == other->b && one->b == other->a);
+}
+
+static bool are_twins(const Graph *graph, const Edge *one, const Edge *other)
+{
+    const uint32_t ids[2] = {id_of(one->joint), id_of(other->joint)};
+    const Constraint *joints = graph->constraints[FAMILY_JOINT].slots.items;
+    if (one->twin.bucket || one->hold == HOLD_ROWS || !join_same_bodies(&joints[ids[0]], &joints[ids[1]]))
+        return false;
+    const uint32_t body = joints[ids[0]].b;
+    return vec_length(position_sub(anchor_on(graph, ids[0], body), anchor_on(graph, ids[1], body))) > LEAST_TWIN_SPAN;
+}
+
+// Returns whether an earlier edge has taken it as its twin.
+static bool join_twin(Planter *planter, const Edge *edge)
+{
+    const Batch *batch = planter->batch;
+    uint32_t entry = edge->hold == HOLD_ROWS ? NONE : planter->vertices[edge->ends[1]].first_edge;
+    for (int tried = 0; entry != NONE && tried < TWIN_CANDIDATES; tried++) {
+        Edge *earlier = &planter->edges[entry / 2];
+        const uint32_t end = entry % 2, other = earlier->ends[!end];
+        const bool alike = other == edge->ends[0] || (is_ground(batch, other) && is_ground(batch, edge->ends[0]));
+        if (alike && are_twins(batch->graph, earlier, edge)) {
+            earlier->twin = edge->joint;
+            earlier->twin_is_reversed = !end;
+            earlier->hold = edge->hold == HOLD_WELD ? HOLD_WELD : earlier->hold;
+            return true;
+        }
+        entry = earlier->next[end];
+    }
+    return false;
 }
 
 static void add_edge(Planter *planter, Edge edge)
 {
+    if (join_twin(planter, &edge))
+        return;
     for (uint32_t end = is_ground(planter->batch, edge.ends[0]); end < 2; end++) {
         Vertex *vertex = &planter->vertices[edge.ends[end]];
         edge.next[end] = vertex->first_edge;
@@ -98,10 +170,10 @@ static void add_edges(Planter *planter, Bucket *bucket, uint32_t first_tie)
     bucket->first_tie = first_tie;
     for (uint32_t i = 0; i < bucket->count; i++) {
         const uint32_t a = bucket->offsets_a[i] / sizeof(SolverBody), b = bucket->offsets_b[i] / sizeof(SolverBody);
-        const Hold hold = may_be_in_tree(batch, a, b) ? bucket->kernel->hold(batch, bucket->ids[i]) : HOLD_NONE;
+        const Hold hold = may_be_in_tree(planter, a, b) ? bucket->kernel->hold(batch, bucket->ids[i]) : HOLD_NONE;
         planter->forest->ties[first_tie + i].place = TIE_APART;
         if (hold != HOLD_NONE)
-            add_edge(planter, (Edge){{a, b}, {NONE, NONE}, bucket, first_tie + i, hold});
+            add_edge(planter, (Edge){{a, b}, {NONE, NONE}, .joint = {bucket, first_tie + i}, .hold = hold});
     }
 }
 
@@ -221,6 +293,24 @@ static bool is_loose(const Planter *planter, uint32_t count)
     return mass * lightness < LOOSE_MASS_RATIO;
 }
 
+static Tie *adopt_joint(const Forest *forest, Listing listing, TiePlace place)
+{
+    listing.bucket->has_ties = true;
+    forest->ties[listing.tie].place = place;
+    return &forest->ties[listing.tie];
+}
+
+// Returns the tie that the tree's solve works on.
+static uint32_t adopt_edge(Forest *forest, const Edge *edge, TiePlace place)
+{
+    Tie *tie = adopt_joint(forest, edge->joint, place);
+    if (!edge->twin.bucket)
+        return edge->joint.tie;
+    forest->twins[forest->twin_count] =
+        (Twins){{tie, adopt_joint(forest, edge->twin, place)}, .reversed = edge->twin_is_reversed};
+    return forest->first_merged + forest->twin_count++;
+}
+
 static void adopt_tree(Planter *planter, uint32_t count)
 {
     const Batch *batch = planter->batch;
@@ -231,12 +321,9 @@ static void adopt_tree(Planter *planter, uint32_t count)
     if (loose)
         batch->tallies[batch->body_islands[forest->nodes[planter->node_count].offset / sizeof(SolverBody)]]
             .loose_bodies += count;
-    for (uint32_t at = planter->node_count + 1; at < planter->node_count + count; at++) {
-        const Edge *edge = &planter->edges[forest->nodes[at].tie];
-        forest->nodes[at].tie = edge->tie;
-        forest->ties[edge->tie].place = loose ? TIE_LOOSE : TIE_EXACT;
-        edge->bucket->has_ties = true;
-    }
+    for (uint32_t at = planter->node_count + 1; at < planter->node_count + count; at++)
+        forest->nodes[at].tie =
+            adopt_edge(forest, &planter->edges[forest->nodes[at].tie], loose ? TIE_LOOSE : TIE_EXACT);
     join_grove(planter, count);
     planter->node_count += count;
 }
@@ -259,6 +346,39 @@ static void plant_tree_of(Planter *planter, uint32_t body)
     adopt_tree(planter, reach.nodes);
 }
 
+// Whether the list that begins at `other` has a second joint between the same bodies.
+static bool is_doubled_in(const Constraint *joints, uint32_t id, uint32_t other)
+{
+    for (int tried = 0; other != NONE && tried < TWIN_CANDIDATES; tried++, other = joints[other].next_owned)
+        if (join_same_bodies(&joints[id], &joints[other]))
+            return true;
+    return false;
+}
+
+// Joints between the same two bodies count as one.
+static uint32_t count_distinct_joints(const Batch *batch, const Island *island)
+{
+    const Constraint *joints = batch->graph->constraints[FAMILY_JOINT].slots.items;
+    uint32_t count = 0;
+    for (uint32_t id = island_first(batch->bodies, island, FAMILY_JOINT); id != NONE;
+         id = island_next(batch->graph, batch->bodies, FAMILY_JOINT, id)) {
+        const Constraint *joint = &joints[id];
+        const bool asks_a = joint->a_type == BODY_DYNAMIC && joint->a < joint->b;
+        count += !is_doubled_in(joints, id, joint->next_owned) &&
+                 !(asks_a && is_doubled_in(joints, id, batch->bodies->nodes[joint->a].first_constraint[FAMILY_JOINT]));
+    }
+    return count;
+}
+
+static bool may_have_trees(const Batch *batch, const Island *island)
+{
+    const uint32_t joints = island->constraints[FAMILY_JOINT];
+    return has_few_loops(island->bodies, joints) ||
+           (may_have_few_loops(island->bodies, joints) &&
+            has_few_loops(island->bodies, count_distinct_joints(batch, island)));
+}
+
+// 0 if none of its islands may have trees.
 static uint32_t joints_in(const Batch *batch)
 {
     uint32_t joints = 0;
@@ -266,7 +386,7 @@ static uint32_t joints_in(const Batch *batch)
     for (uint32_t i = 0; i < batch->island_count; i++) {
         const Island *island = &batch->graph->islands.slots.items[batch->islands[i]];
         joints += island->constraints[FAMILY_JOINT];
-        any_tree |= has_few_loops(island->bodies, island->constraints[FAMILY_JOINT]);
+        any_tree = any_tree || may_have_trees(batch, island);
     }
     return any_tree ? joints : 0;
 }
@@ -278,13 +398,17 @@ void batch_plant_trees(Batch *batch)
     if (!joints)
         return;
     Forest *forest = batch_carve(batch, sizeof(Forest));
-    *forest = (Forest){.workspace_bytes = small_workspace_bytes(batch->kernels, joints)};
-    forest->ties = batch_carve(batch, joints * sizeof(Tie));
+    *forest = (Forest){.first_merged = joints, .workspace_bytes = small_workspace_bytes(batch->kernels, joints)};
+    forest->ties = batch_carve(batch, (joints + joints / 2) * sizeof(Tie));
+    forest->twins = batch_carve(batch, joints / 2 * sizeof(Twins));
     forest->nodes = batch_carve(batch, most_nodes(joints) * sizeof(TreeNode));
     forest->shapes = batch_carve(batch, most_nodes(joints) * sizeof(NodeShape));
     forest->groves = batch_carve(batch, joints * sizeof(Grove));
 
     Planter planter = {.batch = batch, .forest = forest};
+    planter.planted = batch_carve(batch, batch->island_count * sizeof(bool));
+    for (uint32_t i = 0; i < batch->island_count; i++)
+        planter.planted[i] = may_have_trees(batch, &batch->graph->islands.slots.items[batch->islands[i]]);
     planter.edges = batch_carve(batch, joints * sizeof(Edge));
     planter.vertices = batch_carve(batch, (FIRST_SOLVER_BODY + batch->body_count) * sizeof(Vertex));
     memset(planter.open_groves, 0xFF, sizeof planter.open_groves);
@@ -309,6 +433,20 @@ void forest_note_travels(const Batch *batch, uint32_t begin, uint32_t end)
                 forest->travels[node] = batch->solver_bodies[forest->nodes[node].offset / sizeof(SolverBody)].travel;
 }
 
+// Before the solve it merges the ties of the grove's twins, and after it gives them their answers.
+static void visit_twins(const Forest *forest, const Grove *grove, TreePass pass, bool solved)
+{
+    for (const uint32_t *first = grove->first_nodes; first < grove->first_nodes + grove->tree_count; first++)
+        for (uint32_t node = *first + 1; node < *first + grove->node_count; node++) {
+            const uint32_t tie = forest->nodes[node].tie;
+            const Twins *twins = twins_of(forest, tie);
+            if (twins && solved)
+                twins_take_answer(twins, &forest->ties[tie]);
+            else if (twins)
+                twins_merge(twins, pass == TREE_MEND, &forest->ties[tie]);
+        }
+}
+
 void forest_run_pass(const Batch *batch, TreePass pass, uint32_t begin, uint32_t end, uint32_t worker)
 {
     const Forest *forest = batch->forest;
@@ -321,8 +459,12 @@ void forest_run_pass(const Batch *batch, TreePass pass, uint32_t begin, uint32_t
         const bool side_by_side = grove->tree_count >= SMALLEST_GROVE;
         const SolverKernels *kernels = side_by_side ? batch->kernels : batch->kernels->scalar;
         const uint32_t count = side_by_side ? grove->tree_count : 1;
+        if (forest->twin_count)
+            visit_twins(forest, grove, pass, false);
         for (uint32_t first = 0; first < grove->tree_count; first += count)
             kernels->solve_trees(
                 &(TreeWork){batch, grove->first_nodes + first, count, grove->node_count, workspace, pass});
+        if (forest->twin_count && pass != TREE_MEND)
+            visit_twins(forest, grove, pass, true);
     }
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "physics/solver/batch.h"
-#include "physics/solver/ties.h"
+#include "physics/solver/twins.h"
 
 #define GROVE_TREES 8        // the most that tree_lanes() gives
 #define SMALL_TREE 64        // nodes. Larger ones are solved singly, each in a workspace of its own.
@@ -35,6 +35,8 @@ typedef struct Grove {
 
 typedef struct Forest {
     Tie *ties;
+    Twins *twins; // the merged tie of twins[i] is ties[first_merged + i]
+    uint32_t first_merged, twin_count;
     TreeNode *nodes;
     NodeShape *shapes; // by node
     Quad *damped;      // by node: the spin that geometric stiffness added in the last substep
@@ -54,6 +56,12 @@ typedef struct TreeWork {
     char *workspace;
     TreePass pass;
 } TreeWork;
+
+// Null unless the tie is a merged one.
+static inline Twins *twins_of(const Forest *forest, uint32_t tie)
+{
+    return tie >= forest->first_merged ? &forest->twins[tie - forest->first_merged] : NULL;
+}
 
 size_t forest_scratch_bytes(const Graph *graph, const SolverKernels *kernels, BatchSize size, uint32_t workers);
 

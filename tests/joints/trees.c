@@ -101,6 +101,74 @@ TEST(a_bridge_holds_a_heavy_load_and_one_that_is_too_short_gains_no_energy)
     }
 }
 
+#define PLANKS 12
+
+typedef struct Bridge {
+    cairn_world *world;
+    cairn_body planks[PLANKS];
+    cairn_joint joints[PLANKS + 1][2];
+} Bridge;
+
+// Planks of 2 kg along X, with a joint at each side. Every third pair has one that goes the other way.
+static Bridge lay_planks(JointOf *joint_of, float load)
+{
+    Bridge bridge = {.world = make_world(GRAVITY)};
+    for (int i = 0; i < PLANKS; i++)
+        bridge.planks[i] = add_box(bridge.world, AT(0.5 * i + 0.25, 0, 0), VEC(0.2f, 0.03f, 0.6f), i == 5 ? load : 2);
+    for (int i = 0; i <= PLANKS; i++)
+        for (int side = 0; side < 2; side++) {
+            const cairn_body ends[2] = {i ? bridge.planks[i - 1] : WORLD, i < PLANKS ? bridge.planks[i] : WORLD};
+            const bool back = side && i % 3 == 1;
+            bridge.joints[i][side] = join(bridge.world, joint_of(bridge.world, ends[back], ends[!back],
+                                                                 AT(0.5 * i, 0, side - 0.5), VEC(0, 0, 1)));
+        }
+    return bridge;
+}
+
+// The last pair closes the loop through the world, and is iterated.
+TEST(planks_with_a_joint_at_each_side_hold_a_sudden_load)
+{
+    for (int variant = 0; variant < 4; variant++) {
+        const float load = variant & 2 ? 1000 : 80;
+        const Bridge bridge = lay_planks(variant & 1 ? hinge_def : ball_def, load);
+        OK(cairn_body_set_velocity(bridge.world, bridge.planks[5], VEC(0, -3, 0), VEC(2, 0, 0)));
+        const double before = energy_of(bridge.world, bridge.planks[5], GRAVITY);
+        for (int step = 0; step < 90; step++) {
+            run(bridge.world, 1);
+            double energy = 0;
+            for (int i = 0; i < PLANKS; i++)
+                energy += energy_of(bridge.world, bridge.planks[i], GRAVITY);
+            assert_below(energy, 1.01 * before);
+            for (int i = 0; i < 2 * (PLANKS + 1); i++)
+                assert_below(joint_state(bridge.world, bridge.joints[i / 2][i % 2]).gap, i / 2 < PLANKS ? 1e-4 : 0.02);
+        }
+        cairn_world_destroy(bridge.world);
+    }
+}
+
+// A 100 kg beam hangs from two balls, 0.25 m and 0.75 m from its centre of mass. Then it is made too heavy for one.
+TEST(two_joints_side_by_side_share_a_load_by_the_law_of_the_lever_and_break_one_by_one)
+{
+    cairn_world *world = make_world(GRAVITY);
+    const cairn_body beam = add_box(world, AT(0, 0, 0), VEC(1, 0.1f, 0.1f), 100);
+    cairn_joint joints[2];
+    for (int i = 0; i < 2; i++) {
+        cairn_joint_def def = ball_def(world, WORLD, beam, AT(i - 0.25, 0.1, 0), VEC(1, 0, 0));
+        def.break_force = i ? CAIRN_UNLIMITED : 800;
+        joints[i] = join(world, def);
+    }
+    run(world, 2);
+    assert_near(joint_state(world, joints[0]).force.y, 75 * GRAVITY, 0.5);
+    assert_near(joint_state(world, joints[1]).force.y, 25 * GRAVITY, 0.5);
+    OK(cairn_body_apply_force(world, beam, VEC(0, -200, 0), ZERO));
+    run(world, 10);
+    cairn_joint_state gone;
+    assert_int_not_equal(cairn_joint_get_state(world, joints[0], &gone), CAIRN_OK);
+    assert_below(joint_state(world, joints[1]).gap, 1e-4);
+    assert_below(state_of(world, beam).position.y, -0.03);
+    cairn_world_destroy(world);
+}
+
 TEST(a_beam_that_is_welded_to_two_walls_weighs_on_both)
 {
     Chain beam = {.world = make_world(GRAVITY), .link_count = 12};
@@ -194,6 +262,8 @@ int main(void)
         cmocka_unit_test(each_joint_of_a_thousand_links_bears_what_hangs_below_it_from_the_first_step),
         cmocka_unit_test(a_heavy_load_swings_on_balls_or_hinges_in_space_or_in_a_flat_world),
         cmocka_unit_test(a_bridge_holds_a_heavy_load_and_one_that_is_too_short_gains_no_energy),
+        cmocka_unit_test(planks_with_a_joint_at_each_side_hold_a_sudden_load),
+        cmocka_unit_test(two_joints_side_by_side_share_a_load_by_the_law_of_the_lever_and_break_one_by_one),
         cmocka_unit_test(a_beam_that_is_welded_to_two_walls_weighs_on_both),
         cmocka_unit_test(a_net_that_is_too_small_for_its_frame_stays_in_it),
         cmocka_unit_test(no_hub_with_its_spokes_on_one_side_rings),

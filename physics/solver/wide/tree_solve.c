@@ -334,6 +334,18 @@ ALWAYS_INLINE uint32_t first_dynamic(const Trees *trees)
     return trees->shapes[0].is_ground;
 }
 
+// Twins break one by one, each at its own load.
+static void ask_twins(const Forest *forest, Node *node, Wide sign)
+{
+    const Wide3 impulse = wide3_scale(node->wrench.linear, sign), torque = wide3_scale(node->wrench.angular, sign);
+    for (int lane = 0; lane < LANES; lane++) {
+        Twins *twins = twins_of(forest, node->ties[lane]);
+        if (twins)
+            LANE(node->share, lane) =
+                twins_bearable_share(twins, wide3_lane(&impulse, lane), wide3_lane(&torque, lane));
+    }
+}
+
 // The share of the solve's change at which the first joint breaks; 1 if none does.
 static Wide bearable_share(const Trees *trees)
 {
@@ -348,6 +360,8 @@ static Wide bearable_share(const Trees *trees)
             wide_min(share_within(wide3_of(linear), wide3_scale(node->wrench.linear, sign), linear.w, &over),
                      share_within(wide3_of(angular), wide3_scale(node->wrench.angular, sign), angular.w, &over));
         node->share = wide_select(wide_has_bits(node->used, TIE_BREAKABLE) & over, share, wide_splat(2));
+        if (trees->batch->forest->twin_count)
+            ask_twins(trees->batch->forest, node, sign);
         least = wide_min(node->share, least);
     }
     return least;
