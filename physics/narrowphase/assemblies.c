@@ -1,6 +1,7 @@
 #include "physics/narrowphase/assemblies.h"
 
 #define LARGEST_ASSEMBLY 64 // bodies. A net would stand still while any knot of it hit something.
+#define MOST_HALVINGS 5     // of the time of its impact
 
 typedef struct Member {
     uint32_t body;
@@ -99,22 +100,39 @@ static Vec3 safe_shift(const Graph *graph, const Bodies *bodies, const Manifolds
 }
 
 // Bodies go back in straight lines and their anchors in arcs, so each is shifted to stay with its parent, as far as is
-// safe without a sweep.
+// safe without a sweep. Returns whether that is far enough for all.
+static bool find_shifts(const Assembly *assembly, const Graph *graph, const Bodies *bodies, const Manifolds *manifolds,
+                        float time, Vec3 *shifts)
+{
+    bool closed = true;
+    shifts[0] = vec_splat(0);
+    for (uint32_t i = 1; i < assembly->count; i++) {
+        const Member *member = &assembly->members[i];
+        const Joint *joint = &graph->joints.slots.items[member->entry / 2];
+        const Vec3 parting = vec_sub(bulge_of(bodies, joint, member->entry % 2, time),
+                                     bulge_of(bodies, joint, 1 - member->entry % 2, time));
+        const Vec3 shift = vec_add(shifts[member->parent], parting);
+        shifts[i] = safe_shift(graph, bodies, manifolds, member->body, shift);
+        closed &= vec_length(vec_sub(shifts[i], shift)) <= JOINT_GAP;
+    }
+    return closed;
+}
+
+// The arcs leave the lines less early in the step, so an assembly that would be torn open goes back farther.
 static void share_within(ImpactList *list, const Graph *graph, const Bodies *bodies, const Manifolds *manifolds,
                          Impact first)
 {
-    const Joints *joints = &graph->joints;
     Assembly assembly;
-    find_assembly(joints, bodies, first.body, &assembly);
-    for (const Member *member = assembly.members + 1; member < assembly.members + assembly.count; member++) {
-        const Joint *joint = &joints->slots.items[member->entry / 2];
-        const Vec3 parting = vec_sub(bulge_of(bodies, joint, member->entry % 2, first.time),
-                                     bulge_of(bodies, joint, 1 - member->entry % 2, first.time));
-        const Vec3 shift = vec_add(impact_on(list, assembly.members[member->parent].body)->carry, parting);
-        if (!impact_on(list, member->body))
-            list->places[member->body] = list->count++;
-        list->items[list->places[member->body]] =
-            (Impact){member->body, first.time, safe_shift(graph, bodies, manifolds, member->body, shift)};
+    Vec3 shifts[LARGEST_ASSEMBLY];
+    find_assembly(&graph->joints, bodies, first.body, &assembly);
+    int halvings = 0;
+    while (!find_shifts(&assembly, graph, bodies, manifolds, first.time, shifts) && halvings++ < MOST_HALVINGS)
+        first.time *= 0.5f;
+    for (uint32_t i = 0; i < assembly.count; i++) {
+        const uint32_t body = assembly.members[i].body;
+        if (!impact_on(list, body))
+            list->places[body] = list->count++;
+        list->items[list->places[body]] = (Impact){body, first.time, shifts[i]};
     }
 }
 

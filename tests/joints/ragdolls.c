@@ -225,6 +225,42 @@ TEST(a_cycle_and_a_joint_that_is_gone_are_named_and_a_severed_limb_can_be_left_b
     cairn_world_destroy(world);
 }
 
+// In mid-stride, turned about a slanted axis.
+static void tumble(cairn_world *world, const cairn_limb limbs[BONES], int trial)
+{
+    cairn_pose poses[BONES];
+    walk(0.37 * trial, 1, 1, poses);
+    const Quat turn = quat_from_axis_angle((Vec3){0.6f, 0, 0.8f}, 0.6f * (float)trial);
+    const Position foot = {poses[PELVIS].position.x, 0, 0};
+    for (int i = 0; i < BONES; i++) {
+        const Vec3 at = quat_rotate(turn, position_sub(position_from_api(poses[i].position), foot));
+        poses[i] = (cairn_pose){AT(at.x, at.y, at.z), quat_to_api(quat_mul(turn, quat_from_api(poses[i].rotation)))};
+    }
+    OK(cairn_ragdoll_set_pose(world, limbs, BONES, poses, NULL, DT));
+}
+
+TEST(a_ragdoll_that_hits_the_ground_at_40_metres_a_second_holds_together_at_30_hertz)
+{
+    for (int trial = 0; trial < 12; trial++) {
+        cairn_world *world = make_world(GRAVITY);
+        cairn_limb limbs[BONES];
+        const double ground = -3 - 0.13 * trial;
+        add_box(world, AT(0, ground - 0.5, 0), VEC(50, 0.5f, 50), 0);
+        make_doll(world, 1, limbs);
+        tumble(world, limbs, trial);
+        for (int i = 0; i < BONES; i++)
+            OK(cairn_body_set_velocity(world, limbs[i].body, VEC(trial & 1 ? 15 : 0, -40, 0), ZERO));
+        for (int step = 0; step < 12; step++) {
+            OK(cairn_world_step(world, 1.0f / 30));
+            for (int i = 0; i < BONES; i++) {
+                assert_below(i == PELVIS ? 0 : joint_state(world, limbs[i].joint).gap, 0.012);
+                assert_below(ground, state_of(world, limbs[i].body).center_of_mass.y);
+            }
+        }
+        cairn_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -233,6 +269,7 @@ int main(void)
         cmocka_unit_test(a_weak_bone_sags_as_its_frequency_says_and_a_held_pose_sleeps),
         cmocka_unit_test(at_zero_strength_a_doll_sleeps_within_five_seconds_of_landing),
         cmocka_unit_test(a_cycle_and_a_joint_that_is_gone_are_named_and_a_severed_limb_can_be_left_behind),
+        cmocka_unit_test(a_ragdoll_that_hits_the_ground_at_40_metres_a_second_holds_together_at_30_hertz),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
