@@ -35,6 +35,10 @@ typedef struct ConstraintType {
     // Whether it can give its bodies energy, by a motor or from a spring.
     bool (*is_powered)(JointView joint);
 
+    // 1/s^2, if it is powered: the squared frequency of its stiffest spring, between bodies of these inverse masses
+    // and inertias in sum.
+    float (*stiffest_spring)(JointView joint, float inverse_mass, float inverse_inertia);
+
     // For the validator: whether a joint agrees with a fresh derivation in all that steers its kernel or names a body.
     // One that is out of the graph sorts out its sides only when it enters.
     bool (*agrees)(JointView joint, JointView derived, bool in_graph);

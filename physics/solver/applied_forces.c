@@ -7,6 +7,9 @@
 // lighter than the heaviest of its assembly is left for its joints to bring along.
 #define LIGHT_PART 8.0f
 
+// rad that a joint's spring may swing through in a step and count as soft. From 1.7 a full lead would set it ringing.
+#define SOFT_SWING 1.2f
+
 #define LEAST_CHANGE 1e-30 // twice the energy, in J, of one that is worth a lead
 
 // Of a velocity and a spin, over the batch's substeps.
@@ -16,11 +19,12 @@ typedef struct Change {
 
 // A body, as a node of a disjoint-set forest. The root holds the totals of its assembly.
 typedef struct Member {
-    double along, whole; // the change times what was asked, and times itself, both weighted by mass
-    double pushed;       // as `whole`, of what the forces alone would do to their own bodies
-    float heaviest;      // kg
-    uint32_t parent;     // an index in Batch.body_ids
-    bool joined, coupled, loaded;
+    double along, whole;          // the change times what was asked, and times itself, both weighted by mass
+    double pushed;                // as `whole`, of what the forces alone would do to their own bodies
+    float heaviest;               // kg
+    uint32_t parent;              // an index in Batch.body_ids
+    bool joined, coupled, sprung; // of the body itself; the last is by a motor too
+    bool loaded, has_soft_spring, has_stiff_spring;
 } Member;
 
 size_t assembly_scratch_bytes(BatchSize size)
@@ -111,7 +115,18 @@ static Member *root_of(Member *members, uint32_t index)
     return &members[index];
 }
 
-// A motor or a spring parts two assemblies: it does not lag, and a lead would damp it or set it ringing.
+static bool is_soft(const Batch *batch, uint32_t id, uint32_t index, uint32_t other)
+{
+    const SolverMass *b = &batch->masses[FIRST_SOLVER_BODY + index],
+                     *a = &batch->masses[other == index ? 0 : FIRST_SOLVER_BODY + other];
+    const Vec3 turning = vec_add(a->diagonal, b->diagonal);
+    const JointView joint = joint_view(&batch->graph->joints, id);
+    const float rate = joint_type(joint.joint)
+                           ->stiffest_spring(joint, a->inverse_mass + b->inverse_mass,
+                                             max_float(turning.x, max_float(turning.y, turning.z)));
+    return rate * square(batch->rules->dt * (float)batch->short_steps) < square(SOFT_SWING);
+}
+
 static void add_joint(const Batch *batch, Member *members, uint32_t index, uint32_t id)
 {
     const Constraint *joint = &batch->graph->constraints[FAMILY_JOINT].slots.items[id];
@@ -121,8 +136,10 @@ static void add_joint(const Batch *batch, Member *members, uint32_t index, uint3
     members[index].joined = members[other].joined = true;
     if (joint->kernel == FIRST_COUPLING_KERNEL)
         members[index].coupled = members[other].coupled = true;
-    if (joint_is_powered(&batch->graph->joints, id))
-        return;
+    if (joint_is_powered(&batch->graph->joints, id)) {
+        members[index].sprung = members[other].sprung = true;
+        *(is_soft(batch, id, index, other) ? &members[index].has_soft_spring : &members[index].has_stiff_spring) = true;
+    }
     const uint32_t root = root_of(members, other)->parent;
     root_of(members, index)->parent = root;
 }
@@ -136,8 +153,12 @@ static void find_assemblies(const Batch *batch, Member *members)
         for (uint32_t id = batch->bodies->nodes[batch->body_ids[index]].first_constraint[FAMILY_JOINT]; id != NONE;
              id = joints[id].next_owned)
             add_joint(batch, members, index, id);
-    for (uint32_t index = 0; index < batch->body_count; index++)
-        root_of(members, index)->loaded |= is_loaded(batch, index) && is_among_joints(batch, index);
+    for (uint32_t index = 0; index < batch->body_count; index++) {
+        Member *root = root_of(members, index);
+        root->loaded |= is_loaded(batch, index) && is_among_joints(batch, index);
+        root->has_soft_spring |= members[index].has_soft_spring;
+        root->has_stiff_spring |= members[index].has_stiff_spring;
+    }
 }
 
 static double weighted_dot(const Bodies *bodies, uint32_t body, Change a, Change b)
@@ -164,20 +185,26 @@ static void add_to_totals(const Batch *batch, uint32_t index, Member *root)
 
 // Joints do no work, so weighted by mass, the forces explain the whole of a change that they make through them. But
 // gravity does not lag, and leading it damps a swing, so no more is led than the forces alone would have done.
+//
+// A soft spring changes the velocities too, and may hold the forces in balance, so there all of the change is led.
 static float share_to_lead(const Member *root)
 {
+    if (!(root->whole > LEAST_CHANGE))
+        return 0;
     const float most = min_float((float)sqrt(root->pushed / root->whole), 1);
-    return min_float((float)(root->along / root->whole), most);
+    if (root->has_soft_spring && !root->has_stiff_spring)
+        return most;
+    return clamp_float((float)(root->along / root->whole), 0, most);
 }
 
 static void lead_member(const Batch *batch, uint32_t index, const Member *member, const Member *root)
 {
-    const bool is_light = LIGHT_PART * mass_of(batch, index) < root->heaviest && !member->coupled;
-    if (member->joined && !is_light && root->along > 0 && root->whole > LEAST_CHANGE) {
+    const bool is_light = LIGHT_PART * mass_of(batch, index) < root->heaviest && !member->coupled && !member->sprung;
+    if (member->joined && !is_light) {
         const Change made = change_made(batch, index);
         const float share = share_to_lead(root);
         move_on(batch, index, (Change){vec_scale(made.linear, share), vec_scale(made.angular, share)});
-    } else if ((!member->joined || is_light) && is_loaded(batch, index)) {
+    } else if (is_loaded(batch, index)) {
         lead_alone(batch, index);
     }
 }

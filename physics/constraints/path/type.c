@@ -44,6 +44,13 @@ static bool is_powered(JointView joint)
     return motor_drives(&path_of(&joint.joint->spec)->motor);
 }
 
+static float stiffest_spring(JointView joint, float inverse_mass, float inverse_inertia)
+{
+    (void)inverse_inertia;
+    const JointMotor *motor = &path_of(&joint.joint->spec)->motor;
+    return min_float(motor->stiffness, STRONG) * (motor->mode == MOTOR_ACCELERATION ? 1 : inverse_mass);
+}
+
 static bool agrees(JointView joint, JointView derived, bool in_graph)
 {
     (void)derived, (void)in_graph;
@@ -86,6 +93,7 @@ const ConstraintType path_type = {
     .forget_forces = rows_forget_forces,
     .slacken = rows_slacken,
     .is_powered = is_powered,
+    .stiffest_spring = stiffest_spring,
     .agrees = agrees,
     .measure = measure,
     .draw = draw,

@@ -31,6 +31,20 @@ static bool is_powered(JointView joint)
     return rig->sets.soft;
 }
 
+static float stiffest_spring(JointView joint, float inverse_mass, float inverse_inertia)
+{
+    const SixAxisRig *rig = joint.rig;
+    float most = 0;
+    for (uint32_t left = rig->sets.driven | rig->sets.soft; left; left &= left - 1) {
+        const uint32_t index = lowest_bit(left);
+        const float scale = index < AXIS_ANGULAR ? inverse_mass : inverse_inertia;
+        const JointAxis *axis = &rig->axes[index];
+        most = max_float(axis->stiffness * (rig->sets.by_mass >> index & 1 ? 1 : scale) + axis->limit_stiffness * scale,
+                         most);
+    }
+    return most;
+}
+
 static bool agrees(JointView joint, JointView derived, bool in_graph)
 {
     const SixAxisCore *core = joint.core, *due = derived.core;
@@ -62,6 +76,7 @@ const ConstraintType six_axis_type = {
     .forget_forces = forget_forces,
     .slacken = slacken,
     .is_powered = is_powered,
+    .stiffest_spring = stiffest_spring,
     .agrees = agrees,
     .measure = six_axis_measure,
     .draw = draw,
