@@ -3,24 +3,14 @@
 #include "physics/base/shared_words.h"
 #include "physics/bodies/fat_box.h"
 #include "physics/bodies/margins.h"
+#include "physics/bodies/rewind.h"
 #include "physics/collision/impact.h"
 #include "physics/graph/pair_filter.h"
 #include "physics/narrowphase/patches.h"
 
-// The pose that the body had at this share of the last step.
-static BodyPose pose_at(const Bodies *bodies, uint32_t body, float time)
-{
-    const BodyMotion *motion = &bodies->motions[body];
-    BodyPose pose = bodies->poses[body];
-    pose.center = position_add(pose.center, vec_scale(motion->move, time - 1));
-    if (!vec_is_zero(motion->turn))
-        pose.rotation = quat_normalize(quat_mul(quat_from_turn(vec_scale(motion->turn, time - 1)), pose.rotation));
-    return pose;
-}
-
 Sweep sweep_from(const Bodies *bodies, uint32_t body, float time, Position origin)
 {
-    const BodyPose start = pose_at(bodies, body, time);
+    const BodyPose start = body_pose_at(bodies, body, time);
     return (Sweep){{start.geometry, &bodies->infos[body].filter, body_transform(&start, origin)},
                    position_sub(start.center, origin),
                    vec_scale(bodies->motions[body].move, 1 - time),
@@ -34,7 +24,7 @@ static bool is_vetoed(const Sweeping *sweeping, uint32_t body, uint32_t other, f
     if (!sweeping->edit || !((body_flags(bodies, body) | body_flags(bodies, other)) & BODY_EDITED))
         return false;
     const Pair pair = pair_between(bodies, body, other);
-    const BodyPose a = pose_at(bodies, pair.a, time), b = pose_at(bodies, pair.b, time);
+    const BodyPose a = body_pose_at(bodies, pair.a, time), b = body_pose_at(bodies, pair.b, time);
     PairTest test = {.a = {a.geometry, &bodies->infos[pair.a].filter, body_transform(&a, b.center)},
                      .b = {b.geometry, &bodies->infos[pair.b].filter, body_transform(&b, b.center)},
                      .margin = contact_margin(min_float(a.size, b.size))};
@@ -169,7 +159,7 @@ static bool is_overtaken(const Bodies *bodies, uint32_t body, uint32_t other, fl
 static Vec3 ride(const Bodies *bodies, uint32_t body, uint32_t other, float time)
 {
     const BodyMotion *motion = &bodies->motions[other];
-    const Vec3 arm = position_sub(pose_at(bodies, body, time).center, pose_at(bodies, other, time).center);
+    const Vec3 arm = position_sub(body_pose_at(bodies, body, time).center, body_pose_at(bodies, other, time).center);
     const Vec3 turned = quat_rotate(quat_normalize(quat_from_turn(vec_scale(motion->turn, 1 - time))), arm);
     return vec_add_scaled(vec_sub(turned, arm), motion->move, 1 - time);
 }
@@ -196,14 +186,9 @@ void rewind_to_impact(Bodies *bodies, const Rules *rules, const Impact *impact)
     const uint32_t body = impact->body;
     BodyMotion *motion = write_motion(bodies, body);
     BodyPose *pose = write_pose(bodies, body);
-    const Quat ended = pose->rotation;
-    *pose = pose_at(bodies, body, impact->time);
-    // The spin goes back with the body. Left as it is in the world, a rod's fast roll would become a tumble.
-    if (body_flags(bodies, body) & BODY_GYROSCOPIC)
-        motion->spin = quat_rotate(pose->rotation, quat_unrotate(ended, motion->spin));
+    body_rewind(bodies, body, impact->time);
     pose->center = position_add(pose->center, impact->carry);
-    motion->move = vec_add_scaled(impact->carry, motion->move, impact->time);
-    motion->turn = vec_scale(motion->turn, impact->time);
+    motion->move = vec_add(motion->move, impact->carry);
 
     // It gives back the speed that it gained over the part of the step that it did not fall. One that contacts
     // held up gained none, and must not be sent upward.

@@ -1,10 +1,13 @@
 #include "physics/solver/energy_guard.h"
 
+#include "physics/bodies/rewind.h"
+#include "physics/constraints/contact/touches.h"
 #include "physics/constraints/types.h"
 #include "physics/graph/island_walk.h"
 
 typedef struct Ledger {
     float start, allowed, held; // J
+    float work;                 // J at most, that anything but gravity has done
     float mass;
     Vec3 momentum;
 } Ledger;
@@ -14,26 +17,74 @@ static uint32_t solver_body_of(const Batch *batch, uint32_t body)
     return batch->offsets[body] / (uint32_t)sizeof(SolverBody);
 }
 
-static bool constraint_can_work(const Batch *batch, ConstraintFamily family, uint32_t id)
+// No bound is known for the work of a motor, a spring, or a joint to a moving kinematic body.
+static bool has_working_joint(const Batch *batch, const Island *island)
 {
-    const Constraint *constraint = &batch->graph->constraints[family].slots.items[id];
-    return constraint_is_driven(batch->bodies, constraint) ||
-           (family == FAMILY_JOINT && joint_is_powered(&batch->graph->joints, id));
+    const Graph *graph = batch->graph;
+    for (uint32_t id = island_first(batch->bodies, island, FAMILY_JOINT); id != NONE;
+         id = island_next(graph, batch->bodies, FAMILY_JOINT, id))
+        if (joint_is_powered(&graph->joints, id) ||
+            constraint_is_driven(batch->bodies, &graph->constraints[FAMILY_JOINT].slots.items[id]))
+            return true;
+    return false;
 }
 
-static bool is_passive(const Batch *batch, const Island *island)
+// Those that are watched for events have been cleared already.
+static void clear_pushes(const Batch *batch, const Island *island)
 {
-    const BodyNode *nodes = batch->bodies->nodes;
-    for (uint32_t body = island->first_body; body != NONE; body = nodes[body].next) {
-        if (batch->masses[solver_body_of(batch, body)].flags & BODY_LOADED)
-            return false;
-        for (ConstraintFamily family = 0; family < FAMILIES; family++)
-            for (uint32_t id = nodes[body].first_constraint[family]; id != NONE;
-                 id = batch->graph->constraints[family].slots.items[id].next_owned)
-                if (constraint_can_work(batch, family, id))
-                    return false;
+    const Bodies *bodies = batch->bodies;
+    for (uint32_t id = island_first(bodies, island, FAMILY_CONTACT); id != NONE;
+         id = island_next(batch->graph, bodies, FAMILY_CONTACT, id)) {
+        const Constraint *contact = contact_at(batch->graph, id);
+        const uint32_t flags = body_flags(bodies, contact->a) | body_flags(bodies, contact->b);
+        if (constraint_is_driven(bodies, contact) && !(flags & (BODY_CONTACT_EVENTS | BODY_HIT_EVENTS)))
+            contact_set_blow(contact, &manifolds_in_play(batch->manifolds)[id], (Blow){0});
     }
-    return true;
+}
+
+void ready_energy_guard(const Batch *batch)
+{
+    for (uint32_t i = 0;
+         batch->energies && batch->bodies->kinematic && batch->short_step == 1 && i < batch->island_count; i++) {
+        const Island *island = &batch->graph->islands.slots.items[batch->islands[i]];
+        if (island->constraints[FAMILY_JOINT] && batch_total(batch, i).speed == HUGE_FLOAT) // something drives it
+            clear_pushes(batch, island);
+    }
+}
+
+// J at most since the whole step began, from the moving kinematic bodies that touch the island.
+static float work_of_contacts(const Batch *batch, const Island *island)
+{
+    const Bodies *bodies = batch->bodies;
+    float work = 0;
+    for (uint32_t id = bodies->kinematic ? island_first(bodies, island, FAMILY_CONTACT) : NONE; id != NONE;
+         id = island_next(batch->graph, bodies, FAMILY_CONTACT, id)) {
+        const Constraint *contact = contact_at(batch->graph, id);
+        if (!constraint_is_driven(bodies, contact))
+            continue;
+        const Manifold *manifold = &batch->manifolds->items[id];
+        const BodyMotion *pusher = &bodies->motions[contact->a];
+        const float speed = vec_length(pusher->velocity) + vec_length(pusher->spin) * pusher->radius;
+        work += contact_blow(contact, manifold).impulse * (1 + manifold->friction) * speed;
+    }
+    return work;
+}
+
+// J at most, from the force and the torque that were applied to the body. They are in its kick, with gravity.
+static float work_of_load(const Batch *batch, uint32_t body, Quat axes)
+{
+    const SolverMass *mass = &batch->masses[solver_body_of(batch, body)];
+    if (!(mass->flags & BODY_LOADED))
+        return 0;
+    const BodyMotion *motion = &batch->bodies->motions[body];
+    const float rate = batch->substep.inverse_h, dt = batch->rules->dt;
+    const Vec3 linear = vec_add_scaled(vec_scale((Vec3){mass->kick[0], mass->kick[1], mass->kick[2]}, rate),
+                                       batch->rules->gravity, -batch->bodies->dynamics[body].gravity_factor);
+    const Vec3 angular = vec_scale((Vec3){mass->kick[3], mass->kick_mixed[0], mass->kick_mixed[1]}, rate);
+    const float force = vec_length(linear) * inverse_or_zero(mass->inverse_mass);
+    const float torque = vec_length(vec_mul(batch->bodies->infos[body].inertia, quat_unrotate(axes, angular)));
+    return force * max_float(vec_length(motion->move), vec_length(motion->velocity) * dt) +
+           torque * max_float(vec_length(motion->turn), vec_length(motion->spin) * dt);
 }
 
 static void enter_body(Ledger *ledger, const Batch *batch, uint32_t body)
@@ -42,7 +93,9 @@ static void enter_body(Ledger *ledger, const Batch *batch, uint32_t body)
     const BodyMotion *motion = &bodies->motions[body];
     const BodyDynamics *dynamics = &bodies->dynamics[body];
     const float mass = inverse_or_zero(dynamics->inverse_mass);
-    const Vec3 spin = quat_unrotate(quat_mul(bodies->poses[body].rotation, dynamics->inertia_axes), motion->spin);
+    const Quat axes = quat_mul(bodies->poses[body].rotation, dynamics->inertia_axes);
+    const Vec3 spin = quat_unrotate(axes, motion->spin);
+    ledger->work += work_of_load(batch, body, axes);
     ledger->start += batch->energies[solver_body_of(batch, body)];
     ledger->allowed += batch->energies[solver_body_of(batch, body)] +
                        mass * dynamics->gravity_factor * vec_dot(batch->rules->gravity, motion->move);
@@ -81,28 +134,25 @@ static void slacken_joints(const Batch *batch, const Island *island)
 // can be taken back, since the broadphase has not heard of it.
 static void take_back_moves(Bodies *bodies, const Island *island)
 {
-    const BodiesInPlay in_play = bodies_in_play(bodies);
     for (uint32_t body = island->first_body; body != NONE; body = bodies->nodes[body].next) {
-        BodyPose *pose = &in_play.poses[body];
-        BodyMotion *motion = &in_play.motions[body];
-        pose->center = position_add(pose->center, vec_negate(motion->move));
-        pose->rotation = quat_normalize(quat_mul(quat_from_turn(vec_negate(motion->turn)), pose->rotation));
-        motion->move = motion->turn = vec_splat(0);
-        motion->swing = 0;
-        in_play.marks[body] &= (uint8_t)~MARK_LOST;
+        body_rewind(bodies, body, 0);
+        bodies_in_play(bodies).motions[body].swing = 0;
+        bodies_in_play(bodies).marks[body] &= (uint8_t)~MARK_LOST;
     }
 }
 
 // Returns whether there was any.
 static bool remove_gain(const Batch *batch, const Island *island, bool fast)
 {
-    Ledger ledger = {0};
+    Ledger ledger = {.work = work_of_contacts(batch, island)};
     for (uint32_t body = island->first_body; body != NONE; body = batch->bodies->nodes[body].next)
         enter_body(&ledger, batch, body);
+    ledger.start += ledger.work;
+    ledger.allowed += ledger.work;
     const float unseen = 0.5f * ledger.mass * square(batch->rules->sleep_speed);
     const float fall = ledger.mass * vec_length_squared(batch->rules->gravity) * square(batch->rules->dt);
     const bool diverged = batch->short_steps > 1 && ledger.held > DIVERGED * (ledger.start + fall + unseen);
-    if ((!diverged && ledger.held <= (1 + ENERGY_SLACK) * ledger.allowed + unseen) || !is_passive(batch, island))
+    if ((!diverged && ledger.held <= (1 + ENERGY_SLACK) * ledger.allowed + unseen) || has_working_joint(batch, island))
         return false;
     if (diverged) {
         take_back_moves(batch->bodies, island);

@@ -73,6 +73,7 @@ static void plant_trees(void *solve, uint32_t begin, uint32_t end, uint32_t work
 {
     (void)begin, (void)end, (void)worker;
     batch_plant_trees(batch_of(solve));
+    ready_energy_guard(batch_of(solve));
 }
 
 static void hold_trees(void *context, uint32_t begin, uint32_t end, uint32_t worker)

@@ -82,8 +82,15 @@ TEST(so_do_the_rare_scenes_that_long_runs_turn_up)
     }
 }
 
+// The first few are jolted while a paddle pushes them.
 TEST(so_do_random_machines)
 {
+    static const uint64_t seeds[] = {226, 241, 375};
+    char story[160];
+    for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) {
+        const RandomScene scene = random_machine(seeds[i]);
+        assert_null(broken_invariant(&scene, story));
+    }
     try_scenes(random_machine, seed_count / 5);
 }
 
