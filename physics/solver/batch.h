@@ -105,6 +105,7 @@ struct Batch {
     const Rules *rules;
     const SolverKernels *kernels;
     GroundReview *review_ground;
+    const struct PushMeter *push_meter; // see energy_guard.h
     FollowUps *follow_ups;
     uint32_t *offsets; // scratch, by body: where its solver body is, in bytes
     Substep substep;

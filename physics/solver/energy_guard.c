@@ -1,7 +1,6 @@
 #include "physics/solver/energy_guard.h"
 
 #include "physics/bodies/rewind.h"
-#include "physics/constraints/contact/touches.h"
 #include "physics/constraints/types.h"
 #include "physics/graph/island_walk.h"
 
@@ -29,45 +28,14 @@ static bool has_working_joint(const Batch *batch, const Island *island)
     return false;
 }
 
-// Those that are watched for events have been cleared already.
-static void clear_pushes(const Batch *batch, const Island *island)
-{
-    const Bodies *bodies = batch->bodies;
-    for (uint32_t id = island_first(bodies, island, FAMILY_CONTACT); id != NONE;
-         id = island_next(batch->graph, bodies, FAMILY_CONTACT, id)) {
-        const Constraint *contact = contact_at(batch->graph, id);
-        const uint32_t flags = body_flags(bodies, contact->a) | body_flags(bodies, contact->b);
-        if (constraint_is_driven(bodies, contact) && !(flags & (BODY_CONTACT_EVENTS | BODY_HIT_EVENTS)))
-            contact_set_blow(contact, &manifolds_in_play(batch->manifolds)[id], (Blow){0});
-    }
-}
-
 void ready_energy_guard(const Batch *batch)
 {
     for (uint32_t i = 0;
          batch->energies && batch->bodies->kinematic && batch->short_step == 1 && i < batch->island_count; i++) {
         const Island *island = &batch->graph->islands.slots.items[batch->islands[i]];
         if (island->constraints[FAMILY_JOINT] && batch_total(batch, i).speed == HUGE_FLOAT) // something drives it
-            clear_pushes(batch, island);
+            batch->push_meter->clear(batch, island);
     }
-}
-
-// J at most since the whole step began, from the moving kinematic bodies that touch the island.
-static float work_of_contacts(const Batch *batch, const Island *island)
-{
-    const Bodies *bodies = batch->bodies;
-    float work = 0;
-    for (uint32_t id = bodies->kinematic ? island_first(bodies, island, FAMILY_CONTACT) : NONE; id != NONE;
-         id = island_next(batch->graph, bodies, FAMILY_CONTACT, id)) {
-        const Constraint *contact = contact_at(batch->graph, id);
-        if (!constraint_is_driven(bodies, contact))
-            continue;
-        const Manifold *manifold = &batch->manifolds->items[id];
-        const BodyMotion *pusher = &bodies->motions[contact->a];
-        const float speed = vec_length(pusher->velocity) + vec_length(pusher->spin) * pusher->radius;
-        work += contact_blow(contact, manifold).impulse * (1 + manifold->friction) * speed;
-    }
-    return work;
 }
 
 // J at most, from the force and the torque that were applied to the body. They are in its kick, with gravity.
@@ -144,7 +112,7 @@ static void take_back_moves(Bodies *bodies, const Island *island)
 // Returns whether there was any.
 static bool remove_gain(const Batch *batch, const Island *island, bool fast)
 {
-    Ledger ledger = {.work = work_of_contacts(batch, island)};
+    Ledger ledger = {.work = batch->push_meter->work(batch, island)};
     for (uint32_t body = island->first_body; body != NONE; body = batch->bodies->nodes[body].next)
         enter_body(&ledger, batch, body);
     ledger.start += ledger.work;

@@ -7,6 +7,12 @@
 
 #include "physics/solver/batch.h"
 
+// For the contacts of an island with moving kinematic bodies.
+typedef struct PushMeter {
+    void (*clear)(const Batch *batch, const Island *island);
+    float (*work)(const Batch *batch, const Island *island); // J at most, since it was cleared
+} PushMeter;
+
 // Once the buckets are filled: starts the count of what kinematic bodies push the batch's jointed islands with.
 void ready_energy_guard(const Batch *batch);
 

@@ -1,4 +1,5 @@
 // The solve. Batches of small islands are jobs of their own; a large island's stages are shared by the whole team.
+#include "physics/constraints/contact/pushes.h"
 #include "physics/constraints/contact/seams.h"
 #include "physics/solver/stages.h"
 #include "physics/solver/substeps.h"
@@ -28,6 +29,7 @@ static void solve_planned(Step *step, const BatchPlan *plan, const Rules *rules,
     batch.short_step = short_step;
     batch.kernels = step->world->kernels->solver;
     batch.review_ground = mute_seams;
+    batch.push_meter = &contact_push_meter;
     batch.follow_ups = &step->follow_ups;
     batch.offsets = simulation->body_scratch.items;
     batch.substep = substep_constants(batch.rules, plan->substeps);
