@@ -244,11 +244,11 @@ ALWAYS_INLINE void warm_ends(const BundleRange *range, uint32_t bundle, const Jo
 // Begins a visit.
 ALWAYS_INLINE void read_motions(const BundleRange *range, uint32_t bundle, JointEnds *ends, EndMotions *motions)
 {
-    const WideBody a = load_body(range->batch->solver_bodies, lanes_of(range->bucket->offsets_a, bundle));
+    const WideBody a = load_side(range, range->bucket->offsets_a, bundle);
     motions->velocity_a = with_effect(&a.velocity, &ends->a, ends->impulse);
     motions->turn_a = wide3_sub(a.travel.angular, ends->a.turn);
     ends->a.turn = a.travel.angular;
-    const WideBody b = load_body(range->batch->solver_bodies, lanes_of(range->bucket->offsets_b, bundle));
+    const WideBody b = load_side(range, range->bucket->offsets_b, bundle);
     motions->velocity_b = without_effect(&b.velocity, &ends->b, ends->impulse);
     motions->turn_b = wide3_sub(b.travel.angular, ends->b.turn);
     ends->b.turn = b.travel.angular;
@@ -265,8 +265,8 @@ ALWAYS_INLINE Stance stance_in_visit(const JointEnds *ends, const EndMotions *mo
 ALWAYS_INLINE void write_motions(const BundleRange *range, uint32_t bundle, const JointEnds *ends,
                                  const EndMotions *motions)
 {
-    BodyPair bodies = {{without_effect(&motions->velocity_a, &ends->a, ends->impulse), {.angular = ends->a.turn}},
-                       {with_effect(&motions->velocity_b, &ends->b, ends->impulse), {.angular = ends->b.turn}}};
+    BodyPair bodies = {{.velocity = without_effect(&motions->velocity_a, &ends->a, ends->impulse)},
+                       {.velocity = with_effect(&motions->velocity_b, &ends->b, ends->impulse)}};
     store_ends(range, bundle, ends, &bodies);
 }
 
