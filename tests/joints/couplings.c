@@ -240,6 +240,22 @@ TEST(a_ratio_of_zero_and_a_joint_of_another_type_are_named)
     cairn_world_destroy(world);
 }
 
+TEST(a_light_end_that_is_drawn_up_to_its_wheel_rests_there_and_holds_the_other)
+{
+    for (int trial = 0; trial < 3; trial++) {
+        const float load = (float[]){10, 100, 1000}[trial];
+        cairn_world *world = make_world(GRAVITY);
+        const cairn_body a = add_ball(world, AT(-2, 9, 0), 0.1f, 1), b = add_ball(world, AT(2, 9, 0), 0.3f, load);
+        const cairn_joint rope = couple(world, pulley_def(world, a, b, 1));
+        run(world, 180);
+        assert_below(length_of(state_of(world, a).velocity), 0.01);
+        assert_near(state_of(world, a).position.y, 10, 0.005);
+        assert_near(state_of(world, b).position.y, 8, 0.005);
+        assert_near(joint_state(world, rope).force.y / (load * GRAVITY), 1, 0.01);
+        cairn_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -250,6 +266,7 @@ int main(void)
         cmocka_unit_test(an_atwood_machine_has_its_acceleration_and_its_tension_at_any_ratio),
         cmocka_unit_test(a_slack_rope_lets_both_fall_and_then_catches_them_without_a_bounce_and_they_sleep),
         cmocka_unit_test(a_swinging_atwood_machine_keeps_its_energy),
+        cmocka_unit_test(a_light_end_that_is_drawn_up_to_its_wheel_rests_there_and_holds_the_other),
         cmocka_unit_test(three_gears_in_a_ring_jam_and_gain_no_energy),
         cmocka_unit_test(a_gear_that_is_turned_by_hand_meshes_anew_and_one_that_is_overloaded_breaks),
         cmocka_unit_test(a_ratio_of_zero_and_a_joint_of_another_type_are_named),

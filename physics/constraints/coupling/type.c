@@ -75,6 +75,17 @@ static bool is_powered(JointView joint)
     return false;
 }
 
+// The share of the rope's pull that an end gets, and its direction. One that has been drawn up to its wheel would be
+// thrown to and fro across it, so it gets only what stops it there, and the wheel bears the rest.
+static Vec3 pull_on_end(const MovingFrame *end, Vec3 span, float impulse, float h)
+{
+    const float reach = h * fabsf(impulse) * end->inverse_mass; // m that the whole pull moves it in a substep
+    if (vec_length(span) >= 2 * reach + h * vec_length(end->free_velocity) || reach == 0)
+        return vec_normalize_or(span, vec_splat(0));
+    const Vec3 unheld = vec_add_scaled(span, end->free_velocity, h);
+    return vec_scale(unheld, 1 / max_float(vec_length(unheld), reach + 1e-12f));
+}
+
 static Row rope_row(const Coupling *coupling, const RowPose *pose)
 {
     Row row = {.strictness = 1};
@@ -84,7 +95,7 @@ static Row rope_row(const Coupling *coupling, const RowPose *pose)
         const Vec3 outward = vec_normalize_or(span, vec_splat(0));
         const float length = vec_length(span), across = vec_length(vec_cross(end->velocity, outward));
         const float weight = side ? coupling->ratio : 1;
-        row.jacobian.linear[side] = vec_scale(outward, weight);
+        row.jacobian.linear[side] = vec_scale(pull_on_end(end, span, weight * pose->axis_impulse, pose->h), weight);
         row.value += weight * length;
         row.drift += weight * 0.5f * pose->h * square(across) / max_float(length, pose->h * across + 1e-12f);
     }

@@ -52,12 +52,21 @@ static JointRecords records_of(const BundleRange *range, uint32_t index)
     return joint_in_play(&range->batch->graph->joints, range->bucket->ids[index]);
 }
 
+static float most_inverse_mass(const RowMass *mass, Vec3 arm)
+{
+    const WideSym3 *turning = &mass->inverse_inertia;
+    return max_float(mass->inverse_mass.x, max_float(mass->inverse_mass.y, mass->inverse_mass.z)) +
+           (turning->xx + turning->yy + turning->zz) * vec_length_squared(arm);
+}
+
 static void open_visit(const BundleRange *range, uint32_t index, Visit *visit)
 {
     visit->joint = joint_at(range, index);
     visit->records = records_of(range, index);
     visit->pose.origin = visit->joint->origin;
     visit->pose.h = range->batch->substep.h;
+    const RowProblem *problem = &visit->joint->problem;
+    visit->pose.axis_impulse = problem->axis_impulse;
     for (int side = 0; side < 2; side++) {
         const RowEnd *end = &visit->joint->ends[side];
         const WideBody body = visit->bodies[side] = load_body(range->batch->solver_bodies, &end->offset);
@@ -66,9 +75,15 @@ static void open_visit(const BundleRange *range, uint32_t index, Visit *visit)
         // The warm start can give a thin body a wild spin, which must not feed back through the rows' drift.
         visit->moved[side] = load_first_velocity(range->batch, &end->offset);
         const Twist velocity = {body.velocity.linear, visit->moved[side].angular};
+        const Twist effect = {one_lane(problem->last_effect.linear[side]),
+                              one_lane(problem->last_effect.angular[side])};
         visit->pose.frames[side] = (MovingFrame){
-            vec_add(vec_add(end->center, arm), from_lane(body.travel.linear)), quat_mul(turn, end->rotation),
-            from_lane(twist_at(&velocity, one_lane(arm))), from_lane(velocity.angular)};
+            vec_add(vec_add(end->center, arm), from_lane(body.travel.linear)),
+            quat_mul(turn, end->rotation),
+            from_lane(twist_at(&velocity, one_lane(arm))),
+            from_lane(velocity.angular),
+            from_lane(wide3_sub(twist_at(&body.velocity, one_lane(arm)), twist_at(&effect, one_lane(arm)))),
+            most_inverse_mass(&problem->masses[side], arm)};
     }
 }
 

@@ -18,12 +18,15 @@ typedef struct MovingFrame {
     Vec3 position; // from RowPose.origin
     Quat rotation;
     Vec3 velocity, spin;
+    Vec3 free_velocity; // without the joint's last impulse
+    float inverse_mass; // at most, along any direction
 } MovingFrame;
 
 typedef struct RowPose {
     Position origin;
     MovingFrame frames[2];
     float h;
+    float axis_impulse; // in the last substep
 } RowPose;
 
 // A measure of the two frames.
