@@ -66,6 +66,7 @@ void report_sleep_changes(Events *events, Bodies *bodies)
 {
     for (uint32_t i = 0; i < bodies->noted.count; i++) {
         const uint32_t body = bodies->noted.items[i];
+        body_clear_load(bodies, body); // the solver has not, if it slept
         uint32_t *flags = &write_dynamics(bodies, body)->flags;
         *write_marks(bodies, body) &= (uint8_t) ~(MARK_NOTED | MARK_ROUSED);
         const bool asleep = body_is_asleep(bodies, body);

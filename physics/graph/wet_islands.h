@@ -1,5 +1,6 @@
 // The world does not keep water, so it cannot see it go. It notes instead which islands water was applied to, and wakes
-// those that then go a step without: they may have been afloat.
+// those that then go a step without: they may have been afloat. The same serves for the weight of a character or a
+// vehicle, which may have held something down.
 #pragma once
 
 #include "physics/graph/graph.h"

@@ -1,6 +1,7 @@
 // Moving a body: poses, velocities, forces and impulses.
 #include "runtime/api/body_motion.h"
 
+#include "physics/graph/wet_islands.h"
 #include "physics/simulation/body_edits.h"
 #include "physics/simulation/targets.h"
 #include "physics/structures/knocks.h"
@@ -261,6 +262,15 @@ void push_without_waking(cairn_world *world, cairn_body body, Vec3 force, Vec3 t
     Bodies *bodies = &world->simulation.bodies;
     const BodyLoad *load = &bodies->loads[body.index];
     body_store_load(bodies, body.index, bearable(load->force, force), bearable(load->torque, torque));
+    if (body_is_asleep(bodies, body.index))
+        body_note(bodies, body.index); // so that the step clears the load
+}
+
+void weigh_on_body(cairn_world *world, cairn_body body, Vec3 force, Vec3 torque)
+{
+    Simulation *simulation = &world->simulation;
+    push_without_waking(world, body, force, torque);
+    note_wet_body(&simulation->graph.islands, &simulation->bodies, body.index);
 }
 
 void push_with_force_at(cairn_world *world, cairn_body body, Vec3 force, Position point)

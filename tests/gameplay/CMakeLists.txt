@@ -1,4 +1,4 @@
-foreach(name vehicle effects)
+foreach(name vehicle effects resting)
     cairn_test(${name} SOURCES ${name}.c LIBRARIES cairn::cairn)
 endforeach()
 

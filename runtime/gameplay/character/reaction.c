@@ -71,16 +71,12 @@ static void weigh_on_ground(cairn_world *world, const cairn_character *character
     if (!stands || !is_dynamic(world, character->ground))
         return;
     const Rigid ground = rigid_of(world, character->ground);
-    if (same && ground.asleep)
-        return;
-    Island *island =
-        write_island(&world->simulation.graph.islands, world->simulation.bodies.nodes[ground.handle.index].island);
-    const float quiet_time = same ? island->quiet_time : 0, tremble_time = same ? island->tremble_time : 0;
+    if (!same)
+        relieve_ground(world, ground.handle);
     const float burden = min_float(character->mass, CHARACTER_MAX_BURDEN * ground.mass) * character->gravity_factor;
-    push_with_force_at(world, ground.handle, vec_scale(gravity_of(world), burden),
-                       position_from_api(character->ground_point));
-    island->quiet_time = quiet_time;
-    island->tremble_time = tremble_time;
+    const Vec3 weight = vec_scale(gravity_of(world), burden);
+    const Vec3 arm = position_sub(position_from_api(character->ground_point), ground.center);
+    weigh_on_body(world, ground.handle, weight, vec_cross(arm, weight));
 }
 
 // A body that kept the character's own pace would hit what is ahead with all its mass, and not with push_force. So
@@ -98,10 +94,14 @@ void react_to_move(cairn_world *world, cairn_character *character, const Moved *
 {
     push_obstacles(world, character, moved->wanted, dt);
     weigh_on_ground(world, character, moved);
-    // Moving the body wakes what it touches, so it does not follow the last tremors of ground that is falling asleep.
+    // Moving the body wakes what it touches, so it does not follow the last tremors of ground that is falling asleep,
+    // nor undo those of what leans on it.
     const Vec3 velocity = stand_in_velocity(world, character, moved);
-    const bool rests =
-        !moved->shifted && is_dynamic(world, character->ground) && vec_length(velocity) < world->settings.sleep_speed;
+    const bool still = !moved->shifted && vec_length(velocity) < world->settings.sleep_speed;
+    const bool holds_out = still && character->footing == CAIRN_FOOTING_GROUND &&
+                           vec_length(moved->wanted) < world->settings.sleep_speed &&
+                           stand_in_hold_out(world, character);
+    const bool rests = holds_out || (still && is_dynamic(world, character->ground));
     stand_in_place(world, character, moved->travel, rests ? 0.1f * character->skin : 1e-5f);
     stand_in_set_velocity(world, character, rests ? vec_splat(0) : velocity);
 }

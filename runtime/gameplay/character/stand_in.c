@@ -3,6 +3,8 @@
 #include "physics/graph/pair_filter.h"
 #include "physics/simulation/body_edits.h"
 #include "physics/simulation/reshape.h"
+#include "runtime/api/body_motion.h"
+#include "runtime/gameplay/attachments.h"
 #include "runtime/gameplay/character/filter.h"
 
 #define LEAST_MASS 1e-3f // kg
@@ -121,6 +123,34 @@ void stand_in_set_velocity(cairn_world *world, cairn_character *character, Vec3 
     const BodyMotion *motion = &world->simulation.bodies.motions[character->body.index];
     if (!vec_is_zero(vec_sub(motion->velocity, velocity)) || !vec_is_zero(motion->spin))
         body_set_velocity(&world->simulation, character->body.index, velocity, vec_splat(0));
+}
+
+typedef struct Leaning {
+    const cairn_world *world;
+    uint32_t ground;
+    Vec3 force; // N
+} Leaning;
+
+static void add_leaning(void *context, const ContactPoint *point)
+{
+    Leaning *leaning = context;
+    if (point->other.index != leaning->ground && role_of(leaning->world, point->other.index) == ROLE_DYNAMIC)
+        leaning->force = vec_add(leaning->force, point->force);
+}
+
+bool stand_in_hold_out(cairn_world *world, const cairn_character *character)
+{
+    const Bodies *bodies = &world->simulation.bodies;
+    if (is_null_body(character->body) || !(body_flags(bodies, character->body.index) & BODY_BRACED))
+        return false;
+    Leaning leaning = {.world = world, .ground = character->ground.index};
+    visit_contact_points(world, character->body, add_leaning, &leaning);
+    const Vec3 up = direction_from_api(character->up), level = vec_across(leaning.force, up);
+    const float down = clamp_float(-vec_dot(leaning.force, up), 0, character->mass * vec_length(gravity_of(world)));
+    if (vec_is_zero(leaning.force) || vec_length(level) > character->mass * character->skid_deceleration)
+        return false;
+    push_without_waking(world, character->body, vec_sub(vec_scale(up, down), level), vec_splat(0));
+    return true;
 }
 
 void stand_in_set_shape(cairn_world *world, const cairn_character *character, cairn_shape shape)

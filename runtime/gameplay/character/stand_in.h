@@ -23,6 +23,10 @@ bool stand_in_was_struck(const Walker *walker, Blow *blow);
 void stand_in_place(cairn_world *world, const cairn_character *character, Vec3 travel, float tolerance);
 void stand_in_set_velocity(cairn_world *world, cairn_character *character, Vec3 velocity);
 
+// For a character that stands still. Its body has no weight, and so no grip: this has it resist, through the next step,
+// what leaned on it in the last. False if nothing did, or if that was enough to make the character skid.
+bool stand_in_hold_out(cairn_world *world, const cairn_character *character);
+
 // Only if it has the shape that the character has now.
 void stand_in_set_shape(cairn_world *world, const cairn_character *character, cairn_shape shape);
 

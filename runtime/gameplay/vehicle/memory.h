@@ -25,7 +25,9 @@ typedef struct VehicleMemory {
     Forecast chassis;
     float locks[CAIRN_MAX_DIFFERENTIALS]; // N m that each differential moves to its first output
 
-    Spatial load; // on the chassis
+    Spatial load;   // on the chassis
+    uint32_t stirs; // not 0 if it keeps itself and its ground awake
+    uint32_t turn;  // see choose_vehicle_turn()
 } VehicleMemory;
 
 #define LASTING_WHEEL_FLOATS (offsetof(WheelMemory, reaction) / sizeof(float))

@@ -15,6 +15,7 @@
 #define TOLERANCE 0.005f      // m/s^2: the iterations end once none changes an acceleration by more
 #define LIGHTEST_WHEEL 1e-6f  // of the chassis, at the tread: a lighter one would be spun by rounding errors
 #define HELD_SPEED 0.2f       // m/s: with a tread slower than this, the vehicle may be parked
+#define FIRMEST_PUSH 1.0f     // m/s in a step: the most of a steady push that bump stops brace for
 #define STIR_TIME (1.0f / 60) // s in which a vehicle at rest gains less than STIR_SPEED
 
 typedef struct Solver {
@@ -26,6 +27,7 @@ typedef struct Solver {
     Spatial unforeseen; // the part of the chassis's velocity that comes of a steady push
     Vec3 drag;          // N s of the air
     uint32_t touching;  // wheels
+    bool was_touching;  // any of them, at the last update
     Corner corners[CAIRN_MAX_WHEELS];
     Drivetrain drivetrain;
     Grounds grounds;
@@ -47,6 +49,7 @@ static void set_up_corner(Solver *solver, const Heading *heading, uint32_t index
     Corner *corner = &solver->corners[index];
     cairn_wheel *wheel = corner->wheel = &solver->vehicle->wheels[index];
     const float dt = solver->dt;
+    solver->was_touching |= !is_null_body(wheel->ground);
     corner->memory = wheel_memory(wheel);
     corner->radius = wheel_radius(solver->world, wheel);
     corner->chassis = &solver->chassis.velocity;
@@ -75,10 +78,15 @@ static void foresee_pushes(Solver *solver)
     solver->drag = vec_scale(chassis->start.linear, -rate / (1 + rate / chassis->mass));
     chassis->velocity.linear = vec_add(chassis->velocity.linear, vec_mul(chassis->inverse_mass, solver->drag));
 
-    bool held = false;
-    for (const Corner *corner = solver->corners; corner < solver->corners + solver->vehicle->wheel_count; corner++)
+    bool held = false, bottomed = false;
+    for (const Corner *corner = solver->corners; corner < solver->corners + solver->vehicle->wheel_count; corner++) {
         held |= corner->axis_count && fabsf(corner->wheel->spin) * corner->radius < HELD_SPEED;
-    solver->unforeseen = spatial_scale(steady_push(&solver->memory.chassis, chassis->start, solver->dt), held ? 1 : 0);
+        bottomed |= corner->axis_count == AXIS_COUNT && corner->strut.length <= 0;
+    }
+    // A bump stop and a press would outbid each other without end, and throw the vehicle when the press let go.
+    const Spatial push = steady_push(&solver->memory.chassis, chassis->start, solver->dt);
+    const float share = bottomed ? FIRMEST_PUSH / max_float(vec_length(push.linear), FIRMEST_PUSH) : 1;
+    solver->unforeseen = spatial_scale(push, held ? share : 0);
     chassis->velocity = spatial_add_scaled(chassis->velocity, solver->unforeseen, 1);
 }
 
@@ -144,17 +152,54 @@ static bool is_slower(Spatial velocity, float speed)
     return vec_length(velocity.linear) < speed && vec_length(velocity.angular) < speed;
 }
 
-// Nothing moves it or tries to, and nothing that it stands on can move by itself.
+static bool is_driven(const Solver *solver)
+{
+    bool driven = solver->vehicle->throttle != 0 && solver->drivetrain.clutch != 0;
+    for (const Corner *corner = solver->corners; corner < solver->corners + solver->vehicle->wheel_count; corner++)
+        driven |= fabsf(corner->wheel->drive_torque) * solver->dt > corner->brake;
+    return driven;
+}
+
+// Nothing moves it or tries to. With no wheel on the ground, as on its roof, it is a body like any other.
 static bool stands_still(const Solver *solver)
 {
     const Motion *chassis = &solver->chassis;
+    if (!solver->touching)
+        return !solver->was_touching && is_slower(chassis->start, solver->world->settings.sleep_speed);
     const float slow = STIR_SPEED * min_float(solver->dt / STIR_TIME, 1);
-    bool still = solver->touching > 0 && solver->grounds.count == 0 && is_slower(chassis->start, STIR_SPEED) &&
-                 is_slower(chassis->velocity, slow) && vec_is_zero(chassis->load.linear) &&
-                 vec_is_zero(chassis->load.angular);
+    bool still = is_slower(chassis->start, STIR_SPEED) && is_slower(chassis->velocity, slow);
+    for (const Ground *ground = solver->grounds.items; ground < solver->grounds.items + solver->grounds.count; ground++)
+        still &= vec_length(ground->motion.start.linear) < STIR_SPEED;
+    return still && !is_driven(solver);
+}
+
+// Wheels and loose ground are solved in turns, and so may go on trembling until sleep stops them.
+static bool only_trembles(const Solver *solver)
+{
+    const Motion *chassis = &solver->chassis;
+    const float speed = solver->world->settings.sleep_speed;
+    bool trembles = solver->grounds.count && is_slower(chassis->start, speed) && is_slower(chassis->velocity, speed);
+    // However slowly it rolls, sleeping ground has to feel it.
     for (const Corner *corner = solver->corners; corner < solver->corners + solver->vehicle->wheel_count; corner++)
-        still &= fabsf(corner->wheel->drive_torque) * solver->dt <= corner->brake;
-    return still && (solver->vehicle->throttle == 0 || solver->drivetrain.clutch == 0);
+        if (corner->ground && body_is_asleep(&solver->world->simulation.bodies, corner->touch.body.index))
+            trembles &= fabsf(corner->wheel->spin) * corner->radius < STIR_SPEED;
+    return trembles && !is_driven(solver);
+}
+
+uint32_t choose_vehicle_turn(const cairn_world *world, cairn_vehicle *vehicle)
+{
+    VehicleMemory memory = vehicle_memory(vehicle);
+    memory.turn = 0;
+    for (const cairn_wheel *wheel = vehicle->wheels; wheel < vehicle->wheels + vehicle->wheel_count; wheel++)
+        if (body_handle_is_live(world, wheel->ground) && is_dynamic_body(world, wheel->ground))
+            memory.turn = 1;
+    memcpy(vehicle->memory, &memory, sizeof memory);
+    return memory.turn;
+}
+
+uint32_t vehicle_turn(const cairn_vehicle *vehicle)
+{
+    return vehicle_memory(vehicle).turn;
 }
 
 void solve_vehicle(const cairn_world *world, cairn_vehicle *vehicle, float dt)
@@ -166,6 +211,7 @@ void solve_vehicle(const cairn_world *world, cairn_vehicle *vehicle, float dt)
     solver.memory = vehicle_memory(vehicle);
     solver.chassis = motion_of(world, vehicle->body, dt);
     solver.touching = 0;
+    solver.was_touching = false;
     set_up(&solver);
     list_grounds(&solver.grounds, world, solver.corners, vehicle->wheel_count, dt);
     if (solver.grounds.count) {
@@ -180,31 +226,36 @@ void solve_vehicle(const cairn_world *world, cairn_vehicle *vehicle, float dt)
     for (uint32_t i = 0; i < vehicle->wheel_count; i++)
         finish_corner(&solver, &solver.corners[i]);
     solver.memory.chassis.expected = spatial_add_scaled(solver.chassis.velocity, solver.unforeseen, -1);
-    memcpy(vehicle->memory, &solver.memory, sizeof solver.memory);
     vehicle->rest_time = stands_still(&solver) ? min_float(vehicle->rest_time + dt, MAX_REST_TIME) : 0;
+    solver.memory.stirs = vehicle->rest_time == 0 && !only_trembles(&solver);
+    memcpy(vehicle->memory, &solver.memory, sizeof solver.memory);
+}
+
+static void load_ground(cairn_world *world, cairn_body ground, Spatial load, bool stirs)
+{
+    if (is_null_body(ground) || !is_dynamic_body(world, ground))
+        return;
+    if (stirs)
+        push_with_force(world, ground, load.linear, load.angular);
+    else
+        weigh_on_body(world, ground, load.linear, load.angular);
 }
 
 // Forces, not impulses: like gravity they act in the step, so a vehicle at rest stays exactly there. Those that only
-// hold it still leave it to sleep, along with whatever touches it.
+// hold it still leave it to sleep, along with its ground and whatever touches it.
 void apply_vehicle(cairn_world *world, const cairn_vehicle *vehicle)
 {
     Simulation *simulation = &world->simulation;
-    for (const cairn_wheel *wheel = vehicle->wheels; wheel < vehicle->wheels + vehicle->wheel_count; wheel++)
+    const VehicleMemory memory = vehicle_memory(vehicle);
+    // Also with no force, since its ground may have gone.
+    if (memory.stirs || (vehicle->rest_time == 0 && body_is_asleep(&simulation->bodies, vehicle->body.index)))
+        body_wake(&simulation->graph, &simulation->bodies, vehicle->body.index);
+    push_without_waking(world, vehicle->body, memory.load.linear, memory.load.angular);
+    for (const cairn_wheel *wheel = vehicle->wheels; wheel < vehicle->wheels + vehicle->wheel_count; wheel++) {
         push_on_bonds(world, wheel->ground, vec_scale(vec_from_api(wheel->normal), -wheel->load),
                       position_from_api(wheel->point));
-    // Also with no force, since its ground may have gone.
-    if (vehicle->rest_time == 0)
-        body_wake(&simulation->graph, &simulation->bodies, vehicle->body.index);
-    if (body_is_asleep(&simulation->bodies, vehicle->body.index))
-        return;
-    const Spatial load = vehicle_memory(vehicle).load;
-    push_without_waking(world, vehicle->body, load.linear, load.angular);
-    for (const cairn_wheel *wheel = vehicle->wheels; wheel < vehicle->wheels + vehicle->wheel_count; wheel++) {
-        if (is_null_body(wheel->ground) || !is_dynamic_body(world, wheel->ground))
-            continue;
         const Reaction reaction = wheel_memory(wheel).reaction;
-        push_with_force(world, wheel->ground, reaction.on_ground.linear, reaction.on_ground.angular);
-        if (!is_null_body(reaction.support))
-            push_with_force(world, reaction.support, reaction.on_support.linear, reaction.on_support.angular);
+        load_ground(world, wheel->ground, reaction.on_ground, memory.stirs);
+        load_ground(world, reaction.support, reaction.on_support, memory.stirs);
     }
 }

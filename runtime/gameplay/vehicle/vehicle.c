@@ -60,6 +60,7 @@ typedef struct Fleet {
     cairn_vehicle *vehicles;
     uint32_t count;
     float dt;
+    uint32_t turn;
 } Fleet;
 
 static void solve_range(void *context, uint32_t begin, uint32_t end, uint32_t worker)
@@ -67,7 +68,8 @@ static void solve_range(void *context, uint32_t begin, uint32_t end, uint32_t wo
     (void)worker;
     const Fleet *fleet = context;
     for (uint32_t i = begin; i < end; i++)
-        solve_vehicle(fleet->world, &fleet->vehicles[i], fleet->dt);
+        if (vehicle_turn(&fleet->vehicles[i]) == fleet->turn)
+            solve_vehicle(fleet->world, &fleet->vehicles[i], fleet->dt);
 }
 
 static void lead_fleet(void *context, Team *team)
@@ -114,30 +116,44 @@ static cairn_status check_single(Call *call, const void *arguments)
     return check_step_length(call, fleet->dt);
 }
 
-static void update_fleet(cairn_world *world, void *arguments)
+// `count` is how many vehicles have this turn.
+static void take_turn(cairn_world *world, Fleet *fleet, uint32_t turn, uint32_t count)
 {
-    Fleet *fleet = arguments;
-    if (fleet->dt == 0)
-        return;
-    const uint32_t workers = min_u32(world_workers(world), divide_up(fleet->count, 2 * BATCH_GRAIN));
+    fleet->turn = turn;
+    const uint32_t workers = min_u32(world_workers(world), divide_up(count, 2 * BATCH_GRAIN));
     if (workers > 1)
         workers_run_unwatched(world->workers, workers, lead_fleet, fleet);
     else
         solve_range(fleet, 0, fleet->count, 0);
     for (uint32_t i = 0; i < fleet->count; i++)
-        apply_vehicle(world, &fleet->vehicles[i]);
+        if (vehicle_turn(&fleet->vehicles[i]) == turn)
+            apply_vehicle(world, &fleet->vehicles[i]);
+}
+
+static void update_fleet(cairn_world *world, void *arguments)
+{
+    Fleet *fleet = arguments;
+    if (fleet->dt == 0)
+        return;
+    uint32_t counts[VEHICLE_TURNS] = {0};
+    for (uint32_t i = 0; i < fleet->count; i++)
+        counts[choose_vehicle_turn(world, &fleet->vehicles[i])]++;
+    for (uint32_t turn = 0; turn < VEHICLE_TURNS; turn++)
+        if (counts[turn])
+            take_turn(world, fleet, turn, counts[turn]);
 }
 
 cairn_status cairn_vehicle_update(cairn_world *world, cairn_vehicle *vehicle, float dt)
 {
     static const Command command = {.check = check_single, .apply = update_fleet};
-    return submit_call(world, CALL_WITH(vehicle, &dt), &command, &(Fleet){world, vehicle, 1, dt});
+    return submit_call(world, CALL_WITH(vehicle, &dt), &command, &(Fleet){world, vehicle, 1, dt, 0});
 }
 
 cairn_status cairn_vehicles_update(cairn_world *world, cairn_vehicle *vehicles, uint32_t count, float dt)
 {
     static const Command command = {.check = check_fleet, .apply = update_fleet};
-    return submit_call(world, CALL_WITH_ARRAYS(count, vehicles, &dt), &command, &(Fleet){world, vehicles, count, dt});
+    return submit_call(world, CALL_WITH_ARRAYS(count, vehicles, &dt), &command,
+                       &(Fleet){world, vehicles, count, dt, 0});
 }
 
 cairn_status cairn_vehicle_get_wheel_pose(const cairn_world *world, const cairn_vehicle *vehicle, uint32_t wheel,

@@ -171,7 +171,8 @@ CAIRN_API cairn_differential cairn_differential_defaults(cairn_differential_kind
 CAIRN_API cairn_status cairn_vehicle_update(cairn_world *world, cairn_vehicle *vehicle, float dt);
 
 /* The same for an array of vehicles, on the world's threads, with one result for any number of them. Each vehicle sees
- * the world as it was before the call. If one of them is bad, none is updated. */
+ * the world as it was before the call, except that those on dynamic ground come last, and see the others' forces. If
+ * one of them is bad, none is updated. */
 CAIRN_API cairn_status cairn_vehicles_update(cairn_world *world, cairn_vehicle *vehicles, uint32_t count, float dt);
 
 /* Where to draw a wheel's shape, with its suspension, steering and roll. */
