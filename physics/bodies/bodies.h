@@ -203,10 +203,10 @@ typedef struct Bodies {
     IndexArray noted;  // bodies that were made, woken or put to sleep since the last step ended
     uint32_t watchers; // bodies with contact or hit events
     uint32_t sleep_watchers;
-    uint32_t movable;    // bodies that have an island: all that a step can have to list
-    uint32_t kinematic;  // bodies of that type that are not disabled
-    bool had_sensors;    // ever; it only spares work, so it is no part of the state
-    uint64_t wet_blocks; // likewise: which islands have ever been in water; see physics/graph/wet_islands.h
+    uint32_t movable;      // bodies that have an island: all that a step can have to list
+    uint32_t kinematic;    // bodies of that type that are not disabled
+    bool had_sensors;      // ever; it only spares work, so it is no part of the state
+    uint64_t laden_blocks; // likewise: which islands have ever been laden; see physics/graph/laden_islands.h
 
     // Traits are the columns that steps leave alone: dynamics, loads and infos. A write to them marks both kinds of
     // page, so a restore need look for changed traits only among the bodies that differ.

@@ -6,14 +6,14 @@
 enum {
     ISLAND_KINEMATIC = 1,
     ISLAND_SATURATED = 2,
-    ISLAND_TOO_FAST = 4, // for the short steps that it may have
-    ISLAND_CRUSHED = 8,  // a contact of it may bear far more than its bodies weigh
-    ISLAND_TORN = 16,    // a teleport or a jolt may have opened its joints
-    ISLAND_HIT = 32,     // a contact of it was made at speed in this step
-    ISLAND_PINNED = 64,  // a kinematic body presses it against something immovable
-    ISLAND_LOOSE = 128,  // most of its bodies are in trees of joints that are left to the iterations
-    ISLAND_WET = 256,    // water has been applied to it since the last step
-    ISLAND_WAS_WET = 512 // and before that step
+    ISLAND_TOO_FAST = 4,   // for the short steps that it may have
+    ISLAND_CRUSHED = 8,    // a contact of it may bear far more than its bodies weigh
+    ISLAND_TORN = 16,      // a teleport or a jolt may have opened its joints
+    ISLAND_HIT = 32,       // a contact of it was made at speed in this step
+    ISLAND_PINNED = 64,    // a kinematic body presses it against something immovable
+    ISLAND_LOOSE = 128,    // most of its bodies are in trees of joints that are left to the iterations
+    ISLAND_LADEN = 256,    // it has had a force since the last step that laden_islands.h watches
+    ISLAND_WAS_LADEN = 512 // and before that step
 };
 
 // How hard an island's most loaded constraints are pressed, in 1/s^2; see physics/solver/substeps.h.

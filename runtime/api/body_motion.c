@@ -1,7 +1,7 @@
 // Moving a body: poses, velocities, forces and impulses.
 #include "runtime/api/body_motion.h"
 
-#include "physics/graph/wet_islands.h"
+#include "physics/graph/laden_islands.h"
 #include "physics/simulation/body_edits.h"
 #include "physics/simulation/targets.h"
 #include "physics/structures/knocks.h"
@@ -270,7 +270,7 @@ void weigh_on_body(cairn_world *world, cairn_body body, Vec3 force, Vec3 torque)
 {
     Simulation *simulation = &world->simulation;
     push_without_waking(world, body, force, torque);
-    note_wet_body(&simulation->graph.islands, &simulation->bodies, body.index);
+    note_laden_body(&simulation->graph.islands, &simulation->bodies, body.index);
 }
 
 void push_with_force_at(cairn_world *world, cairn_body body, Vec3 force, Position point)

@@ -53,7 +53,7 @@ static const Field world_fields[] = {
     UNSAVED(cairn_world, simulation.graph.arrivals),
     UNSAVED(cairn_world, simulation.bodies.rows),
     UNSAVED(cairn_world, simulation.bodies.had_sensors),
-    UNSAVED(cairn_world, simulation.bodies.wet_blocks),
+    UNSAVED(cairn_world, simulation.bodies.laden_blocks),
     UNSAVED(cairn_world, simulation.bodies.level), // checkpoint_level.c and saved/level.c see to it
     UNSAVED(cairn_world, simulation.bodies.pages),
     UNSAVED(cairn_world, simulation.bodies.trait_pages),

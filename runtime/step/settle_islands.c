@@ -1,7 +1,7 @@
 // The end of the step for islands: some sleep, some are split, joints break, and lost bodies leave theirs.
 #include "physics/base/sort.h"
+#include "physics/graph/laden_islands.h"
 #include "physics/graph/split.h"
-#include "physics/graph/wet_islands.h"
 #include "physics/simulation/body_edits.h"
 #include "physics/simulation/joint_life.h"
 #include "physics/simulation/targets.h"
@@ -123,7 +123,7 @@ void settle_islands(Step *step)
     collect_contact_events(step);
     put_islands_to_sleep(step);
     split_islands(step);
-    wake_drained_islands(&step->world->simulation.graph, &step->world->simulation.bodies);
+    wake_unladen_islands(&step->world->simulation.graph, &step->world->simulation.bodies);
     break_joints(step);
     freeze_lost_bodies(step);
 }

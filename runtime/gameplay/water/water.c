@@ -1,6 +1,6 @@
 // The public calls on water.
+#include "physics/graph/laden_islands.h"
 #include "physics/graph/sleep.h"
-#include "physics/graph/wet_islands.h"
 #include "runtime/api/body_motion.h"
 #include "runtime/gameplay/rigid.h"
 #include "runtime/gameplay/water/buoyancy.h"
@@ -28,7 +28,7 @@ static float float_body(cairn_world *world, const Pool *pool, cairn_body body)
     if (!body_is_asleep(&simulation->bodies, body.index))
         push_without_waking(world, body, buoyancy.load.linear, buoyancy.load.angular);
     if (buoyancy.volume > 0)
-        note_wet_body(&simulation->graph.islands, &simulation->bodies, body.index);
+        note_laden_body(&simulation->graph.islands, &simulation->bodies, body.index);
     return buoyancy.volume;
 }
 

@@ -1,6 +1,6 @@
 // Reads a saved world into a draft, which takes the place of the world's contents only once it has passed the
 // validator.
-#include "physics/graph/wet_islands.h"
+#include "physics/graph/laden_islands.h"
 #include "physics/narrowphase/pair_changes.h"
 #include "runtime/api/command.h"
 #include "runtime/api/world_contents.h"
@@ -63,7 +63,7 @@ static cairn_status make_ready(const Call *call, cairn_world *draft)
             broadphase_add(graph->broadphase, body, body_fat_box(&bodies->boxes[body]), body_layer(bodies, body));
         bodies->had_sensors |= body_has_sensor(bodies, body);
     }
-    find_wet_islands(&graph->islands, bodies);
+    find_laden_islands(&graph->islands, bodies);
     graph_summarize_sets(graph);
     graph->pairs.interrupted = true;
     return CAIRN_OK;
