@@ -2,12 +2,15 @@
 
 #include "physics/constraints/contact/response.h"
 #include "physics/constraints/contact/touches.h"
+#include "physics/graph/island_walk.h"
 #include "physics/simulation/body_edits.h"
+#include "physics/structures/skids.h"
 
 #define MOST_BEHIND 8 // bodies that are looked at behind the one that touches a piece
 #define MOST_LOOKS 24 // at their pairs and joints
+#define MOST_ADRIFT 64 // bodies in a drifting island, which are all walked for each blow
 
-static void clear_impulses(Simulation *simulation)
+static void ready_contacts(Simulation *simulation, Approaches *approaches)
 {
     const Graph *graph = &simulation->graph;
     for (uint32_t at = next_active_pair(&graph->pairs, 0); at != NONE; at = next_active_pair(&graph->pairs, at + 1)) {
@@ -19,6 +22,9 @@ static void clear_impulses(Simulation *simulation)
             contact_set_blow(contact_at(graph, id), manifold,
                              (Blow){manifold->approach_speed, 0, manifold->sliding_speed});
         }
+        if (simulation->bodies.marks[pair->b] & MARK_AWAKE &&
+            graph->islands.slots.items[simulation->bodies.nodes[pair->b].island].short_steps == 1)
+            foresee_skid(simulation, approaches, pair, simulation->rules.dt);
     }
 }
 
@@ -26,7 +32,7 @@ bool note_approaches(Simulation *simulation, Heap *heap, Approaches *approaches)
 {
     const Bodies *bodies = &simulation->bodies;
     const Islands *islands = &simulation->graph.islands;
-    if (!ARRAY_RESERVE(heap, approaches->by_body, bodies->capacity))
+    if (!ARRAY_RESERVE(heap, approaches->by_body, bodies->capacity) || !ARRAY_RESERVE(heap, approaches->skids, bodies->capacity))
         return false;
     while (approaches->by_body.count < bodies->slots)
         ARRAY_PUSH(approaches->by_body, (Approach){.noted_at = 0});
@@ -35,8 +41,8 @@ bool note_approaches(Simulation *simulation, Heap *heap, Approaches *approaches)
         for (uint32_t body = islands->slots.items[islands->awake.items[i]].first_body; body != NONE;
              body = bodies->nodes[body].next)
             approaches->by_body.items[body] =
-                (Approach){bodies->motions[body].velocity, bodies->motions[body].spin, approaches->clock, NONE};
-    clear_impulses(simulation);
+                (Approach){bodies->motions[body].velocity, bodies->motions[body].spin, approaches->clock, NONE, 0};
+    ready_contacts(simulation, approaches);
     return true;
 }
 
@@ -54,20 +60,25 @@ static Jolt jolt_of(const Bodies *bodies, const Approaches *approaches, uint32_t
                   vec_sub(bodies->motions[body].spin, before->spin)};
 }
 
-// N s that it takes to change the motion so, or 0 if the change is too gentle for a blow. What is no blow counts as a
-// force over the step, so a short step must let less pass.
-static float jolt_impulse(const Simulation *simulation, const Approaches *approaches, uint32_t body)
+// N s that it takes to change the motion so, or 0 if the change is too gentle for a blow in a step of `dt` s. What is
+// no blow counts as a force over the step, so a short step must let less pass.
+static float jolt_impulse_for(const Simulation *simulation, const Approaches *approaches, uint32_t body, float dt)
 {
     const Bodies *bodies = &simulation->bodies;
     const Jolt jolt = jolt_of(bodies, approaches, body);
     const float speed = vec_length(jolt.velocity), radius = bodies->motions[body].radius;
-    const float falling = vec_length(simulation->rules.gravity) * simulation->rules.dt;
-    const float least = BLOW_SPEED * min_float(simulation->rules.dt / SWING_TIME, 1);
+    const float falling = vec_length(simulation->rules.gravity) * dt;
+    const float least = BLOW_SPEED * min_float(dt / SWING_TIME, 1);
     if (speed + vec_length(jolt.spin) * radius < least + falling)
         return 0;
     const Quat axes = quat_mul(bodies->poses[body].rotation, bodies->dynamics[body].inertia_axes);
     const Vec3 angular = vec_mul(bodies->infos[body].inertia, quat_unrotate(axes, jolt.spin));
     return max_float(bodies->infos[body].mass * speed, vec_length(angular) / radius);
+}
+
+static float jolt_impulse(const Simulation *simulation, const Approaches *approaches, uint32_t body)
+{
+    return jolt_impulse_for(simulation, approaches, body, simulation->rules.dt);
 }
 
 // The dynamic bodies that touch or hold one, nearest first, but for those that the struck body leads to.
@@ -127,9 +138,15 @@ static bool is_steady(const Simulation *simulation, PairBlow blow)
     return fabsf(force * simulation->rules.dt - blow.impulse) <= STEADY_SHARE * blow.impulse;
 }
 
+// Whether a longer step would have taken its jolt for no blow.
+static bool is_gentle(const Simulation *simulation, const Approaches *approaches, uint32_t body)
+{
+    return simulation->rules.dt < SWING_TIME && jolt_impulse_for(simulation, approaches, body, SWING_TIME) == 0;
+}
+
 PairBlow pair_blow(const Simulation *simulation, const Approaches *approaches, const Pair *pair, uint32_t struck)
 {
-    PairBlow blow = {pair, 0, 0};
+    PairBlow blow = {.pair = pair};
     if (!pair->contact_count || !(simulation->bodies.marks[pair->b] & MARK_AWAKE))
         return blow;
     for (uint32_t id = pair->first_contact; id != NONE; id = contact_at(&simulation->graph, id)->next_in_pair)
@@ -138,10 +155,13 @@ PairBlow pair_blow(const Simulation *simulation, const Approaches *approaches, c
         return blow;
     float jolts =
         max_float(jolt_impulse(simulation, approaches, pair->a), jolt_impulse(simulation, approaches, pair->b));
+    blow.is_gentle = jolts > 0 && is_gentle(simulation, approaches, pair->a) && is_gentle(simulation, approaches, pair->b);
     if (jolts < WHOLE_BLOW * blow.impulse && !is_steady(simulation, blow)) {
         const Backing backing = backing_of(simulation, blow, struck);
-        for (uint32_t i = 1; i < backing.count; i++)
+        for (uint32_t i = 1; i < backing.count; i++) {
             jolts += jolt_impulse(simulation, approaches, backing.bodies[i]);
+            blow.is_gentle = blow.is_gentle && is_gentle(simulation, approaches, backing.bodies[i]);
+        }
     }
     blow.share = min_float(jolts / blow.impulse, 1);
     return blow;
@@ -355,18 +375,69 @@ static void for_each_blow(Refund *refund, void (*act)(Refund *refund, PairBlow b
     }
 }
 
+// Its island, if that is small, and no contact or joint ties it to anything that is not dynamic; else null. No blow
+// within such an island can change its momentum.
+static const Island *drifting_island(const Simulation *simulation, uint32_t body)
+{
+    const Graph *graph = &simulation->graph;
+    const Bodies *bodies = &simulation->bodies;
+    if (!body_is_dynamic(bodies, body))
+        return NULL;
+    const Island *island = &graph->islands.slots.items[bodies->nodes[body].island];
+    if (island->bodies > MOST_ADRIFT || island->constraints[FAMILY_JOINT])
+        return NULL;
+    for (uint32_t id = island_first(bodies, island, FAMILY_CONTACT); id != NONE;
+         id = island_next(graph, bodies, FAMILY_CONTACT, id))
+        if (contact_at(graph, id)->a_type != BODY_DYNAMIC && !(contact_at(graph, id)->state & CONTACT_MUTED))
+            return NULL;
+    return island;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared.
+#define FOR_EACH_BODY_OF(body, bodies, island) for (uint32_t body = (island)->first_body; body != NONE; body = (bodies)->nodes[body].next)
+// NOLINTEND(bugprone-macro-parentheses)
+
+// Of its centre of mass.
+static Vec3 island_velocity(const Bodies *bodies, const Island *island)
+{
+    Vec3 momentum = vec_splat(0);
+    float mass = 0;
+    FOR_EACH_BODY_OF(body, bodies, island) {
+        momentum = vec_add_scaled(momentum, bodies->motions[body].velocity, bodies->infos[body].mass);
+        mass += bodies->infos[body].mass;
+    }
+    return vec_scale(momentum, inverse_or_zero(mass));
+}
+
+static void restore_island_velocity(Simulation *simulation, const Island *island, Vec3 velocity)
+{
+    const Jolt change = {.velocity = vec_sub(velocity, island_velocity(&simulation->bodies, island))};
+    FOR_EACH_BODY_OF(body, &simulation->bodies, island)
+        change_motion(simulation, body, change, 1);
+}
+
+static void take_neighbours(Refund *refund)
+{
+    const Approach *approaches = refund->approaches->by_body.items;
+    for_each_blow(refund, take_backing);
+    add_taker(refund, refund->body);
+    for (uint32_t taker = refund->first_taker; taker != NONE; taker = approaches[taker].next_taker)
+        if (!has_sped_up(refund, taker))
+            take_driven_by(refund, taker);
+}
+
 // The bodies that took part go back toward how they moved before the step. That scales all the impulses among them
 // alike, friction too, so it keeps their momentum and cannot give them more energy than they had.
-static void turn_back(Refund *refund)
+static void turn_back(Refund *refund, const Island *drifting)
 {
     Simulation *simulation = refund->simulation;
     Approaches *approaches = refund->approaches;
     approaches->clock++;
-    for_each_blow(refund, take_backing);
-    add_taker(refund, refund->body);
-    for (uint32_t taker = refund->first_taker; taker != NONE; taker = approaches->by_body.items[taker].next_taker)
-        if (!has_sped_up(refund, taker))
-            take_driven_by(refund, taker);
+    if (drifting)
+        FOR_EACH_BODY_OF(body, &simulation->bodies, drifting)
+            add_taker(refund, body);
+    else
+        take_neighbours(refund);
     for_each_blow(refund, release);
     for (uint32_t taker = refund->first_taker; taker != NONE; taker = approaches->by_body.items[taker].next_taker)
         change_motion(simulation, taker, jolt_of(&simulation->bodies, approaches, taker), refund->kept - 1);
@@ -397,8 +468,12 @@ void return_blows(Simulation *simulation, Approaches *approaches, uint32_t body,
         return;
     }
     for_each_blow(&refund, weigh_driver);
+    const Island *drifting = drifting_island(simulation, body);
+    const Vec3 drift = drifting ? island_velocity(&simulation->bodies, drifting) : vec_splat(0);
     if (refund.hardest > OTHER_JOLTS * refund.given)
         repay(&refund, own_jolt);
     else
-        turn_back(&refund);
+        turn_back(&refund, drifting);
+    if (drifting)
+        restore_island_velocity(simulation, drifting, drift);
 }

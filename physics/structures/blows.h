@@ -15,6 +15,7 @@ typedef struct PairBlow {
     const Pair *pair;
     float impulse; // N s, of all its contacts
     float share;
+    bool is_gentle; // it counts as a blow only because the step is short, and makes no impact
 } PairBlow;
 
 PairBlow pair_blow(const Simulation *simulation, const Approaches *approaches, const Pair *pair, uint32_t struck);

@@ -68,7 +68,7 @@ static bool find_contact_load(const Bearer *bearer, PairBlow blow, uint32_t id, 
     *load = (Load){.point = contact_point_on(bearer, id, center),
                    .force = quat_unrotate(rotation, vec_scale(force, sign)),
                    .torque = quat_unrotate(rotation, vec_scale(torque, sign * share)),
-                   .blow = quat_unrotate(rotation, vec_scale(whole, sign)),
+                   .blow = quat_unrotate(rotation, vec_scale(whole, blow.is_gentle ? 0 : sign)),
                    .source = contact->b == bearer->body ? contact->a : contact->b,
                    .contact = id,
                    .chunk = NONE};

@@ -2,6 +2,7 @@
 // state.
 #pragma once
 
+#include "physics/collision/collide.h"
 #include "physics/structures/structures.h"
 
 // How a body moved before the solve.
@@ -9,10 +10,35 @@ typedef struct Approach {
     Vec3 velocity, spin;
     uint64_t noted_at; // by the clock; later than the rest once a blow has been given back to it
     uint32_t next_taker;
+    float skid_closing; // m/s at which it meets the piece of its Skid; 0 if it has none
 } Approach;
+
+// Where a contact is, as in its Manifold.
+typedef struct ContactSpot {
+    Vec3 normal, tangent, arm_a, arm_b;
+    Feature feature_a, feature_b;
+} ContactSpot;
+
+// Where a step has taken a body, as in its BodyPose and BodyMotion.
+typedef struct StepEnd {
+    Position center;
+    Quat rotation;
+    Vec3 move, turn;
+} StepEnd;
+
+// A fast body's first hard meeting with a piece in this step: see skids.h.
+typedef struct Skid {
+    uint32_t piece, contact;
+    Transform struck_at; // of the body's centre of mass, from the piece's and in its axes
+    ContactSpot spot;    // as it struck; while the body is put back, as the solver left it
+    StepEnd end;     // these two hold while it is put back, and are as the solver left them
+    Vec3 velocity;
+    uint32_t next;
+} Skid;
 
 typedef struct Approaches {
     ARRAY(Approach) by_body;
+    ARRAY(Skid) skids; // by body too; only its room is used
     uint64_t clock;
     uint64_t noted_at; // for this step: a body that was noted earlier is not awake
 } Approaches;

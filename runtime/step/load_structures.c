@@ -6,6 +6,7 @@
 #include "physics/structures/rams.h"
 #include "physics/structures/schedule.h"
 #include "physics/structures/site.h"
+#include "physics/structures/skids.h"
 #include "runtime/step/phases.h"
 #include "runtime/structures/split.h"
 
@@ -272,11 +273,15 @@ static void follow_kinematic_bodies(cairn_world *world)
 
 void load_structures(Step *step)
 {
-    if (!step->world->breakage.is_due)
+    cairn_world *world = step->world;
+    Approaches *approaches = &world->breakage.approaches;
+    if (!world->breakage.is_due)
         return;
     team_phase(step->team, "structures");
+    const uint32_t skids = rewind_skids(&world->simulation, &world->structures, approaches, &step->plan.bodies);
     load_pieces(step);
-    follow_kinematic_bodies(step->world);
+    conclude_skids(&world->simulation, approaches, skids);
+    follow_kinematic_bodies(world);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a member.

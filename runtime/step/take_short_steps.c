@@ -6,6 +6,7 @@
 #include "physics/constraints/contact/rows.h"
 #include "physics/constraints/contact/touches.h"
 #include "physics/narrowphase/assemblies.h"
+#include "physics/structures/skids.h"
 #include "runtime/step/edit_contact.h"
 #include "runtime/step/phases.h"
 
@@ -86,6 +87,7 @@ static void sweep_batch(const Pace *pace, const BatchPlan *plan)
 
 static void retest_owned_pairs(const Pace *pace, uint32_t body)
 {
+    cairn_world *world = pace->step->world;
     const Narrowphase *narrowphase = &pace->narrowphase;
     const Pairs *pairs = &narrowphase->graph->pairs;
     for (uint32_t entry = narrowphase->bodies->nodes[body].first_pair; entry != NONE;
@@ -95,6 +97,8 @@ static void retest_owned_pairs(const Pace *pace, uint32_t body)
             continue;
         retest_pair(narrowphase, entry / 2);
         foresee_hits(narrowphase->graph, narrowphase->bodies, narrowphase->manifolds, &pace->rules, pair);
+        if (world->breakage.is_due)
+            foresee_skid(&world->simulation, &world->breakage.approaches, pair, pace->rules.dt);
     }
 }
 

@@ -15,6 +15,7 @@ void breakage_release(Breakage *breakage, Heap *heap)
     ARRAY_RELEASE(heap, breakage->fragments.chunks);
     ARRAY_RELEASE(heap, breakage->wounds);
     ARRAY_RELEASE(heap, breakage->approaches.by_body);
+    ARRAY_RELEASE(heap, breakage->approaches.skids);
     ARRAY_RELEASE(heap, breakage->tasks);
     ARRAY_RELEASE(heap, breakage->batches);
     heap_release(heap, breakage->scratch, breakage->scratch_bytes);

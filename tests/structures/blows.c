@@ -182,6 +182,24 @@ TEST(a_ram_through_a_flimsy_wall_shares_its_momentum_with_the_rubble)
     }
 }
 
+TEST(a_loose_wall_and_the_ball_that_shatters_it_keep_their_momentum)
+{
+    for (int i = 0; i < 12; i++) {
+        cairn_world *world = world_of(weightless_def());
+        wall_of(world, 6, 3e5f, false);
+        cairn_body_def ball = def_at(ball_shape(world, 0.4f), -0.5, 0.1, -1);
+        ball.mass = 2000;
+        ball.velocity = (cairn_vec3){20, 0, 15 * (float)(i % 4)};
+        add(world, ball);
+        const int rate = 30 << i / 4;
+        for (int step = 0; step < rate / 4; step++)
+            OK(cairn_world_step(world, 1 / (float)rate));
+        assert_near(momentum_of(world).x, 2000 * ball.velocity.x, 40);
+        assert_near(momentum_of(world).z, 2000 * ball.velocity.z, 40);
+        cairn_world_destroy(world);
+    }
+}
+
 // Each chunk is stopped by the ground under it, so the bonds have nothing to bear.
 TEST(a_beam_that_lies_or_lands_flat_does_not_break)
 {
@@ -203,14 +221,16 @@ TEST(a_beam_that_lies_or_lands_flat_does_not_break)
     }
 }
 
-// The plug bears 200 kN, so stopping 2,000 kg within the impact time breaks it from 0.5 m/s.
+// The plug bears 200 kN, so stopping 2,000 kg within the impact time breaks it from 0.5 m/s. Four tonnes would
+// break it so, but a knock of under 0.4 m/s is no impact.
 TEST(a_slow_knock_breaks_no_more_at_a_short_step)
 {
-    for (int rate = 60; rate <= 960; rate *= 2) {
+    for (int i = 0; i < 10; i++) {
+        const int rate = 60 << i / 2;
         cairn_world *world = world_of(weightless_def());
         const cairn_structure plug = plug_at(world, 0, CONCRETE);
         cairn_body_def ball = def_at(ball_shape(world, 0.2f), -0.21, 0, 0);
-        ball.mass = 2000;
+        ball.mass = i % 2 ? 4000 : 2000;
         ball.velocity.x = 0.35f;
         add(world, ball);
         for (int step = 0; step < rate / 5; step++)
@@ -250,6 +270,7 @@ int main(void)
         cmocka_unit_test(an_impulse_on_a_loose_wall_goes_with_the_chunks_that_it_knocks_out_and_rolls_back),
         cmocka_unit_test(impacts_beyond_the_budget_wait_their_turn),
         cmocka_unit_test(a_ram_through_a_flimsy_wall_shares_its_momentum_with_the_rubble),
+        cmocka_unit_test(a_loose_wall_and_the_ball_that_shatters_it_keep_their_momentum),
         cmocka_unit_test(a_beam_that_lies_or_lands_flat_does_not_break),
         cmocka_unit_test(a_slow_knock_breaks_no_more_at_a_short_step),
         cmocka_unit_test(an_arm_that_whirls_on_a_hinge_is_pulled_and_not_bent),

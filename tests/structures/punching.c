@@ -115,6 +115,59 @@ TEST(no_cannonball_stops_or_lingers_in_a_brick_wall)
     }
 }
 
+// It meets the wall at y = 0 and z = -1, and would slide off its end within a step.
+static cairn_body_def slanting_shot(cairn_world *world, float mass, float speed, bool is_bullet)
+{
+    cairn_body_def def = def_at(ball_shape(world, 0.15f), -1.25, 0, -2);
+    def.mass = mass;
+    def.velocity = (cairn_vec3){speed, 0, speed};
+    def.flags = is_bullet ? CAIRN_BODY_BULLET : 0;
+    return def;
+}
+
+TEST(a_slanting_shot_makes_its_hole_where_it_strikes_at_any_step_rate)
+{
+    for (int shot = 0; shot < 12; shot++) {
+        cairn_world *world = world_of(weightless_def());
+        const cairn_structure wall = rubble_wall(world, (uint64_t)shot);
+        const cairn_body_def def = slanting_shot(world, 300, shot < 6 ? 120 : 300, shot % 2);
+        const cairn_body ball = add(world, def);
+        const int rate = rates[shot % 3];
+        for (int step = 0; step < 5 && !info_of(world, wall).broken_bonds; step++)
+            OK(cairn_world_step(world, 1 / (float)rate));
+        assert_near(state_of(world, ball).position.z, -1, 0.15);
+        const cairn_structure_events breaks = breaks_of(world);
+        double hole = 0;
+        for (uint32_t i = 0; i < breaks.bond_count; i++)
+            hole += breaks.bonds[i].position.z / breaks.bond_count;
+        assert_near(hole, -0.75, 0.5);
+        run_for(world, rate, 4.0 / rate);
+        const cairn_body_state after = state_of(world, ball);
+        assert_above(after.position.x, 0.25);
+        assert_between(after.velocity.x, slowest_exit(300, def.velocity.x, 1, 1), 0.97 * def.velocity.x);
+        OK(cairn_world_validate(world));
+        cairn_world_destroy(world);
+    }
+}
+
+TEST(a_slanting_shot_that_breaks_nothing_slides_on_without_losing_time)
+{
+    for (int shot = 0; shot < 6; shot++) {
+        cairn_world *world = world_of(weightless_def());
+        const cairn_structure wall = rubble_wall(world, 1);
+        cairn_body_def def = slanting_shot(world, 0.01f, 60, shot % 2);
+        def.position = (cairn_position){-0.251, 0, -1.5};
+        def.material.friction = 0;
+        def.material.friction_combine = CAIRN_COMBINE_MINIMUM;
+        const cairn_body ball = add(world, def);
+        OK(cairn_world_step(world, 1 / (float)rates[shot % 3]));
+        assert_int_equal(info_of(world, wall).broken_bonds, 0);
+        assert_near(state_of(world, ball).position.z, -1.5 + 60.0 / rates[shot % 3], 0.01);
+        assert_near(state_of(world, ball).position.x, -0.25, 0.02);
+        cairn_world_destroy(world);
+    }
+}
+
 // It can break the face of a wall that is 2 m thick, but not shear a plug out of it.
 TEST(a_ball_that_a_thick_wall_stops_drives_no_brick_into_it)
 {
@@ -271,6 +324,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_car_shares_its_momentum_with_the_bricks_before_it_at_any_step_rate),
         cmocka_unit_test(no_cannonball_stops_or_lingers_in_a_brick_wall),
+        cmocka_unit_test(a_slanting_shot_makes_its_hole_where_it_strikes_at_any_step_rate),
+        cmocka_unit_test(a_slanting_shot_that_breaks_nothing_slides_on_without_losing_time),
         cmocka_unit_test(a_ball_that_a_thick_wall_stops_drives_no_brick_into_it),
         cmocka_unit_test(a_kinematic_ram_drives_out_what_is_in_its_way_at_any_speed),
         cmocka_unit_test(a_kinematic_body_breaks_nothing_that_it_only_touches_or_is_kept_from),
