@@ -6,8 +6,8 @@
 #include "physics/simulation/body_edits.h"
 #include "physics/structures/skids.h"
 
-#define MOST_BEHIND 8 // bodies that are looked at behind the one that touches a piece
-#define MOST_LOOKS 24 // at their pairs and joints
+#define MOST_BEHIND 8  // bodies that are looked at behind the one that touches a piece
+#define MOST_LOOKS 24  // at their pairs and joints
 #define MOST_ADRIFT 64 // bodies in a drifting island, which are all walked for each blow
 
 static void ready_contacts(Simulation *simulation, Approaches *approaches)
@@ -32,7 +32,8 @@ bool note_approaches(Simulation *simulation, Heap *heap, Approaches *approaches)
 {
     const Bodies *bodies = &simulation->bodies;
     const Islands *islands = &simulation->graph.islands;
-    if (!ARRAY_RESERVE(heap, approaches->by_body, bodies->capacity) || !ARRAY_RESERVE(heap, approaches->skids, bodies->capacity))
+    if (!ARRAY_RESERVE(heap, approaches->by_body, bodies->capacity) ||
+        !ARRAY_RESERVE(heap, approaches->skids, bodies->capacity))
         return false;
     while (approaches->by_body.count < bodies->slots)
         ARRAY_PUSH(approaches->by_body, (Approach){.noted_at = 0});
@@ -155,7 +156,8 @@ PairBlow pair_blow(const Simulation *simulation, const Approaches *approaches, c
         return blow;
     float jolts =
         max_float(jolt_impulse(simulation, approaches, pair->a), jolt_impulse(simulation, approaches, pair->b));
-    blow.is_gentle = jolts > 0 && is_gentle(simulation, approaches, pair->a) && is_gentle(simulation, approaches, pair->b);
+    blow.is_gentle =
+        jolts > 0 && is_gentle(simulation, approaches, pair->a) && is_gentle(simulation, approaches, pair->b);
     if (jolts < WHOLE_BLOW * blow.impulse && !is_steady(simulation, blow)) {
         const Backing backing = backing_of(simulation, blow, struck);
         for (uint32_t i = 1; i < backing.count; i++) {
@@ -394,7 +396,8 @@ static const Island *drifting_island(const Simulation *simulation, uint32_t body
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared.
-#define FOR_EACH_BODY_OF(body, bodies, island) for (uint32_t body = (island)->first_body; body != NONE; body = (bodies)->nodes[body].next)
+#define FOR_EACH_BODY_OF(body, bodies, island)                                                                         \
+    for (uint32_t body = (island)->first_body; body != NONE; body = (bodies)->nodes[body].next)
 // NOLINTEND(bugprone-macro-parentheses)
 
 // Of its centre of mass.

@@ -1,6 +1,6 @@
 // Skids. The solver takes a piece for unbreakable, so a fast body that strikes it at a slant slides along it for the
-// rest of the step, maybe for metres. Such a body is put back where it struck while the piece is judged, and stays there
-// if the piece gives way.
+// rest of the step, maybe for metres. Such a body is put back where it struck while the piece is judged, and stays
+// there if the piece gives way.
 #pragma once
 
 #include "physics/simulation/simulation.h"

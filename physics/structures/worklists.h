@@ -31,7 +31,7 @@ typedef struct Skid {
     uint32_t piece, contact;
     Transform struck_at; // of the body's centre of mass, from the piece's and in its axes
     ContactSpot spot;    // as it struck; while the body is put back, as the solver left it
-    StepEnd end;     // these two hold while it is put back, and are as the solver left them
+    StepEnd end;         // these two hold while it is put back, and are as the solver left them
     Vec3 velocity;
     uint32_t next;
 } Skid;
