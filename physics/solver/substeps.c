@@ -102,11 +102,16 @@ static void flag_saturation(const Rules *rules, Island *island, float for_sag)
 
 // A few bodies that crash need very many substeps, for a step or two. Each count would be a batch of its own, with
 // nearly all lanes empty, so they share a few counts.
+static bool shares_count(const Rules *rules, const Island *island, uint32_t substeps)
+{
+    return substeps > CRASH_SUBSTEPS && island->bodies <= CRASH_BODIES && !island->constraints[FAMILY_JOINT] &&
+           island->pace * rules->dt > BRISK_TRAVEL;
+}
+
 static uint32_t shared_count(const Rules *rules, const Island *island, uint32_t substeps)
 {
-    const bool crashes = substeps > CRASH_SUBSTEPS && island->bodies <= CRASH_BODIES &&
-                         !island->constraints[FAMILY_JOINT] && island->pace * rules->dt > BRISK_TRAVEL;
-    return crashes ? min_u32(2U << highest_bit(substeps - 1), rules->max_substeps) : substeps;
+    return shares_count(rules, island, substeps) ? min_u32(2U << highest_bit(substeps - 1), rules->max_substeps)
+                                                 : substeps;
 }
 
 // A count rises at once, and falls slowly: each change disturbs a resting stack a little.
@@ -122,7 +127,8 @@ static void choose_for_island(const Rules *rules, Island *island, uint32_t least
     if (wish >= substeps) {
         substeps = wish;
     } else if (island->calm_steps >= (island->unrest > RESTLESS_FROM || 4 * wish <= substeps ? 2 : CALM_STEPS)) {
-        substeps = lower;
+        // A shared count falls by half, since the rung below would be rounded up to it again.
+        substeps = shares_count(rules, island, lower) ? max_u32(on_ladder(rules, substeps / 2, least), wish) : lower;
         island->calm_steps = 0;
     }
     island->substeps = shared_count(rules, island, substeps);

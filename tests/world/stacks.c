@@ -202,6 +202,25 @@ TEST(budget_bounds_the_work_and_light_islands_take_the_least)
     cairn_world_destroy(world);
 }
 
+TEST(crashed_bodies_that_slide_on_give_their_substeps_back)
+{
+    cairn_world *world = floored(restless_def());
+    cairn_body_def def = def_at(box_shape(world, 1, 1, 1), 0, 0.5, 0);
+    def.material.friction = 0;
+    def.mass = 1;
+    for (int i = 0; i < 2; i++, def.position.x += 1)
+        add(world, def);
+    def.position.x = -1.5;
+    def.mass = 200;
+    def.velocity.x = 15;
+    const cairn_body ram = add(world, def);
+    run(world, 4);
+    assert_above(island_of_body(world, ram).substeps, 64);
+    run(world, 12);
+    assert_below(island_of_body(world, ram).substeps, 32);
+    cairn_world_destroy(world);
+}
+
 TEST(heavy_cube_dropped_on_a_light_one_does_not_sink_in)
 {
     cairn_world *world = floored(restless_def());
@@ -362,6 +381,7 @@ int main(void)
         cmocka_unit_test(light_cubes_carry_ten_thousand_times_their_mass),
         cmocka_unit_test(load_beyond_the_most_substeps_stays_finite_and_is_reported),
         cmocka_unit_test(budget_bounds_the_work_and_light_islands_take_the_least),
+        cmocka_unit_test(crashed_bodies_that_slide_on_give_their_substeps_back),
         cmocka_unit_test(heavy_cube_dropped_on_a_light_one_does_not_sink_in),
         cmocka_unit_test(tower_built_by_dropping_one_cube_at_a_time_stands_and_sleeps),
         cmocka_unit_test(overlap_is_undone_at_a_capped_speed_and_leaves_no_momentum),
