@@ -92,8 +92,8 @@ TEST(an_entry_that_is_too_short_for_its_kind_is_refused_by_name)
     assert_ok(world, cairn_record_start(world, &def));
     cairn_world_destroy(world);
     const size_t start = tape.size;
-    for (unsigned char kind = 0; kind <= ENTRY_QUERIES; kind++) {
-        unsigned char block[] = {[BLOCK_HEAD_BYTES] = kind, 1, 0, 0, 0, 0xFF};
+    for (int kind = 0; kind <= ENTRY_QUERIES; kind++) {
+        unsigned char block[] = {[BLOCK_HEAD_BYTES] = (unsigned char)kind, 1, 0, 0, 0, 0xFF};
         seal_block(block, sizeof block);
         tape.size = start;
         tape_write(&tape, block, sizeof block);
