@@ -157,11 +157,12 @@ uint32_t rewind_skids(Simulation *simulation, const Structures *structures, Appr
                       const IndexArray *bodies)
 {
     uint32_t first = NONE;
-    for (const uint32_t *body = bodies->items; body < bodies->items + bodies->count; body++) {
-        Skid *skid = &approaches->skids.items[*body];
-        if (approaches->by_body.items[*body].skid_closing > 0 && rewind_skid(simulation, structures, *body, skid)) {
+    for (uint32_t i = 0; i < bodies->count; i++) {
+        const uint32_t body = bodies->items[i];
+        Skid *skid = &approaches->skids.items[body];
+        if (approaches->by_body.items[body].skid_closing > 0 && rewind_skid(simulation, structures, body, skid)) {
             skid->next = first;
-            first = *body;
+            first = body;
         }
     }
     return first;

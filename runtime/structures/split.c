@@ -41,8 +41,8 @@ static size_t count_ignored_pairs(const cairn_world *world)
     const Fragments *fragments = &world->breakage.fragments;
     const Structures *structures = &world->structures;
     uint64_t count = 0;
-    for (const uint64_t *key = ignored->items; key < ignored->items + ignored->count; key++) {
-        const uint32_t bodies[2] = {(uint32_t)(*key >> 32), (uint32_t)*key};
+    for (uint32_t pair = 0; pair < ignored->count; pair++) {
+        const uint32_t bodies[2] = {(uint32_t)(ignored->items[pair] >> 32), (uint32_t)ignored->items[pair]};
         uint64_t pieces[2] = {0, 0};
         for (int side = 0; side < 2; side++)
             for (uint32_t i = 0; body_is_piece(structures, bodies[side]) && i < fragments->list.count; i++)
