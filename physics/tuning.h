@@ -291,7 +291,7 @@
 #define MOST_EXPECTED_RATIO 1e3f // of a new joint's masses; beyond it, the light body is more likely a trinket
 
 // A large heap in which few faces lie flush is rubble. Its load runs through a few corners, whose sag tips nothing.
-#define SAG_IN_RUBBLE 0.012f // of a body's width, for the most loaded of them
+#define SAG_IN_RUBBLE 0.008f // of a body's width, for the most loaded of them
 #define RUBBLE_FROM 400.0f   // contacts; the allowance is reached at twice as many
 #define RUBBLE_SHARE 0.5f    // of contacts that are not flush, from which it counts; in full halfway from there to all
 
